@@ -1,0 +1,1 @@
+"""Rendered training scenes and filmed games. Not installed with the referee."""

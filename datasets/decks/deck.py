@@ -1,0 +1,53 @@
+"""A deck to draw with, chosen by a seed."""
+
+import cv2
+import numpy as np
+
+from datasets.chance import Chance
+from datasets.decks import backs, printed
+from datasets.decks.faces import Faces
+from datasets.decks.printed import BACK, HEIGHT, WIDTH
+from referee._arrays import Image
+
+
+class Deck:
+    """Pictures of the 52 faces (in the order of `DECK`) and of the back (`BACK`), with alpha."""
+
+    def __init__(self, seed: int, *, held_out: bool = False, made_up: bool = False) -> None:
+        """`held_out` decks use artwork that training never sees; `made_up` ones use no printed pictures."""
+        chance = Chance(f"deck {seed} {held_out}")
+        names = printed.HELD_OUT if held_out else printed.ENGLISH * 4 + printed.OTHERS
+        self._name = chance.choice(names) if printed.available() and not made_up else None
+        as_printed = self._name is not None and chance.often(0.25)
+        self._faces = None if as_printed else Faces(chance, self._name)
+        self._back = None if as_printed and chance.often(0.5) else backs.draw(chance)
+        self._paper = (chance.uniform(0.88, 1), chance.uniform(0.96, 1), chance.uniform(0.96, 1))
+        self._spread = chance.choice([0, 0, 0.3, 0.6])
+        self.size = (chance.uniform(5.6, 6.4), chance.uniform(8.7, 9))  # cm: from bridge to poker
+        radius = chance.randint(6, 12)
+        core = np.zeros((HEIGHT, WIDTH), np.uint8)
+        core[radius:-radius, radius:-radius] = 255
+        self._alpha = cv2.dilate(core, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * radius - 1,) * 2))
+        self._pictures: dict[tuple[int, int], Image] = {}
+
+    def picture(self, index: int, width_px: float = WIDTH) -> Image:
+        """The card, shrunk beforehand for the width it will be drawn at so that it does not alias."""
+        width = next((w for w in (60, 80, 110) if width_px * 1.15 < w), WIDTH)
+        if (index, width) not in self._pictures:
+            if width == WIDTH:
+                made = self._draw(index)
+            else:
+                made = cv2.resize(self.picture(index), (width, width * HEIGHT // WIDTH), interpolation=cv2.INTER_AREA)
+            self._pictures[index, width] = made
+        return self._pictures[index, width]
+
+    def _draw(self, index: int) -> Image:
+        if index == BACK and self._back is not None:
+            card = self._back
+        elif index != BACK and self._faces:
+            card = self._faces.draw(index)
+        else:
+            assert self._name
+            card = printed.picture(self._name, index)
+        card = cv2.addWeighted(card, 1 - self._spread, cv2.erode(card, np.ones((2, 2), np.uint8)), self._spread, 0)
+        return cv2.merge([*cv2.split(cv2.transform(card, np.diag(self._paper))), self._alpha])

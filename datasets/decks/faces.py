@@ -1,0 +1,135 @@
+"""The faces of a made-up deck: one house style, drawn card by card."""
+
+import cv2
+import numpy as np
+
+from datasets.chance import Chance, Colour
+from datasets.decks import pips, printed
+from datasets.decks.lettering import Lettering
+from datasets.decks.printed import HEIGHT, WIDTH
+from referee._arrays import Image
+from referee.rules.cards import RANKS
+
+_FOREIGN = ({"J": "B", "Q": "D"}, {"A": "1", "J": "V", "Q": "D", "K": "R"})
+
+
+def stamp(card: Image, mask: Image, centre: tuple[float, float], size: tuple[float, float], ink: Colour) -> None:
+    width, height = max(2, round(size[0])), max(2, round(size[1]))
+    x = int(np.clip(round(centre[0] - width / 2), 0, WIDTH - width))
+    y = int(np.clip(round(centre[1] - height / 2), 0, HEIGHT - height))
+    cover = cv2.resize(mask, (width, height), interpolation=cv2.INTER_AREA)[..., None] / np.float32(255)
+    patch = card[y : y + height, x : x + width]
+    patch[:] = patch + (np.array(ink, np.float32) - patch) * cover
+
+
+class Faces:
+    def __init__(self, chance: Chance, courts: str | None) -> None:
+        """`courts` names the printed deck that lends its kings, queens and jacks."""
+        self._seed = chance.getrandbits(32)
+        self._courts = courts
+        self._lettering = Lettering.pick(chance)
+        self._letters = chance.choice(_FOREIGN) if self._lettering.font and chance.often(0.08) else {}
+        self._pips = [pips.shape(suit, chance) for suit in range(4)]
+        black = chance.colour(5, 45)
+        red = (chance.uniform(10, 70), chance.uniform(10, 65), chance.uniform(165, 245))
+        self._inks = [black, red, red, black]
+        if chance.often(0.04):
+            self._inks[:2] = (50, 135, 20), (200, 90, 20)
+        jumbo = chance.often(0.33)
+        self._index_height = chance.uniform(33, 50) if jumbo else chance.uniform(19, 31)
+        self._index_width = self._index_height * chance.uniform(0.5, 0.78)
+        self._index_at = (self._index_width / 2 + chance.uniform(4, 10), self._index_height / 2 + chance.uniform(7, 14))
+        self._index_pip = self._index_width * chance.uniform(0.85, 1.2)
+        self._four_indices = chance.often(0.15 if jumbo else 0.3)
+        self._pip_width = chance.uniform(17, 26) if jumbo else chance.uniform(26, 37)
+        self._pip_stretch = chance.uniform(1.0, 1.28)
+        edge = self._index_at[0] + self._index_width / 2
+        across = WIDTH / 2 - edge - self._pip_width * chance.uniform(0.35, 0.75)
+        self._spread = (max(across, self._pip_width * 0.85), chance.uniform(44, 62) if jumbo else chance.uniform(62, 76))
+        self._frame = (int(edge + chance.uniform(-2, 4)), int(HEIGHT / 2 - self._spread[1] - self._pip_width * 0.68))
+        self._frame_ink = chance.choice([black, black, (160, 90, 30), (60, 150, 190), chance.colour()])
+        self._frame_all = chance.often(0.5 if jumbo else 0.04)
+        self._panel = (chance.uniform(185, 245), 243, 248) if self._frame_all and chance.often(0.4) else None
+        self._court_colours = np.eye(3, dtype=np.float32) + chance.normal(3, 3) * 0.1
+        self._court_colours /= self._court_colours.sum(axis=1, keepdims=True)
+        self._court_gamma = chance.scale(0.5, 1.3)
+        self._court_blue = chance.choice([None, None, (30, 200, 235), (35, 30, 30), (90, 140, 60)])
+
+    def draw(self, index: int) -> Image:
+        chance = Chance(self._seed + index)
+        suit, rank = divmod(index, 13)
+        card = np.full((HEIGHT, WIDTH, 3), 250, np.uint8)
+        x, y = self._frame
+        if self._panel:
+            card[y:-y, x:-x] = self._panel
+        if rank >= 10:
+            self._court(card, suit, rank, chance)
+        elif rank == 0:
+            self._ace(card, suit, chance)
+        else:
+            for across, down in pips.layout(rank + 1, chance):
+                centre = (WIDTH / 2 + across * self._spread[0], HEIGHT / 2 + down * self._spread[1])
+                self._pip(card[::-1] if down > 0 else card, suit, (centre[0], min(centre[1], HEIGHT - centre[1])))
+        if self._frame_all or (rank >= 10 and self._seed % 5):
+            cv2.rectangle(card, (x, y), (WIDTH - x, HEIGHT - y), self._frame_ink, 1)
+        letter = self._lettering.mask(self._letters.get(RANKS[rank], RANKS[rank]))
+        for half in (card, card[::-1, ::-1]):
+            self._index(half, letter, suit, rank)
+        return card
+
+    def _pip(self, card: Image, suit: int, centre: tuple[float, float], width: float | None = None) -> None:
+        width = width or self._pip_width
+        narrow = 0.9 if suit == 1 else 1
+        stamp(card, self._pips[suit], centre, (width * narrow, width * self._pip_stretch), self._inks[suit])
+
+    def _index(self, card: Image, letter: Image, suit: int, rank: int) -> None:
+        x, y = self._index_at
+        height = self._index_height
+        width = min(self._index_width * (1.25 if rank == 9 else 1.05), height * letter.shape[1] / letter.shape[0] * 1.15)
+        for across in (x, WIDTH - x)[: 1 + self._four_indices]:
+            stamp(card, letter, (across, y), (width, height), self._inks[suit])
+            self._pip(card, suit, (across, y + height / 2 + 3 + self._index_pip * 0.62), self._index_pip)
+
+    def _ace(self, card: Image, suit: int, chance: Chance) -> None:
+        centre = (WIDTH / 2, HEIGHT / 2)
+        if not chance.often(0.8 if suit == 3 else 0.08):
+            self._pip(card, suit, centre, self._pip_width * chance.choice([1, 1, 1.2, 1.6, 2.2]))
+            return
+        ink, width = self._inks[suit], chance.uniform(50, 100)
+        body = cv2.copyMakeBorder(cv2.resize(self._pips[suit], (100, 100)), 14, 14, 14, 14, cv2.BORDER_CONSTANT)
+        depth = cv2.distanceTransform((body > 128).astype(np.uint8), cv2.DIST_L2, 3)
+        scroll = chance.clouds(64, 128, chance.randint(4, 22), chance.randint(8, 40))
+        scroll = np.hstack([scroll, scroll[:, ::-1]])
+        body[(depth > chance.uniform(2, 14)) & (scroll > chance.uniform(-1.6, 0.8))] = 0
+        if chance.often(0.45):
+            body[(cv2.blur(body, (25, 25)) > 12) & (depth == 0) & (np.abs(scroll) < 0.35)] = 255
+        stamp(card, body, (centre[0], centre[1] - chance.uniform(0, 12)), (width * 1.2, width * 1.4), ink)
+        for line in range(chance.randint(0, 3)):
+            words = (chance.normal(3, 40) > 0).astype(np.uint8) * 255
+            stamp(card, words, (centre[0], 168 + line * 11), (chance.uniform(35, 85), 6), ink)
+
+    def _court(self, card: Image, suit: int, rank: int, chance: Chance) -> None:
+        x, y = self._frame
+        y = min(y, 34)
+        size = (WIDTH - 2 * x, HEIGHT - 2 * y)
+        if self._courts:
+            # Makers disagree on who wears what, so the index must outweigh the portrait.
+            sitter = rank if chance.often(0.75) else chance.randint(10, 12)
+            art = printed.picture(self._courts, suit * 13 + sitter)[22:-22, 27:-27]
+            if self._court_blue:
+                art[art[..., 0] > art[..., 2].astype(int) + 60] = self._court_blue
+            curve = (255 * np.linspace(0, 1, 256) ** self._court_gamma).astype(np.uint8)
+            art = cv2.LUT(cv2.transform(art, self._court_colours), curve)
+        else:
+            robes = np.array([(250, 250, 250), (30, 30, 210), (30, 200, 240), (20, 20, 20), (170, 80, 20)], np.uint8)
+            art = robes[(np.abs(chance.clouds(100, 80, 9)) * 4).astype(int) % 5]
+            art = np.vstack([art, art[::-1, ::-1]])
+        mirrored = chance.often(0.3)
+        art = cv2.resize(art[:, ::-1] if mirrored else art, size, interpolation=cv2.INTER_AREA)
+        card[y:-y, x:-x] = np.minimum(card[y:-y, x:-x], art)
+        if not self._courts or chance.often(0.4):
+            width = self._pip_width * 0.85
+            for half in (card, card[::-1, ::-1]):
+                corner = half[:, ::-1] if mirrored else half
+                corner[y : y + int(width * 1.5), x : x + int(width * 1.25)] = 250
+                self._pip(corner, suit, (x + width * 0.65, y + width * 0.78), width)

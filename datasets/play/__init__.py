@@ -1,0 +1,1 @@
+"""Simulated players, filmed with their true events."""

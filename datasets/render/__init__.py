@@ -1,0 +1,1 @@
+"""Draws tables, cards and arms through a simulated camera."""

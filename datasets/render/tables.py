@@ -1,0 +1,67 @@
+"""Table tops: wood, felt, plain, stone and patterned cloth."""
+
+import cv2
+import numpy as np
+
+from datasets.chance import Chance
+from referee._arrays import Array, Image
+
+SIZE = 640
+
+
+def draw(chance: Chance, size: int = SIZE) -> Image:
+    surface = chance.choice([_wood, _wood, _wood, _plain, _plain, _cloth, _cloth, _stone])(chance, size)
+    grain = chance.normal(size, size) * chance.uniform(0, 5)
+    return np.clip(surface + grain[..., None], 0, 255).astype(np.uint8)  # type: ignore[no-any-return]
+
+
+def _wood(chance: Chance, size: int) -> Array:
+    red = chance.uniform(55, 235)
+    green = red * chance.uniform(0.55, 0.95)
+    colour = np.array([green * chance.uniform(0.3, 0.95), green, red], np.float32)
+    rings = np.sin(chance.clouds(size, size, 3, chance.randint(4, 14)) * chance.uniform(3, 16))
+    shade = 1 + rings * chance.uniform(0, 0.1) + chance.clouds(size, size, 10, 260) * chance.uniform(0.01, 0.1)
+    if chance.often(0.4):
+        plank = chance.randint(50, 170)
+        for top in range(0, size, plank):
+            shade[top : top + plank] *= chance.uniform(0.88, 1.1)
+            shade[top : top + chance.randint(1, 3)] *= chance.uniform(0.3, 0.8)
+    for _ in range(chance.choice([0, 0, 14])):
+        knot = (chance.randrange(size), chance.randrange(size))
+        cv2.ellipse(shade, knot, (chance.randint(3, 13), chance.randint(2, 7)), 0, 0, 360, chance.uniform(0.4, 0.8), -1)
+    return np.asarray(shade[..., None] * colour)
+
+
+def _plain(chance: Chance, size: int) -> Array:
+    pale = chance.colour(195, 250)
+    colour = chance.choice([(40, 80, 25), (30, 28, 28), pale, pale, chance.colour(), chance.colour()])
+    shade = 1 + chance.clouds(size, size, chance.randint(3, 50)) * chance.uniform(0, 0.03)
+    return np.asarray(shade[..., None] * np.array(colour, np.float32))
+
+
+def _stone(chance: Chance, size: int) -> Array:
+    surface = np.full((size, size, 3), chance.colour(50, 230), np.float32)
+    for blobs in (5, 20, 70, 200):
+        surface += chance.clouds(size, size, blobs)[..., None] * np.array(chance.colour(0, 22), np.float32)
+    return surface
+
+
+def _cloth(chance: Chance, size: int) -> Array:
+    pitch = int(chance.scale(8, 130))
+    tile = np.full((pitch, pitch, 3), chance.colour(), np.uint8)
+    inks = [chance.colour(), chance.colour(), (240, 240, 240), (30, 30, 190), (25, 25, 25)]
+    style = chance.randrange(4)
+    if style < 2:
+        ink, band = np.array(chance.choice(inks)), max(1, int(pitch * chance.uniform(0.1, 0.5)))
+        for stripe in (tile[:band], tile[:, :band])[: style + 1]:
+            stripe[:] = stripe * 0.4 + ink * 0.6
+    else:
+        for _ in range(chance.randint(1, 8)):
+            start, end = ((chance.randrange(pitch), chance.randrange(pitch)) for _ in range(2))
+            if chance.often(0.5):
+                cv2.line(tile, start, end, chance.choice(inks), chance.randint(1, 4), cv2.LINE_AA)
+            else:
+                cv2.circle(tile, start, chance.randint(2, pitch // 4 + 2), chance.choice(inks), -1, cv2.LINE_AA)
+    repeat = cv2.BORDER_WRAP if style < 2 else cv2.BORDER_REFLECT
+    cloth = cv2.copyMakeBorder(tile, 0, size - pitch, 0, size - pitch, repeat)
+    return np.asarray(cloth * (1 + chance.clouds(size, size, 7)[..., None] * 0.04))

@@ -1,0 +1,149 @@
+"""Endless training batches, cut from rendered scenes."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+import cv2
+import numpy as np
+import torch
+from torch import Tensor
+
+from datasets.chance import Chance
+from datasets.decks.printed import BACK
+from datasets.render import scenes
+from datasets.render.scenes import Label, Scene
+from datasets.render.stage import ARM
+from referee._arrays import Array, Image, Quad
+from referee.vision import coding
+from referee.vision.coding import Kind
+from referee.vision.geometry import from_axes, half_axes, overlap, project
+
+Batch = dict[str, Tensor]
+_FINDER_SIZE = 192
+_SHUFFLED_CROPS = 2000
+
+
+def _paths(folder: Path, chance: Chance) -> Iterator[Path]:
+    while True:
+        paths = sorted(folder.glob("*.json"))
+        if not paths:
+            raise FileNotFoundError(f"no scenes in {folder}: make them with `python -m datasets scenes`")
+        chance.shuffle(paths)
+        yield from paths
+
+
+@cache
+def _shrunk(path: Path) -> Scene:
+    """Kept in memory, at 200 kB each, since decoding would take a third of the finder's training time."""
+    scene = scenes.load(path)
+    return replace(scene, picture=cv2.resize(scene.picture, (230, 230), interpolation=cv2.INTER_AREA))
+
+
+def _recoloured(picture: Image, chance: Chance) -> Image:
+    vivid = chance.uniform(0.6, 1.25)
+    mix = (np.eye(3) * vivid + (1 - vivid) / 3) * (1 + chance.normal(3, 1) * 0.04) * chance.uniform(0.85, 1.15)
+    curve = (255 * np.linspace(0, 1, 256) ** chance.scale(0.7, 1.4)).astype(np.uint8)
+    return cv2.LUT(cv2.transform(picture, mix), curve)
+
+
+def _pictures(pictures: list[Image]) -> Tensor:
+    return torch.from_numpy(np.stack([coding.normalise(p) for p in pictures])).permute(0, 3, 1, 2)
+
+
+def for_finder(folder: Path, chance: Chance, size: int = 16) -> Iterator[Batch]:
+    source = map(_shrunk, _paths(folder, chance))
+    while True:
+        pictures, masks, rows, outlines = [], [], [], []
+        for number in range(size):
+            scene = next(source)
+            picture, arms, warp = _reframed(scene, chance)
+            pictures.append(_recoloured(picture, chance))
+            masks.append(arms)
+            for label in scene.labels:
+                quad = project(warp, label.quad)
+                if np.linalg.det(warp) < 0:
+                    quad = quad[[1, 0, 3, 2]]
+                centre = quad.mean(axis=0)
+                if label.visible > 0.45 and centre.min() > 0 and centre.max() < _FINDER_SIZE:
+                    box = np.concatenate([centre, np.ptp(quad, axis=0)]) / _FINDER_SIZE
+                    rows.append([number, coding.TOP if label.uncovered > 0.85 else coding.UNDER, *box])
+                    outlines.append(coding.encode_outline(quad))
+        table = torch.tensor(np.array(rows, np.float32).reshape(-1, 6))
+        yield {
+            "pictures": _pictures(pictures),
+            "arms": torch.from_numpy(np.stack(masks)) / 255,
+            "batch_idx": table[:, 0].contiguous(),
+            "cls": table[:, 1],
+            "bboxes": table[:, 2:],
+            "outlines": torch.from_numpy(np.array(outlines, np.float32).reshape(-1, 9)),
+        }
+
+
+def _reframed(scene: Scene, chance: Chance) -> tuple[Image, Image, Array]:
+    """The scene zoomed, shifted, turned and perhaps mirrored; its arm mask; and the homography that did it."""
+    side = chance.randint(_FINDER_SIZE - 12, _FINDER_SIZE + 50)
+    spin = np.linalg.matrix_power([[0, -1], [1, 0]], chance.randrange(4)) * (chance.choice([-1, 1]), 1)
+    slack = abs(side - _FINDER_SIZE) // 2
+    shift = (_FINDER_SIZE - 1) / 2 - spin @ np.full(2, (side - 1) / 2) + [chance.randint(-slack, slack) for _ in "xy"]
+    move = np.column_stack([spin, shift.round()])
+    shrunk = cv2.resize(scene.picture, (side, side), interpolation=chance.choice([cv2.INTER_LINEAR, cv2.INTER_CUBIC]))
+    arms = cv2.resize((scene.owner == ARM).astype(np.uint8) * 255, (side, side))
+    picture, arms = (cv2.warpAffine(p, move, (_FINDER_SIZE,) * 2, flags=cv2.INTER_NEAREST) for p in (shrunk, arms))
+    warp = np.vstack([move, (0, 0, 1)]) @ np.diag([side / scenes.SIZE, side / scenes.SIZE, 1])
+    return picture, cv2.resize(arms, (_FINDER_SIZE // 4,) * 2, interpolation=cv2.INTER_AREA), warp
+
+
+def for_reader(folder: Path, chance: Chance, size: int = 64) -> Iterator[Batch]:
+    waiting: list[tuple[Image, Kind, Label | None, Array]] = []
+    for scene in map(scenes.load, _paths(folder, chance)):
+        for quad, kind, label in _outlines(scene, chance):
+            crop, warp = coding.straighten(scene.picture, quad)
+            corners = np.zeros((4, 2), np.float32)
+            if label:
+                seen = project(warp, label.quad)
+                corners = min((np.roll(seen, n, 0) - coding.CROP_CARD for n in (0, 2)), key=lambda c: np.abs(c).sum())
+            waiting.append((_recoloured(crop, chance), kind, label, corners.ravel() / coding.CORNER_UNIT))
+        if len(waiting) >= _SHUFFLED_CROPS:
+            crops, kinds, labels, offsets = zip(*(waiting.pop(chance.randrange(len(waiting))) for _ in range(size)), strict=True)
+            faces = [divmod(c.index, 13) if c and c.index != BACK else (-1, -1) for c in labels]
+            yield {
+                "pictures": _pictures(list(crops)),
+                "kind": torch.tensor(kinds),
+                "suit": torch.tensor([suit for suit, _ in faces]),
+                "rank": torch.tensor([rank for _, rank in faces]),
+                "clear": torch.tensor([min(c.visible, 1.0) if c else 0.0 for c in labels]),
+                "outlined": torch.tensor([c is not None for c in labels]),
+                "corners": torch.from_numpy(np.array(offsets, np.float32)),
+            }
+
+
+def _outlines(scene: Scene, chance: Chance) -> Iterator[tuple[Quad, Kind, Label | None]]:
+    """Outlines as the finder might draw them: mostly on cards, some sideways, some on no card."""
+    cards = [label for label in scene.labels if label.visible > 0.4]
+    for label in cards:
+        # Small courts are the hardest to read, and backs the easiest.
+        wanted = 0.45 if label.index == BACK else 1 if label.index % 13 >= 10 else 0.7
+        if not chance.often(wanted if label.visible > 0.6 else wanted / 2):
+            continue
+        quad = np.roll(label.quad, 2 * chance.randrange(2), axis=0)
+        if chance.often(0.035):
+            yield _jittered(np.roll(quad, 1, axis=0), chance, 0.6), Kind.SIDEWAYS, None
+        else:
+            yield _jittered(quad, chance, chance.choice([0.3, 0.6, 1.2])), Kind.BACK if label.index == BACK else Kind.FACE, label
+    for _ in range(chance.randint(0, 3) if cards else 0):
+        like = chance.choice(scene.labels).quad
+        anywhere = np.array([chance.uniform(30, scenes.SIZE - 30) for _ in "xy"])
+        quad = from_axes(anywhere if chance.often(0.7) else like.mean(axis=0), half_axes(like))
+        if all(overlap(quad, label.quad) < 0.4 for label in scene.labels if label.visible > 0.25):
+            inside = cv2.fillConvexPoly(np.zeros_like(scene.owner), (quad / 3).astype(np.int32), 1) > 0
+            if inside.any():
+                yield quad, Kind.TABLE if (scene.owner[inside] > 0).mean() < 0.15 else Kind.OTHER, None
+
+
+def _jittered(quad: Quad, chance: Chance, amount: float) -> Quad:
+    turn, zoom = chance.gauss(0, 0.1 * amount), chance.gauss(0, 0.05 * amount)
+    bend = np.array([[zoom, -turn], [turn, zoom]]) + chance.normal(2, 2) * 0.03 * amount
+    slip = (chance.normal(1, 2) * 0.055 + chance.normal(4, 2) * 0.012) * amount * np.linalg.norm(quad[1] - quad[0])
+    return np.asarray(quad + (quad - quad.mean(axis=0)) @ bend.T + slip, np.float32)

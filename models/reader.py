@@ -1,0 +1,58 @@
+"""The reader: rank, suit and exact corners of one straightened card."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from referee.vision.coding import CLEAR, CORNERS, KIND, RANK, SUIT
+
+
+def _conv(inputs: int, outputs: int, size: int = 3, stride: int = 1) -> nn.Sequential:
+    conv = nn.Conv2d(inputs, outputs, size, stride, (size - 1) // 2, bias=False)
+    return nn.Sequential(conv, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
+
+
+class _Residual(nn.Module):
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.conv = _conv(width, width)
+
+    def forward(self, features: Tensor) -> Tensor:
+        return torch.add(features, self.conv(features))
+
+
+class Reader(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.body = nn.Sequential(
+            _conv(3, 16, 4, 2),
+            _conv(16, 32, 3, 2),
+            _Residual(32),
+            _conv(32, 64, 3, 2),
+            _Residual(64),
+            _conv(64, 96, 3, 2),
+            _Residual(96),
+        )
+        # An index may show in any corner; pips and edges mean something only where they are.
+        self.anywhere = nn.Sequential(_conv(96, 160, 1), nn.MaxPool2d((8, 6)), nn.Flatten())
+        self.in_place = nn.Sequential(_conv(96, 64, 3, 2), nn.Flatten())
+        self.head = nn.Sequential(
+            nn.Linear(160 + 64 * 12, 192, bias=False), nn.BatchNorm1d(192), nn.ReLU(), nn.Linear(192, CORNERS.stop)
+        )
+
+    def forward(self, crops: Tensor) -> Tensor:
+        features = self.body(crops)
+        outputs: Tensor = self.head(torch.cat([self.anywhere(features), self.in_place(features)], dim=1))
+        return outputs
+
+    def losses(self, batch: dict[str, Tensor]) -> dict[str, Tensor]:
+        outputs = self(batch["pictures"])
+        losses = {
+            name: functional.cross_entropy(outputs[:, part], batch[name], ignore_index=-1, label_smoothing=0.004)
+            for name, part in (("rank", RANK), ("suit", SUIT), ("kind", KIND))
+        }
+        outlined = batch["outlined"]
+        losses["kind"] = losses["kind"] * 0.6
+        losses["clear"] = functional.binary_cross_entropy_with_logits(outputs[:, CLEAR], batch["clear"])
+        losses["corners"] = 2 * functional.smooth_l1_loss(outputs[outlined, CORNERS], batch["corners"][outlined], beta=0.1)
+        return losses

@@ -1,0 +1,58 @@
+"""The 52 cards and the two players."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
+SUITS = ("C", "D", "H", "S")
+
+
+@dataclass(frozen=True, order=True)
+class Card:
+    """A playing card, written as its rank and suit: ``10H``, ``QS``."""
+
+    rank: str
+    suit: str
+
+    def __post_init__(self) -> None:
+        if self.rank not in RANKS or self.suit not in SUITS:
+            raise ValueError(
+                f"{str(self)!r} is not a card: write a rank ({' '.join(RANKS)}) "
+                f"and then a suit ({' '.join(SUITS)}), as in 10H"
+            )
+
+    @classmethod
+    def parse(cls, text: str) -> Card:
+        name = text.strip().upper()
+        return cls(name[:-1], name[-1:])
+
+    @property
+    def is_red(self) -> bool:
+        return self.suit in ("D", "H")
+
+    def __str__(self) -> str:
+        return self.rank + self.suit
+
+
+# Suit by suit: the order of the reader's outputs and of the training labels.
+DECK = tuple(Card(rank, suit) for suit in SUITS for rank in RANKS)
+
+
+class Player(StrEnum):
+    """A has the row at the bottom of the picture, or on the left."""
+
+    A = "A"
+    B = "B"
+
+    @property
+    def opponent(self) -> Player:
+        return Player.B if self is Player.A else Player.A
+
+
+class Pile(StrEnum):
+    """A centre pile, as player A sees it."""
+
+    LEFT = "left"
+    RIGHT = "right"

@@ -1,0 +1,70 @@
+"""What goes into and comes out of the two networks. Training imports this, so the two cannot drift apart."""
+
+from enum import IntEnum
+
+import cv2
+import numpy as np
+
+from referee._arrays import Array, Image, Quad
+from referee.vision.geometry import from_axes, half_axes
+
+STRIDE = 16
+# The finder's channels at each cell: two scores, an outline, and a 4 x 4 patch of the arm mask.
+TOP, UNDER, OUTLINE, ARMS = 0, 1, slice(2, 11), slice(11, 27)
+
+CROP_SIZE = (96, 128)
+CROP_CARD = np.array([(10, 12), (86, 12), (86, 116), (10, 116)], np.float32) - 0.5
+CORNER_UNIT = 8  # crop pixels
+# The reader's outputs. CLEAR is the share of the card in view; CORNERS say where the card really lies.
+RANK, SUIT, KIND, CLEAR, CORNERS = slice(0, 13), slice(13, 17), slice(17, 22), 22, slice(23, 31)
+
+
+class Kind(IntEnum):
+    """What lies inside an outline."""
+
+    FACE = 0
+    BACK = 1
+    SIDEWAYS = 2  # a card, but the outline mistook its long side for its short one
+    TABLE = 3
+    OTHER = 4
+
+
+def encode_outline(quad: Quad) -> Array:
+    """Centre, stretch and turn.
+
+    A card looks the same turned half round, and seen at a slant it may look square. So the turn is given
+    at four times its angle, which fixes the edges, and at twice, which picks the long one. Neither jumps.
+    """
+    left, sizes, right = np.linalg.svd(half_axes(quad) / STRIDE)
+    stretch, spin = left @ np.diag(sizes) @ left.T, left @ right
+    angle = np.arctan2(spin[1, 0], spin[0, 0])
+    turns = [wave(n * angle) for n in (4, 2) for wave in (np.cos, np.sin)]
+    return np.array([*quad.mean(axis=0) / STRIDE, stretch[0, 0] - 1, stretch[1, 1] - 1, stretch[0, 1], *turns], np.float32)
+
+
+def decode_outline(code: Array, cell: tuple[int, int]) -> Quad:
+    x, y, xx, yy, xy, cos4, sin4, cos2, sin2 = map(float, code)
+    angle = np.arctan2(sin4, cos4) / 4
+    if np.cos(2 * angle) * cos2 + np.sin(2 * angle) * sin2 < 0:
+        angle += np.pi / 2
+    spin = np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
+    axes = np.array([[xx + 1, xy], [xy, yy + 1]]) @ spin
+    return from_axes((np.array([x, y]) + cell + 0.5) * STRIDE, axes * STRIDE)
+
+
+def straighten(picture: Image, quad: Quad) -> tuple[Image, Array]:
+    """The card upright with a margin round it, and the homography from the picture to that crop."""
+    warp = cv2.getPerspectiveTransform(quad.astype(np.float32), CROP_CARD)
+    times = int(np.clip(np.linalg.norm(quad[1] - quad[0]) / 76 + 0.4, 1, 4))  # supersampling, against aliasing
+    shift = (times - 1) / 2
+    larger = np.array([[times, 0, shift], [0, times, shift], [0, 0, 1]]) @ warp
+    size = (CROP_SIZE[0] * times, CROP_SIZE[1] * times)
+    crop = cv2.warpPerspective(picture, larger, size, borderMode=cv2.BORDER_REPLICATE)
+    return cv2.resize(crop, CROP_SIZE, interpolation=cv2.INTER_AREA) if times > 1 else crop, warp
+
+
+def normalise(picture: Image) -> Array:
+    """Height x width x 3 floats with the exposure taken out."""
+    means, spreads = cv2.meanStdDev(picture)
+    gain = 1 / (float(np.mean(spreads)) + 12)
+    return cv2.addWeighted(picture, gain, picture, 0, -float(np.mean(means)) * gain, dtype=cv2.CV_32F)
