@@ -18,10 +18,11 @@ from datasets.render.stage import ARM
 from referee._arrays import Array, Image, Quad
 from referee.vision import coding
 from referee.vision.coding import Kind
-from referee.vision.geometry import from_axes, half_axes, overlap, project
+from referee.vision.geometry import from_axes, half_axes, overlap, project, width
 
 Batch = dict[str, Tensor]
 _FINDER_SIZE = 192
+_LARGEST = 68  # the widest card, in pixels, that the finder is to find
 _SHUFFLED_CROPS = 2000
 
 
@@ -53,12 +54,14 @@ def _pictures(pictures: list[Image]) -> Tensor:
 
 
 def for_finder(folder: Path, chance: Chance, size: int = 16) -> Iterator[Batch]:
-    source = map(_shrunk, _paths(folder, chance))
+    source = _paths(folder, chance)
     while True:
         pictures, masks, rows, outlines = [], [], [], []
         for number in range(size):
-            scene = next(source)
-            picture, arms, warp = _reframed(scene, chance)
+            # Photos are searched at many sizes, so the finder must learn that a huge pip is not a card.
+            close_up = chance.often(0.07)
+            scene = (scenes.load if close_up else _shrunk)(next(source))
+            picture, arms, warp = _reframed(scene, chance, chance.scale(2, 7) if close_up else chance.uniform(0.92, 1.25))
             pictures.append(_recoloured(picture, chance))
             masks.append(arms)
             for label in scene.labels:
@@ -66,7 +69,7 @@ def for_finder(folder: Path, chance: Chance, size: int = 16) -> Iterator[Batch]:
                 if np.linalg.det(warp) < 0:
                     quad = quad[[1, 0, 3, 2]]
                 centre = quad.mean(axis=0)
-                if label.visible > 0.45 and centre.min() > 0 and centre.max() < _FINDER_SIZE:
+                if label.visible > 0.45 and width(quad) < _LARGEST and centre.min() > 0 and centre.max() < _FINDER_SIZE:
                     box = np.concatenate([centre, np.ptp(quad, axis=0)]) / _FINDER_SIZE
                     rows.append([number, coding.TOP if label.uncovered > 0.85 else coding.UNDER, *box])
                     outlines.append(coding.encode_outline(quad))
@@ -81,18 +84,22 @@ def for_finder(folder: Path, chance: Chance, size: int = 16) -> Iterator[Batch]:
         }
 
 
-def _reframed(scene: Scene, chance: Chance) -> tuple[Image, Image, Array]:
-    """The scene zoomed, shifted, turned and perhaps mirrored; its arm mask; and the homography that did it."""
-    side = chance.randint(_FINDER_SIZE - 12, _FINDER_SIZE + 50)
+def _reframed(scene: Scene, chance: Chance, zoom: float) -> tuple[Image, Image, Array]:
+    """The scene zoomed, turned, skewed and perhaps mirrored; its arm mask; and the homography that did it."""
     spin = np.linalg.matrix_power([[0, -1], [1, 0]], chance.randrange(4)) * (chance.choice([-1, 1]), 1)
-    slack = abs(side - _FINDER_SIZE) // 2
-    shift = (_FINDER_SIZE - 1) / 2 - spin @ np.full(2, (side - 1) / 2) + [chance.randint(-slack, slack) for _ in "xy"]
-    move = np.column_stack([spin, shift.round()])
-    shrunk = cv2.resize(scene.picture, (side, side), interpolation=chance.choice([cv2.INTER_LINEAR, cv2.INTER_CUBIC]))
-    arms = cv2.resize((scene.owner == ARM).astype(np.uint8) * 255, (side, side))
-    picture, arms = (cv2.warpAffine(p, move, (_FINDER_SIZE,) * 2, flags=cv2.INTER_NEAREST) for p in (shrunk, arms))
-    warp = np.vstack([move, (0, 0, 1)]) @ np.diag([side / scenes.SIZE, side / scenes.SIZE, 1])
-    return picture, cv2.resize(arms, (_FINDER_SIZE // 4,) * 2, interpolation=cv2.INTER_AREA), warp
+    skew = np.eye(2) + np.clip(chance.normal(2, 2), -2, 2) * chance.choice([0, 0.06, 0.13])
+    linear = spin @ skew * zoom * _FINDER_SIZE / scenes.SIZE
+    slack = scenes.SIZE * abs(1 - 1 / zoom) / 2
+    middle = [scenes.SIZE / 2 + chance.uniform(-slack, slack) for _ in "xy"]
+    warp = np.vstack([np.column_stack([linear, _FINDER_SIZE / 2 - linear @ middle]), (0, 0, 1)])
+
+    def warped(picture: Image) -> Image:
+        step = scenes.SIZE / len(picture)
+        to_scene = np.array([(step, 0, (step - 1) / 2), (0, step, (step - 1) / 2), (0, 0, 1)])
+        return cv2.warpAffine(picture, (warp @ to_scene)[:2], (_FINDER_SIZE,) * 2, borderValue=cv2.mean(picture[::9, ::9]))
+
+    arms = warped((scene.owner == ARM).astype(np.uint8) * 255)
+    return warped(scene.picture), cv2.resize(arms, (_FINDER_SIZE // 4,) * 2, interpolation=cv2.INTER_AREA), warp
 
 
 def for_reader(folder: Path, chance: Chance, size: int = 64) -> Iterator[Batch]:
@@ -132,7 +139,12 @@ def _outlines(scene: Scene, chance: Chance) -> Iterator[tuple[Quad, Kind, Label 
             yield _jittered(np.roll(quad, 1, axis=0), chance, 0.6), Kind.SIDEWAYS, None
         else:
             yield _jittered(quad, chance, chance.choice([0.3, 0.6, 1.2])), Kind.BACK if label.index == BACK else Kind.FACE, label
-    for _ in range(chance.randint(0, 3) if cards else 0):
+    if cards and chance.often(0.5):
+        like = chance.choice(cards).quad
+        size = chance.scale(0.15, 0.55) if chance.often(0.8) else chance.scale(2.2, 5)
+        inside = like.mean(axis=0) + half_axes(like) @ [chance.uniform(-0.7, 0.7) for _ in "xy"]
+        yield _jittered(from_axes(inside, half_axes(np.roll(like, chance.randrange(2), 0)) * size), chance, 2), Kind.OTHER, None
+    for _ in range(chance.randint(0, 2) if cards else 0):
         like = chance.choice(scene.labels).quad
         anywhere = np.array([chance.uniform(30, scenes.SIZE - 30) for _ in "xy"])
         quad = from_axes(anywhere if chance.often(0.7) else like.mean(axis=0), half_axes(like))
@@ -144,6 +156,6 @@ def _outlines(scene: Scene, chance: Chance) -> Iterator[tuple[Quad, Kind, Label 
 
 def _jittered(quad: Quad, chance: Chance, amount: float) -> Quad:
     turn, zoom = chance.gauss(0, 0.1 * amount), chance.gauss(0, 0.05 * amount)
-    bend = np.array([[zoom, -turn], [turn, zoom]]) + chance.normal(2, 2) * 0.03 * amount
+    bend = np.array([[zoom, -turn], [turn, zoom]]) + chance.normal(2, 2) * 0.05 * amount
     slip = (chance.normal(1, 2) * 0.055 + chance.normal(4, 2) * 0.012) * amount * np.linalg.norm(quad[1] - quad[0])
     return np.asarray(quad + (quad - quad.mean(axis=0)) @ bend.T + slip, np.float32)

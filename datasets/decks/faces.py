@@ -35,13 +35,13 @@ class Faces:
         self._inks = [black, red, red, black]
         if chance.often(0.04):
             self._inks[:2] = (50, 135, 20), (200, 90, 20)
-        jumbo = chance.often(0.33)
+        jumbo = chance.often(0.4)
         self._index_height = chance.uniform(33, 50) if jumbo else chance.uniform(19, 31)
         self._index_width = self._index_height * chance.uniform(0.5, 0.78)
         self._index_at = (self._index_width / 2 + chance.uniform(4, 10), self._index_height / 2 + chance.uniform(7, 14))
-        self._index_pip = self._index_width * chance.uniform(0.85, 1.2)
+        self._index_pip = self._index_width * chance.uniform(0.75, 1.15)
         self._four_indices = chance.often(0.15 if jumbo else 0.3)
-        self._pip_width = chance.uniform(17, 26) if jumbo else chance.uniform(26, 37)
+        self._pip_width = chance.uniform(15, 26) if jumbo else chance.uniform(26, 37)
         self._pip_stretch = chance.uniform(1.0, 1.28)
         edge = self._index_at[0] + self._index_width / 2
         across = WIDTH / 2 - edge - self._pip_width * chance.uniform(0.35, 0.75)

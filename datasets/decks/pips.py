@@ -31,7 +31,7 @@ def layout(number: int, chance: Chance) -> list[tuple[float, float]]:
 
 def shape(suit: int, chance: Chance) -> Image:
     """A suit's symbol as a mask: drawn here, or lifted from the middle of a printed three."""
-    if printed.available() and chance.often(0.55):
+    if printed.available() and chance.often(0.4):
         three = printed.picture(chance.choice(printed.ENGLISH + printed.OTHERS), suit * 13 + 2)
         middle = 255 - three[82:142, 50:110].min(axis=2)
         return trimmed(np.clip((middle - 40.0) * 255 / (middle.max() - 50.0), 0, 255).astype(np.uint8))
@@ -49,9 +49,10 @@ def shape(suit: int, chance: Chance) -> Image:
         for x, y, r in ((0, -0.55, radius), (-0.54, 0.22, radius), (0.54, 0.22, radius), (0, 0, 0.25)):
             fill(x + r * np.cos(turn), y + r * np.sin(turn))
     else:
-        across = np.sign(np.sin(turn)) * np.abs(np.sin(turn)) ** chance.uniform(1.9, 3)
+        across = np.sign(np.sin(turn)) * np.abs(np.sin(turn)) ** chance.uniform(1.3, 2.8)
         up = (13 * np.cos(turn) - 5 * np.cos(2 * turn) - 2 * np.cos(3 * turn) - np.cos(4 * turn)) / 15
-        fill(across, -up if suit == 2 else up * 0.9)
+        up = np.clip(up, -chance.uniform(0.9, 1.2), 1)  # ink blunts the point
+        fill(across, -up if suit == 2 else up * chance.uniform(0.8, 1))
     if suit in (0, 3):
         foot = chance.uniform(0.18, 0.4)
         fill(np.array([0, 0.09, foot, -foot, -0.09]), np.array([0, 0.8, 1.1, 1.1, 0.8]))

@@ -26,14 +26,19 @@ def draw(seed: int, curl: float) -> Image:
     colour[..., 1] *= 1 + chance.clouds(WIDTH, LENGTH, 6, 18) * 0.025
     hair = chance.clouds(WIDTH, LENGTH, 50, 110) * chance.uniform(0.01, 0.07)
     blotches = chance.clouds(WIDTH, LENGTH, 12, 16) * chance.uniform(0.02, 0.1)
-    colour *= (1 + hair + blotches - np.linspace(0, chance.uniform(0, 0.5), LENGTH, dtype=np.float32)[:, None])[..., None]
+    colour *= (1 + hair + blotches - np.linspace(0, chance.uniform(0, 0.8), LENGTH, dtype=np.float32)[:, None])[..., None]
+    if chance.often(0.6):  # tendons, knuckles and a lamp from one side: hands are far from one flat colour
+        tendons = chance.clouds(WIDTH, LENGTH, 24, 12) * chance.uniform(0.03, 0.16)
+        lit = chance.clouds(WIDTH, LENGTH, 5, 9) * chance.uniform(0.08, 0.28)
+        colour = colour * np.clip(1 + tendons + lit, 0.3, 1.5)[..., None] + np.maximum(lit, 0)[..., None] * 50
     if chance.often(0.15):
         colour[190 : 190 + chance.randint(6, 20)] = chance.colour()  # a watch strap
     if chance.often(0.75):
         _sleeve(chance, colour, mask, height)
     height = cv2.GaussianBlur(height, (0, 0), 1.4)
     down, across = np.gradient(height)
-    shade = 0.6 + 0.4 * np.minimum(height / 3.2, 1) + across * chance.uniform(-0.9, 0.9) + down * chance.uniform(-0.5, 0.5)
+    rim = chance.uniform(0.25, 0.7)
+    shade = 1 - rim + rim * np.minimum(height / 3.2, 1) + across * chance.uniform(-0.9, 0.9) + down * chance.uniform(-0.5, 0.5)
     picture = np.clip(colour * shade[..., None], 0, 255).astype(np.uint8)
     return cv2.merge([*cv2.split(picture), cv2.blur(mask, (2, 2))])
 

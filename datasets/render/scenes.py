@@ -13,7 +13,7 @@ from datasets.decks.deck import Deck
 from datasets.decks.printed import BACK
 from datasets.render import arms, camera, tables
 from datasets.render.stage import ARM, Pose, Stage
-from referee._arrays import Image, Quad
+from referee._arrays import Array, Image, Quad
 from referee.vision.geometry import area, project
 
 SIZE = 576
@@ -59,6 +59,7 @@ def render(seed: int, held_out: bool = False) -> Scene:
     tilt = chance.choice([chance.uniform(0, 20), chance.uniform(0, 58)])
     turn = chance.choice([chance.uniform(0, 360), 90 * chance.randrange(4) + chance.gauss(0, 5)])
     view = camera.view((SIZE, SIZE), px_per_cm, tilt, turn, chance.uniform(950, 1900) / px_per_cm)
+    view = _off_centre(view, chance.uniform(-450, 450), chance.uniform(-120, 120))
     shadow = (chance.uniform(-1, 1), chance.uniform(-1, 1), chance.uniform(0.08, 0.55))
     stage = Stage(np.zeros((SIZE, SIZE, 3), np.uint8), view, shadow)
     stage.cover(_table(seed // 3), px_per_cm * chance.scale(0.5, 1.3), Pose(0, 0, chance.choice([0, 90, turn])))
@@ -85,6 +86,12 @@ def render(seed: int, held_out: bool = False) -> Scene:
         picture = camera.streak(picture, chance.gauss(0, 2.5), chance.gauss(0, 2.5))
     owner = np.where(stage.owner == ARM, ARM, (stage.owner > 0) * CARD).astype(np.uint8)[1::3, 1::3]
     return Scene(camera.Lens(chance, (SIZE, SIZE)).develop(picture), owner, labels)
+
+
+def _off_centre(view: Array, dx: float, dy: float) -> Array:
+    """The view of a patch towards the edge of a wider picture, where cards lean sideways."""
+    x, y = project(np.linalg.inv(view), np.array([(SIZE / 2 + dx, SIZE / 2 + dy)]))[0]
+    return np.asarray(np.array([(1, 0, -dx), (0, 1, -dy), (0, 0, 1)]) @ view @ np.array([(1, 0, x), (0, 1, y), (0, 0, 1)]))
 
 
 def _lay_out(stage: Stage, chance: Chance, reach: float, deck: Deck) -> list[tuple[int, Pose]]:

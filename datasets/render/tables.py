@@ -10,7 +10,7 @@ SIZE = 640
 
 
 def draw(chance: Chance, size: int = SIZE) -> Image:
-    surface = chance.choice([_wood, _wood, _wood, _plain, _plain, _cloth, _cloth, _stone])(chance, size)
+    surface = chance.choice([_wood, _wood, _wood, _wood, _plain, _plain, _cloth, _cloth, _stone])(chance, size)
     grain = chance.normal(size, size) * chance.uniform(0, 5)
     return np.clip(surface + grain[..., None], 0, 255).astype(np.uint8)  # type: ignore[no-any-return]
 

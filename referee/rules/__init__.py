@@ -1,0 +1,1 @@
+"""The rules of Spit, in plain Python: no pictures, clocks or files."""

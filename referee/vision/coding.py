@@ -8,6 +8,7 @@ import numpy as np
 from referee._arrays import Array, Image, Quad
 from referee.vision.geometry import from_axes, half_axes
 
+FINDER_SIZE = (384, 288)
 STRIDE = 16
 # The finder's channels at each cell: two scores, an outline, and a 4 x 4 patch of the arm mask.
 TOP, UNDER, OUTLINE, ARMS = 0, 1, slice(2, 11), slice(11, 27)

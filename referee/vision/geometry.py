@@ -5,6 +5,9 @@ import numpy as np
 
 from referee._arrays import Array, Quad
 
+CARD_LENGTH = 1.46  # in card widths: between a poker card's 1.40 and a bridge card's 1.56
+_PATCH = np.array([(0, 0), (6, 0), (6, 8), (0, 8)], np.float32) - 0.5
+
 
 def project(homography: Array, points: Array) -> Array:
     return cv2.perspectiveTransform(np.asarray(points, np.float64).reshape(1, -1, 2), homography)[0]
@@ -29,3 +32,25 @@ def half_axes(quad: Quad) -> Array:
 
 def from_axes(centre: Array, axes: Array) -> Quad:
     return np.asarray(centre + np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) @ axes.T, np.float32)
+
+
+def width(quad: Quad) -> float:
+    """The width of an unslanted card that covers as much."""
+    return float(np.sqrt(area(quad) / CARD_LENGTH))
+
+
+def shift(one: Quad, other: Quad) -> float:
+    """How far the corners moved, in card widths, whichever end either outline starts at."""
+    apart = min(np.hypot(*(one - turned).T).mean() for turned in (other, other[[2, 3, 0, 1]]))
+    return float(apart / max(width(one), 1e-6))
+
+
+def share_covered(mask: Array, quad: Quad) -> float:
+    """The mean of a 0 to 255 mask over a quad, from 0 to 1. Beyond the mask's edge counts as 0."""
+    warp = cv2.getPerspectiveTransform(quad.astype(np.float32), _PATCH)
+    return float(cv2.mean(cv2.warpPerspective(mask, warp, (6, 8)))[0] / 255)
+
+
+def upright(centre: Array) -> Quad:
+    """A card lying square at a point of the table, in card widths."""
+    return from_axes(centre, np.diag([0.5, CARD_LENGTH / 2]))

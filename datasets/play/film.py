@@ -1,0 +1,102 @@
+"""Films a script, with sound, and writes its true events beside the video."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import av
+import numpy as np
+
+from datasets.chance import Chance
+from datasets.decks.deck import Deck
+from datasets.decks.printed import BACK
+from datasets.play.players import SIDE
+from datasets.play.script import Script, Spell
+from datasets.render import arms, camera, tables
+from datasets.render.stage import Pose, Stage
+from referee._arrays import Array, Image
+from referee.rules.cards import DECK, Card, Player
+from referee.vision.geometry import project
+
+_SAMPLE_RATE = 48000
+_SHUTTER_S = 1 / 90
+_GRIP_CM = 6.5
+
+
+@dataclass(frozen=True)
+class Shot:
+    size: tuple[int, int] = (1280, 720)
+    fps: int = 30
+    tilt: float = 15  # degrees off vertical
+    turn: float = 0  # at 0, A sits at the bottom of the picture; at -90, on the left
+    harshness: float = 0.5
+    sound: bool = True
+    made_up_deck: bool = False  # otherwise, printed artwork that training never sees
+
+
+def pictures(script: Script, shot: Shot, seed: int, start: float = 0) -> Iterator[Image]:
+    chance = Chance(f"film {seed}")
+    deck = Deck(seed, held_out=True, made_up=shot.made_up_deck)
+    turn = np.radians(shot.turn)
+    tall_cm = (abs(np.cos(turn)) * 50 + abs(np.sin(turn)) * 62) * np.cos(np.radians(shot.tilt)) ** 0.5
+    view = camera.view(shot.size, min(shot.size[1] / tall_cm, shot.size[0] / 60), shot.tilt, shot.turn, 85)
+    shadow = (chance.uniform(-1, 1), chance.uniform(-1, 1), 0.3)
+    bare = Stage(np.zeros((*shot.size[::-1], 3), np.uint8), view, shadow)
+    bare.cover(tables.draw(chance, 1024), 10, Pose(0, 0))
+    lens = camera.Lens(chance, shot.size, shot.harshness)
+    sprites = {p: [arms.draw(seed * 2 + n, curl) for curl in (0.7, 0.05)] for n, p in enumerate(Player)}
+    laid, drawn = bare, list[tuple[Card, Spell]]()
+    for t in np.arange(start, script.duration, 1 / shot.fps).tolist():
+        cards = script.lying(t)
+        resting = [(card, spell) for card, spell in cards if not spell.holder]
+        if resting != drawn:
+            laid, drawn = Stage(bare.picture.copy(), view, shadow), resting
+            for card, spell in resting:
+                laid.card(deck, DECK.index(card) if spell.face_up else BACK, spell.pose)
+        stage = Stage(laid.picture.copy(), view, shadow)
+        for player in sorted(Player, key=lambda p: (script.hand(p, t).lift, script.hands[p][-1].t)):
+            hand, before = script.hand(player, t), script.hand(player, t - _SHUTTER_S)
+            dx, dy = np.diff(project(view, np.array([(before.x, before.y), (hand.x, hand.y)])), axis=0)[0]
+            for card, spell in cards:
+                if spell.holder == player:
+                    pose = Pose(hand.x, hand.y - SIDE[player] * _GRIP_CM, spell.pose.angle)
+                    stage.card(deck, DECK.index(card) if spell.face_up else BACK, pose, blur=(dx, dy))
+            angle = np.degrees(np.arctan2(hand.x - SIDE[player] * 10, SIDE[player] * 60 - hand.y))
+            sprite = sprites[player][t >= script.flat_hands_from]
+            stage.arm(sprite, Pose(hand.x, hand.y, angle), 1 + hand.lift / 85, hand.lift, (dx, dy))
+        yield lens.develop(stage.picture)
+
+
+def sound(script: Script, seed: int) -> Array:
+    chance = Chance(f"sound {seed}")
+    track = chance.normal(int((script.duration + 1) * _SAMPLE_RATE)) * 0.003
+    fade = np.exp(-np.arange(_SAMPLE_RATE // 8) / (0.012 * _SAMPLE_RATE))
+    for t, loudness in script.knocks:
+        burst = np.convolve(chance.normal(len(fade)), np.ones(6) / 6, "same") * fade * loudness
+        track[int(t * _SAMPLE_RATE) :][: len(burst)] += burst
+    return np.clip(track[: int(script.duration * _SAMPLE_RATE)], -1, 1)
+
+
+def film(script: Script, shot: Shot, seed: int, path: Path, start: float = 0) -> None:
+    """Writes `path` and, beside it, a `.jsonl` of true events. A `start` above 0 joins the round late."""
+    with av.open(str(path), "w", options={"movflags": "faststart"}) as container:
+        video = container.add_stream("h264", shot.fps, options={"crf": "25", "preset": "veryfast"})
+        video.width, video.height = shot.size
+        audio = container.add_stream("aac", _SAMPLE_RATE, layout="mono", bit_rate=64000) if shot.sound else None
+        track, step = sound(script, seed)[int(start * _SAMPLE_RATE) :], _SAMPLE_RATE // shot.fps
+        for number, picture in enumerate(pictures(script, shot, seed, start)):
+            container.mux(video.encode(av.VideoFrame.from_ndarray(picture, format="bgr24")))
+            if audio and len(samples := track[number * step :][:step]):
+                chunk = av.AudioFrame.from_ndarray(samples[None], format="fltp", layout="mono")
+                chunk.sample_rate, chunk.pts = _SAMPLE_RATE, number * step
+                container.mux(audio.encode(chunk))
+        container.mux(video.encode())
+        if audio:
+            container.mux(audio.encode())
+    shifted = [
+        event | {key: round(float(str(event[key])) - start, 3) for key in ("t", "until") if key in event}
+        for event in script.events
+        if float(str(event["t"])) >= start
+    ]
+    path.with_suffix(".jsonl").write_text("".join(json.dumps(event) + "\n" for event in shifted))

@@ -1,0 +1,1 @@
+"""Sources of timed pictures and sound: photos, video files and cameras."""

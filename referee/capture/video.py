@@ -1,0 +1,102 @@
+"""Video files, with their own timestamps and sound."""
+
+import warnings
+from collections import deque
+from collections.abc import Generator, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
+from pathlib import Path
+
+import av
+import numpy as np
+from av.container import InputContainer
+from av.video.reformatter import VideoReformatter
+
+from referee.capture.frames import SAMPLE_RATE, Frame, Sound, check_file
+from referee.errors import DamagedVideoWarning, RefereeError
+
+_DECODE_AHEAD = 4
+_MISSING_S = 0.5  # a video that ends this long before it says it will has been cut off
+
+
+class VideoFile:
+    def __init__(self, path: Path) -> None:
+        check_file(path, "video")
+        self.name, self._path = str(path), path
+        with self._open() as container:
+            kind = container.format.name
+            if kind == "image2" or kind.endswith("_pipe"):
+                raise RefereeError(f"{path} is a photo, not a video. Use `read` for photos.")
+            if kind == "tty" or not container.streams.video:  # FFmpeg plays text files as "tty"
+                raise RefereeError(f"{path} holds no video. Use an MP4, MOV, MKV or WebM file.")
+            stream = container.streams.video[0]
+            tick = float(stream.time_base or 0)
+            self.start = (stream.start_time or 0) * tick
+            self.duration = (stream.duration or 0) * tick or (container.duration or 0) / av.time_base or None
+
+    def frames(self) -> Generator[Frame, None, None]:
+        """Decodes a few frames ahead on another thread, so decoding and refereeing share the cores."""
+        faults: list[str] = []
+        last = None
+        with closing(self._decode(faults)) as decoded, ThreadPoolExecutor(1) as decoder:
+            ahead = deque(decoder.submit(next, decoded, None) for _ in range(_DECODE_AHEAD))
+            while frame := ahead.popleft().result():
+                ahead.append(decoder.submit(next, decoded, None))
+                last = frame.t
+                yield frame
+        if last is None:
+            raise RefereeError(f"{self.name} has no picture that can be decoded. Copy or record it again.")
+        if self.duration and last - self.start < self.duration - _MISSING_S:
+            message = f"is cut off after {last - self.start:.1f} s of {self.duration:.1f} s; refereed up to there"
+            warnings.warn(f"{self.name} {message}.", DamagedVideoWarning, stacklevel=2)
+        elif faults:
+            message = f"is damaged or cut off ({faults[0]}); refereed from the pictures that are left"
+            warnings.warn(f"{self.name} {message}.", DamagedVideoWarning, stacklevel=2)
+
+    def _open(self) -> InputContainer:
+        try:
+            # A name with a colon, or a playlist inside the file, must not send FFmpeg to the network.
+            return av.open(f"file:{self._path}", options={"protocol_whitelist": "file"}, metadata_errors="ignore")
+        except av.FFmpegError:
+            with self._path.open("rb") as file:
+                if file.read(8)[4:] == b"ftyp":
+                    raise RefereeError(
+                        f"{self.name} was cut off before its index was saved, so none of it can be played. "
+                        "Copy it from the camera again."
+                    ) from None
+            raise RefereeError(f"{self.name} is not a video. Use an MP4, MOV, MKV or WebM file.") from None
+
+    def _decode(self, faults: list[str]) -> Generator[Frame, None, None]:
+        with self._open() as container, closing(self._sounds()) as sounds:
+            upcoming, latest, converter = next(sounds, None), -np.inf, VideoReformatter()
+            for raw in _pictures(container, faults):
+                t = raw.time if raw.pts is not None else None
+                if t is None or t <= latest:
+                    continue
+                latest, heard = t, []
+                while upcoming and upcoming.t + len(upcoming.samples) / SAMPLE_RATE <= t:
+                    heard.append(upcoming)
+                    upcoming = next(sounds, None)
+                picture = converter.reformat(raw, format="bgr24").to_ndarray()
+                yield Frame(t, np.ascontiguousarray(np.rot90(picture, round(raw.rotation / 90))), tuple(heard))
+
+    def _sounds(self) -> Generator[Sound, None, None]:
+        """Read apart from the pictures, since a file may store them a second out of step. Sound is optional."""
+        with self._open() as container, suppress(av.FFmpegError, ValueError):
+            if container.streams.audio:
+                resampler = av.AudioResampler("flt", "mono", SAMPLE_RATE)
+                for chunk in container.decode(audio=0):
+                    for mono in resampler.resample(chunk):
+                        if mono.time is not None:
+                            yield Sound(mono.time, mono.to_ndarray()[0])
+
+
+def _pictures(container: InputContainer, faults: list[str]) -> Iterator[av.VideoFrame]:
+    try:
+        for packet in container.demux(container.streams.video[0]):
+            try:
+                yield from packet.decode()
+            except av.FFmpegError as error:
+                faults.append(str(error.strerror))
+    except av.FFmpegError as error:
+        faults.append(str(error.strerror))

@@ -1,0 +1,1 @@
+"""Works out what the players did from what the table shows, and makes the calls."""

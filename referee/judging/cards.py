@@ -1,0 +1,51 @@
+"""A physical card as the referee knows it: odds on which card it is, and where it was last seen."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from referee._arrays import Array
+from referee.rules.cards import DECK, RANKS, Card, Pile, Player
+from referee.tracking.views import Top
+
+# How often the reader is sure and still wrong, by what it gets wrong.
+_RANK_SLIP = 0.002
+_SUIT_SLIPS = np.array([(0, 1, 1, 10), (1, 0, 10, 1), (1, 10, 0, 1), (10, 1, 1, 0)]) * 0.001 + np.eye(4) * 0.988
+
+
+def doubted(odds: Array) -> Array:
+    by_suit = _SUIT_SLIPS @ odds.reshape(4, len(RANKS))
+    return np.asarray((by_suit * (1 - _RANK_SLIP) + by_suit.mean(axis=1, keepdims=True) * _RANK_SLIP).ravel())
+
+
+@dataclass(eq=False)
+class Known:
+    top: Top  # its latest resting place, kept up to date while it shows there
+    owner: Player | None
+    pile: Pile | None = None  # set once it is in the centre
+    earlier: Array | None = None  # the odds from where it lay before
+    dealt_here: bool = True  # false once it has been moved or taken back
+    lifted: float | None = None  # when its place was first seen without it
+    must_go_back: bool = False
+    was_played: bool = False
+
+    @property
+    def odds(self) -> Array:
+        odds = doubted(self.top.odds) * (1 if self.earlier is None else self.earlier)
+        return np.asarray(odds / odds.sum())
+
+    @property
+    def card(self) -> Card:
+        odds = self.odds.reshape(4, len(RANKS))
+        rank = int(odds.sum(axis=0).argmax())
+        return DECK[int(odds[:, rank].argmax()) * len(RANKS) + rank]
+
+    @property
+    def sureness(self) -> float:
+        """Of the rank alone, since suits do not decide fouls."""
+        return float(self.odds.reshape(4, len(RANKS)).sum(axis=0).max())
+
+    def likeness(self, top: Top) -> float:
+        return float(self.odds @ doubted(top.odds))

@@ -1,0 +1,54 @@
+"""Weighs the explanations for a new card on a centre pile.
+
+The best evidence is elsewhere on the table: the card that landed is one that left a stockpile, where it
+had been readable for seconds, and no card exists twice. The rules weight a reading but never veto it.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from referee.judging.cards import Known, doubted
+from referee.judging.rows import Row
+from referee.rules.spit import Rules
+from referee.tracking.views import Top
+from referee.vision.geometry import shift
+
+_ILLEGAL = 0.08
+_IN_TWO_PLACES = 1e-4
+_UNSEEN_CARDS = 25  # roughly how many a card that nobody has seen could be
+
+
+@dataclass(frozen=True)
+class Explanation:
+    card: Known | None  # None: a card not seen before
+    chance: float
+
+
+def explain(top: Top, pile: list[Known], other: list[Known], rows: Iterable[Row], rules: Rules, spit_due: bool) -> Explanation:
+    """The likeliest identity of `top`, which has appeared on `pile`; `other` is the other centre pile."""
+    priors: dict[Known, float] = {}
+    for depth, card in enumerate(reversed(pile)):
+        lies_as_it_did = shift(card.top.quad, top.quad) < 0.12
+        if depth == 0:
+            priors[card] = 1 if lies_as_it_did else 0.05
+        else:
+            uncovered = (0.5 if any(above.must_go_back for above in pile[-depth:]) else 0.02) ** depth
+            priors[card] = max(uncovered * (1 if lies_as_it_did else 0.1), _IN_TWO_PLACES)
+    priors |= dict.fromkeys(other, _IN_TWO_PLACES)
+    if other and other[-1].must_go_back and other[-1].top.seen < top.since:
+        priors[other[-1]] = 0.3
+    for row in rows:
+        for card in row.cards():
+            if card.top.seen >= top.since:
+                priors[card] = _IN_TWO_PLACES
+                continue
+            fits = not pile or rules.check_play(card.card, pile[-1].card).is_legal
+            left = 1 if card.lifted else 0.5 if row.may_have_left(card, top.since) else 0.05
+            priors[card] = left * (1 if fits else _ILLEGAL)
+    unseen = np.clip(1 - sum((card.odds for card in priors), np.zeros_like(top.odds)), 0.003, 1)
+    weights: dict[Known | None, float] = {card: prior * card.likeness(top) for card, prior in priors.items()}
+    weights[None] = (1 if spit_due else 0.1) * float(doubted(top.odds) @ unseen) / _UNSEEN_CARDS
+    best = max(weights, key=weights.__getitem__)
+    return Explanation(best, weights[best] / sum(weights.values()))

@@ -1,0 +1,64 @@
+"""Decides who slapped first, from when each hand stopped and from the sounds."""
+
+from collections.abc import Iterable
+from itertools import combinations, product
+
+from referee.judging.events import Event, EventType
+from referee.rules.cards import Player
+from referee.tracking.strikes import Stop
+from referee.vision.hearing import Knock
+
+_LIFTS_S = 0.25  # the hand that lays the last card must lift and strike again
+_HELD_S = 0.25  # a silent hand must stay down this long to count
+_OUT_OF_STEP_S = 0.13  # how far sound and picture may be apart
+_WAIT_FOR_RIVAL_S = 0.9
+_WAIT_FOR_HOVER_S = 0.5
+
+
+def judge_race(ending: Event, stops: list[Stop], knocks: Iterable[Knock], now: float) -> Event | None:
+    """None while the race may still be on."""
+    stops = [stop for stop in stops if stop.player != ending.player or stop.t > ending.t + _LIFTS_S]
+    heard = [k for k in knocks if any(abs(k.t - stop.t) < _OUT_OF_STEP_S for stop in stops)]
+    loud = [knock.t for knock in heard if knock.loudness > max(k.loudness for k in heard) / 3]
+    held = {p: min((s for s in stops if s.player == p and _is_held(s)), key=lambda s: s.t, default=None) for p in Player}
+    down = sorted((stop for stop in held.values() if stop), key=lambda stop: stop.t)
+    if both := _both_heard(stops, loud):
+        first, second, gap = both
+        if now < second.t + _HELD_S:
+            return None
+        # Two knocks prove that one hand was first, so the picture need only tell which.
+        clear = second.t - first.t > max(0.35 * max(first.step, second.step), gap / 3)
+        return _call(first, gap, clear, now)
+    if len(down) == 2:
+        first, second = down
+        if now < min(second.t + _WAIT_FOR_HOVER_S, first.t + 1.2):
+            return None
+        return _call(first, second.t - first.t, second.t - first.t > 0.75 * max(first.step, second.step), now)
+    if down and now > down[0].t + _WAIT_FOR_RIVAL_S:
+        # A rival that came and went at once may have bounced off the pile; without sound nobody can say.
+        rivals = [s for s in stops if s.player != down[0].player and -0.2 < s.t - down[0].t < s.step and not s.struck_again]
+        return _call(down[0], None, not rivals, now)
+    return None
+
+
+def _is_held(stop: Stop) -> bool:
+    return stop.held_s > _HELD_S and not stop.struck_again
+
+
+def _both_heard(stops: list[Stop], loud: list[float]) -> tuple[Stop, Stop, float] | None:
+    """The two stops that are as far apart as two knocks, and that gap. A hover makes no sound."""
+    fits = []
+    for pair in product(*([stop for stop in stops if stop.player == player] for player in Player)):
+        first, second = sorted(pair, key=lambda stop: stop.t)
+        for early, late in combinations(loud, 2):
+            misfit, lag = abs((second.t - first.t) - (late - early)), abs(early - first.t)
+            if misfit < max(first.step, second.step, 0.025) and lag < _OUT_OF_STEP_S:
+                doubts = sum(stop.struck_again for stop in pair)
+                fits.append((misfit + lag / 4 + 0.03 * doubts, first, second, late - early))
+    return min(fits, key=lambda fit: fit[0])[1:] if fits else None
+
+
+def _call(first: Stop, margin_s: float | None, clear: bool, now: float) -> Event:
+    margin_ms = None if margin_s is None else round(margin_s * 1000)
+    player = first.player if clear else None
+    return Event(t=first.t, called_at=now, type=EventType.SLAP, player=player, pile=first.pile, margin_ms=margin_ms)

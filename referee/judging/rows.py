@@ -1,0 +1,172 @@
+"""One player's stockpiles: the cards that show, the ones picked up, and how many must still lie face down."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import permutations
+
+from referee.judging.cards import Known
+from referee.rules.cards import Player
+from referee.rules.table import Stockpile
+from referee.tracking.views import NEVER, PlaceView, Shows, Top
+
+_IN_HAND_S = 5.0  # a card gone for longer than this was played unseen
+_SAME_CARD = 0.25
+
+
+@dataclass(eq=False)
+class Slot:
+    view: PlaceView
+    top: Top
+    showing: Known | None = None  # None as soon as the card has turned up elsewhere
+    buried: list[Known] = field(default_factory=list)  # face up, under a card that was taken back
+    history: list[Known] = field(default_factory=list)
+    backs: int = 0  # len(history) + 1 when a back was last seen
+    emptied: bool = False
+
+    @property
+    def turned_up(self) -> int:
+        return sum(card.dealt_here for card in self.history)
+
+    @property
+    def was_dealt(self) -> bool:
+        """False when it began with a card moved to an empty space."""
+        return not self.history or self.history[0].dealt_here
+
+    def may_have_been_dealt(self, depth: int) -> bool:
+        least = self.turned_up + (self.backs > len(self.history))
+        return depth == least if self.emptied else depth >= least
+
+
+class Row:
+    def __init__(self, player: Player, stockpiles: int, fresh_deal: bool) -> None:
+        self.player = player
+        self.slots: dict[int, Slot] = {}
+        self.in_hand: list[Known] = []
+        self._stockpiles, self._fresh_deal = stockpiles, fresh_deal
+
+    def update(self, views: tuple[PlaceView, ...], t: float) -> Iterator[Known]:
+        """Takes in the slots' tops, and yields each card that has moved to another slot."""
+        for number, view in enumerate(views):
+            if view.top is None or not (view.top.let_go or number in self.slots):
+                continue
+            slot = self.slots.get(number)
+            if slot is None:
+                slot = self.slots[number] = Slot(view, view.top)
+                self._uncover(slot, view.top)
+            elif view.top.serial != slot.top.serial:
+                self._uncover(slot, view.top)
+            elif slot.showing:
+                slot.showing.top = view.top
+            elif view.top.shows == Shows.FACE and slot.history and view.top.seen > (slot.history[-1].lifted or t) + 0.3:
+                self._uncover(slot, view.top)  # it was thought played, but here it still is
+            slot.view, slot.top = view, view.top
+        for lifted in list(self.in_hand):
+            if twin := self.twin_of(lifted):
+                self.in_hand.remove(lifted)
+                source = self._slot_of(lifted)
+                self.merge(twin, lifted)
+                if source and source is not self._slot_of(twin):
+                    yield twin
+        self.in_hand = [card for card in self.in_hand if t - (card.lifted or t) < _IN_HAND_S]
+
+    def _uncover(self, slot: Slot, top: Top) -> None:
+        gone, slot.showing = slot.showing, None
+        if gone:
+            gone.lifted = top.since
+            self.in_hand.append(gone)
+        if top.shows == Shows.FACE:
+            if slot.buried and slot.buried[-1].likeness(top) > _SAME_CARD:
+                slot.showing = slot.buried.pop()
+                slot.showing.top, slot.showing.lifted = top, None
+            else:
+                slot.showing = Known(top, self.player, dealt_here=not slot.emptied)
+                slot.history.append(slot.showing)
+        else:
+            slot.buried.clear()
+            slot.backs = len(slot.history) + 1 if top.shows == Shows.BACK else 0
+            slot.emptied = top.shows == Shows.NOTHING
+
+    def twin_of(self, card: Known) -> Known | None:
+        """The same card, if it has come to rest in this row since it was last seen."""
+        laid = [c for c in self.cards() if c is not card and c.top.since > card.top.seen and c.earlier is None]
+        twin = max(laid, key=lambda c: card.likeness(c.top), default=None)
+        return twin if twin and twin.top.let_go and card.likeness(twin.top) > _SAME_CARD else None
+
+    def merge(self, twin: Known, card: Known) -> None:
+        """Records that `twin` was not newly turned up: it is `card`, moved or taken back."""
+        twin.earlier, twin.dealt_here = card.odds, False
+        slot = self._slot_of(twin)
+        if slot and slot.backs == len(slot.history):
+            slot.backs += 1  # the back that showed before is still under it
+        if slot and card.pile:
+            under = [c for c in self.in_hand if c.lifted == twin.top.since and c in slot.history]
+            slot.buried += under
+            self.in_hand = [c for c in self.in_hand if c not in under]
+
+    def _slot_of(self, card: Known) -> Slot | None:
+        return next((slot for slot in self.slots.values() if card in slot.history), None)
+
+    def cards(self) -> list[Known]:
+        return [*(slot.showing for slot in self.slots.values() if slot.showing), *self.in_hand]
+
+    def give_up(self, card: Known, t: float) -> None:
+        """The card has been seen in the centre."""
+        card.lifted = t
+        self.in_hand = [other for other in self.in_hand if other is not card]
+        for slot in self.slots.values():
+            slot.showing = None if slot.showing is card else slot.showing
+
+    def may_have_left(self, card: Known, by: float) -> bool:
+        slot = self._slot_of(card)
+        touched = slot.view.touched[self.player] if slot else NEVER
+        return card.lifted is not None or (card.top.seen < by and touched >= card.top.seen - 0.15)
+
+    def may_hide_a_play(self, since: float) -> bool:
+        """Could a card have been turned up and played after `since` without once being read?"""
+        return any(
+            not slot.showing and not slot.emptied and slot.view.touched[self.player] > since for slot in self.slots.values()
+        )
+
+    def is_cleared(self) -> bool:
+        hidden = self._face_down()
+        return not self.cards() and all(
+            slot.top.shows == Shows.NOTHING or (slot.top.shows == Shows.FACE and hidden[slot] == {0} and not slot.buried)
+            for slot in self.slots.values()
+        )
+
+    def is_in_plain_view(self, t: float) -> bool:
+        """Every slot shows, now, a face that can be trusted or bare table."""
+        return not self.in_hand and all(
+            slot.top.seen > slot.view.touched[self.player] - 0.01 and slot.showing.sureness > 0.9 and slot.top.seen > t - 0.3
+            if slot.showing
+            else slot.top.shows == Shows.NOTHING
+            for slot in self.slots.values()
+        )
+
+    def stockpiles(self, deepest: bool) -> tuple[Stockpile, ...]:
+        """The row for the rules, with as many or as few face-down cards as there could be."""
+        hidden = self._face_down()
+        piles = [
+            Stockpile((None,) * (max if deepest else min)(hidden[slot]), tuple(c.card for c in (*slot.buried, slot.showing)))
+            for slot in self.slots.values()
+            if slot.showing
+        ]
+        return (*piles, *[Stockpile()] * (self._stockpiles - len(piles)))
+
+    @property
+    def was_seen_dealt_in_full(self) -> bool:
+        return self._fresh_deal and sum(slot.was_dealt for slot in self.slots.values()) == self._stockpiles
+
+    def _face_down(self) -> dict[Slot, set[int]]:
+        """How many face-down cards each slot may still hold."""
+        slots = list(self.slots.values())
+        dealt = sorted((slot for slot in slots if slot.was_dealt), key=lambda slot: slot.top.quad[:, 0].mean())
+        sizes = tuple(range(1, self._stockpiles + 1))
+        hidden = {slot: {int(slot.backs > len(slot.history)), 0 if slot.emptied else 1} for slot in slots}
+        hidden |= {slot: {0} for slot in slots if not slot.was_dealt}
+        if self.was_seen_dealt_in_full:
+            # Nearly everyone deals from one end to the other, but which end shows only in play.
+            for deals in ((sizes, sizes[::-1]), permutations(sizes)):
+                if fitting := [d for d in deals if all(map(Slot.may_have_been_dealt, dealt, d))]:
+                    return hidden | {slot: {d[n] - slot.turned_up for d in fitting} for n, slot in enumerate(dealt)}
+        return hidden

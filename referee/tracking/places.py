@@ -1,0 +1,113 @@
+"""One slot or centre pile, judged clear or covered on its own: Spit is never still as a whole."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from referee._arrays import Array, Quad
+from referee.rules.cards import Player
+from referee.tracking.views import NEVER, PlaceView, Shows, Top
+from referee.vision import coding
+from referee.vision.geometry import shift
+from referee.vision.networks import softmax
+
+_SAME_POSE = 0.09  # card widths
+
+
+@dataclass(frozen=True)
+class Glimpse:
+    """One reading, placed on the table."""
+
+    shows: Shows
+    quad: Quad
+    logits: Array
+    clear: float
+    under_arm: float
+
+    @property
+    def at(self) -> Array:
+        return np.asarray(self.quad.mean(axis=0))
+
+    @property
+    def odds(self) -> Array:
+        return _odds(self.logits)
+
+    @property
+    def let_go(self) -> bool:
+        return self.under_arm < 0.12 and self.clear > 0.8
+
+    @property
+    def is_legible(self) -> bool:
+        """Half-hidden cards count only when they are easy to read."""
+        easy = self.shows != Shows.FACE or softmax(self.logits[coding.RANK]).max() > 0.9
+        return self.clear > (0.55 if easy else 0.85)
+
+
+def _odds(logits: Array) -> Array:
+    return np.outer(softmax(logits[coding.SUIT]), softmax(logits[coding.RANK])).ravel()
+
+
+class Place:
+    def __init__(self, at: Array) -> None:
+        self.at = at
+        self.top: Top | None = None
+        self._touched = dict.fromkeys(Player, NEVER)
+        self._hand_time = dict.fromkeys(Player, 0.0)
+        self._candidate: tuple[Glimpse, float] | None = None
+        self._logits, self._weight = np.zeros(0), 0.0
+
+    def view(self) -> PlaceView:
+        busiest = max(Player, key=self._hand_time.__getitem__)
+        return PlaceView(self.top, dict(self._touched), busiest if self._hand_time[busiest] else None)
+
+    def accounted_for(self, now: float) -> float:
+        """When its cards were last seen, or had a hand over them."""
+        return max(self.top.seen, *self._touched.values()) if self.top and self.top.shows != Shows.NOTHING else now
+
+    def touch(self, player: Player, t: float, share: float) -> None:
+        fade = float(np.exp(min(max(self._touched.values()) - t, 0) / 0.4))
+        self._hand_time = {p: time * fade + share * (p == player) for p, time in self._hand_time.items()}
+        self._touched[player] = t
+
+    def observe(self, glimpse: Glimpse | None, t: float) -> None:
+        """A new top must lie still for two looks running, which a card in a moving hand does not."""
+        candidate, self._candidate = self._candidate, None
+        if glimpse is None:
+            return
+        if self.top and self._is_top(glimpse, self.top):
+            self._reinforce(glimpse, self.top, t)
+        elif glimpse.is_legible:
+            if candidate and _alike(glimpse, candidate[0]):
+                self._logits, self._weight = np.zeros_like(glimpse.logits), 0.0
+                serial = self.top.serial + 1 if self.top else 0
+                top = Top(serial, glimpse.shows, glimpse.odds, glimpse.quad, candidate[1], t, False)
+                self._reinforce(glimpse, self._reinforce(candidate[0], top, t), t)
+            else:
+                self._candidate = glimpse, t
+
+    def _is_top(self, glimpse: Glimpse, top: Top) -> bool:
+        if glimpse.shows != top.shows or top.shows != Shows.FACE:
+            return glimpse.shows == top.shows
+        agreement = float(glimpse.odds @ top.odds) / float(top.odds.max())
+        if shift(glimpse.quad, top.quad) > _SAME_POSE:
+            return agreement > 0.5 and glimpse.is_legible
+        untouched = max(self._touched.values()) < top.seen and glimpse.let_go
+        return agreement > 0.15 or untouched
+
+    def _reinforce(self, glimpse: Glimpse, top: Top, t: float) -> Top:
+        # Readings of one card are far from independent, so they are averaged and not multiplied.
+        weight = glimpse.clear**8 + 1e-6
+        self._logits = self._logits + glimpse.logits * weight
+        self._weight += weight
+        quad = glimpse.quad if glimpse.let_go else top.quad
+        odds = _odds(self._logits / self._weight)
+        self.top = replace(top, odds=odds, quad=quad, seen=t, let_go=top.let_go or glimpse.let_go)
+        if glimpse.let_go:
+            self.at = glimpse.at
+        return self.top
+
+
+def _alike(one: Glimpse, other: Glimpse) -> bool:
+    if one.shows != other.shows or shift(one.quad, other.quad) > _SAME_POSE:
+        return False
+    return one.shows != Shows.FACE or float(one.odds @ other.odds) > 0.3 * one.odds.max() * other.odds.max()

@@ -1,0 +1,131 @@
+"""Times each hand's arrivals on the centre piles, from the motion of its forearm.
+
+Hands cross and hide each other over the piles, but each forearm stays on its own half of the table and
+stops when its hand does.
+"""
+
+from collections import deque
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from referee._arrays import Array, Image
+from referee.rules.cards import Pile, Player
+from referee.tracking.views import SIDE
+from referee.vision.hearing import Knock
+from referee.vision.watcher import Sight
+
+_CELLS = 20  # to a card width
+_X, _Y = np.meshgrid(np.arange(-80, 80) / _CELLS, np.arange(-100, 100) / _CELLS)
+_TO_GRID = np.array([(_CELLS, 0, 80), (0, _CELLS, 100), (0, 0, 1)], np.float64)
+_OWN_HALF = 1.2  # card widths from the middle; the opponent's fingers reach no further
+_KEPT_S = 4.0
+_STEP_S = 0.012  # faster cameras are thinned, or a hand would barely move between frames
+_CHANGE = 12  # grey levels
+_LEAST_PUSH = 4.0  # card widths squared, times card widths a second
+_STILL = 0.15  # of the push just before
+
+
+@dataclass(frozen=True)
+class Stop:
+    """A hand came down on a pile, or hovered over it."""
+
+    player: Player
+    pile: Pile
+    t: float
+    step: float  # the time between the frames either side
+    held_s: float  # how long it then stayed still, so far
+    struck_again: bool  # its next move was not away from the pile
+
+
+@dataclass(frozen=True)
+class _Motion:
+    """One player's movement between two frames."""
+
+    start: float
+    end: float
+    push: float  # moving area times speed
+    inwards: float  # the share of that which is towards the centre, from -1 to 1
+    pile: Pile | None  # the pile under the moving hand
+
+
+class StrikeTimer:
+    """Keeps the last few seconds of frames, and measures them only when asked."""
+
+    def __init__(self) -> None:
+        self.knocks: deque[Knock] = deque(maxlen=200)
+        self._frames: deque[tuple[float, Image]] = deque()
+        self._motions: dict[Player, list[_Motion]] = {player: [] for player in Player}
+        self._flow = cv2.DISOpticalFlow.create(cv2.DISOpticalFlow_PRESET_FAST)
+        self._flow.setFinestScale(1)
+
+    def keep(self, sight: Sight, to_table: Array) -> None:
+        self.knocks.extend(sight.knocks)
+        if not self._frames or sight.t - self._frames[-1][0] >= _STEP_S:
+            warp = _TO_GRID @ to_table @ sight.window.to_picture
+            self._frames.append((sight.t, cv2.warpPerspective(sight.picture, warp, _X.shape[::-1])))
+        while sight.t - self._frames[0][0] > _KEPT_S:
+            self._frames.popleft()
+
+    def stops(self, since: float, piles: dict[Pile, Array]) -> list[Stop]:
+        while len(self._frames) > 1:
+            (start, before), (end, after) = self._frames.popleft(), self._frames[0]
+            if end > since - 0.3:
+                self._measure(start, before, end, after, piles)
+        return [stop for player in Player for stop in _stops(player, self._motions[player]) if stop.t > since]
+
+    def _measure(self, start: float, before: Image, end: float, after: Image, piles: dict[Pile, Array]) -> None:
+        change = np.maximum.reduce(cv2.split(cv2.absdiff(after, before)))
+        moving = change > _CHANGE + np.median(change[::4, ::4])  # the median allows for flicker
+        if not moving.any():
+            if end - start < 0.02 and not change.any():
+                return  # a repeated frame says nothing
+            flow = np.zeros((*moving.shape, 2), np.float32)
+        else:
+            greys = [cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY) for picture in (after, before)]
+            flow = -self._flow.calc(greys[0], greys[1], None)  # type: ignore[call-overload]
+        for player, side in SIDE.items():
+            steps = flow[moving & (_Y * side > _OWN_HALF)] / _CELLS
+            length = float(np.hypot(*steps.T).sum())
+            inwards = -side * float(steps[:, 1].sum()) / max(length, 1e-6)
+            push = length / _CELLS**2 / (end - start)
+            self._motions[player].append(_Motion(start, end, push, inwards, _pile_under(moving, side, piles)))
+
+
+def _pile_under(moving: Array, side: int, piles: dict[Pile, Array]) -> Pile | None:
+    """The pile that the player's moving arm points at, if the movement reaches onto it."""
+    wrist, forearm = (moving & (_Y * side > low) & (_Y * side < low + 0.9) for low in (0.9, 1.9))
+    if wrist.sum() < 40:
+        return None
+    x = float(np.median(_X[wrist]))
+    if forearm.sum() > 40:
+        x += float(np.clip(x - np.median(_X[forearm]), -0.8, 0.8))
+    pile = min(piles, key=lambda pile: abs(piles[pile][0] - x))
+    on_pile = (np.abs(_X - piles[pile][0]) < 0.6) & (np.abs(_Y - piles[pile][1]) < 0.7)
+    return pile if moving[on_pile].mean() > 0.12 else None
+
+
+def _stops(player: Player, motions: list[_Motion]) -> list[Stop]:
+    stops = []
+    for n in range(1, len(motions) - 1):
+        last, following = motions[n], motions[n + 1]
+        run_up = [m for m in motions[max(n - 12, 0) : n + 1] if last.end - m.end < 0.11]
+        peak = max(m.push for m in run_up)
+        still = max(peak * _STILL, _LEAST_PUSH / 4)
+        bounced = following.push > still and following.inwards < -0.4 < last.inwards
+        if peak < _LEAST_PUSH or last.push <= still or (following.push > still and not bounced):
+            continue
+        pile = next((m.pile for m in reversed(run_up) if m.pile and m.push > still), None)
+        if pile is None or sum(m.push * m.inwards for m in run_up) < -0.3 * sum(m.push for m in run_up):
+            continue
+        # The last step is shorter than the one before by the part of the frame that was spent at rest.
+        step = last.end - last.start
+        rest = following.push / last.push if not bounced else 0
+        t = last.start + step * (min(last.push / max(motions[n - 1].push, 1e-6), 1) + rest)
+        later = [m for m in motions[n + 1 :] if m.push > max(peak * 0.25, _LEAST_PUSH)]
+        next_move = [m for m in later if m.start - later[0].start < 0.1]
+        away = sum(m.push * m.inwards for m in next_move) < -0.3 * sum(m.push for m in next_move)
+        held_s = (later[0].start if later else motions[-1].end) - t
+        stops.append(Stop(player, pile, t, step, held_s, bool(later) and not away))
+    return stops

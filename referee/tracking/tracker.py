@@ -1,0 +1,112 @@
+"""Keeps one layout's places up to date from what vision sees."""
+
+import cv2
+import numpy as np
+
+from referee._arrays import Array
+from referee.rules.cards import Pile, Player
+from referee.tracking.arms import Arms
+from referee.tracking.layout import Layout
+from referee.tracking.places import Glimpse, Place
+from referee.tracking.views import Shows, TableView
+from referee.vision.coding import Kind
+from referee.vision.geometry import project, upright, width
+from referee.vision.watcher import Look, Sight
+
+_SHOWS = {Kind.FACE: Shows.FACE, Kind.BACK: Shows.BACK, Kind.TABLE: Shows.NOTHING}
+_LOST_AFTER_S = 3.0
+_ROW_PROBES = np.linspace(-2.7, 2.7, 7)
+_ROW_REACH = 3.3  # a face-down pile further along than this is a reserve
+
+
+class Tracker:
+    def __init__(self, layout: Layout, t: float) -> None:
+        self.layout = layout
+        self.to_table = layout.to_table
+        self._recognised = t  # when the table last looked like this layout
+        self._centre = {pile: Place(at) for pile, at in layout.piles.items()}
+        self._rows: dict[Player, list[Place]] = {player: [] for player in Player}
+        self._unseen = {p: [upright(np.array([x, y])) for x in _ROW_PROBES] for p, y in layout.rows.items()}
+
+    def follow(self, sight: Sight, look: Look) -> TableView:
+        arms, glimpses = self._glimpses(sight, look)
+        if (nudge := self._nudge(glimpses)) is not None:
+            self.to_table = nudge @ self.to_table
+            arms, glimpses = self._glimpses(sight, look)
+        found: dict[Place, list[Glimpse]] = {}
+        for glimpse in glimpses:
+            if place := self._place_of(glimpse):
+                found.setdefault(place, []).append(glimpse)
+        for place in self._places():
+            for player in Player:
+                if (share := arms.over(upright(place.at), player)) > 0.1:
+                    place.touch(player, sight.t, share)
+            choices = found.get(place, [])
+            place.observe(max(choices, key=lambda g: (g.shows != Shows.NOTHING, g.clear), default=None), sight.t)
+        self._unseen = {p: [quad for quad in quads if arms.over(quad) > 0.3] for p, quads in self._unseen.items()}
+        cards = sum(g.shows != Shows.NOTHING for g in glimpses)
+        if sum(any(g.shows != Shows.NOTHING for g in choices) for choices in found.values()) >= max(2, cards * 0.4):
+            self._recognised = sight.t
+        return TableView(
+            sight.t,
+            {player: tuple(place.view() for place in row) for player, row in self._rows.items()},
+            {pile: place.view() for pile, place in self._centre.items()},
+            {player: not quads for player, quads in self._unseen.items()},
+            np.linalg.inv(self.to_table),
+        )
+
+    @property
+    def piles(self) -> dict[Pile, Array]:
+        return {pile: place.at for pile, place in self._centre.items()}
+
+    def is_lost(self, t: float) -> bool:
+        """The cards no longer fit the layout, or a pile has vanished with no hand to hide it."""
+        return t - min([self._recognised, *(place.accounted_for(t) for place in self._places())]) > _LOST_AFTER_S
+
+    def _places(self) -> list[Place]:
+        return [*self._centre.values(), *self._rows[Player.A], *self._rows[Player.B]]
+
+    def _glimpses(self, sight: Sight, look: Look) -> tuple[Arms, list[Glimpse]]:
+        arms = Arms(sight, look, self.to_table)
+        glimpses = []
+        for reading in look.readings:
+            quad = project(self.to_table, reading.quad)
+            if reading.kind in _SHOWS and 0.7 < width(quad) < 1.4 and reading.kinds.max() > 0.6:
+                under_arm, bare = arms.over(quad), reading.kind == Kind.TABLE
+                if not bare or under_arm < 0.25:
+                    glimpses.append(Glimpse(_SHOWS[reading.kind], quad, reading.logits, 1 if bare else reading.clear, under_arm))
+        return arms, glimpses
+
+    def _nudge(self, glimpses: list[Glimpse]) -> Array | None:
+        """If most cards have moved together it was the camera: the correction that puts them back."""
+        faces = [g for g in glimpses if g.shows == Shows.FACE and g.let_go]
+        tops = [p.top for p in self._places() if p.top and p.top.shows == Shows.FACE and p.top.let_go]
+        if len(faces) < 3 or len(tops) < 3:
+            return None
+        pairs = np.argwhere(np.array([g.odds for g in faces]) @ np.array([top.odds for top in tops]).T > 0.6)
+        now, before = (np.array([c[n].quad.mean(axis=0) for n in pairs[:, i]]) for i, c in enumerate((faces, tops)))
+        if len(pairs) < 3 or np.median(np.hypot(*(now - before).T)) < 0.06:
+            return None
+        move, agreed = cv2.estimateAffinePartial2D(now, before, ransacReprojThreshold=0.2)
+        return np.vstack([move, (0, 0, 1)]) if move is not None and agreed.sum() >= max(3, len(pairs) * 0.6) else None
+
+    def _place_of(self, glimpse: Glimpse) -> Place | None:
+        x, y = glimpse.at
+        if glimpse.shows == Shows.NOTHING:
+            place = min(self._places(), key=lambda p: np.hypot(*(p.at - glimpse.at)))
+            return place if place.top and np.hypot(*(place.at - glimpse.at)) < 0.4 else None
+        player = Player.A if y > 0 else Player.B
+        level = self.layout.rows[player]
+        if abs(y) < abs(level) / 2:
+            pile = min(Pile, key=lambda pile: abs(self._centre[pile].at[0] - x))
+            place = self._centre[pile]
+            return place if glimpse.shows == Shows.FACE and abs(place.at[0] - x) < (1 if place.top else 1.5) else None
+        row = self._rows[player]
+        nearest = min(row, key=lambda p: abs(p.at[0] - x), default=None)
+        if nearest and abs(nearest.at[0] - x) < 0.65:
+            return nearest if abs(nearest.at[1] - y) < 1.2 else None
+        face = glimpse.shows == Shows.FACE
+        if glimpse.let_go and abs(y - level) < (1 if face else 0.5) and abs(x) < (5 if face else _ROW_REACH):
+            row.append(Place(glimpse.at))
+            return row[-1]
+        return None

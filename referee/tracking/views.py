@@ -1,0 +1,48 @@
+"""What tracking tells the judge. Positions are on the table, in card widths, with A's row at positive y."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from referee._arrays import Array, Quad
+from referee.rules.cards import Pile, Player
+
+SIDE = {Player.A: 1, Player.B: -1}
+NEVER = float("-inf")
+
+
+class Shows(Enum):
+    FACE = auto()
+    BACK = auto()
+    NOTHING = auto()
+
+
+@dataclass(frozen=True)
+class Top:
+    """What has come to rest on top of a place."""
+
+    serial: int  # rises with each new top
+    shows: Shows
+    odds: Array  # for a face: the chance of each card, in the order of DECK
+    quad: Quad
+    since: float  # first seen
+    seen: float  # last seen
+    let_go: bool  # seen with no hand on it
+
+
+@dataclass(frozen=True)
+class PlaceView:
+    """A slot or a centre pile."""
+
+    top: Top | None  # the latest that was seen; a hand may hide it now
+    touched: Mapping[Player, float]  # when each player's arm was last over it
+    last_hand: Player | None
+
+
+@dataclass(frozen=True)
+class TableView:
+    t: float
+    rows: Mapping[Player, tuple[PlaceView, ...]]  # in the order they were found, which never changes
+    centre: Mapping[Pile, PlaceView]
+    rows_seen: Mapping[Player, bool]  # has every part of the row been in view?
+    to_picture: Array

@@ -1,0 +1,128 @@
+"""Runs the finder and the reader with OpenCV's `dnn`, the one runtime that Android has too."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from referee import bundled
+from referee._arrays import Array, Image, Quad
+from referee.vision import coding
+from referee.vision.coding import Kind
+from referee.vision.geometry import area, overlap, project
+
+_LEAST_SCORE = 0.2
+_REREAD_BEYOND = 3.5  # crop pixels between the outline given and the card found
+
+
+@dataclass(frozen=True)
+class Outline:
+    quad: Quad
+    score: float
+    on_top: bool
+
+
+@dataclass(frozen=True)
+class Reading:
+    quad: Quad
+    logits: Array
+
+    @cached_property
+    def kinds(self) -> Array:
+        return softmax(self.logits[coding.KIND])
+
+    @cached_property
+    def ranks(self) -> Array:
+        return softmax(self.logits[coding.RANK])
+
+    @cached_property
+    def suits(self) -> Array:
+        return softmax(self.logits[coding.SUIT])
+
+    @cached_property
+    def kind(self) -> Kind:
+        return Kind(int(self.kinds.argmax()))
+
+    @property
+    def is_card(self) -> bool:
+        return self.kind in (Kind.FACE, Kind.BACK)
+
+    @property
+    def clear(self) -> float:
+        """The share of the card that nothing hides."""
+        return float(_sigmoid(self.logits[coding.CLEAR]))
+
+
+def softmax(logits: Array) -> Array:
+    odds = np.exp(logits - logits.max())
+    return np.asarray(odds / odds.sum())
+
+
+def _sigmoid(logits: Array) -> Array:
+    return np.asarray(0.5 + 0.5 * np.tanh(logits / 2))
+
+
+class _Network:
+    def __init__(self, name: str) -> None:
+        self._net = cv2.dnn.readNetFromONNX(np.fromfile(bundled.weights(name), np.uint8))
+
+    def _run(self, picture: Image) -> Array:
+        self._net.setInput(np.ascontiguousarray(coding.normalise(picture).transpose(2, 0, 1))[None])
+        return np.array(self._net.forward()[0])
+
+
+class Finder(_Network):
+    def __init__(self) -> None:
+        super().__init__("finder")
+
+    def find(self, picture: Image) -> tuple[list[Outline], Image]:
+        """The cards in a picture of `FINDER_SIZE`, the likeliest first, and its arms (0 to 255) at a quarter size."""
+        maps = self._run(picture)
+        top, under = _sigmoid(maps[coding.TOP]), _sigmoid(maps[coding.UNDER])
+        scores = np.minimum(top + under, 1)
+        cells = sorted(np.argwhere(scores > _LEAST_SCORE).tolist(), key=lambda cell: -scores[cell[0], cell[1]])
+        outlines: list[Outline] = []
+        centres: list[complex] = []
+        for y, x in cells[:200]:
+            code = maps[coding.OUTLINE, y, x]
+            centre = complex(x + code[0], y + code[1])
+            reach = 0.55 * (1 + min(code[2], code[3]))
+            if reach > 0.1 and all(abs(centre - other) > reach for other in centres):
+                centres.append(centre)
+                quad = coding.decode_outline(code, (x, y))
+                outlines.append(Outline(quad, float(scores[y, x]), bool(top[y, x] > under[y, x])))
+        rows, columns = scores.shape
+        arms = maps[coding.ARMS].reshape(4, 4, rows, columns).transpose(2, 0, 3, 1).reshape(rows * 4, columns * 4)
+        return outlines, (_sigmoid(arms) * 255).astype(np.uint8)
+
+
+class Reader(_Network):
+    def __init__(self) -> None:
+        super().__init__("reader")
+
+    def read(self, picture: Image, quad: Quad) -> Reading:
+        """Reads what lies in a rough outline, and again if the card turns out to lie askew of it."""
+        reading = self._glance(picture, quad)
+        if reading.kind == Kind.SIDEWAYS:
+            reading = self._glance(picture, np.roll(quad, 1, axis=0))
+        if reading.is_card and np.abs(reading.logits[coding.CORNERS]).mean() * coding.CORNER_UNIT > _REREAD_BEYOND:
+            reading = self._glance(picture, reading.quad)
+        return reading
+
+    def confirm(self, picture: Image, reading: Reading) -> Reading:
+        """The same card read from its other end, averaged in."""
+        other = self._glance(picture, np.roll(reading.quad, 2, axis=0))
+        return Reading((np.roll(reading.quad, 2, axis=0) + other.quad) / 2, (reading.logits + other.logits) / 2)
+
+    def _glance(self, picture: Image, quad: Quad) -> Reading:
+        crop, warp = coding.straighten(picture, quad)
+        reading = Reading(quad, self._run(crop))
+        if not reading.is_card:
+            return reading
+        corners = coding.CROP_CARD + reading.logits[coding.CORNERS].reshape(4, 2) * coding.CORNER_UNIT
+        refined = project(np.linalg.inv(warp), corners).astype(np.float32)
+        plausible = cv2.isContourConvex(refined) and area(refined) > 50 and overlap(refined, quad) > 0.3
+        return replace(reading, quad=refined) if plausible else reading

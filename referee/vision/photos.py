@@ -1,0 +1,37 @@
+"""Names the cards in one photo."""
+
+from dataclasses import dataclass
+
+from referee._arrays import Image
+from referee.rules.cards import RANKS, SUITS
+from referee.vision.coding import Kind
+from referee.vision.networks import Finder, Reader, Reading
+from referee.vision.survey import THOROUGH, survey
+
+_SURE = 0.75
+_LEAST_CLEAR = 0.55
+
+
+@dataclass(frozen=True)
+class SeenCard:
+    """A card in a photo. `card` is its name (``10H``), ``back``, or ``?`` for a face that cannot be read."""
+
+    card: str
+    confidence: float
+    corners: tuple[tuple[int, int], ...]
+
+
+def name_cards(picture: Image) -> list[SeenCard]:
+    """From the top of the picture down."""
+    reader = Reader()
+    readings = [reader.confirm(picture, reading) for reading in survey(picture, Finder(), reader, THOROUGH)]
+    readings.sort(key=lambda reading: tuple(reading.quad.mean(axis=0)[::-1]))
+    return [_named(reading) for reading in readings if reading.is_card and reading.clear > _LEAST_CLEAR]
+
+
+def _named(reading: Reading) -> SeenCard:
+    name, confidence = "back", float(reading.kinds[reading.kind])
+    if reading.kind == Kind.FACE:
+        confidence *= float(reading.ranks.max() * reading.suits.max())
+        name = RANKS[reading.ranks.argmax()] + SUITS[reading.suits.argmax()] if confidence >= _SURE else "?"
+    return SeenCard(name, round(confidence, 3), tuple((round(x), round(y)) for x, y in reading.quad.tolist()))

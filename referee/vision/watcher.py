@@ -1,0 +1,132 @@
+"""Turns each frame of a video into a `Sight`, reading only what has changed."""
+
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from referee._arrays import Array, Image, Quad
+from referee.capture.frames import Frame
+from referee.vision.coding import Kind
+from referee.vision.geometry import overlap, project, share_covered, shift
+from referee.vision.hearing import Ear, Knock
+from referee.vision.networks import Finder, Outline, Reader, Reading
+from referee.vision.survey import QUICK, survey
+from referee.vision.window import Window
+
+_LOOK_EVERY_S = 0.06  # every second frame at 30 fps
+_SURVEY_EVERY_S = 1.0
+_CHANGE = 20  # grey levels
+_CLEAR = 0.85
+
+
+@dataclass(frozen=True)
+class Look:
+    readings: tuple[Reading, ...]  # cards, and bare table where a card used to lie
+    arms: Image  # 0 to 255, a quarter of the window's size
+
+
+@dataclass(frozen=True)
+class Sight:
+    t: float
+    size: tuple[int, int]  # of the whole picture
+    window: Window
+    picture: Image  # the window's
+    knocks: tuple[Knock, ...]
+    look: Look | None  # cards are not looked at in every frame
+
+
+@dataclass(eq=False)
+class _Spot:
+    """Somewhere a card has lain. It is watched even when the finder sees nothing, to tell empty from hidden."""
+
+    reading: Reading
+    picture: Image  # the window when it was read
+    seen: float
+    confirmed: bool = False
+
+
+class Watcher:
+    def __init__(self) -> None:
+        self._finder, self._reader, self._ear = Finder(), Reader(), Ear()
+        self._window: Window | None = None
+        self._spots: list[_Spot] = []
+        self._passing: list[Reading] = []
+        self._found: tuple[Image, list[Outline], Image] | None = None
+        self._looked = self._aimed = -np.inf
+
+    def see(self, frame: Frame) -> Sight:
+        if self._window is None or frame.t - self._aimed > _SURVEY_EVERY_S:
+            self._aim(frame)
+        assert self._window
+        small, look = self._window.cut(frame.picture), None
+        if frame.t - self._looked >= _LOOK_EVERY_S:
+            self._looked, look = frame.t, self._look(frame, self._window, small)
+        knocks = tuple(knock for sound in frame.sound for knock in self._ear.hear(sound))
+        return Sight(frame.t, (frame.picture.shape[1], frame.picture.shape[0]), self._window, small, knocks, look)
+
+    def _aim(self, frame: Frame) -> None:
+        self._aimed = frame.t
+        recent = [spot.reading for spot in self._spots if frame.t - spot.seen < 3]
+        quads = [reading.quad for reading in recent]
+        if sum(reading.is_card for reading in recent) < 3:
+            quads = [reading.quad for reading in survey(frame.picture, self._finder, self._reader, QUICK)]
+        if quads and not (self._window and self._window.suits(quads, frame.picture)):
+            self._window = Window.around(quads, frame.picture)
+        self._window = self._window or Window.tiles(frame.picture, 1)[0]
+
+    def _look(self, frame: Frame, window: Window, small: Image) -> Look:
+        if self._found is None or _differs(small, self._found[0]):
+            outlines, arms = self._finder.find(small)
+            self._found = small, [window.placed(o) for o in _uppermost(outlines)], arms
+        _, outlines, arms = self._found
+
+        def hidden(quad: Quad) -> bool:
+            return share_covered(arms, project(window.from_picture, quad) / 4) > 0.55
+
+        same = [spot for spot in self._spots if _is_unchanged(spot, small, window.from_picture)]
+        for spot in same:
+            spot.seen = frame.t
+            if not spot.confirmed and spot.reading.is_card:
+                spot.reading, spot.confirmed = self._reader.confirm(frame.picture, spot.reading), True
+        cards = [spot.reading.quad for spot in same if spot.reading.is_card]
+        fresh = [o.quad for o in outlines if all(overlap(o.quad, quad) < 0.4 for quad in cards) and not hidden(o.quad)]
+        readings = [r for quad in fresh if (r := self._reader.read(frame.picture, quad)).is_card]
+        for spot in self._spots:
+            quad = spot.reading.quad
+            if spot not in same and not hidden(quad) and all(overlap(quad, r.quad) < 0.3 for r in readings):
+                reading = self._reader.read(frame.picture, quad)
+                if reading.kind == Kind.TABLE or (reading.is_card and all(overlap(reading.quad, q) < 0.3 for q in cards)):
+                    readings.append(reading)
+        self._remember(readings, small, frame.t)
+        return Look((*(spot.reading for spot in same), *readings), arms)
+
+    def _remember(self, readings: list[Reading], small: Image, t: float) -> None:
+        earlier = [*self._passing, *(spot.reading for spot in self._spots)]
+        for reading in readings:
+            near = [other for other in earlier if overlap(reading.quad, other.quad) > 0.7]
+            at_rest = reading.clear > _CLEAR and any(shift(reading.quad, other.quad) < 0.08 for other in near)
+            if at_rest or reading.kind == Kind.TABLE:
+                self._spots = [spot for spot in self._spots if overlap(spot.reading.quad, reading.quad) < 0.3]
+                self._spots.append(_Spot(replace(reading), small, t))
+        self._spots = [spot for spot in self._spots if t - spot.seen < 10][-40:]
+        self._passing = readings
+
+
+def _uppermost(outlines: list[Outline]) -> list[Outline]:
+    kept: list[Outline] = []
+    for outline in sorted(outlines, key=lambda o: not o.on_top):
+        if all(overlap(outline.quad, other.quad) < (0.45 if outline.on_top else 0.12) for other in kept):
+            kept.append(outline)
+    return kept
+
+
+def _differs(now: Image, before: Image) -> bool:
+    return np.count_nonzero(cv2.absdiff(now, before) > _CHANGE) > 12
+
+
+def _is_unchanged(spot: _Spot, small: Image, to_window: Array) -> bool:
+    quad = project(to_window, spot.reading.quad)
+    x, y, across, down = cv2.boundingRect(np.maximum(quad, 0).astype(np.float32))
+    box = np.s_[y : y + down, x : x + across]
+    return small[box].size > 300 and not _differs(small[box], spot.picture[box])

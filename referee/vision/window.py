@@ -1,0 +1,78 @@
+"""The part of a picture that the finder is shown, scaled so that cards have the size it was trained on."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from referee._arrays import Array, Image, Quad
+from referee.vision.coding import FINDER_SIZE
+from referee.vision.geometry import project, width
+from referee.vision.networks import Outline
+
+_CARD_PX = 27
+_SIZE = np.array(FINDER_SIZE)
+
+
+@dataclass(frozen=True)
+class Window:
+    centre: tuple[float, float]
+    scale: float
+    turned: bool = False  # a quarter turn, to suit a tall picture
+
+    @classmethod
+    def around(cls, quads: list[Quad], picture: Image) -> Window:
+        card = float(np.median([width(quad) for quad in quads]))
+        size, points = np.array(picture.shape[1::-1]), np.concatenate(quads)
+        low, high = np.maximum(points.min(axis=0) - card, 0), np.minimum(points.max(axis=0) + card, size)
+        turned = bool((high - low)[1] > (high - low)[0] * 1.15)
+        span = _SIZE[::-1] if turned else _SIZE
+        scale = min(_CARD_PX / card, float((span / (high - low)).min()))
+        half = np.minimum(span / scale, size) / 2
+        x, y = np.clip((low + high) / 2, half, size - half)
+        return cls((float(x), float(y)), scale, turned)
+
+    @classmethod
+    def tiles(cls, picture: Image, zoom: float) -> list[Window]:
+        """Overlapping windows that cover the picture. At a zoom of 1 it just fits in one."""
+        size = np.array(picture.shape[1::-1])
+        turned = bool(size[1] > size[0])
+        span = _SIZE[::-1] if turned else _SIZE
+        scale = float((span / size).min()) * zoom
+        steps = []
+        for length, seen in zip(size, span / scale, strict=True):
+            count = 1 + int(np.ceil(max(length - seen - 1, 0) / (seen - 80 / scale)))
+            steps.append(np.linspace(seen / 2, length - seen / 2, count) if count > 1 else np.array([length / 2]))
+        return [cls((float(x), float(y)), scale, turned) for x in steps[0] for y in steps[1]]
+
+    @cached_property
+    def from_picture(self) -> Array:
+        spin = np.array([[0, -1], [1, 0]] if self.turned else [[1, 0], [0, 1]]) * self.scale
+        return np.vstack([np.column_stack([spin, _SIZE / 2 - spin @ self.centre]), (0, 0, 1)])
+
+    @cached_property
+    def to_picture(self) -> Array:
+        return np.linalg.inv(self.from_picture)
+
+    def cut(self, picture: Image) -> Image:
+        warp = self.from_picture
+        while abs(warp[0, :2]).max() < 0.6 and min(picture.shape[:2]) > 3:  # halving first keeps it from aliasing
+            height, across = picture.shape[0] // 2, picture.shape[1] // 2
+            picture = cv2.resize(picture[: height * 2, : across * 2], (across, height), interpolation=cv2.INTER_AREA)
+            warp = warp @ np.array([[2, 0, 0.5], [0, 2, 0.5], [0, 0, 1]])
+        return cv2.warpAffine(picture, warp[:2], FINDER_SIZE, borderValue=cv2.mean(picture[::16, ::16]))
+
+    def placed(self, outline: Outline) -> Outline:
+        """A finder's outline in the picture's own pixels."""
+        return replace(outline, quad=project(self.to_picture, outline.quad).astype(np.float32))
+
+    def suits(self, quads: list[Quad], picture: Image) -> bool:
+        """Is it still near enough to the best window for these cards?"""
+        best = Window.around(quads, picture)
+        inside = project(self.from_picture, np.concatenate(quads))
+        slack = np.minimum(inside, _SIZE - inside).min()
+        shift = np.hypot(*np.subtract(best.centre, self.centre)) * self.scale
+        return bool(0.8 < best.scale / self.scale < 1.25 and (slack > 12 or shift < 6))
