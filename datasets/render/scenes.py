@@ -1,12 +1,15 @@
 """Labelled training scenes: piles, fans and loose cards among arms and clutter."""
 
 import json
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
+from multiprocessing import get_context
 from pathlib import Path
 
 import cv2
 import numpy as np
+from rich.progress import track
 
 from datasets.chance import Chance
 from datasets.decks.deck import Deck
@@ -16,8 +19,8 @@ from datasets.render.stage import ARM, Pose, Stage
 from referee._arrays import Array, Image, Quad
 from referee.vision.geometry import area, project
 
+TRAINING_SCENES = 9000
 SIZE = 576
-OWNER_SIZE = SIZE // 3
 _SMALLEST = 2400  # square pixels; no index survives on a smaller card
 CARD = 128  # in `Scene.owner`, beside 0 for the table and `ARM`
 
@@ -33,7 +36,7 @@ class Label:
 @dataclass(frozen=True)
 class Scene:
     picture: Image
-    owner: Image
+    owner: Image  # a third of the size
     labels: list[Label]
 
 
@@ -152,6 +155,14 @@ def save(seed: int, folder: Path, held_out: bool = False) -> None:
     rows = [[c.index, c.quad.round(2).tolist(), round(c.uncovered, 3), round(c.visible, 3)] for c in scene.labels]
     path.with_suffix(".part").write_text(json.dumps(rows))
     path.with_suffix(".part").replace(path)
+
+
+def save_many(seeds: range, folder: Path, held_out: bool = False) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    with ProcessPoolExecutor(mp_context=get_context("spawn"), initializer=cv2.setNumThreads, initargs=(1,)) as pool:
+        saving = pool.map(partial(save, folder=folder, held_out=held_out), seeds, chunksize=30)
+        for _ in track(saving, "Rendering", len(seeds)):
+            pass
 
 
 def load(path: Path) -> Scene:

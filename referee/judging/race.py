@@ -1,25 +1,37 @@
 """Decides who slapped first, from when each hand stopped and from the sounds."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import combinations, product
 
 from referee.judging.events import Event, EventType
-from referee.rules.cards import Player
+from referee.rules.cards import Pile, Player
 from referee.tracking.strikes import Stop
 from referee.vision.hearing import Knock
 
-_LIFTS_S = 0.25  # the hand that lays the last card must lift and strike again
+_LIFTS_S = 0.2
 _HELD_S = 0.25  # a silent hand must stay down this long to count
 _OUT_OF_STEP_S = 0.13  # how far sound and picture may be apart
 _WAIT_FOR_RIVAL_S = 0.9
 _WAIT_FOR_HOVER_S = 0.5
 
 
-def judge_race(ending: Event, stops: list[Stop], knocks: Iterable[Knock], now: float) -> Event | None:
+@dataclass(frozen=True)
+class Ending:
+    """How the round ended. The last card landed some time between `after` and `by`, hidden by its hand."""
+
+    finisher: Player | None
+    pile: Pile | None
+    after: float
+    by: float
+
+
+def judge_race(ending: Ending, stops: list[Stop], knocks: Sequence[Knock], now: float) -> Event | None:
     """None while the race may still be on."""
-    stops = [stop for stop in stops if stop.player != ending.player or stop.t > ending.t + _LIFTS_S]
+    stops = _in_the_race(ending, stops)
     heard = [k for k in knocks if any(abs(k.t - stop.t) < _OUT_OF_STEP_S for stop in stops)]
-    loud = [knock.t for knock in heard if knock.loudness > max(k.loudness for k in heard) / 3]
+    loudest = max((knock.loudness for knock in heard), default=0)
+    loud = [knock.t for knock in heard if knock.loudness > loudest / 3]
     held = {p: min((s for s in stops if s.player == p and _is_held(s)), key=lambda s: s.t, default=None) for p in Player}
     down = sorted((stop for stop in held.values() if stop), key=lambda stop: stop.t)
     if both := _both_heard(stops, loud):
@@ -37,8 +49,17 @@ def judge_race(ending: Event, stops: list[Stop], knocks: Iterable[Knock], now: f
     if down and now > down[0].t + _WAIT_FOR_RIVAL_S:
         # A rival that came and went at once may have bounced off the pile; without sound nobody can say.
         rivals = [s for s in stops if s.player != down[0].player and -0.2 < s.t - down[0].t < s.step and not s.struck_again]
-        return _call(down[0], None, not rivals, now)
+        own = min(loud, key=lambda t: abs(t - down[0].t), default=now)
+        unseen_rival = any(0 < own - knock.t < 0.4 and knock.loudness > loudest / 3 for knock in knocks)
+        return _call(down[0], None, not rivals and not (loud and unseen_rival), now)
     return None
+
+
+def _in_the_race(ending: Ending, stops: list[Stop]) -> list[Stop]:
+    """The hand that lays the last card is not thereby slapping: it must lift and strike again."""
+    lays = [s.t for s in stops if (s.player, s.pile) == (ending.finisher, ending.pile) and s.t < ending.by + 0.1]
+    laid = min(lays, default=ending.by - _LIFTS_S)
+    return [stop for stop in stops if stop.t > laid + _LIFTS_S * (stop.player == ending.finisher)]
 
 
 def _is_held(stop: Stop) -> bool:

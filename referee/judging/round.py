@@ -2,6 +2,7 @@
 
 from referee.judging.centre import Centre
 from referee.judging.events import Event, EventType, Notice
+from referee.judging.race import Ending
 from referee.judging.rows import Row
 from referee.rules.cards import Pile, Player
 from referee.rules.spit import Rules
@@ -18,7 +19,7 @@ class RoundJudge:
     def __init__(self, rules: Rules, fresh_deal: bool) -> None:
         self.rows = {player: Row(player, rules.stockpiles, fresh_deal) for player in Player}
         self.centre = Centre(rules, self.rows, fresh_deal, self._call)
-        self.ending: Event | None = None
+        self.ending: Ending | None = None
         self._rules = rules
         self._calls: list[Event] = []
         self._stalled_since: float | None = None
@@ -60,7 +61,9 @@ class RoundJudge:
             on_top = [cards[-1] for cards in self.centre.piles.values()]
             owes = any(card.must_go_back and card.owner == player for card in on_top)
             if last and last.was_played and not owes and row.is_cleared():
-                self._end(player, last.top.since - 0.15)
+                assert last.pile
+                pile = self.centre.piles[last.pile]
+                self._end(Ending(player, last.pile, pile[pile.index(last) - 1].top.seen, last.top.since))
                 return
 
     def _infer_last_card(self, view: TableView, row: Row) -> None:
@@ -94,7 +97,7 @@ class RoundJudge:
             self._call(Event(t=since, called_at=view.t, type=EventType.STALEMATE))
             counted = all(row.was_seen_dealt_in_full for row in self.rows.values())
             if counted and self.centre.spits >= self._rules.reserve_cards:
-                self._end(None, since)
+                self._end(Ending(None, None, since, since))
         elif view.t > since + _UNSURE_STALL_S:
             self._stall_called = True
             reason = "No card can be played. Spit, unless moving a card to an empty slot would uncover another."
@@ -104,6 +107,7 @@ class RoundJudge:
         rows = {player: row.stockpiles(deepest) for player, row in self.rows.items()}
         return Table(rows, {pile: (self.centre.piles[pile][-1].card,) for pile in Pile}, dict.fromkeys(Player, ()))
 
-    def _end(self, player: Player | None, t: float) -> None:
-        self.ending = Event(t=t, called_at=self._now, type=EventType.ROUND_END, player=player)
-        self._call(self.ending)
+    def _end(self, ending: Ending) -> None:
+        self.ending = ending
+        t = max(ending.after, ending.by - 0.15)
+        self._call(Event(t=t, called_at=self._now, type=EventType.ROUND_END, player=ending.finisher))

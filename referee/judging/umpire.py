@@ -47,7 +47,7 @@ class Umpire:
 
     def _is_searching(self, t: float) -> bool:
         if self._round and self._round.judge.ending:
-            return t > self._round.judge.ending.t + _AFTER_THE_END_S
+            return t > self._round.judge.ending.by + _AFTER_THE_END_S
         return not self._round or not any(self._round.judge.centre.piles.values())
 
     def _improves(self, layout: Layout) -> bool:
@@ -55,7 +55,7 @@ class Umpire:
             return True
         if ending := self._round.judge.ending:
             # Cards in the finisher's row mean that play goes on; after a final stalemate they were there all along.
-            return layout.fresh_deal or ending.player is not None
+            return layout.fresh_deal or ending.finisher is not None
         return layout.fresh_deal and layout.cards > self._round.tracker.layout.cards  # still dealing
 
     def _follow(self, current: _Round, sight: Sight) -> list[Event]:
@@ -68,11 +68,11 @@ class Umpire:
                 reason = "I have lost track of the table. No calls until I can see both rows and the centre again."
                 return [_notice(sight.t, Notice.LOST_TRACK, reason)]
             calls = current.judge.judge(self.view)
-        if not current.slapped and not (ending and sight.t > ending.t + _RACE_S):
+        if not current.slapped and not (ending and sight.t > ending.by + _RACE_S):
             current.strikes.keep(sight, tracker.to_table)
             if ending:
                 self.view = None
-                stops = current.strikes.stops(ending.t, tracker.piles)
+                stops = current.strikes.stops(ending.after, tracker.piles)
                 if slap := judge_race(ending, stops, current.strikes.knocks, sight.t):
                     current.slapped = True
                     calls.append(slap)

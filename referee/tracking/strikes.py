@@ -102,8 +102,10 @@ def _pile_under(moving: Array, side: int, piles: dict[Pile, Array]) -> Pile | No
     if forearm.sum() > 40:
         x += float(np.clip(x - np.median(_X[forearm]), -0.8, 0.8))
     pile = min(piles, key=lambda pile: abs(piles[pile][0] - x))
-    on_pile = (np.abs(_X - piles[pile][0]) < 0.6) & (np.abs(_Y - piles[pile][1]) < 0.7)
-    return pile if moving[on_pile].mean() > 0.12 else None
+    across, towards = np.abs(_X - piles[pile][0]), (_Y - piles[pile][1]) * side
+    on_pile = moving[(across < 0.6) & (np.abs(towards) < 0.7)]
+    at_its_edge = moving[(across < 0.8) & (towards > 0.6) & (towards < 1.2)]  # all that shows under a hovering hand
+    return pile if on_pile.sum() > 80 or at_its_edge.sum() > 60 else None
 
 
 def _stops(player: Player, motions: list[_Motion]) -> list[Stop]:
@@ -117,15 +119,18 @@ def _stops(player: Player, motions: list[_Motion]) -> list[Stop]:
         if peak < _LEAST_PUSH or last.push <= still or (following.push > still and not bounced):
             continue
         pile = next((m.pile for m in reversed(run_up) if m.pile and m.push > still), None)
-        if pile is None or sum(m.push * m.inwards for m in run_up) < -0.3 * sum(m.push for m in run_up):
+        if pile is None or _is_leaving(run_up) or (stops and stops[-1].t > last.start - 0.005 and not bounced):
             continue
         # The last step is shorter than the one before by the part of the frame that was spent at rest.
         step = last.end - last.start
         rest = following.push / last.push if not bounced else 0
         t = last.start + step * (min(last.push / max(motions[n - 1].push, 1e-6), 1) + rest)
         later = [m for m in motions[n + 1 :] if m.push > max(peak * 0.25, _LEAST_PUSH)]
-        next_move = [m for m in later if m.start - later[0].start < 0.1]
-        away = sum(m.push * m.inwards for m in next_move) < -0.3 * sum(m.push for m in next_move)
+        away = _is_leaving([m for m in later if m.start - later[0].start < 0.1])
         held_s = (later[0].start if later else motions[-1].end) - t
         stops.append(Stop(player, pile, t, step, held_s, bool(later) and not away))
     return stops
+
+
+def _is_leaving(motions: list[_Motion]) -> bool:
+    return sum(m.push * m.inwards for m in motions) < -0.3 * sum(m.push for m in motions)

@@ -25,6 +25,10 @@ class Look:
     readings: tuple[Reading, ...]  # cards, and bare table where a card used to lie
     arms: Image  # 0 to 255, a quarter of the window's size
 
+    @property
+    def shows_cards(self) -> bool:
+        return any(reading.kind == Kind.FACE and reading.clear > _CLEAR and reading.ranks.max() > 0.9 for reading in self.readings)
+
 
 @dataclass(frozen=True)
 class Sight:

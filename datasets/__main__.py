@@ -1,0 +1,61 @@
+"""`python -m datasets scenes` and `python -m datasets film`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from datasets.decks import printed
+from datasets.play.film import Shot, film
+from datasets.play.players import Habits, play_round
+from datasets.render.scenes import TRAINING_SCENES, save_many
+from referee.bundled import DEMO_CLIP
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, help="Render training scenes and film simulated rounds.")
+
+
+@app.command()
+def scenes(
+    folder: Annotated[Path, typer.Argument()] = Path("generated/scenes"),
+    count: Annotated[int, typer.Option(min=1)] = TRAINING_SCENES,
+    seed: Annotated[int, typer.Option(min=0, help="Of the first scene; the others count up from it.")] = 0,
+    held_out: Annotated[bool, typer.Option(help="Use decks that training never sees.")] = False,
+) -> None:
+    """Labelled scenes: a JPEG, a mask of cards and arms, and JSON outlines for each. Skips those already made."""
+    if not printed.available():
+        typer.echo(f"Using made-up decks only. For printed ones too: {printed.INSTALL}", err=True)
+    save_many(range(seed, seed + count), folder, held_out)
+
+
+@app.command("film")
+def film_round(
+    video: Annotated[Path, typer.Argument(help="The .mp4 to write; its true events go beside it as .jsonl.")],
+    seed: int = 0,
+    width: Annotated[int, typer.Option(min=320)] = 1280,
+    height: Annotated[int, typer.Option(min=320)] = 720,
+    fps: Annotated[int, typer.Option(min=10, max=240)] = 30,
+    tilt: Annotated[float, typer.Option(min=0, max=60, help="Degrees off vertical.")] = 15,
+    turn: Annotated[float, typer.Option(min=-130, max=40, help="0 seats A at the bottom, -90 on the left.")] = 0,
+    pace: Annotated[float, typer.Option(min=0.3, max=3)] = 1,
+    fouls: Annotated[float, typer.Option(min=0, max=0.5, help="The chance of an illegal card at each play.")] = 0.07,
+    slap_margin_ms: Annotated[int, typer.Option(min=0)] = 80,
+    last: Annotated[float | None, typer.Option(min=1, help="Film only this many seconds at the end.")] = None,
+    sound: bool = True,
+) -> None:
+    """One round between simulated players."""
+    script = play_round(seed, Habits(pace=pace, fouls=fouls, slap_margin_s=slap_margin_ms / 1000))
+    video.parent.mkdir(parents=True, exist_ok=True)
+    shot = Shot((width // 2 * 2, height // 2 * 2), fps, tilt, turn, sound=sound)
+    film(script, shot, seed, video, max(script.duration - last, 0) if last else 0)
+
+
+@app.command()
+def demo() -> None:
+    """Films the clip that `spit-referee demo` plays, and the true events that the tests hold it to."""
+    script = play_round(187, Habits(pace=1.15, races=0, pauses=0, takes_back=1))
+    film(script, Shot((960, 600), harshness=0.3, made_up_deck=True), 3, DEMO_CLIP)
+    DEMO_CLIP.with_suffix(".jsonl").replace(Path(__file__).parents[1] / "tests" / "demo.jsonl")
+
+
+if __name__ == "__main__":
+    app()

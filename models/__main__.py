@@ -1,0 +1,38 @@
+"""`python -m models`: renders the scenes, trains both networks and exports them."""
+
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from datasets.decks import printed
+from datasets.render.scenes import TRAINING_SCENES, save_many
+from models.export import export
+from models.training import train
+
+
+def retrain(
+    work: Annotated[Path, typer.Option(help="For scenes and checkpoints.")] = Path("generated"),
+    weights: Annotated[Path, typer.Option(help="Where the ONNX files go.")] = Path(__file__).parent / "weights",
+    scenes: Annotated[int, typer.Option(min=1)] = TRAINING_SCENES,
+    finder_steps: Annotated[int, typer.Option(min=1)] = 9000,
+    reader_steps: Annotated[int, typer.Option(min=1)] = 6500,
+) -> None:
+    """Retrain the finder and the reader, one core each. Run it again to resume."""
+    if not printed.available():
+        typer.echo(f"The printed decks are missing, and real cards are read badly without them: {printed.INSTALL}", err=True)
+        raise typer.Exit(1)
+    save_many(range(scenes), work / "scenes")
+    steps = {"finder": finder_steps, "reader": reader_steps}
+    with ProcessPoolExecutor(len(steps), get_context("spawn")) as pool:
+        for job in [pool.submit(train, name, work / "scenes", work / f"{name}.pt", n) for name, n in steps.items()]:
+            job.result()
+    weights.mkdir(parents=True, exist_ok=True)
+    for name in steps:
+        typer.echo(f"Wrote {export(name, work / f'{name}.pt', weights)}")
+
+
+if __name__ == "__main__":
+    typer.run(retrain)

@@ -1,0 +1,1 @@
+"""The `spit-referee` command."""

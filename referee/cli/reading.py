@@ -1,0 +1,56 @@
+"""`spit-referee read`."""
+
+from dataclasses import asdict
+from pathlib import Path
+
+from referee.capture.photo import load_photo
+from referee.cli.output import complain, print_json, results
+from referee.errors import RefereeError
+from referee.record.drawing import draw_cards
+from referee.record.files import PICTURE_TYPES, check_target, save_picture
+from referee.vision.photos import SeenCard, name_cards
+
+
+def read_photos(photos: list[Path], out: Path | None, as_json: bool) -> bool:
+    """False if any photo could not be used. The others are still read."""
+    all_read = True
+    for photo, target in zip(photos, _targets(photos, out), strict=True):
+        try:
+            picture = load_photo(photo)
+            cards = name_cards(picture)
+            if as_json:
+                print_json({"file": str(photo), "cards": [asdict(card) for card in cards]})
+            elif cards:
+                results.print(f"{photo}: {_in_words(cards)}")
+            if not cards:
+                complain(f"No cards in view in {photo}. Move closer, add light, and show each card whole.")
+            if target:
+                save_picture(target, draw_cards(picture, cards))
+        except RefereeError as error:
+            complain(error)
+            all_read = False
+    return all_read
+
+
+def _targets(photos: list[Path], out: Path | None) -> list[Path | None]:
+    if out is None:
+        return [None] * len(photos)
+    if len(photos) == 1 and not out.is_dir():
+        targets = [out]
+    elif out.is_dir():
+        targets = []
+        for photo in photos:
+            names = (out / f"{photo.stem}-read{f'-{n}' * (n > 1)}.jpg" for n in range(1, len(photos) + 1))
+            targets.append(next(name for name in names if name not in targets))
+    else:
+        raise RefereeError(f"With several photos --out must be a folder, and {out} is not one. Create it first.")
+    for target in targets:
+        check_target(target, PICTURE_TYPES, photos)
+    return list(targets)
+
+
+def _in_words(cards: list[SeenCard]) -> str:
+    names = [card.card for card in cards]
+    parts = [" ".join(name for name in names if name not in ("back", "?"))]
+    parts += [f"{names.count(name)} {words}" for name, words in (("back", "face down"), ("?", "unreadable")) if name in names]
+    return ", ".join(filter(None, parts))

@@ -1,0 +1,1 @@
+"""Pictures and videos with the referee's view drawn on."""

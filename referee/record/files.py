@@ -1,0 +1,66 @@
+"""Writes annotated pictures and videos."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from fractions import Fraction
+from pathlib import Path
+
+import av
+import cv2
+
+from referee._arrays import Image
+from referee.errors import RefereeError
+
+PICTURE_TYPES = (".jpg", ".jpeg", ".png", ".webp")
+VIDEO_TYPES = (".mp4", ".mov", ".mkv")
+_TICK = Fraction(1, 90000)
+
+
+def check_target(path: Path, types: tuple[str, ...], sources: list[Path]) -> None:
+    """Refuses a bad `--out` before any work is done."""
+    if path.suffix.lower() not in types:
+        raise RefereeError(f"Cannot write {path}. End its name in {', '.join(types[:-1])} or {types[-1]}.")
+    with _writing(path):
+        if not path.parent.is_dir():
+            raise RefereeError(f"Cannot write {path}: there is no folder {path.parent}. Create it first.")
+        if path.exists() and any(source.exists() and path.samefile(source) for source in sources):
+            raise RefereeError(f"Writing {path} would destroy the original. Give --out another name.")
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, av.FFmpegError) as error:
+        raise RefereeError(f"Cannot write {path} ({error.strerror}). Choose another place with --out.") from None
+
+
+def save_picture(path: Path, picture: Image) -> None:
+    with _writing(path):
+        path.write_bytes(cv2.imencode(path.suffix.lower(), picture)[1].tobytes())
+
+
+class VideoWriter:
+    """H.264 that keeps each frame's own time. The file is created with the first frame."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._stream: av.VideoStream | None = None
+        self._container: av.container.OutputContainer | None = None
+        self._start = 0.0
+
+    def write(self, t: float, picture: Image) -> None:
+        with _writing(self._path):
+            if self._container is None or self._stream is None:
+                self._start, self._container = t, av.open(f"file:{self._path}", "w")
+                self._stream = self._container.add_stream("h264", 30, options={"preset": "veryfast", "crf": "23"})
+                self._stream.height, self._stream.width = (side // 2 * 2 for side in picture.shape[:2])
+                self._stream.codec_context.time_base = _TICK
+            frame = av.VideoFrame.from_ndarray(picture, format="bgr24")
+            frame.pts, frame.time_base = round((t - self._start) / _TICK), _TICK
+            self._container.mux(self._stream.encode(frame))
+
+    def close(self) -> None:
+        if self._container and self._stream:
+            with _writing(self._path), self._container:
+                self._container.mux(self._stream.encode())
