@@ -130,15 +130,16 @@ def _outlines(scene: Scene, chance: Chance) -> Iterator[tuple[Quad, Kind, Label 
     """Outlines as the finder might draw them: mostly on cards, some sideways, some on no card."""
     cards = [label for label in scene.labels if label.visible > 0.4]
     for label in cards:
-        # Small courts are the hardest to read, and backs the easiest.
-        wanted = 0.45 if label.index == BACK else 1 if label.index % 13 >= 10 else 0.7
+        # Courts and the tops of untidy piles are the hardest to read, and backs the easiest.
+        on_heap = sum(overlap(label.quad, other.quad) > 0.35 for other in scene.labels) > 1
+        wanted = 0.35 if label.index == BACK else 1 if on_heap or label.index % 13 >= 10 else 0.6
         if not chance.often(wanted if label.visible > 0.6 else wanted / 2):
             continue
         quad = np.roll(label.quad, 2 * chance.randrange(2), axis=0)
         if chance.often(0.035):
             yield _jittered(np.roll(quad, 1, axis=0), chance, 0.6), Kind.SIDEWAYS, None
         else:
-            yield _jittered(quad, chance, chance.choice([0.3, 0.6, 1.2])), Kind.BACK if label.index == BACK else Kind.FACE, label
+            yield _jittered(quad, chance, chance.choice([0.3, 0.6, 1.5 if on_heap else 1.1])), Kind.BACK if label.index == BACK else Kind.FACE, label
     if cards and chance.often(0.5):
         like = chance.choice(cards).quad
         size = chance.scale(0.15, 0.55) if chance.often(0.8) else chance.scale(2.2, 5)
@@ -155,7 +156,7 @@ def _outlines(scene: Scene, chance: Chance) -> Iterator[tuple[Quad, Kind, Label 
 
 
 def _jittered(quad: Quad, chance: Chance, amount: float) -> Quad:
-    turn, zoom = chance.gauss(0, 0.1 * amount), chance.gauss(0, 0.05 * amount)
+    turn, zoom = chance.gauss(0, 0.13 * amount), chance.gauss(0, 0.05 * amount)
     bend = np.array([[zoom, -turn], [turn, zoom]]) + chance.normal(2, 2) * 0.05 * amount
     slip = (chance.normal(1, 2) * 0.055 + chance.normal(4, 2) * 0.012) * amount * np.linalg.norm(quad[1] - quad[0])
     return np.asarray(quad + (quad - quad.mean(axis=0)) @ bend.T + slip, np.float32)

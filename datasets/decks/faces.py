@@ -41,7 +41,7 @@ class Faces:
         self._index_at = (self._index_width / 2 + chance.uniform(4, 10), self._index_height / 2 + chance.uniform(7, 14))
         self._index_pip = self._index_width * chance.uniform(0.75, 1.15)
         self._four_indices = chance.often(0.15 if jumbo else 0.3)
-        self._pip_width = chance.uniform(15, 26) if jumbo else chance.uniform(26, 37)
+        self._pip_width = chance.uniform(15, 26) if jumbo else chance.uniform(26, 38)
         self._pip_stretch = chance.uniform(1.0, 1.28)
         edge = self._index_at[0] + self._index_width / 2
         across = WIDTH / 2 - edge - self._pip_width * chance.uniform(0.35, 0.75)

@@ -19,9 +19,9 @@ from datasets.render.stage import ARM, Pose, Stage
 from referee._arrays import Array, Image, Quad
 from referee.vision.geometry import area, project
 
-TRAINING_SCENES = 9000
+TRAINING_SCENES = 12000
 SIZE = 576
-_SMALLEST = 2400  # square pixels; no index survives on a smaller card
+_SMALLEST = 2200  # square pixels; no index survives on a smaller card
 CARD = 128  # in `Scene.owner`, beside 0 for the table and `ARM`
 
 
@@ -58,19 +58,21 @@ def _arm(seed: int) -> Image:
 def render(seed: int, held_out: bool = False) -> Scene:
     """Neighbouring seeds share a deck, a table and arms, since making those costs more than using them."""
     chance = Chance(f"scene {seed}")
-    px_per_cm = chance.scale(8.5, 21)
+    # Fouls happen on untidy piles whose white edges barely show, so a quarter of all scenes hold little else.
+    heaps = seed // 6 % 4 == 0
+    px_per_cm = chance.scale(9, 15) if heaps else chance.scale(8.5, 21)
     tilt = chance.choice([chance.uniform(0, 20), chance.uniform(0, 58)])
     turn = chance.choice([chance.uniform(0, 360), 90 * chance.randrange(4) + chance.gauss(0, 5)])
     view = camera.view((SIZE, SIZE), px_per_cm, tilt, turn, chance.uniform(950, 1900) / px_per_cm)
     view = _off_centre(view, chance.uniform(-450, 450), chance.uniform(-120, 120))
-    shadow = (chance.uniform(-1, 1), chance.uniform(-1, 1), chance.uniform(0.08, 0.55))
+    shadow = (chance.uniform(-1, 1), chance.uniform(-1, 1), chance.scale(0.02, 0.3) if heaps else chance.uniform(0.08, 0.55))
     stage = Stage(np.zeros((SIZE, SIZE, 3), np.uint8), view, shadow)
     stage.cover(_table(seed // 3), px_per_cm * chance.scale(0.5, 1.3), Pose(0, 0, chance.choice([0, 90, turn])))
     reach = SIZE / px_per_cm / 2
     _clutter(stage, chance, reach, _table(seed // 3 - 1))
     deck = _deck(seed // 6, held_out)
-    cards = _lay_out(stage, chance, reach, deck)[:250]
-    quads = [stage.card(deck, index, pose, n + 1, chance.uniform(0.95, 1)) for n, (index, pose) in enumerate(cards)]
+    cards = _lay_out(stage, chance, reach, deck, heaps)[:250]
+    quads = [stage.card(deck, index, pose, n + 1, chance.uniform(0.985 if heaps else 0.95, 1)) for n, (index, pose) in enumerate(cards)]
     uncovered = np.bincount(stage.owner.ravel(), minlength=256)
     for n in range(chance.choice([0, 1, 1, 2, 2, 3]) if cards else 1):
         near = chance.choice(cards)[1] if cards else Pose(0, 0)
@@ -97,13 +99,14 @@ def _off_centre(view: Array, dx: float, dy: float) -> Array:
     return np.asarray(np.array([(1, 0, -dx), (0, 1, -dy), (0, 0, 1)]) @ view @ np.array([(1, 0, x), (0, 1, y), (0, 0, 1)]))
 
 
-def _lay_out(stage: Stage, chance: Chance, reach: float, deck: Deck) -> list[tuple[int, Pose]]:
+def _lay_out(stage: Stage, chance: Chance, reach: float, deck: Deck, heaps: bool) -> list[tuple[int, Pose]]:
     width, height = deck.size
-    tidy = chance.often(0.55)
+    tidy = chance.often(0.55) and not heaps
     across = width * chance.uniform(1.04, 1.6) if tidy else height * chance.uniform(0.9, 1.7)
     down = height * chance.uniform(1.08, 1.6)
+    across, down = (height * 1.45, height * 1.45) if heaps else (across, down)
     buried = [chance.randrange(52) for _ in range(5)]
-    fill, cards = min(0.9, chance.uniform(7, 22) * across * down / (2 * reach) ** 2), []
+    fill, cards = min(0.9, (15 if heaps else chance.uniform(7, 22)) * across * down / (2 * reach) ** 2), []
     for y in np.arange(-reach * 1.7 + chance.uniform(0, down), reach * 1.7, down):
         for x in np.arange(-reach * 1.7 + chance.uniform(0, across), reach * 1.7, across):
             quad = project(stage.view, Pose(x, y).corners(-width / 2, -height / 2, width / 2, height / 2))
@@ -111,9 +114,10 @@ def _lay_out(stage: Stage, chance: Chance, reach: float, deck: Deck) -> list[tup
             if at.min() < 10 or at.max() > SIZE - 10 or area(quad) < _SMALLEST or not chance.often(fill):
                 continue
             angle = chance.gauss(0, 4) if tidy else chance.uniform(0, 180)
-            style = chance.choice(["single", "stock", "stock", "single", "heap", "heap", "heap", "fan"])
+            style = "heap" if heaps else chance.choice(["single", "stock", "stock", "single", "heap", "heap", "heap", "fan"])
             depth = {"single": 0, "heap": chance.choice([1, 1, 2, 2, 3, 3, 4, 5, 7, 19])}.get(style, chance.choice([1, 1, 2, 2, 4]))
-            slip, spin = (chance.uniform(0.2, 1), chance.uniform(4, 24)) if style == "heap" else (0.14, 2)
+            depth += heaps
+            slip, spin = (chance.uniform(0.2, 0.9), chance.uniform(5, 26)) if style == "heap" else (0.14, 2)
             step = chance.uniform(0.5, 2.6) * chance.choice([-1, 1]) if style == "fan" else 0
             face_down = style == "stock" or (style == "fan" and chance.often(0.5))
             for layer in range(depth, -1, -1):

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
 from referee._arrays import Array
 from referee.rules.cards import DECK, RANKS, Card, Pile, Player
-from referee.tracking.views import Top
+from referee.rules.spit import Rules
+from referee.tracking.views import NEVER, Top
 
 # How often the reader is sure and still wrong, by what it gets wrong.
-_RANK_SLIP = 0.002
+_RANK_SLIP = 0.02
 _SUIT_SLIPS = np.array([(0, 1, 1, 10), (1, 0, 10, 1), (1, 10, 0, 1), (10, 1, 1, 0)]) * 0.001 + np.eye(4) * 0.988
 
 
@@ -20,12 +22,23 @@ def doubted(odds: Array) -> Array:
     return np.asarray((by_suit * (1 - _RANK_SLIP) + by_suit.mean(axis=1, keepdims=True) * _RANK_SLIP).ravel())
 
 
+def chance_it_fits(card: Known, on: Known, rules: Rules) -> float:
+    """The chance that `card` may be played on `on`, whatever the two really are."""
+    return float(card.odds @ _legal_plays(rules) @ on.odds)
+
+
+@cache
+def _legal_plays(rules: Rules) -> Array:
+    return np.array([[rules.check_play(card, on).is_legal for on in DECK] for card in DECK], np.float64)
+
+
 @dataclass(eq=False)
 class Known:
     top: Top  # its latest resting place, kept up to date while it shows there
     owner: Player | None
     pile: Pile | None = None  # set once it is in the centre
     earlier: Array | None = None  # the odds from where it lay before
+    arrived: float = NEVER  # when it came to lie in its slot
     dealt_here: bool = True  # false once it has been moved or taken back
     lifted: float | None = None  # when its place was first seen without it
     must_go_back: bool = False
@@ -49,3 +62,7 @@ class Known:
 
     def likeness(self, top: Top) -> float:
         return float(self.odds @ doubted(top.odds))
+
+    def landed(self, top: Top, pile: Pile) -> Known:
+        """This card as it now lies in the centre, with both sightings as evidence."""
+        return Known(top, self.owner, pile, self.odds)

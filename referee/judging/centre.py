@@ -1,163 +1,181 @@
 """Judges each card that lands on, or leaves, the centre piles.
 
-A new top waits in line until its story is clear. A card that seems illegal waits longest, and if doubt
+A landing waits in line until its story is clear. One that seems illegal waits longest, and if doubt
 remains it draws a notice and no foul.
 """
 
 from collections.abc import Callable
 from dataclasses import replace
 
-from referee.judging.cards import Known
+import numpy as np
+
+from referee.judging import doubts
+from referee.judging.cards import Known, chance_it_fits
 from referee.judging.events import Event, EventType, Notice
 from referee.judging.explanations import Explanation, explain
+from referee.judging.landings import CentrePile, Landing
 from referee.judging.rows import Row
 from referee.rules.cards import Pile, Player
 from referee.rules.spit import Rules
 from referee.rules.verdicts import Verdict
-from referee.tracking.views import NEVER, PlaceView, Shows, TableView, Top
+from referee.tracking.views import NEVER, TableView, Top
 
-_SURE = 0.97
+LANDS_BEFORE_SEEN_S = 0.15  # the hand hides a card about this long after laying it
+_SURE = 0.95
+_RECOGNISABLE = 0.1  # a foul is never called on a card that does not look the part
 _PATIENCE_S = 1.5
-_LANDS_BEFORE_SEEN_S = 0.15  # the hand hides a card about this long after laying it
+_HELD_S = 0.6  # a card that lies still this long has landed, even with a hand on it
+_TOGETHER_S = 1.2  # between the two cards of one spit
 _OWN_PILE = {Pile.LEFT: Player.A, Pile.RIGHT: Player.B}
 
 
 class Centre:
     def __init__(self, rules: Rules, rows: dict[Player, Row], fresh_deal: bool, call: Callable[[Event], None]) -> None:
-        self.piles: dict[Pile, list[Known]] = {pile: [] for pile in Pile}
+        self.piles = {name: CentrePile(name) for name in Pile}
         self.spits = 0
         self.spit_due = fresh_deal
         self._rules, self._rows, self._fresh_deal, self._call = rules, rows, fresh_deal, call
-        self._waiting: dict[Pile, list[Top]] = {pile: [] for pile in Pile}
-        self._views: dict[Pile, PlaceView] = {}
-        self._hands: dict[tuple[Pile, int], Player | None] = {}  # who last had a hand on each waiting top
-        self._serials = dict.fromkeys(Pile, -1)
         self._now = self._last_spit = NEVER
 
     @property
+    def tops(self) -> list[Known]:
+        return [pile.cards[-1] for pile in self.piles.values() if pile.cards]
+
+    @property
     def is_settled(self) -> bool:
-        return not any(self._waiting.values())
+        return all(pile.cards and not pile.waiting for pile in self.piles.values())
 
     def update(self, view: TableView) -> None:
-        self._now, self._views = view.t, dict(view.centre)
-        for pile, place in view.centre.items():
-            if place.top and place.top.shows == Shows.FACE:
-                self._receive(pile, place.top)
-        for pile in sorted(Pile, key=lambda p: self._waiting[p][0].since if self._waiting[p] else view.t):
-            self._notice_take_back(pile)
-            while self._waiting[pile] and self._resolve(pile, self._waiting[pile][0]):
-                self._hands.pop((pile, self._waiting[pile].pop(0).serial), None)
+        self._now = view.t
+        for pile in self.piles.values():
+            pile.receive(view.centre[pile.name])
+            self._claim(pile)
+        for pile in sorted(self.piles.values(), key=lambda p: p.waiting[0].top.since if p.waiting else view.t):
+            # A card back in its owner's row has left the pile, even if the pile has not been seen since.
+            if pile.cards and pile.cards[-1].must_go_back and self._is_back_in_row(pile.cards[-1]):
+                self._take_back(pile)
+            while pile.waiting and self._resolve(pile, pile.waiting[0]):
+                pile.waiting.pop(0)
 
-    def _receive(self, pile: Pile, top: Top) -> None:
-        waiting, cards = self._waiting[pile], self.piles[pile]
-        if top.serial != self._serials[pile]:
-            self._serials[pile] = top.serial
-            self._hands[pile, top.serial] = self._views[pile].last_hand
-            waiting.append(top)
-        elif waiting:
-            waiting[-1] = top
-        elif cards and cards[-1].top.serial == top.serial:
-            cards[-1].top = top
+    def lay_unseen(self, pile: CentrePile, card: Known, t: float) -> None:
+        """Plays a card that left its stockpile and was covered before it could be seen on the pile."""
+        unread = np.full_like(card.odds, 1 / len(card.odds))
+        self._give_up(card, t)
+        self._lay(pile, card.landed(replace(card.top, serial=-1, odds=unread, since=t, seen=t), pile.name), EventType.PLAY)
 
-    def _notice_take_back(self, pile: Pile) -> None:
-        """A card back in its owner's row has left the pile, even if the pile has not been seen since."""
-        cards = self.piles[pile]
-        if cards and cards[-1].must_go_back and cards[-1].owner and self._rows[cards[-1].owner].twin_of(cards[-1]):
-            self._take_back(pile)
+    def _claim(self, pile: CentrePile) -> None:
+        """Takes a card out of its row as soon as it is recognised here, so that no other story can use it."""
+        for landing in pile.waiting:
+            if not landing.claim and landing.top.let_go and (pile.cards or self._fresh_deal):
+                story = self._explain(pile, landing.top)
+                if story.card and story.chance > _SURE and any(story.card in row.cards() for row in self._rows.values()):
+                    landing.claim = story
+                    self._give_up(story.card, landing.top.since)
 
-    def _take_back(self, pile: Pile) -> None:
-        card = self.piles[pile].pop()
-        if card.owner and card.was_played:
-            self._announce(EventType.RETRACT, card, t=card.top.seen + 0.1)
-            row = self._rows[card.owner]
-            if twin := row.twin_of(card):
-                row.merge(twin, card)
-            else:
-                card.lifted = self._now
-                row.in_hand.append(card)
+    def _explain(self, pile: CentrePile, top: Top) -> Explanation:
+        spit_due = self.spit_due or abs(top.since - self._last_spit) < _TOGETHER_S
+        return explain(top, pile.cards, self._other(pile).cards, self._rows.values(), self._rules, spit_due)
 
-    def _explain(self, pile: Pile, top: Top) -> Explanation:
-        spit_due = self.spit_due or abs(top.since - self._last_spit) < 1.5
-        return explain(top, self.piles[pile], self.piles[_other(pile)], self._rows.values(), self._rules, spit_due)
-
-    def _resolve(self, pile: Pile, top: Top) -> bool:
+    def _resolve(self, pile: CentrePile, landing: Landing) -> bool:
         """False while it is better to wait."""
-        cards, buried = self.piles[pile], len(self._waiting[pile]) > 1
-        if not cards and not self._fresh_deal and top.serial == 0:
-            cards.append(Known(top, None, pile))  # it lay there when the referee joined
+        top, cards, covered = landing.top, pile.cards, len(pile.waiting) > 1
+        if not cards and not self._fresh_deal:
+            cards.append(Known(top, None, pile.name))  # it lay there when the referee joined
             return True
-        if not top.let_go and not buried and self._now - top.since < 0.6:
+        if not top.let_go and not covered and self._now - top.since < _HELD_S:
             return False
-        if not top.let_go and buried and cards and self._explain(pile, self._waiting[pile][1]).card is cards[-1]:
+        if not top.let_go and covered and cards and self._explain(pile, pile.waiting[1].top).card is cards[-1]:
             return True  # held over the pile and withdrawn
-        story = self._explain(pile, top)
+        story = landing.claim or self._explain(pile, top)
+        fleeting = covered and (not top.let_go or top.seen - top.since < 0.15)
+        if story.chance < _SURE and not covered and self._now - top.since < 0.3:
+            return False  # the rows may soon show which card has gone
+        if fleeting and (story.card is None or story.card.likeness(top) < _RECOGNISABLE):
+            return True  # a misread, half under a hand
         if story.card is None:
-            return self._resolve_stranger(pile, top)
+            return self._now - top.since > 0.15 and self._resolve_stranger(pile, landing)
         if story.card in cards:
             while cards[-1] is not story.card:
                 self._take_back(pile)
             story.card.earlier, story.card.top = story.card.odds**0.5, top
             return True
-        if story.card in self.piles[_other(pile)][-1:]:
-            self._take_back(_other(pile))
-        return self._resolve_play(pile, top, story.card, story.chance)
+        if story.card in self._other(pile).cards[-1:]:
+            self._take_back(self._other(pile))
+        landing.claim = story
+        self._give_up(story.card, top.since)
+        landed = story.card.landed(top, pile.name)
+        if not cards or not landed.owner:
+            self._lay(pile, landed, None)
+            return True
+        verdict = self._verdict(cards, landed)
+        if verdict.is_legal:
+            return self._resolve_legal(pile, landed, story.card)
+        if not verdict.is_foul:
+            self._lay(pile, landed, EventType.TOO_LATE, verdict)
+            return True
+        recognised = story.chance > _SURE and story.card.likeness(top) > _RECOGNISABLE
+        return self._resolve_suspect(pile, landed, verdict, recognised)
 
-    def _resolve_stranger(self, pile: Pile, top: Top) -> bool:
+    def _resolve_stranger(self, pile: CentrePile, landing: Landing) -> bool:
         """A card not seen before was spat, or turned up and played too fast to read."""
-        cards, other = self.piles[pile], _other(pile)
-        player = self._hands[pile, top.serial] or _OWN_PILE[pile]
-        card, row = Known(top, player, pile), self._rows[player]
-        partnered = abs(top.since - self._last_spit) < 1.2 or any(
-            abs(top.since - rival.since) < 1.2 and self._explain(other, rival).card is None for rival in self._waiting[other]
+        top, other = landing.top, self._other(pile)
+        player = landing.hand or _OWN_PILE[pile.name]
+        card, row = Known(top, player, pile.name), self._rows[player]
+        partnered = abs(top.since - self._last_spit) < _TOGETHER_S or any(
+            abs(top.since - rival.top.since) < _TOGETHER_S and not rival.claim and not self._explain(other, rival.top).card
+            for rival in other.waiting
         )
         from_the_row = bool(row.in_hand) or row.may_hide_a_play(top.since - 2)
-        if not cards or partnered or (self.spit_due and not from_the_row):
-            self.spits, self._last_spit, self.spit_due = self.spits + 1, top.since, False
-            self._announce(EventType.SPIT, card)
-        elif self._now - top.since < 0.6:
+        if not pile.cards or partnered or (self.spit_due and not from_the_row):
+            self.spits, self._last_spit = self.spits + 1, top.since
+            self._lay(pile, card, EventType.SPIT)
+        elif self._now - top.since < _HELD_S:
             return False
-        elif from_the_row and self._rules.check_play(card.card, cards[-1].card).is_legal:
-            card.was_played = True
-            self._announce(EventType.PLAY, card)
+        elif from_the_row and self._rules.check_play(card.card, pile.cards[-1].card).is_legal:
+            self._lay(pile, card, EventType.PLAY)
         else:
-            self._shrug(pile, top)
-        cards.append(card)
+            self._lay(pile, card, None)
         return True
 
-    def _resolve_play(self, pile: Pile, top: Top, card: Known, chance: float) -> bool:
-        cards, patient = self.piles[pile], self._now - top.since < _PATIENCE_S
-        if not cards or not card.owner:
-            self._lay(pile, top, card, EventType.PLAY)
-            return True
-        landed = replace(card, top=top, earlier=card.odds)
-        verdict, between = self._verdict(cards, landed), self._maybe_between(pile, top, card)
-        rivals = [other for other in between if other.owner != card.owner]
-        if verdict.is_legal:
-            first = next((c for c in rivals if any(c.likeness(t) > 0.3 for t in self._waiting[pile][1:2])), None)
-            if first and self._rows[card.owner].twin_of(landed):  # it went back, so it was the upper of the two
-                self._lay(pile, replace(self._waiting[pile].pop(1), since=top.since - 0.1), first, EventType.PLAY)
-                verdict = self._rules.check_race(landed.card, first.card, cards[-2].card, 0)
-                self._lay(pile, top, card, EventType.PLAY if verdict.is_legal else EventType.TOO_LATE, verdict)
+    def _resolve_legal(self, pile: CentrePile, landed: Known, source: Known) -> bool:
+        """A card that fits may still have lost a race to one that lies unseen beneath it."""
+        waited, on = self._now - landed.top.since, pile.cards[-1]
+        following = pile.waiting[1] if len(pile.waiting) > 1 else None
+        rival = following.claim.card if following and following.claim else None
+        if following and rival and rival.owner != source.owner and rival.top.seen < landed.top.since:
+            raced = chance_it_fits(rival, on, self._rules) > 0.5
+            if raced and self._is_back_in_row(landed):  # it went back, so it was the upper of the two
+                pile.waiting.remove(following)
+                first = rival.landed(replace(following.top, since=landed.top.since - 0.1), pile.name)
+                self._lay(pile, first, EventType.PLAY)
+                verdict = self._rules.check_race(landed.card, first.card, on.card, 0)
+                self._lay(pile, landed, EventType.PLAY if verdict.is_legal else EventType.TOO_LATE, verdict)
                 self._take_back(pile)
-            elif rivals and len(self._waiting[pile]) < 3 and self._now - top.since < _PATIENCE_S * (1.5 if first else 0.8):
+                return True
+            if raced and len(pile.waiting) < 3 and self._now - following.top.since < 1:
                 return False
-            else:
-                self._lay(pile, top, card, EventType.PLAY)
-            return True
-        bridges = [c for c in between if self._rules.check_play(landed.card, c.card).is_legal]
-        sure = min(chance, landed.sureness, cards[-1].sureness) > _SURE and top.let_go
-        if not verdict.is_foul:
-            self._lay(pile, top, card, EventType.TOO_LATE, verdict)
-        elif sure and not bridges and not self._may_hide_more(pile, top, between):
-            self._lay(pile, top, card, EventType.ILLEGAL, verdict)
-        elif patient:
+        elif not following or not following.top.let_go or following.top.since > self._now - 0.3:
+            underneath = doubts.maybe_underneath(landed, pile, self._rows.values(), self._rules)
+            if waited < _PATIENCE_S - 0.3 and any(card.owner != landed.owner for card in underneath):
+                return False
+        self._lay(pile, landed, EventType.PLAY)
+        return True
+
+    def _resolve_suspect(self, pile: CentrePile, landed: Known, verdict: Verdict, recognised: bool) -> bool:
+        on, rows = pile.cards[-1], self._rows.values()
+        underneath = doubts.maybe_underneath(landed, pile, rows, self._rules)
+        unaccounted = (*underneath, *doubts.astray(pile, rows, self._now))
+        bridges = [card for card in unaccounted if chance_it_fits(landed, card, self._rules) > 0.2]
+        read = min(landed.sureness, on.sureness, 1 - chance_it_fits(landed, on, self._rules)) > _SURE
+        if recognised and read and landed.top.let_go and not bridges and not doubts.hidden_too_long(landed, pile, rows, underneath):
+            self._lay(pile, landed, EventType.ILLEGAL, verdict)
+        elif self._now - landed.top.since < _PATIENCE_S:
             return False
-        elif bridge := next((c for c in bridges if c.lifted), None):
-            self.lay_unseen(pile, bridge, (cards[-1].top.seen + top.since) / 2)
-            self._lay(pile, top, card, EventType.PLAY)
+        elif bridge := next((c for c in bridges if c.lifted and chance_it_fits(c, on, self._rules) > 0.5), None):
+            self.lay_unseen(pile, bridge, (bridge.top.seen + landed.top.since) / 2)
+            self._lay(pile, landed, EventType.PLAY)
         else:
-            self._lay(pile, top, card, None)
-            self._shrug(pile, top)
+            self._lay(pile, landed, None)
         return True
 
     def _verdict(self, cards: list[Known], landed: Known) -> Verdict:
@@ -167,58 +185,37 @@ class Centre:
         # Neither landing is seen exactly, so the player gets the benefit of the doubt.
         return self._rules.check_race(landed.card, on.card, cards[-2].card, on.top.seen - on.top.since + 0.1)
 
-    def _maybe_between(self, pile: Pile, top: Top, card: Known) -> list[Known]:
-        """Cards that could have been played, unseen, just before `card`."""
-        on, touched = self.piles[pile][-1], self._views[pile].touched
-        hidden_s = top.since - on.top.seen
-        elsewhere = {self._explain(_other(pile), rival).card for rival in self._waiting[_other(pile)]}
-        return [
-            other
-            for player, row in self._rows.items()
-            if touched[player] >= on.top.seen and (player != card.owner or hidden_s > 0.55)
-            for other in row.cards()
-            if other is not card and other not in elsewhere and other.top.seen < top.since
-            if row.may_have_left(other, top.since) and self._rules.check_play(other.card, on.card).is_legal
-        ]
-
-    def _may_hide_more(self, pile: Pile, top: Top, between: list[Known]) -> bool:
-        """Was the pile out of sight for long enough to take several cards, or one that was never read?"""
-        last_seen, touched = self.piles[pile][-1].top.seen, self._views[pile].touched
-        if top.since - last_seen < 1.2:
-            return False
-        return bool(between) or any(touched[p] >= last_seen and r.may_hide_a_play(last_seen) for p, r in self._rows.items())
-
-    def lay_unseen(self, pile: Pile, card: Known, t: float) -> None:
-        """Plays a card that left its stockpile and was covered before it could be seen on the pile."""
-        unseen = replace(card.top, serial=-1, odds=card.odds * 0 + 1 / len(card.odds), since=t, seen=t)
-        self._lay(pile, unseen, card, EventType.PLAY)
-
-    def _lay(self, pile: Pile, top: Top, card: Known, call: EventType | None, verdict: Verdict | None = None) -> None:
-        if card.owner:
-            self._rows[card.owner].give_up(card, top.since)
-        wrong = call in (EventType.ILLEGAL, EventType.TOO_LATE)
-        laid = Known(top, card.owner, pile, card.odds, must_go_back=call != EventType.PLAY, was_played=True)
-        if call:
-            on = self.piles[pile][-1] if call == EventType.ILLEGAL else None
-            self._announce(call, laid, on=on, reason=verdict.reason if verdict and wrong else None)
-        self.piles[pile].append(laid)
+    def _lay(self, pile: CentrePile, card: Known, call: EventType | None, verdict: Verdict | None = None) -> None:
+        """With no `call`, the referee follows the table and says that it is unsure."""
+        card.was_played = call != EventType.SPIT
+        card.must_go_back = call not in (EventType.SPIT, EventType.PLAY)
+        t = card.top.since - LANDS_BEFORE_SEEN_S
+        if call is None:
+            reason = f"I could not follow the last card on the {pile.name} pile, so there is no call. Play on."
+            event = Event(t=t, called_at=self._now, type=EventType.NOTICE, kind=Notice.UNSURE, pile=pile.name, reason=reason)
+        else:
+            event = self._event(call, card, t)
+        if verdict and not verdict.is_legal:
+            event = replace(event, reason=verdict.reason, on=pile.cards[-1].card if verdict.is_foul else None)
+        pile.cards.append(card)
         self.spit_due = False
+        self._call(event)
 
-    def _announce(
-        self, call: EventType, card: Known, t: float | None = None, on: Known | None = None, reason: str | None = None
-    ) -> None:
-        t = min(card.top.since - _LANDS_BEFORE_SEEN_S if t is None else t, self._now)
-        self._call(
-            Event(
-                t=t, called_at=self._now, type=call, player=card.owner, card=card.card, pile=card.pile,
-                on=on.card if on else None, reason=reason,
-            )
-        )  # fmt: skip
+    def _take_back(self, pile: CentrePile) -> None:
+        card = pile.cards.pop()
+        if card.owner and card.was_played:
+            self._call(self._event(EventType.RETRACT, card, min(card.top.seen + 0.1, self._now)))
+            self._rows[card.owner].take_back(card, self._now)
 
-    def _shrug(self, pile: Pile, top: Top) -> None:
-        reason = f"I could not follow the last card on the {pile} pile, so there is no call. Play on."
-        self._call(Event(t=top.since, called_at=self._now, type=EventType.NOTICE, kind=Notice.UNSURE, pile=pile, reason=reason))
+    def _event(self, call: EventType, card: Known, t: float) -> Event:
+        return Event(t=t, called_at=self._now, type=call, player=card.owner, card=card.card, pile=card.pile)
 
+    def _is_back_in_row(self, card: Known) -> bool:
+        return bool(card.owner and self._rows[card.owner].twin_of(card))
 
-def _other(pile: Pile) -> Pile:
-    return Pile.RIGHT if pile == Pile.LEFT else Pile.LEFT
+    def _give_up(self, card: Known, t: float) -> None:
+        if card.owner:
+            self._rows[card.owner].give_up(card, t)
+
+    def _other(self, pile: CentrePile) -> CentrePile:
+        return next(other for other in self.piles.values() if other is not pile)

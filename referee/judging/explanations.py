@@ -4,7 +4,7 @@ The best evidence is elsewhere on the table: the card that landed is one that le
 had been readable for seconds, and no card exists twice. The rules weight a reading but never veto it.
 """
 
-from collections.abc import Iterable
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -26,13 +26,13 @@ class Explanation:
     chance: float
 
 
-def explain(top: Top, pile: list[Known], other: list[Known], rows: Iterable[Row], rules: Rules, spit_due: bool) -> Explanation:
+def explain(top: Top, pile: list[Known], other: list[Known], rows: Collection[Row], rules: Rules, spit_due: bool) -> Explanation:
     """The likeliest identity of `top`, which has appeared on `pile`; `other` is the other centre pile."""
     priors: dict[Known, float] = {}
     for depth, card in enumerate(reversed(pile)):
         lies_as_it_did = shift(card.top.quad, top.quad) < 0.12
         if depth == 0:
-            priors[card] = 1 if lies_as_it_did else 0.05
+            priors[card] = 5 if lies_as_it_did else 0.05
         else:
             uncovered = (0.5 if any(above.must_go_back for above in pile[-depth:]) else 0.02) ** depth
             priors[card] = max(uncovered * (1 if lies_as_it_did else 0.1), _IN_TWO_PLACES)
@@ -49,6 +49,7 @@ def explain(top: Top, pile: list[Known], other: list[Known], rows: Iterable[Row]
             priors[card] = left * (1 if fits else _ILLEGAL)
     unseen = np.clip(1 - sum((card.odds for card in priors), np.zeros_like(top.odds)), 0.003, 1)
     weights: dict[Known | None, float] = {card: prior * card.likeness(top) for card, prior in priors.items()}
-    weights[None] = (1 if spit_due else 0.1) * float(doubted(top.odds) @ unseen) / _UNSEEN_CARDS
+    stranger = 1 if spit_due else 0.02 if any(row.may_hide_a_play(top.since - 2) for row in rows) else 0.005
+    weights[None] = stranger * float(doubted(top.odds) @ unseen) / _UNSEEN_CARDS
     best = max(weights, key=weights.__getitem__)
     return Explanation(best, weights[best] / sum(weights.values()))

@@ -1,6 +1,9 @@
 """Judges one round, from wherever it was joined until it ends."""
 
-from referee.judging.centre import Centre
+from itertools import pairwise
+
+from referee.judging.cards import chance_it_fits
+from referee.judging.centre import LANDS_BEFORE_SEEN_S, Centre
 from referee.judging.events import Event, EventType, Notice
 from referee.judging.race import Ending
 from referee.judging.rows import Row
@@ -10,8 +13,10 @@ from referee.rules.table import Table
 from referee.tracking.views import NEVER, TableView
 
 _STALL_S = 0.4  # how long a stalemate must stand in plain view
+_MISREAD_PLAY = 0.2  # no stalemate if misreading hides this many open plays, on average
 _UNSURE_STALL_S = 2.0
 _PARTNER_SPITS_S = 1.2
+_STILL_THE_LAST_S = 6.0  # a row that empties long after its last play was picked up, not cleared
 _LAST_CARD_HIDDEN_S = 0.9
 
 
@@ -32,7 +37,7 @@ class RoundJudge:
             for card in row.update(view.rows[player], view.t):
                 self._call(Event(t=card.top.since, called_at=view.t, type=EventType.MOVE, player=player, card=card.card))
         self.centre.update(view)
-        if not self.ending and self.centre.is_settled and all(self.centre.piles.values()):
+        if not self.ending and self.centre.is_settled:
             self._watch_for_last_card(view)
             self._watch_for_stalemate(view)
         calls, self._calls = self._calls, []
@@ -55,40 +60,42 @@ class RoundJudge:
         for player, row in self.rows.items():
             if not view.rows_seen[player] or not row.slots:
                 continue
-            self._infer_last_card(view, row)
-            played = [card for cards in self.centre.piles.values() for card in cards if card.owner == player]
-            last = max(played, key=lambda card: card.top.since, default=None)
-            on_top = [cards[-1] for cards in self.centre.piles.values()]
-            owes = any(card.must_go_back and card.owner == player for card in on_top)
-            if last and last.was_played and not owes and row.is_cleared():
-                assert last.pile
-                pile = self.centre.piles[last.pile]
-                self._end(Ending(player, last.pile, pile[pile.index(last) - 1].top.seen, last.top.since))
+            self._infer_last_card(view.t, row)
+            owes = any(card.must_go_back and card.owner == player for card in self.centre.tops)
+            played = [
+                Ending(player, pile.name, under.top.seen, card.top.since)
+                for pile in self.centre.piles.values()
+                for under, card in pairwise(pile.cards)
+                if card.owner == player and card.was_played and view.t - card.top.since < _STILL_THE_LAST_S
+            ]
+            if played and not owes and row.is_cleared():
+                self._end(max(played, key=lambda ending: ending.by))
                 return
 
-    def _infer_last_card(self, view: TableView, row: Row) -> None:
+    def _infer_last_card(self, t: float, row: Row) -> None:
         """The race for the piles may bury the last card before it is seen."""
         if len(row.in_hand) != 1 or not all(slot.emptied for slot in row.slots.values()):
             return
         card = row.in_hand[0]
         piles = [
-            pile
-            for pile, (*_, on) in self.centre.piles.items()
-            if view.centre[pile].touched[row.player] > max(on.top.seen, card.top.seen)
-            and view.t - on.top.seen > _LAST_CARD_HIDDEN_S
-            and self._rules.check_play(card.card, on.card).is_legal
+            (pile, hidden)
+            for pile, on in zip(self.centre.piles.values(), self.centre.tops, strict=True)
+            if pile.touched[row.player] > (hidden := max(on.top.seen, card.top.seen)) and t - hidden > _LAST_CARD_HIDDEN_S
+            if self._rules.check_play(card.card, on.card).is_legal
         ]
         if len(piles) == 1:
-            self.centre.lay_unseen(piles[0], card, max(self.centre.piles[piles[0]][-1].top.seen, card.top.seen) + 0.3)
+            self.centre.lay_unseen(piles[0][0], card, piles[0][1] + 0.3)
 
     def _watch_for_stalemate(self, view: TableView) -> None:
-        tops = [cards[-1] for cards in self.centre.piles.values()]
+        tops = self.centre.tops
         in_view = all(view.rows_seen.values()) and all(row.is_in_plain_view(view.t) for row in self.rows.values())
-        in_view = in_view and all(card.top.seen > view.t - 0.3 and card.sureness > 0.9 for card in tops)
-        if self.ending or not in_view or not self._rules.is_stalemate(self._table(deepest=False)):
+        in_view = in_view and all(card.top.seen > view.t - 0.3 for card in tops)
+        stalled = in_view and not self.ending and self._rules.is_stalemate(self._table(deepest=False))
+        self.centre.spit_due |= stalled
+        faces = [card for row in self.rows.values() for card in row.cards()]
+        if not stalled or sum(chance_it_fits(card, on, self._rules) for card in faces for on in tops) > _MISREAD_PLAY:
             self._stalled_since = None
             return
-        self.centre.spit_due = True
         since = self._stalled_since = view.t if self._stalled_since is None else self._stalled_since
         if self._stall_called or view.t < max(self._quiet_until, since + _STALL_S):
             return
@@ -105,9 +112,9 @@ class RoundJudge:
 
     def _table(self, deepest: bool) -> Table:
         rows = {player: row.stockpiles(deepest) for player, row in self.rows.items()}
-        return Table(rows, {pile: (self.centre.piles[pile][-1].card,) for pile in Pile}, dict.fromkeys(Player, ()))
+        return Table(rows, {pile: (top.card,) for pile, top in zip(Pile, self.centre.tops, strict=True)}, dict.fromkeys(Player, ()))
 
     def _end(self, ending: Ending) -> None:
         self.ending = ending
-        t = max(ending.after, ending.by - 0.15)
+        t = max(ending.after, ending.by - LANDS_BEFORE_SEEN_S)
         self._call(Event(t=t, called_at=self._now, type=EventType.ROUND_END, player=ending.finisher))

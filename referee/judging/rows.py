@@ -1,7 +1,7 @@
 """One player's stockpiles: the cards that show, the ones picked up, and how many must still lie face down."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import permutations
 
 from referee.judging.cards import Known
@@ -58,13 +58,13 @@ class Row:
             elif slot.showing:
                 slot.showing.top = view.top
             elif view.top.shows == Shows.FACE and slot.history and view.top.seen > (slot.history[-1].lifted or t) + 0.3:
-                self._uncover(slot, view.top)  # it was thought played, but here it still is
+                self._uncover(slot, replace(view.top, since=t))  # it went to the centre and is back, as it lay
             slot.view, slot.top = view, view.top
         for lifted in list(self.in_hand):
             if twin := self.twin_of(lifted):
                 self.in_hand.remove(lifted)
                 source = self._slot_of(lifted)
-                self.merge(twin, lifted)
+                self._merge(twin, lifted)
                 if source and source is not self._slot_of(twin):
                     yield twin
         self.in_hand = [card for card in self.in_hand if t - (card.lifted or t) < _IN_HAND_S]
@@ -79,7 +79,7 @@ class Row:
                 slot.showing = slot.buried.pop()
                 slot.showing.top, slot.showing.lifted = top, None
             else:
-                slot.showing = Known(top, self.player, dealt_here=not slot.emptied)
+                slot.showing = Known(top, self.player, arrived=top.since, dealt_here=not slot.emptied)
                 slot.history.append(slot.showing)
         else:
             slot.buried.clear()
@@ -88,18 +88,18 @@ class Row:
 
     def twin_of(self, card: Known) -> Known | None:
         """The same card, if it has come to rest in this row since it was last seen."""
-        laid = [c for c in self.cards() if c is not card and c.top.since > card.top.seen and c.earlier is None]
+        laid = [c for c in self.cards() if c is not card and c.arrived > card.top.seen]
         twin = max(laid, key=lambda c: card.likeness(c.top), default=None)
         return twin if twin and twin.top.let_go and card.likeness(twin.top) > _SAME_CARD else None
 
-    def merge(self, twin: Known, card: Known) -> None:
+    def _merge(self, twin: Known, card: Known) -> None:
         """Records that `twin` was not newly turned up: it is `card`, moved or taken back."""
         twin.earlier, twin.dealt_here = card.odds, False
         slot = self._slot_of(twin)
         if slot and slot.backs == len(slot.history):
             slot.backs += 1  # the back that showed before is still under it
         if slot and card.pile:
-            under = [c for c in self.in_hand if c.lifted == twin.top.since and c in slot.history]
+            under = [c for c in self.in_hand if c.lifted == twin.arrived and c in slot.history]
             slot.buried += under
             self.in_hand = [c for c in self.in_hand if c not in under]
 
@@ -115,6 +115,14 @@ class Row:
         self.in_hand = [other for other in self.in_hand if other is not card]
         for slot in self.slots.values():
             slot.showing = None if slot.showing is card else slot.showing
+
+    def take_back(self, card: Known, t: float) -> None:
+        """The card has left the centre."""
+        if twin := self.twin_of(card):
+            self._merge(twin, card)
+        else:
+            card.lifted = t
+            self.in_hand.append(card)
 
     def may_have_left(self, card: Known, by: float) -> bool:
         slot = self._slot_of(card)
@@ -135,11 +143,9 @@ class Row:
         )
 
     def is_in_plain_view(self, t: float) -> bool:
-        """Every slot shows, now, a face that can be trusted or bare table."""
+        """Every slot shows, now, a face or bare table."""
         return not self.in_hand and all(
-            slot.top.seen > slot.view.touched[self.player] - 0.01 and slot.showing.sureness > 0.9 and slot.top.seen > t - 0.3
-            if slot.showing
-            else slot.top.shows == Shows.NOTHING
+            slot.top.seen > t - 0.3 if slot.showing else slot.top.shows == Shows.NOTHING
             for slot in self.slots.values()
         )
 

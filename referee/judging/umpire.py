@@ -48,7 +48,7 @@ class Umpire:
     def _is_searching(self, t: float) -> bool:
         if self._round and self._round.judge.ending:
             return t > self._round.judge.ending.by + _AFTER_THE_END_S
-        return not self._round or not any(self._round.judge.centre.piles.values())
+        return not self._round or not self._round.judge.centre.tops
 
     def _improves(self, layout: Layout) -> bool:
         if self._round is None:

@@ -52,6 +52,7 @@ class Place:
         self.at = at
         self.top: Top | None = None
         self._touched = dict.fromkeys(Player, NEVER)
+        self._glimpsed = NEVER
         self._hand_time = dict.fromkeys(Player, 0.0)
         self._candidate: tuple[Glimpse, float] | None = None
         self._logits, self._weight = np.zeros(0), 0.0
@@ -62,7 +63,7 @@ class Place:
 
     def accounted_for(self, now: float) -> float:
         """When its cards were last seen, or had a hand over them."""
-        return max(self.top.seen, *self._touched.values()) if self.top and self.top.shows != Shows.NOTHING else now
+        return max(self._glimpsed, *self._touched.values()) if self.top and self.top.shows != Shows.NOTHING else now
 
     def touch(self, player: Player, t: float, share: float) -> None:
         fade = float(np.exp(min(max(self._touched.values()) - t, 0) / 0.4))
@@ -74,6 +75,7 @@ class Place:
         candidate, self._candidate = self._candidate, None
         if glimpse is None:
             return
+        self._glimpsed = t
         if self.top and self._is_top(glimpse, self.top):
             self._reinforce(glimpse, self.top, t)
         elif glimpse.is_legible:

@@ -71,7 +71,7 @@ class Tracker:
         glimpses = []
         for reading in look.readings:
             quad = project(self.to_table, reading.quad)
-            if reading.kind in _SHOWS and 0.7 < width(quad) < 1.4 and reading.kinds.max() > 0.6:
+            if reading.kind in _SHOWS and 0.7 < width(quad) < 1.4 and not reading.is_ambiguous:
                 under_arm, bare = arms.over(quad), reading.kind == Kind.TABLE
                 if not bare or under_arm < 0.25:
                     glimpses.append(Glimpse(_SHOWS[reading.kind], quad, reading.logits, 1 if bare else reading.clear, under_arm))

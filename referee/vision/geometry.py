@@ -54,3 +54,10 @@ def share_covered(mask: Array, quad: Quad) -> float:
 def upright(centre: Array) -> Quad:
     """A card lying square at a point of the table, in card widths."""
     return from_axes(centre, np.diag([0.5, CARD_LENGTH / 2]))
+
+
+def spun(quad: Quad, degrees: float) -> Quad:
+    """The outline of the same card turned on the table."""
+    square = np.diag([1, CARD_LENGTH])
+    spin = cv2.getRotationMatrix2D((0, 0), degrees, 1)[:, :2]
+    return from_axes(quad.mean(axis=0), half_axes(quad) @ np.linalg.inv(square) @ spin @ square)

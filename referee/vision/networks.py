@@ -12,9 +12,10 @@ from referee import bundled
 from referee._arrays import Array, Image, Quad
 from referee.vision import coding
 from referee.vision.coding import Kind
-from referee.vision.geometry import area, overlap, project
+from referee.vision.geometry import area, overlap, project, spun
 
 _LEAST_SCORE = 0.2
+_DOUBTFUL = 0.9
 _REREAD_BEYOND = 3.5  # crop pixels between the outline given and the card found
 
 
@@ -44,11 +45,24 @@ class Reading:
 
     @cached_property
     def kind(self) -> Kind:
-        return Kind(int(self.kinds.argmax()))
+        """A plain table and a sleeve look alike from close up. The arm mask tells them apart later."""
+        best = Kind(int(self.kinds.argmax()))
+        return Kind.TABLE if best == Kind.OTHER and self.kinds[Kind.TABLE] > 0.25 else best
+
+    @property
+    def is_ambiguous(self) -> bool:
+        """Is it unclear whether there is a card at all, or which way up?"""
+        sure = self.kinds[self.kind] if self.is_card else self.kinds[Kind.TABLE] + self.kinds[Kind.OTHER]
+        return bool(sure < 0.6)
 
     @property
     def is_card(self) -> bool:
         return self.kind in (Kind.FACE, Kind.BACK)
+
+    @property
+    def confidence(self) -> float:
+        """That it is a face, and that its likeliest rank and suit are right."""
+        return float(self.kinds[Kind.FACE] * self.ranks.max() * self.suits.max())
 
     @property
     def clear(self) -> float:
@@ -113,7 +127,14 @@ class Reader(_Network):
         return reading
 
     def confirm(self, picture: Image, reading: Reading) -> Reading:
-        """The same card read from its other end, averaged in."""
+        """A slower second opinion: the same card read from its other end, averaged in.
+
+        On an untidy pile the outline may have caught the edges of lower cards, so a doubtful card is
+        first tried at other angles.
+        """
+        if reading.kind == Kind.FACE and reading.confidence < _DOUBTFUL:
+            turned = (self.read(picture, spun(reading.quad, angle)) for angle in (-22, 22))
+            reading = max((reading, *turned), key=lambda r: r.confidence * r.clear)
         other = self._glance(picture, np.roll(reading.quad, 2, axis=0))
         return Reading((np.roll(reading.quad, 2, axis=0) + other.quad) / 2, (reading.logits + other.logits) / 2)
 

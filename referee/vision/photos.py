@@ -32,6 +32,6 @@ def name_cards(picture: Image) -> list[SeenCard]:
 def _named(reading: Reading) -> SeenCard:
     name, confidence = "back", float(reading.kinds[reading.kind])
     if reading.kind == Kind.FACE:
-        confidence *= float(reading.ranks.max() * reading.suits.max())
+        confidence = reading.confidence
         name = RANKS[reading.ranks.argmax()] + SUITS[reading.suits.argmax()] if confidence >= _SURE else "?"
     return SeenCard(name, round(confidence, 3), tuple((round(x), round(y)) for x, y in reading.quad.tolist()))

@@ -1,6 +1,6 @@
 """Turns each frame of a video into a `Sight`, reading only what has changed."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
@@ -102,8 +102,14 @@ class Watcher:
                 reading = self._reader.read(frame.picture, quad)
                 if reading.kind == Kind.TABLE or (reading.is_card and all(overlap(reading.quad, q) < 0.3 for q in cards)):
                     readings.append(reading)
+        readings = [self._settled(frame.picture, reading) for reading in readings]
         self._remember(readings, small, frame.t)
         return Look((*(spot.reading for spot in same), *readings), arms)
+
+    def _settled(self, picture: Image, reading: Reading) -> Reading:
+        """A card in plain view that is hard to read gets its second opinion at once."""
+        doubtful = reading.kind == Kind.FACE and reading.clear > _CLEAR and reading.confidence < 0.7
+        return self._reader.confirm(picture, reading) if doubtful else reading
 
     def _remember(self, readings: list[Reading], small: Image, t: float) -> None:
         earlier = [*self._passing, *(spot.reading for spot in self._spots)]
@@ -112,7 +118,7 @@ class Watcher:
             at_rest = reading.clear > _CLEAR and any(shift(reading.quad, other.quad) < 0.08 for other in near)
             if at_rest or reading.kind == Kind.TABLE:
                 self._spots = [spot for spot in self._spots if overlap(spot.reading.quad, reading.quad) < 0.3]
-                self._spots.append(_Spot(replace(reading), small, t))
+                self._spots.append(_Spot(reading, small, t))
         self._spots = [spot for spot in self._spots if t - spot.seen < 10][-40:]
         self._passing = readings
 

@@ -1,0 +1,38 @@
+"""What else might have happened on a pile while hands hid it. Any of these holds back a foul."""
+
+from collections.abc import Iterable
+
+from referee.judging.cards import Known, chance_it_fits
+from referee.judging.landings import CentrePile
+from referee.judging.rows import Row
+from referee.rules.spit import Rules
+
+_TWO_CARDS_S = 0.55  # the least time in which one hand lays two cards on a pile
+_SEVERAL_CARDS_S = 1.2
+_ASTRAY_S = 1.0
+
+
+def maybe_underneath(landed: Known, pile: CentrePile, rows: Iterable[Row], rules: Rules) -> list[Known]:
+    """Cards that could have been played legally, and unseen, just before the one that `landed`."""
+    on, since = pile.cards[-1], landed.top.since
+    return [
+        card
+        for row in rows
+        if pile.touched[row.player] >= on.top.seen - 0.1
+        if row.player != landed.owner or since - on.top.seen > _TWO_CARDS_S
+        for card in row.cards()
+        if card.top.seen < since and row.may_have_left(card, since) and chance_it_fits(card, on, rules) > 0.2
+    ]
+
+
+def astray(pile: CentrePile, rows: Iterable[Row], now: float) -> list[Known]:
+    """Cards that went towards this pile a while ago and were never seen again. One may lie there misread."""
+    return [card for row in rows for card in row.in_hand if card.top.seen < min(pile.touched[row.player], now - _ASTRAY_S)]
+
+
+def hidden_too_long(landed: Known, pile: CentrePile, rows: Iterable[Row], underneath: list[Known]) -> bool:
+    """Was the pile out of sight for long enough to take several cards, or one that was never read?"""
+    last_seen = pile.cards[-1].top.seen
+    if landed.top.since - last_seen < _SEVERAL_CARDS_S:
+        return False
+    return bool(underneath) or any(pile.touched[r.player] >= last_seen and r.may_hide_a_play(last_seen) for r in rows)
