@@ -17,12 +17,14 @@ def retrain(
     work: Annotated[Path, typer.Option(help="For scenes and checkpoints.")] = Path("generated"),
     weights: Annotated[Path, typer.Option(help="Where the ONNX files go.")] = Path(__file__).parent / "weights",
     scenes: Annotated[int, typer.Option(min=1)] = TRAINING_SCENES,
-    finder_steps: Annotated[int, typer.Option(min=1)] = 9000,
-    reader_steps: Annotated[int, typer.Option(min=1)] = 6500,
+    finder_steps: Annotated[int, typer.Option(min=1)] = 6500,
+    reader_steps: Annotated[int, typer.Option(min=1)] = 6400,
 ) -> None:
     """Retrain the finder and the reader, one core each. Run it again to resume."""
     if not printed.available():
-        typer.echo(f"The printed decks are missing, and real cards are read badly without them: {printed.INSTALL}", err=True)
+        typer.echo(
+            f"The printed decks are missing, and real cards are read badly without them: {printed.INSTALL}", err=True
+        )
         raise typer.Exit(1)
     save_many(range(scenes), work / "scenes")
     steps = {"finder": finder_steps, "reader": reader_steps}

@@ -61,7 +61,9 @@ def for_finder(folder: Path, chance: Chance, size: int = 16) -> Iterator[Batch]:
             # Photos are searched at many sizes, so the finder must learn that a huge pip is not a card.
             close_up = chance.often(0.07)
             scene = (scenes.load if close_up else _shrunk)(next(source))
-            picture, arms, warp = _reframed(scene, chance, chance.scale(2, 7) if close_up else chance.uniform(0.92, 1.25))
+            picture, arms, warp = _reframed(
+                scene, chance, chance.scale(2, 7) if close_up else chance.uniform(0.92, 1.25)
+            )
             pictures.append(_recoloured(picture, chance))
             masks.append(arms)
             for label in scene.labels:
@@ -96,7 +98,9 @@ def _reframed(scene: Scene, chance: Chance, zoom: float) -> tuple[Image, Image, 
     def warped(picture: Image) -> Image:
         step = scenes.SIZE / len(picture)
         to_scene = np.array([(step, 0, (step - 1) / 2), (0, step, (step - 1) / 2), (0, 0, 1)])
-        return cv2.warpAffine(picture, (warp @ to_scene)[:2], (_FINDER_SIZE,) * 2, borderValue=cv2.mean(picture[::9, ::9]))
+        return cv2.warpAffine(
+            picture, (warp @ to_scene)[:2], (_FINDER_SIZE,) * 2, borderValue=cv2.mean(picture[::9, ::9])
+        )
 
     arms = warped((scene.owner == ARM).astype(np.uint8) * 255)
     return warped(scene.picture), cv2.resize(arms, (_FINDER_SIZE // 4,) * 2, interpolation=cv2.INTER_AREA), warp
@@ -113,7 +117,9 @@ def for_reader(folder: Path, chance: Chance, size: int = 64) -> Iterator[Batch]:
                 corners = min((np.roll(seen, n, 0) - coding.CROP_CARD for n in (0, 2)), key=lambda c: np.abs(c).sum())
             waiting.append((_recoloured(crop, chance), kind, label, corners.ravel() / coding.CORNER_UNIT))
         if len(waiting) >= _SHUFFLED_CROPS:
-            crops, kinds, labels, offsets = zip(*(waiting.pop(chance.randrange(len(waiting))) for _ in range(size)), strict=True)
+            crops, kinds, labels, offsets = zip(
+                *(waiting.pop(chance.randrange(len(waiting))) for _ in range(size)), strict=True
+            )
             faces = [divmod(c.index, 13) if c and c.index != BACK else (-1, -1) for c in labels]
             yield {
                 "pictures": _pictures(list(crops)),
@@ -139,12 +145,20 @@ def _outlines(scene: Scene, chance: Chance) -> Iterator[tuple[Quad, Kind, Label 
         if chance.often(0.035):
             yield _jittered(np.roll(quad, 1, axis=0), chance, 0.6), Kind.SIDEWAYS, None
         else:
-            yield _jittered(quad, chance, chance.choice([0.3, 0.6, 1.5 if on_heap else 1.1])), Kind.BACK if label.index == BACK else Kind.FACE, label
+            yield (
+                _jittered(quad, chance, chance.choice([0.3, 0.6, 1.5 if on_heap else 1.1])),
+                Kind.BACK if label.index == BACK else Kind.FACE,
+                label,
+            )
     if cards and chance.often(0.5):
         like = chance.choice(cards).quad
         size = chance.scale(0.15, 0.55) if chance.often(0.8) else chance.scale(2.2, 5)
         inside = like.mean(axis=0) + half_axes(like) @ [chance.uniform(-0.7, 0.7) for _ in "xy"]
-        yield _jittered(from_axes(inside, half_axes(np.roll(like, chance.randrange(2), 0)) * size), chance, 2), Kind.OTHER, None
+        yield (
+            _jittered(from_axes(inside, half_axes(np.roll(like, chance.randrange(2), 0)) * size), chance, 2),
+            Kind.OTHER,
+            None,
+        )
     for _ in range(chance.randint(0, 2) if cards else 0):
         like = chance.choice(scene.labels).quad
         anywhere = np.array([chance.uniform(30, scenes.SIZE - 30) for _ in "xy"])

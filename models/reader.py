@@ -54,5 +54,7 @@ class Reader(nn.Module):
         outlined = batch["outlined"]
         losses["kind"] = losses["kind"] * 0.6
         losses["clear"] = functional.binary_cross_entropy_with_logits(outputs[:, CLEAR], batch["clear"])
-        losses["corners"] = 2 * functional.smooth_l1_loss(outputs[outlined, CORNERS], batch["corners"][outlined], beta=0.1)
+        losses["corners"] = 2 * functional.smooth_l1_loss(
+            outputs[outlined, CORNERS], batch["corners"][outlined], beta=0.1
+        )
         return losses

@@ -51,7 +51,9 @@ def train(name: str, scenes: Path, checkpoint: Path, steps: int) -> None:
             totals[part] += loss.item() / _SAVE_EVERY
         if step % _SAVE_EVERY == 0 or step == steps:
             state = {"network": network.state_dict(), "average": average.state_dict(), "step": step}
-            torch.save(state | {"adam": optimiser.adam.state_dict(), "momenta": optimiser.momenta}, f"{checkpoint}.part")
+            torch.save(
+                state | {"adam": optimiser.adam.state_dict(), "momenta": optimiser.momenta}, f"{checkpoint}.part"
+            )
             Path(f"{checkpoint}.part").replace(checkpoint)
             report = " ".join(f"{part} {total:.3f}" for part, total in totals.items())
             print(f"{name} {step}/{steps} after {time.monotonic() - began:.0f} s: {report}", flush=True)

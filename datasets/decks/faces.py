@@ -45,7 +45,10 @@ class Faces:
         self._pip_stretch = chance.uniform(1.0, 1.28)
         edge = self._index_at[0] + self._index_width / 2
         across = WIDTH / 2 - edge - self._pip_width * chance.uniform(0.35, 0.75)
-        self._spread = (max(across, self._pip_width * 0.85), chance.uniform(44, 62) if jumbo else chance.uniform(62, 76))
+        self._spread = (
+            max(across, self._pip_width * 0.85),
+            chance.uniform(44, 62) if jumbo else chance.uniform(62, 76),
+        )
         self._frame = (int(edge + chance.uniform(-2, 4)), int(HEIGHT / 2 - self._spread[1] - self._pip_width * 0.68))
         self._frame_ink = chance.choice([black, black, (160, 90, 30), (60, 150, 190), chance.colour()])
         self._frame_all = chance.often(0.5 if jumbo else 0.04)
@@ -85,7 +88,9 @@ class Faces:
     def _index(self, card: Image, letter: Image, suit: int, rank: int) -> None:
         x, y = self._index_at
         height = self._index_height
-        width = min(self._index_width * (1.25 if rank == 9 else 1.05), height * letter.shape[1] / letter.shape[0] * 1.15)
+        width = min(
+            self._index_width * (1.25 if rank == 9 else 1.05), height * letter.shape[1] / letter.shape[0] * 1.15
+        )
         for across in (x, WIDTH - x)[: 1 + self._four_indices]:
             stamp(card, letter, (across, y), (width, height), self._inks[suit])
             self._pip(card, suit, (across, y + height / 2 + 3 + self._index_pip * 0.62), self._index_pip)

@@ -79,7 +79,9 @@ class _Round:
             self._turn_up(action)
         elif isinstance(action, Move):
             card = self._top(player, action.slot)
-            self._script.note(self._carry(player, card, self._slot(player, action.to_slot)), "move", player=player, card=card)
+            self._script.note(
+                self._carry(player, card, self._slot(player, action.to_slot)), "move", player=player, card=card
+            )
             self._table = apply(self._table, action)
         elif (wrong := self._misplays(player)) and chance.often(self._habits.fouls):
             self._foul(chance.choice(wrong))
@@ -133,7 +135,9 @@ class _Round:
             if self._table.reserves[player]:
                 self._table = apply(self._table, Spit(player, pile))
                 card = self._table.centre[pile][-1]
-                self._landed[pile] = self._carry(player, card, self._pile(pile), together + self._chance.uniform(0, 0.15))
+                self._landed[pile] = self._carry(
+                    player, card, self._pile(pile), together + self._chance.uniform(0, 0.15)
+                )
                 self._script.note(self._landed[pile], "spit", player=player, card=card, pile=pile)
         self._wait(0.2)
 
@@ -146,7 +150,10 @@ class _Round:
             at = self._pile(pile if player == first or chance.often(0.75) else chance.choice(list(Pile)))
             keys, y = script.hands[player], at.y + SIDE[player] * 1.5
             if player != first and chance.often(0.25):  # hovers, and strikes late
-                keys += [Key(contact - 0.25, at.x, y + SIDE[player] * 3, 9), Key(t - 0.08, at.x, y + SIDE[player] * 3, 9)]
+                keys += [
+                    Key(contact - 0.25, at.x, y + SIDE[player] * 3, 9),
+                    Key(t - 0.08, at.x, y + SIDE[player] * 3, 9),
+                ]
             else:
                 keys.append(Key(t - chance.uniform(0.16, 0.26), *self._rest(player), 8))
             keys.append(Key(t, at.x, y, 0, strike=True))

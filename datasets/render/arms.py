@@ -26,7 +26,9 @@ def draw(seed: int, curl: float) -> Image:
     colour[..., 1] *= 1 + chance.clouds(WIDTH, LENGTH, 6, 18) * 0.025
     hair = chance.clouds(WIDTH, LENGTH, 50, 110) * chance.uniform(0.01, 0.07)
     blotches = chance.clouds(WIDTH, LENGTH, 12, 16) * chance.uniform(0.02, 0.1)
-    colour *= (1 + hair + blotches - np.linspace(0, chance.uniform(0, 0.8), LENGTH, dtype=np.float32)[:, None])[..., None]
+    colour *= (1 + hair + blotches - np.linspace(0, chance.uniform(0, 0.8), LENGTH, dtype=np.float32)[:, None])[
+        ..., None
+    ]
     if chance.often(0.6):  # tendons, knuckles and a lamp from one side: hands are far from one flat colour
         tendons = chance.clouds(WIDTH, LENGTH, 24, 12) * chance.uniform(0.03, 0.16)
         lit = chance.clouds(WIDTH, LENGTH, 5, 9) * chance.uniform(0.08, 0.28)
@@ -38,7 +40,13 @@ def draw(seed: int, curl: float) -> Image:
     height = cv2.GaussianBlur(height, (0, 0), 1.4)
     down, across = np.gradient(height)
     rim = chance.uniform(0.25, 0.7)
-    shade = 1 - rim + rim * np.minimum(height / 3.2, 1) + across * chance.uniform(-0.9, 0.9) + down * chance.uniform(-0.5, 0.5)
+    shade = (
+        1
+        - rim
+        + rim * np.minimum(height / 3.2, 1)
+        + across * chance.uniform(-0.9, 0.9)
+        + down * chance.uniform(-0.5, 0.5)
+    )
     picture = np.clip(colour * shade[..., None], 0, 255).astype(np.uint8)
     return cv2.merge([*cv2.split(picture), cv2.blur(mask, (2, 2))])
 
@@ -48,7 +56,14 @@ def _parts(chance: Chance, curl: float) -> list[Image]:
     half = chance.uniform(27, 35)
     wrist, elbow = half * chance.uniform(0.66, 0.8), half * chance.uniform(1, 1.3)
     body = np.zeros((LENGTH, WIDTH), np.uint8)
-    side = [(half * 0.8, y - 8), (half, y + 6), (half * 1.05, y + 50), (wrist, y + 92), (elbow, 380), (elbow, LENGTH - 3)]
+    side = [
+        (half * 0.8, y - 8),
+        (half, y + 6),
+        (half * 1.05, y + 50),
+        (wrist, y + 92),
+        (elbow, 380),
+        (elbow, LENGTH - 3),
+    ]
     outline = [(x + dx, at) for dx, at in side] + [(x - dx, at) for dx, at in reversed(side)]
     cv2.fillPoly(body, [np.array(outline, np.int32)], 255)
     parts: list[Image] = [body]

@@ -65,14 +65,21 @@ def render(seed: int, held_out: bool = False) -> Scene:
     turn = chance.choice([chance.uniform(0, 360), 90 * chance.randrange(4) + chance.gauss(0, 5)])
     view = camera.view((SIZE, SIZE), px_per_cm, tilt, turn, chance.uniform(950, 1900) / px_per_cm)
     view = _off_centre(view, chance.uniform(-450, 450), chance.uniform(-120, 120))
-    shadow = (chance.uniform(-1, 1), chance.uniform(-1, 1), chance.scale(0.02, 0.3) if heaps else chance.uniform(0.08, 0.55))
+    shadow = (
+        chance.uniform(-1, 1),
+        chance.uniform(-1, 1),
+        chance.scale(0.02, 0.3) if heaps else chance.uniform(0.08, 0.55),
+    )
     stage = Stage(np.zeros((SIZE, SIZE, 3), np.uint8), view, shadow)
     stage.cover(_table(seed // 3), px_per_cm * chance.scale(0.5, 1.3), Pose(0, 0, chance.choice([0, 90, turn])))
     reach = SIZE / px_per_cm / 2
     _clutter(stage, chance, reach, _table(seed // 3 - 1))
     deck = _deck(seed // 6, held_out)
     cards = _lay_out(stage, chance, reach, deck, heaps)[:250]
-    quads = [stage.card(deck, index, pose, n + 1, chance.uniform(0.985 if heaps else 0.95, 1)) for n, (index, pose) in enumerate(cards)]
+    quads = [
+        stage.card(deck, index, pose, n + 1, chance.uniform(0.985 if heaps else 0.95, 1))
+        for n, (index, pose) in enumerate(cards)
+    ]
     uncovered = np.bincount(stage.owner.ravel(), minlength=256)
     for n in range(chance.choice([0, 1, 1, 2, 2, 3]) if cards else 1):
         near = chance.choice(cards)[1] if cards else Pose(0, 0)
@@ -96,7 +103,9 @@ def render(seed: int, held_out: bool = False) -> Scene:
 def _off_centre(view: Array, dx: float, dy: float) -> Array:
     """The view of a patch towards the edge of a wider picture, where cards lean sideways."""
     x, y = project(np.linalg.inv(view), np.array([(SIZE / 2 + dx, SIZE / 2 + dy)]))[0]
-    return np.asarray(np.array([(1, 0, -dx), (0, 1, -dy), (0, 0, 1)]) @ view @ np.array([(1, 0, x), (0, 1, y), (0, 0, 1)]))
+    return np.asarray(
+        np.array([(1, 0, -dx), (0, 1, -dy), (0, 0, 1)]) @ view @ np.array([(1, 0, x), (0, 1, y), (0, 0, 1)])
+    )
 
 
 def _lay_out(stage: Stage, chance: Chance, reach: float, deck: Deck, heaps: bool) -> list[tuple[int, Pose]]:
@@ -114,8 +123,14 @@ def _lay_out(stage: Stage, chance: Chance, reach: float, deck: Deck, heaps: bool
             if at.min() < 10 or at.max() > SIZE - 10 or area(quad) < _SMALLEST or not chance.often(fill):
                 continue
             angle = chance.gauss(0, 4) if tidy else chance.uniform(0, 180)
-            style = "heap" if heaps else chance.choice(["single", "stock", "stock", "single", "heap", "heap", "heap", "fan"])
-            depth = {"single": 0, "heap": chance.choice([1, 1, 2, 2, 3, 3, 4, 5, 7, 19])}.get(style, chance.choice([1, 1, 2, 2, 4]))
+            style = (
+                "heap"
+                if heaps
+                else chance.choice(["single", "stock", "stock", "single", "heap", "heap", "heap", "fan"])
+            )
+            depth = {"single": 0, "heap": chance.choice([1, 1, 2, 2, 3, 3, 4, 5, 7, 19])}.get(
+                style, chance.choice([1, 1, 2, 2, 4])
+            )
             depth += heaps
             slip, spin = (chance.uniform(0.2, 0.9), chance.uniform(5, 26)) if style == "heap" else (0.14, 2)
             step = chance.uniform(0.5, 2.6) * chance.choice([-1, 1]) if style == "fan" else 0
@@ -170,6 +185,8 @@ def save_many(seeds: range, folder: Path, held_out: bool = False) -> None:
 
 
 def load(path: Path) -> Scene:
-    labels = [Label(index, np.array(quad, np.float32), *shares) for index, quad, *shares in json.loads(path.read_text())]
+    labels = [
+        Label(index, np.array(quad, np.float32), *shares) for index, quad, *shares in json.loads(path.read_text())
+    ]
     picture = np.asarray(cv2.imread(str(path.with_suffix(".jpg"))))
     return Scene(picture, np.asarray(cv2.imread(str(path.with_suffix(".png")), cv2.IMREAD_GRAYSCALE)), labels)

@@ -36,7 +36,9 @@ def options(
 
 @app.command()
 def watch(
-    source: Annotated[str, typer.Argument(metavar="VIDEO|CAMERA", help="A video file, or a camera's number (0 is the first).")],
+    source: Annotated[
+        str, typer.Argument(metavar="VIDEO|CAMERA", help="A video file, or a camera's number (0 is the first).")
+    ],
     out: _VideoOut = None,
     as_json: _Json = False,
 ) -> None:
@@ -48,7 +50,9 @@ def watch(
 @app.command()
 def read(
     photos: Annotated[list[Path], typer.Argument(metavar="PHOTO...", readable=False, help="JPEG, PNG or WebP files.")],
-    out: Annotated[Path | None, typer.Option(help="Write an annotated picture here; a folder, for several photos.")] = None,
+    out: Annotated[
+        Path | None, typer.Option(help="Write an annotated picture here; a folder, for several photos.")
+    ] = None,
     as_json: _Json = False,
 ) -> None:
     """Name the cards that lie on top in photos."""

@@ -52,5 +52,7 @@ def _targets(photos: list[Path], out: Path | None) -> list[Path | None]:
 def _in_words(cards: list[SeenCard]) -> str:
     names = [card.card for card in cards]
     parts = [" ".join(name for name in names if name not in ("back", "?"))]
-    parts += [f"{names.count(name)} {words}" for name, words in (("back", "face down"), ("?", "unreadable")) if name in names]
+    parts += [
+        f"{names.count(name)} {words}" for name, words in (("back", "face down"), ("?", "unreadable")) if name in names
+    ]
     return ", ".join(filter(None, parts))

@@ -15,11 +15,11 @@ from referee.tracking.views import NEVER, Top
 # How often the reader is sure and still wrong, by what it gets wrong.
 _RANK_SLIP = 0.02
 _SUIT_SLIPS = np.array([(0, 1, 1, 10), (1, 0, 10, 1), (1, 10, 0, 1), (10, 1, 1, 0)]) * 0.001 + np.eye(4) * 0.988
+_SLIPS = np.kron(_SUIT_SLIPS, np.eye(len(RANKS)) * (1 - _RANK_SLIP) + _RANK_SLIP / len(RANKS))
 
 
 def doubted(odds: Array) -> Array:
-    by_suit = _SUIT_SLIPS @ odds.reshape(4, len(RANKS))
-    return np.asarray((by_suit * (1 - _RANK_SLIP) + by_suit.mean(axis=1, keepdims=True) * _RANK_SLIP).ravel())
+    return np.asarray(_SLIPS @ odds)
 
 
 def chance_it_fits(card: Known, on: Known, rules: Rules) -> float:

@@ -26,7 +26,6 @@ _RECOGNISABLE = 0.1  # a foul is never called on a card that does not look the p
 _PATIENCE_S = 1.5
 _HELD_S = 0.6  # a card that lies still this long has landed, even with a hand on it
 _TOGETHER_S = 1.2  # between the two cards of one spit
-_OWN_PILE = {Pile.LEFT: Player.A, Pile.RIGHT: Player.B}
 
 
 class Centre:
@@ -35,6 +34,7 @@ class Centre:
         self.spits = 0
         self.spit_due = fresh_deal
         self._rules, self._rows, self._fresh_deal, self._call = rules, rows, fresh_deal, call
+        self._spitters = {Pile.LEFT: Player.A, Pile.RIGHT: Player.B}  # by habit, for when the hands do not tell
         self._now = self._last_spit = NEVER
 
     @property
@@ -61,14 +61,20 @@ class Centre:
         """Plays a card that left its stockpile and was covered before it could be seen on the pile."""
         unread = np.full_like(card.odds, 1 / len(card.odds))
         self._give_up(card, t)
-        self._lay(pile, card.landed(replace(card.top, serial=-1, odds=unread, since=t, seen=t), pile.name), EventType.PLAY)
+        self._lay(
+            pile, card.landed(replace(card.top, serial=-1, odds=unread, since=t, seen=t), pile.name), EventType.PLAY
+        )
 
     def _claim(self, pile: CentrePile) -> None:
         """Takes a card out of its row as soon as it is recognised here, so that no other story can use it."""
         for landing in pile.waiting:
             if not landing.claim and landing.top.let_go and (pile.cards or self._fresh_deal):
                 story = self._explain(pile, landing.top)
-                if story.card and story.chance > _SURE and any(story.card in row.cards() for row in self._rows.values()):
+                if (
+                    story.card
+                    and story.chance > _SURE
+                    and any(story.card in row.cards() for row in self._rows.values())
+                ):
                     landing.claim = story
                     self._give_up(story.card, landing.top.since)
 
@@ -119,15 +125,18 @@ class Centre:
     def _resolve_stranger(self, pile: CentrePile, landing: Landing) -> bool:
         """A card not seen before was spat, or turned up and played too fast to read."""
         top, other = landing.top, self._other(pile)
-        player = landing.hand or _OWN_PILE[pile.name]
+        player = landing.hand or self._spitters[pile.name]
         card, row = Known(top, player, pile.name), self._rows[player]
         partnered = abs(top.since - self._last_spit) < _TOGETHER_S or any(
-            abs(top.since - rival.top.since) < _TOGETHER_S and not rival.claim and not self._explain(other, rival.top).card
+            abs(top.since - rival.top.since) < _TOGETHER_S
+            and not rival.claim
+            and not self._explain(other, rival.top).card
             for rival in other.waiting
         )
         from_the_row = bool(row.in_hand) or row.may_hide_a_play(top.since - 2)
         if not pile.cards or partnered or (self.spit_due and not from_the_row):
             self.spits, self._last_spit = self.spits + 1, top.since
+            self._spitters = {pile.name: player, other.name: player.opponent}
             self._lay(pile, card, EventType.SPIT)
         elif self._now - top.since < _HELD_S:
             return False
@@ -167,7 +176,13 @@ class Centre:
         unaccounted = (*underneath, *doubts.astray(pile, rows, self._now))
         bridges = [card for card in unaccounted if chance_it_fits(landed, card, self._rules) > 0.2]
         read = min(landed.sureness, on.sureness, 1 - chance_it_fits(landed, on, self._rules)) > _SURE
-        if recognised and read and landed.top.let_go and not bridges and not doubts.hidden_too_long(landed, pile, rows, underneath):
+        if (
+            recognised
+            and read
+            and landed.top.let_go
+            and not bridges
+            and not doubts.hidden_too_long(landed, pile, rows, underneath)
+        ):
             self._lay(pile, landed, EventType.ILLEGAL, verdict)
         elif self._now - landed.top.since < _PATIENCE_S:
             return False
@@ -192,7 +207,9 @@ class Centre:
         t = card.top.since - LANDS_BEFORE_SEEN_S
         if call is None:
             reason = f"I could not follow the last card on the {pile.name} pile, so there is no call. Play on."
-            event = Event(t=t, called_at=self._now, type=EventType.NOTICE, kind=Notice.UNSURE, pile=pile.name, reason=reason)
+            event = Event(
+                t=t, called_at=self._now, type=EventType.NOTICE, kind=Notice.UNSURE, pile=pile.name, reason=reason
+            )
         else:
             event = self._event(call, card, t)
         if verdict and not verdict.is_legal:

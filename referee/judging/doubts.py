@@ -27,7 +27,9 @@ def maybe_underneath(landed: Known, pile: CentrePile, rows: Iterable[Row], rules
 
 def astray(pile: CentrePile, rows: Iterable[Row], now: float) -> list[Known]:
     """Cards that went towards this pile a while ago and were never seen again. One may lie there misread."""
-    return [card for row in rows for card in row.in_hand if card.top.seen < min(pile.touched[row.player], now - _ASTRAY_S)]
+    return [
+        card for row in rows for card in row.in_hand if card.top.seen < min(pile.touched[row.player], now - _ASTRAY_S)
+    ]
 
 
 def hidden_too_long(landed: Known, pile: CentrePile, rows: Iterable[Row], underneath: list[Known]) -> bool:

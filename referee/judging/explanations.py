@@ -26,7 +26,9 @@ class Explanation:
     chance: float
 
 
-def explain(top: Top, pile: list[Known], other: list[Known], rows: Collection[Row], rules: Rules, spit_due: bool) -> Explanation:
+def explain(
+    top: Top, pile: list[Known], other: list[Known], rows: Collection[Row], rules: Rules, spit_due: bool
+) -> Explanation:
     """The likeliest identity of `top`, which has appeared on `pile`; `other` is the other centre pile."""
     priors: dict[Known, float] = {}
     for depth, card in enumerate(reversed(pile)):

@@ -32,7 +32,9 @@ def judge_race(ending: Ending, stops: list[Stop], knocks: Sequence[Knock], now: 
     heard = [k for k in knocks if any(abs(k.t - stop.t) < _OUT_OF_STEP_S for stop in stops)]
     loudest = max((knock.loudness for knock in heard), default=0)
     loud = [knock.t for knock in heard if knock.loudness > loudest / 3]
-    held = {p: min((s for s in stops if s.player == p and _is_held(s)), key=lambda s: s.t, default=None) for p in Player}
+    held = {
+        p: min((s for s in stops if s.player == p and _is_held(s)), key=lambda s: s.t, default=None) for p in Player
+    }
     down = sorted((stop for stop in held.values() if stop), key=lambda stop: stop.t)
     if both := _both_heard(stops, loud):
         first, second, gap = both
@@ -48,7 +50,9 @@ def judge_race(ending: Ending, stops: list[Stop], knocks: Sequence[Knock], now: 
         return _call(first, second.t - first.t, second.t - first.t > 0.75 * max(first.step, second.step), now)
     if down and now > down[0].t + _WAIT_FOR_RIVAL_S:
         # A rival that came and went at once may have bounced off the pile; without sound nobody can say.
-        rivals = [s for s in stops if s.player != down[0].player and -0.2 < s.t - down[0].t < s.step and not s.struck_again]
+        rivals = [
+            s for s in stops if s.player != down[0].player and -0.2 < s.t - down[0].t < s.step and not s.struck_again
+        ]
         own = min(loud, key=lambda t: abs(t - down[0].t), default=now)
         unseen_rival = any(0 < own - knock.t < 0.4 and knock.loudness > loudest / 3 for knock in knocks)
         return _call(down[0], None, not rivals and not (loud and unseen_rival), now)

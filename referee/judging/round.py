@@ -35,7 +35,9 @@ class RoundJudge:
         self._now = view.t
         for player, row in self.rows.items():
             for card in row.update(view.rows[player], view.t):
-                self._call(Event(t=card.top.since, called_at=view.t, type=EventType.MOVE, player=player, card=card.card))
+                self._call(
+                    Event(t=card.top.since, called_at=view.t, type=EventType.MOVE, player=player, card=card.card)
+                )
         self.centre.update(view)
         if not self.ending and self.centre.is_settled:
             self._watch_for_last_card(view)
@@ -80,7 +82,8 @@ class RoundJudge:
         piles = [
             (pile, hidden)
             for pile, on in zip(self.centre.piles.values(), self.centre.tops, strict=True)
-            if pile.touched[row.player] > (hidden := max(on.top.seen, card.top.seen)) and t - hidden > _LAST_CARD_HIDDEN_S
+            if pile.touched[row.player] > (hidden := max(on.top.seen, card.top.seen))
+            and t - hidden > _LAST_CARD_HIDDEN_S
             if self._rules.check_play(card.card, on.card).is_legal
         ]
         if len(piles) == 1:
@@ -112,7 +115,11 @@ class RoundJudge:
 
     def _table(self, deepest: bool) -> Table:
         rows = {player: row.stockpiles(deepest) for player, row in self.rows.items()}
-        return Table(rows, {pile: (top.card,) for pile, top in zip(Pile, self.centre.tops, strict=True)}, dict.fromkeys(Player, ()))
+        return Table(
+            rows,
+            {pile: (top.card,) for pile, top in zip(Pile, self.centre.tops, strict=True)},
+            dict.fromkeys(Player, ()),
+        )
 
     def _end(self, ending: Ending) -> None:
         self.ending = ending

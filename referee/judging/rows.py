@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import cache
 from itertools import permutations
 
 from referee.judging.cards import Known
@@ -21,7 +22,7 @@ class Slot:
     buried: list[Known] = field(default_factory=list)  # face up, under a card that was taken back
     history: list[Known] = field(default_factory=list)
     backs: int = 0  # len(history) + 1 when a back was last seen
-    emptied: bool = False
+    emptied: bool = False  # all that was dealt here has gone
 
     @property
     def turned_up(self) -> int:
@@ -32,9 +33,28 @@ class Slot:
         """False when it began with a card moved to an empty space."""
         return not self.history or self.history[0].dealt_here
 
-    def may_have_been_dealt(self, depth: int) -> bool:
-        least = self.turned_up + (self.backs > len(self.history))
-        return depth == least if self.emptied else depth >= least
+    @property
+    def dealt_at_least(self) -> int:
+        return self.turned_up + (self.backs > len(self.history))
+
+
+@cache
+def _possible_depths(evidence: tuple[tuple[int, bool], ...]) -> list[set[int]]:
+    """For each slot along a full row, given the cards it has shown and whether that was all of them."""
+    sizes = tuple(range(1, len(evidence) + 1))
+    # Nearly everyone deals from one end to the other, but which end shows only in play.
+    for deals in ((sizes, sizes[::-1]), permutations(sizes)):
+        fitting = [
+            deal
+            for deal in deals
+            if all(
+                depth == shown if emptied else depth >= shown
+                for depth, (shown, emptied) in zip(deal, evidence, strict=True)
+            )
+        ]
+        if fitting:
+            return [set(depths) for depths in zip(*fitting, strict=True)]
+    return []
 
 
 class Row:
@@ -132,28 +152,33 @@ class Row:
     def may_hide_a_play(self, since: float) -> bool:
         """Could a card have been turned up and played after `since` without once being read?"""
         return any(
-            not slot.showing and not slot.emptied and slot.view.touched[self.player] > since for slot in self.slots.values()
+            not slot.showing and not slot.emptied and slot.view.touched[self.player] > since
+            for slot in self.slots.values()
         )
 
     def is_cleared(self) -> bool:
+        if self.cards():
+            return False
         hidden = self._face_down()
-        return not self.cards() and all(
-            slot.top.shows == Shows.NOTHING or (slot.top.shows == Shows.FACE and hidden[slot] == {0} and not slot.buried)
+        return all(
+            slot.top.shows == Shows.NOTHING
+            or (slot.top.shows == Shows.FACE and hidden[slot] == {0} and not slot.buried)
             for slot in self.slots.values()
         )
 
     def is_in_plain_view(self, t: float) -> bool:
         """Every slot shows, now, a face or bare table."""
         return not self.in_hand and all(
-            slot.top.seen > t - 0.3 if slot.showing else slot.top.shows == Shows.NOTHING
-            for slot in self.slots.values()
+            slot.top.seen > t - 0.3 if slot.showing else slot.top.shows == Shows.NOTHING for slot in self.slots.values()
         )
 
     def stockpiles(self, deepest: bool) -> tuple[Stockpile, ...]:
         """The row for the rules, with as many or as few face-down cards as there could be."""
         hidden = self._face_down()
         piles = [
-            Stockpile((None,) * (max if deepest else min)(hidden[slot]), tuple(c.card for c in (*slot.buried, slot.showing)))
+            Stockpile(
+                (None,) * (max if deepest else min)(hidden[slot]), tuple(c.card for c in (*slot.buried, slot.showing))
+            )
             for slot in self.slots.values()
             if slot.showing
         ]
@@ -165,14 +190,14 @@ class Row:
 
     def _face_down(self) -> dict[Slot, set[int]]:
         """How many face-down cards each slot may still hold."""
-        slots = list(self.slots.values())
-        dealt = sorted((slot for slot in slots if slot.was_dealt), key=lambda slot: slot.top.quad[:, 0].mean())
-        sizes = tuple(range(1, self._stockpiles + 1))
-        hidden = {slot: {int(slot.backs > len(slot.history)), 0 if slot.emptied else 1} for slot in slots}
-        hidden |= {slot: {0} for slot in slots if not slot.was_dealt}
+        dealt = sorted(
+            (slot for slot in self.slots.values() if slot.was_dealt), key=lambda slot: slot.top.quad[:, 0].sum()
+        )
+        hidden = {slot: {0} for slot in self.slots.values()}
+        hidden |= {slot: {slot.dealt_at_least - slot.turned_up, 0 if slot.emptied else 1} for slot in dealt}
         if self.was_seen_dealt_in_full:
-            # Nearly everyone deals from one end to the other, but which end shows only in play.
-            for deals in ((sizes, sizes[::-1]), permutations(sizes)):
-                if fitting := [d for d in deals if all(map(Slot.may_have_been_dealt, dealt, d))]:
-                    return hidden | {slot: {d[n] - slot.turned_up for d in fitting} for n, slot in enumerate(dealt)}
+            depths = _possible_depths(tuple((slot.dealt_at_least, slot.emptied) for slot in dealt))
+            hidden |= {
+                slot: {depth - slot.turned_up for depth in may} for slot, may in zip(dealt, depths, strict=False)
+            }
         return hidden

@@ -48,7 +48,9 @@ class Umpire:
     def _is_searching(self, t: float) -> bool:
         if self._round and self._round.judge.ending:
             return t > self._round.judge.ending.by + _AFTER_THE_END_S
-        return not self._round or not self._round.judge.centre.tops
+        if self._round:
+            return not self._round.judge.centre.tops and self._round.tracker.layout.cards < 2 * self._rules.stockpiles
+        return True
 
     def _improves(self, layout: Layout) -> bool:
         if self._round is None:

@@ -3,13 +3,13 @@
 import cv2
 import numpy as np
 
-from referee._arrays import Array, Quad
+from referee._arrays import Array
 from referee.rules.cards import Player
 from referee.tracking.views import SIDE
-from referee.vision.geometry import share_covered
 from referee.vision.watcher import Look, Sight
 
 _CELLS = 8  # to a card width
+_CARD = (7, 11)  # in cells
 _REACH = 6  # card widths each way from the middle of the table
 _TO_GRID = np.array([(_CELLS, 0, _REACH * _CELLS), (0, _CELLS, _REACH * _CELLS), (0, 0, 1)], np.float64)
 _MASK_TO_WINDOW = np.array([(4, 0, 1.5), (0, 4, 1.5), (0, 0, 1)])
@@ -19,9 +19,9 @@ _Y = np.arange(2 * _REACH * _CELLS)[:, None] / _CELLS - _REACH
 class Arms:
     def __init__(self, sight: Sight, look: Look, to_table: Array) -> None:
         warp = _TO_GRID @ to_table @ sight.window.to_picture @ _MASK_TO_WINDOW
-        self._all = cv2.warpPerspective(look.arms, warp, (len(_Y), len(_Y)))
-        self._own = {player: np.zeros_like(self._all) for player in Player}
-        count, blobs = cv2.connectedComponents(cv2.dilate((self._all > 110).astype(np.uint8), np.ones((3, 3), np.uint8)))
+        arms = cv2.warpPerspective(look.arms, warp, (len(_Y), len(_Y)))
+        masks: dict[Player | None, Array] = {None: arms, Player.A: arms * 0, Player.B: arms * 0}
+        count, blobs = cv2.connectedComponents(cv2.dilate((arms > 110).astype(np.uint8), np.ones((3, 3), np.uint8)))
         for number in range(1, count):
             blob = blobs == number
             ys = _Y[blob.any(axis=1)]
@@ -30,8 +30,10 @@ class Arms:
             for player in Player:
                 if joined or reach[player] > reach[player.opponent]:
                     own = blob & (_Y * SIDE[player] > 0) if joined else blob
-                    self._own[player][own] = self._all[own]
+                    masks[player][own] = arms[own]
+        self._shares = {player: cv2.blur(mask, _CARD) for player, mask in masks.items()}
 
-    def over(self, quad: Quad, player: Player | None = None) -> float:
-        """The share of a card-sized area that is under that player's arms, or anyone's."""
-        return share_covered(self._own[player] if player else self._all, (quad + _REACH) * _CELLS)
+    def over(self, at: Array, player: Player | None = None) -> float:
+        """The share of a card lying there that is under that player's arms, or anyone's."""
+        x, y = (min(max(round((n + _REACH) * _CELLS), 0), len(_Y) - 1) for n in at.tolist())
+        return int(self._shares[player][y, x]) / 255

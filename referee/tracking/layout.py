@@ -32,7 +32,7 @@ def find_layout(faces: list[Quad], backs: list[Quad]) -> Layout | None:
     centres = np.array([quad.mean(axis=0) for quad in quads])
     lengthwise = np.mean([complex(*half_axes(quad)[:, 1]) ** 2 for quad in quads]) / (CARD_LENGTH / 2) ** 2
     best: tuple[float, Layout] | None = None
-    for angle in np.radians(np.arange(0, 180, 3)):
+    for angle in np.angle(lengthwise) / 2 + np.radians(np.arange(-32, 33, 4)):
         towards_a = np.array([np.cos(angle), np.sin(angle)])
         if not _points_at_a(towards_a, centres.mean(axis=0), np.linalg.inv(flat)):
             towards_a = -towards_a
@@ -55,7 +55,9 @@ def _flatten(quads: list[Quad]) -> Array | None:
     offsets = centres - middle
     caution = np.eye(2) * np.mean(sizes) ** 3 * 0.3
     slope = np.linalg.solve(offsets.T @ offsets + caution, offsets.T @ (sizes / sizes.mean() - 1))
-    level = np.array([(1, 0, 0), (0, 1, 0), (*slope, 1)]) @ np.array([(1, 0, -middle[0]), (0, 1, -middle[1]), (0, 0, 1)])
+    level = np.array([(1, 0, 0), (0, 1, 0), (*slope, 1)]) @ np.array(
+        [(1, 0, -middle[0]), (0, 1, -middle[1]), (0, 0, 1)]
+    )
     axes = [half_axes(project(level, quad)) * (2, 2 / CARD_LENGTH) for quad in quads]
     stretch, directions = np.linalg.eigh(np.median([a @ a.T for a in axes], axis=0))
     if stretch.min() <= 0 or (offsets @ slope).min() < -0.8:
@@ -94,5 +96,7 @@ def _three_lines(faces: Array, backs: Array, to_turned: Array) -> tuple[float, L
         untidiness = float(np.mean(np.concatenate([np.abs(line[:, 1] - line[:, 1].mean()) for line in lines])))
         to_table = np.array([(1, 0, -origin[0]), (0, 1, -origin[1]), (0, 0, 1)]) @ to_turned
         rows = {Player.A: levels[-1] - origin[1], Player.B: levels[0] - origin[1]}
-        return 3 * untidiness, Layout(to_table, rows, dict(zip(Pile, piles - origin, strict=True)), len(lines) == 2, len(cards))
+        return 3 * untidiness, Layout(
+            to_table, rows, dict(zip(Pile, piles - origin, strict=True)), len(lines) == 2, len(cards)
+        )
     return None

@@ -1,6 +1,7 @@
 """One slot or centre pile, judged clear or covered on its own: Spit is never still as a whole."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from referee._arrays import Array, Quad
 from referee.rules.cards import Player
 from referee.tracking.views import NEVER, PlaceView, Shows, Top
 from referee.vision import coding
-from referee.vision.geometry import shift
+from referee.vision.geometry import centre_of, shift
 from referee.vision.networks import softmax
 
 _SAME_POSE = 0.09  # card widths
@@ -24,11 +25,11 @@ class Glimpse:
     clear: float
     under_arm: float
 
-    @property
+    @cached_property
     def at(self) -> Array:
-        return np.asarray(self.quad.mean(axis=0))
+        return centre_of(self.quad)
 
-    @property
+    @cached_property
     def odds(self) -> Array:
         return _odds(self.logits)
 
@@ -44,7 +45,7 @@ class Glimpse:
 
 
 def _odds(logits: Array) -> Array:
-    return np.outer(softmax(logits[coding.SUIT]), softmax(logits[coding.RANK])).ravel()
+    return softmax(np.add.outer(logits[coding.SUIT], logits[coding.RANK]).ravel())
 
 
 class Place:
@@ -59,7 +60,8 @@ class Place:
 
     def view(self) -> PlaceView:
         busiest = max(Player, key=self._hand_time.__getitem__)
-        return PlaceView(self.top, dict(self._touched), busiest if self._hand_time[busiest] else None)
+        alone = self._hand_time[busiest] > 2 * self._hand_time[busiest.opponent]
+        return PlaceView(self.top, dict(self._touched), busiest if alone else None)
 
     def accounted_for(self, now: float) -> float:
         """When its cards were last seen, or had a hand over them."""

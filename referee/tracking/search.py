@@ -6,7 +6,7 @@ from referee.tracking.arms import Arms
 from referee.tracking.layout import Layout, find_layout
 from referee.tracking.views import NEVER
 from referee.vision.coding import Kind
-from referee.vision.geometry import project, upright
+from referee.vision.geometry import project
 from referee.vision.watcher import Look, Sight
 
 _STEADY_S = 0.18
@@ -25,7 +25,7 @@ class LayoutSearch:
         layout = find_layout(*([r.quad for r in clear if r.kind == kind] for kind in (Kind.FACE, Kind.BACK)))
         if layout and layout.fresh_deal:
             arms = Arms(sight, look, layout.to_table)
-            if any(arms.over(upright(at)) > 0.1 for at in layout.piles.values()):
+            if any(arms.over(at) > 0.1 for at in layout.piles.values()):
                 layout = None  # there may be piles under those hands
         if layout is None or self._first is None or not _agree(layout, self._first[0]):
             self._first = (layout, sight.t) if layout else None

@@ -1,5 +1,7 @@
 """Keeps one layout's places up to date from what vision sees."""
 
+import math
+
 import cv2
 import numpy as np
 
@@ -10,7 +12,7 @@ from referee.tracking.layout import Layout
 from referee.tracking.places import Glimpse, Place
 from referee.tracking.views import Shows, TableView
 from referee.vision.coding import Kind
-from referee.vision.geometry import project, upright, width
+from referee.vision.geometry import centre_of, project, width
 from referee.vision.watcher import Look, Sight
 
 _SHOWS = {Kind.FACE: Shows.FACE, Kind.BACK: Shows.BACK, Kind.TABLE: Shows.NOTHING}
@@ -26,7 +28,7 @@ class Tracker:
         self._recognised = t  # when the table last looked like this layout
         self._centre = {pile: Place(at) for pile, at in layout.piles.items()}
         self._rows: dict[Player, list[Place]] = {player: [] for player in Player}
-        self._unseen = {p: [upright(np.array([x, y])) for x in _ROW_PROBES] for p, y in layout.rows.items()}
+        self._unseen = {p: [np.array([x, y]) for x in _ROW_PROBES] for p, y in layout.rows.items()}
 
     def follow(self, sight: Sight, look: Look) -> TableView:
         arms, glimpses = self._glimpses(sight, look)
@@ -39,11 +41,11 @@ class Tracker:
                 found.setdefault(place, []).append(glimpse)
         for place in self._places():
             for player in Player:
-                if (share := arms.over(upright(place.at), player)) > 0.1:
+                if (share := arms.over(place.at, player)) > 0.1:
                     place.touch(player, sight.t, share)
             choices = found.get(place, [])
             place.observe(max(choices, key=lambda g: (g.shows != Shows.NOTHING, g.clear), default=None), sight.t)
-        self._unseen = {p: [quad for quad in quads if arms.over(quad) > 0.3] for p, quads in self._unseen.items()}
+        self._unseen = {p: [at for at in probes if arms.over(at) > 0.3] for p, probes in self._unseen.items()}
         cards = sum(g.shows != Shows.NOTHING for g in glimpses)
         if sum(any(g.shows != Shows.NOTHING for g in choices) for choices in found.values()) >= max(2, cards * 0.4):
             self._recognised = sight.t
@@ -51,7 +53,7 @@ class Tracker:
             sight.t,
             {player: tuple(place.view() for place in row) for player, row in self._rows.items()},
             {pile: place.view() for pile, place in self._centre.items()},
-            {player: not quads for player, quads in self._unseen.items()},
+            {player: not probes for player, probes in self._unseen.items()},
             np.linalg.inv(self.to_table),
         )
 
@@ -72,9 +74,11 @@ class Tracker:
         for reading in look.readings:
             quad = project(self.to_table, reading.quad)
             if reading.kind in _SHOWS and 0.7 < width(quad) < 1.4 and not reading.is_ambiguous:
-                under_arm, bare = arms.over(quad), reading.kind == Kind.TABLE
+                under_arm, bare = arms.over(centre_of(quad)), reading.kind == Kind.TABLE
                 if not bare or under_arm < 0.25:
-                    glimpses.append(Glimpse(_SHOWS[reading.kind], quad, reading.logits, 1 if bare else reading.clear, under_arm))
+                    glimpses.append(
+                        Glimpse(_SHOWS[reading.kind], quad, reading.logits, 1 if bare else reading.clear, under_arm)
+                    )
         return arms, glimpses
 
     def _nudge(self, glimpses: list[Glimpse]) -> Array | None:
@@ -84,7 +88,7 @@ class Tracker:
         if len(faces) < 3 or len(tops) < 3:
             return None
         pairs = np.argwhere(np.array([g.odds for g in faces]) @ np.array([top.odds for top in tops]).T > 0.6)
-        now, before = (np.array([c[n].quad.mean(axis=0) for n in pairs[:, i]]) for i, c in enumerate((faces, tops)))
+        now, before = (np.array([centre_of(c[n].quad) for n in pairs[:, i]]) for i, c in enumerate((faces, tops)))
         if len(pairs) < 3 or np.median(np.hypot(*(now - before).T)) < 0.06:
             return None
         move, agreed = cv2.estimateAffinePartial2D(now, before, ransacReprojThreshold=0.2)
@@ -93,8 +97,8 @@ class Tracker:
     def _place_of(self, glimpse: Glimpse) -> Place | None:
         x, y = glimpse.at
         if glimpse.shows == Shows.NOTHING:
-            place = min(self._places(), key=lambda p: np.hypot(*(p.at - glimpse.at)))
-            return place if place.top and np.hypot(*(place.at - glimpse.at)) < 0.4 else None
+            place = min(self._places(), key=lambda p: math.dist(p.at, glimpse.at))
+            return place if place.top and math.dist(place.at, glimpse.at) < 0.4 else None
         player = Player.A if y > 0 else Player.B
         level = self.layout.rows[player]
         if abs(y) < abs(level) / 2:

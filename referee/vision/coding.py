@@ -40,7 +40,9 @@ def encode_outline(quad: Quad) -> Array:
     stretch, spin = left @ np.diag(sizes) @ left.T, left @ right
     angle = np.arctan2(spin[1, 0], spin[0, 0])
     turns = [wave(n * angle) for n in (4, 2) for wave in (np.cos, np.sin)]
-    return np.array([*quad.mean(axis=0) / STRIDE, stretch[0, 0] - 1, stretch[1, 1] - 1, stretch[0, 1], *turns], np.float32)
+    return np.array(
+        [*quad.mean(axis=0) / STRIDE, stretch[0, 0] - 1, stretch[1, 1] - 1, stretch[0, 1], *turns], np.float32
+    )
 
 
 def decode_outline(code: Array, cell: tuple[int, int]) -> Quad:

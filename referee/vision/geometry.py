@@ -1,16 +1,23 @@
 """Card outlines: four corners, clockwise, starting along a short edge."""
 
+import math
+
 import cv2
 import numpy as np
 
 from referee._arrays import Array, Quad
 
 CARD_LENGTH = 1.46  # in card widths: between a poker card's 1.40 and a bridge card's 1.56
+_QUARTERS = np.full(4, 0.25)
 _PATCH = np.array([(0, 0), (6, 0), (6, 8), (0, 8)], np.float32) - 0.5
 
 
 def project(homography: Array, points: Array) -> Array:
     return cv2.perspectiveTransform(np.asarray(points, np.float64).reshape(1, -1, 2), homography)[0]
+
+
+def centre_of(quad: Quad) -> Array:
+    return np.asarray(_QUARTERS @ quad)  # several times quicker than `mean` on so few numbers
 
 
 def area(quad: Quad) -> float:
@@ -19,7 +26,8 @@ def area(quad: Quad) -> float:
 
 def overlap(one: Quad, other: Quad) -> float:
     """Intersection over union."""
-    if (one.min(axis=0) > other.max(axis=0)).any() or (other.min(axis=0) > one.max(axis=0)).any():
+    ours, theirs = one.tolist(), other.tolist()
+    if math.dist(ours[0], theirs[0]) > 1.5 * (math.dist(ours[0], ours[2]) + math.dist(theirs[0], theirs[2])):
         return 0.0
     shared = cv2.intersectConvexConvex(one.astype(np.float32), other.astype(np.float32))[0]
     return shared / max(area(one) + area(other) - shared, 1e-9)
@@ -36,24 +44,20 @@ def from_axes(centre: Array, axes: Array) -> Quad:
 
 def width(quad: Quad) -> float:
     """The width of an unslanted card that covers as much."""
-    return float(np.sqrt(area(quad) / CARD_LENGTH))
+    return math.sqrt(area(quad) / CARD_LENGTH)
 
 
 def shift(one: Quad, other: Quad) -> float:
     """How far the corners moved, in card widths, whichever end either outline starts at."""
-    apart = min(np.hypot(*(one - turned).T).mean() for turned in (other, other[[2, 3, 0, 1]]))
-    return float(apart / max(width(one), 1e-6))
+    ours, theirs = one.tolist(), other.tolist()
+    apart = min(sum(map(math.dist, ours, turned)) for turned in (theirs, theirs[2:] + theirs[:2])) / 4
+    return apart / max(width(one), 1e-6)
 
 
 def share_covered(mask: Array, quad: Quad) -> float:
     """The mean of a 0 to 255 mask over a quad, from 0 to 1. Beyond the mask's edge counts as 0."""
     warp = cv2.getPerspectiveTransform(quad.astype(np.float32), _PATCH)
     return float(cv2.mean(cv2.warpPerspective(mask, warp, (6, 8)))[0] / 255)
-
-
-def upright(centre: Array) -> Quad:
-    """A card lying square at a point of the table, in card widths."""
-    return from_axes(centre, np.diag([0.5, CARD_LENGTH / 2]))
 
 
 def spun(quad: Quad, degrees: float) -> Quad:

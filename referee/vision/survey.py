@@ -16,7 +16,9 @@ _SMALLEST_PX = 24  # in the picture itself
 
 def survey(picture: Image, finder: Finder, reader: Reader, zooms: tuple[float, ...]) -> list[Reading]:
     """One reading for each card in view."""
-    outlines = [o for zoom in zooms for window in Window.tiles(picture, zoom) for o in _whole_cards(picture, window, finder)]
+    outlines = [
+        o for zoom in zooms for window in Window.tiles(picture, zoom) for o in _whole_cards(picture, window, finder)
+    ]
     tried: list[Outline] = []
     for outline in sorted(outlines, key=lambda o: -o.score)[:400]:
         if all(overlap(outline.quad, other.quad) < 0.6 for other in tried):

@@ -27,13 +27,15 @@ class Look:
 
     @property
     def shows_cards(self) -> bool:
-        return any(reading.kind == Kind.FACE and reading.clear > _CLEAR and reading.ranks.max() > 0.9 for reading in self.readings)
+        return any(
+            reading.kind == Kind.FACE and reading.clear > _CLEAR and reading.ranks.max() > 0.9
+            for reading in self.readings
+        )
 
 
 @dataclass(frozen=True)
 class Sight:
     t: float
-    size: tuple[int, int]  # of the whole picture
     window: Window
     picture: Image  # the window's
     knocks: tuple[Knock, ...]
@@ -67,7 +69,7 @@ class Watcher:
         if frame.t - self._looked >= _LOOK_EVERY_S:
             self._looked, look = frame.t, self._look(frame, self._window, small)
         knocks = tuple(knock for sound in frame.sound for knock in self._ear.hear(sound))
-        return Sight(frame.t, (frame.picture.shape[1], frame.picture.shape[0]), self._window, small, knocks, look)
+        return Sight(frame.t, self._window, small, knocks, look)
 
     def _aim(self, frame: Frame) -> None:
         self._aimed = frame.t
@@ -100,7 +102,9 @@ class Watcher:
             quad = spot.reading.quad
             if spot not in same and not hidden(quad) and all(overlap(quad, r.quad) < 0.3 for r in readings):
                 reading = self._reader.read(frame.picture, quad)
-                if reading.kind == Kind.TABLE or (reading.is_card and all(overlap(reading.quad, q) < 0.3 for q in cards)):
+                if reading.kind == Kind.TABLE or (
+                    reading.is_card and all(overlap(reading.quad, q) < 0.3 for q in cards)
+                ):
                     readings.append(reading)
         readings = [self._settled(frame.picture, reading) for reading in readings]
         self._remember(readings, small, frame.t)

@@ -1,0 +1,1 @@
+"""Measurements too long or too dependent on the machine to be tests."""

@@ -1,0 +1,51 @@
+"""`python -m benchmarks.gate MATERIAL`: fails if accuracy has dropped on a quick part of the measuring material."""
+
+import json
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import typer
+
+from referee import EventType, watch
+
+_GAMES = ("rounds/overhead", "rounds/from-the-side", "slaps/ending-02", "slaps/ending-07", "slaps/ending-08")
+# Raise these as the referee improves. They leave room for one borderline card to round the other way.
+_AT_LEAST = {
+    "right": 0,
+    "play_found": 0,
+    "illegal_found": 0,
+    "stalemate_found": 0,
+    "round_end_found": 5,
+    "slap_right": 5,
+}
+_AT_MOST = {"wrong": 2, "illegal_false": 0, "foul_false": 0, "stalemate_false": 0, "slap_false": 0, "play_false": 1}
+
+
+def check(material: Path) -> None:
+    totals = _score(material, "photos", material / "photos/felt", material / "photos/piles")
+    with TemporaryDirectory() as folder:
+        for game in _GAMES:
+            for file in (material / "games").glob(f"{game}.*"):
+                Path(folder, file.name).symlink_to(file.resolve())
+        totals |= _score(material, "games", Path(folder))
+    drops = [f"{key} is {totals.get(key, 0)}, under {n}" for key, n in _AT_LEAST.items() if totals.get(key, 0) < n]
+    drops += [f"{key} is {totals[key]}, over {n}" for key, n in _AT_MOST.items() if totals.get(key, 0) > n]
+    for clip in sorted((material / "clips").glob("*.mp4")):
+        drops += [f"{clip.name} is not Spit, but: {call}" for call in watch(clip) if call.type != EventType.NOTICE]
+    if drops:
+        sys.exit("Accuracy has dropped: " + "; ".join(drops))
+
+
+def _score(material: Path, kind: str, *folders: Path) -> dict[str, float]:
+    referee = shlex.join([sys.executable, "-m", "referee"])
+    command = [sys.executable, str(material / "score.py"), kind, *map(str, folders), "--command", referee]
+    output = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
+    print(output, end="")
+    return dict(json.loads(output.splitlines()[-1]))
+
+
+if __name__ == "__main__":
+    typer.run(check)

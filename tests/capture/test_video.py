@@ -1,0 +1,47 @@
+import numpy as np
+import pytest
+
+from referee import DamagedVideoWarning, RefereeError
+from referee.bundled import DEMO_CLIP
+from referee.capture.frames import SAMPLE_RATE
+from referee.capture.video import VideoFile
+from tests.media import bare_table, write_video
+
+
+def test_frames_carry_the_files_own_uneven_times(tmp_path):
+    times = [5, 5.03, 5.1, 5.3]
+    video = VideoFile(write_video(tmp_path / "uneven.mkv", [bare_table()] * 4, times))
+    assert [frame.t for frame in video.frames()] == pytest.approx(times, abs=0.002)
+
+
+@pytest.mark.parametrize("quarters", [1, 2, 3])
+def test_a_phone_video_is_turned_upright(tmp_path, quarters):
+    upright = bare_table()
+    upright[:60, :60] = 255
+    stored = np.rot90(upright, -quarters)
+    (frame, *_) = VideoFile(write_video(tmp_path / "phone.mp4", [stored] * 2, rotation=90 * quarters)).frames()
+    assert frame.picture.shape == upright.shape
+    assert frame.picture[:50, :50].min() > 230
+
+
+def test_sound_never_runs_ahead_of_the_picture():
+    ends = [
+        (frame.t, s.t + len(s.samples) / SAMPLE_RATE) for frame in VideoFile(DEMO_CLIP).frames() for s in frame.sound
+    ]
+    assert len(ends) > 500
+    assert all(t - 0.1 < end <= t for t, end in ends)
+
+
+def test_a_cut_off_video_plays_as_far_as_it_goes_and_warns(tmp_path):
+    whole = DEMO_CLIP.read_bytes()
+    (tmp_path / "cut.mp4").write_bytes(whole[: len(whole) // 4])
+    with pytest.warns(DamagedVideoWarning, match="cut off after"):
+        last = max(frame.t for frame in VideoFile(tmp_path / "cut.mp4").frames())
+    assert 3 < last < 20
+
+
+def test_a_video_cut_off_before_its_index_says_so(tmp_path):
+    whole = write_video(tmp_path / "cut.mp4", [bare_table()] * 10).read_bytes()
+    (tmp_path / "cut.mp4").write_bytes(whole[: whole.index(b"moov") - 10])
+    with pytest.raises(RefereeError, match="cut off before its index"):
+        VideoFile(tmp_path / "cut.mp4")

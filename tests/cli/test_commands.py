@@ -1,0 +1,108 @@
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import cv2
+import pytest
+
+from referee.bundled import DEMO_CLIP
+from referee.capture.video import VideoFile
+from referee.cli.watching import summary
+from tests.media import bare_table, demo_frames, write_video
+
+
+def run(*args):
+    command = [sys.executable, "-m", "referee", *map(str, args)]
+    return subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True)
+
+
+@pytest.fixture(scope="module")
+def files(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("files")
+    frames = demo_frames(3)
+    write_video(folder / "start.mp4", frames)
+    write_video(folder / "bare.mp4", [bare_table()] * 5)
+    cv2.imwrite(str(folder / "table.jpg"), frames[0])
+    cv2.imwrite(str(folder / "bare.png"), bare_table())
+    (folder / "empty.mp4").touch()
+    (folder / "notes.txt").write_text("not a video\n" * 200)
+    (folder / "notes.mp4").write_text("not a video\n" * 200)
+    (folder / "cut.mp4").write_bytes(DEMO_CLIP.read_bytes()[: DEMO_CLIP.stat().st_size // 7])
+    return folder
+
+
+@pytest.mark.parametrize(
+    ("command", "name", "cause"),
+    [
+        ("watch", "[red]gone :smile:.mp4", "[red]gone :smile:.mp4 does not exist"),
+        ("watch", "empty.mp4", "is empty"),
+        ("watch", "notes.mp4", "is not a video"),
+        ("watch", "notes.txt", "video"),
+        ("watch", "table.jpg", "is a photo"),
+        ("watch", ".", "is a folder"),
+        ("read", "gone.jpg", "does not exist"),
+        ("read", "empty.mp4", "is empty"),
+        ("read", "start.mp4", "is not a photo"),
+    ],
+)
+def test_a_bad_file_gets_one_line_naming_the_cause(files, command, name, cause):
+    done = run(command, files / name, "--json")
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (1, "", 1)
+    assert cause in done.stderr
+
+
+def test_a_missing_camera_gets_one_line():
+    done = run("watch", 77)
+    assert (done.returncode, done.stderr.count("\n")) == (1, 1)
+    assert "no camera 77" in done.stderr
+
+
+@pytest.mark.parametrize(("command", "name"), [("watch", "bare.mp4"), ("read", "bare.png")])
+def test_no_cards_in_view_is_advice_and_not_a_failure(files, command, name):
+    done = run(command, files / name)
+    assert (done.returncode, done.stderr.count("\n")) == (0, 1)
+    assert "No cards in view" in done.stderr
+
+
+def test_a_cut_off_video_is_refereed_as_far_as_it_goes(files):
+    done = run("watch", files / "cut.mp4")
+    assert done.returncode == 0
+    assert "spits" in done.stdout
+    assert "Summary" in done.stdout
+    assert "cut off after" in done.stderr
+
+
+def test_watch_prints_only_json_lines_and_writes_every_frame(files, tmp_path):
+    done = run("watch", files / "start.mp4", "--json", "--out", tmp_path / "marked é.MP4")
+    spits = [call for call in map(json.loads, done.stdout.splitlines()) if call["type"] == "spit"]
+    assert [set(spit) for spit in spits] == [{"t", "called_at", "type", "player", "card", "pile"}] * 2
+    assert len(list(VideoFile(tmp_path / "marked é.MP4").frames())) == 90
+
+
+def test_read_goes_on_past_a_bad_photo_and_keeps_namesakes_apart(files, tmp_path):
+    namesake = shutil.copy(files / "table.jpg", tmp_path / "table.JPEG")
+    done = run("read", files / "table.jpg", files / "gone.jpg", namesake, "--json", "--out", tmp_path)
+    photos = [json.loads(line) for line in done.stdout.splitlines()]
+    assert done.returncode == 1
+    assert [len(photo["cards"]) for photo in photos] == [12, 12]
+    assert set(photos[0]["cards"][0]) == {"card", "confidence", "corners"}
+    assert {path.name for path in tmp_path.glob("*.jpg")} == {"table-read.jpg", "table-read-2.jpg"}
+
+
+@pytest.mark.parametrize(("command", "name"), [("watch", "start.mp4"), ("read", "table.jpg")])
+def test_out_is_refused_before_it_can_do_harm(files, command, name):
+    before = (files / name).read_bytes()
+    for out, cause in [(name, "destroy the original"), (f"nowhere/{name}", "no folder"), ("out.doc", "End its name")]:
+        done = run(command, files / name, "--out", files / out)
+        assert done.returncode == 1
+        assert cause in done.stderr
+    assert (files / name).read_bytes() == before
+
+
+def test_the_summary_counts_the_round(demo_calls):
+    text = summary(demo_calls)
+    assert "1 foul\n" in text
+    assert "1 stalemate\n" in text
+    assert "slapped first" in text

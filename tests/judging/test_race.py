@@ -1,0 +1,55 @@
+from referee import Pile, Player
+from referee.judging.race import Ending, judge_race
+from referee.tracking.strikes import Stop
+from referee.vision.hearing import Knock
+
+A, B = Player
+ENDING = Ending(A, Pile.LEFT, after=0.8, by=1.1)
+
+
+def stop(player, t, held=1.0, again=False):
+    return Stop(player, Pile.LEFT, t, 1 / 30, held, again)
+
+
+def call(stops, knocks=(), now=3.2):
+    return judge_race(ENDING, stops, [Knock(t, 0.2) for t in knocks], now)
+
+
+def test_the_first_hand_wins_without_sound():
+    slap = call([stop(A, 2.08), stop(B, 2.0)])
+    assert (slap.player, slap.pile, slap.margin_ms) == (B, Pile.LEFT, 80)
+
+
+def test_laying_the_last_card_is_not_a_slap():
+    assert call([stop(A, 1.0)]) is None
+    assert call([stop(A, 1.0), stop(B, 2.0)]).player == B
+
+
+def test_a_hand_that_hovers_first_still_loses():
+    stops = [stop(A, 1.7, held=0.3, again=True), stop(A, 2.06), stop(B, 2.0)]
+    assert call(stops).player == call(stops, knocks=(2.0, 2.06)).player == B
+
+
+def test_a_hand_that_bounces_off_wins_if_it_was_heard():
+    stops = [stop(A, 2.0, held=0.02), stop(B, 2.07)]
+    assert call(stops, knocks=(2.0, 2.07)).player == A
+    assert call(stops).player is None
+
+
+def test_sound_gives_the_margin_even_when_out_of_step():
+    assert call([stop(A, 2.0), stop(B, 2.06)], knocks=(2.1, 2.152)).margin_ms == 52
+
+
+def test_hands_within_a_frame_are_too_close_to_call():
+    slap = call([stop(A, 2.0), stop(B, 2.01)])
+    assert slap.to_dict()["player"] is None
+    assert str(slap) == "The slap is too close to call."
+
+
+def test_a_hand_that_was_heard_but_not_seen_stops_the_other_from_winning():
+    assert call([stop(B, 2.0)], knocks=(2.0,)).player == B
+    assert call([stop(B, 2.0)], knocks=(1.85, 2.0)).player is None
+
+
+def test_the_call_waits_for_the_other_hand():
+    assert call([stop(B, 2.0, held=0.3)], now=2.3) is None

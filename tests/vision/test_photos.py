@@ -1,0 +1,34 @@
+import cv2
+import numpy as np
+import pytest
+
+from datasets.chance import Chance
+from datasets.decks.deck import Deck
+from datasets.decks.printed import BACK
+from datasets.render import camera, tables
+from datasets.render.stage import Pose, Stage
+from referee import Card, read
+from referee.rules.cards import DECK
+from referee.vision.geometry import overlap
+
+
+@pytest.mark.parametrize(("size", "px_per_cm", "tilt", "turn"), [((1280, 720), 14, 35, 0), ((1200, 1600), 36, 0, 80)])
+def test_cards_are_named_where_they_lie_and_covered_ones_are_left_out(tmp_path, size, px_per_cm, tilt, turn):
+    stage = Stage(np.zeros((*size[::-1], 3), np.uint8), camera.view(size, px_per_cm, tilt, turn), (0.5, 0.5, 0.3))
+    stage.cover(tables.draw(Chance(1)), 10, Pose(0, 0))
+    deck = Deck(3, held_out=True, made_up=True)
+    stage.card(deck, DECK.index(Card.parse("2C")), Pose(-10, -6, 12))
+    places = {
+        "10H": Pose(-10, -6),
+        "QS": Pose(0, -6, 30),
+        "AD": Pose(10, -6),
+        "7C": Pose(-5, 6, 95),
+        "back": Pose(6, 6),
+    }
+    quads = {
+        n: stage.card(deck, BACK if n == "back" else DECK.index(Card.parse(n)), pose) for n, pose in places.items()
+    }
+    cv2.imwrite(str(tmp_path / "table.jpg"), stage.picture)
+    seen = read(tmp_path / "table.jpg")
+    assert sorted(card.card for card in seen) == sorted(places)
+    assert all(overlap(np.array(card.corners), quads[card.card]) > 0.8 for card in seen)
