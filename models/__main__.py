@@ -11,14 +11,16 @@ from datasets.decks import printed
 from datasets.render.scenes import TRAINING_SCENES, save_many
 from models.export import export
 from models.training import train
+from referee import bundled
 
 
 def retrain(
     work: Annotated[Path, typer.Option(help="For scenes and checkpoints.")] = Path("generated"),
     weights: Annotated[Path, typer.Option(help="Where the ONNX files go.")] = Path(__file__).parent / "weights",
     scenes: Annotated[int, typer.Option(min=1)] = TRAINING_SCENES,
-    finder_steps: Annotated[int, typer.Option(min=1)] = 6500,
-    reader_steps: Annotated[int, typer.Option(min=1)] = 6400,
+    finder_steps: Annotated[int, typer.Option(min=1)] = 7000,
+    reader_steps: Annotated[int, typer.Option(min=1)] = 12000,
+    go_on: Annotated[bool, typer.Option(help="Start from the shipped weights, not from nothing.")] = False,
 ) -> None:
     """Retrain the finder and the reader, one core each. Run it again to resume."""
     if not printed.available():
@@ -29,7 +31,11 @@ def retrain(
     save_many(range(scenes), work / "scenes")
     steps = {"finder": finder_steps, "reader": reader_steps}
     with ProcessPoolExecutor(len(steps), get_context("spawn")) as pool:
-        for job in [pool.submit(train, name, work / "scenes", work / f"{name}.pt", n) for name, n in steps.items()]:
+        jobs = [
+            pool.submit(train, name, work / "scenes", work / f"{name}.pt", n, bundled.weights(name) if go_on else None)
+            for name, n in steps.items()
+        ]
+        for job in jobs:
             job.result()
     weights.mkdir(parents=True, exist_ok=True)
     for name in steps:

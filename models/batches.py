@@ -152,13 +152,14 @@ def _outlines(scene: Scene, chance: Chance) -> Iterator[tuple[Quad, Kind, Label 
             )
     if cards and chance.often(0.5):
         like = chance.choice(cards).quad
-        size = chance.scale(0.15, 0.55) if chance.often(0.8) else chance.scale(2.2, 5)
-        inside = like.mean(axis=0) + half_axes(like) @ [chance.uniform(-0.7, 0.7) for _ in "xy"]
-        yield (
-            _jittered(from_axes(inside, half_axes(np.roll(like, chance.randrange(2), 0)) * size), chance, 2),
-            Kind.OTHER,
-            None,
-        )
+        size = chance.uniform(0.2, 0.65) if chance.often(0.8) else chance.scale(2.2, 5)
+        aside = chance.choice([0.1, 0.7])  # the frame printed on a jumbo card looks like a small card
+        inside = like.mean(axis=0) + half_axes(like) @ [chance.uniform(-aside, aside) for _ in "xy"]
+        axes = half_axes(np.roll(like, chance.often(0.3), 0)) * size
+        yield _jittered(from_axes(inside, axes), chance, 1), Kind.OTHER, None
+    for number, label in enumerate(scene.labels):
+        if 0.25 < label.uncovered < 0.6 and chance.often(0.12):
+            yield _jittered(_exposed_end(label, scene.labels[number + 1 :]), chance, 0.7), Kind.OTHER, None
     for _ in range(chance.randint(0, 2) if cards else 0):
         like = chance.choice(scene.labels).quad
         anywhere = np.array([chance.uniform(30, scenes.SIZE - 30) for _ in "xy"])
@@ -167,6 +168,13 @@ def _outlines(scene: Scene, chance: Chance) -> Iterator[tuple[Quad, Kind, Label 
             inside = cv2.fillConvexPoly(np.zeros_like(scene.owner), (quad / 3).astype(np.int32), 1) > 0
             if inside.any():
                 yield quad, Kind.TABLE if (scene.owner[inside] > 0).mean() < 0.15 else Kind.OTHER, None
+
+
+def _exposed_end(label: Label, above: list[Label]) -> Quad:
+    """The strip that shows of a card in a fan, which has the shape of a small card on its side."""
+    centre, axes = label.quad.mean(axis=0), half_axes(label.quad)
+    ends = [from_axes(centre + side * axes[:, 1] * 0.55, axes * (1, 0.45)) for side in (-1, 1)]
+    return np.roll(min(ends, key=lambda end: sum(overlap(end, card.quad) for card in above)), 1, axis=0)
 
 
 def _jittered(quad: Quad, chance: Chance, amount: float) -> Quad:

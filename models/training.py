@@ -13,6 +13,7 @@ from models import batches
 from models.finder import Finder
 from models.optimiser import Optimiser
 from models.reader import Reader
+from models.restore import restore
 
 _SAVE_EVERY = 200
 _WARM_UP = 100
@@ -22,13 +23,19 @@ def build(name: str) -> Finder | Reader:
     return Finder() if name == "finder" else Reader()
 
 
-def train(name: str, scenes: Path, checkpoint: Path, steps: int) -> None:
-    """Trains on one core. The checkpoint holds a running average of the weights, which is what ships."""
+def train(name: str, scenes: Path, checkpoint: Path, steps: int, start_from: Path | None = None) -> None:
+    """Trains on one core. The checkpoint holds a running average of the weights, which is what ships.
+
+    `start_from` is an ONNX file to go on from, when there is no checkpoint yet.
+    """
     torch.set_num_threads(1)
     cv2.setNumThreads(1)
     torch.set_flush_denormal(True)
     torch.manual_seed(0)
     network, average = build(name), build(name)
+    cut = batches.for_finder if name == "finder" else batches.for_reader
+    if start_from and not checkpoint.exists():
+        restore(network, start_from, next(cut(scenes, Chance("restore")))["pictures"])
     network.to(memory_format=torch.channels_last).train()  # type: ignore[call-overload]
     optimiser, done = Optimiser(network), 0
     if checkpoint.exists():
@@ -38,7 +45,7 @@ def train(name: str, scenes: Path, checkpoint: Path, steps: int) -> None:
         optimiser.adam.load_state_dict(saved["adam"])
         optimiser.momenta, done = saved["momenta"], saved["step"]
     ours, averaged = ([t for t in n.state_dict().values() if t.is_floating_point()] for n in (network, average))
-    source = (batches.for_finder if name == "finder" else batches.for_reader)(scenes, Chance(done))
+    source = cut(scenes, Chance(done))
     totals: dict[str, float] = defaultdict(float)
     began = time.monotonic()
     for step in range(done + 1, steps + 1):

@@ -1,0 +1,59 @@
+"""Turns shipped ONNX weights back into a network that can go on training, since checkpoints are not committed."""
+
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+import onnx
+import torch
+from onnx import numpy_helper
+from torch import Tensor, nn
+
+from models.finder import Finder
+from models.reader import Reader
+
+_Layer = nn.Conv2d | nn.Linear | nn.BatchNorm2d | nn.BatchNorm1d
+
+
+def restore(network: Finder | Reader, path: Path, pictures: Tensor) -> None:
+    """Export folds each norm into its convolution. They are parted again by measuring `pictures`."""
+    graph = onnx.load(path).graph
+    stored = {tensor.name: torch.from_numpy(np.array(numpy_helper.to_array(tensor))) for tensor in graph.initializer}
+    nodes = [
+        [stored[name] for name in node.input[1:]]
+        for node in graph.node
+        if node.op_type in ("Conv", "MatMul", "Gemm", "BatchNormalization")
+    ]
+    folded_bias: list[Tensor] = []
+
+    def load(layer: _Layer, inputs: tuple[Tensor, ...]) -> None:
+        if isinstance(layer, nn.BatchNorm2d):
+            mean, variance = inputs[0].mean((0, 2, 3)), inputs[0].var((0, 2, 3))
+            values = [(variance + layer.eps).sqrt(), folded_bias.pop() + mean, mean, variance]
+        elif isinstance(layer, nn.Linear) and layer.bias is None:
+            values = [nodes.pop(0)[0].T]
+        else:
+            values = nodes.pop(next(n for n, node in enumerate(nodes) if node[0].shape == layer.weight.shape))
+            if layer.bias is None:
+                folded_bias.append(values.pop())
+        for ours, value in zip(layer.state_dict().values(), values, strict=False):
+            ours.copy_(value)
+
+    hooks = [layer.register_forward_pre_hook(load) for layer in network.modules() if isinstance(layer, _Layer)]
+    with torch.no_grad():
+        network.eval()(pictures)
+        for hook in hooks:
+            hook.remove()
+        _even_out(network)
+
+
+def _even_out(network: nn.Module) -> None:
+    """A norm hides its convolution's scale from the output, but not from the optimiser, whose steps are fixed."""
+    for conv, norm in pairwise(network.modules()):
+        if isinstance(conv, nn.Conv2d) and isinstance(norm, nn.BatchNorm2d):
+            scale = 1 / conv.weight.flatten(1).norm(dim=1).clamp(min=1e-3)
+            conv.weight.mul_(scale[:, None, None, None])
+            before = (norm.running_var + norm.eps).sqrt()
+            norm.running_mean.mul_(scale)
+            norm.running_var.mul_(scale**2)
+            norm.weight.mul_((norm.running_var + norm.eps).sqrt() / (before * scale))
