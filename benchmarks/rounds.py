@@ -8,7 +8,8 @@ import typer
 
 from benchmarks.scoring import compare
 from datasets.play.film import Shot, film
-from datasets.play.players import Habits, play_round
+from datasets.play.habits import Habits
+from datasets.play.players import play_round
 from referee import watch
 
 _SHOTS = (Shot(), Shot(tilt=35, turn=-90), Shot(tilt=30, turn=15), Shot((720, 1280), tilt=5, sound=False))

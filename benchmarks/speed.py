@@ -35,7 +35,8 @@ def measure(
 
 def _film() -> None:
     from datasets.play.film import Shot, film
-    from datasets.play.players import Habits, play_round
+    from datasets.play.habits import Habits
+    from datasets.play.players import play_round
 
     _OWN_ROUND.parent.mkdir(exist_ok=True)
     film(play_round(0, Habits()), Shot(), 0, _OWN_ROUND)

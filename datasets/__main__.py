@@ -7,11 +7,15 @@ import typer
 
 from datasets.decks import printed
 from datasets.play.film import Shot, film
-from datasets.play.players import Habits, play_round
+from datasets.play.habits import Habits
+from datasets.play.players import play_match, play_round
 from datasets.render.scenes import TRAINING_SCENES, save_many
 from referee.bundled import DEMO_CLIP
+from referee.errors import RefereeError
+from referee.rules.house import Rules
+from referee.rules_file import load_rules
 
-app = typer.Typer(add_completion=False, no_args_is_help=True, help="Render training scenes and film simulated rounds.")
+app = typer.Typer(add_completion=False, no_args_is_help=True, help="Render training scenes and film simulated matches.")
 
 
 @app.command()
@@ -28,9 +32,17 @@ def scenes(
 
 
 @app.command("film")
-def film_round(
+def film_match(
     video: Annotated[Path, typer.Argument(help="The .mp4 to write; its true events go beside it as .jsonl.")],
     seed: int = 0,
+    rules: Annotated[Path | None, typer.Option(help="The game and house rules, as for `spit-referee watch`.")] = None,
+    rounds: Annotated[int, typer.Option(min=0, help="Of Spit, or deals of California Speed. 0 plays to the win.")] = 1,
+    cards: Annotated[int, typer.Option(min=1, max=51, help="How many A starts with, in Spit.")] = 26,
+    four_piles: Annotated[bool, typer.Option(help="In California Speed, four in all and not four each.")] = False,
+    messy: Annotated[bool, typer.Option(help="Bursts, raised arms, fanned and drifting piles, chatter...")] = False,
+    edge: Annotated[float, typer.Option(min=-1, max=1, help="How much better A is, which shortens a match.")] = 0,
+    slips: Annotated[float, typer.Option(min=0, max=0.5, help="The chance of any other foul at each turn.")] = 0,
+    shuffle: Annotated[float, typer.Option(min=0, help="Seconds of shuffling between rounds.")] = 4,
     width: Annotated[int, typer.Option(min=320)] = 1280,
     height: Annotated[int, typer.Option(min=320)] = 720,
     fps: Annotated[int, typer.Option(min=10, max=240)] = 30,
@@ -42,8 +54,15 @@ def film_round(
     last: Annotated[float | None, typer.Option(min=1, help="Film only this many seconds at the end.")] = None,
     sound: bool = True,
 ) -> None:
-    """One round between simulated players."""
-    script = play_round(seed, Habits(pace=pace, fouls=fouls, slap_margin_s=slap_margin_ms / 1000))
+    """A round or a whole match between simulated players."""
+    try:
+        in_force = load_rules(rules) if rules else Rules()
+    except RefereeError as error:
+        raise typer.BadParameter(str(error)) from None
+    habits = Habits(
+        pace, edge, fouls, slips, slips, slap_margin_s=slap_margin_ms / 1000, shuffle_s=shuffle, messy=messy
+    )
+    script = play_match(seed, habits, in_force, rounds=rounds or 999, cards=cards, piles=4 if four_piles else 8)
     video.parent.mkdir(parents=True, exist_ok=True)
     shot = Shot((width // 2 * 2, height // 2 * 2), fps, tilt, turn, sound=sound)
     film(script, shot, seed, video, max(script.duration - last, 0) if last else 0)

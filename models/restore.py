@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from models.finder import Finder
 from models.reader import Reader
 
-_Layer = nn.Conv2d | nn.Linear | nn.BatchNorm2d | nn.BatchNorm1d
+_WEIGHTED = (nn.Conv2d, nn.Linear, nn.BatchNorm2d, nn.BatchNorm1d)
 
 
 def restore(network: Finder | Reader, path: Path, pictures: Tensor) -> None:
@@ -26,7 +26,7 @@ def restore(network: Finder | Reader, path: Path, pictures: Tensor) -> None:
     ]
     folded_bias: list[Tensor] = []
 
-    def load(layer: _Layer, inputs: tuple[Tensor, ...]) -> None:
+    def load(layer: nn.Module, inputs: tuple[Tensor, ...]) -> None:
         if isinstance(layer, nn.BatchNorm2d):
             mean, variance = inputs[0].mean((0, 2, 3)), inputs[0].var((0, 2, 3))
             values = [(variance + layer.eps).sqrt(), folded_bias.pop() + mean, mean, variance]
@@ -39,7 +39,7 @@ def restore(network: Finder | Reader, path: Path, pictures: Tensor) -> None:
         for ours, value in zip(layer.state_dict().values(), values, strict=False):
             ours.copy_(value)
 
-    hooks = [layer.register_forward_pre_hook(load) for layer in network.modules() if isinstance(layer, _Layer)]
+    hooks = [layer.register_forward_pre_hook(load) for layer in network.modules() if isinstance(layer, _WEIGHTED)]
     with torch.no_grad():
         network.eval()(pictures)
         for hook in hooks:

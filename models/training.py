@@ -36,7 +36,7 @@ def train(name: str, scenes: Path, checkpoint: Path, steps: int, start_from: Pat
     cut = batches.for_finder if name == "finder" else batches.for_reader
     if start_from and not checkpoint.exists():
         restore(network, start_from, next(cut(scenes, Chance("restore")))["pictures"])
-    network.to(memory_format=torch.channels_last).train()  # type: ignore[call-overload]
+    network.to(memory_format=torch.channels_last).train()
     optimiser, done = Optimiser(network), 0
     if checkpoint.exists():
         saved = torch.load(checkpoint)
@@ -53,7 +53,7 @@ def train(name: str, scenes: Path, checkpoint: Path, steps: int, start_from: Pat
         torch.autograd.backward(list(losses.values()))
         torch.nn.utils.clip_grad_norm_(network.parameters(), 10)
         optimiser.step(min(step / _WARM_UP, 1, 0.02 + (1 - step / steps) / 0.6))
-        get_ema_multi_avg_fn(min(0.995, 1 - 5 / (step + 5)))(averaged, ours, None)  # type: ignore[no-untyped-call]
+        get_ema_multi_avg_fn(min(0.995, 1 - 5 / (step + 5)))(averaged, ours, None)
         for part, loss in losses.items():
             totals[part] += loss.item() / _SAVE_EVERY
         if step % _SAVE_EVERY == 0 or step == steps:

@@ -6,7 +6,9 @@ from pathlib import Path
 
 from referee.capture.photo import load_photo
 from referee.judging.events import Event
+from referee.judging.umpires import umpire_for
 from referee.pipeline import open_source, referee_frames
+from referee.rules.house import Rules
 from referee.vision.photos import SeenCard, name_cards
 
 
@@ -15,10 +17,14 @@ def read(photo: str | PathLike[str]) -> list[SeenCard]:
     return name_cards(load_photo(Path(photo)))
 
 
-def watch(source: str | PathLike[str] | int) -> Iterator[Event]:
+def watch(
+    source: str | PathLike[str] | int, rules: Rules | None = None, *, cards: int | None = None
+) -> Iterator[Event]:
     """Referees a video file, or the camera with that number, and yields each call as it is decided.
 
+    `cards` takes up a match of Spit in which player A has that many.
     Raises `RefereeError` if the source cannot be used, and warns `DamagedVideoWarning` if a video is cut off.
     """
-    moments = referee_frames(open_source(source if isinstance(source, int) else Path(source)))
+    umpire = umpire_for(rules or Rules(), cards)
+    moments = referee_frames(open_source(source if isinstance(source, int) else Path(source)), umpire)
     return (call for moment in moments for call in moment.calls)

@@ -2,7 +2,7 @@
 
 
 class RefereeError(Exception):
-    """The photo, video or camera cannot be used."""
+    """The photo, video, camera or rules file cannot be used."""
 
 
 class DamagedVideoWarning(UserWarning):

@@ -9,8 +9,7 @@ from referee.capture.camera import Camera
 from referee.capture.frames import Frame, Source
 from referee.capture.video import VideoFile
 from referee.judging.events import Event
-from referee.judging.umpire import Umpire
-from referee.rules.spit import Rules
+from referee.judging.umpires import Umpire
 from referee.tracking.views import TableView
 from referee.vision.watcher import Watcher
 
@@ -27,8 +26,8 @@ def open_source(source: Path | int) -> Source:
     return Camera(source) if isinstance(source, int) else VideoFile(source)
 
 
-def referee_frames(source: Source) -> Generator[Moment, None, None]:
-    watcher, umpire = Watcher(), Umpire(Rules())
+def referee_frames(source: Source, umpire: Umpire) -> Generator[Moment, None, None]:
+    watcher = Watcher()
     with closing(source.frames()) as frames:
         for frame in frames:
             sight = watcher.see(frame)

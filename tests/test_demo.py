@@ -12,7 +12,8 @@ import pytest
 
 from benchmarks.scoring import compare
 from datasets.play.film import Shot, film
-from datasets.play.players import Habits, play_round
+from datasets.play.habits import Habits
+from datasets.play.players import play_round
 from referee import bundled, watch
 from tests.media import demo_frames, write_video
 

@@ -11,8 +11,7 @@ import numpy as np
 from datasets.chance import Chance
 from datasets.decks.deck import Deck
 from datasets.decks.printed import BACK
-from datasets.play.players import SIDE
-from datasets.play.script import Script, Spell
+from datasets.play.script import HANDS, Hand, Script, Spell
 from datasets.render import arms, camera, tables
 from datasets.render.stage import Pose, Stage
 from referee._arrays import Array, Image
@@ -21,7 +20,7 @@ from referee.vision.geometry import project
 
 _SAMPLE_RATE = 48000
 _SHUTTER_S = 1 / 90
-_GRIP_CM = 6.5
+_HEIGHT = 85  # of the camera, in centimetres
 
 
 @dataclass(frozen=True)
@@ -40,12 +39,13 @@ def pictures(script: Script, shot: Shot, seed: int, start: float = 0) -> Iterato
     deck = Deck(seed, held_out=True, made_up=shot.made_up_deck)
     turn = np.radians(shot.turn)
     tall_cm = (abs(np.cos(turn)) * 50 + abs(np.sin(turn)) * 62) * np.cos(np.radians(shot.tilt)) ** 0.5
-    view = camera.view(shot.size, min(shot.size[1] / tall_cm, shot.size[0] / 60), shot.tilt, shot.turn, 85)
+    view = camera.view(shot.size, min(shot.size[1] / tall_cm, shot.size[0] / 60), shot.tilt, shot.turn, _HEIGHT)
     shadow = (chance.uniform(-1, 1), chance.uniform(-1, 1), 0.3)
     bare = Stage(np.zeros((*shot.size[::-1], 3), np.uint8), view, shadow)
     bare.cover(tables.draw(chance, 1024), 10, Pose(0, 0))
     lens = camera.Lens(chance, shot.size, shot.harshness)
     sprites = {p: [arms.draw(seed * 2 + n, curl) for curl in (0.7, 0.05)] for n, p in enumerate(Player)}
+    off_sprites = {player: [sprite[:, ::-1].copy() for sprite in pair] for player, pair in sprites.items()}
     laid, drawn = bare, list[tuple[Card, Spell]]()
     for t in np.arange(start, script.duration, 1 / shot.fps).tolist():
         cards = script.lying(t)
@@ -55,17 +55,20 @@ def pictures(script: Script, shot: Shot, seed: int, start: float = 0) -> Iterato
             for card, spell in resting:
                 laid.card(deck, DECK.index(card) if spell.face_up else BACK, spell.pose)
         stage = Stage(laid.picture.copy(), view, shadow)
-        for player in sorted(Player, key=lambda p: (script.hand(p, t).lift, script.hands[p][-1].t)):
-            hand, before = script.hand(player, t), script.hand(player, t - _SHUTTER_S)
-            dx, dy = np.diff(project(view, np.array([(before.x, before.y), (hand.x, hand.y)])), axis=0)[0]
-            for card, spell in cards:
-                if spell.holder == player:
-                    pose = Pose(hand.x, hand.y - SIDE[player] * _GRIP_CM, spell.pose.angle)
-                    stage.card(deck, DECK.index(card) if spell.face_up else BACK, pose, blur=(dx, dy))
-            angle = np.degrees(np.arctan2(hand.x - SIDE[player] * 10, SIDE[player] * 60 - hand.y))
-            sprite = sprites[player][t >= script.flat_hands_from]
-            stage.arm(sprite, Pose(hand.x, hand.y, angle), 1 + hand.lift / 85, hand.lift, (dx, dy))
+        for hand in sorted(HANDS, key=lambda hand: (script.hand(hand, t).lift, _arrived(script, hand, t))):
+            key, before = script.hand(hand, t), script.hand(hand, t - _SHUTTER_S)
+            dx, dy = np.diff(project(view, np.array([(before.x, before.y), (key.x, key.y)])), axis=0)[0]
+            for card, spell in [(card, spell) for card, spell in cards if spell.holder == hand][-3:]:
+                stage.card(deck, DECK.index(card) if spell.face_up else BACK, spell.pose, blur=(dx, dy))
+            angle = np.degrees(np.arctan2(key.x - hand.shoulder[0], hand.shoulder[1] - key.y))
+            sprite = (off_sprites if hand.off else sprites)[hand.player][key.flat]
+            stage.arm(sprite, Pose(key.x, key.y, angle), _HEIGHT / (_HEIGHT - key.lift), key.lift, (dx, dy))
         yield lens.develop(stage.picture)
+
+
+def _arrived(script: Script, hand: Hand, t: float) -> float:
+    """Of two hands on the table, the one that struck later lies on top."""
+    return max((key.t for key in script.hands[hand] if key.strike and key.t <= t), default=0)
 
 
 def sound(script: Script, seed: int) -> Array:
@@ -75,11 +78,22 @@ def sound(script: Script, seed: int) -> Array:
     for t, loudness in script.knocks:
         burst = np.convolve(chance.normal(len(fade)), np.ones(6) / 6, "same") * fade * loudness
         track[int(t * _SAMPLE_RATE) :][: len(burst)] += burst
+    for _ in range(int(script.duration) * script.chatter):
+        word = _syllable(chance)
+        track[chance.randrange(len(track) - len(word)) :][: len(word)] += word
     return np.clip(track[: int(script.duration * _SAMPLE_RATE)], -1, 1)
 
 
+def _syllable(chance: Chance) -> Array:
+    """A voice, from a murmur to a shout."""
+    t = np.arange(int(chance.uniform(0.12, 0.4) * _SAMPLE_RATE)) / _SAMPLE_RATE
+    phase = 2 * np.pi * chance.uniform(100, 320) * (t + chance.uniform(-0.3, 0.3) * t**2)
+    voice = np.sum([np.sin(n * phase) * chance.random() / n for n in range(1, 14)], axis=0)
+    return np.asarray(voice * np.sin(np.pi * t / t[-1]).clip(0) ** 0.6 * chance.scale(0.02, 0.35))
+
+
 def film(script: Script, shot: Shot, seed: int, path: Path, start: float = 0) -> None:
-    """Writes `path` and, beside it, a `.jsonl` of true events. A `start` above 0 joins the round late."""
+    """Writes `path` and, beside it, a `.jsonl` of true events. A `start` above 0 joins the game late."""
     with av.open(str(path), "w", options={"movflags": "faststart"}) as container:
         video = container.add_stream("h264", shot.fps, options={"crf": "25", "preset": "veryfast"})
         video.width, video.height = shot.size
@@ -95,8 +109,8 @@ def film(script: Script, shot: Shot, seed: int, path: Path, start: float = 0) ->
         if audio:
             container.mux(audio.encode())
     shifted = [
-        event | {key: round(float(str(event[key])) - start, 3) for key in ("t", "until") if key in event}
+        event | {key: round(event[key] - start, 3) for key in ("t", "until") if key in event}
         for event in script.events
-        if float(str(event["t"])) >= start
+        if event["t"] >= start
     ]
     path.with_suffix(".jsonl").write_text("".join(json.dumps(event) + "\n" for event in shifted))

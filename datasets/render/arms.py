@@ -16,7 +16,7 @@ def draw(seed: int, curl: float) -> Image:
     """One person's arm, with alpha. `curl` runs from 0, a flat hand, to 1, fingers closed on a card."""
     chance = Chance(f"arm {seed}")
     parts = _parts(chance, curl)
-    height = np.zeros((LENGTH, WIDTH), np.float32)
+    height: Array = np.zeros((LENGTH, WIDTH), np.float32)
     for part in parts:
         height = np.maximum(height, np.sqrt(cv2.distanceTransform(part, cv2.DIST_L2, 3)))
     mask = np.maximum.reduce(parts)

@@ -10,10 +10,12 @@ import cv2
 import typer
 
 from referee.bundled import DEMO_CLIP
+from referee.cli import rules as flags
 from referee.cli.output import complain, messages, results
 from referee.cli.reading import read_photos
 from referee.cli.watching import watch_source
 from referee.errors import RefereeError
+from referee.rules.house import Rules
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 
@@ -41,10 +43,41 @@ def watch(
     ],
     out: _VideoOut = None,
     as_json: _Json = False,
+    cards: Annotated[
+        int | None, typer.Option(min=1, max=51, help="To take up a match of Spit: how many cards player A has.")
+    ] = None,
+    file: flags.File = None,
+    game: flags.WhichGame = None,
+    stockpiles: flags.Stockpiles = None,
+    alternating_colours: flags.Colours = None,
+    equal_rank_stacking: flags.Stacking = None,
+    ace_low: flags.AceLow = None,
+    slap: flags.Slap = None,
+    short_deal: flags.Short = None,
+    same_rank: flags.SameRank = None,
 ) -> None:
-    """Referee a round from a video file or a camera. Ctrl-C stops it."""
+    """Referee a match from a video file or a camera. Ctrl-C stops it."""
+    in_force = flags.chosen(file, locals())
     is_camera = source.isdecimal() and len(source) < 6 and not Path(source).is_file()
-    watch_source(int(source) if is_camera else Path(source), out, as_json)
+    watch_source(int(source) if is_camera else Path(source), in_force, cards, out, as_json)
+
+
+@app.command()
+def rules(
+    as_json: _Json = False,
+    toml: Annotated[bool, typer.Option("--toml", help="Print them as a file for --rules.")] = False,
+    file: flags.File = None,
+    game: flags.WhichGame = None,
+    stockpiles: flags.Stockpiles = None,
+    alternating_colours: flags.Colours = None,
+    equal_rank_stacking: flags.Stacking = None,
+    ace_low: flags.AceLow = None,
+    slap: flags.Slap = None,
+    short_deal: flags.Short = None,
+    same_rank: flags.SameRank = None,
+) -> None:
+    """Print the rules in force, with a quick-reference card."""
+    flags.print_rules(flags.chosen(file, locals()), as_json, toml)
 
 
 @app.command()
@@ -64,7 +97,7 @@ def read(
 def demo(out: _VideoOut = None, as_json: _Json = False) -> None:
     """Referee a short rendered round with a foul, a stalemate and a slap."""
     messages.print("Refereeing a rendered round. A sits at the bottom of the picture and B at the top.")
-    watch_source(DEMO_CLIP, out, as_json)
+    watch_source(DEMO_CLIP, Rules(), None, out, as_json)
 
 
 def main() -> None:

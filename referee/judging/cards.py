@@ -9,7 +9,7 @@ import numpy as np
 
 from referee._arrays import Array
 from referee.rules.cards import DECK, RANKS, Card, Pile, Player
-from referee.rules.spit import Rules
+from referee.rules.house import Rules, playable
 from referee.tracking.views import NEVER, Top
 
 # How often the reader is sure and still wrong, by what it gets wrong.
@@ -29,7 +29,8 @@ def chance_it_fits(card: Known, on: Known, rules: Rules) -> float:
 
 @cache
 def _legal_plays(rules: Rules) -> Array:
-    return np.array([[rules.check_play(card, on).is_legal for on in DECK] for card in DECK], np.float64)
+    fits = playable(rules)
+    return np.array([[card in fits[on] for on in DECK] for card in DECK], np.float64)
 
 
 @dataclass(eq=False)
@@ -41,7 +42,10 @@ class Known:
     arrived: float = NEVER  # when it came to lie in its slot
     dealt_here: bool = True  # false once it has been moved or taken back
     lifted: float | None = None  # when its place was first seen without it
+    missed: float | None = None  # as `lifted`, but only ever from seeing its slot
     must_go_back: bool = False
+    blamed: bool = False  # a foul was called on it
+    unexplained: bool = False  # it did not follow from the card beneath, and drew no call
     was_played: bool = False
 
     @property
@@ -56,13 +60,17 @@ class Known:
         return DECK[int(odds[:, rank].argmax()) * len(RANKS) + rank]
 
     @property
+    def ranks(self) -> Array:
+        return np.asarray(self.odds.reshape(4, len(RANKS)).sum(axis=0))
+
+    @property
     def sureness(self) -> float:
-        """Of the rank alone, since suits do not decide fouls."""
-        return float(self.odds.reshape(4, len(RANKS)).sum(axis=0).max())
+        """Of the rank alone, since suits seldom decide fouls."""
+        return float(self.ranks.max())
 
     def likeness(self, top: Top) -> float:
         return float(self.odds @ doubted(top.odds))
 
     def landed(self, top: Top, pile: Pile) -> Known:
         """This card as it now lies in the centre, with both sightings as evidence."""
-        return Known(top, self.owner, pile, self.odds)
+        return Known(top, self.owner, pile, self.odds, missed=self.missed)

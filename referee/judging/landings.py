@@ -1,11 +1,18 @@
 """Cards that have been seen on a centre pile but not yet judged."""
 
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 
 from referee.judging.cards import Known
-from referee.judging.explanations import Explanation
 from referee.rules.cards import Pile, Player
 from referee.tracking.views import PlaceView, Shows, Top
+
+LANDS_BEFORE_SEEN_S = 0.15  # the hand hides a card about this long after laying it
+
+
+@dataclass(frozen=True)
+class Explanation:
+    card: Known | None  # None: a card not seen before
+    chance: float
 
 
 @dataclass(eq=False)
@@ -16,8 +23,8 @@ class Landing:
 
 
 @dataclass
-class CentrePile:
-    name: Pile
+class Landings:
+    _: KW_ONLY
     cards: list[Known] = field(default_factory=list)  # judged, bottom first
     waiting: list[Landing] = field(default_factory=list)  # not yet judged, bottom first
     touched: dict[Player, float] = field(default_factory=dict)
@@ -34,3 +41,8 @@ class CentrePile:
             self.waiting[-1].top = top
         elif self.cards and self.cards[-1].top.serial == top.serial:
             self.cards[-1].top = top
+
+
+@dataclass
+class CentrePile(Landings):
+    name: Pile

@@ -1,5 +1,7 @@
 """Outlines, labels and captions."""
 
+import textwrap
+
 import cv2
 import numpy as np
 
@@ -15,6 +17,9 @@ _GREEN, _AMBER, _RED, _GREY, _BLUE = (60, 140, 30), (0, 130, 200), (40, 40, 200)
 _FONT = cv2.FONT_HERSHEY_DUPLEX
 _LOUD = {
     EventType.ILLEGAL: _RED,
+    EventType.FOUL: _RED,
+    EventType.COUNT: _BLUE,
+    EventType.WIN: _GREEN,
     EventType.TOO_LATE: _AMBER,
     EventType.STALEMATE: _AMBER,
     EventType.ROUND_END: _BLUE,
@@ -36,19 +41,21 @@ def draw_round(picture: Image, t: float, table: TableView | None, calls: list[Ev
     if table:
         _draw_table(drawn, table)
     recent = [c for c in calls[-8:] if t - c.called_at < (_LOUD_CAPTION_S if c.type in _LOUD else _CAPTION_S)]
-    for line, call in enumerate(recent[-4:]):
-        _label(drawn, str(call), (0, line * _text_height(drawn) * 2.1), _LOUD.get(call.type, _GREY))
+    lines = [(line, call.type) for call in recent[-4:] for line in textwrap.wrap(str(call), 90)]
+    for number, (line, kind) in enumerate(lines):
+        _label(drawn, line, (0, number * _text_height(drawn) * 2.1), _LOUD.get(kind, _GREY))
     return drawn
 
 
 def _draw_table(picture: Image, table: TableView) -> None:
-    for place in (*table.centre.values(), *(place for row in table.rows.values() for place in row)):
+    for place in table.places:
         if (top := place.top) and top.shows != Shows.NOTHING and table.t - top.seen < 0.15:
             name = str(DECK[top.odds.argmax()]) if top.odds.max() > 0.5 else "?"
             face = top.shows == Shows.FACE
             _outline(picture, project(table.to_picture, top.quad), name if face else "", _GREEN if face else _GREY)
     names = {str(player): (3.9 * side, 2.0 * side) for player, side in SIDE.items()}
-    for name, at in (names | {str(Pile.LEFT): (-2.5, 0), str(Pile.RIGHT): (2.3, 0)}).items():
+    piles = {str(Pile.LEFT): (-2.5, 0), str(Pile.RIGHT): (2.3, 0)} if table.rows else {}
+    for name, at in (names | piles).items():
         _label(picture, name, project(table.to_picture, np.array([at]))[0], _BLUE)
 
 

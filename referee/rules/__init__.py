@@ -1,1 +1,1 @@
-"""The rules of Spit, in plain Python: no pictures, clocks or files."""
+"""The rules of Spit, Speed and California Speed, in plain Python: no pictures, clocks or files."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
@@ -15,6 +15,7 @@ class Card:
 
     rank: str
     suit: str
+    _index: int = field(init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
         if self.rank not in RANKS or self.suit not in SUITS:
@@ -22,6 +23,10 @@ class Card:
                 f"{str(self)!r} is not a card: write a rank ({' '.join(RANKS)}) "
                 f"and then a suit ({' '.join(SUITS)}), as in 10H"
             )
+        object.__setattr__(self, "_index", SUITS.index(self.suit) * len(RANKS) + RANKS.index(self.rank))
+
+    def __hash__(self) -> int:
+        return self._index
 
     @classmethod
     def parse(cls, text: str) -> Card:
@@ -56,3 +61,7 @@ class Pile(StrEnum):
 
     LEFT = "left"
     RIGHT = "right"
+
+    @property
+    def other(self) -> Pile:
+        return Pile.RIGHT if self is Pile.LEFT else Pile.LEFT

@@ -6,20 +6,32 @@ from enum import StrEnum
 
 class Breach(StrEnum):
     WRONG_RANK = "wrong_rank"
-    TOO_LATE = "too_late"
-    STACKING = "stacking"
-    EARLY_SPIT = "early_spit"
+    WRONG_COLOUR = "wrong_colour"
+    NO_MATCH = "no_match"
     EMPTY_PILE = "empty_pile"
+    STACKING = "stacking"
+    TOO_MANY_STOCKPILES = "too_many_stockpiles"
+    WRONG_DEAL = "wrong_deal"
+    SPIT_ALONE = "spit_alone"
+    EARLY_SLAP = "early_slap"
+    SEVERAL_CARDS = "several_cards"
     NO_CARD = "no_card"
     NOTHING_TO_TAKE_BACK = "nothing_to_take_back"
+    TOO_LATE = "too_late"
+    MISSED_PLAY = "missed_play"
+    TWO_HANDS = "two_hands"
+
+
+_BLAMELESS = (None, Breach.TOO_LATE, Breach.MISSED_PLAY, Breach.TWO_HANDS)
 
 
 @dataclass(frozen=True)
 class Verdict:
-    """`breach` is None when the action is legal."""
+    """`breach` is None when the action is legal. Otherwise `remedy` says how to put the table right."""
 
     reason: str
     breach: Breach | None = None
+    remedy: str | None = None
 
     @property
     def is_legal(self) -> bool:
@@ -27,5 +39,5 @@ class Verdict:
 
     @property
     def is_foul(self) -> bool:
-        """A card that only lost a race goes back, but nobody is to blame."""
-        return self.breach not in (None, Breach.TOO_LATE)
+        """A lost race, a missed play and playing with two hands are not fouls."""
+        return self.breach not in _BLAMELESS

@@ -10,6 +10,7 @@ from referee.vision.watcher import Look, Sight
 
 _CELLS = 8  # to a card width
 _CARD = (7, 11)  # in cells
+_AROUND = (11, 19)
 _REACH = 6  # card widths each way from the middle of the table
 _TO_GRID = np.array([(_CELLS, 0, _REACH * _CELLS), (0, _CELLS, _REACH * _CELLS), (0, 0, 1)], np.float64)
 _MASK_TO_WINDOW = np.array([(4, 0, 1.5), (0, 4, 1.5), (0, 0, 1)])
@@ -32,8 +33,17 @@ class Arms:
                     own = blob & (_Y * SIDE[player] > 0) if joined else blob
                     masks[player][own] = arms[own]
         self._shares = {player: cv2.blur(mask, _CARD) for player, mask in masks.items()}
+        self._around = {player: cv2.blur(masks[player], _AROUND) for player in Player}
 
     def over(self, at: Array, player: Player | None = None) -> float:
         """The share of a card lying there that is under that player's arms, or anyone's."""
-        x, y = (min(max(round((n + _REACH) * _CELLS), 0), len(_Y) - 1) for n in at.tolist())
-        return int(self._shares[player][y, x]) / 255
+        return _at(self._shares[player], at)
+
+    def around(self, at: Array, player: Player) -> float:
+        """As `over`, with a margin: fingertips that let go of a card barely cover it."""
+        return _at(self._around[player], at)
+
+
+def _at(shares: Array, at: Array) -> float:
+    x, y = (min(max(round((n + _REACH) * _CELLS), 0), len(_Y) - 1) for n in at.tolist())
+    return int(shares[y, x]) / 255

@@ -1,5 +1,6 @@
 """One slot or centre pile, judged clear or covered on its own: Spit is never still as a whole."""
 
+import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -13,6 +14,7 @@ from referee.vision.geometry import centre_of, shift
 from referee.vision.networks import softmax
 
 _SAME_POSE = 0.09  # card widths
+_HAND_FADES_S = 0.25
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,7 @@ class Place:
         self.at = at
         self.top: Top | None = None
         self._touched = dict.fromkeys(Player, NEVER)
+        self._felt = dict.fromkeys(Player, NEVER)
         self._glimpsed = NEVER
         self._hand_time = dict.fromkeys(Player, 0.0)
         self._candidate: tuple[Glimpse, float] | None = None
@@ -60,17 +63,19 @@ class Place:
 
     def view(self) -> PlaceView:
         busiest = max(Player, key=self._hand_time.__getitem__)
-        alone = self._hand_time[busiest] > 2 * self._hand_time[busiest.opponent]
+        alone = self._hand_time[busiest] > 2 * self._hand_time[busiest.opponent] + 0.02
         return PlaceView(self.top, dict(self._touched), busiest if alone else None)
 
     def accounted_for(self, now: float) -> float:
         """When its cards were last seen, or had a hand over them."""
         return max(self._glimpsed, *self._touched.values()) if self.top and self.top.shows != Shows.NOTHING else now
 
-    def touch(self, player: Player, t: float, share: float) -> None:
-        fade = float(np.exp(min(max(self._touched.values()) - t, 0) / 0.4))
-        self._hand_time = {p: time * fade + share * (p == player) for p, time in self._hand_time.items()}
-        self._touched[player] = t
+    def feel(self, player: Player, t: float, over: float, around: float) -> None:
+        """Takes in how much of the place, and of its surroundings, is under that player's arms."""
+        fade = math.exp((self._felt[player] - t) / _HAND_FADES_S)
+        self._hand_time[player], self._felt[player] = self._hand_time[player] * fade + over + around, t
+        if over > 0.1:
+            self._touched[player] = t
 
     def observe(self, glimpse: Glimpse | None, t: float) -> None:
         """A new top must lie still for two looks running, which a card in a moving hand does not."""

@@ -1,19 +1,21 @@
-"""Waits for the cards to lie as in Spit, and to stay that way."""
+"""Waits for the cards to lie as the game has them, and to stay that way."""
 
-import numpy as np
+from collections.abc import Callable
 
+from referee._arrays import Array, Quad
 from referee.tracking.arms import Arms
-from referee.tracking.layout import Layout, find_layout
+from referee.tracking.layout import Layout
 from referee.tracking.views import NEVER
 from referee.vision.coding import Kind
-from referee.vision.geometry import project
 from referee.vision.watcher import Look, Sight
 
 _STEADY_S = 0.18
 
 
 class LayoutSearch:
-    def __init__(self) -> None:
+    def __init__(self, find: Callable[[list[Quad], list[Quad], Array | None], Layout | None]) -> None:
+        self.seats: Array | None = None  # set once a layout is in use, so that the players keep their names
+        self._find = find
         self._first: tuple[Layout, float] | None = None
         self._looked = NEVER
 
@@ -22,17 +24,13 @@ class LayoutSearch:
             self._first = None
         self._looked = sight.t
         clear = [reading for reading in look.readings if reading.clear > 0.8 and reading.kinds.max() > 0.8]
-        layout = find_layout(*([r.quad for r in clear if r.kind == kind] for kind in (Kind.FACE, Kind.BACK)))
-        if layout and layout.fresh_deal:
+        faces, backs = ([reading.quad for reading in clear if reading.kind == kind] for kind in (Kind.FACE, Kind.BACK))
+        layout = self._find(faces, backs, self.seats)
+        if layout and layout.bare:
             arms = Arms(sight, look, layout.to_table)
-            if any(arms.over(at) > 0.1 for at in layout.piles.values()):
+            if any(arms.over(layout.piles[pile]) > 0.1 for pile in layout.bare):
                 layout = None  # there may be piles under those hands
-        if layout is None or self._first is None or not _agree(layout, self._first[0]):
+        first = self._first and self._first[0]
+        if not (layout and first and layout.bare == first.bare and layout.agrees_with(first, 0.3)):
             self._first = (layout, sight.t) if layout else None
-            return None
-        return layout if sight.t - self._first[1] >= _STEADY_S else None
-
-
-def _agree(one: Layout, other: Layout) -> bool:
-    piles = project(other.to_table @ np.linalg.inv(one.to_table), np.array(list(one.piles.values())))
-    return one.fresh_deal == other.fresh_deal and bool(np.abs(piles - list(other.piles.values())).max() < 0.3)
+        return layout if self._first and sight.t - self._first[1] >= _STEADY_S else None

@@ -5,6 +5,7 @@ stops when its hand does.
 """
 
 from collections import deque
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -68,7 +69,9 @@ class StrikeTimer:
         while sight.t - self._frames[0][0] > _KEPT_S:
             self._frames.popleft()
 
-    def stops(self, since: float, piles: dict[Pile, Array]) -> list[Stop]:
+    def stops(self, since: float, places: Sequence[Array]) -> list[Stop]:
+        piles = dict(zip(Pile, places, strict=True))
+        self._motions = {p: [m for m in motions if m.end > since - 2] for p, motions in self._motions.items()}
         while len(self._frames) > 1:
             (start, before), (end, after) = self._frames.popleft(), self._frames[0]
             if end > since - 0.3:
@@ -109,7 +112,7 @@ def _pile_under(moving: Array, side: int, piles: dict[Pile, Array]) -> Pile | No
 
 
 def _stops(player: Player, motions: list[_Motion]) -> list[Stop]:
-    stops = []
+    stops: list[Stop] = []
     for n in range(1, len(motions) - 1):
         last, following = motions[n], motions[n + 1]
         run_up = [m for m in motions[max(n - 12, 0) : n + 1] if last.end - m.end < 0.11]

@@ -6,11 +6,11 @@ import cv2
 import numpy as np
 
 from referee._arrays import Array
-from referee.rules.cards import Pile, Player
+from referee.rules.cards import Player
 from referee.tracking.arms import Arms
 from referee.tracking.layout import Layout
 from referee.tracking.places import Glimpse, Place
-from referee.tracking.views import Shows, TableView
+from referee.tracking.views import NEVER, Shows, TableView
 from referee.vision.coding import Kind
 from referee.vision.geometry import centre_of, project, width
 from referee.vision.watcher import Look, Sight
@@ -22,13 +22,15 @@ _ROW_REACH = 3.3  # a face-down pile further along than this is a reserve
 
 
 class Tracker:
-    def __init__(self, layout: Layout, t: float) -> None:
+    def __init__(self, layout: Layout, t: float, *, grows: bool = False) -> None:
+        """If it `grows`, a face laid beside the piles starts a new one."""
+        self._grows = grows
         self.layout = layout
         self.to_table = layout.to_table
         self._recognised = t  # when the table last looked like this layout
-        self._centre = {pile: Place(at) for pile, at in layout.piles.items()}
-        self._rows: dict[Player, list[Place]] = {player: [] for player in Player}
-        self._unseen = {p: [np.array([x, y]) for x in _ROW_PROBES] for p, y in layout.rows.items()}
+        self._centre = [Place(at) for at in layout.piles]
+        self._rows: dict[Player, list[Place]] = {player: [] for player in layout.rows}
+        self._probed = {player: dict.fromkeys(_ROW_PROBES.tolist(), NEVER) for player in layout.rows}
 
     def follow(self, sight: Sight, look: Look) -> TableView:
         arms, glimpses = self._glimpses(sight, look)
@@ -41,32 +43,40 @@ class Tracker:
                 found.setdefault(place, []).append(glimpse)
         for place in self._places():
             for player in Player:
-                if (share := arms.over(place.at, player)) > 0.1:
-                    place.touch(player, sight.t, share)
+                place.feel(player, sight.t, arms.over(place.at, player), arms.around(place.at, player))
             choices = found.get(place, [])
             place.observe(max(choices, key=lambda g: (g.shows != Shows.NOTHING, g.clear), default=None), sight.t)
-        self._unseen = {p: [at for at in probes if arms.over(at) > 0.3] for p, probes in self._unseen.items()}
+        for player, y in self.layout.rows.items():
+            self._probed[player] |= {x: sight.t for x in self._probed[player] if arms.over(np.array([x, y])) <= 0.3}
+        self._make_room()
         cards = sum(g.shows != Shows.NOTHING for g in glimpses)
         if sum(any(g.shows != Shows.NOTHING for g in choices) for choices in found.values()) >= max(2, cards * 0.4):
             self._recognised = sight.t
         return TableView(
             sight.t,
-            {player: tuple(place.view() for place in row) for player, row in self._rows.items()},
-            {pile: place.view() for pile, place in self._centre.items()},
-            {player: not probes for player, probes in self._unseen.items()},
+            tuple(place.view() for place in self._centre),
             np.linalg.inv(self.to_table),
+            {player: tuple(place.view() for place in row) for player, row in self._rows.items()},
+            {player: min(probes.values()) for player, probes in self._probed.items()},
         )
 
     @property
-    def piles(self) -> dict[Pile, Array]:
-        return {pile: place.at for pile, place in self._centre.items()}
+    def piles(self) -> list[Array]:
+        return [place.at for place in self._centre]
+
+    def _make_room(self) -> None:
+        """A lone spitter may aim for the middle of the table. The empty place is then beside that pile."""
+        if self.layout.rows:
+            for side, (bare, pile) in zip((-1, 1), (self._centre, self._centre[::-1]), strict=True):
+                if pile.top and not bare.top and abs(bare.at[0] - pile.at[0]) < 1.4:
+                    bare.at = pile.at + np.array([1.4 * side, 0])
 
     def is_lost(self, t: float) -> bool:
         """The cards no longer fit the layout, or a pile has vanished with no hand to hide it."""
         return t - min([self._recognised, *(place.accounted_for(t) for place in self._places())]) > _LOST_AFTER_S
 
     def _places(self) -> list[Place]:
-        return [*self._centre.values(), *self._rows[Player.A], *self._rows[Player.B]]
+        return [*self._centre, *(place for row in self._rows.values() for place in row)]
 
     def _glimpses(self, sight: Sight, look: Look) -> tuple[Arms, list[Glimpse]]:
         arms = Arms(sight, look, self.to_table)
@@ -95,15 +105,27 @@ class Tracker:
         return np.vstack([move, (0, 0, 1)]) if move is not None and agreed.sum() >= max(3, len(pairs) * 0.6) else None
 
     def _place_of(self, glimpse: Glimpse) -> Place | None:
-        x, y = glimpse.at
         if glimpse.shows == Shows.NOTHING:
             place = min(self._places(), key=lambda p: math.dist(p.at, glimpse.at))
             return place if place.top and math.dist(place.at, glimpse.at) < 0.4 else None
+        return self._in_spit(glimpse) if self.layout.rows else self._among_piles(glimpse)
+
+    def _among_piles(self, glimpse: Glimpse) -> Place | None:
+        place = min(self._centre, key=lambda p: math.dist(p.at, glimpse.at))
+        across, along = np.abs(place.at - glimpse.at).tolist()
+        if across < 0.8 and along < 1.1:
+            return place
+        if self._grows and glimpse.shows == Shows.FACE and glimpse.let_go and (np.abs(glimpse.at) < (4.5, 3.2)).all():
+            self._centre.append(Place(glimpse.at))
+            return self._centre[-1]
+        return None
+
+    def _in_spit(self, glimpse: Glimpse) -> Place | None:
+        x, y = glimpse.at
         player = Player.A if y > 0 else Player.B
         level = self.layout.rows[player]
         if abs(y) < abs(level) / 2:
-            pile = min(Pile, key=lambda pile: abs(self._centre[pile].at[0] - x))
-            place = self._centre[pile]
+            place = min(self._centre, key=lambda pile: abs(pile.at[0] - x))
             return place if glimpse.shows == Shows.FACE and abs(place.at[0] - x) < (1 if place.top else 1.5) else None
         row = self._rows[player]
         nearest = min(row, key=lambda p: abs(p.at[0] - x), default=None)

@@ -38,11 +38,27 @@ class PlaceView:
     touched: Mapping[Player, float]  # when each player's arm was last over it
     last_hand: Player | None  # None if both or neither were there lately
 
+    @property
+    def shows(self) -> Shows:
+        return self.top.shows if self.top else Shows.NOTHING
+
 
 @dataclass(frozen=True)
 class TableView:
+    """Places are listed in the order they were found, which never changes."""
+
     t: float
-    rows: Mapping[Player, tuple[PlaceView, ...]]  # in the order they were found, which never changes
-    centre: Mapping[Pile, PlaceView]
-    rows_seen: Mapping[Player, bool]  # has every part of the row been in view?
+    piles: tuple[PlaceView, ...]
     to_picture: Array
+    rows: Mapping[Player, tuple[PlaceView, ...]]  # only Spit has rows
+    rows_seen: Mapping[Player, float]  # every part of the row has been in view since this time
+
+    @property
+    def centre(self) -> dict[Pile, PlaceView]:
+        """The middle two piles."""
+        middle = len(self.piles) // 2
+        return dict(zip(Pile, self.piles[middle - 1 : middle + 1], strict=True))
+
+    @property
+    def places(self) -> list[PlaceView]:
+        return [*self.piles, *(place for row in self.rows.values() for place in row)]

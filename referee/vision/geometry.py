@@ -9,11 +9,12 @@ from referee._arrays import Array, Quad
 
 CARD_LENGTH = 1.46  # in card widths: between a poker card's 1.40 and a bridge card's 1.56
 _QUARTERS = np.full(4, 0.25)
+_SIGNS = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)], np.float32)
 _PATCH = np.array([(0, 0), (6, 0), (6, 8), (0, 8)], np.float32) - 0.5
 
 
 def project(homography: Array, points: Array) -> Array:
-    return cv2.perspectiveTransform(np.asarray(points, np.float64).reshape(1, -1, 2), homography)[0]
+    return np.asarray(cv2.perspectiveTransform(np.asarray(points, np.float64).reshape(1, -1, 2), homography)[0])
 
 
 def centre_of(quad: Quad) -> Array:
@@ -35,11 +36,11 @@ def overlap(one: Quad, other: Quad) -> float:
 
 def half_axes(quad: Quad) -> Array:
     """The 2 x 2 matrix whose columns run from the centre to the middle of a long and of a short edge."""
-    return np.stack([quad[1] + quad[2] - quad[0] - quad[3], quad[2] + quad[3] - quad[0] - quad[1]], axis=1) / 4
+    return np.asarray(quad.T @ _SIGNS / 4)
 
 
 def from_axes(centre: Array, axes: Array) -> Quad:
-    return np.asarray(centre + np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) @ axes.T, np.float32)
+    return np.asarray(centre + _SIGNS @ axes.T, np.float32)
 
 
 def width(quad: Quad) -> float:

@@ -136,7 +136,7 @@ def _uppermost(outlines: list[Outline]) -> list[Outline]:
 
 
 def _differs(now: Image, before: Image) -> bool:
-    return np.count_nonzero(cv2.absdiff(now, before) > _CHANGE) > 12
+    return int(np.count_nonzero(cv2.absdiff(now, before) > _CHANGE)) > 12
 
 
 def _is_unchanged(spot: _Spot, small: Image, to_window: Array) -> bool:

@@ -1,6 +1,7 @@
 import numpy as np
 
-from datasets.play.players import Habits, play_round
+from datasets.play.habits import Habits
+from datasets.play.players import play_round
 from datasets.render import scenes
 from referee import Card, Rules
 

@@ -1,14 +1,19 @@
 """Stands in for vision: turns a script straight into sights, so that judging is tested without any network."""
 
+import math
+
 import cv2
 import numpy as np
 
 from datasets.chance import Chance
-from datasets.play.players import SIDE
-from referee.rules.cards import DECK, Player
+from datasets.play.script import HANDS, SIDE
+from referee import Rules
+from referee.judging.umpires import umpire_for
+from referee.rules.cards import DECK
 from referee.vision import coding
 from referee.vision.coding import Kind
 from referee.vision.geometry import share_covered
+from referee.vision.hearing import Knock
 from referee.vision.networks import Reading
 from referee.vision.watcher import Look, Sight
 from referee.vision.window import Window
@@ -18,31 +23,62 @@ WINDOW = Window((192, 144), 1)
 BLANK = np.zeros((288, 384, 3), np.uint8)
 
 
+def referee(script, rules=None, cards=None, **camera):
+    umpire = umpire_for(rules or Rules(), cards)
+    return [call.to_dict() for sight in sights(script, **camera) for call in umpire.judge(sight)]
+
+
 def sights(script, start=0, misreads=0.0, blind=(0, 0), nudge_at=np.inf):
     """`misreads` is the share of centre cards that are read, surely and every time, as a wrong rank."""
-    spots = {}
-    for t in np.arange(start, script.duration, 1 / 15).tolist():
+    spots, read = {}, {}
+    slaps = [event["t"] for event in script.events if event["type"] in ("round_end", "foul")]
+    for frame, t in enumerate(np.arange(start, script.duration, 1 / 30).tolist()):
         origin = MIDDLE + np.array([17, -9]) * (t > nudge_at)
-        arms = np.zeros((72, 96), np.uint8)
-        for player in Player:
-            hand = script.hand(player, t)
-            ends = (
-                np.array([(hand.x, hand.y - SIDE[player]), (SIDE[player] * 10, SIDE[player] * 60)]) * PX_PER_CM + origin
-            )
-            cv2.line(arms, *(ends / 4).round().astype(int).tolist(), 255, 8)
-        spots = {at: (None, spell) for at, (_, spell) in spots.items()}
-        for card, spell in script.lying(t):
-            if not spell.holder:
-                x, y = spell.pose.x, spell.pose.y
-                spots[next((at for at in spots if np.hypot(at[0] - x, at[1] - y) < 4), (x, y))] = card, spell
-        readings = [_reading(card, spell, origin, arms, misreads) for card, spell in spots.values()]
-        look = Look(() if blind[0] <= t < blind[1] else tuple(filter(None, readings)), arms)
-        yield Sight(t, WINDOW, BLANK, (), look)
+        knocks = tuple(Knock(at, loudness / 5) for at, loudness in script.knocks if t - 1 / 30 < at <= t)
+        picture = _sleeves(script, t, origin) if any(-1 < t - at < 5 for at in slaps) else BLANK
+        look = _look(script, t, origin, spots, read, misreads) if frame % 2 == 0 else None
+        yield Sight(t, WINDOW, picture, knocks, Look((), look.arms) if look and blind[0] <= t < blind[1] else look)
 
 
-def _reading(card, spell, origin, arms, misreads):
-    quad = (spell.pose.corners(-3, -4.4, 3, 4.4) * PX_PER_CM + origin).astype(np.float32)
-    clear = 0.99 - 0.98 * share_covered(arms, quad / 4)
+def _arm(script, hand, t, origin):
+    key = script.hand(hand, t)
+    return np.array([(key.x, key.y - SIDE[hand.player]), hand.shoulder]) * PX_PER_CM + origin, 85 / (85 - key.lift)
+
+
+def _sleeves(script, t, origin):
+    """Spotted, so that their motion can be measured."""
+    picture = BLANK.copy()
+    for hand in HANDS:
+        (tip, shoulder), _ = _arm(script, hand, t, origin)
+        step = (shoulder - tip) / math.dist(shoulder, tip) * 9
+        for n in range(22):
+            cv2.circle(picture, (tip + step * n).round().astype(int).tolist(), 15, (60 + n * 67 % 190,) * 3, -1)
+    return picture
+
+
+def _look(script, t, origin, spots, read, misreads):
+    arms = np.zeros((72, 96), np.uint8)
+    for hand in HANDS:
+        ends, size = _arm(script, hand, t, origin)
+        cv2.line(arms, *(ends / 4).round().astype(int).tolist(), 255, round(8 * size))
+    spots |= {at: (None, spell) for at, (_, spell) in spots.items()}
+    for card, spell in script.lying(t):
+        if not spell.holder:
+            here = (spell.pose.x, spell.pose.y)
+            for at in [at for at in spots if math.dist(at, here) < 4.5]:
+                del spots[at]
+            spots[here] = card, spell
+    readings = []
+    for card, spell in spots.values():
+        quad = (spell.pose.corners(-3, -4.4, 3, 4.4) * PX_PER_CM + origin).astype(np.float32)
+        key = (card, spell, origin[0], round(share_covered(arms, quad / 4), 2))
+        if key not in read:
+            read[key] = _reading(card, spell, quad, 0.99 - 0.98 * key[-1], misreads)
+        readings.append(read[key])
+    return Look(tuple(filter(None, readings)), arms)
+
+
+def _reading(card, spell, quad, clear, misreads):
     if clear < 0.5:
         return None
     logits = np.zeros(coding.CORNERS.stop)
@@ -53,5 +89,5 @@ def _reading(card, spell, origin, arms, misreads):
         chance = Chance(str(spell))
         if abs(spell.pose.y) < 5 and chance.often(misreads):
             rank = (rank + chance.randint(1, 12)) % 13
-        logits[coding.RANK][rank] = logits[coding.SUIT][suit] = 7
+        logits[coding.RANK][rank] = logits[coding.SUIT][suit] = 8
     return Reading(quad, logits)

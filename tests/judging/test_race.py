@@ -1,5 +1,5 @@
 from referee import Pile, Player
-from referee.judging.race import Ending, judge_race
+from referee.judging.spit.race import Ending, judge_race
 from referee.tracking.strikes import Stop
 from referee.vision.hearing import Knock
 

@@ -4,11 +4,12 @@ from dataclasses import replace
 from itertools import pairwise
 
 import pytest
+from referee.judging.umpire import Umpire
 
 from benchmarks.scoring import compare
-from datasets.play.players import Habits, play_round
+from datasets.play.habits import Habits
+from datasets.play.players import play_round
 from referee import Rules
-from referee.judging.umpire import Umpire
 from tests.judging.paper_camera import sights
 
 FAIR = Habits(fouls=0, races=0)

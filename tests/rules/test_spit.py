@@ -3,11 +3,11 @@ import random
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from referee.rules.actions import Move, Play, Spit, TakeBack, TurnUp, apply
+from referee.rules.table import Stockpile, Table
 
 from referee import Breach, Card, Pile, Player, Rules
-from referee.rules.actions import Move, Play, Spit, TakeBack, TurnUp, apply
 from referee.rules.cards import DECK
-from referee.rules.table import Stockpile, Table
 
 A, B, LEFT, RIGHT = *Player, *Pile
 RULES = Rules()

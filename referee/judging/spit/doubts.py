@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from referee.judging.cards import Known, chance_it_fits
 from referee.judging.landings import CentrePile
-from referee.judging.rows import Row
-from referee.rules.spit import Rules
+from referee.judging.spit.rows import Row
+from referee.rules.house import Rules
 
 _TWO_CARDS_S = 0.55  # the least time in which one hand lays two cards on a pile
 _SEVERAL_CARDS_S = 1.2
@@ -23,6 +23,25 @@ def maybe_underneath(landed: Known, pile: CentrePile, rows: Iterable[Row], rules
         for card in row.cards()
         if card.top.seen < since and row.may_have_left(card, since) and chance_it_fits(card, on, rules) > 0.2
     ]
+
+
+def carried_together(landed: Known, pile: CentrePile, rows: Iterable[Row], rules: Rules) -> list[Known]:
+    """Cards of the same player that would make `landed` legal if they came down under it, in one handful."""
+    on = pile.cards[-1]
+    return [
+        card
+        for row in rows
+        if row.player == landed.owner
+        for card in row.cards()
+        if card.top.seen < landed.top.since and row.may_have_left(card, landed.top.since)
+        if min(chance_it_fits(card, on, rules), chance_it_fits(landed, card, rules)) > 0.5
+    ]
+
+
+def was_one_handful(lower: Known, upper: Known, on: Known) -> bool:
+    """The upper card had left its slot before the lower one landed, and there was no time for a second trip."""
+    left_early = upper.missed is not None and upper.missed < on.top.seen
+    return lower.owner == upper.owner and left_early and upper.top.since - on.top.seen < _TWO_CARDS_S
 
 
 def astray(pile: CentrePile, rows: Iterable[Row], now: float) -> list[Known]:

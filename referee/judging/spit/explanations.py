@@ -5,25 +5,19 @@ had been readable for seconds, and no card exists twice. The rules weight a read
 """
 
 from collections.abc import Collection
-from dataclasses import dataclass
 
 import numpy as np
 
 from referee.judging.cards import Known, doubted
-from referee.judging.rows import Row
-from referee.rules.spit import Rules
+from referee.judging.landings import Explanation
+from referee.judging.spit.rows import Row
+from referee.rules.house import Rules
 from referee.tracking.views import Top
 from referee.vision.geometry import shift
 
 _ILLEGAL = 0.08
 _IN_TWO_PLACES = 1e-4
 _UNSEEN_CARDS = 25  # roughly how many a card that nobody has seen could be
-
-
-@dataclass(frozen=True)
-class Explanation:
-    card: Known | None  # None: a card not seen before
-    chance: float
 
 
 def explain(

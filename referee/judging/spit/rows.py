@@ -1,13 +1,12 @@
 """One player's stockpiles: the cards that show, the ones picked up, and how many must still lie face down."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import permutations
 
 from referee.judging.cards import Known
 from referee.rules.cards import Player
-from referee.rules.table import Stockpile
+from referee.rules.spit.table import Stockpile
 from referee.tracking.views import NEVER, PlaceView, Shows, Top
 
 _IN_HAND_S = 5.0  # a card gone for longer than this was played unseen
@@ -23,6 +22,7 @@ class Slot:
     history: list[Known] = field(default_factory=list)
     backs: int = 0  # len(history) + 1 when a back was last seen
     emptied: bool = False  # all that was dealt here has gone
+    before: Top | None = None  # the top before this one
 
     @property
     def turned_up(self) -> int:
@@ -38,10 +38,19 @@ class Slot:
         return self.turned_up + (self.backs > len(self.history))
 
 
+@dataclass(frozen=True)
+class Moved:
+    card: Known
+    was: Known  # the same card, as it lay before
+    source: Slot
+    target: Slot
+    onto: Top | None  # what was last seen there
+    covered: Known | None  # that card, if it has not been seen elsewhere
+
+
 @cache
-def _possible_depths(evidence: tuple[tuple[int, bool], ...]) -> list[set[int]]:
-    """For each slot along a full row, given the cards it has shown and whether that was all of them."""
-    sizes = tuple(range(1, len(evidence) + 1))
+def _possible_depths(sizes: tuple[int, ...], evidence: tuple[tuple[int, bool], ...]) -> list[set[int]]:
+    """For each slot along a row dealt in those sizes, given the cards it has shown and whether that was all."""
     # Nearly everyone deals from one end to the other, but which end shows only in play.
     for deals in ((sizes, sizes[::-1]), permutations(sizes)):
         fitting = [
@@ -58,22 +67,26 @@ def _possible_depths(evidence: tuple[tuple[int, bool], ...]) -> list[set[int]]:
 
 
 class Row:
-    def __init__(self, player: Player, stockpiles: int, fresh_deal: bool) -> None:
+    def __init__(self, player: Player, stockpiles: int) -> None:
         self.player = player
         self.slots: dict[int, Slot] = {}
         self.in_hand: list[Known] = []
-        self._stockpiles, self._fresh_deal = stockpiles, fresh_deal
+        self.depths: tuple[int, ...] | None = None  # as dealt, if that is known
+        self.vanished = 0
+        self._stockpiles = stockpiles
 
-    def update(self, views: tuple[PlaceView, ...], t: float) -> Iterator[Known]:
-        """Takes in the slots' tops, and yields each card that has moved to another slot."""
+    def update(self, views: tuple[PlaceView, ...], t: float) -> list[Moved]:
+        """Takes in the slots' tops."""
+        moves = []
         for number, view in enumerate(views):
-            if view.top is None or not (view.top.let_go or number in self.slots):
+            if view.top is None or not ((view.top.let_go and view.shows != Shows.NOTHING) or number in self.slots):
                 continue
             slot = self.slots.get(number)
             if slot is None:
                 slot = self.slots[number] = Slot(view, view.top)
                 self._uncover(slot, view.top)
             elif view.top.serial != slot.top.serial:
+                slot.before = slot.top
                 self._uncover(slot, view.top)
             elif slot.showing:
                 slot.showing.top = view.top
@@ -83,21 +96,25 @@ class Row:
         for lifted in list(self.in_hand):
             if twin := self.twin_of(lifted):
                 self.in_hand.remove(lifted)
-                source = self._slot_of(lifted)
+                source, target = self._slot_of(lifted), self._slot_of(twin)
                 self._merge(twin, lifted)
-                if source and source is not self._slot_of(twin):
-                    yield twin
-        self.in_hand = [card for card in self.in_hand if t - (card.lifted or t) < _IN_HAND_S]
+                if source and target and source is not target:
+                    covered = next(iter(self._under(twin, target)), None)
+                    moves.append(Moved(twin, lifted, source, target, target.before, covered))
+        held = [card for card in self.in_hand if t - (card.lifted or t) < _IN_HAND_S]
+        self.vanished += len(self.in_hand) - len(held)
+        self.in_hand = held
+        return moves
 
     def _uncover(self, slot: Slot, top: Top) -> None:
         gone, slot.showing = slot.showing, None
         if gone:
-            gone.lifted = top.since
+            gone.lifted = gone.missed = top.since
             self.in_hand.append(gone)
         if top.shows == Shows.FACE:
             if slot.buried and slot.buried[-1].likeness(top) > _SAME_CARD:
                 slot.showing = slot.buried.pop()
-                slot.showing.top, slot.showing.lifted = top, None
+                slot.showing.top, slot.showing.lifted, slot.showing.missed = top, None, None
             else:
                 slot.showing = Known(top, self.player, arrived=top.since, dealt_here=not slot.emptied)
                 slot.history.append(slot.showing)
@@ -119,9 +136,17 @@ class Row:
         if slot and slot.backs == len(slot.history):
             slot.backs += 1  # the back that showed before is still under it
         if slot and card.pile:
-            under = [c for c in self.in_hand if c.lifted == twin.arrived and c in slot.history]
-            slot.buried += under
-            self.in_hand = [c for c in self.in_hand if c not in under]
+            for under in self._under(twin, slot):
+                self.bury(slot, under)
+
+    def _under(self, card: Known, slot: Slot) -> list[Known]:
+        """Those that went out of sight just as `card` came to lie there."""
+        return [other for other in self.in_hand if other.lifted == card.arrived and other in slot.history]
+
+    def bury(self, slot: Slot, card: Known) -> None:
+        """It was not picked up, but covered."""
+        slot.buried.append(card)
+        self.in_hand.remove(card)
 
     def _slot_of(self, card: Known) -> Slot | None:
         return next((slot for slot in self.slots.values() if card in slot.history), None)
@@ -172,6 +197,21 @@ class Row:
             slot.top.seen > t - 0.3 if slot.showing else slot.top.shows == Shows.NOTHING for slot in self.slots.values()
         )
 
+    def is_as_it_was(self, t: float) -> bool:
+        """No card has come or gone since then."""
+        return not self.in_hand and all(
+            slot.top.since <= t and (slot.showing or slot.top.shows != Shows.FACE) for slot in self.slots.values()
+        )
+
+    def is_accounted_for(self, since: float) -> bool:
+        """Every card has been seen in its place after that time."""
+        return not self.in_hand and all(card.top.seen > since for card in self.cards())
+
+    def stockpiles_seen(self, since: float) -> int:
+        """A back that has never had a face on it may be the reserve, and is not counted."""
+        held = [slot for slot in self.slots.values() if slot.showing or (slot.top.shows == Shows.BACK and slot.history)]
+        return sum(slot.top.seen > since for slot in held)
+
     def stockpiles(self, deepest: bool) -> tuple[Stockpile, ...]:
         """The row for the rules, with as many or as few face-down cards as there could be."""
         hidden = self._face_down()
@@ -182,11 +222,8 @@ class Row:
             for slot in self.slots.values()
             if slot.showing
         ]
+        piles += [Stockpile((None,)) for slot in self.slots.values() if slot.top.shows == Shows.BACK and slot.history]
         return (*piles, *[Stockpile()] * (self._stockpiles - len(piles)))
-
-    @property
-    def was_seen_dealt_in_full(self) -> bool:
-        return self._fresh_deal and sum(slot.was_dealt for slot in self.slots.values()) == self._stockpiles
 
     def _face_down(self) -> dict[Slot, set[int]]:
         """How many face-down cards each slot may still hold."""
@@ -195,8 +232,10 @@ class Row:
         )
         hidden = {slot: {0} for slot in self.slots.values()}
         hidden |= {slot: {slot.dealt_at_least - slot.turned_up, 0 if slot.emptied else 1} for slot in dealt}
-        if self.was_seen_dealt_in_full:
-            depths = _possible_depths(tuple((slot.dealt_at_least, slot.emptied) for slot in dealt))
+        if self.depths and len(dealt) > len(self.depths):
+            dealt = [slot for slot in dealt if slot.history]  # a reserve lies in line with the row
+        if self.depths and len(dealt) == len(self.depths):
+            depths = _possible_depths(self.depths, tuple((slot.dealt_at_least, slot.emptied) for slot in dealt))
             hidden |= {
                 slot: {depth - slot.turned_up for depth in may} for slot, may in zip(dealt, depths, strict=False)
             }

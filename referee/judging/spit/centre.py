@@ -9,41 +9,49 @@ from dataclasses import replace
 
 import numpy as np
 
-from referee.judging import doubts
 from referee.judging.cards import Known, chance_it_fits
-from referee.judging.events import Event, EventType, Notice
-from referee.judging.explanations import Explanation, explain
-from referee.judging.landings import CentrePile, Landing
-from referee.judging.rows import Row
+from referee.judging.events import Event, EventType, Notice, breach, put_right
+from referee.judging.landings import LANDS_BEFORE_SEEN_S, CentrePile, Explanation, Landing
+from referee.judging.spit import doubts
+from referee.judging.spit.explanations import explain
+from referee.judging.spit.rows import Row
+from referee.judging.spit.tally import Laid, Tally
 from referee.rules.cards import Pile, Player
-from referee.rules.spit import Rules
+from referee.rules.house import Rules, check_race
+from referee.rules.spit.round import check_handful, on_the_empty_place
 from referee.rules.verdicts import Verdict
-from referee.tracking.views import NEVER, TableView, Top
+from referee.tracking.views import NEVER, Shows, TableView, Top
 
-LANDS_BEFORE_SEEN_S = 0.15  # the hand hides a card about this long after laying it
 _SURE = 0.95
 _RECOGNISABLE = 0.1  # a foul is never called on a card that does not look the part
 _PATIENCE_S = 1.5
 _HELD_S = 0.6  # a card that lies still this long has landed, even with a hand on it
-_TOGETHER_S = 1.2  # between the two cards of one spit
+TOGETHER_S = 1.2  # between the two cards of one spit
 
 
 class Centre:
     def __init__(self, rules: Rules, rows: dict[Player, Row], fresh_deal: bool, call: Callable[[Event], None]) -> None:
         self.piles = {name: CentrePile(name) for name in Pile}
-        self.spits = 0
+        self.has_one_pile = False
+        self.awaited: Player | None = None  # who has yet to follow the other's spit
         self.spit_due = fresh_deal
         self._rules, self._rows, self._fresh_deal, self._call = rules, rows, fresh_deal, call
         self._spitters = {Pile.LEFT: Player.A, Pile.RIGHT: Player.B}  # by habit, for when the hands do not tell
         self._now = self._last_spit = NEVER
 
     @property
-    def tops(self) -> list[Known]:
-        return [pile.cards[-1] for pile in self.piles.values() if pile.cards]
+    def tops(self) -> dict[Pile, Known]:
+        return {name: pile.cards[-1] for name, pile in self.piles.items() if pile.cards}
 
     @property
     def is_settled(self) -> bool:
-        return all(pile.cards and not pile.waiting for pile in self.piles.values())
+        return len(self.tops) >= 2 - self.has_one_pile and not any(pile.waiting for pile in self.piles.values())
+
+    def tally(self) -> Tally:
+        cards = [(card, name) for name, pile in self.piles.items() for card in pile.cards]
+        laid = tuple(Laid(card.owner, name, not card.was_played) for card, name in cards if card.owner)
+        strangers = sum(card.unexplained and card.earlier is None for card, _ in cards)
+        return Tally(laid, tuple(name for card, name in cards if card.unexplained), doubt=strangers)
 
     def update(self, view: TableView) -> None:
         self._now = view.t
@@ -53,6 +61,8 @@ class Centre:
         for pile in sorted(self.piles.values(), key=lambda p: p.waiting[0].top.since if p.waiting else view.t):
             # A card back in its owner's row has left the pile, even if the pile has not been seen since.
             if pile.cards and pile.cards[-1].must_go_back and self._is_back_in_row(pile.cards[-1]):
+                self._take_back(pile)
+            if len(pile.cards) == 1 and pile.cards[0].blamed and view.centre[pile.name].shows == Shows.NOTHING:
                 self._take_back(pile)
             while pile.waiting and self._resolve(pile, pile.waiting[0]):
                 pile.waiting.pop(0)
@@ -79,13 +89,13 @@ class Centre:
                     self._give_up(story.card, landing.top.since)
 
     def _explain(self, pile: CentrePile, top: Top) -> Explanation:
-        spit_due = self.spit_due or abs(top.since - self._last_spit) < _TOGETHER_S
+        spit_due = self.spit_due or bool(self.awaited) or abs(top.since - self._last_spit) < TOGETHER_S
         return explain(top, pile.cards, self._other(pile).cards, self._rows.values(), self._rules, spit_due)
 
     def _resolve(self, pile: CentrePile, landing: Landing) -> bool:
         """False while it is better to wait."""
         top, cards, covered = landing.top, pile.cards, len(pile.waiting) > 1
-        if not cards and not self._fresh_deal:
+        if not cards and not self._fresh_deal and not (self.has_one_pile and self.tops):
             cards.append(Known(top, None, pile.name))  # it lay there when the referee joined
             return True
         if not top.let_go and not covered and self._now - top.since < _HELD_S:
@@ -110,6 +120,9 @@ class Centre:
         landing.claim = story
         self._give_up(story.card, top.since)
         landed = story.card.landed(top, pile.name)
+        if not cards and self.has_one_pile and story.chance > _SURE and top.let_go and landed.owner:
+            self._lay(pile, landed, EventType.ILLEGAL, on_the_empty_place(landed.card))
+            return True
         if not cards or not landed.owner:
             self._lay(pile, landed, None)
             return True
@@ -127,18 +140,23 @@ class Centre:
         top, other = landing.top, self._other(pile)
         player = landing.hand or self._spitters[pile.name]
         card, row = Known(top, player, pile.name), self._rows[player]
-        partnered = abs(top.since - self._last_spit) < _TOGETHER_S or any(
-            abs(top.since - rival.top.since) < _TOGETHER_S
+        partnered = abs(top.since - self._last_spit) < TOGETHER_S or any(
+            abs(top.since - rival.top.since) < TOGETHER_S
             and not rival.claim
             and not self._explain(other, rival.top).card
             for rival in other.waiting
         )
         from_the_row = bool(row.in_hand) or row.may_hide_a_play(top.since - 2)
-        if not pile.cards or partnered or (self.spit_due and not from_the_row):
-            self.spits, self._last_spit = self.spits + 1, top.since
+        due = (self.spit_due or self.awaited == player) and not from_the_row
+        waited = self._now - top.since
+        # Out of turn, it is a spit only if it is plainly a new card and none is missing from the rows.
+        plainly_new = waited > _HELD_S and card.sureness > _SURE and self._explain(pile, top).chance > _SURE
+        accounted_for = not from_the_row and all(r.is_accounted_for(top.since) for r in self._rows.values())
+        if not pile.cards or partnered or due or (plainly_new and accounted_for and landing.hand and top.let_go):
+            self._last_spit = top.since
             self._spitters = {pile.name: player, other.name: player.opponent}
             self._lay(pile, card, EventType.SPIT)
-        elif self._now - top.since < _HELD_S:
+        elif waited < _HELD_S or (waited < TOGETHER_S and len(pile.waiting) == 1 and not from_the_row):
             return False
         elif from_the_row and self._rules.check_play(card.card, pile.cards[-1].card).is_legal:
             self._lay(pile, card, EventType.PLAY)
@@ -157,7 +175,7 @@ class Centre:
                 pile.waiting.remove(following)
                 first = rival.landed(replace(following.top, since=landed.top.since - 0.1), pile.name)
                 self._lay(pile, first, EventType.PLAY)
-                verdict = self._rules.check_race(landed.card, first.card, on.card, 0)
+                verdict = check_race(self._rules, landed.card, first.card, on.card, 0)
                 self._lay(pile, landed, EventType.PLAY if verdict.is_legal else EventType.TOO_LATE, verdict)
                 self._take_back(pile)
                 return True
@@ -173,7 +191,8 @@ class Centre:
     def _resolve_suspect(self, pile: CentrePile, landed: Known, verdict: Verdict, recognised: bool) -> bool:
         on, rows = pile.cards[-1], self._rows.values()
         underneath = doubts.maybe_underneath(landed, pile, rows, self._rules)
-        unaccounted = (*underneath, *doubts.astray(pile, rows, self._now))
+        handful = doubts.carried_together(landed, pile, rows, self._rules)
+        unaccounted = (*underneath, *handful, *doubts.astray(pile, rows, self._now))
         bridges = [card for card in unaccounted if chance_it_fits(landed, card, self._rules) > 0.2]
         read = min(landed.sureness, on.sureness, 1 - chance_it_fits(landed, on, self._rules)) > _SURE
         if (
@@ -189,6 +208,10 @@ class Centre:
         elif bridge := next((c for c in bridges if c.lifted and chance_it_fits(c, on, self._rules) > 0.5), None):
             self.lay_unseen(pile, bridge, (bridge.top.seen + landed.top.since) / 2)
             self._lay(pile, landed, EventType.PLAY)
+            if recognised and doubts.was_one_handful(bridge, landed, on):
+                landed.must_go_back = landed.blamed = True
+                t = landed.top.since - LANDS_BEFORE_SEEN_S
+                self._call(breach(t, self._now, landed.owner, check_handful([bridge.card, landed.card]), landed.card))
         else:
             self._lay(pile, landed, None)
         return True
@@ -198,12 +221,13 @@ class Centre:
         if len(cards) < 2 or on.owner == landed.owner or not on.was_played:
             return self._rules.check_play(landed.card, on.card)
         # Neither landing is seen exactly, so the player gets the benefit of the doubt.
-        return self._rules.check_race(landed.card, on.card, cards[-2].card, on.top.seen - on.top.since + 0.1)
+        return check_race(self._rules, landed.card, on.card, cards[-2].card, on.top.seen - on.top.since + 0.1)
 
     def _lay(self, pile: CentrePile, card: Known, call: EventType | None, verdict: Verdict | None = None) -> None:
         """With no `call`, the referee follows the table and says that it is unsure."""
         card.was_played = call != EventType.SPIT
         card.must_go_back = call not in (EventType.SPIT, EventType.PLAY)
+        card.blamed, card.unexplained = call == EventType.ILLEGAL, call is None
         t = card.top.since - LANDS_BEFORE_SEEN_S
         if call is None:
             reason = f"I could not follow the last card on the {pile.name} pile, so there is no call. Play on."
@@ -213,16 +237,20 @@ class Centre:
         else:
             event = self._event(call, card, t)
         if verdict and not verdict.is_legal:
-            event = replace(event, reason=verdict.reason, on=pile.cards[-1].card if verdict.is_foul else None)
+            on = pile.cards[-1].card if verdict.is_foul and pile.cards else None
+            event = replace(event, on=on, kind=verdict.breach, reason=verdict.reason, remedy=verdict.remedy)
         pile.cards.append(card)
         self.spit_due = False
         self._call(event)
 
     def _take_back(self, pile: CentrePile) -> None:
         card = pile.cards.pop()
-        if card.owner and card.was_played:
+        if card.owner and (card.was_played or card.blamed):
             self._call(self._event(EventType.RETRACT, card, min(card.top.seen + 0.1, self._now)))
+        if card.owner and card.was_played:
             self._rows[card.owner].take_back(card, self._now)
+        if card.blamed:
+            self._call(put_right(self._now, card.owner))
 
     def _event(self, call: EventType, card: Known, t: float) -> Event:
         return Event(t=t, called_at=self._now, type=call, player=card.owner, card=card.card, pile=card.pile)

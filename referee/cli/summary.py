@@ -1,0 +1,29 @@
+"""What `watch` says when the video is over."""
+
+from collections import Counter
+from dataclasses import replace
+
+from referee.judging.events import Event, EventType, counted, holdings
+from referee.rules.cards import Player
+from referee.rules.house import Game
+
+
+def summary(calls: list[Event], game: Game) -> str:
+    counts = Counter((call.type, call.player) for call in calls)
+    lines = []
+    for player in Player:
+        fouls = counts[EventType.ILLEGAL, player] + counts[EventType.FOUL, player]
+        lines.append(f"{player}: {counted(counts[EventType.PLAY, player], 'play')}, {counted(fouls, 'foul')}")
+    if game != Game.SPEED:
+        lines.append(counted(counts[EventType.STALEMATE, None], "stalemate"))
+    for call in calls:
+        if call.type in (EventType.ROUND_END, EventType.SLAP, EventType.WIN):
+            lines.append(str(replace(call, remedy=None)))
+        elif call.type == EventType.COUNT and call.round and call.cards:
+            lines.append(f"After round {call.round}, {holdings(call.cards, bool(call.estimate))}")
+    last = [call.type for call in calls if call.type != EventType.NOTICE][-1:]
+    if last == [EventType.ROUND_END]:
+        lines.append("No slap was seen.")
+    elif last != [EventType.WIN] and (game != Game.SPIT or last != [EventType.COUNT]):
+        lines.append(f"The end of the {'round' if game == Game.SPIT else 'game'} was not seen.")
+    return "\n  ".join(["Summary", *lines])

@@ -1,0 +1,1 @@
+"""Judges Spit, where the best evidence about the centre lies in the rows."""

@@ -1,0 +1,132 @@
+"""Follows a match of Spit: finds each deal, judges the round and the slap, and starts over when lost."""
+
+from dataclasses import dataclass, field, replace
+
+from referee.judging.events import Event, EventType, Notice, notice
+from referee.judging.spit.early_slaps import EarlySlaps
+from referee.judging.spit.race import Ending, judge_race
+from referee.judging.spit.round import RoundJudge
+from referee.judging.spit.score import Score
+from referee.rules.cards import Pile, Player
+from referee.rules.house import Rules, SlapRule
+from referee.rules.spit.match import Finish, has_race, wins_outright
+from referee.tracking.layout import Layout, spit_layout
+from referee.tracking.search import LayoutSearch
+from referee.tracking.strikes import StrikeTimer
+from referee.tracking.tracker import Tracker
+from referee.tracking.views import TableView
+from referee.vision.watcher import Look, Sight
+
+_RACE_S = 10.0  # nobody is going to slap after this long
+_CLEARED_S = 4.0  # gathering and dealing take longer than this
+_LOST = "I have lost track of the table. No calls until I can see both rows and the centre again."
+
+
+@dataclass
+class _Round:
+    tracker: Tracker
+    judge: RoundJudge
+    strikes: StrikeTimer = field(default_factory=StrikeTimer)
+    early_slaps: EarlySlaps = field(default_factory=EarlySlaps)
+    finish: tuple[Finish, int] | None = None
+
+
+class SpitUmpire:
+    def __init__(self, rules: Rules, a_has: int | None = None) -> None:
+        self.view: TableView | None = None
+        self._rules, self._score = rules, Score(rules, a_has)
+        self._search = LayoutSearch(spit_layout)
+        self._round: _Round | None = None
+        self._interrupted = False  # a round was under way when the table was lost
+        self._old_table_seen: float | None = None  # between rounds: when the last one's cards last lay there
+
+    def judge(self, sight: Sight) -> list[Event]:
+        calls: list[Event] = []
+        if sight.look and not (self._round and self._round.judge.has_begun):
+            calls += self._look_for_table(sight, sight.look)
+        if self._round and not self._round.finish:
+            calls += self._follow(self._round, sight)
+        elif self._round:
+            calls += self._race(self._round, sight)
+        return calls
+
+    def _look_for_table(self, sight: Sight, look: Look) -> list[Event]:
+        layout, score = self._search.look(sight, look), self._score
+        if layout is None or not self._improves(layout, sight.t):
+            return []
+        calls = []
+        if not layout.fresh_deal:
+            score.join_late()
+            calls.append(notice(sight.t, Notice.FOUND_TABLE, "I can see the table, and am following from here."))
+        elif self._interrupted:
+            score.skip_round()
+        judge = RoundJudge(self._rules, score, layout.fresh_deal)
+        if self._round and layout.fresh_deal:
+            judge.carry_on_from(self._round.judge)
+        self._round, self._interrupted = _Round(Tracker(layout, sight.t), judge), False
+        return calls
+
+    def _improves(self, layout: Layout, t: float) -> bool:
+        if layout.fresh_deal:
+            current = self._round and self._round.tracker.layout
+            return not current or layout.cards > current.cards or not layout.agrees_with(current, 0.6)
+        if layout.bare and all(self._score.reserve(player).stop > 1 for player in Player):
+            return False  # more likely a pile is unreadable than that there is only one
+        if self._old_table_seen is None:
+            return True
+        if t - self._old_table_seen < _CLEARED_S:
+            self._old_table_seen = t
+        return t - self._old_table_seen >= _CLEARED_S and layout.cards > self._rules.stockpiles + 1
+
+    def _follow(self, current: _Round, sight: Sight) -> list[Event]:
+        tracker, judge = current.tracker, current.judge
+        current.early_slaps.listen(sight.knocks, current.strikes)
+        current.strikes.keep(sight, tracker.to_table)
+        if not sight.look:
+            return []
+        self.view = tracker.follow(sight, sight.look)
+        if tracker.is_lost(sight.t):
+            self._round = self.view = None
+            if not judge.has_begun:
+                return []
+            self._score.earlier, self._interrupted = judge.tally(), True
+            return [notice(sight.t, Notice.LOST_TRACK, _LOST)]
+        calls = judge.judge(self.view)
+        if judge.has_begun:
+            self._search.seats, self._old_table_seen = tracker.to_table, None
+            calls += current.early_slaps.judge(judge, current.strikes, tracker, sight.t)
+        if judge.ending:
+            current.finish = self._score.finish(judge.tally(), judge.ending.finisher, judge.cards_in_rows())
+            self.view, advice = None, _what_next(self._rules, current.finish[0])
+            calls = [replace(call, remedy=advice) if call.type == EventType.ROUND_END else call for call in calls]
+        return calls
+
+    def _race(self, current: _Round, sight: Sight) -> list[Event]:
+        ending, finish = current.judge.ending, current.finish
+        assert ending and finish
+        if wins_outright(self._rules, finish[0]):
+            return [self._settle(finish, None, None, ending.by, sight.t)]
+        current.strikes.keep(sight, current.tracker.to_table)
+        first = self._first_hand(current, ending, has_race(self._rules, finish[0]), sight.t)
+        if first:
+            count = self._settle(finish, first.player, first.pile, first.t, sight.t)
+            return [first, count] if has_race(self._rules, finish[0]) else [count]
+        return [self._settle(finish, None, None, ending.by, sight.t)] if sight.t > ending.by + _RACE_S else []
+
+    def _first_hand(self, current: _Round, ending: Ending, racing: bool, now: float) -> Event | None:
+        stops = current.strikes.stops(ending.after, current.tracker.piles)
+        if racing:
+            return judge_race(ending, stops, current.strikes.knocks, now)
+        return judge_race(ending, [stop for stop in stops if stop.player == ending.finisher], (), now)
+
+    def _settle(
+        self, finish: tuple[Finish, int], first: Player | None, pile: Pile | None, t: float, now: float
+    ) -> Event:
+        self._round, self._old_table_seen = None, now
+        return replace(self._score.settle(*finish, first, pile, t), called_at=now)
+
+
+def _what_next(rules: Rules, finish: Finish) -> str | None:
+    if not has_race(rules, finish):
+        return None if wins_outright(rules, finish) else f"{finish.finisher}, put a hand on the pile you choose."
+    return "Slap the pile you want!" if rules.slap == SlapRule.TOUCHED else "Slap the smaller pile!"

@@ -1,0 +1,107 @@
+"""The game and the house rules in force, as one value."""
+
+from dataclasses import dataclass, fields
+from enum import StrEnum
+from functools import cache
+
+from referee.rules.cards import DECK, RANKS, Card
+from referee.rules.verdicts import Breach, Verdict
+
+RACE_S = 0.5  # two cards this close together were racing to the pile
+TAKE_BACK_S = 3.0  # no stalemate this soon after a foul
+
+
+class Game(StrEnum):
+    SPIT = "spit"
+    SPEED = "speed"
+    CALIFORNIA = "california"
+
+
+class SlapRule(StrEnum):
+    """What the end of a round earns."""
+
+    SMALLER = "smaller"
+    TOUCHED = "touched"
+    FINISHER_CHOOSES = "finisher-chooses"
+
+
+class ShortDeal(StrEnum):
+    """How to deal with too few cards for a full row."""
+
+    WHOLE_PILES = "whole-piles"
+    EVERYTHING = "everything"
+
+
+CHOICES: dict[str, tuple[object, ...]] = {
+    "game": tuple(Game),
+    "stockpiles": (4, 5),
+    "alternating_colours": (True, False),
+    "equal_rank_stacking": (True, False),
+    "ace_low": (True, False),
+    "slap": tuple(SlapRule),
+    "short_deal": tuple(ShortDeal),
+    "same_rank": (True, False),
+}
+HOUSE_RULES = {
+    Game.SPIT: ("stockpiles", "alternating_colours", "equal_rank_stacking", "ace_low", "slap", "short_deal"),
+    Game.SPEED: ("alternating_colours", "ace_low", "same_rank"),
+    Game.CALIFORNIA: (),
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rules:
+    """House rules combine freely, and one that the game does not have is ignored. Raises ValueError for a bad value."""
+
+    game: Game = Game.SPIT
+    stockpiles: int = 5
+    alternating_colours: bool = False
+    equal_rank_stacking: bool = False
+    ace_low: bool = False
+    slap: SlapRule = SlapRule.SMALLER
+    short_deal: ShortDeal = ShortDeal.WHOLE_PILES
+    same_rank: bool = True
+
+    def __post_init__(self) -> None:
+        for field in fields(self):
+            value, choices = getattr(self, field.name), CHOICES[field.name]
+            if value not in choices:
+                raise ValueError(f"{field.name} cannot be {value!r}: choose from {', '.join(map(str, choices))}")
+            object.__setattr__(self, field.name, choices[choices.index(value)])  # so that "speed" is Game.SPEED
+
+    def check_play(self, card: Card, on: Card) -> Verdict:
+        """May `card` be played on a centre pile that shows `on`? In California Speed the card played never matters."""
+        if self.game == Game.CALIFORNIA:
+            return Verdict("any card may cover a matched one")
+        gap = abs(RANKS.index(card.rank) - RANKS.index(on.rank))
+        round_the_corner, remedy = gap == len(RANKS) - 1, f"Take {card} back, and any card played on it."
+        if gap == 0 and not (self.game == Game.SPEED and self.same_rank):
+            return Verdict(f"{card.rank} cannot go on another {on.rank}", Breach.WRONG_RANK, remedy)
+        if round_the_corner and self.ace_low:
+            return Verdict(f"the ace is low, so {card.rank} is not next to {on.rank}", Breach.WRONG_RANK, remedy)
+        if gap > 1 and not round_the_corner:
+            return Verdict(f"{card.rank} is not next to {on.rank}", Breach.WRONG_RANK, remedy)
+        if self.alternating_colours and card.is_red == on.is_red:
+            colour = "red" if card.is_red else "black"
+            return Verdict(f"a {colour} card cannot go on a {colour} one", Breach.WRONG_COLOUR, remedy)
+        return Verdict(f"{card.rank} is next to {on.rank}" if gap else f"{card.rank} may go on another {on.rank}")
+
+
+def check_race(rules: Rules, card: Card, on: Card, before: Card, seconds_behind: float) -> Verdict:
+    """As `check_play`, when the opponent has just played `on` over `before`."""
+    verdict = rules.check_play(card, on)
+    if not verdict.is_legal and seconds_behind <= RACE_S and rules.check_play(card, before).is_legal:
+        return Verdict(f"the {on.rank} got there first", Breach.TOO_LATE, f"Take {card} back.")
+    return verdict
+
+
+@cache
+def playable(rules: Rules) -> dict[Card, frozenset[Card]]:
+    """For each card, those that may be played on it."""
+    return {on: frozenset(card for card in DECK if rules.check_play(card, on).is_legal) for on in DECK}
+
+
+def ignored(rules: Rules) -> list[str]:
+    """The house rules that are set but mean nothing in the game chosen."""
+    changed = [field.name for field in fields(rules) if getattr(rules, field.name) != field.default]
+    return [name for name in changed if name not in ("game", *HOUSE_RULES[rules.game])]

@@ -1,0 +1,72 @@
+"""Reads the game and house rules from a small TOML file."""
+
+import re
+import tomllib
+from difflib import get_close_matches
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from referee.errors import RefereeError
+from referee.rules.house import CHOICES, Rules
+
+_LARGEST = 64_000  # bytes
+_BARE_WORD = re.compile(r"^([^=#\n]+=[ \t]*)([A-Za-z][\w \t-]*?)(?=[ \t]*(#.*)?$)", re.MULTILINE)
+_SPELLINGS = {"alternating-colors": "alternating-colours", "california-speed": "california"}
+_SWITCHES = {"yes": "true", "on": "true", "no": "false", "off": "false"}
+
+
+def load_rules(path: str | PathLike[str]) -> Rules:
+    """Raises `RefereeError`, naming the key and its valid choices, if the file cannot be used."""
+    chosen: dict[str, Any] = {}
+    names = {_plain(name): name for name in CHOICES}
+    for key, value in _settings(Path(path)).items():
+        name = names.get(_plain(key))
+        if name is None:
+            close = [f" Did you mean {names[near]}?" for near in get_close_matches(_plain(key), names, 1)]
+            raise RefereeError(f'{path}: there is no rule "{key}".{"".join(close)} The rules are {", ".join(CHOICES)}.')
+        if name in chosen:
+            raise RefereeError(f"{path}: {name} is set twice. Remove one of the lines.")
+        choices = {_plain(choice): choice for choice in CHOICES[name]}
+        word = _SWITCHES.get(_plain(value), _plain(value))
+        if word not in choices:
+            raise RefereeError(f'{path}: {key} cannot be "{value}". Choose from {", ".join(choices)}.')
+        chosen[name] = choices[word]
+    return Rules(**chosen)
+
+
+def _plain(word: object) -> str:
+    plain = re.sub(r"[\s_-]+", "-", str(word).strip().lower())
+    return _SPELLINGS.get(plain, plain)
+
+
+def _settings(path: Path) -> dict[str, object]:
+    try:
+        with path.open("rb") as file:
+            data = file.read(_LARGEST + 1)
+        text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig", errors="replace")
+    except OSError as error:
+        raise RefereeError(f"Cannot read the rules file {path} ({error.strerror}). Check its name.") from None
+    if len(data) > _LARGEST or "\0" in text:
+        raise RefereeError(f"{path} is not a rules file. Write one with `spit-referee rules --toml`.")
+    # TOML itself refuses `ace_low = True` and `game = Speed`, which is how people write them.
+    lines = text.splitlines()
+    try:
+        return tomllib.loads(_BARE_WORD.sub(r'\1"\2"', "\n".join(lines)))
+    except tomllib.TOMLDecodeError as error:
+        at = re.search(r"at line (\d+)", str(error))
+        number = int(at[1]) if at else len(lines)
+        line = lines[number - 1].strip()
+        key = next((name for name in CHOICES if _plain(line).startswith(_plain(name))), None)
+        advice = f"Set {key} once, as `{key} = ` and one of {', '.join(map(_plain, CHOICES[key]))}" if key else None
+        advice = advice or f"Write each line as `rule = value`. The rules are {', '.join(CHOICES)}"
+        raise RefereeError(f"{path}: cannot read line {number}, `{line}`. {advice}.") from None
+
+
+def as_toml(rules: Rules) -> str:
+    lines = []
+    for name, choices in CHOICES.items():
+        value = getattr(rules, name)
+        written = f'"{value}"' if isinstance(value, str) else _plain(value)
+        lines.append(f"{f'{name} = {written}':<32}# {', '.join(map(_plain, choices))}")
+    return "\n".join(lines)
