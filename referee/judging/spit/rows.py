@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cache
-from itertools import permutations
 
 from referee.judging.cards import Known
 from referee.rules.cards import Player
@@ -11,6 +10,7 @@ from referee.tracking.views import NEVER, PlaceView, Shows, Top
 
 _IN_HAND_S = 5.0  # a card gone for longer than this was played unseen
 _SAME_CARD = 0.25
+_TURNING_S = 1.2  # a slot is bare for this long at most while its last card is being turned up
 
 
 @dataclass(eq=False)
@@ -22,6 +22,7 @@ class Slot:
     history: list[Known] = field(default_factory=list)
     backs: int = 0  # len(history) + 1 when a back was last seen
     emptied: bool = False  # all that was dealt here has gone
+    turning: bool = False  # it is bare, but should hold one more card, which may be in the air
     before: Top | None = None  # the top before this one
 
     @property
@@ -51,19 +52,13 @@ class Moved:
 @cache
 def _possible_depths(sizes: tuple[int, ...], evidence: tuple[tuple[int, bool], ...]) -> list[set[int]]:
     """For each slot along a row dealt in those sizes, given the cards it has shown and whether that was all."""
-    # Nearly everyone deals from one end to the other, but which end shows only in play.
-    for deals in ((sizes, sizes[::-1]), permutations(sizes)):
-        fitting = [
-            deal
-            for deal in deals
-            if all(
-                depth == shown if emptied else depth >= shown
-                for depth, (shown, emptied) in zip(deal, evidence, strict=True)
-            )
-        ]
-        if fitting:
-            return [set(depths) for depths in zip(*fitting, strict=True)]
-    return []
+    # Players deal from one end to the other, but which end shows only in play.
+    fitting = [
+        deal
+        for deal in (sizes, sizes[::-1])
+        if all(n == shown if emptied else n >= shown for n, (shown, emptied) in zip(deal, evidence, strict=True))
+    ]
+    return [set(depths) for depths in zip(*fitting, strict=True)]
 
 
 class Row:
@@ -93,6 +88,8 @@ class Row:
             elif view.top.shows == Shows.FACE and slot.history and view.top.seen > (slot.history[-1].lifted or t) + 0.3:
                 self._uncover(slot, replace(view.top, since=t))  # it went to the centre and is back, as it lay
             slot.view, slot.top = view, view.top
+            if slot.turning and t > slot.top.since + _TURNING_S:
+                slot.turning, slot.emptied, slot.backs = False, True, 0
         for lifted in list(self.in_hand):
             if twin := self.twin_of(lifted):
                 self.in_hand.remove(lifted)
@@ -111,6 +108,8 @@ class Row:
         if gone:
             gone.lifted = gone.missed = top.since
             self.in_hand.append(gone)
+        under = self._face_down()[slot] if top.shows == Shows.NOTHING else {0}
+        slot.turning = min(under) > 0
         if top.shows == Shows.FACE:
             if slot.buried and slot.buried[-1].likeness(top) > _SAME_CARD:
                 slot.showing = slot.buried.pop()
@@ -118,7 +117,7 @@ class Row:
             else:
                 slot.showing = Known(top, self.player, arrived=top.since, dealt_here=not slot.emptied)
                 slot.history.append(slot.showing)
-        else:
+        elif not slot.turning:
             slot.buried.clear()
             slot.backs = len(slot.history) + 1 if top.shows == Shows.BACK else 0
             slot.emptied = top.shows == Shows.NOTHING
@@ -182,7 +181,7 @@ class Row:
         )
 
     def is_cleared(self) -> bool:
-        if self.cards():
+        if self.cards() or any(slot.turning for slot in self.slots.values()):
             return False
         hidden = self._face_down()
         return all(
@@ -194,7 +193,7 @@ class Row:
     def is_in_plain_view(self, t: float) -> bool:
         """Every slot shows, now, a face or bare table."""
         return not self.in_hand and all(
-            slot.top.seen > t - 0.3 if slot.showing else slot.top.shows == Shows.NOTHING for slot in self.slots.values()
+            slot.top.seen > t - 0.3 if slot.showing else slot.top.shows == Shows.NOTHING and not slot.turning for slot in self.slots.values()
         )
 
     def is_as_it_was(self, t: float) -> bool:
