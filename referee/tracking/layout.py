@@ -23,6 +23,12 @@ class Layout:
     bare: tuple[int, ...] = ()  # the piles that were only assumed, since no card lay there
     rows: dict[Player, float] = field(default_factory=dict)  # the y of each row of stockpiles
 
+    def has_rows_of(self, other: "Layout") -> bool:
+        """Do the rows run along the same lines? Where they seem to end depends on what the hands hide."""
+        ends = np.array([(x, y) for y in self.rows.values() for x in (-2, 2)])
+        found = project(other.to_table @ np.linalg.inv(self.to_table), ends)[:, 1]
+        return bool(np.abs(found - np.repeat(list(other.rows.values()), 2)).max() < 0.6)
+
     def agrees_with(self, other: "Layout", within: float) -> bool:
         if self.piles.shape != other.piles.shape:
             return False

@@ -56,7 +56,7 @@ class Place:
         self.top: Top | None = None
         self._touched = dict.fromkeys(Player, NEVER)
         self._felt = dict.fromkeys(Player, NEVER)
-        self._glimpsed = NEVER
+        self._glimpsed = self._approached = NEVER
         self._hand_time = dict.fromkeys(Player, 0.0)
         self._candidate: tuple[Glimpse, float] | None = None
         self._logits, self._weight = np.zeros(0), 0.0
@@ -74,6 +74,8 @@ class Place:
         """Takes in how much of the place, and of its surroundings, is under that player's arms."""
         fade = math.exp((self._felt[player] - t) / _HAND_FADES_S)
         self._hand_time[player], self._felt[player] = self._hand_time[player] * fade + over + around, t
+        if around > 0.03:
+            self._approached = t
         if over > 0.1:
             self._touched[player] = t
 
@@ -100,7 +102,7 @@ class Place:
         agreement = float(glimpse.odds @ top.odds) / float(top.odds.max())
         if shift(glimpse.quad, top.quad) > _SAME_POSE:
             return agreement > 0.5 and glimpse.is_legible
-        untouched = max(self._touched.values()) < top.seen and glimpse.let_go
+        untouched = self._approached < top.seen and glimpse.let_go
         return agreement > 0.15 or untouched
 
     def _reinforce(self, glimpse: Glimpse, top: Top, t: float) -> Top:

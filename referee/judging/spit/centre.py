@@ -25,6 +25,7 @@ from referee.tracking.views import NEVER, Shows, TableView, Top
 _SURE = 0.95
 _RECOGNISABLE = 0.1  # a foul is never called on a card that does not look the part
 _PATIENCE_S = 1.5
+_ROWS_SHOW_S = 0.9
 _HELD_S = 0.6  # a card that lies still this long has landed, even with a hand on it
 TOGETHER_S = 1.2  # between the two cards of one spit
 
@@ -83,14 +84,26 @@ class Centre:
                 if (
                     story.card
                     and story.chance > _SURE
+                    and not self._is_far_fetched(story, landing.top)
                     and any(story.card in row.cards() for row in self._rows.values())
                 ):
                     landing.claim = story
                     self._give_up(story.card, landing.top.since)
 
+    def _is_far_fetched(self, story: Explanation, top: Top) -> bool:
+        """It has `top` misread, and a card gone that may only be under an arm."""
+        card = story.card
+        return bool(card and not card.pile and not card.lifted and card.likeness(top) < _RECOGNISABLE)
+
     def _explain(self, pile: CentrePile, top: Top) -> Explanation:
         spit_due = self.spit_due or bool(self.awaited) or abs(top.since - self._last_spit) < TOGETHER_S
-        return explain(top, pile.cards, self._other(pile).cards, self._rows.values(), self._rules, spit_due)
+        other, rows = self._other(pile), self._rows.values()
+        spit_due = spit_due or any(
+            explain(rival.top, other.cards, pile.cards, rows, self._rules, False).card is None
+            for rival in other.waiting
+            if not rival.claim and abs(top.since - rival.top.since) < TOGETHER_S
+        )
+        return explain(top, pile.cards, other.cards, rows, self._rules, spit_due)
 
     def _resolve(self, pile: CentrePile, landing: Landing) -> bool:
         """False while it is better to wait."""
@@ -104,7 +117,8 @@ class Centre:
             return True  # held over the pile and withdrawn
         story = landing.claim or self._explain(pile, top)
         fleeting = covered and (not top.let_go or top.seen - top.since < 0.15)
-        if story.chance < _SURE and not covered and self._now - top.since < 0.3:
+        wait = _ROWS_SHOW_S if self._is_far_fetched(story, top) else 0.3 * (story.chance < _SURE)
+        if not covered and self._now - top.since < wait:
             return False  # the rows may soon show which card has gone
         if fleeting and (story.card is None or story.card.likeness(top) < _RECOGNISABLE):
             return True  # a misread, half under a hand
@@ -139,7 +153,7 @@ class Centre:
         """A card not seen before was spat, or turned up and played too fast to read."""
         top, other = landing.top, self._other(pile)
         player = landing.hand or self._spitters[pile.name]
-        card, row = Known(top, player, pile.name), self._rows[player]
+        card, row, rows = Known(top, player, pile.name), self._rows[player], self._rows.values()
         partnered = abs(top.since - self._last_spit) < TOGETHER_S or any(
             abs(top.since - rival.top.since) < TOGETHER_S
             and not rival.claim
@@ -149,16 +163,15 @@ class Centre:
         from_the_row = bool(row.in_hand) or row.may_hide_a_play(top.since - 2)
         due = (self.spit_due or self.awaited == player) and not from_the_row
         waited = self._now - top.since
-        # Out of turn, it is a spit only if it is plainly a new card and none is missing from the rows.
-        plainly_new = waited > _HELD_S and card.sureness > _SURE and self._explain(pile, top).chance > _SURE
-        accounted_for = not from_the_row and all(r.is_accounted_for(top.since) for r in self._rows.values())
-        if not pile.cards or partnered or due or (plainly_new and accounted_for and landing.hand and top.let_go):
+        fits = bool(pile.cards) and self._rules.check_play(card.card, pile.cards[-1].card).is_legal
+        out_of_turn = waited > _HELD_S and not (fits and from_the_row) and doubts.is_plainly_new(landing, pile, rows)
+        if not pile.cards or partnered or due or out_of_turn:
             self._last_spit = top.since
             self._spitters = {pile.name: player, other.name: player.opponent}
             self._lay(pile, card, EventType.SPIT)
-        elif waited < _HELD_S or (waited < TOGETHER_S and len(pile.waiting) == 1 and not from_the_row):
+        elif waited < _HELD_S or (waited < TOGETHER_S and len(pile.waiting) == 1 and not (fits and from_the_row)):
             return False
-        elif from_the_row and self._rules.check_play(card.card, pile.cards[-1].card).is_legal:
+        elif fits and from_the_row:
             self._lay(pile, card, EventType.PLAY)
         else:
             self._lay(pile, card, None)

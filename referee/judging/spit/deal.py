@@ -53,7 +53,7 @@ class DealJudge:
             reason = f"The piles were taken the other way round. {holdings(score.cards, False)}"
             self._call(notice(now, Notice.RECOUNT, reason))
             return
-        if score.is_assumed and all(piles.start == 4 for piles in shown.values()) and self._rules.stockpiles == 5:
+        if score.is_assumed and [shown[player].start for player in seen] == [4, 4] and self._rules.stockpiles == 5:
             score.misdealt = True
             reason = "Both rows have four stockpiles. If that is your house rule, start me with it."
             self._call(notice(now, Notice.UNSURE, reason))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from referee.judging.cards import Known, chance_it_fits
-from referee.judging.landings import CentrePile
+from referee.judging.landings import CentrePile, Landing
 from referee.judging.spit.rows import Row
 from referee.rules.house import Rules
 
@@ -57,3 +57,10 @@ def hidden_too_long(landed: Known, pile: CentrePile, rows: Iterable[Row], undern
     if landed.top.since - last_seen < _SEVERAL_CARDS_S:
         return False
     return bool(underneath) or any(pile.touched[r.player] >= last_seen and r.may_hide_a_play(last_seen) for r in rows)
+
+
+def is_plainly_new(landing: Landing, pile: CentrePile, rows: Iterable[Row]) -> bool:
+    """A card that can only have come from a reserve: well read, laid in one visit, and missed from no row."""
+    top, last_seen = landing.top, pile.cards[-1].top.seen if pile.cards else landing.top.since
+    well_seen = bool(landing.hand) and top.let_go and top.odds.max() > 0.95 and top.since - last_seen < _SEVERAL_CARDS_S
+    return well_seen and all(row.is_accounted_for(top.since, back_to=last_seen - 1) for row in rows)

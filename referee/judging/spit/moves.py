@@ -64,6 +64,8 @@ class MoveJudge:
             if pending.went_to_centre:
                 return True
             verdict = check_stacking(self._rules, card.card, None)
+        elif any(other.row is row and other.move.card.arrived > card.arrived for other in self._pending):
+            return True  # if there are too many now, the later move made them so
         else:
             verdict = check_new_stockpile(self._rules, card.card, row.stockpiles_seen(card.arrived))
             if verdict.is_legal:

@@ -10,6 +10,7 @@ from referee.tracking.views import NEVER, PlaceView, Shows, Top
 
 _IN_HAND_S = 5.0  # a card gone for longer than this was played unseen
 _SAME_CARD = 0.25
+_BLIND_PLAY_S = 0.6  # the least that a slot is hidden while its card is turned up and played in one motion
 _TURNING_S = 1.2  # a slot is bare for this long at most while its last card is being turned up
 
 
@@ -23,6 +24,7 @@ class Slot:
     backs: int = 0  # len(history) + 1 when a back was last seen
     emptied: bool = False  # all that was dealt here has gone
     turning: bool = False  # it is bare, but should hold one more card, which may be in the air
+    long_hidden: float = NEVER  # when it last came out from a long time under a hand
     before: Top | None = None  # the top before this one
 
     @property
@@ -87,6 +89,8 @@ class Row:
                 slot.showing.top = view.top
             elif view.top.shows == Shows.FACE and slot.history and view.top.seen > (slot.history[-1].lifted or t) + 0.3:
                 self._uncover(slot, replace(view.top, since=t))  # it went to the centre and is back, as it lay
+            if view.top.seen > slot.top.seen + _BLIND_PLAY_S and view.top.serial == slot.top.serial:
+                slot.long_hidden = t
             slot.view, slot.top = view, view.top
             if slot.turning and t > slot.top.since + _TURNING_S:
                 slot.turning, slot.emptied, slot.backs = False, True, 0
@@ -202,9 +206,10 @@ class Row:
             slot.top.since <= t and (slot.showing or slot.top.shows != Shows.FACE) for slot in self.slots.values()
         )
 
-    def is_accounted_for(self, since: float) -> bool:
-        """Every card has been seen in its place after that time."""
-        return not self.in_hand and all(card.top.seen > since for card in self.cards())
+    def is_accounted_for(self, since: float, back_to: float) -> bool:
+        """Every slot has been seen after that time, and no face-down card was hidden long enough to be played."""
+        slots = [slot for slot in self.slots.values() if slot.showing or not slot.emptied]
+        return not self.in_hand and all(s.top.seen > since and (s.showing or s.long_hidden < back_to) for s in slots)
 
     def stockpiles_seen(self, since: float) -> int:
         """A back that has never had a face on it may be the reserve, and is not counted."""

@@ -57,8 +57,8 @@ class SpitJudge:
             return
         under = {p: under[-1] for p in Pile if (under := [c for c in self._centre.piles[p].cards if c is not card])}
         position = Position(self._rules, self._rows, under)
-        # Either player could have stirred since, so only cards that lay there before the spit count.
-        unchanged = all(row.is_as_it_was(card.top.since - 0.5) for row in self._rows.values())
+        # A card turned up or moved since the spit says nothing about whether it was due.
+        unchanged = all(row.is_as_it_was(card.top.since) for row in self._rows.values())
         too_soon = bool(under) and unchanged and position.has_surely_a_move()
         before = replace(position.table(), reserves=dict.fromkeys(Player, (card.card,)))
         self._lone = _Lone(card, spit, before, too_soon, under.get(pile.other))
@@ -86,6 +86,8 @@ class SpitJudge:
 
     def _judge(self, lone: _Lone, now: float) -> None:
         player, other = lone.spit.player, self._centre.piles[lone.spit.pile.other]
+        if lone.other_top and lone.other_top.top.since > lone.card.top.since - TOGETHER_S:
+            return  # something did come down on the other pile, and may have been a spit
         came = other.touched[player.opponent] > lone.card.top.since - TOGETHER_S  # perhaps with a card we missed
         stayed_away = self._left(player.opponent).start > 0 and (lone.other_top or not came)
         opens_a_pile = lone.other_top and not lone.before.centre[lone.spit.pile] and self._centre.has_one_pile

@@ -69,7 +69,7 @@ class SpitUmpire:
     def _improves(self, layout: Layout, t: float) -> bool:
         if layout.fresh_deal:
             current = self._round and self._round.tracker.layout
-            return not current or layout.cards > current.cards or not layout.agrees_with(current, 0.6)
+            return not current or layout.cards > current.cards or not layout.has_rows_of(current)
         if layout.bare and all(self._score.reserve(player).stop > 1 for player in Player):
             return False  # more likely a pile is unreadable than that there is only one
         if self._old_table_seen is None:
