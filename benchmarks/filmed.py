@@ -26,43 +26,38 @@ class Case:
     name: str
     rules: Rules
     habits: Habits
-    shot: Shot = Shot()  # noqa: RUF009
+    shot: Shot
+    shows: tuple[str, ...] = ()  # text that its true events must hold, so that the rule in question comes up
     rounds: int = 1
     cards: int | None = None  # A's, when the match starts late; the referee is told
-    to_the_win: bool = False
     piles: int = 8
 
     def script(self, seed: int) -> Script:
-        """A match to the win is the first from that seed on that ends in time. How it is called plays no part."""
+        """The first game from that seed on that shows what it should. How it is called plays no part."""
         scripts = (
             play_match(n, self.habits, self.rules, rounds=self.rounds, cards=self.cards or 26, piles=self.piles)
             for n in count(seed)
         )
-        return next(s for s in scripts if not self.to_the_win or any(event["type"] == "win" for event in s.events))
+        return next(script for script in scripts if all(text in json.dumps(script.events) for text in self.shows))
 
 
+_ABOVE, _TILTED, _SIDE = Shot(), Shot(tilt=30, turn=15), Shot(tilt=30, turn=-90)
+_PORTRAIT, _WIN = Shot((720, 1280), tilt=5), '"win"'
+_EVERYTHING, _CALIFORNIA = Rules(short_deal=ShortDeal.EVERYTHING), Rules(game=Game.CALIFORNIA)
 CASES = (
-    Case("four-stockpiles", Rules(stockpiles=4), _UNRULY, Shot(tilt=30, turn=15)),
-    Case("alternating-colours", Rules(alternating_colours=True), _UNRULY),
-    Case("equal-rank-stacking", Rules(equal_rank_stacking=True), _UNRULY, Shot(tilt=25)),
-    Case("ace-low", Rules(ace_low=True), replace(_UNRULY, reserves_in_view=False), Shot((720, 1280), tilt=5)),
-    Case("slap-touched", Rules(slap=SlapRule.TOUCHED), replace(_UNRULY, messy=True)),
-    Case("finisher-chooses", Rules(slap=SlapRule.FINISHER_CHOOSES), _UNRULY, Shot(tilt=30, turn=-90)),
-    Case("deal-everything", Rules(short_deal=ShortDeal.EVERYTHING), _UNRULY, cards=13),
-    Case("speed", Rules(game=Game.SPEED), replace(_UNRULY, fouls=0.2, messy=True), to_the_win=True),
-    Case("california-8", Rules(game=Game.CALIFORNIA), _UNRULY, rounds=2, to_the_win=True),
-    Case("california-4", Rules(game=Game.CALIFORNIA), replace(_UNRULY, fouls=0.3), Shot(tilt=30), rounds=4, piles=4),
-    Case("match-from-the-deal", Rules(), _STRONGER_A, rounds=5, to_the_win=True),
-    Case("match-late", Rules(), replace(_STRONGER_A, messy=False), Shot(tilt=30, turn=-90), 3, 17, to_the_win=True),
-    Case(
-        "match-late-for-b",
-        Rules(short_deal=ShortDeal.EVERYTHING),
-        replace(_STRONGER_A, edge=-0.85, shuffle_s=20),
-        Shot(tilt=25, turn=10),
-        rounds=2,
-        cards=35,
-        to_the_win=True,
-    ),
+    Case("four-stockpiles", Rules(stockpiles=4), _UNRULY, _TILTED, ("too_many_stockpiles", "illegal")),
+    Case("alternating-colours", Rules(alternating_colours=True), _UNRULY, _ABOVE, ("wrong_colour",)),
+    Case("equal-rank-stacking", Rules(equal_rank_stacking=True), _UNRULY, _ABOVE, ("stacked_on", "stacking")),
+    Case("ace-low", Rules(ace_low=True), replace(_UNRULY, reserves_in_view=False), _PORTRAIT, ("ace is low",)),
+    Case("slap-touched", Rules(slap=SlapRule.TOUCHED), replace(_UNRULY, messy=True), _ABOVE, ("several_cards",)),
+    Case("finisher-chooses", Rules(slap=SlapRule.FINISHER_CHOOSES), _UNRULY, _SIDE, ("two_hands",)),
+    Case("deal-everything", _EVERYTHING, _UNRULY, _ABOVE, ("empty_pile",), cards=13),
+    Case("speed", Rules(game=Game.SPEED), replace(_UNRULY, fouls=0.2, messy=True), _ABOVE, (_WIN,)),
+    Case("california-8", _CALIFORNIA, _UNRULY, _ABOVE, (_WIN, "stalemate"), rounds=2),
+    Case("california-4", _CALIFORNIA, replace(_UNRULY, fouls=0.3), _TILTED, rounds=4, piles=4),
+    Case("match-from-the-deal", Rules(), _STRONGER_A, _ABOVE, (_WIN,), rounds=5),
+    Case("match-late", Rules(), replace(_STRONGER_A, messy=False, misdeals=0.3), _SIDE, (_WIN, "wrong_deal"), 3, 17),
+    Case("match-late-for-b", _EVERYTHING, replace(_STRONGER_A, edge=-0.85, shuffle_s=20), _TILTED, (_WIN,), 2, 35),
 )
 
 
@@ -105,7 +100,9 @@ def measure(
     for case in CASES:
         if case.name.startswith(tuple(names or [""])):
             video, truths = filmed(case, seed, folder)
-            met.append(report(case, truths, [call.to_dict() for call in watch(video, case.rules, cards=case.cards)], totals))
+            met.append(
+                report(case, truths, [call.to_dict() for call in watch(video, case.rules, cards=case.cards)], totals)
+            )
     for kind in sorted({kind for kind, _ in totals}):
         true = totals[kind, "true"]
         print(f"{kind}: {true - totals[kind, 'missed']} of {true} found, {totals[kind, 'false']} false")

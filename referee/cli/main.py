@@ -17,7 +17,7 @@ from referee.cli.watching import watch_source
 from referee.errors import RefereeError
 from referee.rules.house import Rules
 
-app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 
 _Json = Annotated[bool, typer.Option("--json", help="Print JSON Lines, for scripts.")]
 _VideoOut = Annotated[Path | None, typer.Option("--out", help="Write an annotated video (.mp4, .mov or .mkv) here.")]

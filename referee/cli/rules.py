@@ -16,10 +16,12 @@ from referee.rules_file import as_toml, load_rules
 
 
 def _option(*names: str, about: str, **more: Any) -> Any:
-    return typer.Option(*names, help=about, rich_help_panel="Game and house rules", show_default=False, **more)
+    return typer.Option(*names, help=about, show_default=False, **more)
 
 
-File = Annotated[Path | None, _option("--rules", about="A TOML file of these. Flags outrank it.", readable=False)]
+File = Annotated[
+    Path | None, _option("--rules", about="A TOML file of the game and house rules. Flags outrank it.", readable=False)
+]
 WhichGame = Annotated[Game | None, _option(about="Spit, unless you say.", case_sensitive=False)]
 Stockpiles = Annotated[int | None, _option(about="In each row: 5, or 4.", min=4, max=5)]
 Colours = Annotated[bool | None, _option("--alternating-colours/--any-colour", about="A play must change colour.")]
@@ -51,12 +53,12 @@ def print_rules(rules: Rules, as_json: bool, toml: bool) -> None:
             f"{NAMES[rules.game]}, {f'with house rules for {house}' if house else 'by the standard rules'}",
             style="bold",
         )
-        results.print(Padding(_columns(in_full(rules), gap=1), (1, 0), expand=False), soft_wrap=False)
-        results.print(Panel(_columns(quick_card(rules), gap=0), title="Quick reference", expand=False), soft_wrap=False)
+        results.print(Padding(_columns(in_full(rules)), (1, 0), expand=False), soft_wrap=False)
+        results.print(Panel(_columns(quick_card(rules)), title="Quick reference", expand=False), soft_wrap=False)
 
 
-def _columns(lines: Lines, gap: int) -> Table:
-    table = Table.grid(padding=(0, 2, gap, 0))
+def _columns(lines: Lines) -> Table:
+    table = Table.grid(padding=(0, 2))
     table.add_column(style="bold", no_wrap=True)
     table.add_column(max_width=80)
     for line in lines:

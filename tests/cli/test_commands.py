@@ -7,6 +7,7 @@ from pathlib import Path
 import cv2
 import pytest
 
+from referee import Game, Rules
 from referee.bundled import DEMO_CLIP
 from referee.capture.video import VideoFile
 from referee.cli.watching import summary
@@ -102,7 +103,34 @@ def test_out_is_refused_before_it_can_do_harm(files, command, name):
 
 
 def test_the_summary_counts_the_round(demo_calls):
-    text = summary(demo_calls)
+    text = summary(demo_calls, Game.SPIT)
     assert "1 foul\n" in text
     assert "1 stalemate\n" in text
     assert "slapped first" in text
+
+
+def test_rules_prints_what_is_in_force_and_flags_outrank_the_file(tmp_path):
+    (tmp_path / "ours.toml").write_text("ace_low = true\nstockpiles = 4\n")
+    flags = ("--rules", tmp_path / "ours.toml", "--stockpiles", 5, "--slap", "Touched")
+    text = " ".join(run("rules", *flags).stdout.split())
+    assert all(
+        words in text for words in ("but not the king", "1-2-3-4-5", "slap the pile you want", "Quick reference")
+    )
+    assert Rules(**json.loads(run("rules", *flags, "--json").stdout)) == Rules(ace_low=True, slap="touched")
+
+
+def test_a_house_rule_that_the_game_lacks_is_pointed_out():
+    done = run("rules", "--game", "california", "--ace-low")
+    assert (done.returncode, done.stderr) == (0, "Ignoring ace_low: California Speed has no such house rule.\n")
+
+
+def test_watch_refuses_a_bad_rules_file_in_one_line(files, tmp_path):
+    (tmp_path / "ours.toml").write_text("game = 'sped'")
+    done = run("watch", files / "start.mp4", "--rules", tmp_path / "ours.toml")
+    assert (done.returncode, done.stderr.count("\n")) == (1, 1)
+    assert "spit, speed, california" in done.stderr
+
+
+def test_watch_takes_up_a_match_at_the_count_it_is_given(files):
+    calls = map(json.loads, run("watch", files / "start.mp4", "--cards", 30, "--json").stdout.splitlines())
+    assert [call["cards"] for call in calls if call["type"] == "round_start"] == [{"A": 30, "B": 22}]

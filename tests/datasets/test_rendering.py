@@ -32,4 +32,15 @@ def test_true_events_agree_with_the_rules():
                 pile, card = piles[event["pile"]], Card.parse(event["card"])
                 assert kind == "spit" or Rules().check_play(card, pile[-1]).is_legal == (kind == "play")
                 pile.append(card)
-    assert kinds == {"spit", "play", "illegal", "too_late", "retract", "move", "stalemate", "round_end", "slap"}
+    assert kinds == {
+        "spit",
+        "play",
+        "illegal",
+        "too_late",
+        "retract",
+        "move",
+        "stalemate",
+        "round_end",
+        "slap",
+        "count",
+    }

@@ -1,11 +1,13 @@
 """Stands in for vision: turns a script straight into sights, so that judging is tested without any network."""
 
+import json
 import math
 
 import cv2
 import numpy as np
 
 from datasets.chance import Chance
+from datasets.play.players import play_match
 from datasets.play.script import HANDS, SIDE
 from referee import Rules
 from referee.judging.umpires import umpire_for
@@ -26,6 +28,12 @@ BLANK = np.zeros((288, 384, 3), np.uint8)
 def referee(script, rules=None, cards=None, **camera):
     umpire = umpire_for(rules or Rules(), cards)
     return [call.to_dict() for sight in sights(script, **camera) for call in umpire.judge(sight)]
+
+
+def first_with(text, habits, rules=None, rounds=1, **match):
+    """The first game whose true events hold that text."""
+    scripts = (play_match(seed, habits, rules or Rules(), rounds=rounds, **match) for seed in range(3000))
+    return next(script for script in scripts if text in json.dumps(script.events))
 
 
 def sights(script, start=0, misreads=0.0, blind=(0, 0), nudge_at=np.inf):

@@ -1,31 +1,38 @@
-import random
+"""A round of standard Spit: one test or more for each rule and ruling."""
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-from referee.rules.actions import Move, Play, Spit, TakeBack, TurnUp, apply
-from referee.rules.table import Stockpile, Table
 
-from referee import Breach, Card, Pile, Player, Rules
+from referee import Breach, Rules
 from referee.rules.cards import DECK
+from referee.rules.house import check_race
+from referee.rules.spit.actions import Move, Play, Spit, TakeBack, TurnUp, apply
+from referee.rules.spit.deals import deal
+from referee.rules.spit.round import TWO_HANDS, check, check_handful, check_slap, check_spits, finisher, is_over
+from referee.rules.spit.stalemate import is_stalemate
+from tests.rules.tables import LEFT, RIGHT, A, B, card, cards, table
 
-A, B, LEFT, RIGHT = *Player, *Pile
 RULES = Rules()
-card = Card.parse
+BOTH = [Spit(A, LEFT), Spit(B, RIGHT)]
 
 
-def table(a, centre, b="2C", reserve=1):
-    """Rows are written as stockpiles, with a # for each face-down card: "##9S # 4D"."""
+def after(now, *actions):
+    for action in actions:
+        now = apply(RULES, now, action)
+    return now
 
-    def row(text):
-        piles = [
-            Stockpile((card("AS"),) * word.count("#"), tuple(map(card, filter(None, [word.strip("#")]))))
-            for word in text.split()
-        ]
-        return (*piles, *[Stockpile()] * (5 - len(piles)))
 
-    tops = {pile: tuple(map(card, cards.split(","))) for pile, cards in zip(Pile, centre.split(), strict=True)}
-    return Table({A: row(a), B: row(b)}, tops, dict.fromkeys(Player, (card("5H"),) * reserve))
+def test_each_deals_five_stockpiles_with_their_tops_up_and_keeps_eleven():
+    dealt = deal(RULES, {A: DECK[:26], B: DECK[26:]})
+    for player in (A, B):
+        assert [(len(pile.face_down), len(pile.face_up)) for pile in dealt.rows[player]] == [(n, 1) for n in range(5)]
+        assert len(dealt.reserves[player]) == 11
+
+
+def test_the_round_starts_with_both_turning_a_reserve_card_into_the_centre():
+    dealt = deal(RULES, {A: DECK[:26], B: DECK[26:]})
+    assert check_spits(RULES, dealt, BOTH).is_legal
+    assert after(dealt, *BOTH).centre == {LEFT: (DECK[25],), RIGHT: (DECK[51],)}
+    assert check(RULES, dealt, Play(A, 0, LEFT)).is_foul
 
 
 @pytest.mark.parametrize(
@@ -39,13 +46,124 @@ def test_one_rank_up_or_down_is_legal_and_the_ace_joins_both_ends(played, on):
     ("played", "on", "reason"),
     [("9S", "QH", "9 is not next to Q"), ("KS", "2S", "K is not next to 2"), ("7S", "7H", "7 cannot go on another 7")],
 )
-def test_any_other_rank_is_a_foul_with_a_reason(played, on, reason):
+def test_any_other_rank_is_a_foul_with_a_reason_and_a_remedy(played, on, reason):
     verdict = RULES.check_play(card(played), card(on))
     assert (verdict.is_foul, verdict.breach, verdict.reason) == (True, Breach.WRONG_RANK, reason)
+    assert f"Take {played} back" in verdict.remedy
 
 
 def test_every_card_has_eight_neighbours():
     assert {sum(RULES.check_play(one, other).is_legal for other in DECK) for one in DECK} == {8}
+
+
+def test_either_player_plays_on_either_pile_with_no_turns():
+    now = table("QS AD", "KD KS", b="QH")
+    assert all(check(RULES, now, Play(player, 0, pile)).is_legal for player in (A, B) for pile in (LEFT, RIGHT))
+    assert check(RULES, after(now, Play(A, 0, LEFT)), Play(A, 1, RIGHT)).is_legal
+
+
+def test_one_card_at_a_time():
+    assert check_handful(cards("5S")).is_legal
+    verdict = check_handful(cards("5S,6H"))
+    assert (verdict.is_foul, verdict.remedy) == (True, "Take 6H back.")
+
+
+def test_playing_with_two_hands_is_a_notice_and_not_a_foul():
+    assert (TWO_HANDS.is_legal, TWO_HANDS.is_foul) == (False, False)
+
+
+def test_a_face_down_card_left_on_top_is_turned_up():
+    now = after(table("#QS", "KD KS"), Play(A, 0, LEFT))
+    assert check(RULES, now, TurnUp(A, 0)).is_legal
+    assert after(now, TurnUp(A, 0)).rows[A][0].top == card("AS")
+
+
+def test_a_card_moves_only_to_an_empty_slot():
+    now = table("#9S 9H #", "KD KS")
+    assert check(RULES, now, Move(A, 0, 3)).is_legal
+    assert [check(RULES, now, Move(A, 0, slot)).breach for slot in (1, 2)] == [Breach.STACKING] * 2
+
+
+def test_a_row_never_has_a_sixth_stockpile_but_a_lone_card_may_lie_anywhere():
+    now = table("#9S 9H 4D 5D 6D", "KD KS")
+    assert check(RULES, now, Move(A, 0, 5)).breach == Breach.TOO_MANY_STOCKPILES
+    assert check(RULES, now, Move(A, 1, 5)).is_legal
+    assert is_stalemate(RULES, after(now, Move(A, 1, 5)))
+
+
+def test_only_a_card_that_is_there_can_be_picked_up():
+    now = table("# 9H", "KD KS", reserves=(0, 1))
+    assert {check(RULES, now, a).breach for a in (Play(A, 0, LEFT), Move(A, 4, 3), TurnUp(A, 1))} == {Breach.NO_CARD}
+    assert check_spits(RULES, now, BOTH).breach == Breach.NO_CARD
+
+
+@pytest.mark.parametrize(
+    ("row", "stalemate"),
+    [("9S 4D", True), ("QS 4D", False), ("# 4D", False), ("#9S 4D", False), ("#9S #4D #5D #6D #7D", True)],
+    ids=["lone cards sliding", "a play", "a card to turn up", "a move that uncovers", "no empty slot"],
+)
+def test_stalemate(row, stalemate):
+    now = table(row, "KD KS")
+    assert is_stalemate(RULES, now) == stalemate
+    assert check_spits(RULES, now, BOTH).is_legal == stalemate
+
+
+def test_both_spitting_early_is_a_notice_that_names_the_missed_play():
+    verdict = check_spits(RULES, table("#9S 4D", "KD 7S", b="8H"), BOTH)
+    assert (verdict.breach, verdict.is_foul) == (Breach.MISSED_PLAY, False)
+    assert "B could have played 8H on 7S" in verdict.reason
+
+
+def test_spitting_alone_is_a_foul_when_there_is_no_stalemate():
+    assert check_spits(RULES, table("QS", "KD KS", reserves=(1, 0)), BOTH[:1]).breach == Breach.SPIT_ALONE
+
+
+def test_spitting_alone_is_a_foul_when_the_other_has_a_reserve_and_does_not_follow():
+    verdict = check_spits(RULES, table("9S", "KD KS"), BOTH[:1])
+    assert (verdict.is_foul, verdict.remedy) == (True, "B spits now.")
+
+
+@pytest.mark.parametrize("pile", [LEFT, RIGHT])
+def test_when_one_reserve_is_gone_the_other_spits_alone_on_either_pile(pile):
+    assert check_spits(RULES, table("9S", "KD KS", reserves=(1, 0)), [Spit(A, pile)]).is_legal
+
+
+def test_the_empty_place_of_a_round_with_one_pile_cannot_be_played_or_spat_on():
+    now = table("9S", "- KS", reserves=(0, 1))
+    assert check(RULES, now, Play(A, 0, LEFT)).breach == Breach.EMPTY_PILE
+    assert [check_spits(RULES, now, [Spit(B, pile)]).breach for pile in (LEFT, RIGHT)] == [Breach.EMPTY_PILE, None]
+
+
+def test_a_round_ends_with_a_cleared_row_or_the_final_stalemate():
+    assert is_over(RULES, table("", "KD KS"))
+    assert is_over(RULES, table("9S", "KD KS", reserves=(0, 0)))
+    assert not is_over(RULES, table("9S", "KD KS", reserves=(0, 1)))
+    assert not is_over(RULES, table("QS", "KD KS", reserves=(0, 0)))
+
+
+def test_a_slap_before_the_round_has_ended_is_a_foul():
+    assert check_slap(RULES, table("9S", "KD KS")).breach == Breach.EARLY_SLAP
+    assert check_slap(RULES, table("", "KD KS")).is_legal
+
+
+def test_an_illegal_card_and_any_played_on_it_go_back_where_they_came_from():
+    now = after(table("#9S 4D", "KD KS", b="8H 2C"), Play(A, 0, LEFT), TurnUp(A, 0), Play(B, 0, LEFT))
+    assert not check(RULES, now, TakeBack(A, 0, LEFT)).is_legal
+    for action in (TakeBack(B, 0, LEFT), TakeBack(A, 0, LEFT)):
+        assert check(RULES, now, action).is_legal
+        now = after(now, action)
+    assert now.rows[A][0].face_up == cards("AS,9S")  # on top of whatever lies there now
+    assert (now.centre[LEFT], now.debts) == (cards("KD"), ())
+
+
+def test_a_good_card_is_not_taken_back():
+    assert check(RULES, after(table("QS 4D", "KD KS"), Play(A, 0, LEFT)), TakeBack(A, 0, LEFT)).is_foul
+
+
+def test_an_illegal_last_card_ends_nothing_until_it_is_played_on():
+    now = after(table("9S", "KD KS", b="8H 2C"), Play(A, 0, LEFT))
+    assert not is_over(RULES, now)
+    assert finisher(after(now, Play(B, 0, LEFT))) == A
 
 
 @pytest.mark.parametrize(
@@ -58,78 +176,11 @@ def test_every_card_has_eight_neighbours():
     ],
 )
 def test_the_upper_card_of_a_race_is_too_late_only_if_it_fitted_the_card_before(played, behind, breach, foul):
-    verdict = RULES.check_race(card(played), card("10H"), card("JS"), behind)
+    verdict = check_race(RULES, card(played), card("10H"), card("JS"), behind)
     assert (verdict.breach, verdict.is_foul) == (breach, foul)
-
-
-def test_a_card_moves_only_to_an_empty_slot():
-    now = table("#9S 9H", "KD KS")
-    assert RULES.check(now, Move(A, 0, 2)).is_legal
-    assert RULES.check(now, Move(A, 0, 1)).breach == Breach.STACKING
-
-
-def test_only_a_card_that_is_there_can_be_picked_up():
-    now = table("# 9H", "KD KS", reserve=0)
-    for action in (Play(A, 0, LEFT), Move(A, 4, 3), TurnUp(A, 1), Spit(A, LEFT)):
-        assert RULES.check(now, action).breach == Breach.NO_CARD
-
-
-@pytest.mark.parametrize(
-    ("row", "stalemate"),
-    [("9S 4D", True), ("QS 4D", False), ("# 4D", False), ("#9S 4D", False), ("#9S #4D #5D #6D #7D", True)],
-    ids=["lone cards sliding", "a play", "a card to turn up", "a move that uncovers", "no empty slot"],
-)
-def test_stalemate(row, stalemate):
-    now = table(row, "KD KS")
-    assert RULES.is_stalemate(now) == stalemate
-    assert RULES.check(now, Spit(A, LEFT)).is_legal == stalemate
-
-
-def test_an_illegal_card_goes_back_on_top_of_whatever_lies_there():
-    now = table("4D", "KD,9S KS")
-    assert RULES.check(now, TakeBack(A, 0, LEFT)).is_legal
-    assert apply(now, TakeBack(A, 0, LEFT)).rows[A][0].face_up == (card("4D"), card("9S"))
-    assert not RULES.check(table("4D", "KD,QS KS"), TakeBack(A, 0, LEFT)).is_legal
-
-
-def test_a_round_ends_with_a_cleared_row_or_the_final_stalemate():
-    assert RULES.is_over(table("", "KD KS"))
-    assert RULES.is_over(table("9S", "KD KS", reserve=0))
-    assert not RULES.is_over(table("9S", "KD KS"))
-
-
-@pytest.mark.parametrize(
-    ("cards", "piles", "reserve"), [(26, [1, 2, 3, 4, 5], 11), (12, [1, 2, 3, 4, 0], 2), (6, [1, 2, 3, 0, 0], 0)]
-)
-def test_a_deal_makes_whole_stockpiles_with_their_tops_up(cards, piles, reserve):
-    dealt = RULES.deal({A: DECK[:cards], B: DECK[cards:]})
-    assert [len(pile) for pile in dealt.rows[A]] == piles
-    assert all(len(pile.face_up) == 1 for pile in dealt.rows[A] if pile)
-    assert len(dealt.reserves[A]) == reserve
 
 
 @pytest.mark.parametrize("text", ["", "1S", "11H", "QX", "10"])
 def test_a_bad_card_name_says_how_to_write_one(text):
     with pytest.raises(ValueError, match="as in 10H"):
         card(text)
-
-
-@given(st.integers(0, 10**6))
-def test_legal_play_keeps_52_cards_and_ends_the_round(seed):
-    chance = random.Random(seed)
-    cards = chance.sample(DECK, 52)
-    now = RULES.deal({A: cards[:26], B: cards[26:]})
-    now = apply(apply(now, Spit(A, LEFT)), Spit(B, RIGHT))
-    for _ in range(300):
-        if RULES.is_over(now):
-            break
-        actions = [action for player in Player for action in RULES.useful_actions(now, player)]
-        assert all(RULES.check(now, action).is_legal for action in actions)
-        now = apply(now, chance.choice(actions)) if actions else apply(apply(now, Spit(A, LEFT)), Spit(B, RIGHT))
-    piles = [
-        *now.centre.values(),
-        *now.reserves.values(),
-        *(p.face_down + p.face_up for r in now.rows.values() for p in r),
-    ]
-    assert RULES.is_over(now)
-    assert sorted(card for pile in piles for card in pile) == sorted(DECK)

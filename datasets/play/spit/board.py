@@ -68,8 +68,11 @@ class Board:
     def move(self, move: Move) -> float:
         card = self.top(move.player, move.slot)
         landed = self.motions.carry(Hand(move.player), [card], self.slot(move.player, move.to_slot))
+        onto = self.table.stockpile(move.player, move.to_slot).top
         self.do(move)
         self.note(landed, "move", player=move.player, card=card)
+        if onto and onto.rank == card.rank:
+            self.motions.script.events[-1]["stacked_on"] = str(onto)
         return landed
 
     def turn_up(self, action: TurnUp) -> None:

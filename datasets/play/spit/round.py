@@ -98,8 +98,8 @@ def _misplays(board: Board, player: Player) -> list[Play]:
 
 
 def _foul(board: Board, play: Play) -> None:
-    on = board.table.top(play.pile)
-    board.play(play, "illegal", board.landed[play.pile] + 1.1, on=on)
+    on, verdict = board.table.top(play.pile), check(board.rules, board.table, play)
+    board.play(play, "illegal", board.landed[play.pile] + 1.1, on=on, kind=verdict.breach, reason=verdict.reason)
     if on is None or board.chance.often(board.habits.takes_back):
         board.take_back(play, board.chance.uniform(1, 1.6))
     elif is_stalemate(board.rules, board.table):

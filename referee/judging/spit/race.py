@@ -47,7 +47,9 @@ def judge_race(ending: Ending, stops: list[Stop], knocks: Sequence[Knock], now: 
         first, second = down
         if now < min(second.t + _WAIT_FOR_HOVER_S, first.t + 1.2):
             return None
-        return _call(first, second.t - first.t, second.t - first.t > 0.75 * max(first.step, second.step), now)
+        # A hand that stops twice in quick succession may have touched only the second time.
+        touched = max(s.t for s in stops if s.player == first.player and s.t < first.t + _HELD_S)
+        return _call(first, abs(second.t - touched), second.t - touched > 0.75 * max(first.step, second.step), now)
     if down and now > down[0].t + _WAIT_FOR_RIVAL_S:
         # A rival that came and went at once may have bounced off the pile; without sound nobody can say.
         rivals = [

@@ -176,7 +176,11 @@ class RoundJudge:
             self._call(replace(notice(since, Notice.NO_PLAY, reason), called_at=t))
 
     def _watch_for_sitting(self, position: Position, t: float) -> None:
-        if self._stirred == NEVER or self._centre.awaited or not all(row.is_as_it_was(self._stirred) for row in self._rows.values()):
+        if (
+            self._stirred == NEVER
+            or self._centre.awaited
+            or not all(row.is_as_it_was(self._stirred) for row in self._rows.values())
+        ):
             self._stirred = t
         elif t > self._stirred + _SITTING_S and not self._stall_called and position.has_surely_a_move():
             self._stall_called = True

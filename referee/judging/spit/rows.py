@@ -197,7 +197,8 @@ class Row:
     def is_in_plain_view(self, t: float) -> bool:
         """Every slot shows, now, a face or bare table."""
         return not self.in_hand and all(
-            slot.top.seen > t - 0.3 if slot.showing else slot.top.shows == Shows.NOTHING and not slot.turning for slot in self.slots.values()
+            slot.top.seen > t - 0.3 if slot.showing else slot.top.shows == Shows.NOTHING and not slot.turning
+            for slot in self.slots.values()
         )
 
     def is_as_it_was(self, t: float) -> bool:

@@ -4,33 +4,27 @@ from dataclasses import replace
 from itertools import pairwise
 
 import pytest
-from referee.judging.umpire import Umpire
 
 from benchmarks.scoring import compare
 from datasets.play.habits import Habits
 from datasets.play.players import play_round
 from referee import Rules
-from tests.judging.paper_camera import sights
+from tests.judging.paper_camera import first_with, referee
 
 FAIR = Habits(fouls=0, races=0)
 
 
-def referee(script, **camera):
-    umpire = Umpire(Rules())
-    return [call.to_dict() for sight in sights(script, **camera) for call in umpire.judge(sight)]
-
-
 def truths(script, after=0):
-    return [event for event in script.events if event["type"] != "slap" and event["t"] > after]
+    return [event for event in script.events if event["t"] > after]
 
 
 def notices(calls):
-    return [call["kind"] for call in calls if call["type"] == "notice"]
+    return [call["kind"] for call in calls if call["type"] == "notice" and call["kind"] != "put_right"]
 
 
 @pytest.mark.parametrize("seed", range(4))
 def test_every_event_of_a_round_is_called_and_nothing_else(seed):
-    script = play_round(seed, Habits(fouls=0.15, races=0.6, reserves_in_view=seed % 2 == 0))
+    script = play_round(seed, Habits(fouls=0.15, races=0.6, reserves_in_view=seed % 2 == 0, messy=seed > 1))
     assert compare(truths(script), referee(script)) == ([], [])
 
 
@@ -38,15 +32,18 @@ def test_every_event_of_a_round_is_called_and_nothing_else(seed):
 def test_a_misread_centre_card_never_draws_a_foul(seed):
     script = play_round(seed, replace(FAIR, pace=1.3))
     calls = referee(script, misreads=0.15)
-    assert [call for call in calls if call["type"] == "illegal"] == []
+    assert [call for call in calls if call["type"] in ("illegal", "foul")] == []
     assert sum(call["type"] == "play" for call in calls) > 12
 
 
 def test_a_round_can_be_joined_late():
     script = play_round(5, Habits())
-    missed, false = compare(truths(script, after=22), [c for c in referee(script, start=20) if c["t"] > 21.8])
-    assert {event["type"] for event in missed} <= {"stalemate"}  # how deep the stockpiles are is unknown
-    assert false == []
+    calls = referee(script, start=20)
+    missed, false = compare(truths(script, after=22), [call for call in calls if call["t"] > 21.8])
+    assert {event["type"] for event in missed} <= {"stalemate", "count"}  # how deep the piles are is unknown
+    assert [call for call in false if call["type"] != "count"] == []
+    assert (calls[-1]["type"], calls[-1]["estimate"], sum(calls[-1]["cards"].values())) == ("count", True, 52)
+    assert "only an estimate" in calls[-1]["reason"]
 
 
 def test_a_covered_lens_is_reported_and_the_round_is_picked_up_again():
@@ -54,8 +51,9 @@ def test_a_covered_lens_is_reported_and_the_round_is_picked_up_again():
     calls = referee(script, blind=(10, 15))
     assert notices(calls)[:3] == ["found_table", "lost_track", "found_table"]
     missed, false = compare(truths(script), calls)
-    assert [event for event in missed if event["t"] > 19 and event["type"] != "stalemate"] == []
-    assert false == []
+    assert [event for event in missed if event["t"] > 19 and event["type"] not in ("stalemate", "count")] == []
+    assert [call for call in false if call["type"] != "count"] == []
+    assert (calls[-1]["type"], calls[-1]["estimate"]) == ("count", True)
 
 
 def test_a_nudged_camera_changes_no_call():
@@ -64,9 +62,10 @@ def test_a_nudged_camera_changes_no_call():
 
 
 def test_the_final_stalemate_ends_the_round_for_nobody():
-    script = next(s for seed in range(2000) if (s := play_round(seed, FAIR)).events[-2].get("player", "") is None)
-    *_, stalemate, end = referee(script)
-    assert (stalemate["type"], end["type"], end["player"]) == ("stalemate", "round_end", None)
+    script = first_with('"round_end", "player": null', FAIR, Rules(alternating_colours=True))
+    calls = referee(script, Rules(alternating_colours=True))
+    assert [call["type"] for call in calls[-4:]] == ["stalemate", "round_end", "slap", "count"]
+    assert compare(script.events, calls) == ([], [])
 
 
 def test_calls_come_in_order_and_never_before_their_event():

@@ -30,6 +30,10 @@ def test_a_hand_that_hovers_first_still_loses():
     assert call(stops).player == call(stops, knocks=(2.0, 2.06)).player == B
 
 
+def test_a_low_hover_that_looks_like_a_landing_does_not_win():
+    assert call([stop(A, 1.93), stop(A, 2.01), stop(B, 2.0)]).player is None
+
+
 def test_a_hand_that_bounces_off_wins_if_it_was_heard():
     stops = [stop(A, 2.0, held=0.02), stop(B, 2.07)]
     assert call(stops, knocks=(2.0, 2.07)).player == A

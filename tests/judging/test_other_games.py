@@ -1,0 +1,39 @@
+"""Speed and California Speed through the paper camera."""
+
+import pytest
+
+from benchmarks.scoring import compare
+from datasets.play.habits import Habits
+from datasets.play.players import play_match
+from referee import Rules
+from tests.judging.paper_camera import first_with, referee
+
+UNRULY = Habits(pace=1.2, fouls=0.15)
+SPEED, CALIFORNIA = Rules(game="speed"), Rules(game="california")
+
+
+@pytest.mark.parametrize("rules", [SPEED, Rules(game="speed", same_rank=False, ace_low=True)])
+def test_speed_is_judged_and_counted_to_the_win_and_no_stalemate_is_claimed(rules):
+    script = play_match(1, UNRULY, rules)
+    assert {"illegal", "retract", "count", "win"} <= {event["type"] for event in script.events}
+    assert compare(script.events, referee(script, rules)) == ([], [])
+
+
+def test_speed_goes_on_after_the_centre_is_shuffled():
+    rules = Rules(game="speed", same_rank=False, alternating_colours=True)
+    scripts = (play_match(seed, Habits(pace=1.3, fouls=0), rules) for seed in range(99))
+    script = next(s for s in scripts if 6 < sum(event["type"] == "count" for event in s.events) < 10)
+    assert compare(script.events, referee(script, rules)) == ([], [])
+
+
+def test_speed_joined_late_shows_its_counts_as_estimates():
+    calls = referee(play_match(1, UNRULY, SPEED), SPEED, start=6)
+    assert {call["estimate"] for call in calls if call["type"] == "count"} == {True}
+
+
+@pytest.mark.parametrize(("piles", "shows"), [(8, '"win"'), (4, '"illegal"')])
+def test_california_takes_the_number_of_piles_from_the_deal_and_is_counted_through_each_gathering(piles, shows):
+    script = first_with(shows, UNRULY, CALIFORNIA, rounds=3, piles=piles)
+    calls = referee(script, CALIFORNIA)
+    assert compare(script.events, calls) == ([], [])
+    assert {call["reason"][:7] for call in calls if call["type"] == "round_start"} == {f"{piles} piles"}

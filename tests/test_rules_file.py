@@ -1,0 +1,69 @@
+import pytest
+
+from benchmarks.engine import every_combination
+from referee import Game, RefereeError, Rules, load_rules
+from referee.rules_file import as_toml
+
+TEXT = 'game = "spit"\nstockpiles = 4\nace_low = true  # as Gran plays\nslap = "finisher-chooses"\n'
+RULES = Rules(stockpiles=4, ace_low=True, slap="finisher-chooses")
+
+
+def load(tmp_path, data):
+    (tmp_path / "our rules é.toml").write_bytes(data if isinstance(data, bytes) else data.encode())
+    return load_rules(tmp_path / "our rules é.toml")
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        TEXT,
+        TEXT.replace("\n", "\r\n").encode("utf-8-sig"),
+        TEXT.replace("\n", "\r\n").encode("utf-16"),
+        TEXT.replace("Gran", "Mémé").encode("cp1252"),
+        TEXT.upper(),
+        TEXT.title(),
+        TEXT.replace('"', "").replace("true", "Yes").replace("r-c", "r c").replace("_", "-").strip(),
+        TEXT.replace("4", '"4"').replace('"spit"', "' Spit '"),
+    ],
+    ids=["plain", "Windows", "UTF-16", "Latin comment", "upper case", "title case", "no quotes", "more quotes"],
+)
+def test_a_file_is_read_however_it_was_saved_or_typed(tmp_path, data):
+    assert load(tmp_path, data) == RULES
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("ace_lo = true", ['"ace_lo"', "Did you mean ace_low?", "alternating_colours"]),
+        ('slap = "tuched"', ['slap cannot be "tuched"', "smaller, touched, finisher-chooses"]),
+        ("stockpiles = 6", ["stockpiles", "4, 5"]),
+        ("ace_low = ture", ["ace_low", "true, false"]),
+        ("ace_low = 1", ["ace_low", "true, false"]),
+        ("game = [1]", ["game", "spit, speed, california"]),
+        ('\ngame = "speed\n', ["line 2", "game", "spit, speed, california"]),
+        ("game: speed", ["line 1", "spit, speed, california"]),
+        ("ace_low = true\nace_low = false", ["line 2", "once"]),
+        ("ace_low = true\nAce-Low = false", ["ace_low is set twice"]),
+        ("[house]\nace_low = true", ['"house"', "ace_low"]),
+        ("\x89PNG\0\0", ["not a rules file"]),
+    ],
+)
+def test_a_slip_gets_one_line_naming_the_key_and_the_choices(tmp_path, text, words):
+    with pytest.raises(RefereeError) as error:
+        load(tmp_path, text)
+    assert [word for word in words if word not in str(error.value)] == []
+    assert "\n" not in str(error.value)
+
+
+def test_a_missing_file_is_named(tmp_path):
+    with pytest.raises(RefereeError, match=r"gone\.toml \(No such file"):
+        load_rules(tmp_path / "gone.toml")
+
+
+def test_an_empty_file_means_standard_spit(tmp_path):
+    assert load(tmp_path, "") == Rules()
+
+
+def test_every_rules_value_can_be_written_and_read_back(tmp_path):
+    for rules in (rules for game in Game for rules in every_combination(game)):
+        assert load(tmp_path, as_toml(rules)) == rules
