@@ -25,7 +25,8 @@ class Camera:
         device = cv2.VideoCapture(self._number) if 0 <= self._number < 100 else None  # 100 up selects a back end
         if device is None or not device.isOpened():
             raise RefereeError(
-                f"There is no {self.name}. Plug it in, close other apps that use it, or try another number (0 is the first)."
+                f"There is no {self.name}. Plug it in, close other apps that use it, "
+                "or try another number (0 is the first)."
             )
         device.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))  # USB 2 cannot carry raw 720p at 30 fps
         device.set(cv2.CAP_PROP_FRAME_WIDTH, 1280)

@@ -90,10 +90,16 @@ class SpeedUmpire:
             heap.cards.append(card)
             return True
         sides = (view.piles[0], view.piles[-1])
-        from_the_side = any(t > since - _FROM_THE_SIDE_S for side in sides for t in side.touched.values())
+        reached = [max(side.touched.values()) for side in sides]
+        fresh = [
+            t
+            for t in reached
+            if t > max(since - 2 * _FROM_THE_SIDE_S, on.top.since if on and not on.was_played else NEVER)
+        ]
+        from_the_side = any(t > since - _FROM_THE_SIDE_S for t in fresh)
         rivals = [landing.top.since for landing in other.waiting] + [self._turned]
         partnered = any(abs(since - t) < _TOGETHER_S for t in rivals)
-        both_sides = all(max(side.touched.values()) > since - 2 * _FROM_THE_SIDE_S for side in sides)
+        both_sides = len(fresh) == len(sides)
         if on is None or (both_sides and partnered):
             self._turned = since
             heap.lay(arrival, EventType.SPIT)

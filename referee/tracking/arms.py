@@ -11,6 +11,7 @@ from referee.vision.watcher import Look, Sight
 _CELLS = 8  # to a card width
 _CARD = (7, 11)  # in cells
 _AROUND = (11, 19)
+_JOINED_DOUBT = 8  # either of two arms that touch may reach into the other's half
 _REACH = 6  # card widths each way from the middle of the table
 _TO_GRID = np.array([(_CELLS, 0, _REACH * _CELLS), (0, _CELLS, _REACH * _CELLS), (0, 0, 1)], np.float64)
 _MASK_TO_WINDOW = np.array([(4, 0, 1.5), (0, 4, 1.5), (0, 0, 1)])
@@ -22,6 +23,7 @@ class Arms:
         warp = _TO_GRID @ to_table @ sight.window.to_picture @ _MASK_TO_WINDOW
         arms = cv2.warpPerspective(look.arms, warp, (len(_Y), len(_Y)))
         masks: dict[Player | None, Array] = {None: arms, Player.A: arms * 0, Player.B: arms * 0}
+        sure = {player: arms * 0 for player in Player}
         count, blobs = cv2.connectedComponents(cv2.dilate((arms > 110).astype(np.uint8), np.ones((3, 3), np.uint8)))
         for number in range(1, count):
             blob = blobs == number
@@ -32,15 +34,16 @@ class Arms:
                 if joined or reach[player] > reach[player.opponent]:
                     own = blob & (_Y * SIDE[player] > 0) if joined else blob
                     masks[player][own] = arms[own]
+                    sure[player][own] = arms[own] // (_JOINED_DOUBT if joined else 1)
         self._shares = {player: cv2.blur(mask, _CARD) for player, mask in masks.items()}
-        self._around = {player: cv2.blur(masks[player], _AROUND) for player in Player}
+        self._around = {player: cv2.blur(sure[player], _AROUND) for player in Player}
 
     def over(self, at: Array, player: Player | None = None) -> float:
         """The share of a card lying there that is under that player's arms, or anyone's."""
         return _at(self._shares[player], at)
 
     def around(self, at: Array, player: Player) -> float:
-        """As `over`, with a margin: fingertips that let go of a card barely cover it."""
+        """As `over`, with a margin: fingertips that let go of a card barely cover it. Touching arms count less."""
         return _at(self._around[player], at)
 
 

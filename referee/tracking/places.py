@@ -63,7 +63,7 @@ class Place:
 
     def view(self) -> PlaceView:
         busiest = max(Player, key=self._hand_time.__getitem__)
-        alone = self._hand_time[busiest] > 2 * self._hand_time[busiest.opponent] + 0.02
+        alone = self._hand_time[busiest] > 2 * self._hand_time[busiest.opponent] + 0.01
         return PlaceView(self.top, dict(self._touched), busiest if alone else None)
 
     def accounted_for(self, now: float) -> float:
@@ -73,8 +73,8 @@ class Place:
     def feel(self, player: Player, t: float, over: float, around: float) -> None:
         """Takes in how much of the place, and of its surroundings, is under that player's arms."""
         fade = math.exp((self._felt[player] - t) / _HAND_FADES_S)
-        self._hand_time[player], self._felt[player] = self._hand_time[player] * fade + over + around, t
-        if around > 0.03:
+        self._hand_time[player], self._felt[player] = self._hand_time[player] * fade + around, t
+        if max(over, around) > 0.03:
             self._approached = t
         if over > 0.1:
             self._touched[player] = t

@@ -37,14 +37,15 @@ def first_with(text, habits, rules=None, rounds=1, **match):
 
 
 def sights(script, start=0, misreads=0.0, blind=(0, 0), nudge_at=np.inf):
-    """`misreads` is the share of centre cards that are read, surely and every time, as a wrong rank."""
+    """`misreads` is the share of played cards that are read, surely and every time, as a wrong rank."""
     spots, read = {}, {}
+    played = {event["card"] for event in script.events if event["type"] == "play"}
     slaps = [event["t"] for event in script.events if event["type"] in ("round_end", "foul")]
     for frame, t in enumerate(np.arange(start, script.duration, 1 / 30).tolist()):
         origin = MIDDLE + np.array([17, -9]) * (t > nudge_at)
         knocks = tuple(Knock(at, loudness / 5) for at, loudness in script.knocks if t - 1 / 30 < at <= t)
         picture = _sleeves(script, t, origin) if any(-1 < t - at < 5 for at in slaps) else BLANK
-        look = _look(script, t, origin, spots, read, misreads) if frame % 2 == 0 else None
+        look = _look(script, t, origin, spots, read, dict.fromkeys(played, misreads)) if frame % 2 == 0 else None
         yield Sight(t, WINDOW, picture, knocks, Look((), look.arms) if look and blind[0] <= t < blind[1] else look)
 
 
@@ -81,7 +82,7 @@ def _look(script, t, origin, spots, read, misreads):
         quad = (spell.pose.corners(-3, -4.4, 3, 4.4) * PX_PER_CM + origin).astype(np.float32)
         key = (card, spell, origin[0], round(share_covered(arms, quad / 4), 2))
         if key not in read:
-            read[key] = _reading(card, spell, quad, 0.99 - 0.98 * key[-1], misreads)
+            read[key] = _reading(card, spell, quad, 0.99 - 0.98 * key[-1], misreads.get(str(card), 0))
         readings.append(read[key])
     return Look(tuple(filter(None, readings)), arms)
 

@@ -26,6 +26,7 @@ _SURE = 0.95
 _RECOGNISABLE = 0.1  # a foul is never called on a card that does not look the part
 _PATIENCE_S = 1.5
 _ROWS_SHOW_S = 0.9
+_CARRIED_S = 4.0  # a card last seen longer ago than this may have been played already
 _HELD_S = 0.6  # a card that lies still this long has landed, even with a hand on it
 TOGETHER_S = 1.2  # between the two cards of one spit
 
@@ -38,7 +39,7 @@ class Centre:
         self.spit_due = fresh_deal
         self._rules, self._rows, self._fresh_deal, self._call = rules, rows, fresh_deal, call
         self._spitters = {Pile.LEFT: Player.A, Pile.RIGHT: Player.B}  # by habit, for when the hands do not tell
-        self._now = self._last_spit = NEVER
+        self._now = NEVER
 
     @property
     def tops(self) -> dict[Pile, Known]:
@@ -96,7 +97,7 @@ class Centre:
         return bool(card and not card.pile and not card.lifted and card.likeness(top) < _RECOGNISABLE)
 
     def _explain(self, pile: CentrePile, top: Top) -> Explanation:
-        spit_due = self.spit_due or bool(self.awaited) or abs(top.since - self._last_spit) < TOGETHER_S
+        spit_due = self.spit_due or bool(self.awaited) or self._follows_a_spit(pile, top)
         other, rows = self._other(pile), self._rows.values()
         spit_due = spit_due or any(
             explain(rival.top, other.cards, pile.cards, rows, self._rules, False).card is None
@@ -104,6 +105,14 @@ class Centre:
             if not rival.claim and abs(top.since - rival.top.since) < TOGETHER_S
         )
         return explain(top, pile.cards, other.cards, rows, self._rules, spit_due)
+
+    def _follows_a_spit(self, pile: CentrePile, top: Top) -> bool:
+        """The other pile has just had a spit, and this one has not."""
+
+        def just_spat(cards: list[Known]) -> bool:
+            return any(c.owner and not c.was_played and abs(top.since - c.top.since) < TOGETHER_S for c in cards[-2:])
+
+        return just_spat(self._other(pile).cards) and not just_spat(pile.cards)
 
     def _resolve(self, pile: CentrePile, landing: Landing) -> bool:
         """False while it is better to wait."""
@@ -147,14 +156,15 @@ class Centre:
             self._lay(pile, landed, EventType.TOO_LATE, verdict)
             return True
         recognised = story.chance > _SURE and story.card.likeness(top) > _RECOGNISABLE
-        return self._resolve_suspect(pile, landed, verdict, recognised)
+        by_its_owner = landing.hand != landed.owner.opponent and top.since - story.card.top.seen < _CARRIED_S
+        return self._resolve_suspect(pile, landed, verdict, recognised and by_its_owner)
 
     def _resolve_stranger(self, pile: CentrePile, landing: Landing) -> bool:
         """A card not seen before was spat, or turned up and played too fast to read."""
         top, other = landing.top, self._other(pile)
         player = landing.hand or self._spitters[pile.name]
         card, row, rows = Known(top, player, pile.name), self._rows[player], self._rows.values()
-        partnered = abs(top.since - self._last_spit) < TOGETHER_S or any(
+        partnered = self._follows_a_spit(pile, top) or any(
             abs(top.since - rival.top.since) < TOGETHER_S
             and not rival.claim
             and not self._explain(other, rival.top).card
@@ -166,7 +176,6 @@ class Centre:
         fits = bool(pile.cards) and self._rules.check_play(card.card, pile.cards[-1].card).is_legal
         out_of_turn = waited > _HELD_S and not (fits and from_the_row) and doubts.is_plainly_new(landing, pile, rows)
         if not pile.cards or partnered or due or out_of_turn:
-            self._last_spit = top.since
             self._spitters = {pile.name: player, other.name: player.opponent}
             self._lay(pile, card, EventType.SPIT)
         elif waited < _HELD_S or (waited < TOGETHER_S and len(pile.waiting) == 1 and not (fits and from_the_row)):

@@ -7,6 +7,7 @@ from itertools import combinations, product
 from referee.judging.events import Event, EventType
 from referee.rules.cards import Pile, Player
 from referee.tracking.strikes import Stop
+from referee.tracking.views import TableView
 from referee.vision.hearing import Knock
 
 _LIFTS_S = 0.2
@@ -24,6 +25,20 @@ class Ending:
     pile: Pile | None
     after: float
     by: float
+
+
+class Choice:
+    """Where the finisher chooses, there is no race: the pile that their hand settles on is theirs."""
+
+    def __init__(self) -> None:
+        self._resting: tuple[list[Pile], float] = ([], 0)
+
+    def watch(self, ending: Ending, view: TableView) -> Pile | None:
+        assert ending.finisher
+        under = [pile for pile, place in view.centre.items() if place.touched[ending.finisher] == view.t]
+        if under != self._resting[0]:
+            self._resting = under, view.t
+        return under[0] if len(under) == 1 and view.t > max(self._resting[1], ending.by + _LIFTS_S) + _HELD_S else None
 
 
 def judge_race(ending: Ending, stops: list[Stop], knocks: Sequence[Knock], now: float) -> Event | None:

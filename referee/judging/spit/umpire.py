@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 from referee.judging.events import Event, EventType, Notice, notice
 from referee.judging.spit.early_slaps import EarlySlaps
-from referee.judging.spit.race import Ending, judge_race
+from referee.judging.spit.race import Choice, judge_race
 from referee.judging.spit.round import RoundJudge
 from referee.judging.spit.score import Score
 from referee.rules.cards import Pile, Player
@@ -28,6 +28,7 @@ class _Round:
     judge: RoundJudge
     strikes: StrikeTimer = field(default_factory=StrikeTimer)
     early_slaps: EarlySlaps = field(default_factory=EarlySlaps)
+    choice: Choice = field(default_factory=Choice)
     finish: tuple[Finish, int] | None = None
 
 
@@ -106,18 +107,14 @@ class SpitUmpire:
         assert ending and finish
         if wins_outright(self._rules, finish[0]):
             return [self._settle(finish, None, None, ending.by, sight.t)]
-        current.strikes.keep(sight, current.tracker.to_table)
-        first = self._first_hand(current, ending, has_race(self._rules, finish[0]), sight.t)
-        if first:
-            count = self._settle(finish, first.player, first.pile, first.t, sight.t)
-            return [first, count] if has_race(self._rules, finish[0]) else [count]
+        if has_race(self._rules, finish[0]):
+            current.strikes.keep(sight, current.tracker.to_table)
+            stops = current.strikes.stops(ending.after, current.tracker.piles)
+            if slap := judge_race(ending, stops, current.strikes.knocks, sight.t):
+                return [slap, self._settle(finish, slap.player, slap.pile, slap.t, sight.t)]
+        elif sight.look and (pile := current.choice.watch(ending, current.tracker.follow(sight, sight.look))):
+            return [self._settle(finish, ending.finisher, pile, sight.t, sight.t)]
         return [self._settle(finish, None, None, ending.by, sight.t)] if sight.t > ending.by + _RACE_S else []
-
-    def _first_hand(self, current: _Round, ending: Ending, racing: bool, now: float) -> Event | None:
-        stops = current.strikes.stops(ending.after, current.tracker.piles)
-        if racing:
-            return judge_race(ending, stops, current.strikes.knocks, now)
-        return judge_race(ending, [stop for stop in stops if stop.player == ending.finisher], (), now)
 
     def _settle(
         self, finish: tuple[Finish, int], first: Player | None, pile: Pile | None, t: float, now: float

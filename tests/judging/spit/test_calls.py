@@ -134,12 +134,13 @@ def test_sitting_still_is_told_that_there_is_a_move_but_not_which():
 
 
 def test_no_stalemate_is_called_in_the_three_seconds_after_a_foul():
-    board = stage("9S #6H #9D #JC #9C", "2D #2C #JH #AD #AH", spits="5H 4D")
-    foul = board.play(Play(A, 0, LEFT), "illegal", 0)
-    board.move(Move(A, 1, 0))
-    board.motions.put(cards("2S"), board.motions.now, board.slot(A, 1), True)
-    stalls = [call for call in referee(board.motions.finish(4)) if call["type"] in ("stalemate", "notice")]
-    assert 2.8 < stalls[-1]["called_at"] - foul < 4.5
+    board = stage("#6H #8D #8H #QC QH", "2D #2C #9H #AD #AH", spits="5H 4D")
+    foul = board.play(Play(A, 4, LEFT), "illegal", 0)
+    board.move(Move(A, 0, 4))
+    board.motions.put(cards("2S"), board.motions.now, board.slot(A, 0), True)
+    (stall,) = [call for call in referee(board.motions.finish(4)) if call["type"] == "stalemate"]
+    assert stall["t"] - foul < 2
+    assert 2.8 < stall["called_at"] - foul < 3.3
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from datasets.play.players import play_match
 from referee import Rules
 from tests.judging.paper_camera import first_with, referee
 
-QUICK = Habits(pace=1.3, edge=0.9, fouls=0, races=0, pauses=0)
+QUICK = Habits(pace=1.3, edge=0.9, fouls=0, races=0, pauses=0, slap_margin_s=0.15)
 
 
 def of_type(calls, *types):

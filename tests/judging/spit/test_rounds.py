@@ -29,7 +29,7 @@ def test_every_event_of_a_round_is_called_and_nothing_else(seed):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_a_misread_centre_card_never_draws_a_foul(seed):
+def test_a_card_misread_after_it_is_played_never_draws_a_foul(seed):
     script = play_round(seed, replace(FAIR, pace=1.3))
     calls = referee(script, misreads=0.15)
     assert [call for call in calls if call["type"] in ("illegal", "foul")] == []

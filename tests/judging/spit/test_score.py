@@ -20,7 +20,8 @@ def test_the_count_says_which_pile_is_smaller_who_takes_it_and_what_each_deals()
     assert (count.type, count.estimate) == (EventType.COUNT, False)
     assert str(count) == (
         "The right pile is smaller, 8 against 17. A takes the right pile. "
-        "A has 17 cards and deals 1-2-3-4-5 with a reserve of 2. B has 35 cards and deals 1-2-3-4-5 with a reserve of 20."
+        "A has 17 cards and deals 1-2-3-4-5 with a reserve of 2. "
+        "B has 35 cards and deals 1-2-3-4-5 with a reserve of 20."
     )
 
 
