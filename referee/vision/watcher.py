@@ -87,8 +87,8 @@ class Watcher:
             self._found = small, [window.placed(o) for o in _uppermost(outlines)], arms
         _, outlines, arms = self._found
 
-        def hidden(quad: Quad) -> bool:
-            return share_covered(arms, project(window.from_picture, quad) / 4) > 0.55
+        def hidden(quad: Quad, share: float = 0.55) -> bool:
+            return share_covered(arms, project(window.from_picture, quad) / 4) > share
 
         same = [spot for spot in self._spots if _is_unchanged(spot, small, window.from_picture)]
         for spot in same:
@@ -98,6 +98,7 @@ class Watcher:
         cards = [spot.reading.quad for spot in same if spot.reading.is_card]
         fresh = [o.quad for o in outlines if all(overlap(o.quad, quad) < 0.4 for quad in cards) and not hidden(o.quad)]
         readings = [r for quad in fresh if (r := self._reader.read(frame.picture, quad)).is_card]
+        readings = [r if hidden(r.quad, 0.1) else self._outlined_anew(frame.picture, r, same) for r in readings]
         for spot in self._spots:
             quad = spot.reading.quad
             if spot not in same and not hidden(quad) and all(overlap(quad, r.quad) < 0.3 for r in readings):
@@ -109,6 +110,16 @@ class Watcher:
         readings = [self._settled(frame.picture, reading) for reading in readings]
         self._remember(readings, small, frame.t)
         return Look((*(spot.reading for spot in same), *readings), arms)
+
+    def _outlined_anew(self, picture: Image, reading: Reading, unchanged: list[_Spot]) -> Reading:
+        """A shadow's edge can pass for a card's. A new card lies much as the last one did, so that is tried too."""
+        if reading.kind != Kind.FACE or reading.clear > _CLEAR:
+            return reading
+        before = [
+            s.reading.quad for s in self._spots if s not in unchanged and overlap(s.reading.quad, reading.quad) > 0.3
+        ]
+        retried = [self._reader.read(picture, quad) for quad in before[-1:]]
+        return next((r for r in retried if r.clear > _CLEAR and r.confidence > 0.8), reading)
 
     def _settled(self, picture: Image, reading: Reading) -> Reading:
         """A card in plain view that is hard to read gets its second opinion at once."""
