@@ -49,6 +49,16 @@ def _recoloured(picture: Image, chance: Chance) -> Image:
     return cv2.LUT(cv2.transform(picture, mix), curve)
 
 
+def _shaded(crop: Image, chance: Chance) -> Image:
+    """Now and then a lamp's hard shadow crosses the card. Its edge is not the edge of another card."""
+    if not chance.often(0.12):
+        return crop
+    height, across = crop.shape[:2]
+    shadow = (chance.clouds(across, height, chance.randint(2, 3)) > 0.2).astype(np.float32)
+    light = 1 - cv2.GaussianBlur(shadow, (0, 0), chance.scale(0.7, 5)) * chance.uniform(0.2, 0.62)
+    return (crop * light[..., None]).astype(np.uint8)
+
+
 def _pictures(pictures: list[Image]) -> Tensor:
     return torch.from_numpy(np.stack([coding.normalise(p) for p in pictures])).permute(0, 3, 1, 2)
 
@@ -115,7 +125,9 @@ def for_reader(folder: Path, chance: Chance, size: int = 64) -> Iterator[Batch]:
             if label:
                 seen = project(warp, label.quad)
                 corners = min((np.roll(seen, n, 0) - coding.CROP_CARD for n in (0, 2)), key=lambda c: np.abs(c).sum())
-            waiting.append((_recoloured(crop, chance), kind, label, corners.ravel() / coding.CORNER_UNIT))
+            waiting.append(
+                (_recoloured(_shaded(crop, chance), chance), kind, label, corners.ravel() / coding.CORNER_UNIT)
+            )
         if len(waiting) >= _SHUFFLED_CROPS:
             crops, kinds, labels, offsets = zip(
                 *(waiting.pop(chance.randrange(len(waiting))) for _ in range(size)), strict=True

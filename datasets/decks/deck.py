@@ -19,7 +19,7 @@ class Deck:
         names = printed.HELD_OUT if held_out else printed.ENGLISH * 4 + printed.OTHERS
         self._name = chance.choice(names) if printed.available() and not made_up else None
         as_printed = self._name is not None and chance.often(0.25)
-        self._faces = None if as_printed else Faces(chance, self._name)
+        self._faces = None if as_printed else Faces(chance, self._name, novel=not held_out and seed % 5 == 4)
         self._back = None if as_printed and chance.often(0.5) else backs.draw(chance)
         self._paper = (chance.uniform(0.88, 1), chance.uniform(0.96, 1), chance.uniform(0.96, 1))
         self._spread = chance.choice([0, 0, 0.3, 0.6])

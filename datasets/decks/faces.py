@@ -23,8 +23,9 @@ def stamp(card: Image, mask: Image, centre: tuple[float, float], size: tuple[flo
 
 
 class Faces:
-    def __init__(self, chance: Chance, courts: str | None) -> None:
-        """`courts` names the printed deck that lends its kings, queens and jacks."""
+    def __init__(self, chance: Chance, courts: str | None, *, novel: bool = False) -> None:
+        """`courts` names the printed deck that lends its court cards. A `novel` deck has its own pip layouts."""
+        self._layout = pips.novel_layout if novel else pips.layout
         self._seed = chance.getrandbits(32)
         self._courts = courts
         self._lettering = Lettering.pick(chance)
@@ -70,7 +71,7 @@ class Faces:
         elif rank == 0:
             self._ace(card, suit, chance)
         else:
-            for across, down in pips.layout(rank + 1, chance):
+            for across, down in self._layout(rank + 1, chance):
                 centre = (WIDTH / 2 + across * self._spread[0], HEIGHT / 2 + down * self._spread[1])
                 self._pip(card[::-1] if down > 0 else card, suit, (centre[0], min(centre[1], HEIGHT - centre[1])))
         if self._frame_all or (rank >= 10 and self._seed % 5):

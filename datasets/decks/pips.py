@@ -29,6 +29,17 @@ def layout(number: int, chance: Chance) -> list[tuple[float, float]]:
     return list(places[number])
 
 
+def novel_layout(number: int, chance: Chance) -> list[tuple[float, float]]:
+    """Rows of one to three pips, as a designer might set them. A reader cannot learn these by heart."""
+    while True:
+        half = [chance.choice([1, 1, 2, 2, 3]) for _ in range(chance.randint(1, 3))]
+        rows = [*half, *[chance.randint(1, 3)] * chance.randrange(2), *half[::-1]]
+        if sum(rows) == number:
+            break
+    levels = np.linspace(-1, 1, len(rows)).tolist()
+    return [(x, y) for y, count in zip(levels, rows, strict=True) for x in ((0,), (-1, 1), (-1, 0, 1))[count - 1]]
+
+
 def shape(suit: int, chance: Chance) -> Image:
     """A suit's symbol as a mask: drawn here, or lifted from the middle of a printed three."""
     if printed.available() and chance.often(0.4):

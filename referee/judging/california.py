@@ -133,7 +133,7 @@ class CaliforniaUmpire:
         deal = self._deal
         heaps = [deal.heaps[number] for number in deal.sides]
         for heap in sorted(heaps, key=lambda heap: heap.waiting[0].top.since if heap.waiting else view.t):
-            while (arrival := heap.arrival()) and self._resolve(heap, arrival, view.t):
+            while (arrival := heap.arrival(heaps)) and self._resolve(heap, arrival, view.t):
                 pass
         calls = sorted((call for heap in heaps for call in heap.calls), key=lambda call: call.called_at)
         for heap in heaps:

@@ -22,6 +22,10 @@ def doubted(odds: Array) -> Array:
     return np.asarray(_SLIPS @ odds)
 
 
+def _ranks(odds: Array) -> Array:
+    return np.asarray(odds.reshape(4, len(RANKS)).sum(axis=0))
+
+
 def chance_it_fits(card: Known, on: Known, rules: Rules) -> float:
     """The chance that `card` may be played on `on`, whatever the two really are."""
     return float(card.odds @ _legal_plays(rules) @ on.odds)
@@ -39,6 +43,7 @@ class Known:
     owner: Player | None
     pile: Pile | None = None  # set once it is in the centre
     earlier: Array | None = None  # the odds from where it lay before
+    read_before: Array | None = None  # how its rank was read there, with nothing else as evidence
     arrived: float = NEVER  # when it came to lie in its slot
     dealt_here: bool = True  # false once it has been moved or taken back
     lifted: float | None = None  # when its place was first seen without it
@@ -61,16 +66,31 @@ class Known:
 
     @property
     def ranks(self) -> Array:
-        return np.asarray(self.odds.reshape(4, len(RANKS)).sum(axis=0))
+        return _ranks(self.odds)
 
     @property
     def sureness(self) -> float:
-        """Of the rank alone, since suits seldom decide fouls."""
-        return float(self.ranks.max())
+        """Of the rank alone, since suits seldom decide fouls.
+
+        An odd design misleads the reader the same way each time, so two unsure readings do not make a sure one.
+        """
+        rank = self.ranks.argmax()
+        readings = [_ranks(self.top.odds), *([] if self.read_before is None else [self.read_before])]
+        return float(min(self.ranks[rank], max(reading[rank] for reading in readings)))
+
+    @property
+    def as_read(self) -> Array:
+        """The odds on its rank, averaged over the places where it has lain."""
+        here = _ranks(self.top.odds)
+        return here if self.read_before is None else np.asarray((here + self.read_before) / 2)
+
+    def seen_again(self, top: Top) -> None:
+        """It has been nudged or uncovered."""
+        self.earlier, self.read_before, self.top = self.odds**0.5, self.as_read, top
 
     def likeness(self, top: Top) -> float:
         return float(self.odds @ doubted(top.odds))
 
     def landed(self, top: Top, pile: Pile) -> Known:
         """This card as it now lies in the centre, with both sightings as evidence."""
-        return Known(top, self.owner, pile, self.odds, missed=self.missed)
+        return Known(top, self.owner, pile, self.odds, self.as_read, missed=self.missed)

@@ -4,6 +4,7 @@ With no stockpile to confirm a card, a foul needs a very sure reading, and a pil
 briefly to have taken two cards.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 from referee.judging.cards import Known
@@ -17,6 +18,7 @@ from referee.vision.geometry import shift
 VERY_SURE = 0.965
 _SAME_CARD = 0.25
 _HELD_S = 0.6
+_FETCHES_S = 0.7  # the usual time to fetch the next card
 _ONE_CARD_S = 0.6  # the longest that a pile is hidden while it takes one card
 
 
@@ -49,7 +51,7 @@ class Heap(Landings):
         if min(view.touched.values()) > now - 0.25 and max(view.touched.values()) == now:
             self._crowded = now
 
-    def arrival(self) -> Arrival | None:
+    def arrival(self, heaps: Iterable["Heap"]) -> Arrival | None:
         """The oldest new card that has come to rest. It stays in line until it is given to `lay`."""
         while self.waiting:
             landing, covered = self.waiting[0], len(self.waiting) > 1
@@ -61,7 +63,7 @@ class Heap(Landings):
                 continue
             on = self.cards[-1] if self.cards else None
             alone = on is not None and top.since - on.top.seen < _ONE_CARD_S and self._crowded < on.top.seen
-            player = landing.hand or max(Player, key=self.touched.__getitem__)
+            player = landing.hand or self._likelier_hand(top.since, heaps)
             return Arrival(Known(top, player, self.name), on, landing.hand is not None, alone)
         return None
 
@@ -86,6 +88,12 @@ class Heap(Landings):
         shows_on = arrival.on and (call == EventType.ILLEGAL or self.place)
         self.calls.append(replace(event, on=arrival.on.card) if arrival.on and shows_on else event)
 
+    def _likelier_hand(self, since: float, heaps: Iterable["Heap"]) -> Player:
+        """Of two arms that cross, one that has just laid a card is on its way back."""
+        tops = [heap.cards[-1] for heap in heaps if heap.cards and heap is not self]
+        busy = {top.owner for top in tops if top.was_played and abs(since - top.top.since) < _FETCHES_S}
+        return max(Player, key=lambda player: (player not in busy, self.touched[player]))
+
     def _is_old(self, landing: Landing) -> bool:
         """The top card again, nudged, or a lower one uncovered by a take-back."""
         for depth, card in enumerate(self.cards[:-4:-1]):
@@ -94,7 +102,7 @@ class Heap(Landings):
             if card.likeness(landing.top) > (0.01 if lies_as_it_did else _SAME_CARD if expected else 0.8):
                 for _ in range(depth):
                     self._take_back()
-                card.earlier, card.top = card.odds**0.5, landing.top
+                card.seen_again(landing.top)
                 return True
         return False
 

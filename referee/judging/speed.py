@@ -65,7 +65,9 @@ class SpeedUmpire:
             if view.centre[pile].shows != Shows.FACE and not heap.waiting:
                 self._gather(pile)
         for pile, heap in self._heaps.items():
-            while (arrival := heap.arrival()) and self._resolve(view, heap, self._heaps[pile.other], arrival):
+            while (arrival := heap.arrival(self._heaps.values())) and self._resolve(
+                view, heap, self._heaps[pile.other], arrival
+            ):
                 pass
         self._joining &= not all(heap.cards for heap in self._heaps.values())
         calls = sorted((call for heap in self._heaps.values() for call in heap.calls), key=lambda call: call.t)

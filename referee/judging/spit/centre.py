@@ -97,14 +97,16 @@ class Centre:
         return bool(card and not card.pile and not card.lifted and card.likeness(top) < _RECOGNISABLE)
 
     def _explain(self, pile: CentrePile, top: Top) -> Explanation:
-        spit_due = self.spit_due or bool(self.awaited) or self._follows_a_spit(pile, top)
         other, rows = self._other(pile), self._rows.values()
-        spit_due = spit_due or any(
-            explain(rival.top, other.cards, pile.cards, rows, self._rules, False).card is None
+        spit_due, partnered = self.spit_due or bool(self.awaited), self._follows_a_spit(pile, top)
+        partnered = partnered or any(
+            explain(rival.top, other.cards, pile.cards, rows, self._rules, spit_due=spit_due).card is None
             for rival in other.waiting
             if not rival.claim and abs(top.since - rival.top.since) < TOGETHER_S
         )
-        return explain(top, pile.cards, other.cards, rows, self._rules, spit_due)
+        return explain(
+            top, pile.cards, other.cards, rows, self._rules, spit_due=spit_due or partnered, partnered=partnered
+        )
 
     def _follows_a_spit(self, pile: CentrePile, top: Top) -> bool:
         """The other pile has just had a spit, and this one has not."""
@@ -136,7 +138,7 @@ class Centre:
         if story.card in cards:
             while cards[-1] is not story.card:
                 self._take_back(pile)
-            story.card.earlier, story.card.top = story.card.odds**0.5, top
+            story.card.seen_again(top)
             return True
         if story.card in self._other(pile).cards[-1:]:
             self._take_back(self._other(pile))

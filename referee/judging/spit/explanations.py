@@ -21,14 +21,24 @@ _UNSEEN_CARDS = 25  # roughly how many a card that nobody has seen could be
 
 
 def explain(
-    top: Top, pile: list[Known], other: list[Known], rows: Collection[Row], rules: Rules, spit_due: bool
+    top: Top,
+    pile: list[Known],
+    other: list[Known],
+    rows: Collection[Row],
+    rules: Rules,
+    *,
+    spit_due: bool,
+    partnered: bool = False,
 ) -> Explanation:
-    """The likeliest identity of `top`, which has appeared on `pile`; `other` is the other centre pile."""
+    """The likeliest identity of `top`, which has appeared on `pile`; `other` is the other centre pile.
+
+    It is `partnered` if a spit has just come down there.
+    """
     priors: dict[Known, float] = {}
     for depth, card in enumerate(reversed(pile)):
         lies_as_it_did = shift(card.top.quad, top.quad) < 0.12
         if depth == 0:
-            priors[card] = 5 if lies_as_it_did else 0.01 if spit_due else 0.05
+            priors[card] = (0.3 if partnered else 3) if lies_as_it_did else 0.01 if spit_due else 0.05
         else:
             uncovered = (0.5 if any(above.must_go_back for above in pile[-depth:]) else 0.02) ** depth
             priors[card] = max(uncovered * (1 if lies_as_it_did else 0.1), _IN_TWO_PLACES)
@@ -41,7 +51,7 @@ def explain(
                 priors[card] = _IN_TWO_PLACES
                 continue
             fits = not pile or rules.check_play(card.card, pile[-1].card).is_legal
-            left = 1 if card.lifted else 0.5 if row.may_have_left(card, top.since) else 0.05
+            left = 2 if card.lifted else 0.5 if row.may_have_left(card, top.since) else 0.05
             priors[card] = left * (1 if fits else _ILLEGAL)
     unseen = np.clip(1 - sum((card.odds for card in priors), np.zeros_like(top.odds)), 0.003, 1)
     weights: dict[Known | None, float] = {card: prior * card.likeness(top) for card, prior in priors.items()}

@@ -10,6 +10,7 @@ from referee.tracking.views import NEVER, PlaceView, Shows, Top
 
 _IN_HAND_S = 5.0  # a card gone for longer than this was played unseen
 _SAME_CARD = 0.25
+_FLEETING_S = 0.3
 _BLIND_PLAY_S = 0.6  # the least that a slot is hidden while its card is turned up and played in one motion
 _TURNING_S = 1.2  # a slot is bare for this long at most while its last card is being turned up
 
@@ -63,6 +64,11 @@ def _possible_depths(sizes: tuple[int, ...], evidence: tuple[tuple[int, bool], .
     return [set(depths) for depths in zip(*fitting, strict=True)]
 
 
+def _is_fleeting(top: Top) -> bool:
+    """Fingers over two pips turn an 8 into a 6, so a face under a hand is no new card until it has stayed."""
+    return top.shows == Shows.FACE and not top.let_go and top.seen - top.since < _FLEETING_S
+
+
 class Row:
     def __init__(self, player: Player, stockpiles: int) -> None:
         self.player = player
@@ -82,6 +88,9 @@ class Row:
             if slot is None:
                 slot = self.slots[number] = Slot(view, view.top)
                 self._uncover(slot, view.top)
+            elif view.top.serial != slot.top.serial and _is_fleeting(view.top):
+                slot.view = view
+                continue
             elif view.top.serial != slot.top.serial:
                 slot.before = slot.top
                 self._uncover(slot, view.top)
@@ -134,7 +143,7 @@ class Row:
 
     def _merge(self, twin: Known, card: Known) -> None:
         """Records that `twin` was not newly turned up: it is `card`, moved or taken back."""
-        twin.earlier, twin.dealt_here = card.odds, False
+        twin.earlier, twin.read_before, twin.dealt_here = card.odds, card.as_read, False
         slot = self._slot_of(twin)
         if slot and slot.backs == len(slot.history):
             slot.backs += 1  # the back that showed before is still under it

@@ -106,7 +106,8 @@ class SpitJudge:
         """How many cards the reserve may still hold."""
         tally, dealt = self._score.earlier + self._centre.tally(), self._score.reserve(player)
         spat = tally.by(player, spat=True)
-        return range(dealt.start - spat if tally.is_clean else 0, dealt.stop - spat)
+        unseen = 2 * (len(tally.gaps) + tally.doubt)  # a card that was not followed, and one under it, may be spits
+        return range(max(dealt.start - spat - unseen, 0), dealt.stop - spat)
 
     def _learn_that_reserve_is_gone(self, player: Player, called_a_foul: bool) -> None:
         tally = self._score.earlier + self._centre.tally()
