@@ -1,11 +1,13 @@
 """Judges California Speed: each deal, each card that covers another, and the gathering in between."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from referee.judging.cards import Known
 from referee.judging.events import Event, EventType, Notice, holdings, notice
+from referee.judging.evidence import Evidence
 from referee.judging.heaps import Arrival, Heap
+from referee.judging.standing import Standing
 from referee.rules.california import CARDS_EACH, PILES_IN_ALL, check_cover
 from referee.rules.cards import Player
 from referee.rules.house import TAKE_BACK_S
@@ -80,6 +82,14 @@ class CaliforniaUmpire:
         calls += self._follow_deal(view)
         return calls + (self._follow_play(view) if self._deal.sides and not self._won else [])
 
+    def take_up(self, standing: Standing) -> None:
+        self._packs = {player: self._packs[player] + standing.miscounted[player] for player in Player}
+        self._estimate, self._won = standing.estimate, False
+        self._deal.joined_late |= not self._deal.sides and standing.estimate
+
+    def centre_cards(self) -> list[Known]:
+        return [card for heap in self._deal.heaps.values() for card in heap.cards]
+
     def _follow_deal(self, view: TableView) -> list[Event]:
         deal = self._deal
         for number, place in enumerate(view.piles):
@@ -106,7 +116,8 @@ class CaliforniaUmpire:
         event = Event(
             t=last, called_at=view.t, type=EventType.ROUND_START, reason=reason, cards=cards, estimate=self._estimate
         )
-        return [event]
+        heaps = sorted(deal.heaps.values(), key=lambda heap: heap.place or 0)
+        return [replace(event, evidence=Evidence(tops=tuple(heap.cards[0].card for heap in heaps)))]
 
     def _is_old(self, number: int, top: Top) -> bool:
         olds = self._deal.old.values() if number in self._deal.old else ()

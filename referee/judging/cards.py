@@ -52,6 +52,7 @@ class Known:
     blamed: bool = False  # a foul was called on it
     unexplained: bool = False  # it did not follow from the card beneath, and drew no call
     was_played: bool = False
+    renamed: bool = False  # it is then recognised by how it was misread
 
     @property
     def odds(self) -> Array:
@@ -88,8 +89,13 @@ class Known:
         """It has been nudged or uncovered."""
         self.earlier, self.read_before, self.top = self.odds**0.5, self.as_read, top
 
+    def rename(self, card: Card) -> None:
+        """The players say that it is this card, and no reading outweighs them."""
+        self.earlier = np.eye(len(DECK))[DECK.index(card)]
+        self.read_before, self.renamed = _ranks(self.earlier), True
+
     def likeness(self, top: Top) -> float:
-        return float(self.odds @ doubted(top.odds))
+        return float((self.top.odds if self.renamed else self.odds) @ doubted(top.odds))
 
     def landed(self, top: Top, pile: Pile) -> Known:
         """This card as it now lies in the centre, with both sightings as evidence."""

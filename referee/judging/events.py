@@ -1,10 +1,11 @@
 """The calls, as values and as the JSON that scripts read."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, field, fields
 from enum import StrEnum
 from typing import Any
 
+from referee.judging.evidence import Evidence
 from referee.rules.cards import Card, Pile, Player
 from referee.rules.spit.deals import Deal
 from referee.rules.verdicts import Breach, Verdict
@@ -25,6 +26,7 @@ class EventType(StrEnum):
     COUNT = "count"
     WIN = "win"
     NOTICE = "notice"
+    CHALLENGE = "challenge"
 
 
 class Notice(StrEnum):
@@ -62,15 +64,17 @@ class Event:
     reason: str | None = None
     remedy: str | None = None
     margin_ms: int | None = None
+    uncertainty_ms: int | None = None
     round: int | None = None
     piles: Mapping[Pile, int] | None = None
     cards: Mapping[Player, int] | None = None
     deals: Mapping[Player, Deal] | None = None
     estimate: bool | None = None
+    evidence: Evidence = field(default=Evidence(), repr=False, compare=False)  # private
 
     def to_dict(self) -> dict[str, Any]:
         """The keys that this type of event has, as plain JSON values."""
-        values = {field.name: getattr(self, field.name) for field in fields(self)}
+        values = {field.name: getattr(self, field.name) for field in fields(self) if field.compare}
         always = _ALWAYS.get(self.type, ())
         return {name: _plain(value) for name, value in values.items() if value is not None or name in always}
 
@@ -101,7 +105,7 @@ class Event:
                 return f"{self.player} has cleared their stockpiles." if self.player else "Nothing is left to spit."
             case EventType.SLAP if self.player:
                 margin = "" if self.margin_ms is None else f", by {self.margin_ms} ms"
-                return f"{self.player} slapped first, on {where}{margin}."
+                return f"{self.player} slapped first{f', on {where}' if self.pile else ''}{margin}."
             case EventType.SLAP:
                 return "The slap is too close to call."
             case EventType.WIN if self.estimate:
@@ -110,6 +114,8 @@ class Event:
                 return f"{self.player} has no cards left, and wins!"
             case EventType.NOTICE if isinstance(self.kind, Breach):
                 return f"No foul{f', {self.player}' if self.player else ''}, but {self.reason}."
+            case EventType.CHALLENGE:
+                return f"{self.player or 'A player'} challenges."
             case EventType.NOTICE | EventType.ROUND_START | EventType.COUNT:
                 return str(self.reason)
 

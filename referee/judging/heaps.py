@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 
 from referee.judging.cards import Known
 from referee.judging.events import Event, EventType, Notice, notice, put_right
+from referee.judging.evidence import Evidence
 from referee.judging.landings import LANDS_BEFORE_SEEN_S, Landing, Landings
 from referee.rules.cards import Pile, Player
 from referee.rules.verdicts import Verdict
@@ -77,12 +78,13 @@ class Heap(Landings):
         card.blamed = call == EventType.ILLEGAL
         card.unexplained = card.was_played and (not arrival.hand_seen or (call is None and not arrival.alone))
         t = card.top.since - LANDS_BEFORE_SEEN_S
+        evidence = Evidence(tuple(known.sureness for known in (card, arrival.on) if known), card.owner)
         if call is None:
             where = f"pile {self.place}" if self.place else f"the {self.name} pile"
             event = notice(t, Notice.UNSURE, f"I could not follow the last card on {where}, so there is no call.")
-            self.calls.append(replace(event, called_at=self._now, pile=self.name, place=self.place))
+            self.calls.append(replace(event, called_at=self._now, pile=self.name, place=self.place, evidence=evidence))
             return
-        event = self._event(call, card, t)
+        event = replace(self._event(call, card, t), evidence=evidence)
         if verdict and not verdict.is_legal:
             event = replace(event, kind=verdict.breach, reason=verdict.reason, remedy=verdict.remedy)
         shows_on = arrival.on and (call == EventType.ILLEGAL or self.place)

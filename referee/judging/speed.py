@@ -5,6 +5,7 @@ from collections import Counter
 from referee.judging.cards import Known, chance_it_fits
 from referee.judging.events import Event, EventType, Notice, holdings, notice
 from referee.judging.heaps import Arrival, Heap
+from referee.judging.standing import Standing
 from referee.rules.cards import Pile, Player
 from referee.rules.house import Rules, check_race
 from referee.rules.speed import CARDS_EACH, HAND
@@ -28,6 +29,7 @@ class SpeedUmpire:
         self._gathered: list[Known] = []  # played, and since taken from the centre to be shuffled
         self._estimate = self._won = self._joining = False
         self._turned = NEVER
+        self._dealt = dict.fromkeys(Player, CARDS_EACH)
 
     def judge(self, sight: Sight) -> list[Event]:
         if not sight.look:
@@ -43,6 +45,13 @@ class SpeedUmpire:
             calls.append(notice(sight.t, Notice.LOST_TRACK, "I have lost track. No calls until I can see both piles."))
         return calls
 
+    def take_up(self, standing: Standing) -> None:
+        self._dealt = {player: self._dealt[player] + standing.miscounted[player] for player in Player}
+        self._estimate, self._won = standing.estimate, False
+
+    def centre_cards(self) -> list[Known]:
+        return [card for heap in self._heaps.values() for card in heap.cards]
+
     def _consider(self, layout: Layout, t: float) -> list[Event]:
         # Draw piles on the table, when one should be used up, mean a new game whose end was missed.
         new_game = layout.fresh_deal and (self._won or (layout.cards >= 6 and min(self._cards().values()) <= HAND))
@@ -54,6 +63,7 @@ class SpeedUmpire:
         self._tracker, self._search.seats = Tracker(layout, t), layout.to_table
         if new_game:
             self._gathered, self._won, self._estimate = [], False, False
+            self._dealt = dict.fromkeys(Player, CARDS_EACH)
         self._joining = not layout.fresh_deal
         self._estimate |= self._joining
         state = "ready for the first cards" if layout.fresh_deal else "and am following from here"
@@ -146,12 +156,12 @@ class SpeedUmpire:
             self._heaps[pile].cards.clear()
 
     def _played(self) -> list[Known]:
-        cards = (*self._gathered, *(card for heap in self._heaps.values() for card in heap.cards))
+        cards = (*self._gathered, *self.centre_cards())
         return [card for card in cards if card.was_played]
 
     def _cards(self) -> dict[Player, int]:
         played = Counter(card.owner for card in self._played())
-        return {player: CARDS_EACH - played[player] for player in Player}
+        return {player: self._dealt[player] - played[player] for player in Player}
 
     def _is_estimate(self) -> bool:
         return self._estimate or any(card.unexplained for card in self._played())

@@ -4,9 +4,11 @@ from typing import Protocol
 
 from referee.errors import RefereeError
 from referee.judging.california import CaliforniaUmpire
+from referee.judging.cards import Known
 from referee.judging.events import Event
 from referee.judging.speed import SpeedUmpire
 from referee.judging.spit.umpire import SpitUmpire
+from referee.judging.standing import Standing
 from referee.rules.house import Game, Rules
 from referee.tracking.views import TableView
 from referee.vision.watcher import Sight
@@ -16,6 +18,10 @@ class Umpire(Protocol):
     view: TableView | None  # None while nothing is being followed
 
     def judge(self, sight: Sight) -> list[Event]: ...
+
+    def take_up(self, standing: Standing) -> None: ...
+
+    def centre_cards(self) -> list[Known]: ...
 
 
 def umpire_for(rules: Rules, a_has: int | None = None) -> Umpire:

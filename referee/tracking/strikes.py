@@ -21,6 +21,7 @@ _CELLS = 20  # to a card width
 _X, _Y = np.meshgrid(np.arange(-80, 80) / _CELLS, np.arange(-100, 100) / _CELLS)
 _TO_GRID = np.array([(_CELLS, 0, 80), (0, _CELLS, 100), (0, 0, 1)], np.float64)
 _OWN_HALF = 1.2  # card widths from the middle; the opponent's fingers reach no further
+WRIST = 1.35
 _KEPT_S = 4.0
 _STEP_S = 0.012  # faster cameras are thinned, or a hand would barely move between frames
 _CHANGE = 12  # grey levels
@@ -38,6 +39,7 @@ class Stop:
     step: float  # the time between the frames either side
     held_s: float  # how long it then stayed still, so far
     struck_again: bool  # its next move was not away from the pile
+    wrist: float = 0  # where the arm lay across the table, at WRIST from the middle
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,7 @@ class _Motion:
     push: float  # moving area times speed
     inwards: float  # the share of that which is towards the centre, from -1 to 1
     pile: Pile | None  # the pile under the moving hand
+    wrist: float
 
 
 class StrikeTimer:
@@ -93,22 +96,22 @@ class StrikeTimer:
             length = float(np.hypot(*steps.T).sum())
             inwards = -side * float(steps[:, 1].sum()) / max(length, 1e-6)
             push = length / _CELLS**2 / (end - start)
-            self._motions[player].append(_Motion(start, end, push, inwards, _pile_under(moving, side, piles)))
+            self._motions[player].append(_Motion(start, end, push, inwards, *_pile_under(moving, side, piles)))
 
 
-def _pile_under(moving: Array, side: int, piles: dict[Pile, Array]) -> Pile | None:
-    """The pile that the player's moving arm points at, if the movement reaches onto it."""
-    wrist, forearm = (moving & (_Y * side > low) & (_Y * side < low + 0.9) for low in (0.9, 1.9))
+def _pile_under(moving: Array, side: int, piles: dict[Pile, Array]) -> tuple[Pile | None, float]:
+    """The pile that the player's moving arm points at, if the movement reaches onto it, and where the wrist is."""
+    wrist, forearm = (moving & (_Y * side > low) & (_Y * side < low + 0.9) for low in (WRIST - 0.45, 1.9))
     if wrist.sum() < 40:
-        return None
-    x = float(np.median(_X[wrist]))
+        return None, 0
+    x = across_table = float(np.median(_X[wrist]))
     if forearm.sum() > 40:
         x += float(np.clip(x - np.median(_X[forearm]), -0.8, 0.8))
     pile = min(piles, key=lambda pile: abs(piles[pile][0] - x))
     across, towards = np.abs(_X - piles[pile][0]), (_Y - piles[pile][1]) * side
     on_pile = moving[(across < 0.6) & (np.abs(towards) < 0.7)]
     at_its_edge = moving[(across < 0.8) & (towards > 0.6) & (towards < 1.2)]  # all that shows under a hovering hand
-    return pile if on_pile.sum() > 80 or at_its_edge.sum() > 60 else None
+    return pile if on_pile.sum() > 80 or at_its_edge.sum() > 60 else None, across_table
 
 
 def _stops(player: Player, motions: list[_Motion]) -> list[Stop]:
@@ -121,7 +124,7 @@ def _stops(player: Player, motions: list[_Motion]) -> list[Stop]:
         bounced = following.push > still and following.inwards < -0.4 < last.inwards
         if peak < _LEAST_PUSH or last.push <= still or (following.push > still and not bounced):
             continue
-        pile = next((m.pile for m in reversed(run_up) if m.pile and m.push > still), None)
+        pile, wrist = next(((m.pile, m.wrist) for m in reversed(run_up) if m.pile and m.push > still), (None, 0))
         if pile is None or _is_leaving(run_up) or (stops and stops[-1].t > last.start - 0.005 and not bounced):
             continue
         # The last step is shorter than the one before by the part of the frame that was spent at rest.
@@ -131,7 +134,7 @@ def _stops(player: Player, motions: list[_Motion]) -> list[Stop]:
         later = [m for m in motions[n + 1 :] if m.push > max(peak * 0.25, _LEAST_PUSH)]
         away = _is_leaving([m for m in later if m.start - later[0].start < 0.1])
         held_s = (later[0].start if later else motions[-1].end) - t
-        stops.append(Stop(player, pile, t, step, held_s, bool(later) and not away))
+        stops.append(Stop(player, pile, t, step, held_s, bool(later) and not away, wrist))
     return stops
 
 

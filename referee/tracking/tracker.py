@@ -98,7 +98,8 @@ class Tracker:
         if len(faces) < 3 or len(tops) < 3:
             return None
         pairs = np.argwhere(np.array([g.odds for g in faces]) @ np.array([top.odds for top in tops]).T > 0.6)
-        now, before = (np.array([centre_of(c[n].quad) for n in pairs[:, i]]) for i, c in enumerate((faces, tops)))
+        now = np.array([centre_of(faces[n].quad) for n in pairs[:, 0]])
+        before = np.array([centre_of(tops[n].quad) for n in pairs[:, 1]])
         if len(pairs) < 3 or np.median(np.hypot(*(now - before).T)) < 0.06:
             return None
         move, agreed = cv2.estimateAffinePartial2D(now, before, ransacReprojThreshold=0.2)

@@ -11,6 +11,7 @@ import numpy as np
 
 from referee.judging.cards import Known, chance_it_fits
 from referee.judging.events import Event, EventType, Notice, breach, put_right
+from referee.judging.evidence import Evidence
 from referee.judging.landings import LANDS_BEFORE_SEEN_S, CentrePile, Explanation, Landing
 from referee.judging.spit import doubts
 from referee.judging.spit.explanations import explain
@@ -263,9 +264,10 @@ class Centre:
         if verdict and not verdict.is_legal:
             on = pile.cards[-1].card if verdict.is_foul and pile.cards else None
             event = replace(event, on=on, kind=verdict.breach, reason=verdict.reason, remedy=verdict.remedy)
+        evidence = Evidence(tuple(known.sureness for known in (card, *pile.cards[-1:])), card.owner)
         pile.cards.append(card)
         self.spit_due = False
-        self._call(event)
+        self._call(replace(event, evidence=evidence))
 
     def _take_back(self, pile: CentrePile) -> None:
         card = pile.cards.pop()

@@ -1,10 +1,11 @@
 """Decides who slapped first, from when each hand stopped and from the sounds."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from itertools import combinations, product
 
 from referee.judging.events import Event, EventType
+from referee.judging.evidence import Contact, Evidence
 from referee.rules.cards import Pile, Player
 from referee.tracking.strikes import Stop
 from referee.tracking.views import TableView
@@ -13,6 +14,7 @@ from referee.vision.hearing import Knock
 _LIFTS_S = 0.2
 _HELD_S = 0.25  # a silent hand must stay down this long to count
 _OUT_OF_STEP_S = 0.13  # how far sound and picture may be apart
+_HEARD_TO_S = 0.003  # onsets are found to the millisecond, and sound takes one to cross the piles
 _WAIT_FOR_RIVAL_S = 0.9
 _WAIT_FOR_HOVER_S = 0.5
 
@@ -41,8 +43,25 @@ class Choice:
         return under[0] if len(under) == 1 and view.t > max(self._resting[1], ending.by + _LIFTS_S) + _HELD_S else None
 
 
-def judge_race(ending: Ending, stops: list[Stop], knocks: Sequence[Knock], now: float) -> Event | None:
+def judge_race(
+    ending: Ending, stops: list[Stop], knocks: Sequence[Knock], now: float, locate: Callable[[Stop], Contact]
+) -> Event | None:
     """None while the race may still be on."""
+
+    def call(
+        hands: Sequence[Stop], clear: bool, margin: tuple[float, float] | None, heard: tuple[float, ...] = ()
+    ) -> Event:
+        margin_ms, uncertainty_ms = (round(s * 1000) for s in margin) if margin else (None, None)
+        slap = Event(
+            t=hands[0].t,
+            called_at=now,
+            type=EventType.SLAP,
+            pile=hands[0].pile,
+            player=hands[0].player if clear else None,
+        )
+        evidence = Evidence(contacts=tuple(map(locate, sorted(hands, key=lambda stop: stop.t))), knocks=heard)
+        return replace(slap, margin_ms=margin_ms, uncertainty_ms=uncertainty_ms, evidence=evidence)
+
     stops = _in_the_race(ending, stops)
     heard = [k for k in knocks if any(abs(k.t - stop.t) < _OUT_OF_STEP_S for stop in stops)]
     loudest = max((knock.loudness for knock in heard), default=0)
@@ -52,19 +71,21 @@ def judge_race(ending: Ending, stops: list[Stop], knocks: Sequence[Knock], now: 
     }
     down = sorted((stop for stop in held.values() if stop), key=lambda stop: stop.t)
     if both := _both_heard(stops, loud):
-        first, second, gap = both
+        first, second, early, late = both
+        gap = late - early
         if now < second.t + _HELD_S:
             return None
         # Two knocks prove that one hand was first, so the picture need only tell which.
         clear = second.t - first.t > max(0.35 * max(first.step, second.step), gap / 3)
-        return _call(first, gap, clear, now)
+        return call((first, second), clear, (gap, _HEARD_TO_S), (early, late))
     if len(down) == 2:
         first, second = down
         if now < min(second.t + _WAIT_FOR_HOVER_S, first.t + 1.2):
             return None
         # A hand that stops twice in quick succession may have touched only the second time.
         touched = max(s.t for s in stops if s.player == first.player and s.t < first.t + _HELD_S)
-        return _call(first, abs(second.t - touched), second.t - touched > 0.75 * max(first.step, second.step), now)
+        seen_to = 0.75 * max(first.step, second.step)
+        return call(down, second.t - touched > seen_to, (abs(second.t - touched), seen_to))
     if down and now > down[0].t + _WAIT_FOR_RIVAL_S:
         # A rival that came and went at once may have bounced off the pile; without sound nobody can say.
         rivals = [
@@ -72,7 +93,7 @@ def judge_race(ending: Ending, stops: list[Stop], knocks: Sequence[Knock], now: 
         ]
         own = min(loud, key=lambda t: abs(t - down[0].t), default=now)
         unseen_rival = any(0 < own - knock.t < 0.4 and knock.loudness > loudest / 3 for knock in knocks)
-        return _call(down[0], None, not rivals and not (loud and unseen_rival), now)
+        return call([*down, *rivals[:1]], not rivals and not (loud and unseen_rival), None)
     return None
 
 
@@ -87,8 +108,8 @@ def _is_held(stop: Stop) -> bool:
     return stop.held_s > _HELD_S and not stop.struck_again
 
 
-def _both_heard(stops: list[Stop], loud: list[float]) -> tuple[Stop, Stop, float] | None:
-    """The two stops that are as far apart as two knocks, and that gap. A hover makes no sound."""
+def _both_heard(stops: list[Stop], loud: list[float]) -> tuple[Stop, Stop, float, float] | None:
+    """The two stops that are as far apart as two knocks, and those knocks. A hover makes no sound."""
     fits = []
     for pair in product(*([stop for stop in stops if stop.player == player] for player in Player)):
         first, second = sorted(pair, key=lambda stop: stop.t)
@@ -96,11 +117,5 @@ def _both_heard(stops: list[Stop], loud: list[float]) -> tuple[Stop, Stop, float
             misfit, lag = abs((second.t - first.t) - (late - early)), abs(early - first.t)
             if misfit < max(first.step, second.step, 0.025) and lag < _OUT_OF_STEP_S:
                 doubts = sum(stop.struck_again for stop in pair)
-                fits.append((misfit + lag / 4 + 0.03 * doubts, first, second, late - early))
+                fits.append((misfit + lag / 4 + 0.03 * doubts, first, second, early, late))
     return min(fits, key=lambda fit: fit[0])[1:] if fits else None
-
-
-def _call(first: Stop, margin_s: float | None, clear: bool, now: float) -> Event:
-    margin_ms = None if margin_s is None else round(margin_s * 1000)
-    player = first.player if clear else None
-    return Event(t=first.t, called_at=now, type=EventType.SLAP, player=player, pile=first.pile, margin_ms=margin_ms)

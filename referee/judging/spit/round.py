@@ -3,6 +3,7 @@
 from dataclasses import replace
 from itertools import pairwise
 
+from referee.judging.cards import Known
 from referee.judging.events import Event, EventType, Notice, breach, notice
 from referee.judging.landings import LANDS_BEFORE_SEEN_S
 from referee.judging.spit.centre import Centre
@@ -69,6 +70,9 @@ class RoundJudge:
     def tally(self) -> Tally:
         vanished = tuple(player for player, row in self._rows.items() for _ in range(row.vanished + len(row.in_hand)))
         return self._score.earlier + replace(self._centre.tally(), vanished=vanished)
+
+    def centre_cards(self) -> list[Known]:
+        return [card for pile in self._centre.piles.values() for card in pile.cards]
 
     def cards_in_rows(self) -> dict[Player, int]:
         """A guess, unless the row is cleared."""

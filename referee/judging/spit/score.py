@@ -7,12 +7,14 @@ keeps every count that is still possible. What the table shows narrows those, so
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
-from referee.judging.events import Event, EventType, counted, holdings
+from referee.judging.events import Event, EventType, holdings
+from referee.judging.evidence import Evidence
+from referee.judging.spit.counts import as_count
 from referee.judging.spit.tally import UNKNOWN, Laid, Tally
 from referee.rules.cards import DECK, Pile, Player
 from referee.rules.house import Rules
 from referee.rules.spit.deals import Deal, deal_for
-from referee.rules.spit.match import Finish, Share, has_race, share
+from referee.rules.spit.match import Finish, has_race, share
 
 _ANY = frozenset(range(1, len(DECK)))
 _EVEN = len(DECK) // 2
@@ -76,6 +78,10 @@ class Score:
             self._likeliest, self._possible, self._swapped = self._swapped, frozenset({self._swapped}), None
         return swapped
 
+    def take_up(self, number: int, a_has: int, estimate: bool) -> None:
+        self._likeliest, self._possible, self._swapped = a_has, _ANY if estimate else frozenset({a_has}), None
+        self.round, self.is_assumed = number, False
+
     def join_late(self) -> None:
         self.earlier += Tally(doubt=UNKNOWN)
         self._possible = _ANY if self.is_assumed else self._possible
@@ -118,16 +124,14 @@ class Score:
         offsets = {n - self._likeliest + slip for n in self._possible for slip in range(-2 * doubt, 2 * doubt + 1)}
         possible = {outcome + offset for outcome in outcomes for offset in offsets}
         event = Event(t=t, called_at=t, type=EventType.WIN, round=self.round, estimate=len(possible) > 1)
+        event = replace(event, evidence=Evidence(finish=finish, doubt=doubt, dealt_for_certain=not self.is_estimate))
         if shared.winner:
             self._next_round(_EVEN, frozenset({_EVEN}), None)
             self.round, self.is_assumed = 1, bool(event.estimate)
             return replace(event, player=shared.winner)
         likeliest = min(max(shared.cards[Player.A], min(_ANY)), max(_ANY))
         self._next_round(likeliest, frozenset({likeliest, *(possible & _ANY)}), other_way)
-        deals = {player: deal_for(self._rules, cards) for player, cards in self.cards.items()}
-        event = replace(event, type=EventType.COUNT, player=shared.player, pile=shared.pile, piles=finish.piles)
-        reason = _in_words(shared, finish, self.cards, deals, unsure_piles=doubt > 0, estimate=self.is_estimate)
-        return replace(event, cards=self.cards, deals=deals, reason=reason, estimate=self.is_estimate)
+        return as_count(event, self._rules, replace(shared, cards=self.cards), finish, self.is_estimate)
 
     def _next_round(self, likeliest: int, possible: frozenset[int], swapped: int | None) -> None:
         self._likeliest, self._possible, self._swapped = likeliest, possible, swapped
@@ -135,23 +139,3 @@ class Score:
 
     def _deals(self, player: Player) -> list[Deal]:
         return [deal_for(self._rules, _split(n)[player]) for n in self._possible]
-
-
-def _in_words(
-    shared: Share,
-    finish: Finish,
-    cards: Mapping[Player, int],
-    deals: Mapping[Player, Deal],
-    *,
-    unsure_piles: bool,
-    estimate: bool,
-) -> str:
-    smaller = min(Pile, key=finish.piles.__getitem__)
-    few, many = finish.piles[smaller], finish.piles[smaller.other]
-    sizes = f"The {smaller} pile {'seems' if unsure_piles else 'is'} smaller, {few} against {many}."
-    if few == many:
-        sizes = f"The piles {'seem' if unsure_piles else 'are'} equal, at {few} each."
-    taken = f"the {shared.pile} pile" if finish.piles[shared.pile] else "the empty place"
-    each = [f"{p} has {'about ' * estimate}{counted(cards[p], 'card')} and deals {deals[p]}." for p in Player]
-    warning = ["These counts are only an estimate: count your cards."] * estimate
-    return " ".join([sizes, f"{shared.player} takes {taken}.", *each, *warning])

@@ -2,19 +2,26 @@
 
 from dataclasses import dataclass, field, replace
 
+import numpy as np
+
+from referee.judging.cards import Known
 from referee.judging.events import Event, EventType, Notice, notice
+from referee.judging.evidence import Contact
 from referee.judging.spit.early_slaps import EarlySlaps
 from referee.judging.spit.race import Choice, judge_race
 from referee.judging.spit.round import RoundJudge
 from referee.judging.spit.score import Score
+from referee.judging.spit.tally import Tally
+from referee.judging.standing import Standing
 from referee.rules.cards import Pile, Player
 from referee.rules.house import Rules, SlapRule
 from referee.rules.spit.match import Finish, has_race, wins_outright
 from referee.tracking.layout import Layout, spit_layout
 from referee.tracking.search import LayoutSearch
-from referee.tracking.strikes import StrikeTimer
+from referee.tracking.strikes import WRIST, Stop, StrikeTimer
 from referee.tracking.tracker import Tracker
-from referee.tracking.views import TableView
+from referee.tracking.views import SIDE, TableView
+from referee.vision.geometry import project
 from referee.vision.watcher import Look, Sight
 
 _RACE_S = 10.0  # nobody is going to slap after this long
@@ -30,6 +37,12 @@ class _Round:
     early_slaps: EarlySlaps = field(default_factory=EarlySlaps)
     choice: Choice = field(default_factory=Choice)
     finish: tuple[Finish, int] | None = None
+
+    def locate(self, stop: Stop) -> Contact:
+        pile = dict(zip(Pile, self.tracker.piles, strict=True))[stop.pile]
+        points = np.array([(stop.wrist, WRIST * SIDE[stop.player]), pile])
+        (x, y), (pile_x, pile_y) = project(np.linalg.inv(self.tracker.to_table), points).round().astype(int).tolist()
+        return Contact(stop.player, stop.t, (x, y), (pile_x, pile_y))
 
 
 class SpitUmpire:
@@ -50,6 +63,16 @@ class SpitUmpire:
         elif self._round:
             calls += self._race(self._round, sight)
         return calls
+
+    def take_up(self, standing: Standing) -> None:
+        self._score.take_up(standing.round, standing.cards[Player.A], standing.estimate)
+        if self._round is None and standing.laid and not self._interrupted:
+            self._score.earlier, self._interrupted = Tally(standing.laid), True
+        elif self._round and (judge := self._round.judge).ending:
+            self._round.finish = self._score.finish(judge.tally(), judge.ending.finisher, judge.cards_in_rows())
+
+    def centre_cards(self) -> list[Known]:
+        return self._round.judge.centre_cards() if self._round else []
 
     def _look_for_table(self, sight: Sight, look: Look) -> list[Event]:
         layout, score = self._search.look(sight, look), self._score
@@ -110,7 +133,7 @@ class SpitUmpire:
         if has_race(self._rules, finish[0]):
             current.strikes.keep(sight, current.tracker.to_table)
             stops = current.strikes.stops(ending.after, current.tracker.piles)
-            if slap := judge_race(ending, stops, current.strikes.knocks, sight.t):
+            if slap := judge_race(ending, stops, current.strikes.knocks, sight.t, current.locate):
                 return [slap, self._settle(finish, slap.player, slap.pile, slap.t, sight.t)]
         elif sight.look and (pile := current.choice.watch(ending, current.tracker.follow(sight, sight.look))):
             return [self._settle(finish, ending.finisher, pile, sight.t, sight.t)]

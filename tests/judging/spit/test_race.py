@@ -1,4 +1,5 @@
 from referee import Pile, Player
+from referee.judging.evidence import Contact
 from referee.judging.spit.race import Ending, judge_race
 from referee.tracking.strikes import Stop
 from referee.vision.hearing import Knock
@@ -12,7 +13,9 @@ def stop(player, t, held=1.0, again=False):
 
 
 def call(stops, knocks=(), now=3.2):
-    return judge_race(ENDING, stops, [Knock(t, 0.2) for t in knocks], now)
+    return judge_race(
+        ENDING, stops, [Knock(t, 0.2) for t in knocks], now, lambda s: Contact(s.player, s.t, (0, 0), (0, 0))
+    )
 
 
 def test_the_first_hand_wins_without_sound():
@@ -42,6 +45,11 @@ def test_a_hand_that_bounces_off_wins_if_it_was_heard():
 
 def test_sound_gives_the_margin_even_when_out_of_step():
     assert call([stop(A, 2.0), stop(B, 2.06)], knocks=(2.1, 2.152)).margin_ms == 52
+
+
+def test_a_margin_that_was_heard_is_surer_than_one_that_was_seen():
+    stops = [stop(A, 2.0), stop(B, 2.06)]
+    assert (call(stops, knocks=(2.0, 2.06)).uncertainty_ms, call(stops).uncertainty_ms) == (3, 25)
 
 
 def test_hands_within_a_frame_are_too_close_to_call():

@@ -1,0 +1,30 @@
+"""What a call rested on. Replay draws it, and a correction recomputes from it."""
+
+from dataclasses import dataclass
+
+from referee.rules.cards import Card, Player
+from referee.rules.spit.match import Finish
+
+Point = tuple[int, int]  # pixels of the picture
+
+
+@dataclass(frozen=True)
+class Contact:
+    """A hand came down in the race for the piles."""
+
+    player: Player
+    t: float
+    wrist: Point
+    pile: Point
+
+
+@dataclass(frozen=True)
+class Evidence:
+    sureness: tuple[float, ...] = ()  # of the card's rank, then of the rank beneath
+    owner: Player | None = None  # to whom a card that could not be followed was counted
+    contacts: tuple[Contact, ...] = ()  # the earlier first
+    knocks: tuple[float, ...] = ()  # the sounds that timed them
+    finish: Finish | None = None  # the table as a round of Spit ended
+    doubt: int = 0  # how many cards out that may be
+    dealt_for_certain: bool = False
+    tops: tuple[Card, ...] = ()  # a deal of California Speed, from pile 1 on
