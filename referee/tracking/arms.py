@@ -23,7 +23,7 @@ class Arms:
         warp = _TO_GRID @ to_table @ sight.window.to_picture @ _MASK_TO_WINDOW
         arms = cv2.warpPerspective(look.arms, warp, (len(_Y), len(_Y)))
         masks: dict[Player | None, Array] = {None: arms, Player.A: arms * 0, Player.B: arms * 0}
-        sure = dict.fromkeys(Player, arms * 0)
+        sure = {player: np.zeros_like(arms) for player in Player}
         count, blobs = cv2.connectedComponents(cv2.dilate((arms > 110).astype(np.uint8), np.ones((3, 3), np.uint8)))
         for number in range(1, count):
             blob = blobs == number
