@@ -16,11 +16,12 @@ from referee.rules.verdicts import Verdict
 from referee.tracking.views import NEVER, PlaceView
 from referee.vision.geometry import shift
 
-VERY_SURE = 0.965
+_SURE = 0.88  # of each rank; the umpires also ask that no likely misreading would make it legal
 _SAME_CARD = 0.25
 _HELD_S = 0.6
 _FETCHES_S = 0.7  # the usual time to fetch the next card
 _ONE_CARD_S = 0.6  # the longest that a pile is hidden while it takes one card
+_TWO_HANDS_S = 0.25  # the same, with both players' hands near it
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class Arrival:
         if self.on is None or not (self.alone and self.hand_seen and self.card.top.let_go):
             return False
         lies_differently = shift(self.card.top.quad, self.on.top.quad) > 0.03
-        return lies_differently and min(self.card.sureness, self.on.sureness + 0.015) > VERY_SURE
+        return lies_differently and min(self.card.sureness, self.on.sureness) > _SURE
 
 
 @dataclass
@@ -63,7 +64,8 @@ class Heap(Landings):
                 self.waiting.pop(0)
                 continue
             on = self.cards[-1] if self.cards else None
-            alone = on is not None and top.since - on.top.seen < _ONE_CARD_S and self._crowded < on.top.seen
+            hidden_from = on.top.seen if on else NEVER
+            alone = top.since - hidden_from < (_ONE_CARD_S if self._crowded < hidden_from else _TWO_HANDS_S)
             player = landing.hand or self._likelier_hand(top.since, heaps)
             return Arrival(Known(top, player, self.name), on, landing.hand is not None, alone)
         return None
@@ -101,7 +103,8 @@ class Heap(Landings):
         for depth, card in enumerate(self.cards[:-4:-1]):
             lies_as_it_did = shift(card.top.quad, landing.top.quad) < 0.06
             expected = depth == 0 or any(above.must_go_back for above in self.cards[-depth:])
-            if card.likeness(landing.top) > (0.01 if lies_as_it_did else _SAME_CARD if expected else 0.8):
+            least = (0.01 if lies_as_it_did else _SAME_CARD) if expected else _SAME_CARD if lies_as_it_did else 0.8
+            if card.likeness(landing.top) > least:
                 for _ in range(depth):
                     self._take_back()
                 card.seen_again(landing.top)

@@ -17,6 +17,7 @@ from referee.vision.watcher import Sight
 
 _TOGETHER_S = 1.0  # between the two cards turned from the side piles
 _FROM_THE_SIDE_S = 1.0  # from a hand on a side pile to its card lying in the centre
+_STUCK_S = 1.1  # the least it takes to agree that nobody can play; arms pass over the side piles all the time
 _STANDS_S = 0.6  # a last card that is still there after this long has won
 
 
@@ -111,7 +112,8 @@ class SpeedUmpire:
         from_the_side = any(t > since - _FROM_THE_SIDE_S for t in fresh)
         rivals = [landing.top.since for landing in other.waiting] + [self._turned]
         partnered = any(abs(since - t) < _TOGETHER_S for t in rivals)
-        both_sides = len(fresh) == len(sides)
+        last_play = max((played.top.since for played in self._played()), default=NEVER)
+        both_sides = len(fresh) == len(sides) and since > last_play + _STUCK_S
         if on is None or (both_sides and partnered):
             self._turned = since
             heap.lay(arrival, EventType.SPIT)
@@ -129,7 +131,7 @@ class SpeedUmpire:
         elif (
             arrival.is_beyond_doubt
             and not (partnered and (from_the_side or _fits_neither(other, self._rules)))
-            and chance_it_fits(card, on, self._rules) < 0.03
+            and chance_it_fits(card, on, self._rules) < 0.02
         ):
             heap.lay(arrival, EventType.ILLEGAL, verdict)
         else:

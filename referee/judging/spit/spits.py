@@ -86,7 +86,12 @@ class SpitJudge:
 
     def _judge(self, lone: _Lone, now: float) -> None:
         player, other = lone.spit.player, self._centre.piles[lone.spit.pile.other]
-        if lone.other_top and lone.other_top.top.since > lone.card.top.since - TOGETHER_S:
+        beside = lone.other_top
+        if (
+            beside
+            and beside.top.since > lone.card.top.since - TOGETHER_S
+            and (beside.earlier is None or beside.unexplained)
+        ):
             return  # something did come down on the other pile, and may have been a spit
         came = other.touched[player.opponent] > lone.card.top.since - TOGETHER_S  # perhaps with a card we missed
         stayed_away = self._left(player.opponent).start > 0 and (lone.other_top or not came)
