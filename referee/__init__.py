@@ -4,31 +4,49 @@ The names listed here are the public API. Every submodule is private and may cha
 """
 
 from referee.api import read, watch
-from referee.errors import DamagedVideoWarning, RefereeError
+from referee.errors import DamagedVideoWarning, RecordingWarning, RefereeError
 from referee.judging.events import Event, EventType, Notice
+from referee.live import LiveMatch
+from referee.match.corrections import AddCall, ChangeCard, FixCount, NameWinner, Overturn, Undo
+from referee.match.state import Call, MatchState
+from referee.replay.replay import Replay
 from referee.rules.cards import Card, Pile, Player
 from referee.rules.house import Game, Rules, ShortDeal, SlapRule
 from referee.rules.spit.deals import Deal
 from referee.rules.verdicts import Breach, Verdict
 from referee.rules_file import load_rules
+from referee.saved import SavedMatch, Store
 from referee.vision.photos import SeenCard
 
 __all__ = [
+    "AddCall",
     "Breach",
+    "Call",
     "Card",
+    "ChangeCard",
     "DamagedVideoWarning",
     "Deal",
     "Event",
     "EventType",
+    "FixCount",
     "Game",
+    "LiveMatch",
+    "MatchState",
+    "NameWinner",
     "Notice",
+    "Overturn",
     "Pile",
     "Player",
+    "RecordingWarning",
     "RefereeError",
+    "Replay",
     "Rules",
+    "SavedMatch",
     "SeenCard",
     "ShortDeal",
     "SlapRule",
+    "Store",
+    "Undo",
     "Verdict",
     "load_rules",
     "read",

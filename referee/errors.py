@@ -2,8 +2,12 @@
 
 
 class RefereeError(Exception):
-    """The photo, video, camera or rules file cannot be used."""
+    """A file, a camera, the store of matches or a correction cannot be used."""
 
 
 class DamagedVideoWarning(UserWarning):
     """Part of the video is missing. What there is of it was refereed."""
+
+
+class RecordingWarning(UserWarning):
+    """Something could not be saved, or old clips made way for new ones. Refereeing goes on."""

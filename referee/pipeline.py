@@ -20,6 +20,7 @@ class Moment:
     table: TableView | None  # None while no round is being followed
     calls: list[Event]
     cards_in_view: bool
+    watched_s: float  # since the source began
 
 
 def open_source(source: Path | int) -> Source:
@@ -32,4 +33,4 @@ def referee_frames(source: Source, umpire: Umpire) -> Generator[Moment, None, No
         for frame in frames:
             sight = watcher.see(frame)
             calls = umpire.judge(sight)
-            yield Moment(frame, umpire.view, calls, bool(sight.look and sight.look.shows_cards))
+            yield Moment(frame, umpire.view, calls, bool(sight.look and sight.look.shows_cards), frame.t - source.start)

@@ -10,16 +10,19 @@ import cv2
 import typer
 
 from referee.bundled import DEMO_CLIP
+from referee.cli import correcting, matches, sharing
 from referee.cli import rules as flags
-from referee.cli.output import complain, messages, results
+from referee.cli.output import Json, complain, messages, results
 from referee.cli.reading import read_photos
-from referee.cli.watching import watch_source
+from referee.cli.watching import watch_and_save, watch_source
 from referee.errors import RefereeError
-from referee.rules.house import Rules
+from referee.live import LiveMatch
+from referee.rules.cards import Player
+from referee.rules.house import Game, Rules
+from referee.saved import Store
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 
-_Json = Annotated[bool, typer.Option("--json", help="Print JSON Lines, for scripts.")]
 _VideoOut = Annotated[Path | None, typer.Option("--out", help="Write an annotated video (.mp4, .mov or .mkv) here.")]
 
 
@@ -42,10 +45,19 @@ def watch(
         str, typer.Argument(metavar="VIDEO|CAMERA", help="A video file, or a camera's number (0 is the first).")
     ],
     out: _VideoOut = None,
-    as_json: _Json = False,
+    as_json: Json = False,
     cards: Annotated[
         int | None, typer.Option(min=1, max=51, help="To take up a match of Spit: how many cards player A has.")
     ] = None,
+    save: Annotated[
+        bool | None,
+        typer.Option(help="Keep the match and its clips. A camera's is kept unless you say.", show_default=False),
+    ] = None,
+    resume: Annotated[
+        int | None, typer.Option(metavar="MATCH", help="Go on with the saved match of that number.")
+    ] = None,
+    name_a: Annotated[str, typer.Option(help="Player A's name, for the saved match.", show_default=False)] = "",
+    name_b: Annotated[str, typer.Option(help="Player B's name.", show_default=False)] = "",
     file: flags.File = None,
     game: flags.WhichGame = None,
     stockpiles: flags.Stockpiles = None,
@@ -59,12 +71,23 @@ def watch(
     """Referee a match from a video file or a camera. Ctrl-C stops it."""
     in_force = flags.chosen(file, locals())
     is_camera = source.isdecimal() and len(source) < 6 and not Path(source).is_file()
-    watch_source(int(source) if is_camera else Path(source), in_force, cards, out, as_json)
+    where, names = int(source) if is_camera else Path(source), {Player.A: name_a, Player.B: name_b}
+    if resume is not None:
+        match = Store().match(resume)
+        if in_force not in (Rules(), match.rules) or cards or name_a or name_b or save is False:
+            raise RefereeError("A resumed match keeps its rules, names and count, and is saved. Give --resume alone.")
+        watch_and_save(where, LiveMatch.resume(match, where), match.rules.game, out, as_json)
+    elif is_camera if save is None else save:
+        watch_and_save(where, LiveMatch(where, in_force, cards=cards, names=names), in_force.game, out, as_json)
+    elif name_a or name_b:
+        raise RefereeError("Names go with a saved match. Add --save, or leave them out.")
+    else:
+        watch_source(where, in_force, cards, out, as_json)
 
 
 @app.command()
 def rules(
-    as_json: _Json = False,
+    as_json: Json = False,
     toml: Annotated[bool, typer.Option("--toml", help="Print them as a file for --rules.")] = False,
     file: flags.File = None,
     game: flags.WhichGame = None,
@@ -86,7 +109,7 @@ def read(
     out: Annotated[
         Path | None, typer.Option(help="Write an annotated picture here; a folder, for several photos.")
     ] = None,
-    as_json: _Json = False,
+    as_json: Json = False,
 ) -> None:
     """Name the cards that lie on top in photos."""
     if not read_photos(photos, out, as_json):
@@ -94,10 +117,23 @@ def read(
 
 
 @app.command()
-def demo(out: _VideoOut = None, as_json: _Json = False) -> None:
+def demo(
+    out: _VideoOut = None,
+    as_json: Json = False,
+    save: Annotated[bool, typer.Option("--save", help="Keep it as a match, to replay and correct.")] = False,
+) -> None:
     """Referee a short rendered round with a foul, a stalemate and a slap."""
     messages.print("Refereeing a rendered round. A sits at the bottom of the picture and B at the top.")
-    watch_source(DEMO_CLIP, Rules(), None, out, as_json)
+    if save:
+        watch_and_save(DEMO_CLIP, LiveMatch(DEMO_CLIP), Game.SPIT, out, as_json)
+    else:
+        watch_source(DEMO_CLIP, Rules(), None, out, as_json)
+
+
+app.add_typer(matches.app, name="matches")
+app.add_typer(correcting.app, name="correct")
+app.command()(sharing.replay)
+app.command()(sharing.export)
 
 
 def main() -> None:

@@ -3,12 +3,40 @@
 import json
 import sys
 from collections.abc import Mapping
+from typing import Annotated
 
+import typer
 from rich.console import Console
+
+from referee.judging.events import Event, EventType, clock
+from referee.match.state import Call
 
 # File names are the user's text: no markup or emoji codes are read in them, and no line is wrapped.
 results = Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
 messages = Console(markup=False, emoji=False, highlight=False, soft_wrap=True, stderr=True)
+Json = Annotated[bool, typer.Option("--json", help="Print JSON Lines, for scripts.")]
+_STYLES = {
+    EventType.ILLEGAL: "bold red",
+    EventType.FOUL: "bold red",
+    EventType.ROUND_START: "bold",
+    EventType.COUNT: "green",
+    EventType.WIN: "bold green",
+    EventType.TOO_LATE: "yellow",
+    EventType.STALEMATE: "bold yellow",
+    EventType.ROUND_END: "bold",
+    EventType.SLAP: "bold green",
+    EventType.NOTICE: "cyan",
+    EventType.CHALLENGE: "magenta",
+}
+
+
+def print_event(event: Event) -> None:
+    results.print(f"{clock(event.t)}  {event}", style=_STYLES.get(event.type))
+
+
+def print_call(call: Call, note: str = "") -> None:
+    style = _STYLES.get(call.event.type) if call.stands else "dim"
+    results.print(f"{call.number or '+':>4}  {clock(call.event.t)}  {call}{note}", style=style)
 
 
 def print_json(line: Mapping[str, object]) -> None:

@@ -10,8 +10,8 @@ from rich.panel import Panel
 from rich.table import Table
 
 from referee.cli.output import complain, print_json, results
-from referee.rules.house import HOUSE_RULES, Game, Rules, ShortDeal, SlapRule, ignored
-from referee.rules.reference import NAMES, Lines, in_full, quick_card
+from referee.rules.house import Game, Rules, ShortDeal, SlapRule, ignored
+from referee.rules.reference import NAMES, Lines, house_rules, in_full, quick_card
 from referee.rules_file import as_toml, load_rules
 
 
@@ -47,12 +47,7 @@ def print_rules(rules: Rules, as_json: bool, toml: bool) -> None:
     elif toml:
         results.print(as_toml(rules))
     else:
-        changed = [name for name in HOUSE_RULES[rules.game] if getattr(rules, name) != getattr(Rules(), name)]
-        house = ", ".join(name.replace("_", " ") for name in changed)
-        results.print(
-            f"{NAMES[rules.game]}, {f'with house rules for {house}' if house else 'by the standard rules'}",
-            style="bold",
-        )
+        results.print(f"{NAMES[rules.game]}, {house_rules(rules)}", style="bold")
         results.print(Padding(_columns(in_full(rules)), (1, 0), expand=False), soft_wrap=False)
         results.print(Panel(_columns(quick_card(rules)), title="Quick reference", expand=False), soft_wrap=False)
 

@@ -1,5 +1,7 @@
 """`spit-referee watch` and `demo`."""
 
+import sys
+import threading
 import warnings
 from collections.abc import Generator, Iterator
 from contextlib import ExitStack, closing, suppress
@@ -8,60 +10,93 @@ from pathlib import Path
 from rich.progress import Progress
 
 from referee.capture.frames import Source
-from referee.cli.output import complain, messages, print_json, results
+from referee.cli.output import complain, messages, print_call, print_event, print_json, results
 from referee.cli.summary import summary
-from referee.errors import DamagedVideoWarning
-from referee.judging.events import Event, EventType
+from referee.errors import DamagedVideoWarning, RecordingWarning, RefereeError
+from referee.judging.events import Event
 from referee.judging.umpires import umpire_for
+from referee.live import LiveMatch
+from referee.match.state import Call
 from referee.pipeline import Moment, open_source, referee_frames
-from referee.record.drawing import draw_round
-from referee.record.files import VIDEO_TYPES, VideoWriter, check_target
+from referee.replay.drawing import draw_round
 from referee.rules.house import Game, Rules
 from referee.rules.reference import NAMES
+from referee.share.files import VIDEO_TYPES, VideoWriter, check_target
 
-_STYLES = {
-    EventType.ILLEGAL: "bold red",
-    EventType.FOUL: "bold red",
-    EventType.ROUND_START: "bold",
-    EventType.COUNT: "green",
-    EventType.WIN: "bold green",
-    EventType.TOO_LATE: "yellow",
-    EventType.STALEMATE: "bold yellow",
-    EventType.ROUND_END: "bold",
-    EventType.SLAP: "bold green",
-    EventType.NOTICE: "cyan",
-}
 _ADVISE_AFTER_S = 8.0
 
 
 def watch_source(where: Path | int, rules: Rules, cards: int | None, out: Path | None, as_json: bool) -> None:
+    """Saves nothing."""
     umpire, source = umpire_for(rules, cards), open_source(where)
+
+    def moments() -> Generator[Moment, None, None]:
+        for moment in referee_frames(source, umpire):
+            for event in moment.calls:
+                print_json(event.to_dict()) if as_json else print_event(event)
+            yield moment
+
+    _watch(where, source, moments(), rules.game, out, as_json)
+
+
+def watch_and_save(where: Path | int, live: LiveMatch, game: Game, out: Path | None, as_json: bool) -> None:
+    def show(call: Call) -> None:
+        print_json({"match": live.number} | call.to_dict()) if as_json else print_call(call)
+
+    def moments() -> Generator[Moment, None, None]:
+        with closing(live._moments()) as watched:
+            for count, (moment, calls) in enumerate(watched):
+                if count == 0 and isinstance(where, int) and sys.stdin and sys.stdin.isatty():
+                    messages.print("Press Enter to challenge a moment, and Ctrl-C to stop.")
+                    threading.Thread(target=take_challenges, daemon=True).start()
+                for call in calls:
+                    show(call)
+                yield moment
+
+    def take_challenges() -> None:
+        with suppress(RefereeError, OSError), open(0, "rb", 0, closefd=False) as keys:  # buffered, it would block exit
+            while keys.readline():
+                show(live.challenge())
+
+    try:
+        _watch(where, live._source, moments(), game, out, as_json)
+    finally:
+        if live.number:
+            messages.print(f"Saved as match {live.number}. See it with `spit-referee matches show {live.number}`.")
+
+
+def _watch(
+    where: Path | int,
+    source: Source,
+    moments: Generator[Moment, None, None],
+    game: Game,
+    out: Path | None,
+    as_json: bool,
+) -> None:
     if out:
         check_target(out, VIDEO_TYPES, [where] if isinstance(where, Path) else [])
     calls: list[Event] = []
-    advised, cards_seen = False, False
+    advised, cards_seen, followed = False, False, False
     with ExitStack() as stack:
-        warned = stack.enter_context(warnings.catch_warnings(record=True))
-        warnings.simplefilter("always", DamagedVideoWarning)
+        stack.enter_context(warnings.catch_warnings())
+        warnings.simplefilter("ignore")
+        for ours in (DamagedVideoWarning, RecordingWarning):
+            warnings.simplefilter("always", ours)
+        warnings.showwarning = lambda message, *_, **__: complain(f"Warning: {message}")
         writer = stack.enter_context(closing(VideoWriter(out))) if out else None
         stack.enter_context(suppress(KeyboardInterrupt))  # Ctrl-C is how a live match is ended
-        for moment in _with_progress(source, referee_frames(source, umpire), stack):
+        for moment in _with_progress(source, moments, stack):
             calls += moment.calls
-            for call in moment.calls:
-                _show(call, as_json)
             if writer:
                 writer.write(moment.frame.t, draw_round(moment.frame.picture, moment.frame.t, moment.table, calls))
-            cards_seen = cards_seen or moment.cards_in_view
-            if isinstance(where, int) and not calls and not advised and moment.frame.t > _ADVISE_AFTER_S:
+            cards_seen, followed = cards_seen or moment.cards_in_view, followed or bool(calls or moment.table)
+            if isinstance(where, int) and not followed and not advised and moment.watched_s > _ADVISE_AFTER_S:
                 advised = True
-                complain(_advice(source, rules.game, cards_seen))
-    for warning in warned:
-        if issubclass(warning.category, DamagedVideoWarning):
-            complain(f"Warning: {warning.message}")
+                complain(_advice(source, game, cards_seen))
     if calls:
-        (messages if as_json else results).print("\n" + summary(calls, rules.game))
-    elif not advised:
-        complain(_advice(source, rules.game, cards_seen))
+        (messages if as_json else results).print("\n" + summary(calls, game))
+    elif not advised and not followed:
+        complain(_advice(source, game, cards_seen))
 
 
 def _with_progress(source: Source, moments: Generator[Moment, None, None], stack: ExitStack) -> Iterator[Moment]:
@@ -72,16 +107,8 @@ def _with_progress(source: Source, moments: Generator[Moment, None, None], stack
         stack.enter_context(bar)
     task = bar.add_task("Refereeing", total=source.duration)
     for moment in stack.enter_context(closing(moments)):
-        bar.update(task, completed=moment.frame.t - source.start)
+        bar.update(task, completed=moment.watched_s)
         yield moment
-
-
-def _show(call: Event, as_json: bool) -> None:
-    if as_json:
-        print_json(call.to_dict())
-    else:
-        minutes, tenths = divmod(round(max(call.t, 0) * 10), 600)
-        results.print(f"{minutes}:{tenths / 10:04.1f}  {call}", style=_STYLES.get(call.type))
 
 
 def _advice(source: Source, game: Game, cards_seen: bool) -> str:

@@ -157,5 +157,10 @@ def holdings(cards: Mapping[Player, int], estimate: bool) -> str:
     return f"A has {about}{counted(cards[Player.A], 'card')} and B has {about}{cards[Player.B]}."
 
 
+def clock(t: float) -> str:
+    minutes, tenths = divmod(round(max(t, 0) * 10), 600)
+    return f"{minutes}:{tenths / 10:04.1f}"
+
+
 def counted(count: int, thing: str) -> str:
     return f"{count} {thing}{'' if count == 1 else 's'}"

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from referee.rules.cards import Card, Player
+from referee.rules.cards import Card, Pile, Player
 from referee.rules.spit.match import Finish
 
 Point = tuple[int, int]  # pixels of the picture
@@ -22,9 +22,11 @@ class Contact:
 class Evidence:
     sureness: tuple[float, ...] = ()  # of the card's rank, then of the rank beneath
     owner: Player | None = None  # to whom a card that could not be followed was counted
+    could_move: tuple[Player, ...] = ()  # when both spat too soon
     contacts: tuple[Contact, ...] = ()  # the earlier first
     knocks: tuple[float, ...] = ()  # the sounds that timed them
     finish: Finish | None = None  # the table as a round of Spit ended
-    doubt: int = 0  # how many cards out that may be
+    doubt: int = 0  # how many cards out that may be; any at all, on joining late
     dealt_for_certain: bool = False
+    chosen: Pile | None = None  # by the finisher, or touched first
     tops: tuple[Card, ...] = ()  # a deal of California Speed, from pile 1 on

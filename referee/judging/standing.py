@@ -14,3 +14,4 @@ class Standing:
     estimate: bool
     miscounted: Mapping[Player, int]  # how many more each has than the umpire so far believed
     laid: tuple[Laid, ...] = ()  # in Spit, so far this round
+    assumed: bool = False  # nothing has been seen or said of the count

@@ -1,1 +1,1 @@
-"""Pictures and videos with the referee's view drawn on."""
+"""Keeps logs and clips on disk."""

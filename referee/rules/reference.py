@@ -1,6 +1,6 @@
 """The rules in force, in words."""
 
-from referee.rules.house import Game, Rules, ShortDeal, SlapRule
+from referee.rules.house import HOUSE_RULES, Game, Rules, ShortDeal, SlapRule
 from referee.rules.spit.deals import deal_for
 
 Lines = list[tuple[str, str]]
@@ -10,6 +10,12 @@ NAMES = {Game.SPIT: "Spit", Game.SPEED: "Speed", Game.CALIFORNIA: "California Sp
 def in_full(rules: Rules) -> Lines:
     """Each heading with its paragraph."""
     return {Game.SPIT: _spit, Game.SPEED: _speed, Game.CALIFORNIA: _california}[rules.game](rules)
+
+
+def house_rules(rules: Rules) -> str:
+    changed = [name for name in HOUSE_RULES[rules.game] if getattr(rules, name) != getattr(Rules(), name)]
+    house = ", ".join(name.replace("_", " ") for name in changed)
+    return f"with house rules for {house}" if house else "by the standard rules"
 
 
 def quick_card(rules: Rules) -> Lines:

@@ -124,7 +124,9 @@ class Score:
         offsets = {n - self._likeliest + slip for n in self._possible for slip in range(-2 * doubt, 2 * doubt + 1)}
         possible = {outcome + offset for outcome in outcomes for offset in offsets}
         event = Event(t=t, called_at=t, type=EventType.WIN, round=self.round, estimate=len(possible) > 1)
-        event = replace(event, evidence=Evidence(finish=finish, doubt=doubt, dealt_for_certain=not self.is_estimate))
+        event = replace(
+            event, evidence=Evidence(finish=finish, doubt=doubt, dealt_for_certain=not self.is_estimate, chosen=touched)
+        )
         if shared.winner:
             self._next_round(_EVEN, frozenset({_EVEN}), None)
             self.round, self.is_assumed = 1, bool(event.estimate)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from referee.judging.cards import Known
 from referee.judging.events import Event, breach, put_right
+from referee.judging.evidence import Evidence
 from referee.judging.landings import LANDS_BEFORE_SEEN_S
 from referee.judging.spit.centre import TOGETHER_S, Centre
 from referee.judging.spit.position import Position
@@ -14,6 +15,7 @@ from referee.rules.cards import Pile, Player
 from referee.rules.house import Rules
 from referee.rules.spit.actions import Spit
 from referee.rules.spit.round import check_spits
+from referee.rules.spit.stalemate import is_stalemate
 from referee.rules.spit.table import Table
 
 _FOLLOWS_S = 2.5  # the time allowed to follow a spit that was due
@@ -53,7 +55,8 @@ class SpitJudge:
             if lone.called:
                 self._call(put_right(now, player))
             elif lone.too_soon:
-                self._call(breach(_landed(lone.card), now, None, verdict))
+                evidence = Evidence(could_move=tuple(p for p in Player if self._could_move(lone.before, p)))
+                self._call(replace(breach(_landed(lone.card), now, None, verdict), evidence=evidence))
             return
         under = {p: under[-1] for p in Pile if (under := [c for c in self._centre.piles[p].cards if c is not card])}
         position = Position(self._rules, self._rows, under)
@@ -106,6 +109,9 @@ class SpitJudge:
             lone.called = True
             lone.card.must_go_back = lone.card.blamed = lone.too_soon or not stayed_away
             self._call(breach(_landed(lone.card), now, player, verdict, lone.card.card))
+
+    def _could_move(self, table: Table, player: Player) -> bool:
+        return not is_stalemate(self._rules, replace(table, rows={**table.rows, player.opponent: ()}))
 
     def _left(self, player: Player) -> range:
         """How many cards the reserve may still hold."""

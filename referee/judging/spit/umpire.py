@@ -6,12 +6,12 @@ import numpy as np
 
 from referee.judging.cards import Known
 from referee.judging.events import Event, EventType, Notice, notice
-from referee.judging.evidence import Contact
+from referee.judging.evidence import Contact, Evidence
 from referee.judging.spit.early_slaps import EarlySlaps
 from referee.judging.spit.race import Choice, judge_race
 from referee.judging.spit.round import RoundJudge
 from referee.judging.spit.score import Score
-from referee.judging.spit.tally import Tally
+from referee.judging.spit.tally import UNKNOWN, Tally
 from referee.judging.standing import Standing
 from referee.rules.cards import Pile, Player
 from referee.rules.house import Rules, SlapRule
@@ -65,7 +65,8 @@ class SpitUmpire:
         return calls
 
     def take_up(self, standing: Standing) -> None:
-        self._score.take_up(standing.round, standing.cards[Player.A], standing.estimate)
+        if not standing.assumed:
+            self._score.take_up(standing.round, standing.cards[Player.A], standing.estimate)
         if self._round is None and standing.laid and not self._interrupted:
             self._score.earlier, self._interrupted = Tally(standing.laid), True
         elif self._round and (judge := self._round.judge).ending:
@@ -81,7 +82,8 @@ class SpitUmpire:
         calls = []
         if not layout.fresh_deal:
             score.join_late()
-            calls.append(notice(sight.t, Notice.FOUND_TABLE, "I can see the table, and am following from here."))
+            joined = notice(sight.t, Notice.FOUND_TABLE, "I can see the table, and am following from here.")
+            calls.append(replace(joined, evidence=Evidence(doubt=UNKNOWN)))
         elif self._interrupted:
             score.skip_round()
         judge = RoundJudge(self._rules, score, layout.fresh_deal)

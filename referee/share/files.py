@@ -4,11 +4,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from fractions import Fraction
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import av
 import cv2
+import numpy as np
 
-from referee._arrays import Image
+from referee._arrays import Array, Image
+from referee.capture.frames import SAMPLE_RATE
 from referee.errors import RefereeError
 
 PICTURE_TYPES = (".jpg", ".jpeg", ".png", ".webp")
@@ -35,6 +38,15 @@ def _writing(path: Path) -> Iterator[None]:
         raise RefereeError(f"Cannot write {path} ({error.strerror}). Choose another place with --out.") from None
 
 
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A draft beside it to write to, so that a failure leaves the old file whole."""
+    with _writing(path), TemporaryDirectory(prefix=".", dir=path.parent) as folder:
+        draft = Path(folder, f"draft{path.suffix}")
+        yield draft
+        draft.replace(path)
+
+
 def save_picture(path: Path, picture: Image) -> None:
     with _writing(path):
         path.write_bytes(cv2.imencode(path.suffix.lower(), picture)[1].tobytes())
@@ -43,8 +55,9 @@ def save_picture(path: Path, picture: Image) -> None:
 class VideoWriter:
     """H.264 that keeps each frame's own time. The file is created with the first frame."""
 
-    def __init__(self, path: Path) -> None:
-        self._path = path
+    def __init__(self, path: Path, *, sound: bool = False) -> None:
+        self._path, self._has_sound = path, sound
+        self._audio: av.AudioStream | None = None
         self._stream: av.VideoStream | None = None
         self._container: av.container.OutputContainer | None = None
         self._start = 0.0
@@ -56,9 +69,19 @@ class VideoWriter:
                 self._stream = self._container.add_stream("h264", 30, options={"preset": "veryfast", "crf": "23"})
                 self._stream.height, self._stream.width = (side // 2 * 2 for side in picture.shape[:2])
                 self._stream.codec_context.time_base = _TICK
+                if self._has_sound:
+                    self._audio = self._container.add_stream("aac", SAMPLE_RATE, layout="mono")
             frame = av.VideoFrame.from_ndarray(picture, format="bgr24")
             frame.pts, frame.time_base = round((t - self._start) / _TICK), _TICK
             self._container.mux(self._stream.encode(frame))
+
+    def write_sound(self, samples: Array) -> None:
+        """The whole track, after the pictures."""
+        assert self._container and self._audio
+        chunk = av.AudioFrame.from_ndarray(np.asarray(samples[None], np.float32), format="fltp", layout="mono")
+        chunk.sample_rate, chunk.pts = SAMPLE_RATE, 0
+        with _writing(self._path):
+            self._container.mux([*self._audio.encode(chunk), *self._audio.encode()])
 
     def close(self) -> None:
         if self._container and self._stream:

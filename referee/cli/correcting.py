@@ -1,0 +1,119 @@
+"""`spit-referee correct`."""
+
+from typing import Annotated
+
+import typer
+
+from referee.cli.matches import CallNumber, Match, result
+from referee.cli.output import print_call, results
+from referee.errors import RefereeError
+from referee.match.corrections import AddCall, ChangeCard, Correction, FixCount, NameWinner, Overturn, Undo
+from referee.rules.cards import Card, Pile, Player
+from referee.saved import Store
+
+app = typer.Typer(rich_markup_mode=None, no_args_is_help=True)
+
+_Who = Annotated[Player, typer.Argument(case_sensitive=False)]
+
+
+@app.callback()
+def correct(context: typer.Context, number: Match) -> None:
+    """Overrule the referee, during a match or later. All that follows is worked out again."""
+    context.obj = number
+
+
+@app.command()
+def card(
+    context: typer.Context, call: CallNumber, card: Annotated[str, typer.Argument(help="As in 10H or qs.")]
+) -> None:
+    """Change a misread card."""
+    _apply(context, ChangeCard(call, _card(card)))
+
+
+@app.command()
+def overturn(context: typer.Context, call: CallNumber) -> None:
+    """Let an illegal card stand, or strike out any other call."""
+    _apply(context, Overturn(call))
+
+
+@app.command()
+def add(
+    context: typer.Context,
+    what: Annotated[str, typer.Argument(help="play, illegal, spit, retract, foul, stalemate or win.")],
+    at: Annotated[str, typer.Option(help="When, as `matches show` gives times: 1:23.4, or in seconds.")],
+    player: Annotated[Player | None, typer.Option(case_sensitive=False)] = None,
+    card: str | None = None,
+    pile: Annotated[str | None, typer.Option(help="left or right; in California Speed, its number.")] = None,
+    reason: Annotated[str | None, typer.Option(help="For a foul.")] = None,
+) -> None:
+    """Add a call that the referee missed."""
+    name = pile.strip().lower() if pile else ""
+    if name and name not in list(Pile) and not (name.isdecimal() and len(name) < 3):
+        raise RefereeError(f'There is no pile "{pile}". Give left or right; in California Speed, its number.')
+    place = int(name) if name.isdecimal() else None
+    laid = _card(card) if card else None
+    _apply(
+        context,
+        AddCall(_seconds(at), what.lower(), player, laid, Pile(name) if name in list(Pile) else None, place, reason),
+    )
+
+
+@app.command()
+def slap(
+    context: typer.Context,
+    call: CallNumber,
+    player: _Who,
+    pile: Annotated[Pile | None, typer.Option(case_sensitive=False, help="The one they touched.")] = None,
+) -> None:
+    """Name a slap's winner."""
+    _apply(context, NameWinner(call, player, pile))
+
+
+@app.command()
+def count(
+    context: typer.Context,
+    player: _Who,
+    cards: int,
+    call: Annotated[int | None, typer.Option(help="The count or deal that was wrong. By default, the latest.")] = None,
+) -> None:
+    """Say how many cards a player has."""
+    _apply(context, FixCount(player, cards, call))
+
+
+@app.command()
+def undo(
+    context: typer.Context,
+    correction: Annotated[int | None, typer.Argument(help="Its number. By default, the latest that holds.")] = None,
+) -> None:
+    """Undo a correction."""
+    if correction is None:
+        made = Store().match(context.obj).state().corrections
+        holding = [one.number for one in made if not one.undone and not isinstance(one.correction, Undo)]
+        if not holding:
+            raise RefereeError(f"Match {context.obj} has no correction to undo.")
+        correction = holding[-1]
+    _apply(context, Undo(correction))
+
+
+def _apply(context: typer.Context, correction: Correction) -> None:
+    match = Store().match(context.obj)
+    before, after = match.state(), match.correct(correction)
+    results.print(f"Correction {after.corrections[-1].number}: {after.corrections[-1]}", style="bold")
+    for call in after.calls:
+        if call not in before.calls:
+            print_call(call)
+    results.print(result(match))
+
+
+def _card(text: str) -> Card:
+    try:
+        return Card.parse(text)
+    except ValueError as error:
+        raise RefereeError(f"{error}.") from None
+
+
+def _seconds(text: str) -> float:
+    try:
+        return sum(float(part) * 60**n for n, part in enumerate(reversed(text.replace(",", ".").split(":", 2))))
+    except ValueError:
+        raise RefereeError(f'"{text}" is not a time. Write it as 1:23.4, or in seconds.') from None

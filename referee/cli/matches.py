@@ -1,0 +1,114 @@
+"""`spit-referee matches`: list, show, star and delete saved matches, and cap their disk use."""
+
+import sys
+import warnings
+from typing import Annotated
+
+import typer
+
+from referee.cli.output import Json, complain, messages, print_call, print_json, results
+from referee.judging.events import EventType, counted, holdings
+from referee.rules.cards import Player
+from referee.rules.reference import NAMES, house_rules
+from referee.saved import SavedMatch, Store
+from referee.share.exports import json_lines
+
+app = typer.Typer(rich_markup_mode=None)
+
+Match = Annotated[int, typer.Argument(metavar="MATCH", help="Its number, from `spit-referee matches`.")]
+CallNumber = Annotated[int, typer.Argument(metavar="CALL", help="Its number, from `spit-referee matches show`.")]
+
+
+@app.callback(invoke_without_command=True)
+def matches(context: typer.Context, as_json: Json = False) -> None:
+    """List, show and delete saved matches."""
+    if context.invoked_subcommand is None:
+        list_matches(as_json=as_json)
+
+
+@app.command("list")
+def list_matches(
+    player: Annotated[str, typer.Option(help="Only those in which a name holds this text.")] = "", as_json: Json = False
+) -> None:
+    """One line for each saved match."""
+    store = Store()
+    found = store.matches(player)
+    for match in found:
+        if as_json:
+            print_json(match.to_dict())
+        else:
+            results.print(f"{match.number:>3}  {match.started:%Y-%m-%d %H:%M}  {_players(match)}: {result(match)}")
+    if found:
+        messages.print(_disk_use(store))
+    else:
+        messages.print("No match has a player of that name." if player else "No matches yet. Try `demo --save`.")
+
+
+@app.command()
+def show(
+    number: Match,
+    every: Annotated[bool, typer.Option("--all", help="Every play and move too.")] = False,
+    as_json: Json = False,
+) -> None:
+    """A match's calls and corrections, by number."""
+    match = Store().match(number)
+    state = match.state()
+    if as_json:
+        sys.stdout.write(json_lines(match))
+        return
+    results.print(f"Match {number}: {_players(match)}, {house_rules(match.rules)}", style="bold")
+    clips = match.clips()
+    for call in state.calls:
+        if every or call.is_changed or call.event.type not in (EventType.PLAY, EventType.MOVE, EventType.SPIT):
+            print_call(call, {None: "", False: " [clip]", True: " [starred clip]"}[clips.get(call.number or 0)])
+    for correction in state.corrections:
+        results.print(f"Correction {correction.number}: {correction}")
+    results.print(result(match), style="bold")
+
+
+@app.command()
+def delete(number: Match, yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False) -> None:
+    """Delete a match, with its clips."""
+    match = Store().match(number)
+    if not yes:
+        typer.confirm(f"Delete match {number}, {_players(match)}, and all its clips, for good?", abort=True)
+    match.delete()
+    results.print(f"Deleted match {number}.")
+
+
+@app.command()
+def star(
+    number: Match, call: CallNumber, off: Annotated[bool, typer.Option("--off", help="Take the star away.")] = False
+) -> None:
+    """Keep a call's clip whatever the cap."""
+    Store().match(number).star(call, not off)
+    results.print(f"The clip of call {call} {'may now make way for newer ones' if off else 'will be kept'}.")
+
+
+@app.command()
+def cap(megabytes: Annotated[int | None, typer.Argument(help="Leave it out to see the cap.")] = None) -> None:
+    """Cap disk use. The oldest clips go first; logs and starred clips are kept."""
+    store = Store()
+    if megabytes is not None:
+        with warnings.catch_warnings(record=True) as notices:
+            warnings.simplefilter("always")
+            store.cap_mb = megabytes
+        for notice in notices:
+            complain(notice.message)
+    results.print(_disk_use(store))
+
+
+def result(match: SavedMatch) -> str:
+    state = match.state()
+    if state.winner:
+        return f"{match._setup.who(state.winner)} {'seems to have won' if state.estimate else 'won'}."
+    calls = counted(len(state.calls), "call")
+    return f"Unfinished after {calls}. {holdings(state.cards, state.estimate)}"
+
+
+def _players(match: SavedMatch) -> str:
+    return f"{NAMES[match.rules.game]}, {' v '.join(map(match._setup.who, Player))}"
+
+
+def _disk_use(store: Store) -> str:
+    return f"{store.used_mb:.0f} MB of {store.cap_mb} MB used, in {store.folder}"

@@ -1,0 +1,62 @@
+"""`spit-referee replay` and `export`."""
+
+import webbrowser
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from referee.cli.matches import Match
+from referee.cli.output import messages, print_call, results
+from referee.errors import RefereeError
+from referee.judging.events import EventType
+from referee.record.recorder import CLIPPED
+from referee.saved import Store
+from referee.share.exports import file_name
+
+_Call = Annotated[int | None, typer.Argument(metavar="[CALL]", help="Its number, from `spit-referee matches show`.")]
+
+
+def replay(
+    number: Annotated[int | None, typer.Argument(metavar="[MATCH]", help="By default, the latest.")] = None,
+    call: _Call = None,
+    out: Annotated[Path | None, typer.Option(help="Write the player to this .html file, and open nothing.")] = None,
+) -> None:
+    """Step through a call in your browser. By default, the latest foul, stalemate, slap or challenge."""
+    store = Store()
+    match = store.match(number) if number is not None else next(reversed(store.matches()), None)
+    if match is None:
+        raise RefereeError("No match has been saved yet. Try `spit-referee demo --save`.")
+    state, clips = match.state(), match.clips()
+    disputed = [c.number for c in state.calls if c.number in clips and c.event.type in (*CLIPPED, EventType.CHALLENGE)]
+    call = next(reversed(disputed or list(clips)), None) if call is None else call
+    if call is None:
+        raise RefereeError(
+            f"Match {match.number} has no clips. They are made of fouls, stalemates, slaps and challenges."
+        )
+    if out and out.suffix.lower() != ".html":
+        raise RefereeError(f"Cannot write {out}. End its name in .html, or use `export` for a video or a picture.")
+    page = out or store._scratch_page
+    match.export(page, call)
+    print_call(state.call(call))
+    if out or not webbrowser.open(page.resolve().as_uri()):
+        messages.print(f"Open {page} in a browser.")
+
+
+def export(
+    number: Match,
+    call: _Call = None,
+    out: Annotated[
+        Path | None, typer.Option(help="A match: .html or .jsonl. A call: .mp4, .png or .html. Or a folder.")
+    ] = None,
+) -> None:
+    """Write a match's report, or one call as a video or a picture."""
+    match = Store().match(number)
+    if out is None or out.is_dir():
+        first = out = (out or Path()) / file_name(match, call, ".html" if call is None else ".mp4")
+        copies = 1
+        while out.exists():  # only a name that the user gave is written over
+            copies += 1
+            out = first.with_stem(f"{first.stem}-{copies}")
+    match.export(out, call)
+    results.print(f"Wrote {out}")

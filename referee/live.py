@@ -1,0 +1,215 @@
+"""A match that is refereed and saved as it goes."""
+
+import threading
+import warnings
+from collections import deque
+from collections.abc import Generator, Iterator, Mapping
+from contextlib import closing
+from dataclasses import replace
+from datetime import datetime
+from functools import partial
+from os import PathLike
+from pathlib import Path
+
+from referee.capture.frames import Frame, Sound, Source
+from referee.errors import RecordingWarning, RefereeError
+from referee.judging.events import Event, EventType
+from referee.match.checks import checked, checked_names
+from referee.match.corrections import Correction
+from referee.match.log import Entry, Setup, Sitting
+from referee.match.scorer import Scorer
+from referee.match.state import Call, MatchState
+from referee.pipeline import Moment, open_source
+from referee.record.clips import Clip
+from referee.record.journal import Journal
+from referee.record.recorder import AFTER_S, BEFORE_S, CLIPPED, KEPT_S, Recorder
+from referee.rules.cards import Player
+from referee.rules.house import Rules
+from referee.saved import SavedMatch, Store
+from referee.vision.watcher import Sight, Watcher
+
+_SYNC_EVERY_S = 0.5
+_BREAK_S = 10.0  # left on the match's clock between two sittings, so that their clips cannot overlap
+
+
+class LiveMatch:
+    """Iterate over it for each `Call`, which is on disk before it is yielded.
+
+    `challenge`, `correct` and `state` may be used from any thread. After a win, the next deal starts a new
+    saved match. Trouble with the disk gives a `RecordingWarning`, and refereeing goes on.
+    """
+
+    def __init__(
+        self,
+        source: str | PathLike[str] | int,
+        rules: Rules | None = None,
+        *,
+        cards: int | None = None,
+        names: Mapping[Player, str] | None = None,
+        store: Store | None = None,
+    ) -> None:
+        setup = Setup(rules or Rules(), checked_names(names or {}), cards, _now())
+        self._store, self._lock, self._trouble = store or Store(), threading.RLock(), deque[str]()
+        self._scorer = Scorer(setup, ())
+        self._journal = Journal(self._store._database, self._trouble.append, setup)
+        self._source: Source = open_source(source if isinstance(source, int) else Path(source))
+        file = None if isinstance(source, int) else Path(source).resolve()
+        self._sitting = Sitting(str(file) if file else None, file.stat().st_size if file else 0, 0)
+        self._recorder = Recorder(self._trouble.append, live=file is None)
+        self._now = self._synced = self._source.start
+        self._seen_until: float | None = None  # while a file is watched again up to where it was left
+        self._watched = self._over = False
+
+    @classmethod
+    def resume(cls, match: SavedMatch, source: str | PathLike[str] | int) -> "LiveMatch":
+        """Goes on with a match that has no winner yet. The video that it was left in is taken up where it stopped."""
+        live, entries = cls(source, match.rules, store=match._store), match._entries()
+        live._scorer = scorer = Scorer(match._setup, entries)
+        if winner := scorer.fold.state.winner:
+            raise RefereeError(f"Match {match.number} is over: {match._setup.who(winner)} won. Start a new one.")
+        live._journal = Journal(match._database, live._trouble.append, match._setup, match.number, entries)
+        last = max((entry.called_at for entry in entries if isinstance(entry, Event)), default=0)
+        at, sitting = [(n, entry) for n, entry in enumerate(entries) if isinstance(entry, Sitting)][-1]
+        if sitting.file and (sitting.file, sitting.size) == (live._sitting.file, live._sitting.size):
+            live._sitting, live._seen_until = sitting, last
+            if at:
+                scorer.brief(entries[:at])
+        else:
+            live._sitting = replace(live._sitting, offset=last + _BREAK_S - live._source.start)
+        live._now = live._synced = max(last, live._source.start + live._sitting.offset)
+        return live
+
+    @property
+    def number(self) -> int | None:
+        """The match's number in the store, once its first call has been saved."""
+        return self._journal.number
+
+    def state(self) -> MatchState:
+        with self._lock:
+            return self._scorer.fold.state
+
+    def challenge(self, player: Player | None = None) -> Call:
+        """Keeps the last 30 s as a clip."""
+        with self._lock:
+            self._check_is_on()
+            call = self._log(Event(t=self._now, called_at=self._now, type=EventType.CHALLENGE, player=player))[0]
+            self._clip(self._now - KEPT_S, self._now)
+            return call
+
+    def correct(self, correction: Correction) -> MatchState:
+        with self._lock:
+            self._check_is_on()
+            if self._journal.sync():
+                self._scorer.refold(self._journal.entries)
+            self._journal.append(checked(correction, self.state(), self._journal.setup.rules.game))
+            self._scorer.refold(self._journal.entries)
+            return self.state()
+
+    def __iter__(self) -> Iterator[Call]:
+        with closing(self._moments()) as moments:
+            for _, calls in moments:
+                yield from calls
+
+    def _moments(self) -> Generator[tuple[Moment, list[Call]], None, None]:
+        if self._watched:
+            raise RefereeError("This match has been watched already. Resume it to go on.")
+        watcher = Watcher()
+        try:
+            self._begin()
+            with closing(self._source.frames()) as frames:
+                for frame in map(partial(_later, self._sitting.offset), frames):
+                    sight = watcher.see(frame)
+                    calls = self._judge(frame, sight)
+                    self._pass_on_warnings()
+                    in_view = bool(sight.look and sight.look.shows_cards)
+                    events, watched_s = (
+                        [call.event for call in calls],
+                        frame.t - self._sitting.offset - self._source.start,
+                    )
+                    yield Moment(frame, self._scorer.umpire.view, events, in_view, watched_s), calls
+        finally:
+            self._end()
+
+    def _begin(self) -> None:
+        with self._lock:
+            self._watched = True
+            if self._seen_until is None:
+                earlier = list(self._journal.entries)
+                self._log(self._sitting, *([self._scorer.brief(earlier)] if earlier else []))
+
+    def _end(self) -> None:
+        with self._lock:
+            self._over = True
+            self._journal.sync()
+        self._recorder.close()
+        self._journal.close()
+        self._pass_on_warnings()
+
+    def _judge(self, frame: Frame, sight: Sight) -> list[Call]:
+        if self._seen_until is not None and sight.t <= self._seen_until:
+            self._scorer.umpire.judge(sight)
+            self._recorder.add(frame, self._scorer.umpire.view)
+            return []
+        with self._lock:
+            self._now = sight.t
+            self._hear_corrections()
+        events = self._scorer.umpire.judge(sight)
+        self._recorder.add(frame, self._scorer.umpire.view)
+        with self._lock:
+            if self._scorer.fold.counts.winner and any(
+                e.type in (EventType.ROUND_START, EventType.SPIT) for e in events
+            ):
+                self._begin_next_match()
+            calls = self._log(*events)
+            for call in calls:
+                if any(event and event.type in CLIPPED for event in (call.event, call.original)):
+                    self._clip(call.event.t - BEFORE_S, max(call.event.t + AFTER_S, call.event.called_at))
+        return calls
+
+    def _hear_corrections(self) -> None:
+        if self._seen_until is not None:
+            entries, self._seen_until = self._journal.entries, None
+            self._scorer.catch_up(entries, entries.index(self._sitting))
+        if self._now - self._synced >= _SYNC_EVERY_S:
+            self._synced = self._now
+            if self._journal.sync():
+                self._scorer.refold(self._journal.entries)
+        if told := self._scorer.tell_umpire():
+            self._log(told)
+
+    def _log(self, *entries: Entry) -> list[Call]:
+        if entries and self._journal.append(*entries):
+            self._scorer.refold(self._journal.entries[: -len(entries)])
+        return [call for entry in entries if (call := self._scorer.fold.add(entry))]
+
+    def _begin_next_match(self) -> None:
+        setup, finished = replace(self._journal.setup, cards=None, started=_now()), self._journal
+        self._journal = Journal(self._store._database, self._trouble.append, setup)
+        self._scorer.begin_match(setup)
+        self._log(self._sitting)
+        finished.close()
+
+    def _clip(self, start: float, end: float) -> None:
+        journal = self._journal
+
+        def save(clip: Clip) -> None:
+            if journal.number and (notice := self._store._shelf.add(journal.number, clip)):
+                self._trouble.append(notice)
+
+        self._recorder.clip(start, end, save)
+
+    def _check_is_on(self) -> None:
+        if self._over or not self._watched:
+            raise RefereeError("The referee is not watching this match now. Open it from the store instead.")
+
+    def _pass_on_warnings(self) -> None:
+        while self._trouble:
+            warnings.warn(self._trouble.popleft(), RecordingWarning, stacklevel=2)
+
+
+def _now() -> str:
+    return datetime.now().astimezone().isoformat(timespec="seconds")
+
+
+def _later(seconds: float, frame: Frame) -> Frame:
+    return Frame(frame.t + seconds, frame.picture, tuple(Sound(s.t + seconds, s.samples) for s in frame.sound))

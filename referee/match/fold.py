@@ -1,0 +1,107 @@
+"""Folds a log into the match's state. A live match and a saved one go through this same code."""
+
+from collections import defaultdict, deque
+from collections.abc import Iterable
+from dataclasses import replace
+
+from referee.judging.events import Event, EventType
+from referee.match.corrections import AddCall, ChangeCard, Correction, FixCount, NameWinner, Overturn, Undo
+from referee.match.log import Entry, Setup, Sitting, Told
+from referee.match.pack_counts import PackCounts
+from referee.match.piles import PLAYED, Piles, as_judged, is_unfollowed
+from referee.match.spit_counts import SpitCounts
+from referee.match.state import Call, Corrected, MatchState
+from referee.rules.cards import Player
+from referee.rules.house import Game
+from referee.rules.verdicts import Verdict
+
+_OVERRULED = Verdict("the players let it stand")
+
+
+class Fold:
+    """A correction reaches back to its call, so a log with a new one is folded afresh. Calls are just added."""
+
+    def __init__(self, setup: Setup, entries: Iterable[Entry]) -> None:
+        rules, entries = setup.rules, list(entries)
+        self.counts = SpitCounts(rules, setup.cards) if rules.game == Game.SPIT else PackCounts(rules.game)
+        self._piles = Piles(rules)
+        self._calls: list[Call] = []
+        self._called = self._corrected = 0
+        self._corrections = _numbered([entry for entry in entries if isinstance(entry, Correction)])
+        in_force = [one.correction for one in self._corrections if not one.undone]
+        self._about = defaultdict[int | None, list[Correction]](list)
+        for correction in in_force:
+            if not isinstance(correction, AddCall | Undo):
+                self._about[correction.call].append(correction)
+        self._missed = deque(sorted((one for one in in_force if isinstance(one, AddCall)), key=lambda one: one.t))
+        for entry in entries:
+            self.add(entry)
+        self._add_missed(float("inf"))
+
+    @property
+    def state(self) -> MatchState:
+        now = self.counts.standing
+        calls, corrections = tuple(self._calls), tuple(self._corrections)
+        return MatchState(calls, corrections, now.round, now.cards, now.estimate, self.counts.winner)
+
+    def add(self, entry: Entry) -> Call | None:
+        if isinstance(entry, Event):
+            self._add_missed(entry.t)
+            self._called += 1
+            return self._follow(self._called, entry, entry, self._about[self._called])
+        if isinstance(entry, Told):
+            self.counts.told(entry.miscounted)
+        elif not isinstance(entry, Sitting):
+            self._corrected += 1
+            if isinstance(entry, FixCount) and entry.call is None and not self._corrections[self._corrected - 1].undone:
+                self.counts.fix({entry.player: entry.cards})
+        return None
+
+    def _add_missed(self, before: float) -> None:
+        while self._missed and self._missed[0].t <= before:
+            one = self._missed.popleft()
+            event = Event(t=one.t, called_at=one.t, type=EventType(one.type), player=one.player, card=one.card)
+            blames = event.type in (EventType.ILLEGAL, EventType.FOUL)
+            reason = (one.reason or "the players called it") if blames else None
+            self._follow(None, replace(event, pile=one.pile, place=one.place, reason=reason), None, [])
+
+    def _follow(self, number: int | None, event: Event, original: Event | None, about: list[Correction]) -> Call:
+        stands, ruled_on, fixed = True, original is None, dict[Player, int]()
+        for correction in about:
+            match correction:
+                case ChangeCard(card=card) if is_unfollowed(event):
+                    event = as_judged(replace(event, card=card, player=event.evidence.owner), _OVERRULED)
+                case ChangeCard(card=card):
+                    event, ruled_on = replace(event, card=card), False
+                case Overturn() if event.type in PLAYED and not ruled_on and self._is_blamed(event, original):
+                    event, ruled_on = as_judged(event, _OVERRULED), True
+                case Overturn():
+                    stands = False
+                case NameWinner(player=player, pile=pile) if event.type == EventType.SLAP:
+                    event = event if player == event.player else replace(event, margin_ms=None, uncertainty_ms=None)
+                    event, stands = replace(event, player=player, pile=pile or event.pile), True
+                case NameWinner(player=player, pile=pile):
+                    self.counts.name_winner(player, pile)
+                case FixCount(player=player, cards=cards):
+                    fixed[player] = cards
+        if stands:
+            corrected = original is None or original.card != event.card
+            event = self._piles.follow(event, corrected=corrected, ruled_on=ruled_on)
+        else:
+            self._piles.strike(event)
+        counted = self.counts.follow(event if stands else None, original, fixed)
+        self._calls.append(Call(number, counted or event, original, counted is not None))
+        return self._calls[-1]
+
+    def _is_blamed(self, event: Event, original: Event | None) -> bool:
+        """By the referee, or by what other corrections have made of it."""
+        judged = self._piles.judged(event, corrected=original is None or original.card != event.card)
+        return any(one.type != EventType.PLAY for one in (event, judged))
+
+
+def _numbered(corrections: list[Correction]) -> list[Corrected]:
+    undone: set[int] = set()
+    for number, correction in reversed(list(enumerate(corrections, start=1))):
+        if isinstance(correction, Undo) and number not in undone:
+            undone.add(correction.correction)
+    return [Corrected(number, one, number in undone) for number, one in enumerate(corrections, start=1)]

@@ -1,0 +1,80 @@
+"""The entries of a match's log, which is only ever appended to, and the JSON in which they are stored."""
+
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from cattrs.preconf.json import make_converter
+
+from referee.judging.events import Event, Notice
+from referee.match.corrections import AddCall, ChangeCard, Correction, FixCount, NameWinner, Overturn, Undo
+from referee.rules.cards import Card, Player
+from referee.rules.house import Rules
+from referee.rules.verdicts import Breach
+
+
+@dataclass(frozen=True)
+class Setup:
+    rules: Rules
+    names: Mapping[Player, str]  # empty where none was given
+    cards: int | None  # A's at the first deal, if the referee was told
+    started: str  # ISO 8601, with the local offset
+
+    def who(self, player: Player) -> str:
+        """With the letter, since that is what calls use."""
+        return f"{name} ({player})" if (name := self.names.get(player)) else str(player)
+
+    def has_player(self, text: str) -> bool:
+        return any(_folded(text) in _folded(name) for name in self.names.values())
+
+
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold()
+
+
+@dataclass(frozen=True)
+class Sitting:
+    """The referee began, or began again, to watch a source. The calls after this come from it."""
+
+    file: str | None  # None for a camera
+    size: int  # of the file, to know it again
+    offset: float  # added to the source's times, so that the match has one clock
+
+
+@dataclass(frozen=True)
+class Told:
+    """The umpire was given the corrected count, so its later calls allow for it already."""
+
+    miscounted: Mapping[Player, int]
+
+
+Entry = Event | Correction | Sitting | Told
+
+# These names are stored, so none may change.
+_KINDS: dict[str, type[Entry]] = {
+    "call": Event,
+    "sitting": Sitting,
+    "told": Told,
+    "change_card": ChangeCard,
+    "overturn": Overturn,
+    "add_call": AddCall,
+    "name_winner": NameWinner,
+    "fix_count": FixCount,
+    "undo": Undo,
+}
+
+codec = make_converter(omit_if_default=True, detailed_validation=False)
+codec.register_unstructure_hook(Card, str)
+codec.register_structure_hook(Card, lambda text, _: Card.parse(text))
+codec.register_structure_hook_func(
+    lambda hint: hint == Notice | Breach | None,
+    lambda kind, _: kind and (Notice(kind) if kind in list(Notice) else Breach(kind)),
+)
+
+
+def kind_of(entry: Entry) -> str:
+    return next(name for name, kind in _KINDS.items() if isinstance(entry, kind))
+
+
+def decode(kind: str, body: str) -> Entry:
+    return codec.loads(body, _KINDS[kind])

@@ -1,0 +1,156 @@
+"""Counts a match of Spit again from its log.
+
+The umpire's own count stands until a correction parts from it. From there each round is worked out anew,
+from what the players were dealt and how many cards each put on which pile.
+"""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import replace
+
+from referee.judging.events import Event, EventType, Notice, holdings
+from referee.judging.spit.counts import as_count
+from referee.judging.spit.tally import Laid
+from referee.judging.standing import Standing
+from referee.match.piles import LAID
+from referee.rules.cards import DECK, Pile, Player
+from referee.rules.house import Rules
+from referee.rules.spit.match import Finish, Share, has_race, share
+
+_EVEN = len(DECK) // 2
+
+
+def _split(a_has: int) -> dict[Player, int]:
+    return {Player.A: a_has, Player.B: len(DECK) - a_has}
+
+
+class SpitCounts:
+    def __init__(self, rules: Rules, a_has: int | None) -> None:
+        self.winner: Player | None = None
+        self._rules = rules
+        self._round, self._estimate, self._assumed = 1, False, a_has is None
+        self._held = self._believed = a_has or _EVEN  # A's cards as dealt: as corrected, and as the umpire has it
+        self._vouched = False  # a correction has made an estimate exact
+        self._laid: list[Laid] = []
+        self._called = Counter[Player | Pile]()  # cards put in the centre this round, by the umpire's calls
+        self._amended = Counter[Player | Pile]()  # and by the corrected ones
+        self._race: tuple[Player | None, Pile | None] | None = None  # the first hand, and its pile
+
+    @property
+    def standing(self) -> Standing:
+        by = self._held - self._believed
+        miscounted = {Player.A: by, Player.B: -by}
+        return Standing(
+            self._round,
+            _split(self._held),
+            self._estimate,
+            miscounted,
+            tuple(self._laid),
+            self._assumed and not self._estimate,
+        )
+
+    def told(self, miscounted: Mapping[Player, int]) -> None:
+        self._believed += miscounted[Player.A]
+
+    def fix(self, cards: Mapping[Player, int]) -> None:
+        for player, count in cards.items():
+            self._held = count if player == Player.A else len(DECK) - count
+            self._estimate, self._assumed, self._vouched = False, False, True
+
+    def follow(self, event: Event | None, original: Event | None, fixed: Mapping[Player, int]) -> Event | None:
+        """`event` is None if the call was struck out, and `original` if it was added."""
+        for one, counter in ((original, self._called), (event, self._amended)):
+            if one and one.player and one.pile and one.type in (*LAID, EventType.RETRACT):
+                counter.update(dict.fromkeys((one.player, one.pile), -1 if one.type == EventType.RETRACT else 1))
+        called = event or original
+        assert called
+        if called.type == EventType.SLAP:
+            self._race = (event.player, event.pile) if event else (None, None)
+        elif called.evidence.finish and original:
+            counted = self._count(called, original, called.evidence.finish, fixed)
+            self.winner = self.winner if event else None
+            return event and counted
+        elif event and event.type == EventType.ROUND_START:
+            return self._start(event, fixed)
+        elif event and event.type == EventType.WIN:
+            self.winner = event.player
+        elif event and event.player and event.pile:
+            self._lay(event.type, Laid(event.player, event.pile, event.type == EventType.SPIT))
+        elif called.kind == Notice.FOUND_TABLE and called.evidence.doubt and self._assumed:
+            self._estimate = True
+        return event
+
+    def name_winner(self, player: Player, pile: Pile | None) -> None:
+        self._race = player, pile or (self._race[1] if self._race else None)
+
+    def _lay(self, call: EventType, card: Laid) -> None:
+        if call in LAID:
+            self._laid.append(card)
+        elif call == EventType.RETRACT and card in self._laid:
+            self._laid.remove(card)
+
+    def _believe(self, a_has: int, estimate: bool) -> None:
+        """The umpire may have learnt the count from the table, but not against the players' word."""
+        if self._held == self._believed and not self._vouched:
+            self._held, self._estimate = a_has, estimate
+        elif self._held == self._believed and not estimate:
+            self._held = a_has
+        self._believed = a_has
+
+    def _start(self, event: Event, fixed: Mapping[Player, int]) -> Event:
+        assert event.cards
+        if self._laid:  # the last round's end was never seen
+            self._round, self._held, self._vouched = self._round + 1, self._believed, False
+        self._new_round()
+        self._believe(event.cards[Player.A], bool(event.estimate))
+        self.fix(fixed)
+        cards = _split(self._held)
+        reason = f"Round {self._round}. {holdings(cards, self._estimate)}"
+        return replace(event, round=self._round, cards=cards, estimate=self._estimate, reason=reason)
+
+    def _count(self, event: Event, original: Event, seen: Finish, fixed: Mapping[Player, int]) -> Event:
+        evidence = original.evidence
+        self._believe(seen.dealt[Player.A], not evidence.dealt_for_certain)
+        unchanged = self._held == self._believed and self._amended == self._called
+        finish = seen if unchanged else self._mended(seen)
+        first, touched = self._race or (None, None)
+        if not has_race(self._rules, seen) and not self._race and evidence.chosen:
+            first, touched = seen.finisher, evidence.chosen
+        shared = share(self._rules, finish, first, touched)
+        undecided = first is None and (has_race(self._rules, finish) or not shared.winner)
+        self._estimate = self._estimate or evidence.doubt > 0 or undecided
+        self._vouched = bool(original.estimate) and not self._estimate
+        self._held = shared.cards[Player.A]
+        if not shared.winner:
+            self._held = min(max(self._held, 1), len(DECK) - 1)
+        self.fix(fixed)
+        self._believed = original.cards[Player.A] if original.cards else _EVEN
+        shared = Share(shared.player, shared.pile, _split(self._held))
+        self.winner = shared.winner
+        result = Event(t=event.t, called_at=event.called_at, type=EventType.WIN, round=self._round, evidence=evidence)
+        self._new_round()
+        if self.winner:
+            return replace(result, player=self.winner, estimate=self._estimate)
+        self._round += 1
+        return as_count(result, self._rules, shared, finish, self._estimate)
+
+    def _mended(self, seen: Finish) -> Finish:
+        """A missed card that the players add may be one that the umpire had already made up for."""
+
+        def recounted(key: Player | Pile, counted: int) -> int:
+            more = self._amended[key] - self._called[key]
+            return max(
+                counted + (more if more < 0 else max(self._amended[key] - max(counted, self._called[key]), 0)), 0
+            )
+
+        dealt = _split(self._held)
+        gave = {p: min(recounted(p, seen.dealt[p] - seen.left[p]), dealt[p]) for p in Player}
+        piles = {pile: recounted(pile, seen.piles[pile]) for pile in Pile}
+        larger = max(Pile, key=piles.__getitem__)
+        piles[larger] += sum(gave.values()) - sum(piles.values())
+        return Finish(dealt, {p: dealt[p] - gave[p] for p in Player}, piles, seen.finisher)
+
+    def _new_round(self) -> None:
+        self._laid, self._race, self._assumed = [], None, False
+        self._amended.clear()
+        self._called.clear()

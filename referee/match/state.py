@@ -1,0 +1,68 @@
+"""A match as it stands: every call, with the players' corrections applied."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from referee.errors import RefereeError
+from referee.judging.events import Event, counted
+from referee.match.corrections import Correction
+from referee.match.log import codec, kind_of
+from referee.rules.cards import Player
+
+
+@dataclass(frozen=True)
+class Call:
+    number: int | None  # from 1, in the order called; None if the players added it
+    event: Event  # as it stands
+    original: Event | None  # as the referee called it
+    stands: bool = True
+
+    @property
+    def is_changed(self) -> bool:
+        return not self.stands or self.event != self.original
+
+    def to_dict(self) -> dict[str, Any]:
+        """The event's JSON, with what a correction did to it."""
+        line = {"call": self.number, **self.event.to_dict()}
+        if self.is_changed:
+            line |= {"stands": self.stands, "original": self.original and self.original.to_dict()}
+        return line
+
+    def __str__(self) -> str:
+        if self.original is None:
+            return f"{self.event} (Added by the players.)"
+        if not self.stands:
+            return f"Overturned: {self.original}"
+        return f"{self.event} (Was: {self.original})" if self.is_changed else str(self.event)
+
+
+@dataclass(frozen=True)
+class Corrected:
+    number: int  # from 1, in the order made
+    correction: Correction
+    undone: bool
+
+    def to_dict(self) -> dict[str, Any]:
+        line = {"type": "correction", "number": self.number, "kind": kind_of(self.correction), "undone": self.undone}
+        return line | {"change": codec.unstructure(self.correction)}
+
+    def __str__(self) -> str:
+        return f"{self.correction}{' (Undone.)' * self.undone}"
+
+
+@dataclass(frozen=True)
+class MatchState:
+    calls: tuple[Call, ...]
+    corrections: tuple[Corrected, ...]
+    round: int  # being played, or next to be; the last, once the match is won
+    cards: Mapping[Player, int]  # in Spit as dealt for that round; in the other games, still to play
+    estimate: bool
+    winner: Player | None
+
+    def call(self, number: int) -> Call:
+        """Raises `RefereeError` if there is none with that number."""
+        if found := next((call for call in self.calls if call.number == number), None):
+            return found
+        made = counted(sum(call.number is not None for call in self.calls), "call")
+        raise RefereeError(f"There is no call {number}: this match has {made}. `matches show` lists them.")

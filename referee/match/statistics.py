@@ -1,0 +1,54 @@
+"""Figures about how each player played."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import pairwise
+
+from referee.judging.events import Event, EventType
+from referee.match.state import MatchState
+from referee.rules.cards import Player
+from referee.rules.verdicts import Breach
+
+_IN_PLAY = (EventType.SPIT, EventType.PLAY, EventType.ILLEGAL, EventType.TOO_LATE, EventType.ROUND_END)
+_BREAK_S = 9.0  # a longer wait for the next card is a break, and not time spent playing
+
+
+@dataclass(frozen=True)
+class Figures:
+    plays: int
+    plays_a_minute: float | None
+    fouls: int
+    missed_plays: int
+    slaps_won: int
+    reactions_ms: tuple[int, ...]  # from the end of the round to the hand coming down, for each slap that was timed
+
+
+def figures(state: MatchState) -> dict[Player, Figures]:
+    events = [call.event for call in state.calls if call.stands]
+    moments = sorted((event for event in events if event.type in _IN_PLAY), key=lambda event: event.t)
+    gaps = [later.t - event.t for event, later in pairwise(moments) if event.type != EventType.ROUND_END]
+    minutes = sum(gap for gap in gaps if gap < _BREAK_S) / 60
+    return {player: _of(player, events, minutes) for player in Player}
+
+
+def cards_by_round(state: MatchState) -> list[Mapping[Player, int]]:
+    """What each held at the start, and at each count after it."""
+    counts: list[Mapping[Player, int]] = []
+    for event in [call.event for call in state.calls if call.stands]:
+        if event.cards and (event.type == EventType.COUNT or not counts):
+            counts.append(event.cards)
+    return [*counts, state.cards] if state.winner else counts
+
+
+def _of(player: Player, events: list[Event], minutes: float) -> Figures:
+    def count(*types: EventType) -> int:
+        return sum(event.type in types and event.player == player for event in events)
+
+    reactions, ended = [], None
+    for event in events:
+        ended = event.t if event.type == EventType.ROUND_END else ended
+        own = [contact.t for contact in event.evidence.contacts if contact.player == player]
+        reactions += [round((t - ended) * 1000) for t in own if ended is not None and t > ended]
+    missed = sum(event.kind == Breach.MISSED_PLAY and player in event.evidence.could_move for event in events)
+    plays, fouls = count(EventType.PLAY), count(EventType.ILLEGAL, EventType.FOUL)
+    return Figures(plays, plays / minutes if minutes else None, fouls, missed, count(EventType.SLAP), tuple(reactions))

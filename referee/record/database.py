@@ -1,0 +1,117 @@
+"""Opens the SQLite file, and refuses one that is damaged or too new before anything can write to it."""
+
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from referee.errors import RefereeError
+
+VERSION = 1
+_APPLICATION = 0x53504954  # "SPIT"
+_TABLES = {
+    "matches": "id INTEGER PRIMARY KEY AUTOINCREMENT, setup TEXT NOT NULL",
+    "entries": "id INTEGER PRIMARY KEY, match INTEGER NOT NULL REFERENCES matches ON DELETE CASCADE,"
+    " kind TEXT NOT NULL, body TEXT NOT NULL",
+    "clips": "id INTEGER PRIMARY KEY AUTOINCREMENT, match INTEGER NOT NULL REFERENCES matches ON DELETE CASCADE,"
+    " start REAL NOT NULL, end REAL NOT NULL, bytes INTEGER NOT NULL, starred INTEGER NOT NULL DEFAULT 0",
+    "settings": "name TEXT PRIMARY KEY, value NOT NULL",
+}
+
+
+class RefusedStoreError(RefereeError):
+    """Trying again will not help."""
+
+
+class Database:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._vetted = False
+
+    def damaged(self, how: object) -> RefusedStoreError:
+        return RefusedStoreError(
+            f"{self.path} is damaged ({how}), and has been left as it is. "
+            "Restore it from a backup, or move its folder aside to start afresh."
+        )
+
+    @contextmanager
+    def explained(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.Error as error:
+            if getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+                raise self.damaged(error) from None
+            raise self._unusable(error) from None
+        except OSError as error:
+            raise self._unusable(error.strerror) from None
+
+    @contextmanager
+    def reading(self) -> Iterator[sqlite3.Connection]:
+        """Creates nothing: a store that does not exist yet reads as an empty one."""
+        with self.explained(), closing(self._peek() if self._vet() else _made(sqlite3.connect(":memory:"))) as reader:
+            yield reader
+
+    @contextmanager
+    def writing(self) -> Iterator[sqlite3.Connection]:
+        """One transaction."""
+        with self.explained(), closing(self.connect()) as writer, writer:
+            writer.execute("BEGIN IMMEDIATE")
+            yield writer
+
+    def connect(self) -> sqlite3.Connection:
+        is_made = self._vet()
+        self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        writer = sqlite3.connect(self.path, isolation_level=None, check_same_thread=False)
+        try:
+            # With a write-ahead log a commit waits for no disk, and still outlives the process.
+            writer.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON")
+            return writer if is_made else _made(writer)
+        except BaseException:
+            writer.close()
+            raise
+
+    def _unusable(self, cause: object) -> RefereeError:
+        return RefereeError(f"Cannot use {self.path.parent} ({cause}). Check its free space and permissions.")
+
+    def _peek(self, *, vetting: bool = False) -> sqlite3.Connection:
+        """Even a reader makes files beside the database, unless it is told that nothing else is writing."""
+        at_rest = not any(Path(f"{self.path}-{side}").exists() for side in ("wal", "journal"))
+        if at_rest and (vetting or not os.access(self.path.parent, os.W_OK)):
+            return sqlite3.connect(f"{self.path.resolve().as_uri()}?immutable=1", uri=True)
+        mode = "ro" if vetting and not Path(f"{self.path}-journal").exists() else "rw"
+        return sqlite3.connect(f"{self.path.resolve().as_uri()}?mode={mode}", uri=True)
+
+    def _vet(self) -> bool:
+        """False if there is no store yet."""
+        if not self.path.exists():
+            return False
+        if self._vetted:
+            return True
+        with closing(self._peek(vetting=True)) as reader:
+            version, application = (
+                reader.execute(f"PRAGMA {p}").fetchone()[0] for p in ("user_version", "application_id")
+            )
+            if application == _APPLICATION and version > VERSION:
+                raise RefusedStoreError(
+                    f"{self.path} was written by a newer spit-referee (format {version}; this one reads {VERSION}), "
+                    "and has been left as it is. Upgrade to open it."
+                )
+            tables = {name for (name,) in reader.execute("SELECT name FROM sqlite_master")}
+            if not tables and not application:
+                return False  # its making was cut short
+            if application != _APPLICATION or not tables >= _TABLES.keys():
+                raise self.damaged("it is not a store of matches")
+            if (fault := reader.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
+                raise self.damaged(fault.splitlines()[-1])
+        self._vetted = True
+        return True
+
+
+def _made(connection: sqlite3.Connection) -> sqlite3.Connection:
+    tables = "".join(f"CREATE TABLE IF NOT EXISTS {name} ({columns});" for name, columns in _TABLES.items())
+    connection.executescript(
+        f"BEGIN IMMEDIATE; {tables} CREATE INDEX IF NOT EXISTS entries_by_match ON entries (match);"
+        f"PRAGMA application_id = {_APPLICATION}; PRAGMA user_version = {VERSION}; COMMIT"
+    )
+    return connection

@@ -1,0 +1,1 @@
+"""Shows a moment again, with the evidence drawn on."""

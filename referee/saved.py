@@ -1,0 +1,162 @@
+"""The matches that have been kept: list, correct, replay, export and delete them."""
+
+from __future__ import annotations
+
+import json
+import os
+import warnings
+from collections.abc import Mapping
+from dataclasses import asdict
+from datetime import datetime
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from platformdirs import user_data_path
+
+from referee.errors import RecordingWarning, RefereeError
+from referee.judging.events import EventType
+from referee.match.checks import checked
+from referee.match.corrections import Correction
+from referee.match.fold import Fold
+from referee.match.log import Entry, Setup
+from referee.match.state import Call, MatchState
+from referee.record import logs
+from referee.record.clips import Clip
+from referee.record.database import Database
+from referee.record.recorder import AFTER_S, BEFORE_S
+from referee.record.shelf import MB, Shelf, Shelved
+from referee.replay.replay import Replay
+from referee.rules.cards import Player
+from referee.rules.house import Rules
+
+_LARGEST_CAP_MB = 10**9
+
+
+class Store:
+    """All the user's matches. By default they are in $SPIT_REFEREE_DATA, or else the user's data folder.
+
+    Everything here raises `RefereeError` if the store is damaged, from a newer version, or cannot be written.
+    """
+
+    def __init__(self, folder: str | PathLike[str] | None = None) -> None:
+        self.folder = Path(folder or os.environ.get("SPIT_REFEREE_DATA") or user_data_path("spit-referee", False))
+        self._database = Database(self.folder / "matches.sqlite")
+        self._shelf = Shelf(self._database)
+        self._scratch_page = self.folder / "replay.html"  # the latest that was opened in a browser
+
+    def matches(self, player: str = "") -> list[SavedMatch]:
+        """The oldest first; with `player`, only those in which a name holds that text."""
+        with self._database.reading() as reader:
+            numbers = [number for (number,) in reader.execute("SELECT id FROM matches ORDER BY id")]
+            found = [SavedMatch(self, n, logs.read_setup(self._database, reader, n)) for n in numbers]
+        return [match for match in found if not player or match._setup.has_player(player)]
+
+    def match(self, number: int) -> SavedMatch:
+        with self._database.reading() as reader:
+            return SavedMatch(self, number, logs.read_setup(self._database, reader, number))
+
+    @property
+    def used_mb(self) -> float:
+        return self._shelf.usage()[0] / MB
+
+    @property
+    def cap_mb(self) -> int:
+        """Setting it deletes the oldest unstarred clips that no longer fit, with a `RecordingWarning`."""
+        return self._shelf.usage()[1] // MB
+
+    @cap_mb.setter
+    def cap_mb(self, megabytes: int) -> None:
+        if not 0 <= megabytes <= _LARGEST_CAP_MB:
+            raise RefereeError(f"The cap cannot be {megabytes} MB. Give 0 (no clips) to {_LARGEST_CAP_MB}.")
+        if notice := self._shelf.set_cap(int(megabytes)):
+            warnings.warn(notice, RecordingWarning, stacklevel=2)
+
+
+class SavedMatch:
+    def __init__(self, store: Store, number: int, setup: Setup) -> None:
+        self.number = number
+        self.rules: Rules = setup.rules
+        self.names: Mapping[Player, str] = setup.names
+        self.started = datetime.fromisoformat(setup.started)
+        self._store, self._database, self._shelf, self._setup = store, store._database, store._shelf, setup
+
+    def state(self) -> MatchState:
+        """Read afresh, since the match may still be going on."""
+        return Fold(self._setup, self._entries()).state
+
+    def to_dict(self) -> dict[str, Any]:
+        """Who played what, and how it stands, as plain JSON values."""
+        state = self.state()
+        about = {"type": "match", "match": self.number, "started": self._setup.started, "names": dict(self.names)}
+        result = {"round": state.round, "cards": dict(state.cards), "estimate": state.estimate, "winner": state.winner}
+        return dict(json.loads(json.dumps(about | {"rules": asdict(self.rules)} | result)))
+
+    def correct(self, correction: Correction) -> MatchState:
+        """Appends it to the log. A referee that is still watching the match picks it up."""
+        with self._database.writing() as writer:
+            logs.read_setup(self._database, writer, self.number)
+            entries = logs.read_entries(self._database, writer, self.number)
+            correction = checked(correction, Fold(self._setup, entries).state, self.rules.game)
+            state = Fold(self._setup, [*entries, correction]).state
+            logs.add_entries(writer, self.number, [correction])
+        return state
+
+    def replay(self, call: int) -> Replay:
+        """Any call that falls inside a clip can be replayed, as can a challenge's whole 30 s."""
+        found = self.state().call(call)
+        return self._replay(found, self._shelf.clips(self.number))
+
+    def star(self, call: int, starred: bool = True) -> None:
+        """A starred clip is kept whatever the cap."""
+        self._shelf.star(self._clip_of(self.state().call(call), self._shelf.clips(self.number)).number, starred)
+
+    def clips(self) -> dict[int, bool]:
+        """The numbers of the calls that can be replayed, and whether each one's clip is starred."""
+        shelved = self._shelf.clips(self.number)
+        found = {call.number: _best_clip(call, shelved) for call in self.state().calls}
+        return {number: clip.starred for number, clip in found.items() if number and clip}
+
+    def export(self, path: str | PathLike[str], call: int | None = None) -> None:
+        """The match as `.html` or `.jsonl`, or one call as `.mp4`, `.png` or an `.html` player."""
+        from referee.share.exports import export  # needs packages that refereeing does without
+
+        export(self, Path(path), call)
+
+    def delete(self) -> None:
+        """With its clips, starred or not."""
+        with self._database.writing() as writer:
+            clips = [clip for (clip,) in writer.execute("SELECT id FROM clips WHERE match = ?", (self.number,))]
+            writer.execute("DELETE FROM matches WHERE id = ?", (self.number,))
+        self._shelf.remove(clips)
+        with self._database.explained():
+            self._store._scratch_page.unlink(missing_ok=True)
+
+    def _entries(self) -> list[Entry]:
+        with self._database.reading() as reader:
+            return logs.read_entries(self._database, reader, self.number)
+
+    def _replay(self, call: Call, shelved: list[Shelved]) -> Replay:
+        clip, event = Clip.load(self._shelf.path(self._clip_of(call, shelved).number)), call.event
+        if event.type != EventType.CHALLENGE:
+            clip = clip.between(event.t - BEFORE_S, max(event.t + AFTER_S, event.called_at))
+        return Replay(call, clip, self._setup)
+
+    def _clip_of(self, call: Call, shelved: list[Shelved]) -> Shelved:
+        if clip := _best_clip(call, shelved):
+            return clip
+        raise RefereeError(
+            f"Call {call.number} has no clip: none was made, or it made way for newer ones. "
+            f"`spit-referee matches show {self.number}` marks the calls that have one."
+        )
+
+
+def _best_clip(call: Call, clips: list[Shelved]) -> Shelved | None:
+    """The one that shows most around it, and of those the shortest."""
+    t = call.event.t
+    before = float("inf") if call.event.type == EventType.CHALLENGE else BEFORE_S
+
+    def merit(clip: Shelved) -> tuple[float, float]:
+        return round(min(t - clip.start, before) + min(clip.end - t, AFTER_S)), clip.start - clip.end
+
+    return max((clip for clip in clips if clip.start - 0.1 <= t <= clip.end + 0.1), key=merit, default=None)

@@ -1,0 +1,1 @@
+"""Pictures, videos and pages to keep or pass on."""

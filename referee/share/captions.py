@@ -1,0 +1,73 @@
+"""Bands of text above and below an exported picture."""
+
+import textwrap
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from PIL import Image as Canvas
+from PIL import ImageDraw, ImageFont
+
+from referee._arrays import Image
+from referee.match.log import Setup
+from referee.rules.cards import Player
+from referee.share.fonts import can_draw, font_for, has_letter, main_font
+
+_PAPER, _INK, _SOFT = (26, 28, 32), (245, 245, 245), (185, 190, 200)
+
+
+def players(setup: Setup) -> list[str]:
+    """In pieces, so that a name written from the right keeps its place. One with no font is left out, not boxed."""
+    names = {player: name if can_draw(name := setup.names.get(player, "")) else "" for player in Player}
+    return [
+        names[Player.A],
+        " (A)" if names[Player.A] else "A",
+        "  v  ",
+        names[Player.B],
+        " (B)" if names[Player.B] else "B",
+    ]
+
+
+def heading(width: int, pieces: Sequence[str], note: str) -> Image:
+    size = max(width // 52, 12)
+    band = Canvas.new("RGB", (width, size * 2), _PAPER)
+    draw, x = ImageDraw.Draw(band), size * 0.6
+    runs = [run for piece in pieces for run in _runs(piece)]
+    small = ImageFont.truetype(main_font(), size * 0.8)
+    room = width - size * 2 - draw.textlength(note, small)
+    fit = min(1, room / sum(draw.textlength(text, ImageFont.truetype(path, size)) for text, path in runs))
+    for text, path in runs:
+        font = ImageFont.truetype(path, max(size * fit, 4))
+        draw.text((x, size * 1.35), text, _INK, font, anchor="ls")
+        x += draw.textlength(text, font)
+    draw.text((width - size * 0.6, size * 1.35), note, _SOFT, small, anchor="rs")
+    return _as_picture(band)
+
+
+def footing(width: int, call: str, evidence: Sequence[str]) -> Image:
+    size, lines = max(width // 52, 12), []
+    for text, scale, ink in [(call, 1.0, _INK), *((line, 0.75, _SOFT) for line in evidence)]:
+        lines += [(line, size * scale, ink) for line in textwrap.wrap(text, int(width / (size * scale * 0.56)))]
+    band = Canvas.new("RGB", (width, round(sum(px * 1.35 for _, px, _ in lines) + size) // 2 * 2), _PAPER)
+    draw, y = ImageDraw.Draw(band), size * 0.3
+    for line, px, ink in lines:
+        x, y = size * 0.6, y + px * 1.35
+        for text, path in _runs(line):
+            font = ImageFont.truetype(path, px)
+            draw.text((x, y - px * 0.2), text, ink, font, anchor="ls")
+            x += draw.textlength(text, font)
+    return _as_picture(band)
+
+
+def _runs(text: str) -> list[tuple[str, Path]]:
+    runs: list[tuple[str, Path]] = []
+    for letter in text:
+        if runs and has_letter(runs[-1][1], letter):
+            runs[-1] = runs[-1][0] + letter, runs[-1][1]
+        else:
+            runs.append((letter, font_for(letter) or main_font()))
+    return runs
+
+
+def _as_picture(band: Canvas.Image) -> Image:
+    return np.ascontiguousarray(np.asarray(band)[..., ::-1])

@@ -1,0 +1,48 @@
+"""Writes a match or a moment to a file, in the form that its name asks for."""
+
+import json
+import re
+from pathlib import Path
+
+from referee.errors import RefereeError
+from referee.rules.cards import Player
+from referee.saved import SavedMatch
+from referee.share import moments, pages
+from referee.share.files import check_target, replacing, save_picture
+
+MATCH_TYPES, MOMENT_TYPES = (".html", ".jsonl"), (".mp4", ".png", ".html")
+_NAME_BYTES = 60
+
+
+def export(match: SavedMatch, path: Path, call: int | None) -> None:
+    kind = path.suffix.lower()
+    if call is None and kind in MOMENT_TYPES and kind not in MATCH_TYPES:
+        raise RefereeError(f"A {kind} shows one call. Give the call's number too.")
+    check_target(path, MATCH_TYPES if call is None else MOMENT_TYPES, [])
+    replay = None if call is None else match.replay(call)
+    with replacing(path) as draft:
+        if replay is None:
+            draft.write_text(pages.report(match) if kind == ".html" else json_lines(match), "utf-8")
+        elif kind == ".mp4":
+            moments.write_video(replay, draft)
+        elif kind == ".png":
+            save_picture(draft, moments.still(replay))
+        else:
+            draft.write_text(pages.player(replay), "utf-8")
+
+
+def json_lines(match: SavedMatch) -> str:
+    state = match.state()
+    lines = [match.to_dict(), *(call.to_dict() for call in state.calls), *(c.to_dict() for c in state.corrections)]
+    return "".join(json.dumps(line) + "\n" for line in lines)
+
+
+def file_name(match: SavedMatch, call: int | None, kind: str) -> str:
+    """Names keep their letters, in any script, and lose whatever a file system could take for more."""
+    names = [
+        re.sub(r'[\s\\/:*?"<>|.$`&;\'\u200e\u200f\u202a-\u202e\u2066-\u2069-]+', "-", match.names.get(p, ""))
+        for p in Player
+    ]
+    short = [name.encode()[:_NAME_BYTES].decode(errors="ignore").strip("-") for name in names]
+    players = "-v-".join(name or player for name, player in zip(short, Player, strict=True)) if any(short) else ""
+    return "-".join(filter(None, (f"match-{match.number}", players, f"call-{call}" if call else ""))) + kind

@@ -1,0 +1,63 @@
+"""Finds a font for each letter of a name: the DejaVu Sans that comes with Kivy, or else one of the system's."""
+
+import os
+import unicodedata
+from collections.abc import Iterator
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+
+from PIL import ImageFont, features
+
+_SYSTEM = (
+    "/usr/share/fonts",
+    "/usr/local/share/fonts",
+    "~/.local/share/fonts",
+    "/System/Library/Fonts",
+    "/Library/Fonts",
+    "/system/fonts",
+    f"{os.environ.get('WINDIR', 'C:/Windows')}/Fonts",
+)
+_PROBE_PX = 16
+_NO_SUCH_LETTER = "\U0010ffff"
+
+
+@cache
+def main_font() -> Path:
+    kivy = find_spec("kivy")  # importing it would set up its logging and configuration
+    assert kivy and kivy.origin
+    return Path(kivy.origin).parent / "data" / "fonts" / "DejaVuSans.ttf"
+
+
+@cache
+def font_for(letter: str) -> Path | None:
+    return next((path for path in _candidates() if has_letter(path, letter)), None)
+
+
+def can_draw(text: str) -> bool:
+    """Scripts that join or reorder their letters need Pillow's Raqm, which some systems lack."""
+    shaped = any(unicodedata.bidirectional(c) in ("R", "AL") or unicodedata.category(c) in ("Mn", "Mc") for c in text)
+    return (not shaped or bool(features.check("raqm"))) and all(font_for(letter) for letter in set(text))
+
+
+def has_letter(path: Path, letter: str) -> bool:
+    if letter.isspace() or unicodedata.category(letter) == "Cf":
+        return True
+    try:
+        font = ImageFont.truetype(path, _PROBE_PX, layout_engine=ImageFont.Layout.BASIC)
+        drawn, missing = (bytes(font.getmask(text)) for text in (letter, _NO_SUCH_LETTER))
+    except OSError:  # not a font, or one of pictures at a fixed size
+        return False
+    return any(drawn) and drawn != missing
+
+
+def _candidates() -> Iterator[Path]:
+    yield main_font()
+    yield from _system_fonts()
+
+
+@cache
+def _system_fonts() -> list[Path]:
+    """Plain sans-serif ones first."""
+    found = [path for folder in _SYSTEM for path in Path(folder).expanduser().rglob("*.[oOtT][tT][fFcC]")]
+    return sorted(found, key=lambda p: ("Sans" not in p.name, any(s in p.name for s in ("Bold", "Italic")), p.name))
