@@ -27,8 +27,12 @@ _HEADINGS: dict[object, str] = {
 
 
 def in_words(call: Call, rules: Rules) -> list[str]:
+    return [*measured(call), *filter(None, [_rule(call.event, rules)])]
+
+
+def measured(call: Call) -> list[str]:
     called = call.original or call.event
-    return [line for line in (_reading(called), margin(called), _rule(call.event, rules)) if line]
+    return list(filter(None, (_reading(called), margin(called))))
 
 
 def margin(slap: Event) -> str | None:

@@ -65,6 +65,20 @@ class Replay:
             return None
         return photo_finish(self._called, self._clip, lambda frame: self.picture(frame, zoom=True))
 
+    def _at_a_glance(self) -> Image:
+        """The one picture that best settles it. An illegal card hides the card it fell on, so that is shown too."""
+        if (finish := self.photo_finish()) is not None:
+            return finish
+        event, after = self._called, self.picture(self.key_frame, zoom=True)
+        earlier = range(self.frame_at(event.t - 0.25) + 1) if event.on else ()
+        showing = [n for n in earlier if any(c.card == str(event.on) for c in self._clip.sightings[n].cards)]
+        if not showing:
+            return after
+        before = self.picture(showing[-1], zoom=True)
+        for picture, when in ((before, "Before"), (after, "After")):
+            drawing.label(picture, when, (0, 0), (32, 28, 26), max(self._size) // 32)
+        return np.hstack([before, np.zeros_like(after[:, :8]), after])
+
     def _marks(self, frame: int) -> list[drawing.Mark]:
         event, t = self._called, self.times[frame]
         if contacts := event.evidence.contacts:

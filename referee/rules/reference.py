@@ -72,7 +72,7 @@ def _spit(rules: Rules) -> Lines:
         ("Stalemate", "When nobody can move, both spit again. If one reserve is gone, the other player spits alone."),
         (
             "Round",
-            f"It ends when a row is cleared, or at a stalemate with both reserves gone. {end[rules.slap]} "
+            f"A round ends when a row is cleared, or at a stalemate with both reserves gone. {end[rules.slap]} "
             "The other player takes the other pile. Each adds their leftover cards, shuffles and deals again.",
         ),
         ("Short deal", f"With under {full} cards, deal {short}: 8 cards make {deal_for(rules, 8)}."),

@@ -18,9 +18,8 @@ _SLOW_BEFORE_S, _SLOW_AFTER_S, _SLOW_CHALLENGE_S = 0.6, 0.6, 3.0
 _LINGERS_S = 2.5
 
 
-def still(replay: Replay, zoom: bool = True) -> Image:
-    finish = replay.photo_finish()
-    picture = replay.picture(replay.key_frame, zoom=zoom) if finish is None else finish
+def still(replay: Replay) -> Image:
+    picture = replay._at_a_glance()
     above, below = _bands(replay, picture.shape[1], clock(replay.call.event.t))
     return np.vstack([above, picture, below])
 
@@ -42,9 +41,7 @@ def write_video(replay: Replay, path: Path) -> None:
         for frame in slow:
             t = slow_from + (times[frame] - times[slow[0]]) * _SLOWER
             writer.write(t, np.vstack([above, replay.picture(frame, zoom=True), below]))
-        finish = replay.photo_finish()
-        last = replay.picture(replay.key_frame, zoom=True) if finish is None else _boxed(finish, width, height)
-        above = _bands(replay, width, "The call" if finish is None else "Photo finish")[0]
+        above, last = _bands(replay, width, "The evidence")[0], _boxed(replay._at_a_glance(), width, height)
         for t in np.arange(0, _LINGERS_S, 0.25).tolist():
             writer.write(still_from + t, np.vstack([above, last, below]))
         if sound:

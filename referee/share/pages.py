@@ -16,6 +16,7 @@ from referee.match.state import Call
 from referee.match.statistics import cards_by_round, figures
 from referee.record.clips import as_wav
 from referee.record.recorder import CLIPPED
+from referee.replay.evidence import measured
 from referee.replay.replay import Replay
 from referee.rules.cards import Player
 from referee.rules.house import Game
@@ -82,11 +83,10 @@ def _pictures(match: SavedMatch, calls: tuple[Call, ...]) -> Iterator[tuple[Call
         if any(event and event.type in CLIPPED for event in (call.event, call.original)):
             with suppress(RefereeError):  # a call whose clip has gone is still in the timeline
                 replay = match._replay(call, shelved)
-                finish = replay.photo_finish()
-                picture = replay.picture(replay.key_frame, zoom=True) if finish is None else finish
+                picture = replay._at_a_glance()
                 scale = min(_PICTURE_PX / picture.shape[1], 1)
                 small = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-                yield call, _jpeg(small), [line for line in replay.evidence if not line.startswith("The rule")]
+                yield call, _jpeg(small), measured(call)
 
 
 def _jpeg(picture: Image) -> str:
