@@ -1,7 +1,9 @@
+import shutil
+
 import pytest
 from hypothesis import settings
 
-from referee import watch
+from referee import LiveMatch, Store
 from referee.bundled import DEMO_CLIP
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -9,5 +11,27 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture(scope="session")
-def demo_calls():
-    return list(watch(DEMO_CLIP))
+def demo_calls(_saved_demo):
+    return [call.original for call in _saved_demo.match(1).state().calls]
+
+
+@pytest.fixture(autouse=True)
+def store(tmp_path, monkeypatch):
+    """No test touches the user's own matches."""
+    monkeypatch.setenv("SPIT_REFEREE_DATA", str(tmp_path / "data"))
+    return Store()
+
+
+@pytest.fixture(scope="session")
+def _saved_demo(tmp_path_factory):
+    store = Store(tmp_path_factory.mktemp("demo"))
+    names = {"A": "<b>Zoë</b> & 李雷", "B": "'); DROP TABLE matches; --[red]/../ليلى"}
+    list(LiveMatch(DEMO_CLIP, names=names, store=store))
+    return store
+
+
+@pytest.fixture
+def saved_demo(_saved_demo, store):
+    """The demo as match 1, between players with awkward names."""
+    shutil.copytree(_saved_demo.folder, store.folder)
+    return store.match(1)

@@ -1,8 +1,5 @@
 import json
 import shutil
-import subprocess
-import sys
-from pathlib import Path
 
 import cv2
 import pytest
@@ -10,13 +7,9 @@ import pytest
 from referee import Game, Rules
 from referee.bundled import DEMO_CLIP
 from referee.capture.video import VideoFile
-from referee.cli.watching import summary
+from referee.cli.summary import summary
+from tests.cli.commands import run
 from tests.media import bare_table, demo_frames, write_video
-
-
-def run(*args):
-    command = [sys.executable, "-m", "referee", *map(str, args)]
-    return subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True)
 
 
 @pytest.fixture(scope="module")
@@ -104,7 +97,7 @@ def test_out_is_refused_before_it_can_do_harm(files, command, name):
 
 def test_the_summary_counts_the_round(demo_calls):
     text = summary(demo_calls, Game.SPIT)
-    assert "1 foul\n" in text
+    assert "A: 11 plays, 0 fouls\n  B: 15 plays, 2 fouls\n" in text
     assert "1 stalemate\n" in text
     assert "slapped first" in text
 

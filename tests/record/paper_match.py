@@ -1,0 +1,76 @@
+"""Runs `LiveMatch` on the paper camera's sights, so that saving is tested without any network."""
+
+import pickle
+import threading
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+
+from datasets.play.habits import Habits
+from referee import LiveMatch, Rules, Store, live
+from referee.capture.frames import Frame
+from tests.judging.paper_camera import first_with, sights
+
+QUICK = Habits(pace=1.3, edge=0.9, fouls=0.1, races=0, pauses=0, slap_margin_s=0.15)
+
+
+@cache
+def two_rounds():
+    """A starts with 12 cards, commits a foul, is next dealt no reserve, and wins."""
+    script = first_with('"win"', QUICK, rounds=2, cards=12)
+    return script, list(sights(script))
+
+
+@cache
+def other_game(game):
+    script = first_with('"illegal"', Habits(pace=1.3, fouls=0.15), Rules(game=game), rounds=2, piles=4)
+    return script, list(sights(script))
+
+
+class Paper:
+    """Both the source and the watcher. Each frame is one shade of grey, which tells its number."""
+
+    name, duration = "paper", None
+
+    def __init__(self, seen, at_frame=None):
+        self._seen, self._at_frame, self.start = seen, at_frame, seen[0].t
+
+    def frames(self):
+        for sight in self._seen:
+            self._sight = sight
+            if self._at_frame:
+                self._at_frame(self._sight.t)
+            yield Frame(self._sight.t, np.full((48, 64, 3), round(self._sight.t * 30) % 256, np.uint8))
+
+    def see(self, frame):
+        later = frame.t - self._sight.t
+        return replace(self._sight, t=frame.t, knocks=tuple(replace(k, t=k.t + later) for k in self._sight.knocks))
+
+
+def show(setattr, seen, at_frame=None):
+    """Whatever is watched from now on shows those sights."""
+    paper = Paper(seen, at_frame)
+    setattr(live, "open_source", lambda _: paper)
+    setattr(live, "Watcher", lambda: paper)
+
+
+def referee_until_killed(pickled, video, folder, pipe):
+    """Sends None at each frame, and each call as it is announced."""
+    show(setattr, pickle.loads(pickled.read_bytes()), lambda _: pipe.send(None))
+    pipe.send(None)
+    for call in LiveMatch(video, store=Store(folder)):
+        pipe.send(call.to_dict())
+    threading.Event().wait(60)
+
+
+def between(seen, start, end=np.inf):
+    return [sight for sight in seen if start <= sight.t < end]
+
+
+def first(state, kind):
+    return next(call for call in state.calls if call.event.type == kind)
+
+
+def time_of(script, kind):
+    return next(event["t"] for event in script.events if event["type"] == kind)

@@ -1,0 +1,202 @@
+"""Killed processes, full disks, and stores that must be left alone."""
+
+import json
+import multiprocessing
+import os
+import pickle
+import shutil
+import signal
+import sqlite3
+import tempfile
+import time
+from contextlib import closing, contextmanager
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from referee import FixCount, LiveMatch, Player, RecordingWarning, RefereeError, Store
+from tests.record.paper_match import between, referee_until_killed, show, time_of, two_rounds
+
+resource = pytest.importorskip("resource", reason="needs POSIX")
+VIDEO = __file__
+
+
+@pytest.fixture(scope="module")
+def ending():
+    """From the last cards of a round, through its slap, to just after the count."""
+    script, seen = two_rounds()
+    return between(seen, time_of(script, "round_end") - 5, time_of(script, "slap") + 2.5)
+
+
+def calls_of(monkeypatch, seen, **setup):
+    show(monkeypatch.setattr, seen)
+    return [call.to_dict() for call in LiveMatch(VIDEO, **setup)]
+
+
+def test_killing_it_at_50_random_moments_loses_no_announced_call(monkeypatch, tmp_path, ending):
+    whole, chance, cut_at = calls_of(monkeypatch, ending), Random(0), set()
+    (tmp_path / "sights").write_bytes(pickle.dumps(ending))
+    processes = multiprocessing.get_context("forkserver")
+    processes.set_forkserver_preload(["tests.record.paper_match"])
+    for trial in range(50):
+        store = Store(tmp_path / f"store {trial // 5}")  # so that some die while making it, and some beside others
+        earlier = [match.state() for match in store.matches()]
+        heard, said = processes.Pipe(False)
+        victim = processes.Process(target=referee_until_killed, args=(tmp_path / "sights", VIDEO, store.folder, said))
+        victim.start()
+        said.close()
+        lines = [heard.recv() for _ in range(1 if trial % 10 == 0 else chance.randint(1, len(ending)))]
+        time.sleep(chance.random() * 0.02)
+        victim.kill()
+        victim.join()
+        assert victim.exitcode == -signal.SIGKILL
+        with pytest.raises(EOFError):
+            while True:
+                lines.append(heard.recv())
+        announced, matches = [line for line in lines if line], Store(store.folder).matches()
+        assert [match.state() for match in matches[: len(earlier)]] == earlier
+        kept = [call.to_dict() for match in matches[len(earlier) :] for call in match.state().calls]
+        assert kept[: len(announced)] == announced
+        cut_at.add(len(kept))
+        for match in matches[len(earlier) :]:
+            assert kept + [call.to_dict() for call in LiveMatch.resume(match, VIDEO)] == whole
+            assert [call.to_dict() for call in match.state().calls] == whole
+            assert all(match.replay(number).times for number in match.clips())
+    assert len(cut_at) >= 6
+
+
+@contextmanager
+def files_limited_to(size):
+    """Writes beyond that size fail, as they do on a full disk."""
+    before = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (size, before[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, before)
+
+
+@pytest.mark.parametrize("size", [0, 70_000])
+def test_a_full_disk_gives_a_warning_and_refereeing_goes_on(monkeypatch, tmp_path, store, ending, size):
+    whole = calls_of(monkeypatch, ending, store=Store(tmp_path / "roomy"))
+    with pytest.warns(RecordingWarning) as warned, files_limited_to(size):
+        calls = calls_of(monkeypatch, ending)
+    assert calls == whole
+    assert sum("not being saved, but refereeing goes on" in str(warning.message) for warning in warned) == 1
+    kept = [call.to_dict() for match in store.matches() for call in match.state().calls]
+    assert kept == whole[: len(kept)]
+    assert not list(store.folder.rglob("*.part"))
+
+
+def test_calls_made_while_the_disk_was_full_are_saved_once_it_is_not(monkeypatch, store, ending):
+    show(monkeypatch.setattr, ending)
+    calls = iter(LiveMatch(VIDEO))
+    announced = [next(calls)]
+    with pytest.warns(RecordingWarning, match="not being saved"), files_limited_to(0):
+        announced += [next(calls), next(calls)]
+    with pytest.warns(RecordingWarning, match="saved again"):
+        announced += calls
+    assert list(store.match(1).state().calls) == announced
+
+
+@contextmanager
+def read_only(folder):
+    """Permissions mean nothing to root, so root steps down meanwhile."""
+    is_root = os.geteuid() == 0
+    for path in (*folder.rglob("*"), folder):
+        path.chmod(0o555)
+    os.seteuid(65534 if is_root else os.geteuid())
+    try:
+        yield
+    finally:
+        os.seteuid(0 if is_root else os.geteuid())
+        for path in (folder, *folder.rglob("*")):
+            path.chmod(0o755)
+
+
+def test_a_read_only_folder_gives_a_warning_and_can_still_be_read(monkeypatch, ending):
+    with tempfile.TemporaryDirectory() as name:
+        whole = calls_of(monkeypatch, ending, store=Store(name))
+        live = LiveMatch(0, store=Store(name))
+        with pytest.warns(RecordingWarning, match="not being saved"), read_only(Path(name)):
+            calls = [call.to_dict() for call in live]
+            kept = [[call.to_dict() for call in match.state().calls] for match in Store(name).matches()]
+            with pytest.raises(RefereeError, match="permissions"):
+                Store(name).match(1).correct(FixCount(Player.A, 20))
+    assert [calls] == kept == [whole]
+
+
+def run_sql(path, script):
+    with closing(sqlite3.connect(path)) as database:
+        database.executescript(script)
+
+
+def overwrite(path, at):
+    with path.open("r+b") as file:
+        file.seek(at)
+        file.write(b"\xff" * 3000)
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda path: run_sql(path, "PRAGMA user_version = 2"), "newer spit-referee"),
+        (lambda path: overwrite(path, 0), "is damaged"),
+        (lambda path: overwrite(path, path.stat().st_size - 4096), "is damaged"),
+        (lambda path: os.truncate(path, 10_000), "is damaged"),
+        (lambda path: run_sql(path, "DROP TABLE entries"), "is damaged"),
+        (lambda path: run_sql(path, "PRAGMA application_id = 7"), "not a store of matches"),
+    ],
+)
+def test_a_damaged_or_newer_store_is_refused_and_left_untouched(monkeypatch, saved_demo, store, ending, spoil, cause):
+    def contents():
+        return {path: path.read_bytes() for path in store.folder.rglob("*") if path.is_file()}
+
+    spoil(store.folder / "matches.sqlite")
+    before = contents()
+    for use in (Store().matches, lambda: Store().match(1), lambda: setattr(Store(), "cap_mb", 1)):
+        with pytest.raises(RefereeError, match=f"{cause}.*left as it is"):
+            use()
+    with pytest.warns(RecordingWarning, match=cause):
+        assert calls_of(monkeypatch, ending)[-1]["type"] == "count"
+    assert contents() == before
+
+
+def test_a_garbled_entry_or_clip_is_named_as_damage(saved_demo, store):
+    call = min(saved_demo.clips())
+    for clip in store.folder.glob("clips/*"):
+        overwrite(clip, 500_000)
+    with pytest.raises(RefereeError, match=r"clip .* is damaged"):
+        saved_demo.replay(call)
+    run_sql(store.folder / "matches.sqlite", "UPDATE entries SET body = '{\"t\": []}' WHERE id = 5")
+    with pytest.raises(RefereeError, match="log of match 1 cannot be read"):
+        saved_demo.state()
+
+
+def test_deleting_a_match_that_is_being_played_stops_only_the_saving(monkeypatch, store, ending):
+    show(monkeypatch.setattr, ending)
+    calls = iter(LiveMatch(VIDEO))
+    next(calls)
+    store.match(1).delete()
+    with pytest.warns(RecordingWarning) as warned:
+        assert list(calls)[-1].event.type == "count"
+    assert "Match 1 has been deleted" in str(warned[0].message)
+    assert store.matches() == []
+    assert not list(store.folder.glob("clips/*"))
+
+
+@pytest.mark.parametrize("kept", sorted(Path(__file__).parent.glob("stores/*")), ids=lambda path: path.name)
+def test_a_store_written_by_each_released_format_opens_whole(kept, store, tmp_path):
+    """These folders are never regenerated. A new format adds one."""
+    shutil.copytree(kept, store.folder)
+    expected = json.loads((kept / "expected.json").read_text())
+    assert store.cap_mb == expected["cap_mb"]
+    for match, was in zip(store.matches(), expected["matches"], strict=True):
+        match.export(tmp_path / "match.jsonl")
+        lines = map(json.loads, (tmp_path / "match.jsonl").read_text().splitlines())
+        assert [{key: line[key] for key in old} for line, old in zip(lines, was["lines"], strict=True)] == was["lines"]
+        for number, clip in was["clips"].items():
+            replay = match.replay(int(number))
+            assert [match.clips()[int(number)], len(replay.times), replay.evidence[0]] == clip
+            match.export(tmp_path / "call.png", int(number))

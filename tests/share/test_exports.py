@@ -1,0 +1,111 @@
+import json
+from html.parser import HTMLParser
+
+import av
+import cv2
+import numpy as np
+import pytest
+
+from referee import AddCall, Overturn, Player, RefereeError, Rules
+from referee.match.log import Setup
+from referee.share import captions, moments
+from referee.share.exports import file_name
+from tests.record.paper_match import first
+
+
+class Page(HTMLParser):
+    def __init__(self, path):
+        super().__init__()
+        self.tags, self.addresses, self.text = [], [], []
+        self.feed(path.read_text("utf-8"))
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append(tag)
+        self.addresses += [value for name, value in attributes if name in ("src", "href")]
+
+    def handle_data(self, data):
+        self.text.append(data.strip())
+
+
+def number(match, kind):
+    return first(match.state(), kind).number
+
+
+def test_the_report_is_self_contained_and_what_users_typed_stays_text(saved_demo, tmp_path):
+    saved_demo.correct(AddCall(3, "foul", Player.A, reason="<script>alert(1)</script> {{ 7 * 7 }}"))
+    saved_demo.export(tmp_path / "report.HTML")
+    page = Page(tmp_path / "report.HTML")
+    assert not {"b", "script"} & set(page.tags)
+    assert set(saved_demo.names.values()) < set(page.text)
+    assert any("<script>alert(1)</script> {{ 7 * 7 }}" in text for text in page.text)
+    assert [address[:16] for address in page.addresses] == ["data:image/jpeg;"] * 4
+    assert page.text[page.text.index("Plays") + 1 :][:2] == ["11", "15"]
+    assert page.text[page.text.index("Slap reaction, best") + 1 :][:2] == ["1.13 s", "1.07 s"]
+    assert {"A: 32", "B: 20"} < set(page.text)
+
+
+def test_the_player_holds_every_frame_and_fetches_nothing(saved_demo, tmp_path):
+    saved_demo.export(tmp_path / "foul.html", number(saved_demo, "illegal"))
+    page = Page(tmp_path / "foul.html")
+    assert len(json.loads(next(text for text in page.text if text.startswith('{"frames')))["frames"]) == 150
+    assert [address[:15] for address in page.addresses] == ["data:audio/wav;"]
+    assert "b" not in page.tags
+
+
+def test_a_video_plays_at_normal_speed_with_sound_and_then_slowly(saved_demo, tmp_path):
+    saved_demo.export(tmp_path / "slap.mp4", number(saved_demo, "slap"))
+    with av.open(str(tmp_path / "slap.mp4")) as video:
+        steps = np.diff([frame.time for frame in video.decode(video=0)]) * 30
+        assert len(video.streams.audio) == 1
+    assert steps[:130] == pytest.approx(1, abs=0.01)
+    assert steps[145:170] == pytest.approx(4, abs=0.01)
+
+
+def test_a_picture_of_a_foul_shows_the_pile_before_and_after(saved_demo, tmp_path):
+    saved_demo.export(tmp_path / "foul.png", number(saved_demo, "illegal"))
+    assert cv2.imread(str(tmp_path / "foul.png")).shape[1] > 2 * 960
+
+
+def test_json_lines_hold_the_match_its_calls_with_their_originals_and_the_corrections(saved_demo, tmp_path):
+    foul = number(saved_demo, "illegal")
+    saved_demo.correct(Overturn(foul))
+    saved_demo.export(tmp_path / "match.jsonl")
+    match, *calls, correction = map(json.loads, (tmp_path / "match.jsonl").read_text().splitlines())
+    assert (match["names"], match["cards"]) == (saved_demo.names, {"A": 32, "B": 20})
+    assert (calls[foul - 1]["type"], calls[foul - 1]["original"]["type"]) == ("play", "illegal")
+    assert correction == {
+        "type": "correction",
+        "number": 1,
+        "kind": "overturn",
+        "undone": False,
+        "change": {"call": foul},
+    }
+
+
+def test_a_failed_export_leaves_the_old_file_whole(saved_demo, tmp_path, monkeypatch):
+    def fill_the_disk(_, path):
+        path.write_text("half")
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(moments, "write_video", fill_the_disk)
+    (tmp_path / "old.mp4").write_text("whole")
+    with pytest.raises(RefereeError, match=r"old\.mp4 \(No space"):
+        saved_demo.export(tmp_path / "old.mp4", number(saved_demo, "slap"))
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["data", "old.mp4"]
+    assert (tmp_path / "old.mp4").read_text() == "whole"
+
+
+def test_a_file_name_keeps_the_letters_of_any_script_and_nothing_that_acts(saved_demo):
+    assert file_name(saved_demo, 7, ".mp4") == "match-1-b-Zoë-b-李雷-v-)-DROP-TABLE-matches-[red]-ليلى-call-7.mp4"
+
+
+def test_names_are_found_as_text_whatever_their_case(saved_demo, store):
+    assert [len(store.matches(text)) for text in ("ZOË", "zoe\u0308", "'); drop", "%", "_")] == [1, 1, 1, 0, 0]
+
+
+def test_captions_draw_each_name_and_leave_out_one_that_no_font_has():
+    def heading(name):
+        return captions.heading(640, captions.players(Setup(Rules(), {Player.A: name}, None, "")), "")
+
+    assert len({heading(name).tobytes() for name in ("", "Zoë", "Zoe", "Юля", "Юра", "Νίκη")}) == 6
+    assert (heading("\U000e0fff\U000e0ffe") == heading("")).all()
