@@ -22,14 +22,23 @@ class PackCounts:
     def __init__(self, game: Game) -> None:
         self.winner: Player | None = None
         self._game, self._round, self._estimate = game, 0, False
-        self._believed = dict.fromkeys(Player, speed.CARDS_EACH if game == Game.SPEED else california.CARDS_EACH)
+        self._each = speed.CARDS_EACH if game == Game.SPEED else california.CARDS_EACH
+        self._believed = dict.fromkeys(Player, self._each)
         self._miscounted = dict.fromkeys(Player, 0)
-        self._gathers = dict.fromkeys(Player, 0)  # in California Speed, cards that go back to a pack with the piles
+        # In California Speed: the cards on each player's side, and how many of them the umpire does not know of.
+        self._on_side, self._gathers = dict.fromkeys(Player, 0), dict.fromkeys(Player, 0)
         self._piles = 0  # in the deal
 
     @property
     def standing(self) -> Standing:
         return Standing(max(self._round, 1), self._cards(), self._estimate, dict(self._miscounted))
+
+    @property
+    def briefing(self) -> Standing:
+        """For a new umpire, which cannot see what lies under the tops."""
+        cards = {player: count + self._on_side[player] for player, count in self._cards().items()}
+        miscounted = {player: cards[player] - self._each for player in Player}
+        return Standing(max(self._round, 1), cards, self._estimate or any(self._on_side.values()), miscounted)
 
     def told(self, miscounted: Mapping[Player, int]) -> None:
         for player, more in miscounted.items():
@@ -63,7 +72,7 @@ class PackCounts:
         self._round += event.type == EventType.ROUND_START
         self._piles = len(event.evidence.tops) or self._piles
         self._miscounted = {player: self._miscounted[player] + self._gathers[player] for player in Player}
-        self._gathers = dict.fromkeys(Player, 0)
+        self._on_side, self._gathers = dict.fromkeys(Player, len(event.evidence.tops) // 2), dict.fromkeys(Player, 0)
         self._believed, self._estimate = dict(event.cards), bool(event.estimate)
         self.fix(fixed, whole_deck=self._game == Game.CALIFORNIA and event.type == EventType.COUNT)
         reason = str(event.reason).replace(
@@ -75,7 +84,9 @@ class PackCounts:
         for player, count in _spent(event).items():
             self._miscounted[player] -= count * times
             if event and event.place:
-                self._gathers[Player.A if event.place <= self._piles / 2 else Player.B] += count * times
+                side = Player.A if event.place <= self._piles / 2 else Player.B
+                self._gathers[side] += count * times
+                self._on_side[side] += count * max(times, 0)
 
     def _cards(self) -> dict[Player, int]:
         return {player: max(self._believed[player] + self._miscounted[player], 0) for player in Player}

@@ -28,9 +28,9 @@ class Scorer:
 
     def brief(self, earlier: Sequence[Entry]) -> Told:
         """Tells the new umpire where the match stood after those entries."""
-        standing, unplayed = (Fold(self._setup, entries).counts.standing for entries in (earlier, ()))
-        self.umpire.take_up(replace(standing, miscounted={p: standing.cards[p] - unplayed.cards[p] for p in Player}))
-        return Told(standing.miscounted)
+        counts = Fold(self._setup, earlier).counts
+        self.umpire.take_up(counts.briefing)
+        return Told(counts.standing.miscounted)
 
     def catch_up(self, entries: Sequence[Entry], sitting: int) -> None:
         """The umpire has watched the sitting at that index again, but heard none of its corrections."""

@@ -49,6 +49,11 @@ class SpitCounts:
             self._assumed and not self._estimate,
         )
 
+    @property
+    def briefing(self) -> Standing:
+        """For a new umpire."""
+        return self.standing
+
     def told(self, miscounted: Mapping[Player, int]) -> None:
         self._believed += miscounted[Player.A]
 

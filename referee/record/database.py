@@ -77,7 +77,8 @@ class Database:
     def _peek(self, *, vetting: bool = False) -> sqlite3.Connection:
         """Even a reader makes files beside the database, unless it is told that nothing else is writing."""
         at_rest = not any(Path(f"{self.path}-{side}").exists() for side in ("wal", "journal"))
-        if at_rest and (vetting or not os.access(self.path.parent, os.W_OK)):
+        writable = os.access(self.path.parent, os.W_OK, effective_ids=os.access in os.supports_effective_ids)
+        if at_rest and (vetting or not writable):
             return sqlite3.connect(f"{self.path.resolve().as_uri()}?immutable=1", uri=True)
         mode = "ro" if vetting and not Path(f"{self.path}-journal").exists() else "rw"
         return sqlite3.connect(f"{self.path.resolve().as_uri()}?mode={mode}", uri=True)

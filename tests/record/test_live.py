@@ -66,7 +66,7 @@ def test_folding_the_saved_log_gives_the_live_state_corrections_included(monkeyp
     live, chance, made = LiveMatch(VIDEO, **setup), Random(seed), 0
     for call in live:
         assert live.state() == store.match(live.number).state()
-        if chance.random() < 0.4:
+        if chance.random() < (0.4 if name == "spit" else 0.8):
             try:
                 live.correct(some_correction(chance, live.state(), call.event.called_at))
                 made += 1
@@ -117,7 +117,7 @@ def test_every_foul_stalemate_and_slap_has_a_clip_of_every_frame_from_3_s_before
     assert {call.event.type for call in calls} == {"illegal", "stalemate", "slap"}
     for call in calls:
         replay, t = store.match(1).replay(call.number), call.event.t
-        assert replay.times == tuple(sight.t for sight in between(two_rounds()[1], t - 3, t + 2))
+        assert replay.times == tuple(sight.t for sight in between(two_rounds()[1], t - 3, t + 2 + 1e-9))
         shades = [int(replay.picture(n, evidence=False).mean().round()) for n in range(len(replay.times))]
         assert shades == pytest.approx([round(t * 30) % 256 for t in replay.times], abs=1)
 
@@ -130,7 +130,7 @@ def test_a_challenge_keeps_the_last_30_s_so_that_any_card_in_them_can_be_replaye
         lambda t: abs(t - 35) < 0.01 and challenges.append(live.challenge(B)),
     )
     live = LiveMatch(VIDEO, cards=12)
-    plays = {call.number for call in live if call.event.type == "play" and call.event.t > 5.1}
+    plays = {call.number for call in live if call.event.type == "play" and 5.1 < call.event.t < 35}
     replay = store.match(1).replay(challenges[0].number)
     assert (replay.times[0], replay.times[-1]) == pytest.approx((5, 35), abs=0.1)
     assert len(replay.times) >= 900
@@ -142,7 +142,8 @@ def test_a_disk_that_hangs_holds_up_no_call(monkeypatch):
     disk, saved = threading.Event(), []
     monkeypatch.setattr(Shelf, "add", lambda *_: saved.append(disk.wait(60)))
     show(monkeypatch.setattr, seen, lambda t: t == seen[-1].t and disk.set())
-    assert [call.event.type for call in LiveMatch(0, cards=12)][-1] == "win"
+    with pytest.warns(RecordingWarning, match="disk is too slow"):
+        assert [call.event.type for call in LiveMatch(0, cards=12)][-1] == "win"
     assert saved
     assert all(saved)
 
@@ -174,7 +175,9 @@ def test_a_camera_that_resumes_in_mid_round_blames_nobody_falsely_and_gives_esti
     later = [call.event for call in LiveMatch.resume(store.match(1), 0)]
     true_fouls = {event["card"] for event in script.events if event["type"] == "illegal"}
     assert {str(event.card) for event in later if event.type in ("illegal", "foul")} <= true_fouls
-    assert next(event for event in later if event.type in ("count", "win")).estimate
+    counted = next(event for event in later if event.type in ("count", "win"))
+    assert counted.estimate
+    assert name == "speed" or sum(counted.cards.values()) == 52
 
 
 def test_the_deal_after_a_win_starts_a_new_match(monkeypatch, store):
