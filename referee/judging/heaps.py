@@ -66,8 +66,9 @@ class Heap(Landings):
             on = self.cards[-1] if self.cards else None
             hidden_from = on.top.seen if on else NEVER
             alone = top.since - hidden_from < (_ONE_CARD_S if self._crowded < hidden_from else _TWO_HANDS_S)
-            player = landing.hand or self._likelier_hand(top.since, heaps)
-            return Arrival(Known(top, player, self.name), on, landing.hand is not None, alone)
+            hand = landing.hand or self._free_hand(top.since, heaps)
+            card = Known(top, hand or self._likelier_hand(top.since, heaps), self.name)
+            return Arrival(card, on, hand is not None, alone)
         return None
 
     def lay(self, arrival: Arrival, call: EventType | None, verdict: Verdict | None = None) -> None:
@@ -91,6 +92,12 @@ class Heap(Landings):
             event = replace(event, kind=verdict.breach, reason=verdict.reason, remedy=verdict.remedy)
         shows_on = arrival.on and (call == EventType.ILLEGAL or self.place)
         self.calls.append(replace(event, on=arrival.on.card) if arrival.on and shows_on else event)
+
+    def _free_hand(self, since: float, heaps: Iterable["Heap"]) -> Player | None:
+        """If one player was plainly laying a card elsewhere at that moment, this one is the other's."""
+        others = [landing for heap in heaps if heap is not self for landing in heap.waiting]
+        busy = {other.hand for other in others if other.hand and abs(other.top.since - since) < _TWO_HANDS_S}
+        return busy.pop().opponent if len(busy) == 1 else None
 
     def _likelier_hand(self, since: float, heaps: Iterable["Heap"]) -> Player:
         """Of two arms that cross, one that has just laid a card is on its way back."""

@@ -18,6 +18,8 @@ from referee.vision.watcher import Sight
 _TOGETHER_S = 1.0  # between the two cards turned from the side piles
 _FROM_THE_SIDE_S = 1.0  # from a hand on a side pile to its card lying in the centre
 _STUCK_S = 1.1  # the least it takes to agree that nobody can play; arms pass over the side piles all the time
+_TO_THE_SIDE_S = 0.8  # the least from the last play to a card fetched from a side pile
+_AT_ONCE_S = 0.4
 _STANDS_S = 0.6  # a last card that is still there after this long has won
 
 
@@ -112,8 +114,9 @@ class SpeedUmpire:
         from_the_side = any(t > since - _FROM_THE_SIDE_S for t in fresh)
         rivals = [landing.top.since for landing in other.waiting] + [self._turned]
         partnered = any(abs(since - t) < _TOGETHER_S for t in rivals)
-        last_play = max((played.top.since for played in self._played()), default=NEVER)
-        both_sides = len(fresh) == len(sides) and since > last_play + _STUCK_S
+        plays = [played.top.since for played in self._played()]
+        both_sides = len(fresh) == len(sides) and since > max(plays, default=NEVER) + _STUCK_S
+        from_the_side &= not any(since - _TO_THE_SIDE_S < t < since - _AT_ONCE_S for t in plays)
         if on is None or (both_sides and partnered):
             self._turned = since
             heap.lay(arrival, EventType.SPIT)

@@ -24,11 +24,13 @@ from referee.rules.verdicts import Verdict
 from referee.tracking.views import NEVER, Shows, TableView, Top
 
 _SURE = 0.95
+_READABLE = 0.85  # enough for the card beneath, if no likely misreading of it would make the play legal
 _RECOGNISABLE = 0.1  # a foul is never called on a card that does not look the part
 _PATIENCE_S = 1.5
 _ROWS_SHOW_S = 0.9
 _CARRIED_S = 4.0  # a card last seen longer ago than this may have been played already
 _HELD_S = 0.6  # a card that lies still this long has landed, even with a hand on it
+_SAME_VISIT_S = 0.16
 TOGETHER_S = 1.2  # between the two cards of one spit
 
 
@@ -127,12 +129,14 @@ class Centre:
             return False
         if not top.let_go and covered and cards and self._explain(pile, pile.waiting[1].top).card is cards[-1]:
             return True  # held over the pile and withdrawn
+        if not top.let_go and covered and pile.waiting[1].top.since - top.since < _SAME_VISIT_S:
+            return True  # the next card, glimpsed under the fingers
         story = landing.claim or self._explain(pile, top)
         fleeting = covered and (not top.let_go or top.seen - top.since < 0.15)
         wait = _ROWS_SHOW_S if self._is_far_fetched(story, top) else 0.3 * (story.chance < _SURE)
         if not covered and self._now - top.since < wait:
             return False  # the rows may soon show which card has gone
-        if fleeting and (story.card is None or story.card.likeness(top) < _RECOGNISABLE):
+        if fleeting and (story.card is None or story.card in cards or story.card.likeness(top) < _RECOGNISABLE):
             return True  # a misread, half under a hand
         if story.card is None:
             return self._now - top.since > 0.15 and self._resolve_stranger(pile, landing)
@@ -219,7 +223,7 @@ class Centre:
         handful = doubts.carried_together(landed, pile, rows, self._rules)
         unaccounted = (*underneath, *handful, *doubts.astray(pile, rows, self._now))
         bridges = [card for card in unaccounted if chance_it_fits(landed, card, self._rules) > 0.2]
-        read = min(landed.sureness, on.sureness, 1 - chance_it_fits(landed, on, self._rules)) > _SURE
+        read = min(landed.sureness, 1 - chance_it_fits(landed, on, self._rules)) > _SURE and on.sureness > _READABLE
         if (
             recognised
             and read

@@ -38,7 +38,7 @@ def explain(
     for depth, card in enumerate(reversed(pile)):
         lies_as_it_did = shift(card.top.quad, top.quad) < 0.12
         if depth == 0:
-            priors[card] = (0.3 if partnered else 3) if lies_as_it_did else 0.01 if spit_due else 0.05
+            priors[card] = (0.3 if partnered else 3) if lies_as_it_did else 0.01 if spit_due else 0.02
         else:
             uncovered = (0.5 if any(above.must_go_back for above in pile[-depth:]) else 0.02) ** depth
             priors[card] = max(uncovered * (1 if lies_as_it_did else 0.1), _IN_TWO_PLACES)
