@@ -69,6 +69,11 @@ class Reading:
         """The share of the card that nothing hides."""
         return float(_sigmoid(self.logits[coding.CLEAR]))
 
+    def as_bare(self) -> Reading:
+        logits = self.logits.copy()
+        logits[coding.KIND] = np.eye(len(Kind))[Kind.TABLE] * 8
+        return Reading(self.quad, logits)
+
 
 def softmax(logits: Array) -> Array:
     odds = np.exp(logits - logits.max())

@@ -18,6 +18,7 @@ _LOOK_EVERY_S = 0.06  # every second frame at 30 fps
 _SURVEY_EVERY_S = 1.0
 _CHANGE = 20  # grey levels
 _CLEAR = 0.85
+_BLANK_S = 0.18
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,7 @@ class _Spot:
     picture: Image  # the window when it was read
     seen: float
     confirmed: bool = False
+    blank: tuple[Image, float] | None = None  # the window, and the time, since it has shown neither card nor arm
 
 
 class Watcher:
@@ -90,7 +92,7 @@ class Watcher:
         def hidden(quad: Quad, share: float = 0.55) -> bool:
             return share_covered(arms, project(window.from_picture, quad) / 4) > share
 
-        same = [spot for spot in self._spots if _is_unchanged(spot, small, window.from_picture)]
+        same = [spot for spot in self._spots if _is_unchanged(spot, spot.picture, small, window.from_picture)]
         for spot in same:
             spot.seen = frame.t
             if not spot.confirmed and spot.reading.is_card:
@@ -103,6 +105,9 @@ class Watcher:
             quad = spot.reading.quad
             if spot not in same and not hidden(quad) and all(overlap(quad, r.quad) < 0.3 for r in readings):
                 reading = self._reader.read(frame.picture, quad)
+                uncovered = not hidden(quad, 0.15) and all(overlap(quad, o.quad) < 0.3 for o in outlines)
+                if _stays_blank(spot, reading if uncovered else None, small, window.from_picture, frame.t):
+                    reading = reading.as_bare()
                 if reading.kind == Kind.TABLE or (
                     reading.is_card and all(overlap(reading.quad, q) < 0.3 for q in cards)
                 ):
@@ -150,8 +155,17 @@ def _differs(now: Image, before: Image) -> bool:
     return int(np.count_nonzero(cv2.absdiff(now, before) > _CHANGE)) > 12
 
 
-def _is_unchanged(spot: _Spot, small: Image, to_window: Array) -> bool:
+def _stays_blank(spot: _Spot, reading: Reading | None, small: Image, to_window: Array, t: float) -> bool:
+    """A busy tablecloth does not look like bare table to the reader, but unlike a sleeve it keeps quite still."""
+    if reading is None or reading.kinds[Kind.TABLE] + reading.kinds[Kind.OTHER] < 0.7:
+        spot.blank = None
+    elif spot.blank is None or not _is_unchanged(spot, spot.blank[0], small, to_window):
+        spot.blank = small, t
+    return spot.blank is not None and t - spot.blank[1] >= _BLANK_S
+
+
+def _is_unchanged(spot: _Spot, before: Image, small: Image, to_window: Array) -> bool:
     quad = project(to_window, spot.reading.quad)
     x, y, across, down = cv2.boundingRect(np.maximum(quad, 0).astype(np.float32))
     box = np.s_[y : y + down, x : x + across]
-    return small[box].size > 300 and not _differs(small[box], spot.picture[box])
+    return small[box].size > 300 and not _differs(small[box], before[box])
