@@ -95,8 +95,10 @@ class Heap(Landings):
 
     def _free_hand(self, since: float, heaps: Iterable["Heap"]) -> Player | None:
         """If one player was plainly laying a card elsewhere at that moment, this one is the other's."""
-        others = [landing for heap in heaps if heap is not self for landing in heap.waiting]
-        busy = {other.hand for other in others if other.hand and abs(other.top.since - since) < _TWO_HANDS_S}
+        others = [heap for heap in heaps if heap is not self]
+        laid = [(landing.hand, landing.top) for heap in others for landing in heap.waiting]
+        laid += [(card.owner, card.top) for heap in others for card in heap.cards[-1:] if not card.unexplained]
+        busy = {hand for hand, top in laid if hand and abs(top.since - since) < _TWO_HANDS_S}
         return busy.pop().opponent if len(busy) == 1 else None
 
     def _likelier_hand(self, since: float, heaps: Iterable["Heap"]) -> Player:

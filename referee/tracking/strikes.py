@@ -124,7 +124,10 @@ def _stops(player: Player, motions: list[_Motion]) -> list[Stop]:
         bounced = following.push > still and following.inwards < -0.4 < last.inwards
         if peak < _LEAST_PUSH or last.push <= still or (following.push > still and not bounced):
             continue
-        pile, wrist = next(((m.pile, m.wrist) for m in reversed(run_up) if m.pile and m.push > still), (None, 0))
+        # The last, short step shows only the arm's edges, so it says less about the pile than the full ones.
+        aimed = [m for m in run_up if m.pile and m.push > still]
+        best = max(aimed[-2:], key=lambda m: m.push * (2 if m is aimed[-1] else 1), default=None)
+        pile, wrist = (best.pile, best.wrist) if best else (None, 0)
         if pile is None or _is_leaving(run_up) or (stops and stops[-1].t > last.start - 0.005 and not bounced):
             continue
         # The last step is shorter than the one before by the part of the frame that was spent at rest.

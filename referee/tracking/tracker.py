@@ -72,8 +72,11 @@ class Tracker:
                     bare.at = pile.at + np.array([1.4 * side, 0])
 
     def is_lost(self, t: float) -> bool:
-        """The cards no longer fit the layout, or a pile has vanished with no hand to hide it."""
-        return t - min([self._recognised, *(place.accounted_for(t) for place in self._places())]) > _LOST_AFTER_S
+        """The cards no longer fit the layout, or a centre pile or two stockpiles have vanished with no hand on them."""
+        slots = sorted(place.accounted_for(t) for row in self._rows.values() for place in row)
+        return (
+            t - min([self._recognised, *(pile.accounted_for(t) for pile in self._centre), *slots[1:]]) > _LOST_AFTER_S
+        )
 
     def _places(self) -> list[Place]:
         return [*self._centre, *(place for row in self._rows.values() for place in row)]

@@ -27,6 +27,7 @@ _PARTNER_SPITS_S = 1.2
 _STILL_THE_LAST_S = 6.0  # a row that empties long after its last play was picked up, not cleared
 _LAST_CARD_HIDDEN_S = 0.9
 _SAME_MOMENT_S = 0.15
+_ROWS_SEEN_S = 3.0
 
 
 class RoundJudge:
@@ -92,8 +93,13 @@ class RoundJudge:
         return same and not self._centre.piles[pile].waiting and self._rows[player].is_as_it_was(t - 0.5)
 
     def _wait_for_spit(self, view: TableView) -> None:
-        spat = [pile.top.since for pile in view.piles if pile.top and pile.shows == Shows.FACE]
-        if not spat:
+        tops = [pile.top for pile in view.piles if pile.top and pile.shows == Shows.FACE]
+        spat = [top.since for top in tops if top.seen > view.t - 0.5]
+        faces = [[slot.top for slot in row if slot.shows == Shows.FACE] for row in view.rows.values()]
+        # A card may show in the middle while the decks are shuffled, but then there are no rows.
+        if not spat or not all(
+            any(top and top.let_go and top.seen > view.t - _ROWS_SEEN_S for top in row) for row in faces
+        ):
             self._deal.wait(view)
             return
         self.has_begun, laid_out = True, self._deal.laid_out or view
