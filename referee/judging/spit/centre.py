@@ -84,7 +84,7 @@ class Centre:
         """Takes a card out of its row as soon as it is recognised here, so that no other story can use it."""
         for landing in pile.waiting:
             if not landing.claim and landing.top.let_go and (pile.cards or self._fresh_deal):
-                story = self._explain(pile, landing.top)
+                story = self._explain(pile, landing)
                 if (
                     story.card
                     and story.chance > _SURE
@@ -99,16 +99,16 @@ class Centre:
         card = story.card
         return bool(card and not card.pile and not card.lifted and card.likeness(top) < _RECOGNISABLE)
 
-    def _explain(self, pile: CentrePile, top: Top) -> Explanation:
-        other, rows = self._other(pile), self._rows.values()
+    def _explain(self, pile: CentrePile, landing: Landing) -> Explanation:
+        top, other, rows = landing.top, self._other(pile), self._rows.values()
         spit_due, partnered = self.spit_due or bool(self.awaited), self._follows_a_spit(pile, top)
         partnered = partnered or any(
-            explain(rival.top, other.cards, pile.cards, rows, self._rules, spit_due=spit_due).card is None
+            explain(rival, other.cards, pile.cards, rows, self._rules, spit_due=spit_due).card is None
             for rival in other.waiting
             if not rival.claim and abs(top.since - rival.top.since) < TOGETHER_S
         )
         return explain(
-            top, pile.cards, other.cards, rows, self._rules, spit_due=spit_due or partnered, partnered=partnered
+            landing, pile.cards, other.cards, rows, self._rules, spit_due=spit_due or partnered, partnered=partnered
         )
 
     def _follows_a_spit(self, pile: CentrePile, top: Top) -> bool:
@@ -127,11 +127,11 @@ class Centre:
             return True
         if not top.let_go and not covered and self._now - top.since < _HELD_S:
             return False
-        if not top.let_go and covered and cards and self._explain(pile, pile.waiting[1].top).card is cards[-1]:
+        if not top.let_go and covered and cards and self._explain(pile, pile.waiting[1]).card is cards[-1]:
             return True  # held over the pile and withdrawn
         if not top.let_go and covered and pile.waiting[1].top.since - top.since < _SAME_VISIT_S:
             return True  # the next card, glimpsed under the fingers
-        story = landing.claim or self._explain(pile, top)
+        story = landing.claim or self._explain(pile, landing)
         fleeting = covered and (not top.let_go or top.seen - top.since < 0.15)
         wait = _ROWS_SHOW_S if self._is_far_fetched(story, top) else 0.3 * (story.chance < _SURE)
         if not covered and self._now - top.since < wait:
@@ -172,9 +172,7 @@ class Centre:
         player = landing.hand or self._spitters[pile.name]
         card, row, rows = Known(top, player, pile.name), self._rows[player], self._rows.values()
         partnered = self._follows_a_spit(pile, top) or any(
-            abs(top.since - rival.top.since) < TOGETHER_S
-            and not rival.claim
-            and not self._explain(other, rival.top).card
+            abs(top.since - rival.top.since) < TOGETHER_S and not rival.claim and not self._explain(other, rival).card
             for rival in other.waiting
         )
         from_the_row = bool(row.in_hand) or row.may_hide_a_play(top.since - 2)

@@ -9,19 +9,19 @@ from collections.abc import Collection
 import numpy as np
 
 from referee.judging.cards import Known, doubted
-from referee.judging.landings import Explanation
+from referee.judging.landings import Explanation, Landing
 from referee.judging.spit.rows import Row
 from referee.rules.house import Rules
-from referee.tracking.views import Top
 from referee.vision.geometry import shift
 
 _ILLEGAL = 0.08
+_OTHER_HAND = 0.25  # arms cross, so the hand that was seen only settles it between cards that look alike
 _IN_TWO_PLACES = 1e-4
 _UNSEEN_CARDS = 25  # roughly how many a card that nobody has seen could be
 
 
 def explain(
-    top: Top,
+    landing: Landing,
     pile: list[Known],
     other: list[Known],
     rows: Collection[Row],
@@ -30,11 +30,11 @@ def explain(
     spit_due: bool,
     partnered: bool = False,
 ) -> Explanation:
-    """The likeliest identity of `top`, which has appeared on `pile`; `other` is the other centre pile.
+    """The likeliest identity of the card that has appeared on `pile`; `other` is the other centre pile.
 
     It is `partnered` if a spit has just come down there.
     """
-    priors: dict[Known, float] = {}
+    top, priors = landing.top, dict[Known, float]()
     for depth, card in enumerate(reversed(pile)):
         lies_as_it_did = shift(card.top.quad, top.quad) < 0.12
         if depth == 0:
@@ -52,7 +52,9 @@ def explain(
                 continue
             fits = not pile or rules.check_play(card.card, pile[-1].card).is_legal
             left = 2 if card.lifted else 0.5 if row.may_have_left(card, top.since) else 0.05
-            priors[card] = left * (1 if fits else _ILLEGAL)
+            priors[card] = (
+                left * (1 if fits else _ILLEGAL) * (_OTHER_HAND if landing.hand == row.player.opponent else 1)
+            )
     unseen = np.clip(1 - sum((card.odds for card in priors), np.zeros_like(top.odds)), 0.003, 1)
     weights: dict[Known | None, float] = {card: prior * card.likeness(top) for card, prior in priors.items()}
     stranger = 1 if spit_due else 0.02 if any(row.may_hide_a_play(top.since - 2) for row in rows) else 0.005
