@@ -14,10 +14,10 @@ from referee import EventType, watch
 _GAMES = ("rounds/overhead", "rounds/from-the-side", "slaps/ending-02", "slaps/ending-07", "slaps/ending-08")
 # Raise these as the referee improves. They leave room for one borderline card to round the other way.
 _AT_LEAST = {
-    "right": 0,
-    "play_found": 0,
-    "illegal_found": 0,
-    "stalemate_found": 0,
+    "right": 265,
+    "play_found": 58,
+    "illegal_found": 5,
+    "stalemate_found": 7,
     "round_end_found": 5,
     "slap_right": 5,
 }

@@ -8,7 +8,7 @@ import numpy as np
 from referee._arrays import Array, Image, Quad
 from referee.capture.frames import Frame
 from referee.vision.coding import Kind
-from referee.vision.geometry import overlap, project, share_covered, shift
+from referee.vision.geometry import overlap, project, share_covered, shift, spun
 from referee.vision.hearing import Ear, Knock
 from referee.vision.networks import Finder, Outline, Reader, Reading
 from referee.vision.survey import QUICK, survey
@@ -16,6 +16,7 @@ from referee.vision.window import Window
 
 _LOOK_EVERY_S = 0.06  # every second frame at 30 fps
 _SURVEY_EVERY_S = 1.0
+_TURN_EVERY_S = 0.4
 _CHANGE = 20  # grey levels
 _CLEAR = 0.85
 _BLANK_S = 0.18
@@ -61,7 +62,7 @@ class Watcher:
         self._spots: list[_Spot] = []
         self._passing: list[Reading] = []
         self._found: tuple[Image, list[Outline], Image] | None = None
-        self._looked = self._aimed = -np.inf
+        self._looked = self._aimed = self._turned = -np.inf
 
     def see(self, frame: Frame) -> Sight:
         if self._window is None or frame.t - self._aimed > _SURVEY_EVERY_S:
@@ -100,7 +101,7 @@ class Watcher:
         cards = [spot.reading.quad for spot in same if spot.reading.is_card]
         fresh = [o.quad for o in outlines if all(overlap(o.quad, quad) < 0.4 for quad in cards) and not hidden(o.quad)]
         readings = [r for quad in fresh if (r := self._reader.read(frame.picture, quad)).is_card]
-        readings = [r if hidden(r.quad, 0.1) else self._outlined_anew(frame.picture, r, same) for r in readings]
+        readings = [r if hidden(r.quad, 0.1) else self._outlined_anew(frame, r, same) for r in readings]
         for spot in self._spots:
             quad = spot.reading.quad
             if spot not in same and not hidden(quad) and all(overlap(quad, r.quad) < 0.3 for r in readings):
@@ -116,15 +117,21 @@ class Watcher:
         self._remember(readings, small, frame.t)
         return Look((*(spot.reading for spot in same), *readings), arms)
 
-    def _outlined_anew(self, picture: Image, reading: Reading, unchanged: list[_Spot]) -> Reading:
-        """A shadow's edge can pass for a card's. A new card lies much as the last one did, so that is tried too."""
+    def _outlined_anew(self, frame: Frame, reading: Reading, unchanged: list[_Spot]) -> Reading:
+        """A shadow's edge, or a lower card's, can pass for this one's.
+
+        A new card lies much as the last one did, so that outline is tried too, and now and then other angles.
+        """
         if reading.kind != Kind.FACE or reading.clear > _CLEAR:
             return reading
-        before = [
-            s.reading.quad for s in self._spots if s not in unchanged and overlap(s.reading.quad, reading.quad) > 0.3
-        ]
-        retried = [self._reader.read(picture, quad) for quad in before[-1:]]
-        return next((r for r in retried if r.clear > _CLEAR and r.confidence > 0.8), reading)
+        before = [*(spot.reading for spot in self._spots if spot not in unchanged), *self._passing]
+        there = [r.quad for r in before if overlap(r.quad, reading.quad) > 0.3 and (r.clear > _CLEAR or not r.is_card)]
+        retried = [self._reader.read(frame.picture, quad) for quad in there[-1:]]
+        at_rest = any(shift(r.quad, reading.quad) < 0.08 for r in self._passing if overlap(r.quad, reading.quad) > 0.7)
+        if at_rest and not any(map(_is_plain, retried)) and not 0 < frame.t - self._turned < _TURN_EVERY_S:
+            self._turned = frame.t
+            retried += [self._reader.read(frame.picture, spun(reading.quad, angle)) for angle in (-22, 22)]
+        return max(filter(_is_plain, retried), key=lambda r: r.confidence * r.clear, default=reading)
 
     def _settled(self, picture: Image, reading: Reading) -> Reading:
         """A card in plain view that is hard to read gets its second opinion at once."""
@@ -141,6 +148,10 @@ class Watcher:
                 self._spots.append(_Spot(reading, small, t))
         self._spots = [spot for spot in self._spots if t - spot.seen < 10][-40:]
         self._passing = readings
+
+
+def _is_plain(reading: Reading) -> bool:
+    return reading.clear > _CLEAR and reading.confidence > 0.8
 
 
 def _uppermost(outlines: list[Outline]) -> list[Outline]:
