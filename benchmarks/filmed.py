@@ -70,9 +70,15 @@ def filmed(case: Case, seed: int, folder: Path) -> tuple[Path, list[Line]]:
     return video, [json.loads(line) for line in video.with_suffix(".jsonl").read_text().splitlines()]
 
 
+def _by_rank(line: Line) -> Line:
+    """A foul that happened is no false call for naming the wrong suit. Those are counted apart."""
+    return line | {key: line[key][:-1] for key in ("card", "on") if line.get(key)}
+
+
 def report(case: Case, truths: list[Line], calls: list[Line], totals: Counter[tuple[str, str]]) -> bool:
     """Prints each fault. True if there was no false foul, and the fouls or the counts and the winner were called."""
-    missed, false = compare(truths, calls)
+    missed, false = compare(map(_by_rank, truths), map(_by_rank, calls))
+    totals["suits", "wrong"] += len(compare(truths, calls)[0]) - len(missed)
     for name, lines in (("true", truths), ("missed", missed), ("false", false)):
         totals.update((line["kind"] if line["type"] in ("foul", "notice") else line["type"], name) for line in lines)
         for line in lines if name != "true" else ():
@@ -103,6 +109,7 @@ def measure(
             met.append(
                 report(case, truths, [call.to_dict() for call in watch(video, case.rules, cards=case.cards)], totals)
             )
+    print(f"calls that named a wrong suit: {totals.pop(('suits', 'wrong'), 0)}")
     for kind in sorted({kind for kind, _ in totals}):
         true = totals[kind, "true"]
         print(f"{kind}: {true - totals[kind, 'missed']} of {true} found, {totals[kind, 'false']} false")

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+import unicodedata
 from difflib import get_close_matches
 from os import PathLike
 from pathlib import Path
@@ -49,8 +50,10 @@ def _settings(path: Path) -> dict[str, object]:
         raise RefereeError(f"Cannot read the rules file {path} ({error.strerror}). Check its name.") from None
     if len(data) > _LARGEST or "\0" in text:
         raise RefereeError(f"{path} is not a rules file. Write one with `spit-referee rules --toml`.")
+    if not text.strip():
+        raise RefereeError(f"{path} is empty. Write it again with `spit-referee rules --toml`, or leave --rules out.")
     # TOML itself refuses `ace_low = True` and `game = Speed`, which is how people write them.
-    lines = text.splitlines()
+    lines = unicodedata.normalize("NFKC", text).splitlines()
     try:
         return tomllib.loads(_BARE_WORD.sub(r'\1"\2"', "\n".join(lines)))
     except tomllib.TOMLDecodeError as error:

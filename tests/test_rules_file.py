@@ -24,8 +24,9 @@ def load(tmp_path, data):
         TEXT.title(),
         TEXT.replace('"', "").replace("true", "Yes").replace("r-c", "r c").replace("_", "-").strip(),
         TEXT.replace("4", '"4"').replace('"spit"', "' Spit '"),
+        TEXT.replace(" ", "\u00a0"),
     ],
-    ids=["plain", "Windows", "UTF-16", "Latin comment", "upper case", "title case", "no quotes", "more quotes"],
+    ids=["plain", "Windows", "UTF-16", "Latin comment", "upper", "title", "no quotes", "more quotes", "hard spaces"],
 )
 def test_a_file_is_read_however_it_was_saved_or_typed(tmp_path, data):
     assert load(tmp_path, data) == RULES
@@ -45,6 +46,7 @@ def test_a_file_is_read_however_it_was_saved_or_typed(tmp_path, data):
         ("ace_low = true\nace_low = false", ["line 2", "once"]),
         ("ace_low = true\nAce-Low = false", ["ace_low is set twice"]),
         ("[house]\nace_low = true", ['"house"', "ace_low"]),
+        ("", ["is empty"]),
         ("\x89PNG\0\0", ["not a rules file"]),
     ],
 )
@@ -60,8 +62,8 @@ def test_a_missing_file_is_named(tmp_path):
         load_rules(tmp_path / "gone.toml")
 
 
-def test_an_empty_file_means_standard_spit(tmp_path):
-    assert load(tmp_path, "") == Rules()
+def test_a_file_that_sets_nothing_means_standard_spit(tmp_path):
+    assert load(tmp_path, "# no house rules") == Rules()
 
 
 def test_every_rules_value_can_be_written_and_read_back(tmp_path):

@@ -8,6 +8,7 @@ from referee.judging.events import Event, EventType, Notice, holdings, notice
 from referee.judging.evidence import Evidence
 from referee.judging.heaps import Arrival, Heap
 from referee.judging.standing import Standing
+from referee.judging.surplus import Surplus
 from referee.rules.california import CARDS_EACH, PILES_IN_ALL, check_cover
 from referee.rules.cards import Player
 from referee.rules.house import TAKE_BACK_S
@@ -54,7 +55,7 @@ class CaliforniaUmpire:
         self._packs = dict.fromkeys(Player, CARDS_EACH)  # before this deal
         self._piles: int | None = None
         self._estimate = self._won = False
-        self._quiet_until = NEVER
+        self._quiet_until, self._surplus = NEVER, Surplus()
 
     def judge(self, sight: Sight) -> list[Event]:
         if not sight.look:
@@ -157,6 +158,7 @@ class CaliforniaUmpire:
             deal.stalled_since, deal.stall_called = None, False
             if call.type in (EventType.ILLEGAL, EventType.RETRACT):
                 self._quiet_until = call.t + TAKE_BACK_S * (call.type == EventType.ILLEGAL)
+        calls += self._surplus.check(self.centre_cards(), view.t)
         return calls + (self._watch_for_win(heaps, view.t) or self._watch_for_stalemate(heaps, view.t))
 
     def _resolve(self, heap: Heap, arrival: Arrival, now: float) -> bool:

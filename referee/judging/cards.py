@@ -16,6 +16,7 @@ from referee.tracking.views import NEVER, Top
 _RANK_SLIP = 0.02
 _SUIT_SLIPS = np.array([(0, 1, 1, 10), (1, 0, 10, 1), (1, 10, 0, 1), (10, 1, 1, 0)]) * 0.001 + np.eye(4) * 0.988
 _SLIPS = np.kron(_SUIT_SLIPS, np.eye(len(RANKS)) * (1 - _RANK_SLIP) + _RANK_SLIP / len(RANKS))
+_SUSPECT = np.kron(np.eye(4), np.eye(len(RANKS)) * 0.6 + 0.4 / len(RANKS))
 
 
 def doubted(odds: Array) -> Array:
@@ -52,12 +53,14 @@ class Known:
     blamed: bool = False  # a foul was called on it
     unexplained: bool = False  # it did not follow from the card beneath, and drew no call
     was_played: bool = False
+    suspect: bool = False  # the reader is known to see its rank where there is none
     renamed: bool = False  # it is then recognised by how it was misread
 
     @property
     def odds(self) -> Array:
         odds = doubted(self.top.odds) * (1 if self.earlier is None else self.earlier)
-        return np.asarray(odds / odds.sum())
+        odds = odds / odds.sum()
+        return np.asarray(_SUSPECT @ odds if self.suspect and not self.renamed else odds)
 
     @property
     def card(self) -> Card:
@@ -99,4 +102,4 @@ class Known:
 
     def landed(self, top: Top, pile: Pile) -> Known:
         """This card as it now lies in the centre, with both sightings as evidence."""
-        return Known(top, self.owner, pile, self.odds, self.as_read, missed=self.missed)
+        return Known(top, self.owner, pile, self.odds, self.as_read, missed=self.missed, suspect=self.suspect)

@@ -6,6 +6,7 @@ from referee.judging.cards import Known, chance_it_fits
 from referee.judging.events import Event, EventType, Notice, holdings, notice
 from referee.judging.heaps import Arrival, Heap
 from referee.judging.standing import Standing
+from referee.judging.surplus import Surplus
 from referee.rules.cards import Pile, Player
 from referee.rules.house import Rules, check_race
 from referee.rules.speed import CARDS_EACH, HAND
@@ -31,7 +32,7 @@ class SpeedUmpire:
         self._heaps = {pile: Heap(pile) for pile in Pile}
         self._gathered: list[Known] = []  # played, and since taken from the centre to be shuffled
         self._estimate = self._won = self._joining = False
-        self._turned = NEVER
+        self._turned, self._surplus = NEVER, Surplus()
         self._dealt = dict.fromkeys(Player, CARDS_EACH)
 
     def judge(self, sight: Sight) -> list[Event]:
@@ -84,6 +85,7 @@ class SpeedUmpire:
                 pass
         self._joining &= not all(heap.cards for heap in self._heaps.values())
         calls = sorted((call for heap in self._heaps.values() for call in heap.calls), key=lambda call: call.t)
+        calls += self._surplus.check(self.centre_cards(), view.t)
         for heap in self._heaps.values():
             heap.calls.clear()
         tops = [heap.cards[-1] for heap in self._heaps.values() if heap.cards]
@@ -133,6 +135,7 @@ class SpeedUmpire:
             return False  # the reading gets surer
         elif (
             arrival.is_beyond_doubt
+            and not self._surplus.doubts(card)
             and not (partnered and (from_the_side or _fits_neither(other, self._rules)))
             and chance_it_fits(card, on, self._rules) < 0.02
         ):

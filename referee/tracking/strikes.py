@@ -124,10 +124,7 @@ def _stops(player: Player, motions: list[_Motion]) -> list[Stop]:
         bounced = following.push > still and following.inwards < -0.4 < last.inwards
         if peak < _LEAST_PUSH or last.push <= still or (following.push > still and not bounced):
             continue
-        # The last, short step shows only the arm's edges, so it says less about the pile than the full ones.
-        aimed = [m for m in run_up if m.pile and m.push > still]
-        best = max(aimed[-2:], key=lambda m: m.push * (2 if m is aimed[-1] else 1), default=None)
-        pile, wrist = (best.pile, best.wrist) if best else (None, 0)
+        pile, wrist = _aim([m for m in run_up if m.pile and m.push > still])
         if pile is None or _is_leaving(run_up) or (stops and stops[-1].t > last.start - 0.005 and not bounced):
             continue
         # The last step is shorter than the one before by the part of the frame that was spent at rest.
@@ -139,6 +136,12 @@ def _stops(player: Player, motions: list[_Motion]) -> list[Stop]:
         held_s = (later[0].start if later else motions[-1].end) - t
         stops.append(Stop(player, pile, t, step, held_s, bool(later) and not away, wrist))
     return stops
+
+
+def _aim(motions: list[_Motion]) -> tuple[Pile | None, float]:
+    """By a vote of the last steps, since one alone may show little but a thumb or the arm's edge."""
+    pile = max(Pile, key=lambda pile: sum(m.push for m in motions[-3:] if m.pile == pile))
+    return next(((pile, m.wrist) for m in reversed(motions) if m.pile == pile), (None, 0))
 
 
 def _is_leaving(motions: list[_Motion]) -> bool:

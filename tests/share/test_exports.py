@@ -1,5 +1,6 @@
 import json
 from html.parser import HTMLParser
+from pathlib import Path
 
 import av
 import cv2
@@ -11,6 +12,8 @@ from referee.match.log import Setup
 from referee.share import captions, moments
 from referee.share.exports import file_name
 from tests.record.paper_match import first
+
+DEMO_TRUTHS = Path(__file__).parents[1] / "demo.jsonl"
 
 
 class Page(HTMLParser):
@@ -40,7 +43,10 @@ def test_the_report_is_self_contained_and_what_users_typed_stays_text(saved_demo
     assert any("<script>alert(1)</script> {{ 7 * 7 }}" in text for text in page.text)
     assert [address[:16] for address in page.addresses] == ["data:image/jpeg;"] * 4
     assert page.text[page.text.index("Plays") + 1 :][:2] == ["11", "15"]
-    assert page.text[page.text.index("Slap reaction, best") + 1 :][:2] == ["1.13 s", "1.07 s"]
+    reactions = [float(text[:-2]) for text in page.text[page.text.index("Slap reaction, best") + 1 :][:2]]
+    true = {line["type"]: line["t"] for line in map(json.loads, DEMO_TRUTHS.read_text().splitlines())}
+    assert reactions == pytest.approx([true["slap"] - true["round_end"] + late for late in (0.08, 0)], abs=0.1)
+    assert reactions[0] > reactions[1]
     assert {"A: 32", "B: 20"} < set(page.text)
 
 

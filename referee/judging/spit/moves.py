@@ -34,9 +34,14 @@ class MoveJudge:
     def moved(self, row: Row, move: Moved, now: float) -> None:
         card = move.card
         self._call(Event(t=card.top.since, called_at=now, type=EventType.MOVE, player=row.player, card=card.card))
-        if self._misplaced.pop(move.was, None) is move.target:
+        was_misplaced = self._misplaced.pop(move.was, None) is move.target
+        if was_misplaced:
             self._call(put_right(now, row.player))
-        elif not any(other.move.card is move.was and other.move.source is move.target for other in self._pending):
+        if move.covered and self._rules.equal_rank_stacking and move.covered.card.rank == card.card.rank:
+            row.bury(move.target, move.covered)  # at once, since the next card may be on top before it settles
+        elif not was_misplaced and not any(
+            other.move.card is move.was and other.move.source is move.target for other in self._pending
+        ):
             since = move.onto.seen if move.onto else now
             went = any(pile.touched[row.player] > since for pile in self._centre.piles.values())
             self._pending.append(_Pending(row, move, went))

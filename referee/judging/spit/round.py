@@ -15,6 +15,7 @@ from referee.judging.spit.rows import Row
 from referee.judging.spit.score import Score
 from referee.judging.spit.spits import SpitJudge
 from referee.judging.spit.tally import Tally
+from referee.judging.surplus import Surplus
 from referee.rules.cards import DECK, Pile, Player
 from referee.rules.house import TAKE_BACK_S, Rules
 from referee.rules.spit.round import TWO_HANDS
@@ -31,10 +32,11 @@ _ROWS_SEEN_S = 3.0
 
 
 class RoundJudge:
-    def __init__(self, rules: Rules, score: Score, fresh_deal: bool) -> None:
+    def __init__(self, rules: Rules, score: Score, surplus: Surplus, fresh_deal: bool) -> None:
         self.has_begun = not fresh_deal
         self.ending: Ending | None = None
         self._rules, self._score, self._fresh_deal = rules, score, fresh_deal
+        self._surplus = surplus
         self._rows = {player: Row(player, rules.stockpiles) for player in Player}
         self._centre = Centre(rules, self._rows, fresh_deal, self._call)
         self._centre.has_one_pile = any(score.reserve(player).stop == 1 for player in Player)
@@ -55,6 +57,9 @@ class RoundJudge:
                 row.depths = self._score.stockpiles(player) if self._fresh_deal else None
                 for move in row.update(view.rows[player], view.t):
                     self._moves.moved(row, move, view.t)
+            showing = [slot.showing for row in self._rows.values() for slot in row.slots.values() if slot.showing]
+            standing = [card for card in self.centre_cards() if not card.must_go_back or card.unexplained]
+            self._calls += self._surplus.check([*showing, *standing], view.t)
             self._centre.update(view)
             self._moves.update(view.t)
             self._spits.update(view.t)

@@ -26,6 +26,7 @@ class Slot:
     emptied: bool = False  # all that was dealt here has gone
     turning: bool = False  # it is bare, but should hold one more card, which may be in the air
     long_hidden: float = NEVER  # when it last came out from a long time under a hand
+    given_up: float = NEVER  # when its top last turned up in the centre
     before: Top | None = None  # the top before this one
 
     @property
@@ -96,7 +97,7 @@ class Row:
                 self._uncover(slot, view.top)
             elif slot.showing:
                 slot.showing.top = view.top
-            elif view.top.shows == Shows.FACE and slot.history and view.top.seen > (slot.history[-1].lifted or t) + 0.3:
+            elif view.top.shows == Shows.FACE and view.top.seen > slot.given_up + 0.3:
                 self._uncover(slot, replace(view.top, since=t))  # it went to the centre and is back, as it lay
             if view.top.seen > slot.top.seen + _BLIND_PLAY_S and view.top.serial == slot.top.serial:
                 slot.long_hidden = t
@@ -171,7 +172,8 @@ class Row:
         card.lifted = t
         self.in_hand = [other for other in self.in_hand if other is not card]
         for slot in self.slots.values():
-            slot.showing = None if slot.showing is card else slot.showing
+            if slot.showing is card:
+                slot.showing, slot.given_up = None, t
 
     def take_back(self, card: Known, t: float) -> None:
         """The card has left the centre."""

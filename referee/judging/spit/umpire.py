@@ -13,6 +13,7 @@ from referee.judging.spit.round import RoundJudge
 from referee.judging.spit.score import Score
 from referee.judging.spit.tally import UNKNOWN, Tally
 from referee.judging.standing import Standing
+from referee.judging.surplus import Surplus
 from referee.rules.cards import Pile, Player
 from referee.rules.house import Rules, SlapRule
 from referee.rules.spit.match import Finish, has_race, wins_outright
@@ -49,7 +50,7 @@ class SpitUmpire:
     def __init__(self, rules: Rules, a_has: int | None = None) -> None:
         self.view: TableView | None = None
         self._rules, self._score = rules, Score(rules, a_has)
-        self._search = LayoutSearch(spit_layout)
+        self._search, self._surplus = LayoutSearch(spit_layout), Surplus()
         self._round: _Round | None = None
         self._interrupted = False  # a round was under way when the table was lost
         self._old_table_seen: float | None = None  # between rounds: when the last one's cards last lay there
@@ -86,7 +87,7 @@ class SpitUmpire:
             calls.append(replace(joined, evidence=Evidence(doubt=UNKNOWN)))
         elif self._interrupted:
             score.skip_round()
-        judge = RoundJudge(self._rules, score, layout.fresh_deal)
+        judge = RoundJudge(self._rules, score, self._surplus, layout.fresh_deal)
         if self._round and layout.fresh_deal:
             judge.carry_on_from(self._round.judge)
         self._round, self._interrupted = _Round(Tracker(layout, sight.t), judge), False

@@ -1,0 +1,33 @@
+"""Catches a reader that is sure and wrong about a whole design: a deck has only two red queens."""
+
+from collections import Counter
+from collections.abc import Collection
+
+from referee.judging.cards import Known
+from referee.judging.events import Event, Notice, notice
+
+
+class Surplus:
+    def __init__(self) -> None:
+        self._ranks: set[str] = set()
+        self._cards: list[Known] = []
+
+    def check(self, cards: Collection[Known], now: float) -> list[Event]:
+        """`cards` are all different ones. No foul or stalemate will rest on a rank that they hold too many of."""
+        if list(cards) == self._cards:
+            return []
+        self._cards, names = list(cards), [known.card for known in cards]
+        counts = Counter(
+            (name.rank, name.is_red) for name, known in zip(names, cards, strict=True) if known.sureness > 0.8
+        )
+        found = sorted({rank for (rank, _), count in counts.items() if count > 2} - self._ranks)
+        self._ranks.update(found)
+        for name, known in zip(names, cards, strict=True):
+            known.suspect = name.rank in self._ranks
+        reason = (
+            "I see more {0}s than a deck has, so I am misreading this one. I will make no call that rests on a {0}."
+        )
+        return [notice(now, Notice.UNSURE, reason.format(rank)) for rank in found]
+
+    def doubts(self, card: Known) -> bool:
+        return card.card.rank in self._ranks
