@@ -36,10 +36,14 @@ def test_calls_do_not_depend_on_what_comes_later(demo_calls, tmp_path):
     assert [str(call) for call in start] == [str(call) for call in demo_calls[: len(start)]]
 
 
-@pytest.mark.parametrize(("seed", "shot"), [(1, Shot(turn=-90, tilt=30, sound=False)), (2, Shot(fps=60))])
-def test_an_ending_joined_late_is_called_from_the_side_or_in_silence(tmp_path, seed, shot):
+@pytest.mark.parametrize(
+    ("seed", "table", "shot"),
+    [(1, 3, Shot(turn=-90, tilt=30, sound=False)), (2, 3, Shot(fps=60)), (2, 10, Shot())],
+    ids=["from the side, in silence", "at 60 fps", "on a busy tablecloth"],
+)
+def test_an_ending_joined_late_is_called(tmp_path, seed, table, shot):
     script = play_round(seed, Habits(fouls=0, races=0, pauses=0))
-    film(script, replace(shot, made_up_deck=True), 3, tmp_path / "end.mp4", script.duration - 6)
+    film(script, replace(shot, made_up_deck=True), table, tmp_path / "end.mp4", script.duration - 6)
     truths = [truth for truth in lines(tmp_path / "end.jsonl") if truth["type"] in ("round_end", "slap")]
     calls = [call.to_dict() for call in watch(tmp_path / "end.mp4") if call.type in ("round_end", "slap", "illegal")]
     assert len(truths) == 2

@@ -15,6 +15,7 @@ from referee.vision.networks import softmax
 
 _SAME_POSE = 0.09  # card widths
 _HAND_FADES_S = 0.25
+_EMPTY_HANDED = 0.3  # what is left of a hand's time near the place when the old top still shows
 
 
 @dataclass(frozen=True)
@@ -58,13 +59,17 @@ class Place:
         self._felt = dict.fromkeys(Player, NEVER)
         self._glimpsed = self._approached = NEVER
         self._hand_time = dict.fromkeys(Player, 0.0)
-        self._candidate: tuple[Glimpse, float] | None = None
+        self._candidate: tuple[Glimpse, float, Player | None] | None = None
+        self._laid_by: Player | None = None
         self._logits, self._weight = np.zeros(0), 0.0
 
     def view(self) -> PlaceView:
+        return PlaceView(self.top, dict(self._touched), self._laid_by)
+
+    def _hand(self) -> Player | None:
         busiest = max(Player, key=self._hand_time.__getitem__)
         alone = self._hand_time[busiest] > 2 * self._hand_time[busiest.opponent] + 0.01
-        return PlaceView(self.top, dict(self._touched), busiest if alone else None)
+        return busiest if alone else None
 
     def accounted_for(self, now: float) -> float:
         """When its cards were last seen, or had a hand over them."""
@@ -87,14 +92,16 @@ class Place:
         self._glimpsed = t
         if self.top and self._is_top(glimpse, self.top):
             self._reinforce(glimpse, self.top, t)
+            self._hand_time = {player: time * _EMPTY_HANDED for player, time in self._hand_time.items()}
         elif glimpse.is_legible:
             if candidate and _alike(glimpse, candidate[0]):
                 self._logits, self._weight = np.zeros_like(glimpse.logits), 0.0
+                self._laid_by = candidate[2] or self._hand()
                 serial = self.top.serial + 1 if self.top else 0
                 top = Top(serial, glimpse.shows, glimpse.odds, glimpse.quad, candidate[1], t, False)
                 self._reinforce(glimpse, self._reinforce(candidate[0], top, t), t)
             else:
-                self._candidate = glimpse, t
+                self._candidate = glimpse, t, self._hand()
 
     def _is_top(self, glimpse: Glimpse, top: Top) -> bool:
         if glimpse.shows != top.shows or top.shows != Shows.FACE:

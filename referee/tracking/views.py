@@ -36,7 +36,7 @@ class PlaceView:
 
     top: Top | None  # the latest that was seen; a hand may hide it now
     touched: Mapping[Player, float]  # when each player's arm was last over it
-    last_hand: Player | None  # None if both or neither were there lately
+    last_hand: Player | None  # whose hand was there as the top came; None if both or neither
 
     @property
     def shows(self) -> Shows:

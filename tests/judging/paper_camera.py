@@ -2,6 +2,7 @@
 
 import json
 import math
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -11,7 +12,7 @@ from datasets.play.players import play_match
 from datasets.play.script import HANDS, SIDE
 from referee import Rules
 from referee.judging.umpires import umpire_for
-from referee.rules.cards import DECK
+from referee.rules.cards import DECK, RANKS
 from referee.vision import coding
 from referee.vision.coding import Kind
 from referee.vision.geometry import share_covered
@@ -47,6 +48,19 @@ def sights(script, start=0, misreads=0.0, blind=(0, 0), nudge_at=np.inf):
         picture = _sleeves(script, t, origin) if any(-1 < t - at < 5 for at in slaps) else BLANK
         look = _look(script, t, origin, spots, read, dict.fromkeys(played, misreads)) if frame % 2 == 0 else None
         yield Sight(t, WINDOW, picture, knocks, Look((), look.arms) if look and blind[0] <= t < blind[1] else look)
+
+
+def mistaking(rank, for_rank, seen):
+    """Those sights, from a reader that is sure that every card of one rank is another."""
+    wrong, right = RANKS.index(for_rank), RANKS.index(rank)
+
+    def misread(reading):
+        logits = reading.logits.copy()
+        if logits[right]:
+            logits[[wrong, right]] = logits[[right, wrong]]
+        return Reading(reading.quad, logits)
+
+    return (replace(s, look=s.look and Look(tuple(map(misread, s.look.readings)), s.look.arms)) for s in seen)
 
 
 def _arm(script, hand, t, origin):

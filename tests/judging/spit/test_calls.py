@@ -12,8 +12,9 @@ from datasets.play.script import Hand
 from datasets.play.spit import slips
 from datasets.play.spit.board import Board
 from referee import Rules
+from referee.judging.umpires import umpire_for
 from referee.rules.spit.actions import Move, Play, Spit
-from tests.judging.paper_camera import referee
+from tests.judging.paper_camera import mistaking, referee, sights
 from tests.rules.tables import LEFT, RIGHT, A, B, cards, table
 
 OPEN = {"a": "5S #6H #9D #JC #9C", "b": "3D #3C #JH #AD #AH"}
@@ -125,6 +126,27 @@ def test_a_burst_with_one_hand_is_neither_two_hands_nor_two_cards_at_once():
     for play in (Play(A, 0, LEFT), Play(A, 1, LEFT), Play(A, 3, RIGHT)):
         board.play(play, "play", 0, hurry=True)
     assert judged(board) == []
+
+
+def test_a_deck_whose_jacks_are_read_as_queens_draws_a_notice_and_no_foul():
+    board = stage("JH #QD #9D #5C #9C", "JD #3C #7H #AD #AH", spits="10H 4D")
+    board.play(Play(A, 0, LEFT), "play", 0)
+    umpire = umpire_for(Rules())
+    calls = [call for sight in mistaking("J", "Q", sights(board.motions.finish(2.5))) for call in umpire.judge(sight)]
+    assert [call for call in calls if call.type in ("illegal", "foul")] == []
+    assert any("more Qs than a deck has" in str(call) for call in calls)
+
+
+def test_a_card_uncovered_from_a_stack_is_played_once_and_none_goes_missing():
+    board = stage("5S 5H 5C #9D #JC", "2D #2C #JH #AD #AH", Rules(equal_rank_stacking=True), spits="4H 6S")
+    for source in (1, 2):
+        board.move(Move(A, source, 0))
+    for pile in (LEFT, RIGHT):
+        board.play(Play(A, 0, pile), "play", 0)
+    umpire = umpire_for(board.rules)
+    calls = [call for sight in sights(board.motions.finish(6)) for call in umpire.judge(sight)]
+    assert [str(call.card) for call in calls if call.type == "play"] == ["5C", "5H"]
+    assert umpire._round.judge.tally().vanished == ()
 
 
 def test_sitting_still_is_told_that_there_is_a_move_but_not_which():
