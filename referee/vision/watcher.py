@@ -167,8 +167,11 @@ def _differs(now: Image, before: Image) -> bool:
 
 
 def _stays_blank(spot: _Spot, reading: Reading | None, small: Image, to_window: Array, t: float) -> bool:
-    """A busy tablecloth does not look like bare table to the reader, but unlike a sleeve it keeps quite still."""
-    if reading is None or reading.kinds[Kind.TABLE] + reading.kinds[Kind.OTHER] < 0.7:
+    """A busy tablecloth does not look like bare table to the reader, but unlike a sleeve it keeps quite still.
+
+    `reading` is None if the finder sees an arm or a card there. With neither, a half-hidden card is cloth too.
+    """
+    if reading is None or (reading.is_card and (reading.clear > _CLEAR or reading.confidence > 0.8)):
         spot.blank = None
     elif spot.blank is None or not _is_unchanged(spot, spot.blank[0], small, to_window):
         spot.blank = small, t
