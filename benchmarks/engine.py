@@ -40,7 +40,10 @@ def measure(matches: int = 10_000, others: int = 1000) -> None:
                 print(f"seed {seed} has no winner after {_MOST_ACTIONS} actions: {rules}")
         played = lengths[game]
         won = sum(length < _MOST_ACTIONS for length in played)
-        print(f"{game}: {won} of {len(played)} won; median {median(played):.0f} actions, longest {max(played)}")
+        print(
+            f"{game}: {won} of {len(played)} won; median {median(played):.0f} actions, longest {max(played)}",
+            flush=True,
+        )
     if endless:
         raise typer.Exit(1)
 

@@ -66,6 +66,7 @@ def judge_race(
     heard = [k for k in knocks if any(abs(k.t - stop.t) < _OUT_OF_STEP_S for stop in stops)]
     loudest = max((knock.loudness for knock in heard), default=0)
     loud = [knock.t for knock in heard if knock.loudness > loudest / 3]
+    stops = [stop for stop in stops if not (_is_silent(stop, heard) and _struck_later(stop, stops))]
     held = {
         p: min((s for s in stops if s.player == p and _is_held(s)), key=lambda s: s.t, default=None) for p in Player
     }
@@ -85,7 +86,8 @@ def judge_race(
         # A hand that stops twice in quick succession may have touched only the second time.
         touched = max(s.t for s in stops if s.player == first.player and s.t < first.t + _HELD_S)
         seen_to = 0.75 * max(first.step, second.step)
-        return call(down, second.t - touched > seen_to, (abs(second.t - touched), seen_to))
+        clear = second.t - touched > seen_to and not _is_silent(first, heard)
+        return call(down, clear, (abs(second.t - touched), seen_to))
     if down and now > down[0].t + _WAIT_FOR_RIVAL_S:
         # A rival that came and went at once may have bounced off the pile; without sound nobody can say.
         rivals = [
@@ -102,6 +104,15 @@ def _in_the_race(ending: Ending, stops: list[Stop]) -> list[Stop]:
     lays = [s.t for s in stops if (s.player, s.pile) == (ending.finisher, ending.pile) and s.t < ending.by + 0.1]
     laid = min(lays, default=ending.by - _LIFTS_S)
     return [stop for stop in stops if stop.t > laid + _LIFTS_S * (stop.player == ending.finisher)]
+
+
+def _is_silent(stop: Stop, heard: list[Knock]) -> bool:
+    """Another hand was heard to land, and this one was not, so it may only have hovered."""
+    return bool(heard) and all(abs(knock.t - stop.t) >= _OUT_OF_STEP_S for knock in heard)
+
+
+def _struck_later(stop: Stop, stops: list[Stop]) -> bool:
+    return any(other.player == stop.player and other.t > stop.t for other in stops)
 
 
 def _is_held(stop: Stop) -> bool:

@@ -33,6 +33,11 @@ def test_a_hand_that_hovers_first_still_loses():
     assert call(stops).player == call(stops, knocks=(2.0, 2.06)).player == B
 
 
+def test_a_hand_that_came_down_in_silence_never_beats_one_that_was_heard():
+    assert call([stop(A, 1.7), stop(B, 2.0)], knocks=(2.0,)).player is None
+    assert call([stop(A, 1.7), stop(B, 2.0), stop(A, 2.1)], knocks=(2.0,)).player == B
+
+
 def test_a_low_hover_that_looks_like_a_landing_does_not_win():
     assert call([stop(A, 1.93), stop(A, 2.01), stop(B, 2.0)]).player is None
 
