@@ -66,7 +66,7 @@ class PackCounts:
         if event.type == EventType.WIN and event.player:
             if original and self._miscounted[event.player] > 0:
                 return None
-            self.winner = event.player
+            self.winner = self.winner or event.player
         if not event.cards:
             return event
         self._round += event.type == EventType.ROUND_START

@@ -64,6 +64,8 @@ class SpitCounts:
 
     def follow(self, event: Event | None, original: Event | None, fixed: Mapping[Player, int]) -> Event | None:
         """`event` is None if the call was struck out, and `original` if it was added."""
+        if self.winner:
+            return event  # whatever was played after that counts for nothing
         for one, counter in ((original, self._called), (event, self._amended)):
             if one and one.player and one.pile and one.type in (*LAID, EventType.RETRACT):
                 counter.update(dict.fromkeys((one.player, one.pile), -1 if one.type == EventType.RETRACT else 1))

@@ -35,6 +35,8 @@ def cards_by_round(state: MatchState) -> list[Mapping[Player, int]]:
     """What each held at the start, and at each count after it."""
     counts: list[Mapping[Player, int]] = []
     for event in [call.event for call in state.calls if call.stands]:
+        if event.type == EventType.WIN:
+            break
         if event.cards and (event.type == EventType.COUNT or not counts):
             counts.append(event.cards)
     return [*counts, state.cards] if state.winner else counts

@@ -124,6 +124,8 @@ def test_a_fixed_count_carries_through_later_rounds_and_can_win_the_match():
     assert fold(events, FixCount(B, 32, 3)).cards == {A: 14, B: 38}
     state = fold(events, FixCount(A, 0))
     assert (state.winner, types(state)[-1]) == (A, "win")
+    earlier = fold(events, FixCount(A, 0, 3))
+    assert (earlier.winner, earlier.round, [cards[A] for cards in cards_by_round(earlier)]) == (A, 1, [26, 0])
 
 
 def test_a_win_is_taken_away_if_the_slap_was_lost():
