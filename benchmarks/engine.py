@@ -1,7 +1,8 @@
 """`python -m benchmarks.engine`: do simulated matches, in the rules engine alone, all reach a winner?"""
 
-from collections import defaultdict
-from itertools import islice, product
+from collections import Counter
+from collections.abc import Callable, Generator
+from itertools import product
 from random import Random
 from statistics import median
 from typing import Any
@@ -9,9 +10,10 @@ from typing import Any
 import typer
 
 from datasets.play import unfilmed
+from referee.rules.cards import Player
 from referee.rules.house import CHOICES, HOUSE_RULES, Game, Rules
 
-_MATCHES = {
+_MATCHES: dict[Game, Callable[[Rules, Random], Generator[object, None, Player | None]]] = {
     Game.SPIT: unfilmed.spit_match,
     Game.SPEED: unfilmed.speed_match,
     Game.CALIFORNIA: unfilmed.california_match,
@@ -29,23 +31,24 @@ def every_combination(game: Game) -> list[Rules]:
 
 def measure(matches: int = 10_000, others: int = 1000) -> None:
     """`matches` of Spit, spread over every combination of house rules, and `others` of each other game."""
-    lengths, endless = defaultdict[Game, list[int]](list), 0
+    all_ended = True
     for game, play in _MATCHES.items():
-        combinations = every_combination(game)
-        for seed in range(matches if game == Game.SPIT else others):
-            rules = combinations[seed % len(combinations)]
-            lengths[game].append(sum(1 for _ in islice(play(rules, Random(seed)), _MOST_ACTIONS)))
-            if lengths[game][-1] == _MOST_ACTIONS:
-                endless += 1
-                print(f"seed {seed} has no winner after {_MOST_ACTIONS} actions: {rules}")
-        played = lengths[game]
-        won = sum(length < _MOST_ACTIONS for length in played)
-        print(
-            f"{game}: {won} of {len(played)} won; median {median(played):.0f} actions, longest {max(played)}",
-            flush=True,
-        )
-    if endless:
+        combinations, count = every_combination(game), matches if game == Game.SPIT else others
+        results = [_played(play(combinations[seed % len(combinations)], Random(seed))) for seed in range(count)]
+        outcomes, lengths = Counter(outcome for outcome, _ in results), [length for _, length in results]
+        print(f"{game}: {dict(outcomes)}; median {median(lengths):.0f} actions, longest {max(lengths)}", flush=True)
+        all_ended &= not outcomes["endless"]
+    if not all_ended:
         raise typer.Exit(1)
+
+
+def _played(match: Generator[object, None, Player | None]) -> tuple[str, int]:
+    for length in range(_MOST_ACTIONS):
+        try:
+            next(match)
+        except StopIteration as end:
+            return "won" if end.value else "dead end", length
+    return "endless", _MOST_ACTIONS
 
 
 if __name__ == "__main__":

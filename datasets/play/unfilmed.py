@@ -67,12 +67,15 @@ def spit_match(rules: Rules, chance: Random) -> Generator[tuple[Table, list[Acti
         packs = next_packs(table, shared, chance)
 
 
-def speed_match(rules: Rules, chance: Random) -> Generator[SpeedTable, None, Player]:
+def speed_match(rules: Rules, chance: Random) -> Generator[SpeedTable, None, Player | None]:
+    """Returns None at a dead end."""
     table = SpeedTable.dealt(chance.sample(DECK, len(DECK)))
     while not (winner := table.winner):
         yield table
         if plays := [(player, *play) for player in Player for play in table.plays(rules, player)]:
             table = table.played(*chance.choice(plays))
+        elif table.is_dead_end(rules):
+            return None
         elif all(table.side_piles.values()):
             table = table.turned()
         else:
@@ -82,12 +85,15 @@ def speed_match(rules: Rules, chance: Random) -> Generator[SpeedTable, None, Pla
 
 
 def california_match(_: Rules, chance: Random) -> Generator[CaliforniaTable, None, Player]:
-    piles = chance.choice(PILES_IN_ALL)
+    piles, barren = chance.choice(PILES_IN_ALL), 0
     table = CaliforniaTable.dealt(halves(chance), piles)
     while not (winner := table.winner):
         yield table
         if open_piles := [n for n, pile in enumerate(table.piles) if pile[-1] in table.coverable]:
-            table = table.covered(chance.choice(list(Player)), chance.choice(open_piles))
+            table, barren = table.covered(chance.choice(list(Player)), chance.choice(open_piles)), 0
         else:
-            table = CaliforniaTable.dealt(table.gathered(), piles)
+            packs, barren = table.gathered(), barren + piles
+            if barren > len(DECK):  # right round without a match, which can go on for ever
+                packs = {player: tuple(chance.sample(pack, len(pack))) for player, pack in packs.items()}
+            table = CaliforniaTable.dealt(packs, piles)
     return winner

@@ -43,6 +43,11 @@ class SpeedTable:
     def is_stuck(self, rules: Rules) -> bool:
         return not any(any(self.plays(rules, player)) for player in Player)
 
+    def is_dead_end(self, rules: Rules) -> bool:
+        """No card in either hand fits any that could be turned up, so nobody can win."""
+        fits, held = playable(rules), {card for hand in self.hands.values() for card in hand}
+        return not any(held & fits[on] for pile in (*self.centre.values(), *self.side_piles.values()) for on in pile)
+
     def played(self, player: Player, card: Card, pile: Pile) -> SpeedTable:
         """After the play, legal or not, with the hand refilled. Raises ValueError if the hand lacks the card."""
         hand, draw_pile = list(self.hands[player]), self.draw_piles[player]

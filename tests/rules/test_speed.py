@@ -49,3 +49,10 @@ def test_the_first_with_no_hand_and_no_draw_pile_wins():
         assert table.winner is None
         table = table.played(B, table.hands[B][0], LEFT)
     assert table.winner == B
+
+
+def test_a_game_in_which_no_card_to_come_fits_either_hand_is_a_dead_end():
+    sides, centre = {LEFT: cards("AC"), RIGHT: cards("5D")}, {LEFT: cards("7S"), RIGHT: cards("9H")}
+    table = SpeedTable({A: cards("KH"), B: cards("KS")}, {A: (), B: ()}, sides, centre)
+    assert table.is_dead_end(Rules(game="speed", ace_low=True))
+    assert not table.is_dead_end(Rules(game="speed"))
