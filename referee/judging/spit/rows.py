@@ -201,6 +201,7 @@ class Row:
         hidden = self._face_down()
         return all(
             slot.top.shows == Shows.NOTHING
+            or (slot.top.shows == Shows.BACK and self.depths and not slot.was_dealt)  # a checked cloth, not a card
             or (slot.top.shows == Shows.FACE and hidden[slot] == {0} and not slot.buried)
             for slot in self.slots.values()
         )
