@@ -82,7 +82,8 @@ class RoundJudge:
 
     def cards_in_rows(self) -> dict[Player, int]:
         """A guess, unless the row is cleared."""
-        return {player: sum(map(len, row.stockpiles(deepest=True))) for player, row in self._rows.items()}
+        guesses = {player: sum(map(len, row.stockpiles(deepest=True))) for player, row in self._rows.items()}
+        return guesses | ({self.ending.finisher: 0} if self.ending and self.ending.finisher else {})
 
     def was_surely_on(self, t: float) -> bool:
         """Both rows have shown a card since, and it was not the final stalemate."""
