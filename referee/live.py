@@ -22,7 +22,7 @@ from referee.match.state import Call, MatchState
 from referee.pipeline import Moment, open_source
 from referee.record.clips import Clip
 from referee.record.journal import Journal
-from referee.record.recorder import AFTER_S, BEFORE_S, CLIPPED, KEPT_S, Recorder
+from referee.record.recorder import KEPT_S, Recorder, is_clipped, span_of
 from referee.rules.cards import Player
 from referee.rules.house import Rules
 from referee.saved import SavedMatch, Store
@@ -161,9 +161,8 @@ class LiveMatch:
             ):
                 self._begin_next_match()
             calls = self._log(*events)
-            for call in calls:
-                if any(event and event.type in CLIPPED for event in (call.event, call.original)):
-                    self._clip(call.event.t - BEFORE_S, max(call.event.t + AFTER_S, call.event.called_at))
+            for call in filter(is_clipped, calls):
+                self._clip(*span_of(call.event))
         return calls
 
     def _hear_corrections(self) -> None:

@@ -24,7 +24,7 @@ from referee.match.state import Call, MatchState
 from referee.record import logs
 from referee.record.clips import Clip
 from referee.record.database import Database
-from referee.record.recorder import AFTER_S, BEFORE_S
+from referee.record.recorder import AFTER_S, BEFORE_S, span_of
 from referee.record.shelf import MB, Shelf, Shelved
 from referee.replay.replay import Replay
 from referee.rules.cards import Player
@@ -119,7 +119,7 @@ class SavedMatch:
 
     def export(self, path: str | PathLike[str], call: int | None = None) -> None:
         """The match as `.html` or `.jsonl`, or one call as `.mp4`, `.png` or an `.html` player."""
-        from referee.share.exports import export  # needs packages that refereeing does without
+        from referee.share.exports import export  # it imports this module
 
         export(self, Path(path), call)
 
@@ -139,7 +139,7 @@ class SavedMatch:
     def _replay(self, call: Call, shelved: list[Shelved]) -> Replay:
         clip, event = Clip.load(self._shelf.path(self._clip_of(call, shelved).number)), call.event
         if event.type != EventType.CHALLENGE:
-            clip = clip.between(event.t - BEFORE_S, max(event.t + AFTER_S, event.called_at))
+            clip = clip.between(*span_of(event))
         return Replay(call, clip, self._setup)
 
     def _clip_of(self, call: Call, shelved: list[Shelved]) -> Shelved:

@@ -102,7 +102,7 @@ def _apply(context: typer.Context, correction: Correction) -> None:
     for call in after.calls:
         if call not in before.calls:
             print_call(call)
-    results.print(result(match))
+    results.print(result(match, after))
 
 
 def _card(text: str) -> Card:

@@ -8,6 +8,7 @@ import typer
 
 from referee.cli.output import Json, complain, messages, print_call, print_json, results
 from referee.judging.events import EventType, counted, holdings
+from referee.match.state import MatchState
 from referee.rules.cards import Player
 from referee.rules.reference import NAMES, house_rules
 from referee.saved import SavedMatch, Store
@@ -37,7 +38,8 @@ def list_matches(
         if as_json:
             print_json(match.to_dict())
         else:
-            results.print(f"{match.number:>3}  {match.started:%Y-%m-%d %H:%M}  {_players(match)}: {result(match)}")
+            standing = result(match, match.state())
+            results.print(f"{match.number:>3}  {match.started:%Y-%m-%d %H:%M}  {_players(match)}: {standing}")
     if found:
         messages.print(_disk_use(store))
     else:
@@ -52,10 +54,10 @@ def show(
 ) -> None:
     """A match's calls and corrections, by number."""
     match = Store().match(number)
-    state = match.state()
     if as_json:
         sys.stdout.write(json_lines(match))
         return
+    state = match.state()
     results.print(f"Match {number}: {_players(match)}, {house_rules(match.rules)}", style="bold")
     clips = match.clips()
     for call in state.calls:
@@ -63,7 +65,7 @@ def show(
             print_call(call, {None: "", False: " [clip]", True: " [starred clip]"}[clips.get(call.number or 0)])
     for correction in state.corrections:
         results.print(f"Correction {correction.number}: {correction}")
-    results.print(result(match), style="bold")
+    results.print(result(match, state), style="bold")
 
 
 @app.command()
@@ -98,8 +100,7 @@ def cap(megabytes: Annotated[int | None, typer.Argument(help="Leave it out to se
     results.print(_disk_use(store))
 
 
-def result(match: SavedMatch) -> str:
-    state = match.state()
+def result(match: SavedMatch, state: MatchState) -> str:
     if state.winner:
         return f"{match._setup.who(state.winner)} {'seems to have won' if state.estimate else 'won'}."
     calls = counted(len(state.calls), "call")

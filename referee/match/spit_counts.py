@@ -15,13 +15,7 @@ from referee.judging.standing import Standing
 from referee.match.piles import LAID
 from referee.rules.cards import DECK, Pile, Player
 from referee.rules.house import Rules
-from referee.rules.spit.match import Finish, Share, has_race, share
-
-_EVEN = len(DECK) // 2
-
-
-def _split(a_has: int) -> dict[Player, int]:
-    return {Player.A: a_has, Player.B: len(DECK) - a_has}
+from referee.rules.spit.match import EVEN, Finish, Share, has_race, share, split
 
 
 class SpitCounts:
@@ -29,7 +23,7 @@ class SpitCounts:
         self.winner: Player | None = None
         self._rules = rules
         self._round, self._estimate, self._assumed = 1, False, a_has is None
-        self._held = self._believed = a_has or _EVEN  # A's cards as dealt: as corrected, and as the umpire has it
+        self._held = self._believed = a_has or EVEN  # A's cards as dealt: as corrected, and as the umpire has it
         self._vouched = False  # a correction has made an estimate exact
         self._laid: list[Laid] = []
         self._called = Counter[Player | Pile]()  # cards put in the centre this round, by the umpire's calls
@@ -42,7 +36,7 @@ class SpitCounts:
         miscounted = {Player.A: by, Player.B: -by}
         return Standing(
             self._round,
-            _split(self._held),
+            split(self._held),
             self._estimate,
             miscounted,
             tuple(self._laid),
@@ -111,7 +105,7 @@ class SpitCounts:
         self._new_round()
         self._believe(event.cards[Player.A], bool(event.estimate))
         self.fix(fixed)
-        cards = _split(self._held)
+        cards = split(self._held)
         reason = f"Round {self._round}. {holdings(cards, self._estimate)}"
         return replace(event, round=self._round, cards=cards, estimate=self._estimate, reason=reason)
 
@@ -131,8 +125,8 @@ class SpitCounts:
         if not shared.winner:
             self._held = min(max(self._held, 1), len(DECK) - 1)
         self.fix(fixed)
-        self._believed = original.cards[Player.A] if original.cards else _EVEN
-        shared = Share(shared.player, shared.pile, _split(self._held))
+        self._believed = original.cards[Player.A] if original.cards else EVEN
+        shared = Share(shared.player, shared.pile, split(self._held))
         self.winner = shared.winner
         result = Event(t=event.t, called_at=event.called_at, type=EventType.WIN, round=self._round, evidence=evidence)
         self._new_round()
@@ -150,7 +144,7 @@ class SpitCounts:
                 counted + (more if more < 0 else max(self._amended[key] - max(counted, self._called[key]), 0)), 0
             )
 
-        dealt = _split(self._held)
+        dealt = split(self._held)
         gave = {p: min(recounted(p, seen.dealt[p] - seen.left[p]), dealt[p]) for p in Player}
         piles = {pile: recounted(pile, seen.piles[pile]) for pile in Pile}
         larger = max(Pile, key=piles.__getitem__)

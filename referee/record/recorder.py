@@ -13,7 +13,8 @@ import cv2
 
 from referee.capture.frames import Frame, Sound
 from referee.errors import RefereeError
-from referee.judging.events import EventType
+from referee.judging.events import Event, EventType
+from referee.match.state import Call
 from referee.record.clips import Clip, KeptFrame
 from referee.tracking.sightings import Sighting
 from referee.tracking.views import TableView
@@ -24,6 +25,15 @@ _MOST_BYTES = 250_000_000  # reached only above 1080p at 30 fps, or in heavy noi
 _QUALITY = 80
 _BACKLOG = 12  # frames waiting to be compressed
 _UNWRITTEN = 6  # clips waiting for the disk
+
+
+def is_clipped(call: Call) -> bool:
+    """As it was called, or as it now stands."""
+    return any(event and event.type in CLIPPED for event in (call.event, call.original))
+
+
+def span_of(event: Event) -> tuple[float, float]:
+    return event.t - BEFORE_S, max(event.t + AFTER_S, event.called_at)
 
 
 @dataclass(frozen=True)

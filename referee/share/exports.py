@@ -7,7 +7,6 @@ from pathlib import Path
 from referee.errors import RefereeError
 from referee.rules.cards import Player
 from referee.saved import SavedMatch
-from referee.share import moments, pages
 from referee.share.files import check_target, replacing, save_picture
 
 MATCH_TYPES, MOMENT_TYPES = (".html", ".jsonl"), (".mp4", ".png", ".html")
@@ -15,6 +14,8 @@ _NAME_BYTES = 60
 
 
 def export(match: SavedMatch, path: Path, call: int | None) -> None:
+    from referee.share import moments, pages  # Pillow and Jinja would slow the start of every command
+
     kind = path.suffix.lower()
     if call is None and kind in MOMENT_TYPES and kind not in MATCH_TYPES:
         raise RefereeError(f"A {kind} shows one call. Give the call's number too.")

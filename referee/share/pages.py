@@ -15,7 +15,7 @@ from referee.judging.events import EventType, clock
 from referee.match.state import Call
 from referee.match.statistics import cards_by_round, figures
 from referee.record.clips import as_wav
-from referee.record.recorder import CLIPPED
+from referee.record.recorder import is_clipped
 from referee.replay.evidence import measured
 from referee.replay.replay import Replay
 from referee.rules.cards import Player
@@ -80,7 +80,7 @@ def player(replay: Replay) -> str:
 def _pictures(match: SavedMatch, calls: tuple[Call, ...]) -> Iterator[tuple[Call, str, list[str]]]:
     shelved = match._shelf.clips(match.number)
     for call in calls:
-        if any(event and event.type in CLIPPED for event in (call.event, call.original)):
+        if is_clipped(call):
             with suppress(RefereeError):  # a call whose clip has gone is still in the timeline
                 replay = match._replay(call, shelved)
                 picture = replay._at_a_glance()

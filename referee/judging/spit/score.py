@@ -14,15 +14,10 @@ from referee.judging.spit.tally import UNKNOWN, Laid, Tally
 from referee.rules.cards import DECK, Pile, Player
 from referee.rules.house import Rules
 from referee.rules.spit.deals import Deal, deal_for
-from referee.rules.spit.match import Finish, has_race, share
+from referee.rules.spit.match import EVEN, Finish, has_race, share, split
 
 _ANY = frozenset(range(1, len(DECK)))
-_EVEN = len(DECK) // 2
 _PLAYS_PER_SPIT = 9  # typical, for guessing at what was missed
-
-
-def _split(a_has: int) -> dict[Player, int]:
-    return {Player.A: a_has, Player.B: len(DECK) - a_has}
 
 
 class Score:
@@ -32,14 +27,14 @@ class Score:
         self.earlier = Tally()  # of this round, from before the table was last found
         self.misdealt = False
         self._rules = rules
-        self._likeliest = a_has or _EVEN
+        self._likeliest = a_has or EVEN
         self._possible = frozenset({self._likeliest})
         self._swapped: int | None = None  # A's count if the piles were taken the other way round
 
     @property
     def cards(self) -> dict[Player, int]:
         """As dealt for this round."""
-        return _split(self._likeliest)
+        return split(self._likeliest)
 
     @property
     def is_estimate(self) -> bool:
@@ -60,7 +55,7 @@ class Score:
 
     def learn(self, player: Player, fits: Callable[[Deal], bool], *, for_certain: bool = True) -> None:
         """Keeps the counts whose deal fits what was seen. If none does, the count was wrong or may have been."""
-        fitting = {n for n in _ANY if fits(deal_for(self._rules, _split(n)[player]))}
+        fitting = {n for n in _ANY if fits(deal_for(self._rules, split(n)[player]))}
         if not fitting or (self._possible & fitting and not for_certain):
             return
         self._possible = (self._possible & fitting) or frozenset(fitting)
@@ -73,7 +68,7 @@ class Score:
         """Follows the players if the layout shows that they took the piles the other way round."""
         if self._swapped is None or self._swapped not in _ANY:
             return False
-        deals = {player: deal_for(self._rules, cards) for player, cards in _split(self._swapped).items()}
+        deals = {player: deal_for(self._rules, cards) for player, cards in split(self._swapped).items()}
         if swapped := all(len(deals[player].stockpiles) in stockpiles[player] for player in Player):
             self._likeliest, self._possible, self._swapped = self._swapped, frozenset({self._swapped}), None
         return swapped
@@ -128,7 +123,7 @@ class Score:
             event, evidence=Evidence(finish=finish, doubt=doubt, dealt_for_certain=not self.is_estimate, chosen=touched)
         )
         if shared.winner:
-            self._next_round(_EVEN, frozenset({_EVEN}), None)
+            self._next_round(EVEN, frozenset({EVEN}), None)
             self.round, self.is_assumed = 1, bool(event.estimate)
             return replace(event, player=shared.winner)
         likeliest = min(max(shared.cards[Player.A], min(_ANY)), max(_ANY))
@@ -140,4 +135,4 @@ class Score:
         self.round, self.earlier, self.is_assumed, self.misdealt = self.round + 1, Tally(), False, False
 
     def _deals(self, player: Player) -> list[Deal]:
-        return [deal_for(self._rules, _split(n)[player]) for n in self._possible]
+        return [deal_for(self._rules, split(n)[player]) for n in self._possible]

@@ -3,9 +3,15 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from referee.rules.cards import Pile, Player
+from referee.rules.cards import DECK, Pile, Player
 from referee.rules.house import Rules, SlapRule
 from referee.rules.spit.deals import deal_for
+
+EVEN = len(DECK) // 2
+
+
+def split(a_has: int) -> dict[Player, int]:
+    return {Player.A: a_has, Player.B: len(DECK) - a_has}
 
 
 @dataclass(frozen=True)
