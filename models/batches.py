@@ -11,7 +11,7 @@ import torch
 from torch import Tensor
 
 from datasets.chance import Chance
-from datasets.decks.printed import BACK
+from datasets.decks.printed import BACK, JOKER
 from datasets.render import scenes
 from datasets.render.scenes import Label, Scene
 from datasets.render.stage import ARM
@@ -51,9 +51,12 @@ def _recoloured(picture: Image, chance: Chance) -> Image:
 
 def _shaded(crop: Image, chance: Chance) -> Image:
     """Now and then a lamp's hard shadow crosses the card. Its edge is not the edge of another card."""
+    height, across = crop.shape[:2]
+    if chance.often(0.07):  # a lamp mirrored in the varnish turns ink grey
+        sheen = np.clip(chance.clouds(across, height, 2) * 0.4 + 0.3, 0, 0.8)[..., None]
+        return np.asarray(crop + (crop.max(axis=(0, 1)) - crop) * sheen).astype(np.uint8)
     if not chance.often(0.12):
         return crop
-    height, across = crop.shape[:2]
     shadow = (chance.clouds(across, height, chance.randint(2, 3)) > 0.2).astype(np.float32)
     light = 1 - cv2.GaussianBlur(shadow, (0, 0), chance.scale(0.7, 5)) * chance.uniform(0.2, 0.62)
     return (crop * light[..., None]).astype(np.uint8)
@@ -81,7 +84,7 @@ def for_finder(folder: Path, chance: Chance, size: int = 16) -> Iterator[Batch]:
                 if np.linalg.det(warp) < 0:
                     quad = quad[[1, 0, 3, 2]]
                 centre = quad.mean(axis=0)
-                if label.visible > 0.45 and width(quad) < _LARGEST and centre.min() > 0 and centre.max() < _FINDER_SIZE:
+                if label.visible > 0.42 and width(quad) < _LARGEST and centre.min() > 0 and centre.max() < _FINDER_SIZE:
                     box = np.concatenate([centre, np.ptp(quad, axis=0)]) / _FINDER_SIZE
                     rows.append([number, coding.TOP if label.uncovered > 0.85 else coding.UNDER, *box])
                     outlines.append(coding.encode_outline(quad))
@@ -99,7 +102,7 @@ def for_finder(folder: Path, chance: Chance, size: int = 16) -> Iterator[Batch]:
 def _reframed(scene: Scene, chance: Chance, zoom: float) -> tuple[Image, Image, Array]:
     """The scene zoomed, turned, skewed and perhaps mirrored; its arm mask; and the homography that did it."""
     spin = np.linalg.matrix_power([[0, -1], [1, 0]], chance.randrange(4)) * (chance.choice([-1, 1]), 1)
-    skew = np.eye(2) + np.clip(chance.normal(2, 2), -2, 2) * chance.choice([0, 0.06, 0.13])
+    skew = np.eye(2) + np.clip(chance.normal(2, 2), -2, 2) * chance.choice([0, 0.06, 0.13, 0.16])
     linear = spin @ skew * zoom * _FINDER_SIZE / scenes.SIZE
     slack = scenes.SIZE * abs(1 - 1 / zoom) / 2
     middle = [scenes.SIZE / 2 + chance.uniform(-slack, slack) for _ in "xy"]
@@ -132,12 +135,13 @@ def for_reader(folder: Path, chance: Chance, size: int = 64) -> Iterator[Batch]:
             crops, kinds, labels, offsets = zip(
                 *(waiting.pop(chance.randrange(len(waiting))) for _ in range(size)), strict=True
             )
-            faces = [divmod(c.index, 13) if c and c.index != BACK else (-1, -1) for c in labels]
+            faces = [divmod(c.index, 13) if c and c.index < JOKER else (-1, -1) for c in labels]
             yield {
                 "pictures": _pictures(list(crops)),
                 "kind": torch.tensor(kinds),
                 "suit": torch.tensor([suit for suit, _ in faces]),
                 "rank": torch.tensor([rank for _, rank in faces]),
+                "joker": torch.tensor([c is not None and c.index == JOKER for c in labels]),
                 "clear": torch.tensor([min(c.visible, 1.0) if c else 0.0 for c in labels]),
                 "outlined": torch.tensor([c is not None for c in labels]),
                 "corners": torch.from_numpy(np.array(offsets, np.float32)),
@@ -150,7 +154,7 @@ def _outlines(scene: Scene, chance: Chance) -> Iterator[tuple[Quad, Kind, Label 
     for label in cards:
         # Courts and the tops of untidy piles are the hardest to read, and backs the easiest.
         on_heap = sum(overlap(label.quad, other.quad) > 0.35 for other in scene.labels) > 1
-        wanted = 0.35 if label.index == BACK else 1 if on_heap or label.index % 13 >= 10 else 0.6
+        wanted = 0.35 if label.index == BACK else 1 if on_heap or label.index % 13 in (0, 10, 11, 12) else 0.6
         if not chance.often(wanted if label.visible > 0.6 else wanted / 2):
             continue
         quad = np.roll(label.quad, 2 * chance.randrange(2), axis=0)
@@ -158,13 +162,13 @@ def _outlines(scene: Scene, chance: Chance) -> Iterator[tuple[Quad, Kind, Label 
             yield _jittered(np.roll(quad, 1, axis=0), chance, 0.6), Kind.SIDEWAYS, None
         else:
             yield (
-                _jittered(quad, chance, chance.choice([0.3, 0.6, 1.5 if on_heap else 1.1])),
+                _jittered(quad, chance, chance.choice([0.3, 0.6, 1.5 if on_heap else 1.3])),
                 Kind.BACK if label.index == BACK else Kind.FACE,
                 label,
             )
     if cards and chance.often(0.5):
         like = chance.choice(cards).quad
-        size = chance.uniform(0.2, 0.65) if chance.often(0.8) else chance.scale(2.2, 5)
+        size = chance.scale(0.13, 0.65) if chance.often(0.8) else chance.scale(2.2, 5)
         aside = chance.choice([0.1, 0.7])  # the frame printed on a jumbo card looks like a small card
         inside = like.mean(axis=0) + half_axes(like) @ [chance.uniform(-aside, aside) for _ in "xy"]
         axes = half_axes(np.roll(like, chance.often(0.3), 0)) * size

@@ -29,14 +29,22 @@ class Finder(nn.Module):
 
     def forward(self, pictures: Tensor) -> Tensor:
         """The maps that `referee.vision.coding` describes. Upright boxes serve training only."""
+        features = self._features(pictures)
+        return torch.cat([self.yolo.model[-1].cv3[0](features), self.shapes(features)], dim=1)
+
+    def _features(self, pictures: Tensor) -> Tensor:
         outputs = [pictures]
         for layer in self.yolo.model[:-1]:
             joined = isinstance(layer.f, list)
             outputs.append(layer([outputs[f if f < 0 else f + 1] for f in layer.f] if joined else outputs[-1]))
-        return torch.cat([self.yolo.model[-1].cv3[0](outputs[-1]), self.shapes(outputs[-1])], dim=1)
+        return outputs[-1]
 
     def losses(self, batch: dict[str, Tensor]) -> dict[str, Tensor]:
-        found = self.yolo(batch["pictures"])
+        features = self._features(batch["pictures"])
+        with torch.autocast("cpu", enabled=False):  # outlines need more digits than bfloat16 has
+            return self._losses(self.yolo.model[-1]([features.float()]), batch)
+
+    def _losses(self, found: dict[str, Tensor], batch: dict[str, Tensor]) -> dict[str, Tensor]:
         (matched, card, _, cells, _), detection, _ = self._detection_loss.get_assigned_targets_and_loss(found, batch)
         shapes = self.shapes(found["feats"][0])
         split = ARMS.start - OUTLINE.start

@@ -42,7 +42,9 @@ class Reader(nn.Module):
 
     def forward(self, crops: Tensor) -> Tensor:
         features = self.body(crops)
-        outputs: Tensor = self.head(torch.cat([self.anywhere(features), self.in_place(features)], dim=1))
+        features = torch.cat([self.anywhere(features), self.in_place(features)], dim=1)
+        with torch.autocast("cpu", enabled=False):  # corners need more digits than bfloat16 has
+            outputs: Tensor = self.head(features.float())
         return outputs
 
     def losses(self, batch: dict[str, Tensor]) -> dict[str, Tensor]:
@@ -51,6 +53,9 @@ class Reader(nn.Module):
             name: functional.cross_entropy(outputs[:, part], batch[name], ignore_index=-1, label_smoothing=0.004)
             for name, part in (("rank", RANK), ("suit", SUIT), ("kind", KIND))
         }
+        # A joker has no rank or suit, so every one is to seem as likely: it then reads as "?".
+        odds = torch.cat([outputs[batch["joker"], part].log_softmax(1) for part in (RANK, SUIT)], dim=1)
+        losses["joker"] = -odds.mean(dim=1).sum() / len(outputs)
         outlined = batch["outlined"]
         losses["kind"] = losses["kind"] * 0.6
         losses["clear"] = functional.binary_cross_entropy_with_logits(outputs[:, CLEAR], batch["clear"])

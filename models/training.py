@@ -17,6 +17,7 @@ from models.restore import restore
 
 _SAVE_EVERY = 200
 _WARM_UP = 100
+_HAS_BFLOAT16 = torch.cpu._is_avx512_bf16_supported()  # twice as fast there, far slower elsewhere
 
 
 def build(name: str) -> Finder | Reader:
@@ -49,7 +50,9 @@ def train(name: str, scenes: Path, checkpoint: Path, steps: int, start_from: Pat
     totals: dict[str, float] = defaultdict(float)
     began = time.monotonic()
     for step in range(done + 1, steps + 1):
-        losses = network.losses(next(source))
+        batch = next(source)
+        with torch.autocast("cpu", torch.bfloat16, enabled=_HAS_BFLOAT16):
+            losses = network.losses(batch)
         torch.autograd.backward(list(losses.values()))
         torch.nn.utils.clip_grad_norm_(network.parameters(), 10)
         optimiser.step(min(step / _WARM_UP, 1, 0.02 + (1 - step / steps) / 0.6))

@@ -15,7 +15,7 @@ def draw(chance: Chance) -> Image:
     ground = chance.choice(usual) if chance.often(0.6) else chance.colour(0, 230)
     line = (240, 240, 240) if chance.often(0.75) else chance.colour()
     y, x = np.mgrid[:HEIGHT, :WIDTH].astype(np.float32)
-    pitch, style = chance.scale(0.25, 1.5), chance.randrange(5)
+    pitch, style = chance.scale(0.25, 1.5) if chance.often(0.8) else chance.scale(0.07, 0.25), chance.randrange(5)
     if style == 0:
         weave = np.maximum(np.sin((x + y * 0.8) * pitch), np.sin((x - y * 0.8) * pitch)) > chance.uniform(0.5, 0.97)
     elif style == 1:
@@ -38,5 +38,6 @@ def draw(chance: Chance) -> Image:
         stamp(card, pips.shape(chance.randrange(4), chance), (WIDTH / 2, down), (radius, radius), chance.colour())
     border = chance.randint(6, 14)
     margin = (248, 248, 248) if chance.often(0.75) else ground
-    card[:border] = card[-border:] = card[:, :border] = card[:, -border:] = margin
+    if chance.often(0.88):  # on casino decks the pattern runs to the edge
+        card[:border] = card[-border:] = card[:, :border] = card[:, -border:] = margin
     return card

@@ -28,6 +28,8 @@ class Deck:
         core = np.zeros((HEIGHT, WIDTH), np.uint8)
         core[radius:-radius, radius:-radius] = 255
         self._alpha = cv2.dilate(core, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * radius - 1,) * 2))
+        worn = self._alpha > cv2.erode(self._alpha, np.ones((3, 3), np.uint8), borderValue=0)
+        self._rim = np.where(worn, chance.choice([1, chance.uniform(0.5, 1)]), 1).astype(np.float32)[..., None]
         self._pictures: dict[tuple[int, int], Image] = {}
 
     def picture(self, index: int, width_px: float = WIDTH) -> Image:
@@ -50,4 +52,5 @@ class Deck:
             assert self._name
             card = printed.picture(self._name, index)
         card = cv2.addWeighted(card, 1 - self._spread, cv2.erode(card, np.ones((2, 2), np.uint8)), self._spread, 0)
+        card = (card * self._rim).astype(np.uint8)
         return cv2.merge([*cv2.split(cv2.transform(card, np.diag(self._paper))), self._alpha])

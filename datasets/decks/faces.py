@@ -6,11 +6,11 @@ import numpy as np
 from datasets.chance import Chance, Colour
 from datasets.decks import pips, printed
 from datasets.decks.lettering import Lettering
-from datasets.decks.printed import HEIGHT, WIDTH
+from datasets.decks.printed import HEIGHT, JOKER, WIDTH
 from referee._arrays import Image
 from referee.rules.cards import RANKS
 
-_FOREIGN = ({"J": "B", "Q": "D"}, {"A": "1", "J": "V", "Q": "D", "K": "R"})
+_FOREIGN = ({"J": "B", "Q": "D"}, {"J": "B", "Q": "D"}, {"A": "1", "J": "V", "Q": "D", "K": "R"})
 
 
 def stamp(card: Image, mask: Image, centre: tuple[float, float], size: tuple[float, float], ink: Colour) -> None:
@@ -29,20 +29,20 @@ class Faces:
         self._seed = chance.getrandbits(32)
         self._courts = courts
         self._lettering = Lettering.pick(chance)
-        self._letters = chance.choice(_FOREIGN) if self._lettering.font and chance.often(0.08) else {}
+        self._letters = chance.choice(_FOREIGN) if chance.often(0.2) else {}
         self._pips = [pips.shape(suit, chance) for suit in range(4)]
         black = chance.colour(5, 45)
         red = (chance.uniform(10, 70), chance.uniform(10, 65), chance.uniform(165, 245))
         self._inks = [black, red, red, black]
-        if chance.often(0.04):
-            self._inks[:2] = (50, 135, 20), (200, 90, 20)
+        if chance.often(0.08):
+            self._inks[:2] = chance.choice([((50, 135, 20), (200, 90, 20)), ((50, 135, 20), (10, 140, 240))])
         jumbo = chance.often(0.4)
         self._index_height = chance.uniform(33, 50) if jumbo else chance.uniform(19, 31)
         self._index_width = self._index_height * chance.uniform(0.5, 0.78)
         self._index_at = (self._index_width / 2 + chance.uniform(4, 10), self._index_height / 2 + chance.uniform(7, 14))
         self._index_pip = self._index_width * chance.uniform(0.75, 1.15)
-        self._four_indices = chance.often(0.15 if jumbo else 0.3)
-        self._pip_width = chance.uniform(15, 26) if jumbo else chance.uniform(26, 38)
+        self._four_indices = chance.often(0.15 if jumbo else 0.4)
+        self._pip_width = chance.uniform(15, 26) if jumbo else chance.uniform(26, 41)
         self._pip_stretch = chance.uniform(1.0, 1.28)
         edge = self._index_at[0] + self._index_width / 2
         across = WIDTH / 2 - edge - self._pip_width * chance.uniform(0.35, 0.75)
@@ -63,6 +63,8 @@ class Faces:
         chance = Chance(self._seed + index)
         suit, rank = divmod(index, 13)
         card = np.full((HEIGHT, WIDTH, 3), 250, np.uint8)
+        if index == JOKER:
+            return self._joker(card, chance)
         x, y = self._frame
         if self._panel:
             card[y:-y, x:-x] = self._panel
@@ -79,6 +81,22 @@ class Faces:
         letter = self._lettering.mask(self._letters.get(RANKS[rank], RANKS[rank]))
         for half in (card, card[::-1, ::-1]):
             self._index(half, letter, suit, rank)
+        return card
+
+    def _joker(self, card: Image, chance: Chance) -> Image:
+        """A figure that stands one way up, with a word down the edge or a star in the corner."""
+        if self._courts and chance.often(0.5):
+            return printed.picture(self._courts, JOKER + chance.randrange(2))
+        body = cv2.ellipse(np.zeros((150, 100), np.float32), (50, 75), (32, 64), 0, 0, 360, 1.6, -1)
+        figure = cv2.blur(body, (31, 31)) + chance.clouds(100, 150, 7, 10) * 0.4 > 0.9
+        motley = np.array([chance.choice([(25, 25, 25), (250, 250, 250), chance.colour()]) for _ in range(5)])
+        card[37:187, 30:130][figure] = motley[(np.abs(chance.clouds(100, 150, 10, 14)) * 4).astype(int) % 5][figure]
+        ink, size = chance.choice(self._inks), chance.uniform(10, 19)
+        lettering = self._lettering if self._lettering.font and chance.often(0.8) else None
+        for half in (card, card[::-1, ::-1]):
+            for row, letter in enumerate("JOKER" if lettering else "*"):
+                mask = lettering.mask(letter) if lettering else pips.star()
+                stamp(half, mask, (15, 18 + row * size * 1.15), (size * 0.9, size) if lettering else (22, 22), ink)
         return card
 
     def _pip(self, card: Image, suit: int, centre: tuple[float, float], width: float | None = None) -> None:

@@ -40,6 +40,12 @@ def novel_layout(number: int, chance: Chance) -> list[tuple[float, float]]:
     return [(x, y) for y, count in zip(levels, rows, strict=True) for x in ((0,), (-1, 1), (-1, 0, 1))[count - 1]]
 
 
+def star() -> Image:
+    points = np.exp(1j * np.pi * (np.arange(10) / 5 - 0.5)) * np.tile([30, 12], 5) + 32 + 32j
+    outline = np.stack([points.real, points.imag], 1).astype(np.int32)
+    return trimmed(cv2.fillPoly(np.zeros((64, 64), np.uint8), [outline], 255, cv2.LINE_AA))
+
+
 def shape(suit: int, chance: Chance) -> Image:
     """A suit's symbol as a mask: drawn here, or lifted from the middle of a printed three."""
     if printed.available() and chance.often(0.4):

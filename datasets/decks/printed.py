@@ -23,7 +23,7 @@ OTHERS = (
     "dondorf", "orell", "paris", "plastic", "rheinland",
 )  # fmt: skip
 HELD_OUT = ("tigullio", "neoclassical", "lattmann")
-BACK = 54
+JOKER, BACK = 52, 54
 
 
 def available() -> bool:

@@ -22,7 +22,7 @@ def draw(seed: int, curl: float) -> Image:
     mask = np.maximum.reduce(parts)
     tone = chance.uniform(0, 4)
     skin = np.array([np.interp(tone, range(5), _SKINS[:, c]) * chance.uniform(0.94, 1.06) for c in range(3)])
-    colour = np.full((LENGTH, WIDTH, 3), chance.colour() if chance.often(0.05) else skin, np.float32)
+    colour = np.full((LENGTH, WIDTH, 3), chance.colour() if chance.often(0.08) else skin, np.float32)
     colour[..., 1] *= 1 + chance.clouds(WIDTH, LENGTH, 6, 18) * 0.025
     hair = chance.clouds(WIDTH, LENGTH, 50, 110) * chance.uniform(0.01, 0.07)
     blotches = chance.clouds(WIDTH, LENGTH, 12, 16) * chance.uniform(0.02, 0.1)

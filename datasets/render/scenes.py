@@ -13,7 +13,7 @@ from rich.progress import track
 
 from datasets.chance import Chance
 from datasets.decks.deck import Deck
-from datasets.decks.printed import BACK
+from datasets.decks.printed import BACK, JOKER
 from datasets.render import arms, camera, tables
 from datasets.render.stage import ARM, Pose, Stage
 from referee._arrays import Array, Image, Quad
@@ -60,7 +60,8 @@ def render(seed: int, held_out: bool = False) -> Scene:
     chance = Chance(f"scene {seed}")
     # Fouls happen on untidy piles whose white edges barely show, so a quarter of all scenes hold little else.
     heaps = seed // 6 % 4 == 0
-    px_per_cm = chance.scale(9, 15) if heaps else chance.scale(8.5, 21)
+    strewn = seed // 6 % 4 == 1
+    px_per_cm = chance.scale(9, 15) if heaps else chance.scale(12, 22) if strewn else chance.scale(8.5, 21)
     tilt = chance.choice([chance.uniform(0, 20), chance.uniform(0, 58)])
     turn = chance.choice([chance.uniform(0, 360), 90 * chance.randrange(4) + chance.gauss(0, 5)])
     view = camera.view((SIZE, SIZE), px_per_cm, tilt, turn, chance.uniform(950, 1900) / px_per_cm)
@@ -68,20 +69,20 @@ def render(seed: int, held_out: bool = False) -> Scene:
     shadow = (
         chance.uniform(-1, 1),
         chance.uniform(-1, 1),
-        chance.scale(0.02, 0.3) if heaps else chance.uniform(0.08, 0.55),
+        chance.scale(0.02, 0.3) if heaps or strewn else chance.uniform(0.08, 0.55),
     )
     stage = Stage(np.zeros((SIZE, SIZE, 3), np.uint8), view, shadow)
     stage.cover(_table(seed // 3), px_per_cm * chance.scale(0.5, 1.3), Pose(0, 0, chance.choice([0, 90, turn])))
     reach = SIZE / px_per_cm / 2
     _clutter(stage, chance, reach, _table(seed // 3 - 1))
     deck = _deck(seed // 6, held_out)
-    cards = _lay_out(stage, chance, reach, deck, heaps)[:250]
+    cards = _strew(chance, reach) if strewn else _lay_out(stage, chance, reach, deck, heaps)[:250]
     quads = [
-        stage.card(deck, index, pose, n + 1, chance.uniform(0.985 if heaps else 0.95, 1))
+        stage.card(deck, index, pose, n + 1, chance.uniform(0.985 if heaps or strewn else 0.95, 1))
         for n, (index, pose) in enumerate(cards)
     ]
     uncovered = np.bincount(stage.owner.ravel(), minlength=256)
-    for n in range(chance.choice([0, 1, 1, 2, 2, 3]) if cards else 1):
+    for n in range(chance.choice([0, 0, 1] if strewn else [0, 1, 1, 2, 2, 3]) if cards else 1):
         near = chance.choice(cards)[1] if cards else Pose(0, 0)
         knuckles = Pose(near.x + chance.gauss(0, 6), near.y + chance.gauss(0, 6), chance.uniform(0, 360))
         blur = (chance.gauss(0, 14), chance.gauss(0, 14)) if chance.often(0.4) else (0, 0)
@@ -106,6 +107,22 @@ def _off_centre(view: Array, dx: float, dy: float) -> Array:
     return np.asarray(
         np.array([(1, 0, -dx), (0, 1, -dy), (0, 0, 1)]) @ view @ np.array([(1, 0, x), (0, 1, y), (0, 0, 1)])
     )
+
+
+def _any_face(chance: Chance) -> int:
+    return JOKER if chance.often(0.02) else chance.randrange(52)
+
+
+def _strew(chance: Chance, reach: float) -> list[tuple[int, Pose]]:
+    """Cards dropped in clusters, each over part of another, as on a pile that has spread."""
+    cards: list[tuple[int, Pose]] = []
+    for _ in range(chance.randint(3, 4)):
+        at = complex(chance.uniform(-reach, reach), chance.uniform(-reach, reach)) * 0.6
+        angle, spin = chance.uniform(0, 180), chance.choice([8, 25, 60])
+        for _ in range(chance.randint(2, 4)):
+            cards.append((_any_face(chance), Pose(at.real, at.imag, angle + chance.gauss(0, spin))))
+            at += chance.uniform(3.5, 7.5) * np.exp(1j * chance.uniform(0, 2 * np.pi))
+    return cards
 
 
 def _lay_out(stage: Stage, chance: Chance, reach: float, deck: Deck, heaps: bool) -> list[tuple[int, Pose]]:
@@ -137,7 +154,7 @@ def _lay_out(stage: Stage, chance: Chance, reach: float, deck: Deck, heaps: bool
             face_down = style == "stock" or (style == "fan" and chance.often(0.5))
             for layer in range(depth, -1, -1):
                 under = BACK if face_down else chance.choice(buried)
-                top = BACK if style != "heap" and chance.often(0.16) else chance.randrange(52)
+                top = BACK if style != "heap" and chance.often(0.16) else _any_face(chance)
                 pose = Pose(
                     x + chance.gauss(0, slip),
                     y + chance.gauss(0, slip) - step * layer,

@@ -10,7 +10,7 @@ SIZE = 640
 
 
 def draw(chance: Chance, size: int = SIZE) -> Image:
-    surface = chance.choice([_wood, _wood, _wood, _wood, _plain, _plain, _cloth, _cloth, _stone])(chance, size)
+    surface = chance.choice([_wood, _wood, _wood, _wood, _plain, _plain, _cloth, _cloth, _print, _stone])(chance, size)
     grain = chance.normal(size, size) * chance.uniform(0, 5)
     return np.clip(surface + grain[..., None], 0, 255).astype(np.uint8)  # type: ignore[no-any-return]
 
@@ -44,6 +44,22 @@ def _stone(chance: Chance, size: int) -> Array:
     for blobs in (5, 20, 70, 200):
         surface += chance.clouds(size, size, blobs)[..., None] * np.array(chance.colour(0, 22), np.float32)
     return surface
+
+
+def _print(chance: Chance, size: int) -> Array:
+    """Oilcloth and quilts: a lattice of lines, or leaves and flowers."""
+    cloth = np.full((size, size, 3), chance.colour(), np.uint8)
+    if chance.often(0.5):
+        y, x = np.mgrid[:size, :size].astype(np.float32)
+        ways, pitch = chance.choice([2, 3, 4, 6]), chance.scale(25, 130)
+        ink, thick = chance.choice([(240, 240, 240), chance.colour()]), chance.uniform(1.5, 6)
+        for angle in np.arange(ways) * np.pi / ways:
+            cloth[(x * float(np.cos(angle)) + y * float(np.sin(angle))) % pitch < thick] = ink
+    else:
+        for _ in range(chance.randint(1, 3)):
+            shapes = chance.clouds(size, size, chance.randint(5, 20)) + chance.clouds(size, size, 60, 25) * 0.3
+            cloth[shapes > chance.uniform(0.3, 1.2)] = chance.colour()
+    return np.asarray(cv2.blur(cloth, (2, 2)) * (1 + chance.clouds(size, size, 7)[..., None] * 0.06))
 
 
 def _cloth(chance: Chance, size: int) -> Array:
