@@ -24,6 +24,7 @@ Batch = dict[str, Tensor]
 _FINDER_SIZE = 192
 _LARGEST = 68  # the widest card, in pixels, that the finder is to find
 _SHUFFLED_CROPS = 2000
+_MIRROR = [1, 0, 3, 2]
 
 
 def _paths(folder: Path, chance: Chance) -> Iterator[Path]:
@@ -82,7 +83,7 @@ def for_finder(folder: Path, chance: Chance, size: int = 16) -> Iterator[Batch]:
             for label in scene.labels:
                 quad = project(warp, label.quad)
                 if np.linalg.det(warp) < 0:
-                    quad = quad[[1, 0, 3, 2]]
+                    quad = quad[_MIRROR]
                 centre = quad.mean(axis=0)
                 if label.visible > 0.42 and width(quad) < _LARGEST and centre.min() > 0 and centre.max() < _FINDER_SIZE:
                     box = np.concatenate([centre, np.ptp(quad, axis=0)]) / _FINDER_SIZE
@@ -120,19 +121,19 @@ def _reframed(scene: Scene, chance: Chance, zoom: float) -> tuple[Image, Image, 
 
 
 def for_reader(folder: Path, chance: Chance, size: int = 64) -> Iterator[Batch]:
-    waiting: list[tuple[Image, Kind, Label | None, Array]] = []
+    waiting: list[tuple[Image, Kind, Label | None, Array, bool]] = []
     for scene in map(scenes.load, _paths(folder, chance)):
         for quad, kind, label in _outlines(scene, chance):
-            crop, warp = coding.straighten(scene.picture, quad)
+            mirrored = kind == Kind.FACE and chance.often(0.1)  # as some front cameras give it
+            crop, warp = coding.straighten(scene.picture, quad[_MIRROR] if mirrored else quad)
             corners = np.zeros((4, 2), np.float32)
             if label:
-                seen = project(warp, label.quad)
+                seen = project(warp, label.quad[_MIRROR] if mirrored else label.quad)
                 corners = min((np.roll(seen, n, 0) - coding.CROP_CARD for n in (0, 2)), key=lambda c: np.abs(c).sum())
-            waiting.append(
-                (_recoloured(_shaded(crop, chance), chance), kind, label, corners.ravel() / coding.CORNER_UNIT)
-            )
+            crop = _recoloured(_shaded(crop, chance), chance)
+            waiting.append((crop, kind, label, corners.ravel() / coding.CORNER_UNIT, mirrored))
         if len(waiting) >= _SHUFFLED_CROPS:
-            crops, kinds, labels, offsets = zip(
+            crops, kinds, labels, offsets, flipped = zip(
                 *(waiting.pop(chance.randrange(len(waiting))) for _ in range(size)), strict=True
             )
             faces = [divmod(c.index, 13) if c and c.index < JOKER else (-1, -1) for c in labels]
@@ -142,6 +143,7 @@ def for_reader(folder: Path, chance: Chance, size: int = 64) -> Iterator[Batch]:
                 "suit": torch.tensor([suit for suit, _ in faces]),
                 "rank": torch.tensor([rank for _, rank in faces]),
                 "joker": torch.tensor([c is not None and c.index == JOKER for c in labels]),
+                "mirrored": torch.tensor(flipped).float(),
                 "clear": torch.tensor([min(c.visible, 1.0) if c else 0.0 for c in labels]),
                 "outlined": torch.tensor([c is not None for c in labels]),
                 "corners": torch.from_numpy(np.array(offsets, np.float32)),

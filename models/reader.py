@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from referee.vision.coding import CLEAR, CORNERS, KIND, RANK, SUIT
+from referee.vision.coding import CLEAR, CORNERS, KIND, MIRRORED, RANK, READER_OUTPUTS, SUIT
 
 
 def _conv(inputs: int, outputs: int, size: int = 3, stride: int = 1) -> nn.Sequential:
@@ -37,7 +37,7 @@ class Reader(nn.Module):
         self.anywhere = nn.Sequential(_conv(96, 160, 1), nn.MaxPool2d((8, 6)), nn.Flatten())
         self.in_place = nn.Sequential(_conv(96, 64, 3, 2), nn.Flatten())
         self.head = nn.Sequential(
-            nn.Linear(160 + 64 * 12, 192, bias=False), nn.BatchNorm1d(192), nn.ReLU(), nn.Linear(192, CORNERS.stop)
+            nn.Linear(160 + 64 * 12, 192, bias=False), nn.BatchNorm1d(192), nn.ReLU(), nn.Linear(192, READER_OUTPUTS)
         )
 
     def forward(self, crops: Tensor) -> Tensor:
@@ -56,7 +56,10 @@ class Reader(nn.Module):
         # A joker has no rank or suit, so every one is to seem as likely: it then reads as "?".
         odds = torch.cat([outputs[batch["joker"], part].log_softmax(1) for part in (RANK, SUIT)], dim=1)
         losses["joker"] = -odds.mean(dim=1).sum() / len(outputs)
-        outlined = batch["outlined"]
+        outlined, faces = batch["outlined"], batch["rank"] >= 0
+        losses["mirrored"] = functional.binary_cross_entropy_with_logits(
+            outputs[faces, MIRRORED], batch["mirrored"][faces]
+        )
         losses["kind"] = losses["kind"] * 0.6
         losses["clear"] = functional.binary_cross_entropy_with_logits(outputs[:, CLEAR], batch["clear"])
         losses["corners"] = 2 * functional.smooth_l1_loss(

@@ -32,6 +32,10 @@ def restore(network: Finder | Reader, path: Path, pictures: Tensor) -> None:
             values = [(variance + layer.eps).sqrt(), folded_bias.pop() + mean, mean, variance]
         elif isinstance(layer, nn.Linear) and layer.bias is None:
             values = [nodes.pop(0)[0].T]
+        elif isinstance(layer, nn.Linear):  # outputs that have been added since keep their fresh weights
+            values = [
+                torch.cat([old, new[len(old) :]]) for old, new in zip(nodes.pop(0), layer.parameters(), strict=True)
+            ]
         else:
             values = nodes.pop(next(n for n, node in enumerate(nodes) if node[0].shape == layer.weight.shape))
             if layer.bias is None:

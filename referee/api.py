@@ -18,13 +18,13 @@ def read(photo: str | PathLike[str]) -> list[SeenCard]:
 
 
 def watch(
-    source: str | PathLike[str] | int, rules: Rules | None = None, *, cards: int | None = None
+    source: str | PathLike[str] | int, rules: Rules | None = None, *, cards: int | None = None, microphone: bool = False
 ) -> Iterator[Event]:
     """Referees a video file, or the camera with that number, and yields each call as it is decided.
 
-    `cards` takes up a match of Spit in which player A has that many.
+    `cards` takes up a match of Spit in which player A has that many. `microphone` adds sound to a camera.
     Raises `RefereeError` if the source cannot be used, and warns `DamagedVideoWarning` if a video is cut off.
     """
     umpire = umpire_for(rules or Rules(), cards)
-    moments = referee_frames(open_source(source if isinstance(source, int) else Path(source)), umpire)
+    moments = referee_frames(open_source(source, microphone=microphone), umpire)
     return (call for moment in moments for call in moment.calls)

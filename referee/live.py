@@ -7,11 +7,9 @@ from collections.abc import Generator, Iterator, Mapping
 from contextlib import closing
 from dataclasses import replace
 from datetime import datetime
-from functools import partial
 from os import PathLike
-from pathlib import Path
 
-from referee.capture.frames import Frame, Sound, Source
+from referee.capture.frames import Frame, Source
 from referee.errors import RecordingWarning, RefereeError
 from referee.judging.events import Event, EventType
 from referee.match.checks import checked, checked_names
@@ -19,14 +17,15 @@ from referee.match.corrections import Correction
 from referee.match.log import Entry, Setup, Sitting
 from referee.match.scorer import Scorer
 from referee.match.state import Call, MatchState
-from referee.pipeline import Moment, open_source
+from referee.pipeline import Moment, open_source, see_frames
 from referee.record.clips import Clip
 from referee.record.journal import Journal
-from referee.record.recorder import KEPT_S, Recorder, is_clipped, span_of
+from referee.record.recorder import BEFORE_S, KEPT_S, Recorder, is_clipped, span_of
+from referee.replay.replay import Replay
 from referee.rules.cards import Player
 from referee.rules.house import Rules
 from referee.saved import SavedMatch, Store
-from referee.vision.watcher import Sight, Watcher
+from referee.vision.watcher import Sight
 
 _SYNC_EVERY_S = 0.5
 _BREAK_S = 10.0  # left on the match's clock between two sittings, so that their clips cannot overlap
@@ -41,19 +40,20 @@ class LiveMatch:
 
     def __init__(
         self,
-        source: str | PathLike[str] | int,
+        source: str | PathLike[str] | int | Source,
         rules: Rules | None = None,
         *,
         cards: int | None = None,
         names: Mapping[Player, str] | None = None,
         store: Store | None = None,
+        microphone: bool = False,
     ) -> None:
         setup = Setup(rules or Rules(), checked_names(names or {}), cards, _now())
         self._store, self._lock, self._trouble = store or Store(), threading.RLock(), deque[str]()
         self._scorer = Scorer(setup, ())
         self._journal = Journal(self._store._database, self._trouble.append, setup)
-        self._source: Source = open_source(source if isinstance(source, int) else Path(source))
-        file = None if isinstance(source, int) else Path(source).resolve()
+        self._source = open_source(source, microphone=microphone)
+        file = self._source.path and self._source.path.resolve()
         self._sitting = Sitting(str(file) if file else None, file.stat().st_size if file else 0, 0)
         self._recorder = Recorder(self._trouble.append, live=file is None)
         self._now = self._synced = self._source.start
@@ -61,9 +61,11 @@ class LiveMatch:
         self._watched = self._over = False
 
     @classmethod
-    def resume(cls, match: SavedMatch, source: str | PathLike[str] | int) -> "LiveMatch":
+    def resume(
+        cls, match: SavedMatch, source: str | PathLike[str] | int | Source, *, microphone: bool = False
+    ) -> "LiveMatch":
         """Goes on with a match that has no winner yet. The video that it was left in is taken up where it stopped."""
-        live, entries = cls(source, match.rules, store=match._store), match._entries()
+        live, entries = cls(source, match.rules, store=match._store, microphone=microphone), match._entries()
         live._scorer = scorer = Scorer(match._setup, entries)
         if winner := scorer.fold.state.winner:
             raise RefereeError(f"Match {match.number} is over: {match._setup.who(winner)} won. Start a new one.")
@@ -113,22 +115,27 @@ class LiveMatch:
     def _moments(self) -> Generator[tuple[Moment, list[Call]], None, None]:
         if self._watched:
             raise RefereeError("This match has been watched already. Resume it to go on.")
-        watcher = Watcher()
         try:
             self._begin()
-            with closing(self._source.frames()) as frames:
-                for frame in map(partial(_later, self._sitting.offset), frames):
-                    sight = watcher.see(frame)
-                    calls = self._judge(frame, sight)
+            with closing(see_frames(self._source, self._sitting.offset)) as moments:
+                for moment in moments:
+                    calls = self._judge(moment.frame, moment.sight)
                     self._pass_on_warnings()
-                    in_view = bool(sight.look and sight.look.shows_cards)
-                    events, watched_s = (
-                        [call.event for call in calls],
-                        frame.t - self._sitting.offset - self._source.start,
-                    )
-                    yield Moment(frame, self._scorer.umpire.view, events, in_view, watched_s), calls
+                    yield replace(moment, table=self._scorer.umpire.view, calls=tuple(c.event for c in calls)), calls
         finally:
             self._end()
+
+    def _replay(self, number: int) -> Replay:
+        """From the last 30 s if it can be, since a call's clip reaches the disk only seconds later."""
+        call = self.state().call(number)
+        event = call.original or call.event
+        start, end = (event.t - KEPT_S, event.t) if event.type == EventType.CHALLENGE else span_of(event)
+        is_recent = not self._over and self._now - event.t < KEPT_S - BEFORE_S
+        if is_recent and (clip := self._recorder.recent(start, end)):
+            return Replay(call, clip, self._journal.setup)
+        if self.number is None:
+            raise RefereeError("That moment has gone, since this match is not being saved.")
+        return self._store.match(self.number).replay(number)
 
     def _begin(self) -> None:
         with self._lock:
@@ -208,7 +215,3 @@ class LiveMatch:
 
 def _now() -> str:
     return datetime.now().astimezone().isoformat(timespec="seconds")
-
-
-def _later(seconds: float, frame: Frame) -> Frame:
-    return Frame(frame.t + seconds, frame.picture, tuple(Sound(s.t + seconds, s.samples) for s in frame.sound))

@@ -1,60 +1,105 @@
 """A live camera."""
 
 import threading
-import time
-from collections.abc import Generator
-from contextlib import suppress
-from queue import Empty, Queue
+from collections.abc import Callable, Generator
+from contextlib import nullcontext
 
 import cv2
 
-from referee.capture.frames import Frame
+from referee.capture.feed import Feed
+from referee.capture.frames import Frame, turned
+from referee.capture.microphone import listening
 from referee.errors import RefereeError
 
-_BACKLOG = 8  # frames; beyond that the oldest are dropped, so calls never fall behind the game
+_WIDTH, _HEIGHT = 1280, 720
+_RETRY_S = 1.0
+_IN_USE = threading.Lock()  # a camera that is being let go of cannot be opened again yet
 
 
 class Camera:
     start = 0.0
     duration: float | None = None
+    path = None
 
-    def __init__(self, number: int) -> None:
-        self.name, self._number = f"camera {number}", number
+    def __init__(self, number: int, *, microphone: bool = False) -> None:
+        self.name, self._number, self._microphone = f"camera {number}", number, microphone
 
     def frames(self) -> Generator[Frame, None, None]:
+        """Raises `RefereeError` when the picture stops."""
+        feed = Feed(self.name)
+        grabber = threading.Thread(target=self._grab, args=(feed,), daemon=True)
+        grabber.start()
+        try:
+            while True:
+                was_running = grabber.is_alive()
+                if frame := feed.take():
+                    yield frame
+                elif not was_running:
+                    raise RefereeError(feed.trouble)
+        finally:
+            feed.close()
+            grabber.join(2)
+
+    def feed(self) -> Feed:
+        """Opens it again whenever it is unplugged, until the feed is closed."""
+        feed = Feed(self.name)
+
+        def keep_trying() -> None:
+            while not feed.closed.is_set():
+                with _IN_USE:
+                    self._grab(feed)
+                feed.closed.wait(_RETRY_S)
+
+        threading.Thread(target=keep_trying, daemon=True).start()
+        return feed
+
+    def _open(self) -> cv2.VideoCapture | None:
         device = cv2.VideoCapture(self._number) if 0 <= self._number < 100 else None  # 100 up selects a back end
         if device is None or not device.isOpened():
-            raise RefereeError(
+            return None
+        device.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))  # USB 2 cannot carry raw 720p at 30 fps
+        device.set(cv2.CAP_PROP_FRAME_WIDTH, _WIDTH)
+        device.set(cv2.CAP_PROP_FRAME_HEIGHT, _HEIGHT)
+        return device
+
+    def _clockwise(self) -> int:
+        return 0
+
+    def _grab(self, feed: Feed) -> None:
+        if (device := self._open()) is None:
+            feed.trouble = feed.trouble or (
                 f"There is no {self.name}. Plug it in, close other apps that use it, "
                 "or try another number (0 is the first)."
             )
-        device.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))  # USB 2 cannot carry raw 720p at 30 fps
-        device.set(cv2.CAP_PROP_FRAME_WIDTH, 1280)
-        device.set(cv2.CAP_PROP_FRAME_HEIGHT, 720)
-        waiting: Queue[Frame | None] = Queue()
-        stop = threading.Event()
-        grabber = threading.Thread(target=_grab, args=(device, waiting, stop), daemon=True)
-        grabber.start()
+            return
         try:
-            while frame := waiting.get():
-                yield frame
-            raise RefereeError(f"The picture from {self.name} stopped. Check its cable and start again.")
+            with listening(feed) if self._microphone else nullcontext():
+                while not feed.closed.is_set() and device.grab():
+                    t = feed.now()  # before decoding, whose time varies
+                    whole, picture = device.retrieve()
+                    if whole:
+                        feed.put(t, turned(picture, self._clockwise()))
         finally:
-            stop.set()
-            grabber.join(2)
+            feed.trouble = f"The picture from {self.name} stopped. Check its cable."
+            device.release()
 
 
-def _grab(device: cv2.VideoCapture, waiting: Queue[Frame | None], stop: threading.Event) -> None:
-    began = time.perf_counter()
-    try:
-        while not stop.is_set() and device.grab():
-            t = time.perf_counter() - began  # before decoding, whose time varies
-            whole, picture = device.retrieve()
-            if waiting.qsize() >= _BACKLOG:
-                with suppress(Empty):
-                    waiting.get_nowait()
-            if whole:
-                waiting.put(Frame(t, picture))
-    finally:
-        device.release()
-        waiting.put(None)
+class AndroidCamera(Camera):
+    """OpenCV's Android back end gives frames as the sensor lies, so it must be told how far to turn them."""
+
+    def __init__(self, number: int, clockwise: Callable[[], int]) -> None:
+        super().__init__(number)
+        self._degrees = clockwise
+
+    def _open(self) -> cv2.VideoCapture | None:
+        # It gives raw YUV unless asked for BGR, reopens at each later change of size, and refuses a frame rate.
+        wanted = {
+            cv2.CAP_PROP_FRAME_WIDTH: _WIDTH,
+            cv2.CAP_PROP_FRAME_HEIGHT: _HEIGHT,
+            cv2.CAP_PROP_FOURCC: cv2.VideoWriter.fourcc(*"BGR3"),
+        }
+        device = cv2.VideoCapture(self._number, cv2.CAP_ANDROID, [n for pair in wanted.items() for n in pair])
+        return device if device.isOpened() else None
+
+    def _clockwise(self) -> int:
+        return self._degrees()

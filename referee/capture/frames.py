@@ -1,9 +1,11 @@
 """What every source gives the pipeline."""
 
 from collections.abc import Generator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Protocol
+
+import cv2
 
 from referee._arrays import Array, Image
 from referee.errors import RefereeError
@@ -15,6 +17,7 @@ SAMPLE_RATE = 16000
 class Sound:
     t: float  # of the first sample
     samples: Array  # mono floats at SAMPLE_RATE
+    ours: bool = False  # the referee's own voice or chimes may be in it
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,10 @@ class Frame:
     t: float  # when it was captured, in seconds
     picture: Image  # upright BGR
     sound: tuple[Sound, ...] = ()  # all that was heard since the frame before
+    waiting: int = 0  # how many frames of a live source are queued behind it
+
+    def later(self, seconds: float) -> "Frame":
+        return replace(self, t=self.t + seconds, sound=tuple(replace(s, t=s.t + seconds) for s in self.sound))
 
 
 class Source(Protocol):
@@ -29,7 +36,16 @@ class Source(Protocol):
     start: float
     duration: float | None  # None when it is live or unknown
 
+    @property
+    def path(self) -> Path | None: ...
+
     def frames(self) -> Generator[Frame, None, None]: ...
+
+
+def turned(picture: Image, clockwise: int) -> Image:
+    """By a multiple of 90 degrees."""
+    turn = {90: cv2.ROTATE_90_CLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_COUNTERCLOCKWISE}.get(clockwise % 360)
+    return picture if turn is None else cv2.rotate(picture, turn)
 
 
 def check_file(path: Path, what: str) -> None:

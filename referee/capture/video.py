@@ -22,7 +22,7 @@ _MISSING_S = 0.5  # a video that ends this long before it says it will has been 
 class VideoFile:
     def __init__(self, path: Path) -> None:
         check_file(path, "video")
-        self.name, self._path = str(path), path
+        self.name, self.path = str(path), path
         with self._open() as container:
             kind = container.format.name
             if kind == "image2" or kind.endswith("_pipe"):
@@ -56,9 +56,9 @@ class VideoFile:
     def _open(self) -> InputContainer:
         try:
             # A name with a colon, or a playlist inside the file, must not send FFmpeg to the network.
-            return av.open(f"file:{self._path}", options={"protocol_whitelist": "file"}, metadata_errors="ignore")
+            return av.open(f"file:{self.path}", options={"protocol_whitelist": "file"}, metadata_errors="ignore")
         except av.FFmpegError:
-            with self._path.open("rb") as file:
+            with self.path.open("rb") as file:
                 if file.read(8)[4:] == b"ftyp":
                     raise RefereeError(
                         f"{self.name} was cut off before its index was saved, so none of it can be played. "

@@ -56,6 +56,7 @@ def watch(
     resume: Annotated[
         int | None, typer.Option(metavar="MATCH", help="Go on with the saved match of that number.")
     ] = None,
+    microphone: Annotated[bool, typer.Option(help="With a camera: listen for the slap.")] = True,
     name_a: Annotated[str, typer.Option(help="Player A's name, for the saved match.", show_default=False)] = "",
     name_b: Annotated[str, typer.Option(help="Player B's name.", show_default=False)] = "",
     file: flags.File = None,
@@ -76,13 +77,14 @@ def watch(
         match = Store().match(resume)
         if in_force not in (Rules(), match.rules) or cards or name_a or name_b or save is False:
             raise RefereeError("A resumed match keeps its rules, names and count, and is saved. Give --resume alone.")
-        watch_and_save(where, LiveMatch.resume(match, where), match.rules.game, out, as_json)
+        watch_and_save(where, LiveMatch.resume(match, where, microphone=microphone), match.rules.game, out, as_json)
     elif is_camera if save is None else save:
-        watch_and_save(where, LiveMatch(where, in_force, cards=cards, names=names), in_force.game, out, as_json)
+        live = LiveMatch(where, in_force, cards=cards, names=names, microphone=microphone)
+        watch_and_save(where, live, in_force.game, out, as_json)
     elif name_a or name_b:
         raise RefereeError("Names go with a saved match. Add --save, or leave them out.")
     else:
-        watch_source(where, in_force, cards, out, as_json)
+        watch_source(where, in_force, cards, out, as_json, microphone)
 
 
 @app.command()

@@ -26,9 +26,11 @@ from referee.share.files import VIDEO_TYPES, VideoWriter, check_target
 _ADVISE_AFTER_S = 8.0
 
 
-def watch_source(where: Path | int, rules: Rules, cards: int | None, out: Path | None, as_json: bool) -> None:
+def watch_source(
+    where: Path | int, rules: Rules, cards: int | None, out: Path | None, as_json: bool, microphone: bool = False
+) -> None:
     """Saves nothing."""
-    umpire, source = umpire_for(rules, cards), open_source(where)
+    umpire, source = umpire_for(rules, cards), open_source(where, microphone=microphone)
 
     def moments() -> Generator[Moment, None, None]:
         for moment in referee_frames(source, umpire):

@@ -7,6 +7,7 @@ from referee.judging.cards import Known
 from referee.judging.events import Event, EventType, Notice, holdings, notice
 from referee.judging.evidence import Evidence
 from referee.judging.heaps import Arrival, Heap
+from referee.judging.openings import Do, Opening, is_plain
 from referee.judging.standing import Standing
 from referee.judging.surplus import Surplus
 from referee.rules.california import CARDS_EACH, PILES_IN_ALL, check_cover
@@ -49,7 +50,7 @@ class _Deal:
 class CaliforniaUmpire:
     def __init__(self) -> None:
         self.view: TableView | None = None
-        self._search = LayoutSearch(california_layout)
+        self.search = LayoutSearch(california_layout)
         self._tracker: Tracker | None = None
         self._deal = _Deal({})
         self._packs = dict.fromkeys(Player, CARDS_EACH)  # before this deal
@@ -61,10 +62,10 @@ class CaliforniaUmpire:
         if not sight.look:
             return []
         calls = []
-        if self._tracker is None and (layout := self._search.look(sight, sight.look)):
-            if self._search.seats is None:
+        if self._tracker is None and (layout := self.search.look(sight, sight.look)):
+            if self.search.seats is None:
                 calls.append(notice(sight.t, Notice.FOUND_TABLE, "I can see the table."))
-            self._tracker, self._search.seats = Tracker(layout, sight.t, grows=True), layout.to_table
+            self._tracker, self.search.seats = Tracker(layout, sight.t, grows=True), layout.to_table
         if self._tracker is None:
             return calls
         self.view = view = self._tracker.follow(sight, sight.look)
@@ -90,6 +91,18 @@ class CaliforniaUmpire:
 
     def centre_cards(self) -> list[Known]:
         return [card for heap in self._deal.heaps.values() for card in heap.cards]
+
+    def cards_in_play(self) -> list[Known]:
+        return [heap.cards[-1] for heap in self._deal.heaps.values() if not heap.waiting]
+
+    def openings(self) -> list[Opening]:
+        staying = [stay.card for stay in self._deal.stays] if self._deal.sides else []
+        return [
+            Opening(Do.COVER, None, top.top.quad, ranks=(top.card.rank,))
+            for top in self.cards_in_play()
+            if self.view and top in staying and is_plain(top, self.view.t)
+            if self._chance_matched(top, self.view.t)[0] > 0.8
+        ]
 
     def _follow_deal(self, view: TableView) -> list[Event]:
         deal = self._deal

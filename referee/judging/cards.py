@@ -54,6 +54,7 @@ class Known:
     unexplained: bool = False  # it did not follow from the card beneath, and drew no call
     was_played: bool = False
     suspect: bool = False  # the reader is known to see its rank where there is none
+    place: int | None = None  # its pile's number, in California Speed
     renamed: bool = False  # it is then recognised by how it was misread
 
     @property

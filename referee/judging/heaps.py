@@ -67,7 +67,7 @@ class Heap(Landings):
             hidden_from = on.top.seen if on else NEVER
             alone = top.since - hidden_from < (_ONE_CARD_S if self._crowded < hidden_from else _TWO_HANDS_S)
             hand = landing.hand or self._free_hand(top.since, heaps)
-            card = Known(top, hand or self._likelier_hand(top.since, heaps), self.name)
+            card = Known(top, hand or self._likelier_hand(top.since, heaps), self.name, place=self.place)
             return Arrival(card, on, hand is not None, alone)
         return None
 

@@ -5,10 +5,11 @@ from collections import Counter
 from referee.judging.cards import Known, chance_it_fits
 from referee.judging.events import Event, EventType, Notice, holdings, notice
 from referee.judging.heaps import Arrival, Heap
+from referee.judging.openings import Do, Opening, is_plain
 from referee.judging.standing import Standing
 from referee.judging.surplus import Surplus
-from referee.rules.cards import Pile, Player
-from referee.rules.house import Rules, check_race
+from referee.rules.cards import RANKS, Pile, Player
+from referee.rules.house import Rules, check_race, playable
 from referee.rules.speed import CARDS_EACH, HAND
 from referee.tracking.layout import Layout, speed_layout
 from referee.tracking.search import LayoutSearch
@@ -27,7 +28,7 @@ _STANDS_S = 0.6  # a last card that is still there after this long has won
 class SpeedUmpire:
     def __init__(self, rules: Rules) -> None:
         self.view: TableView | None = None
-        self._rules, self._search = rules, LayoutSearch(speed_layout)
+        self._rules, self.search = rules, LayoutSearch(speed_layout)
         self._tracker: Tracker | None = None
         self._heaps = {pile: Heap(pile) for pile in Pile}
         self._gathered: list[Known] = []  # played, and since taken from the centre to be shuffled
@@ -39,7 +40,7 @@ class SpeedUmpire:
         if not sight.look:
             return []
         calls = []
-        if layout := self._search.look(sight, sight.look):
+        if layout := self.search.look(sight, sight.look):
             calls += self._consider(layout, sight.t)
         if self._tracker and not self._won:
             self.view = view = self._tracker.follow(sight, sight.look)
@@ -56,6 +57,17 @@ class SpeedUmpire:
     def centre_cards(self) -> list[Known]:
         return [card for heap in self._heaps.values() for card in heap.cards]
 
+    def cards_in_play(self) -> list[Known]:
+        return [heap.cards[-1] for heap in self._heaps.values() if heap.cards and not heap.waiting]
+
+    def openings(self) -> list[Opening]:
+        found = []
+        for top in [top for top in self.cards_in_play() if self.view and is_plain(top, self.view.t)]:
+            fits = {card.rank for card in playable(self._rules)[top.card]}
+            red = not top.card.is_red if self._rules.alternating_colours else None
+            found.append(Opening(Do.FIT, None, top.top.quad, None, tuple(r for r in RANKS if r in fits), red))
+        return found
+
     def _consider(self, layout: Layout, t: float) -> list[Event]:
         # Draw piles on the table, when one should be used up, mean a new game whose end was missed.
         new_game = layout.fresh_deal and (self._won or (layout.cards >= 6 and min(self._cards().values()) <= HAND))
@@ -64,7 +76,7 @@ class SpeedUmpire:
             return []
         self._gather(*Pile)
         self._heaps = {pile: Heap(pile) for pile in Pile}
-        self._tracker, self._search.seats = Tracker(layout, t), layout.to_table
+        self._tracker, self.search.seats = Tracker(layout, t), layout.to_table
         if new_game:
             self._gathered, self._won, self._estimate = [], False, False
             self._dealt = dict.fromkeys(Player, CARDS_EACH)

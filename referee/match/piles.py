@@ -1,9 +1,11 @@
 """Follows the centre piles through the log, and judges again the cards that a correction bears on."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from referee.judging.events import Event, EventType, Notice
+from referee.match.state import Call
 from referee.rules.california import check_cover
 from referee.rules.cards import Card, Pile
 from referee.rules.house import Game, Rules, check_race
@@ -16,6 +18,20 @@ LAID = (*PLAYED, EventType.SPIT)
 def is_unfollowed(event: Event) -> bool:
     """A card went down, and the referee could not say which."""
     return event.kind == Notice.UNSURE and bool(event.pile or event.place)
+
+
+def top_call(calls: Iterable[Call], pile: Pile | int) -> int | None:
+    """The number of the call that laid that pile's top card, if any did."""
+    laid: list[int | None] = []
+    for call in calls:
+        event = call.event
+        if event.type == EventType.ROUND_START or event.kind == Notice.LOST_TRACK:
+            laid.clear()
+        elif call.stands and (event.pile or event.place) == pile and event.type == EventType.RETRACT:
+            del laid[-1:]
+        elif call.stands and (event.pile or event.place) == pile and (event.type in LAID or is_unfollowed(event)):
+            laid.append(call.number)
+    return laid[-1] if laid else None
 
 
 @dataclass

@@ -65,6 +65,14 @@ class Recorder:
         """Calls `save`, on another thread, once the frames up to `end` have come."""
         self._compressor.submit(self._cut, _Order(start, end, save)).add_done_callback(self._report)
 
+    def recent(self, start: float, end: float) -> Clip | None:
+        """As much of that span as is in memory now."""
+        try:
+            frames = self._compressor.submit(lambda: [f for f in self._frames if start <= f.t <= end]).result()
+        except RuntimeError:  # it has been closed
+            return None
+        return Clip.of(frames) if frames else None
+
     def close(self) -> None:
         """Clips that are still running are saved as far as they go."""
         self._compressor.submit(self._cut, closing=True).add_done_callback(self._report)

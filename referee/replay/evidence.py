@@ -38,6 +38,8 @@ def measured(call: Call) -> list[str]:
 def margin(slap: Event) -> str | None:
     if slap.type != EventType.SLAP:
         return None
+    if slap.margin_ms is None and slap.player is None and len(slap.evidence.contacts) != 1:
+        return "The hands could not be timed."
     if slap.margin_ms is None:
         return "Only one hand could be timed."
     how = "sound" if slap.evidence.knocks else "motion"

@@ -1,5 +1,6 @@
 """Finds where each game's piles lie, from the cards alone."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import combinations
 
@@ -11,7 +12,7 @@ from referee.tracking.plane import centred_on, facing_a, flatten, in_lines, leng
 from referee.vision.geometry import project
 
 _MOST_IN_ROW = 6
-_APART = 1.8  # card widths between two centre piles, for when one is not there to measure
+APART = 1.8  # card widths between two centre piles, for when one is not there to measure
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,9 @@ class Layout:
             return False
         ours, theirs = (np.array([*one.piles, *((0, y) for y in one.rows.values())]) for one in (self, other))
         return bool(np.abs(project(other.to_table @ np.linalg.inv(self.to_table), ours) - theirs).max() < within)
+
+
+Finding = Callable[[list[Quad], list[Quad], Array | None], Layout | None]
 
 
 def spit_layout(faces: list[Quad], backs: list[Quad], seats: Array | None = None) -> Layout | None:
@@ -67,10 +71,10 @@ def _three_lines(faces: Array, backs: Array, turned: Array) -> tuple[float, Layo
             piles = lines[1][np.argsort(lines[1][:, 0])]
         elif len(lines) == 3 and len(lines[1]) == 1 and min(np.diff(levels)) > 1.25:
             bare = (int(lines[1][0, 0] < full[:, 0].mean()),)
-            piles = lines[1] + np.array([(bare[0] - 1, 0), (bare[0], 0)]) * _APART
+            piles = lines[1] + np.array([(bare[0] - 1, 0), (bare[0], 0)]) * APART
         elif len(lines) == 2 and (len(short) >= 3 or len(full) >= 4) and 2.9 < levels[1] - levels[0] < 9:
             bare = (0, 1)
-            piles = np.array([(full[:, 0].mean() + side * _APART / 2, np.mean(levels)) for side in (-1, 1)])
+            piles = np.array([(full[:, 0].mean() + side * APART / 2, np.mean(levels)) for side in (-1, 1)])
         else:
             continue
         origin = piles.mean(axis=0)
@@ -100,7 +104,7 @@ def speed_layout(faces: list[Quad], backs: list[Quad], seats: Array | None = Non
         sides = [next((at for at in in_line if at[0] * side > 0), None) for side in (-1, 1)]
         if 0.45 < half < 1.8 and (faces or all(at is not None for at in sides)):
             left, right = (
-                (side * (half + _APART), 0) if at is None else at for side, at in zip((-1, 1), sides, strict=True)
+                (side * (half + APART), 0) if at is None else at for side, at in zip((-1, 1), sides, strict=True)
             )
             piles = np.array([left, (-half, 0), (half, 0), right], np.float64)
             return Layout(centred_on(origin) @ turned, piles, len(centres), not faces)

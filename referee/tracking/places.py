@@ -84,6 +84,10 @@ class Place:
         if over > 0.1:
             self._touched[player] = t
 
+    def was_out_of_sight(self, until: float) -> None:
+        """Either hand may have been here."""
+        self._touched, self._approached = dict.fromkeys(Player, until), until
+
     def observe(self, glimpse: Glimpse | None, t: float) -> None:
         """A new top must lie still for two looks running, which a card in a moving hand does not."""
         candidate, self._candidate = self._candidate, None

@@ -51,3 +51,9 @@ def in_lines(points: Array) -> list[Array]:
     """The points in lines along x, the line farthest from A first."""
     ordered = points[np.argsort(points[:, 1])]
     return np.split(ordered, np.flatnonzero(np.diff(ordered[:, 1]) > 0.85) + 1)
+
+
+def lines_of_cards(quads: list[Quad], flat: Array) -> list[Array]:
+    """The cards' centres, in lines across the way that they lie."""
+    turned = facing_a(flat, float(np.angle(lengthwise(quads, flat))) / 2)
+    return in_lines(np.array([project(turned, quad).mean(axis=0) for quad in quads]))

@@ -1,11 +1,10 @@
 """Waits for the cards to lie as the game has them, and to stay that way."""
 
-from collections.abc import Callable
-
-from referee._arrays import Array, Quad
+from referee._arrays import Array
 from referee.tracking.arms import Arms
-from referee.tracking.layout import Layout
+from referee.tracking.layout import Finding, Layout
 from referee.tracking.views import NEVER
+from referee.tracking.zones import Zones
 from referee.vision.coding import Kind
 from referee.vision.watcher import Look, Sight
 
@@ -13,8 +12,10 @@ _STEADY_S = 0.18
 
 
 class LayoutSearch:
-    def __init__(self, find: Callable[[list[Quad], list[Quad], Array | None], Layout | None]) -> None:
+    def __init__(self, find: Finding) -> None:
         self.seats: Array | None = None  # set once a layout is in use, so that the players keep their names
+        self.zones: Zones | None = None
+        self.found: Layout | None = None  # at the latest look
         self._find = find
         self._first: tuple[Layout, float] | None = None
         self._looked = NEVER
@@ -25,7 +26,7 @@ class LayoutSearch:
         self._looked = sight.t
         clear = [reading for reading in look.readings if reading.clear > 0.8 and reading.kinds.max() > 0.8]
         faces, backs = ([reading.quad for reading in clear if reading.kind == kind] for kind in (Kind.FACE, Kind.BACK))
-        layout = self._find(faces, backs, self.seats)
+        layout = self.zones.layout(self._find, faces, backs) if self.zones else self._find(faces, backs, self.seats)
         if layout and layout.bare:
             arms = Arms(sight, look, layout.to_table)
             if any(arms.over(layout.piles[pile]) > 0.1 for pile in layout.bare):
@@ -33,4 +34,5 @@ class LayoutSearch:
         first = self._first and self._first[0]
         if not (layout and first and layout.bare == first.bare and layout.agrees_with(first, 0.3)):
             self._first = (layout, sight.t) if layout else None
-        return layout if self._first and sight.t - self._first[1] >= _STEADY_S else None
+        self.found = layout if self._first and sight.t - self._first[1] >= _STEADY_S else None
+        return self.found

@@ -24,6 +24,7 @@ _OWN_HALF = 1.2  # card widths from the middle; the opponent's fingers reach no 
 WRIST = 1.35
 _KEPT_S = 4.0
 _STEP_S = 0.012  # faster cameras are thinned, or a hand would barely move between frames
+_GAP_S = 0.11  # a whole strike fits between two frames this far apart
 _CHANGE = 12  # grey levels
 _LEAST_PUSH = 4.0  # card widths squared, times card widths a second
 _STILL = 0.15  # of the push just before
@@ -59,6 +60,8 @@ class StrikeTimer:
 
     def __init__(self) -> None:
         self.knocks: deque[Knock] = deque(maxlen=200)
+        self.gaps: deque[tuple[float, float]] = deque(maxlen=50)  # in the picture
+        self._deaf: deque[float] = deque(maxlen=500)
         self._frames: deque[tuple[float, Image]] = deque()
         self._motions: dict[Player, list[_Motion]] = {player: [] for player in Player}
         self._flow = cv2.DISOpticalFlow.create(cv2.DISOpticalFlow_PRESET_FAST)
@@ -66,11 +69,19 @@ class StrikeTimer:
 
     def keep(self, sight: Sight, to_table: Array) -> None:
         self.knocks.extend(sight.knocks)
+        if sight.deaf:
+            self._deaf.append(sight.t)
+        if self._frames and sight.t - self._frames[-1][0] > _GAP_S:
+            self.gaps.append((self._frames[-1][0], sight.t))
         if not self._frames or sight.t - self._frames[-1][0] >= _STEP_S:
             warp = _TO_GRID @ to_table @ sight.window.to_picture
             self._frames.append((sight.t, cv2.warpPerspective(sight.picture, warp, _X.shape[::-1])))
         while sight.t - self._frames[0][0] > _KEPT_S:
             self._frames.popleft()
+
+    def heard(self, stops: Sequence[Stop]) -> Sequence[Knock]:
+        """No knock counts if the referee's own sounds may have drowned one hand's, or passed for it."""
+        return () if any(abs(t - stop.t) < 0.15 for t in self._deaf for stop in stops) else self.knocks
 
     def stops(self, since: float, places: Sequence[Array]) -> list[Stop]:
         piles = dict(zip(Pile, places, strict=True))

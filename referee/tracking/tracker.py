@@ -10,13 +10,18 @@ from referee.rules.cards import Player
 from referee.tracking.arms import Arms
 from referee.tracking.layout import Layout
 from referee.tracking.places import Glimpse, Place
-from referee.tracking.views import NEVER, Shows, TableView
+from referee.tracking.plane import flatten
+from referee.tracking.views import NEVER, Shows, TableView, Top
 from referee.vision.coding import Kind
 from referee.vision.geometry import centre_of, project, width
 from referee.vision.watcher import Look, Sight
 
 _SHOWS = {Kind.FACE: Shows.FACE, Kind.BACK: Shows.BACK, Kind.TABLE: Shows.NOTHING}
 _LOST_AFTER_S = 3.0
+_GAP_S = 0.4  # a card can be played between two looks this far apart
+_LONG_GAP_S = 1.5
+_RECOVERS_S = 0.6
+_NUDGE = 1.5  # card widths; a camera that moves further sees the table at another slant
 _ROW_PROBES = np.linspace(-2.7, 2.7, 7)
 _ROW_REACH = 3.3  # a face-down pile further along than this is a reserve
 
@@ -28,6 +33,9 @@ class Tracker:
         self.layout = layout
         self.to_table = layout.to_table
         self._recognised = t  # when the table last looked like this layout
+        self._looked, self._blind = t, NEVER
+        self._before_gap: list[Top | None] | None = None
+        self._changed_unseen = False
         self._centre = [Place(at) for at in layout.piles]
         self._rows: dict[Player, list[Place]] = {player: [] for player in layout.rows}
         self._probed = {player: dict.fromkeys(_ROW_PROBES.tolist(), NEVER) for player in layout.rows}
@@ -37,6 +45,10 @@ class Tracker:
         if (nudge := self._nudge(glimpses)) is not None:
             self.to_table = nudge @ self.to_table
             arms, glimpses = self._glimpses(sight, look)
+        elif (moved := self._moved_camera(look, glimpses)) is not None:
+            self.to_table, self._blind = moved, sight.t
+            arms, glimpses = self._glimpses(sight, look)
+        self._mind_the_gap(sight.t)
         found: dict[Place, list[Glimpse]] = {}
         for glimpse in glimpses:
             if place := self._place_of(glimpse):
@@ -58,7 +70,26 @@ class Tracker:
             np.linalg.inv(self.to_table),
             {player: tuple(place.view() for place in row) for player, row in self._rows.items()},
             {player: min(probes.values()) for player, probes in self._probed.items()},
+            self._blind,
         )
+
+    @property
+    def is_recovering(self) -> bool:
+        """After a long gap: it is not yet known whether the table is as it was left."""
+        return self._before_gap is not None
+
+    def _mind_the_gap(self, t: float) -> None:
+        gap, self._looked = t - self._looked, t
+        if gap > _GAP_S:
+            self._blind = self._recognised = t
+            for place in self._places():
+                place.was_out_of_sight(t - 0.01)
+        if gap > _LONG_GAP_S and self._before_gap is None:
+            self._before_gap = [place.top for place in self._centre]
+        elif self._before_gap is not None and t > self._blind + _RECOVERS_S:
+            pairs = zip(self._before_gap, (place.top for place in self._centre), strict=False)
+            self._changed_unseen = any(old and new and float(old.odds @ new.odds) < 0.1 for old, new in pairs)
+            self._before_gap = None
 
     @property
     def piles(self) -> list[Array]:
@@ -74,7 +105,7 @@ class Tracker:
     def is_lost(self, t: float) -> bool:
         """The cards no longer fit the layout, or a centre pile or two stockpiles have vanished with no hand on them."""
         slots = sorted(place.accounted_for(t) for row in self._rows.values() for place in row)
-        return (
+        return self._changed_unseen or (
             t - min([self._recognised, *(pile.accounted_for(t) for pile in self._centre), *slots[1:]]) > _LOST_AFTER_S
         )
 
@@ -97,16 +128,30 @@ class Tracker:
     def _nudge(self, glimpses: list[Glimpse]) -> Array | None:
         """If most cards have moved together it was the camera: the correction that puts them back."""
         faces = [g for g in glimpses if g.shows == Shows.FACE and g.let_go]
+        now, before = self._same_cards(faces)
+        if len(now) < 3 or not 0.06 <= np.median(np.hypot(*(now - before).T)) < _NUDGE:
+            return None
+        return _fit(now, before)
+
+    def _moved_camera(self, look: Look, glimpses: list[Glimpse]) -> Array | None:
+        """The same cards from another point of view, as when a phone is turned: the new way to the table."""
+        clear = [reading for reading in look.readings if reading.kind == Kind.FACE and reading.clear > 0.8]
+        now, before = self._same_cards([g for g in glimpses if g.shows == Shows.FACE and g.clear > 0.8])
+        in_place = int((np.hypot(*(now - before).T) < 0.3).sum()) if len(now) else 0
+        if len(clear) < 3 or in_place * 2 >= len(clear) or (flat := flatten([r.quad for r in clear])) is None:
+            return None
+        faces = [Glimpse(Shows.FACE, project(flat, r.quad), r.logits, r.clear, 0) for r in clear]
+        now, before = self._same_cards(faces)
+        move = _fit(now, before) if len(now) >= 3 else None
+        return None if move is None else np.asarray(move @ flat)
+
+    def _same_cards(self, faces: list[Glimpse]) -> tuple[Array, Array]:
+        """Where the cards that are known lie now, and where they lay."""
         tops = [p.top for p in self._places() if p.top and p.top.shows == Shows.FACE and p.top.let_go]
-        if len(faces) < 3 or len(tops) < 3:
-            return None
+        if not faces or not tops:
+            return np.zeros((0, 2)), np.zeros((0, 2))
         pairs = np.argwhere(np.array([g.odds for g in faces]) @ np.array([top.odds for top in tops]).T > 0.6)
-        now = np.array([centre_of(faces[n].quad) for n in pairs[:, 0]])
-        before = np.array([centre_of(tops[n].quad) for n in pairs[:, 1]])
-        if len(pairs) < 3 or np.median(np.hypot(*(now - before).T)) < 0.06:
-            return None
-        move, agreed = cv2.estimateAffinePartial2D(now, before, ransacReprojThreshold=0.2)
-        return np.vstack([move, (0, 0, 1)]) if move is not None and agreed.sum() >= max(3, len(pairs) * 0.6) else None
+        return np.array([faces[n].at for n in pairs[:, 0]]), np.array([centre_of(tops[n].quad) for n in pairs[:, 1]])
 
     def _place_of(self, glimpse: Glimpse) -> Place | None:
         if glimpse.shows == Shows.NOTHING:
@@ -140,3 +185,8 @@ class Tracker:
             row.append(Place(glimpse.at))
             return row[-1]
         return None
+
+
+def _fit(now: Array, before: Array) -> Array | None:
+    move, agreed = cv2.estimateAffinePartial2D(now, before, ransacReprojThreshold=0.25)
+    return np.vstack([move, (0, 0, 1)]) if move is not None and agreed.sum() >= max(3, len(now) * 0.6) else None

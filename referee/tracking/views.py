@@ -52,6 +52,7 @@ class TableView:
     to_picture: Array
     rows: Mapping[Player, tuple[PlaceView, ...]]  # only Spit has rows
     rows_seen: Mapping[Player, float]  # every part of the row has been in view since this time
+    blind: float = NEVER  # when the whole table was last out of sight: frames were lost, or the camera was moved
 
     @property
     def centre(self) -> dict[Pile, PlaceView]:

@@ -18,6 +18,8 @@ CROP_CARD = np.array([(10, 12), (86, 12), (86, 116), (10, 116)], np.float32) - 0
 CORNER_UNIT = 8  # crop pixels
 # The reader's outputs. CLEAR is the share of the card in view; CORNERS say where the card really lies.
 RANK, SUIT, KIND, CLEAR, CORNERS = slice(0, 13), slice(13, 17), slice(17, 22), 22, slice(23, 31)
+MIRRORED = 31  # the face reads backwards
+READER_OUTPUTS = 32
 
 
 class Kind(IntEnum):

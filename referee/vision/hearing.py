@@ -24,6 +24,9 @@ class Ear:
         self._last = -np.inf
 
     def hear(self, sound: Sound) -> list[Knock]:
+        if sound.ours:
+            self._unheard = self._unheard[:0]
+            return []
         start = sound.t - len(self._unheard) / SAMPLE_RATE
         samples = np.concatenate([self._unheard, sound.samples])
         steps = (len(samples) - 1) // _STEP

@@ -26,10 +26,10 @@ def name_cards(picture: Image) -> list[SeenCard]:
     reader = Reader()
     readings = [reader.confirm(picture, reading) for reading in survey(picture, Finder(), reader, THOROUGH)]
     readings.sort(key=lambda reading: tuple(reading.quad.mean(axis=0)[::-1]))
-    return [_named(reading) for reading in readings if reading.is_card and reading.clear > _LEAST_CLEAR]
+    return [named(reading) for reading in readings if reading.is_card and reading.clear > _LEAST_CLEAR]
 
 
-def _named(reading: Reading) -> SeenCard:
+def named(reading: Reading) -> SeenCard:
     name, confidence = "back", float(reading.kinds[reading.kind])
     if reading.kind == Kind.FACE:
         confidence = reading.confidence

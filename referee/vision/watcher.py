@@ -15,6 +15,7 @@ from referee.vision.survey import QUICK, survey
 from referee.vision.window import Window
 
 _LOOK_EVERY_S = 0.06  # every second frame at 30 fps
+_HURRIED_S = 0.25  # with frames waiting: cards can be read later, and a slap cannot
 _SURVEY_EVERY_S = 1.0
 _TURN_EVERY_S = 0.4
 _CHANGE = 20  # grey levels
@@ -42,6 +43,7 @@ class Sight:
     picture: Image  # the window's
     knocks: tuple[Knock, ...]
     look: Look | None  # cards are not looked at in every frame
+    deaf: bool = False  # the referee was making sounds of its own
 
 
 @dataclass(eq=False)
@@ -59,20 +61,23 @@ class Watcher:
     def __init__(self) -> None:
         self._finder, self._reader, self._ear = Finder(), Reader(), Ear()
         self._window: Window | None = None
+        self._shape: tuple[int, ...] = ()
         self._spots: list[_Spot] = []
         self._passing: list[Reading] = []
         self._found: tuple[Image, list[Outline], Image] | None = None
         self._looked = self._aimed = self._turned = -np.inf
 
     def see(self, frame: Frame) -> Sight:
+        if frame.picture.shape != self._shape:  # the phone has been turned, or its quality changed
+            self._shape, self._window, self._spots, self._passing, self._found = frame.picture.shape, None, [], [], None
         if self._window is None or frame.t - self._aimed > _SURVEY_EVERY_S:
             self._aim(frame)
         assert self._window
         small, look = self._window.cut(frame.picture), None
-        if frame.t - self._looked >= _LOOK_EVERY_S:
+        if frame.t - self._looked >= (_HURRIED_S if frame.waiting > 1 else _LOOK_EVERY_S):
             self._looked, look = frame.t, self._look(frame, self._window, small)
         knocks = tuple(knock for sound in frame.sound for knock in self._ear.hear(sound))
-        return Sight(frame.t, self._window, small, knocks, look)
+        return Sight(frame.t, self._window, small, knocks, look, any(sound.ours for sound in frame.sound))
 
     def _aim(self, frame: Frame) -> None:
         self._aimed = frame.t

@@ -104,7 +104,7 @@ def _look(script, t, origin, spots, read, misreads):
 def _reading(card, spell, quad, clear, misreads):
     if clear < 0.5:
         return None
-    logits = np.zeros(coding.CORNERS.stop)
+    logits = np.zeros(coding.READER_OUTPUTS)
     logits[coding.CLEAR] = np.log(clear / (1 - clear))
     logits[coding.KIND][Kind.TABLE if card is None else Kind.FACE if spell.face_up else Kind.BACK] = 8
     if card:

@@ -4,11 +4,12 @@ import pickle
 import threading
 from dataclasses import replace
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 
 from datasets.play.habits import Habits
-from referee import LiveMatch, Rules, Store, live
+from referee import LiveMatch, Rules, Store, live, pipeline
 from referee.capture.frames import Frame
 from tests.judging.paper_camera import first_with, sights
 
@@ -51,8 +52,13 @@ class Paper:
 def show(setattr, seen, at_frame=None):
     """Whatever is watched from now on shows those sights."""
     paper = Paper(seen, at_frame)
-    setattr(live, "open_source", lambda _: paper)
-    setattr(live, "Watcher", lambda: paper)
+
+    def opened(source, **_):
+        paper.path = None if isinstance(source, int) else Path(source)
+        return paper
+
+    setattr(live, "open_source", opened)
+    setattr(pipeline, "Watcher", lambda: paper)
 
 
 def referee_until_killed(pickled, video, folder, pipe):

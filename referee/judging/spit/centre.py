@@ -42,7 +42,7 @@ class Centre:
         self.spit_due = fresh_deal
         self._rules, self._rows, self._fresh_deal, self._call = rules, rows, fresh_deal, call
         self._spitters = {Pile.LEFT: Player.A, Pile.RIGHT: Player.B}  # by habit, for when the hands do not tell
-        self._now = NEVER
+        self._now = self._blind = NEVER
 
     @property
     def tops(self) -> dict[Pile, Known]:
@@ -59,7 +59,7 @@ class Centre:
         return Tally(laid, tuple(name for card, name in cards if card.unexplained), doubt=strangers)
 
     def update(self, view: TableView) -> None:
-        self._now = view.t
+        self._now, self._blind = view.t, view.blind
         for pile in self.piles.values():
             pile.receive(view.centre[pile.name])
             self._claim(pile)
@@ -226,6 +226,7 @@ class Centre:
             recognised
             and read
             and landed.top.let_go
+            and on.top.seen >= self._blind
             and not bridges
             and not doubts.hidden_too_long(landed, pile, rows, underneath)
         ):

@@ -17,6 +17,7 @@ _OUT_OF_STEP_S = 0.13  # how far sound and picture may be apart
 _HEARD_TO_S = 0.003  # onsets are found to the millisecond, and sound takes one to cross the piles
 _WAIT_FOR_RIVAL_S = 0.9
 _WAIT_FOR_HOVER_S = 0.5
+_NOBODY_S = 2.0  # with no strike this long after a gap, the race was run inside it
 
 
 @dataclass(frozen=True)
@@ -97,6 +98,18 @@ def judge_race(
         unseen_rival = any(0 < own - knock.t < 0.4 and knock.loudness > loudest / 3 for knock in knocks)
         return call([*down, *rivals[:1]], not rivals and not (loud and unseen_rival), None)
     return None
+
+
+def through_gaps(
+    slap: Event | None, ending: Ending, gaps: Sequence[tuple[float, float]], stops: list[Stop], now: float
+) -> Event | None:
+    """A hand may have come down unseen while frames were being lost, so no later one can be called first."""
+    lost = [(start, end) for start, end in gaps if end > ending.after + _LIFTS_S]
+    if slap and any(start < slap.t + _HEARD_TO_S for start, _ in lost):
+        return replace(slap, player=None, margin_ms=None, uncertainty_ms=None)
+    if not slap and lost and not _in_the_race(ending, stops) and now > lost[0][1] + _NOBODY_S:
+        return Event(t=lost[0][0], called_at=now, type=EventType.SLAP)
+    return slap
 
 
 def _in_the_race(ending: Ending, stops: list[Stop]) -> list[Stop]:

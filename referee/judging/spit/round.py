@@ -6,9 +6,11 @@ from itertools import pairwise
 from referee.judging.cards import Known
 from referee.judging.events import Event, EventType, Notice, breach, notice
 from referee.judging.landings import LANDS_BEFORE_SEEN_S
+from referee.judging.openings import Opening
 from referee.judging.spit.centre import Centre
 from referee.judging.spit.deal import DealJudge
 from referee.judging.spit.moves import MoveJudge
+from referee.judging.spit.openings import openings
 from referee.judging.spit.position import Position
 from referee.judging.spit.race import Ending
 from referee.judging.spit.rows import Row
@@ -29,6 +31,7 @@ _STILL_THE_LAST_S = 6.0  # a row that empties long after its last play was picke
 _LAST_CARD_HIDDEN_S = 0.9
 _SAME_MOMENT_S = 0.15
 _ROWS_SEEN_S = 3.0
+_SETTLES_S = 0.7
 
 
 class RoundJudge:
@@ -46,10 +49,10 @@ class RoundJudge:
         self._calls: list[Event] = []
         self._stalled_since: float | None = None
         self._stall_called = False
-        self._quiet_until = self._now = self._stirred = NEVER
+        self._quiet_until = self._now = self._stirred = self._blind = NEVER
 
     def judge(self, view: TableView) -> list[Event]:
-        self._now = view.t
+        self._now, self._blind = view.t, view.blind
         if not self.has_begun:
             self._wait_for_spit(view)
         if self.has_begun:
@@ -57,9 +60,8 @@ class RoundJudge:
                 row.depths = self._score.stockpiles(player) if self._fresh_deal else None
                 for move in row.update(view.rows[player], view.t):
                     self._moves.moved(row, move, view.t)
-            showing = [slot.showing for row in self._rows.values() for slot in row.slots.values() if slot.showing]
             standing = [card for card in self.centre_cards() if not card.must_go_back or card.unexplained]
-            self._calls += self._surplus.check([*showing, *standing], view.t)
+            self._calls += self._surplus.check([*self._showing(), *standing], view.t)
             self._centre.update(view)
             self._moves.update(view.t)
             self._spits.update(view.t)
@@ -79,6 +81,17 @@ class RoundJudge:
 
     def centre_cards(self) -> list[Known]:
         return [card for pile in self._centre.piles.values() for card in pile.cards]
+
+    def cards_in_play(self) -> list[Known]:
+        return [*self._showing(), *self._centre.tops.values()]
+
+    def openings(self) -> list[Opening]:
+        tops = {name: top for name, top in self._centre.tops.items() if not self._centre.piles[name].waiting}
+        table = Position(self._rules, self._rows, tops).table()
+        return [one for row in self._rows.values() for one in openings(self._rules, table, row, tops, self._now)]
+
+    def _showing(self) -> list[Known]:
+        return [slot.showing for row in self._rows.values() for slot in row.slots.values() if slot.showing]
 
     def cards_in_rows(self) -> dict[Player, int]:
         """A guess, unless the row is cleared."""
@@ -116,6 +129,8 @@ class RoundJudge:
             row.update(laid_out.rows[player], laid_out.t)
 
     def _call(self, event: Event) -> None:
+        if event.type == EventType.FOUL and event.t < self._blind + _SETTLES_S:
+            return  # what led up to it was not seen
         self._calls.append(event)
         if event.card and event.type != EventType.FOUL:
             self._stalled_since, self._stall_called, self._stirred = None, False, self._now

@@ -224,10 +224,12 @@ class Row:
         slots = [slot for slot in self.slots.values() if slot.showing or not slot.emptied]
         return not self.in_hand and all(s.top.seen > since and (s.showing or s.long_hidden < back_to) for s in slots)
 
+    def stocked(self) -> list[Slot]:
+        """A back that has never had a face on it may be the reserve, and is left out."""
+        return [slot for slot in self.slots.values() if slot.showing or (slot.top.shows == Shows.BACK and slot.history)]
+
     def stockpiles_seen(self, since: float) -> int:
-        """A back that has never had a face on it may be the reserve, and is not counted."""
-        held = [slot for slot in self.slots.values() if slot.showing or (slot.top.shows == Shows.BACK and slot.history)]
-        return sum(slot.top.seen > since for slot in held)
+        return sum(slot.top.seen > since for slot in self.stocked())
 
     def stockpiles(self, deepest: bool) -> tuple[Stockpile, ...]:
         """The row for the rules, with as many or as few face-down cards as there could be."""
@@ -236,10 +238,10 @@ class Row:
             Stockpile(
                 (None,) * (max if deepest else min)(hidden[slot]), tuple(c.card for c in (*slot.buried, slot.showing))
             )
-            for slot in self.slots.values()
             if slot.showing
+            else Stockpile((None,))
+            for slot in self.stocked()
         ]
-        piles += [Stockpile((None,)) for slot in self.slots.values() if slot.top.shows == Shows.BACK and slot.history]
         return (*piles, *[Stockpile()] * (self._stockpiles - len(piles)))
 
     def _face_down(self) -> dict[Slot, set[int]]:

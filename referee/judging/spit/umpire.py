@@ -7,8 +7,9 @@ import numpy as np
 from referee.judging.cards import Known
 from referee.judging.events import Event, EventType, Notice, notice
 from referee.judging.evidence import Contact, Evidence
+from referee.judging.openings import Opening
 from referee.judging.spit.early_slaps import EarlySlaps
-from referee.judging.spit.race import Choice, judge_race
+from referee.judging.spit.race import Choice, judge_race, through_gaps
 from referee.judging.spit.round import RoundJudge
 from referee.judging.spit.score import Score
 from referee.judging.spit.tally import UNKNOWN, Tally
@@ -50,7 +51,7 @@ class SpitUmpire:
     def __init__(self, rules: Rules, a_has: int | None = None) -> None:
         self.view: TableView | None = None
         self._rules, self._score = rules, Score(rules, a_has)
-        self._search, self._surplus = LayoutSearch(spit_layout), Surplus()
+        self.search, self._surplus = LayoutSearch(spit_layout), Surplus()
         self._round: _Round | None = None
         self._interrupted = False  # a round was under way when the table was lost
         self._old_table_seen: float | None = None  # between rounds: when the last one's cards last lay there
@@ -76,8 +77,14 @@ class SpitUmpire:
     def centre_cards(self) -> list[Known]:
         return self._round.judge.centre_cards() if self._round else []
 
+    def cards_in_play(self) -> list[Known]:
+        return self._round.judge.cards_in_play() if self._round else []
+
+    def openings(self) -> list[Opening]:
+        return self._round.judge.openings() if self._round and self.view else []
+
     def _look_for_table(self, sight: Sight, look: Look) -> list[Event]:
-        layout, score = self._search.look(sight, look), self._score
+        layout, score = self.search.look(sight, look), self._score
         if layout is None or not self._improves(layout, sight.t):
             return []
         calls = []
@@ -118,9 +125,11 @@ class SpitUmpire:
                 return []
             self._score.earlier, self._interrupted = judge.tally(), True
             return [notice(sight.t, Notice.LOST_TRACK, _LOST)]
+        if tracker.is_recovering:
+            return []
         calls = judge.judge(self.view)
         if judge.has_begun:
-            self._search.seats, self._old_table_seen = tracker.to_table, None
+            self.search.seats, self._old_table_seen = tracker.to_table, None
             calls += current.early_slaps.judge(judge, current.strikes, tracker, sight.t)
         if judge.ending:
             current.finish = self._score.finish(judge.tally(), judge.ending.finisher, judge.cards_in_rows())
@@ -136,7 +145,8 @@ class SpitUmpire:
         if has_race(self._rules, finish[0]):
             current.strikes.keep(sight, current.tracker.to_table)
             stops = current.strikes.stops(ending.after, current.tracker.piles)
-            if slap := judge_race(ending, stops, current.strikes.knocks, sight.t, current.locate):
+            slap = judge_race(ending, stops, current.strikes.heard(stops), sight.t, current.locate)
+            if slap := through_gaps(slap, ending, current.strikes.gaps, stops, sight.t):
                 return [slap, self._settle(finish, slap.player, slap.pile, slap.t, sight.t)]
         elif sight.look and (pile := current.choice.watch(ending, current.tracker.follow(sight, sight.look))):
             return [self._settle(finish, ending.finisher, pile, sight.t, sight.t)]

@@ -1,0 +1,137 @@
+"""Ticks each lesson off when the camera sees it done.
+
+The cards fall by chance, so after the first play the lesson shown is whichever the table has a use for.
+"""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+
+from referee._arrays import Quad
+from referee.coaching.dealing import Ghosts, rows_are_down
+from referee.coaching.hints import Hint, Mark, corners, hints
+from referee.coaching.lessons import Step, lessons
+from referee.judging.events import Event, EventType, Notice
+from referee.judging.openings import Do, Opening
+from referee.pipeline import Moment
+from referee.rules.cards import Pile, Player
+from referee.rules.house import Game, Rules
+from referee.tracking.views import Shows, TableView
+from referee.vision.coding import Kind
+from referee.vision.geometry import project
+
+_OPENING = (Step.DEAL, Step.TOPS, Step.SPIT, Step.PLAY)
+_LINGERS_S = 1.5  # a lesson stays up at least this long after its chance has gone
+
+
+@dataclass(frozen=True)
+class Progress:
+    step: Step | None  # None when the lessons are over
+    done: frozenset[Step]
+    is_due: bool  # the table has a use for it now
+
+
+class Tutor:
+    def __init__(self, rules: Rules, done: frozenset[Step] = frozenset()) -> None:
+        self._rules, self._ghosts = rules, Ghosts(rules)
+        self._steps, self._done = [lesson.step for lesson in lessons(rules)], set(done)
+        self._shown: tuple[Step | None, float] = None, 0  # and when it was last due
+        self._stalled = self._ended = False
+        self._ranks: dict[Pile | None, str] = {}
+        self._heights = Counter[Pile | None]()
+        self._shows: dict[tuple[Player, int], Shows] = {}
+        self._slap: list[Hint] = []
+        self._was_seen: TableView | None = None
+
+    def skip(self, step: Step) -> None:
+        self._done.add(step)
+
+    def watch(self, moment: Moment, openings: list[Opening]) -> tuple[Progress, list[Hint]]:
+        assert moment.sight.look
+        cards = [reading for reading in moment.sight.look.readings if reading.is_card and reading.clear > 0.7]
+        quads, faces = [card.quad for card in cards], [card.quad for card in cards if card.kind == Kind.FACE]
+        if self._rules.game == Game.SPIT:
+            self._done |= {
+                step for step, seen in ((Step.DEAL, quads), (Step.TOPS, faces)) if self._is_dealt(step, seen)
+            }
+        self._watch_rows(moment.table)
+        for call in moment.calls:
+            self._hear(call)
+        progress = self._progress(moment.frame.t, openings)
+        if progress.step == Step.DEAL:
+            return progress, self._ghosts.hints(moment.frame.picture.shape[1::-1], quads)
+        if progress.step == Step.TOPS:
+            rows = [card for card in cards if card.kind == Kind.BACK and _has_neighbour(card.quad, quads)]
+            return progress, [Hint(Mark.TURN_UP, "Turn up", corners(card.quad)) for card in rows]
+        if self._ended or not moment.table:
+            return progress, self._slap if progress.step else []
+        taught = [one for one in openings if _teaches(one) == progress.step and progress.step != Step.PLAY]
+        return progress, hints(taught or openings, list(Player), moment.table.to_picture)
+
+    def _is_dealt(self, step: Step, cards: list[Quad]) -> bool:
+        return step not in self._done and rows_are_down(self._rules, cards)
+
+    def _watch_rows(self, view: TableView | None) -> None:
+        shows = {(p, n): place.shows for p, row in (view.rows if view else {}).items() for n, place in enumerate(row)}
+        if Step.SPIT in self._done and any(
+            now == Shows.FACE and self._shows.get(slot) == Shows.BACK for slot, now in shows.items()
+        ):
+            self._done.add(Step.TURN_UP)
+        self._shows, self._was_seen = shows, view or self._was_seen
+
+    def _hear(self, call: Event) -> None:
+        if call.kind == Notice.FOUND_TABLE and self._rules.game == Game.SPEED:
+            self._done.add(Step.DEAL)
+        elif call.type == EventType.ROUND_START:
+            self._done |= {Step.DEAL, Step.TOPS, *[Step.STALEMATE] * self._stalled}
+            self._stalled, self._ended, self._heights = False, False, Counter()
+        elif call.type == EventType.SPIT:
+            again = self._stalled or (self._rules.game == Game.SPEED and Step.PLAY in self._done)
+            self._done |= {Step.DEAL, Step.TOPS, Step.SPIT, *[Step.STALEMATE] * again}
+            self._stalled = False
+        elif call.type == EventType.PLAY and call.card:
+            with_ace = "A" in (call.card.rank, self._ranks.get(call.pile))
+            self._done |= {*_OPENING, *[Step.ACE] * with_ace}
+        elif call.type == EventType.MOVE:
+            self._done.add(Step.SLOT)
+        elif call.type == EventType.STALEMATE or call.kind == Notice.NO_PLAY:
+            self._stalled = True
+        elif call.type == EventType.ROUND_END:
+            self._ended, self._slap = True, self._smaller_pile()
+        elif call.type in (EventType.SLAP, EventType.WIN) or (call.type == EventType.COUNT and call.evidence.chosen):
+            self._done.add(Step.END)
+        if call.card and call.pile:
+            self._ranks[call.pile] = "" if call.type == EventType.RETRACT else call.card.rank
+            self._heights[call.pile] += -1 if call.type == EventType.RETRACT else 1
+
+    def _smaller_pile(self) -> list[Hint]:
+        view = self._was_seen
+        top = view and view.centre[min(Pile, key=self._heights.__getitem__)].top
+        return [Hint(Mark.SLAP, "Smaller", corners(project(view.to_picture, top.quad)))] if view and top else []
+
+    def _progress(self, t: float, openings: list[Opening]) -> Progress:
+        left = [step for step in self._steps if step not in self._done]
+        if not left or Step.END in self._done:
+            return Progress(None, frozenset(self._done), False)
+        chances = {*map(_teaches, openings), *[Step.STALEMATE] * self._stalled}
+        due = [step for step in left if step in chances]
+        due = [Step.END] if self._ended else left[:1] if left[0] in _OPENING and not self._stalled else due
+        shown, due_at = self._shown
+        if shown not in left or (shown not in due and due and t > due_at + _LINGERS_S) or self._ended:
+            shown = (due or left)[0]
+        self._shown = shown, t if shown in due else due_at
+        return Progress(shown, frozenset(self._done), t <= self._shown[1] + _LINGERS_S)
+
+
+def _teaches(opening: Opening) -> Step:
+    if opening.do in (Do.PLAY, Do.FIT) and "A" in opening.ranks:
+        return Step.ACE
+    return {Do.TURN_UP: Step.TURN_UP, Do.MOVE: Step.SLOT}.get(opening.do, Step.PLAY)
+
+
+def _has_neighbour(card: Quad, cards: list[Quad]) -> bool:
+    """A stockpile has another beside it. A reserve, which stays face down, lies apart."""
+    across = card[1] - card[0]
+    beside = [card.mean(axis=0) + side * across * 1.3 for side in (-1, 1)]
+    return any(np.hypot(*(other.mean(axis=0) - at)) < np.hypot(*across) * 0.55 for other in cards for at in beside)

@@ -1,0 +1,1 @@
+"""Runs the pipeline on a thread of its own, for a screen that only shows what it says."""

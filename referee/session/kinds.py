@@ -1,0 +1,114 @@
+"""The three things that a session may be: a preview, a practice round or a match."""
+
+from collections.abc import Mapping
+from contextlib import closing
+from dataclasses import replace
+
+from referee.capture.feed import Feed
+from referee.capture.playback import Playback
+from referee.coaching.hints import hints
+from referee.coaching.lessons import Step
+from referee.coaching.tutor import Tutor
+from referee.judging.cards import Known
+from referee.judging.umpires import Umpire, umpire_for
+from referee.live import LiveMatch
+from referee.match.corrections import ChangeCard
+from referee.match.piles import top_call
+from referee.match.state import Call
+from referee.pipeline import Moment, referee_frames, see_frames
+from referee.rules.cards import Card, Player
+from referee.rules.house import Rules
+from referee.saved import SavedMatch, Store
+from referee.session.session import Moments, Session
+from referee.session.snapshot import Snapshot
+from referee.session.tap import Tap
+
+
+class Preview(Session):
+    """Reads the cards and advises on the camera, and makes no calls."""
+
+    def __init__(self, origin: Feed | Playback, rules: Rules, *, upside_down: bool = False) -> None:
+        super().__init__(Tap(origin, still=True, upside_down=upside_down), rules)
+        self._umpire = umpire_for(rules)
+
+    @property
+    def umpire(self) -> Umpire:
+        return self._umpire
+
+    def _moments(self) -> Moments:
+        with closing(see_frames(self.tap)) as moments:
+            for moment in moments:
+                if moment.sight.look:
+                    self._umpire.search.look(moment.sight, moment.sight.look)
+                yield moment, []
+
+
+class Practice(Session):
+    """The tutorial's round, which is refereed and not saved."""
+
+    def __init__(self, origin: Feed | Playback, rules: Rules) -> None:
+        super().__init__(Tap(origin), rules)
+        self._umpire, self._tutor = umpire_for(rules), Tutor(rules)
+
+    @property
+    def umpire(self) -> Umpire:
+        return self._umpire
+
+    def skip(self, step: Step) -> None:
+        self._jobs.put(lambda: self._tutor.skip(step))
+
+    def _moments(self) -> Moments:
+        with closing(referee_frames(self.tap, self._umpire)) as moments:
+            for moment in moments:
+                yield moment, [Call(None, event, event) for event in moment.calls]
+
+    def _looked(self, moment: Moment, snapshot: Snapshot) -> Snapshot:
+        progress, marks = self._tutor.watch(moment, self._umpire.openings())
+        return replace(snapshot, progress=progress, hints=tuple(marks))
+
+
+class Refereeing(Session):
+    """A match that is saved. With `resumed`, that match goes on, under its own rules and names."""
+
+    def __init__(
+        self,
+        origin: Feed | Playback,
+        rules: Rules,
+        names: Mapping[Player, str],
+        store: Store,
+        *,
+        cards: int | None = None,
+        resumed: SavedMatch | None = None,
+        upside_down: bool = False,
+    ) -> None:
+        super().__init__(tap := Tap(origin, upside_down=upside_down), resumed.rules if resumed else rules)
+        self.live = (
+            LiveMatch.resume(resumed, tap) if resumed else LiveMatch(tap, rules, cards=cards, names=names, store=store)
+        )
+        self.names = self.live._journal.setup.names
+        self.coached: frozenset[Player] = frozenset()
+        tap.hurry_until = (self.live._seen_until or float("-inf")) - self.live._sitting.offset
+
+    @property
+    def umpire(self) -> Umpire:
+        return self.live._scorer.umpire
+
+    def challenge(self, player: Player | None = None) -> Call:
+        call = self.live.challenge(player)
+        self._announce(call)
+        return call
+
+    def rename(self, known: Known, card: Card) -> None:
+        """A card in a row has no call to correct yet, so only the umpire is told."""
+        if (pile := known.pile or known.place) and (call := top_call(self.live.state().calls, pile)):
+            self.live.correct(ChangeCard(call, card))
+        self._jobs.put(lambda: known.rename(card))
+
+    def _moments(self) -> Moments:
+        return self.live._moments()
+
+    def _looked(self, moment: Moment, snapshot: Snapshot) -> Snapshot:
+        view = moment.table if self.coached else None
+        return replace(
+            snapshot, hints=tuple(hints(self.umpire.openings(), self.coached, view.to_picture)) if view else ()
+        )

@@ -1,0 +1,62 @@
+"""One run of frames from a camera, a phone or a video, which can be paused and stopped."""
+
+import threading
+import time
+from collections.abc import Callable, Generator
+from contextlib import closing
+from dataclasses import replace
+
+from referee._arrays import Image
+from referee.capture.feed import Feed
+from referee.capture.frames import Frame, turned
+from referee.capture.playback import Playback
+
+_ECHO_S = 0.2  # from the loudspeaker, through the microphone's buffer, to the referee
+
+
+class Tap:
+    """A `Source`. A live run's clock starts at 0."""
+
+    duration: float | None = None
+
+    def __init__(self, origin: Feed | Playback, *, still: bool = False, upside_down: bool = False) -> None:
+        video = origin.video if isinstance(origin, Playback) else None
+        self.name = origin.name if isinstance(origin, Feed) else origin.video.name
+        self.start, self.path = (video.start, video.path) if video else (0.0, None)
+        self.is_paused = False
+        self.stopped = threading.Event()
+        self.hurry_until = float("-inf")
+        self.between_frames: Callable[[Image | None], None] = lambda _: None  # given any picture that is passed over
+        self._origin, self._still, self._degrees = origin, still, 180 * upside_down
+        self._hushed_until = float("-inf")
+
+    def hush(self, seconds: float) -> None:
+        """The referee's own sounds are playing."""
+        self._hushed_until = max(self._hushed_until, time.perf_counter() + seconds + _ECHO_S)
+
+    def frames(self) -> Generator[Frame, None, None]:
+        origin = self._origin
+        with closing(self._live(origin) if isinstance(origin, Feed) else self._played(origin)) as frames:
+            for frame in frames:
+                yield replace(frame, picture=turned(frame.picture, self._degrees))
+
+    def _live(self, feed: Feed) -> Generator[Frame, None, None]:
+        began = None
+        while not self.stopped.is_set():
+            frame = feed.take()
+            self.between_frames(turned(frame.picture, self._degrees) if frame and self.is_paused else None)
+            if frame and not self.is_paused:
+                began = frame.t if began is None else began
+                if time.perf_counter() < self._hushed_until:
+                    frame = replace(frame, sound=tuple(replace(sound, ours=True) for sound in frame.sound))
+                yield frame.later(-began)
+
+    def _played(self, playback: Playback) -> Generator[Frame, None, None]:
+        with closing(playback.still() if self._still else playback.frames(self.hurry_until)) as frames:
+            for frame in frames:
+                self.between_frames(None)
+                while self.is_paused and not self.stopped.wait(0.05):
+                    self.between_frames(None)
+                if self.stopped.is_set():
+                    return
+                yield frame
