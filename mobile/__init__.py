@@ -1,1 +1,1 @@
-"""Reserved for the tablet app and the phone page, which will show calls and make none. Nothing is here yet."""
+"""The tablet app, the phone page and Android packaging. They show calls and make none. All of it is private."""

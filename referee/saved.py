@@ -19,7 +19,7 @@ from referee.judging.events import EventType
 from referee.match.checks import checked
 from referee.match.corrections import Correction
 from referee.match.fold import Fold
-from referee.match.log import Entry, Setup
+from referee.match.log import Entry, Setup, Sitting
 from referee.match.state import Call, MatchState
 from referee.record import logs
 from referee.record.clips import Clip
@@ -135,6 +135,11 @@ class SavedMatch:
     def _entries(self) -> list[Entry]:
         with self._database.reading() as reader:
             return logs.read_entries(self._database, reader, self.number)
+
+    def _video(self) -> Path | None:
+        """The file that it was last refereed from."""
+        files = [entry.file for entry in self._entries() if isinstance(entry, Sitting)]
+        return Path(files[-1]) if files and files[-1] else None
 
     def _replay(self, call: Call, shelved: list[Shelved]) -> Replay:
         clip, event = Clip.load(self._shelf.path(self._clip_of(call, shelved).number)), call.event

@@ -13,6 +13,8 @@ from referee.errors import RefereeError
 
 _WIDTH, _HEIGHT = 1280, 720
 _RETRY_S = 1.0
+_NOT_FOUND = "No camera was found. Plug one in, or close any other app that is using it."
+_STOPPED = "The camera has stopped. Check its cable."
 _IN_USE = threading.Lock()  # a camera that is being let go of cannot be opened again yet
 
 
@@ -23,11 +25,17 @@ class Camera:
 
     def __init__(self, number: int, *, microphone: bool = False) -> None:
         self.name, self._number, self._microphone = f"camera {number}", number, microphone
+        self._stopped = threading.Event()
 
     def frames(self) -> Generator[Frame, None, None]:
         """Raises `RefereeError` when the picture stops."""
-        feed = Feed(self.name)
-        grabber = threading.Thread(target=self._grab, args=(feed,), daemon=True)
+        feed, stopped = Feed(), threading.Event()
+        if (device := self._open()) is None:
+            raise RefereeError(
+                f"There is no {self.name}. Plug it in, close other apps that use it, "
+                "or try another number (0 is the first)."
+            )
+        grabber = threading.Thread(target=self._grab, args=(device, feed, stopped), daemon=True)
         grabber.start()
         try:
             while True:
@@ -35,23 +43,29 @@ class Camera:
                 if frame := feed.take():
                     yield frame
                 elif not was_running:
-                    raise RefereeError(feed.trouble)
+                    raise RefereeError(f"The picture from {self.name} stopped. Check its cable and start again.")
         finally:
-            feed.close()
+            stopped.set()
             grabber.join(2)
 
-    def feed(self) -> Feed:
-        """Opens it again whenever it is unplugged, until the feed is closed."""
-        feed = Feed(self.name)
+    def supply(self, feed: Feed) -> None:
+        """Keeps the feed going until `stop`, opening the camera again whenever it is unplugged."""
+        self.stop()
+        self._stopped = stopped = threading.Event()
 
         def keep_trying() -> None:
-            while not feed.closed.is_set():
+            while not stopped.is_set():
                 with _IN_USE:
-                    self._grab(feed)
-                feed.closed.wait(_RETRY_S)
+                    if device := None if stopped.is_set() else self._open():
+                        self._grab(device, feed, stopped)
+                    if not stopped.is_set():
+                        feed.trouble = _STOPPED if device else feed.trouble or _NOT_FOUND
+                stopped.wait(_RETRY_S)
 
-        threading.Thread(target=keep_trying, daemon=True).start()
-        return feed
+        threading.Thread(target=keep_trying, name="camera", daemon=True).start()
+
+    def stop(self) -> None:
+        self._stopped.set()
 
     def _open(self) -> cv2.VideoCapture | None:
         device = cv2.VideoCapture(self._number) if 0 <= self._number < 100 else None  # 100 up selects a back end
@@ -65,22 +79,15 @@ class Camera:
     def _clockwise(self) -> int:
         return 0
 
-    def _grab(self, feed: Feed) -> None:
-        if (device := self._open()) is None:
-            feed.trouble = feed.trouble or (
-                f"There is no {self.name}. Plug it in, close other apps that use it, "
-                "or try another number (0 is the first)."
-            )
-            return
+    def _grab(self, device: cv2.VideoCapture, feed: Feed, stopped: threading.Event) -> None:
         try:
             with listening(feed) if self._microphone else nullcontext():
-                while not feed.closed.is_set() and device.grab():
+                while not stopped.is_set() and device.grab():
                     t = feed.now()  # before decoding, whose time varies
                     whole, picture = device.retrieve()
                     if whole:
                         feed.put(t, turned(picture, self._clockwise()))
         finally:
-            feed.trouble = f"The picture from {self.name} stopped. Check its cable."
             device.release()
 
 

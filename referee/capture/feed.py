@@ -14,10 +14,8 @@ _UNHEARD = 200  # pieces of sound, kept while no picture comes
 class Feed:
     """One thread puts and another takes. Times are seconds since the feed was made."""
 
-    def __init__(self, name: str) -> None:
-        self.name = name
+    def __init__(self) -> None:
         self.trouble: str | None = None  # why no pictures are coming
-        self.closed = threading.Event()
         self._began = time.perf_counter()
         self._pictures = deque[tuple[float, Image]](maxlen=_BACKLOG)
         self._sounds = deque[Sound](maxlen=_UNHEARD)
@@ -45,5 +43,8 @@ class Feed:
             self._sounds.clear()
             return Frame(*self._pictures.popleft(), heard, len(self._pictures))
 
-    def close(self) -> None:
-        self.closed.set()
+    def clear(self) -> None:
+        """Forgets what came while nobody was taking."""
+        with self._arrival:
+            self._pictures.clear()
+            self._sounds.clear()

@@ -10,18 +10,18 @@ import cv2
 import typer
 
 from referee.bundled import DEMO_CLIP
-from referee.cli import correcting, matches, sharing
+from referee.cli import correcting, matches, screens, sharing
 from referee.cli import rules as flags
 from referee.cli.output import Json, complain, messages, results
 from referee.cli.reading import read_photos
-from referee.cli.watching import watch_and_save, watch_source
+from referee.cli.watching import file_or_camera, resumable, watch_and_save, watch_source
 from referee.errors import RefereeError
 from referee.live import LiveMatch
 from referee.rules.cards import Player
 from referee.rules.house import Game, Rules
 from referee.saved import Store
 
-app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
 _VideoOut = Annotated[Path | None, typer.Option("--out", help="Write an annotated video (.mp4, .mov or .mkv) here.")]
 
@@ -32,11 +32,14 @@ def _print_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
+@app.callback(invoke_without_command=True)
 def options(
+    context: typer.Context,
     _: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
 ) -> None:
-    """A camera referee for the card game Spit. Try `spit-referee demo`."""
+    """A camera referee for the card game Spit. With no command, it opens the app."""
+    if context.invoked_subcommand is None:
+        screens.open_app_or_help(context)
 
 
 @app.command()
@@ -71,14 +74,11 @@ def watch(
 ) -> None:
     """Referee a match from a video file or a camera. Ctrl-C stops it."""
     in_force = flags.chosen(file, locals())
-    is_camera = source.isdecimal() and len(source) < 6 and not Path(source).is_file()
-    where, names = int(source) if is_camera else Path(source), {Player.A: name_a, Player.B: name_b}
+    where, names = file_or_camera(source), {Player.A: name_a, Player.B: name_b}
     if resume is not None:
-        match = Store().match(resume)
-        if in_force not in (Rules(), match.rules) or cards or name_a or name_b or save is False:
-            raise RefereeError("A resumed match keeps its rules, names and count, and is saved. Give --resume alone.")
+        match = resumable(Store(), resume, in_force, bool(cards or name_a or name_b or save is False))
         watch_and_save(where, LiveMatch.resume(match, where, microphone=microphone), match.rules.game, out, as_json)
-    elif is_camera if save is None else save:
+    elif isinstance(where, int) if save is None else save:
         live = LiveMatch(where, in_force, cards=cards, names=names, microphone=microphone)
         watch_and_save(where, live, in_force.game, out, as_json)
     elif name_a or name_b:
@@ -132,6 +132,8 @@ def demo(
         watch_source(DEMO_CLIP, Rules(), None, out, as_json)
 
 
+app.command("app")(screens.open_app)
+app.command()(screens.phone)
 app.add_typer(matches.app, name="matches")
 app.add_typer(correcting.app, name="correct")
 app.command()(sharing.replay)

@@ -12,7 +12,7 @@ from referee.errors import RefereeError
 from referee.judging.events import EventType
 from referee.record.recorder import CLIPPED
 from referee.saved import Store
-from referee.share.exports import file_name
+from referee.share.exports import file_name, unused
 
 _Call = Annotated[int | None, typer.Argument(metavar="[CALL]", help="Its number, from `spit-referee matches show`.")]
 
@@ -53,10 +53,6 @@ def export(
     """Write a match's report, or one call as a video or a picture."""
     match = Store().match(number)
     if out is None or out.is_dir():
-        first = out = (out or Path()) / file_name(match, call, ".html" if call is None else ".mp4")
-        copies = 1
-        while out.exists():  # only a name that the user gave is written over
-            copies += 1
-            out = first.with_stem(f"{first.stem}-{copies}")
+        out = unused((out or Path()) / file_name(match, call, ".html" if call is None else ".mp4"))
     match.export(out, call)
     results.print(f"Wrote {out}")

@@ -21,9 +21,28 @@ from referee.pipeline import Moment, open_source, referee_frames
 from referee.replay.drawing import draw_round
 from referee.rules.house import Game, Rules
 from referee.rules.reference import NAMES
+from referee.saved import SavedMatch, Store
 from referee.share.files import VIDEO_TYPES, VideoWriter, check_target
 
 _ADVISE_AFTER_S = 8.0
+
+
+def file_or_camera(source: str) -> Path | int:
+    return int(source) if source.isdecimal() and len(source) < 6 and not Path(source).is_file() else Path(source)
+
+
+def resumable(store: Store, number: int, rules: Rules, has_other_terms: bool) -> SavedMatch:
+    match = store.match(number)
+    if rules not in (Rules(), match.rules) or has_other_terms:
+        raise RefereeError("A resumed match keeps its rules, names and count, and is saved. Give --resume alone.")
+    return match
+
+
+def show_warnings() -> None:
+    warnings.simplefilter("ignore")
+    for ours in (DamagedVideoWarning, RecordingWarning):
+        warnings.simplefilter("always", ours)
+    warnings.showwarning = lambda message, *_, **__: complain(f"Warning: {message}")
 
 
 def watch_source(
@@ -81,10 +100,7 @@ def _watch(
     advised, cards_seen, followed = False, False, False
     with ExitStack() as stack:
         stack.enter_context(warnings.catch_warnings())
-        warnings.simplefilter("ignore")
-        for ours in (DamagedVideoWarning, RecordingWarning):
-            warnings.simplefilter("always", ours)
-        warnings.showwarning = lambda message, *_, **__: complain(f"Warning: {message}")
+        show_warnings()
         writer = stack.enter_context(closing(VideoWriter(out))) if out else None
         stack.enter_context(suppress(KeyboardInterrupt))  # Ctrl-C is how a live match is ended
         for moment in _with_progress(source, moments, stack):

@@ -24,13 +24,13 @@ class Ghosts:
 
     def __init__(self, rules: Rules) -> None:
         self._card: tuple[float, bool] | None = None  # its width, and whether it lies across the picture
-        self._places = {
+        self._places: list[tuple[float, float, str]] = {
             Game.SPIT: [
                 (side * (n - (rules.stockpiles - 1) / 2) * _PITCH, side * _ROW_Y, counted(n + 1, "card"))
                 for side in (1, -1)
                 for n in range(rules.stockpiles)
             ],
-            Game.SPEED: [((n - 1.5) * 1.7, 0, counted(cards, "card")) for n, cards in enumerate((5, 1, 1, 5))],
+            Game.SPEED: [((n - 1.5) * 1.7, 0.0, counted(cards, "card")) for n, cards in enumerate((5, 1, 1, 5))],
             Game.CALIFORNIA: [(x, y, "1 card") for y in (0.95, -0.95) for x in (-0.75, 0.75)],
         }[rules.game]
 

@@ -58,7 +58,7 @@ def _one_up_or_down(rules: Rules, what: str) -> list[Lesson]:
         Lesson(
             Step.PLAY,
             "Play one up or down",
-            f"Lay {what} on a centre pile if it is one higher or lower{same} than the top. {colour} There are no turns!",
+            f"Lay {what} on a centre pile if it is one higher or lower{same} than the top. {colour} No turns!",
             play,
         ),
         Lesson(Step.ACE, "The ace", joins or "The ace joins both ends: it is next to the two and the king.", ace),
@@ -81,7 +81,7 @@ def _spit(rules: Rules) -> list[Lesson]:
         Lesson(
             Step.DEAL,
             "Deal the piles",
-            f"Take {EVEN} cards each. Lay a row of {count} face-down piles, of {sizes} cards. The rest is your reserve.",
+            f"Take {EVEN} cards each. Deal a row of face-down piles of {sizes} cards. The rest is your reserve.",
             dealing.say(sizes),
         ),
         Lesson(Step.TOPS, "Turn the tops up", "Turn up the top card of each of your piles.", turning),

@@ -41,6 +41,7 @@ class Notice(StrEnum):
     RECOUNT = "recount"
 
 
+FOLLOWING = "and am following from here"  # tells a table found in mid-play from a fresh deal
 _ALWAYS = {
     EventType.ILLEGAL: ("on",),
     EventType.ROUND_END: ("player",),

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from referee.judging.cards import Known, chance_it_fits
-from referee.judging.events import Event, EventType, Notice, holdings, notice
+from referee.judging.events import FOLLOWING, Event, EventType, Notice, holdings, notice
 from referee.judging.heaps import Arrival, Heap
 from referee.judging.openings import Do, Opening, is_plain
 from referee.judging.standing import Standing
@@ -82,7 +82,7 @@ class SpeedUmpire:
             self._dealt = dict.fromkeys(Player, CARDS_EACH)
         self._joining = not layout.fresh_deal
         self._estimate |= self._joining
-        state = "ready for the first cards" if layout.fresh_deal else "and am following from here"
+        state = "ready for the first cards" if layout.fresh_deal else FOLLOWING
         return [notice(t, Notice.FOUND_TABLE, f"I can see the table, {state}.")]
 
     def _follow(self, view: TableView) -> list[Event]:

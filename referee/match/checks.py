@@ -16,10 +16,10 @@ from referee.rules.cards import DECK, Player
 from referee.rules.house import Game
 
 ADDABLE = (*LAID[:2], EventType.SPIT, EventType.RETRACT, EventType.FOUL, EventType.STALEMATE, EventType.WIN)
-_LONGEST_NAME, _LONGEST_REASON = 40, 200
+LONGEST_NAME, _LONGEST_REASON = 40, 200
 
 
-def checked_text(text: str, what: str, longest: int = _LONGEST_NAME) -> str:
+def checked_text(text: str, what: str, longest: int = LONGEST_NAME) -> str:
     """Any script is welcome. Control characters are not, since they would act on a terminal."""
     text = unicodedata.normalize("NFC", text).strip()
     if any(unicodedata.category(letter) in ("Cc", "Cs", "Zl", "Zp") for letter in text):

@@ -12,9 +12,9 @@ from referee.coaching.tutor import Tutor
 from referee.judging.cards import Known
 from referee.judging.umpires import Umpire, umpire_for
 from referee.live import LiveMatch
-from referee.match.corrections import ChangeCard
+from referee.match.corrections import ChangeCard, Correction
 from referee.match.piles import top_call
-from referee.match.state import Call
+from referee.match.state import Call, MatchState
 from referee.pipeline import Moment, referee_frames, see_frames
 from referee.rules.cards import Card, Player
 from referee.rules.house import Rules
@@ -85,6 +85,8 @@ class Refereeing(Session):
         self.live = (
             LiveMatch.resume(resumed, tap) if resumed else LiveMatch(tap, rules, cards=cards, names=names, store=store)
         )
+        self._store = store
+        self._final: MatchState | None = None
         self.names = self.live._journal.setup.names
         self.coached: frozenset[Player] = frozenset()
         tap.hurry_until = (self.live._seen_until or float("-inf")) - self.live._sitting.offset
@@ -93,6 +95,16 @@ class Refereeing(Session):
     def umpire(self) -> Umpire:
         return self.live._scorer.umpire
 
+    def state(self) -> MatchState:
+        return self._final or self.live.state()
+
+    def correct(self, correction: Correction) -> MatchState:
+        """Also after a video has ended."""
+        if self.live._over and self.live.number:
+            self._final = self._store.match(self.live.number).correct(correction)
+            return self._final
+        return self.live.correct(correction)
+
     def challenge(self, player: Player | None = None) -> Call:
         call = self.live.challenge(player)
         self._announce(call)
@@ -100,8 +112,8 @@ class Refereeing(Session):
 
     def rename(self, known: Known, card: Card) -> None:
         """A card in a row has no call to correct yet, so only the umpire is told."""
-        if (pile := known.pile or known.place) and (call := top_call(self.live.state().calls, pile)):
-            self.live.correct(ChangeCard(call, card))
+        if (pile := known.pile or known.place) and (call := top_call(self.state().calls, pile)):
+            self.correct(ChangeCard(call, card))
         self._jobs.put(lambda: known.rename(card))
 
     def _moments(self) -> Moments:

@@ -21,13 +21,13 @@ class Tap:
 
     def __init__(self, origin: Feed | Playback, *, still: bool = False, upside_down: bool = False) -> None:
         video = origin.video if isinstance(origin, Playback) else None
-        self.name = origin.name if isinstance(origin, Feed) else origin.video.name
+        self.name = video.name if video else "the camera"
         self.start, self.path = (video.start, video.path) if video else (0.0, None)
         self.is_paused = False
         self.stopped = threading.Event()
         self.hurry_until = float("-inf")
         self.between_frames: Callable[[Image | None], None] = lambda _: None  # given any picture that is passed over
-        self._origin, self._still, self._degrees = origin, still, 180 * upside_down
+        self.origin, self._still, self._degrees = origin, still, 180 * upside_down
         self._hushed_until = float("-inf")
 
     def hush(self, seconds: float) -> None:
@@ -35,13 +35,14 @@ class Tap:
         self._hushed_until = max(self._hushed_until, time.perf_counter() + seconds + _ECHO_S)
 
     def frames(self) -> Generator[Frame, None, None]:
-        origin = self._origin
+        origin = self.origin
         with closing(self._live(origin) if isinstance(origin, Feed) else self._played(origin)) as frames:
             for frame in frames:
                 yield replace(frame, picture=turned(frame.picture, self._degrees))
 
     def _live(self, feed: Feed) -> Generator[Frame, None, None]:
         began = None
+        feed.clear()
         while not self.stopped.is_set():
             frame = feed.take()
             self.between_frames(turned(frame.picture, self._degrees) if frame and self.is_paused else None)

@@ -2,9 +2,11 @@
 
 import json
 import re
+from itertools import chain, count
 from pathlib import Path
 
 from referee.errors import RefereeError
+from referee.replay.replay import Replay
 from referee.rules.cards import Player
 from referee.saved import SavedMatch
 from referee.share.files import check_target, replacing, save_picture
@@ -14,22 +16,35 @@ _NAME_BYTES = 60
 
 
 def export(match: SavedMatch, path: Path, call: int | None) -> None:
-    from referee.share import moments, pages  # Pillow and Jinja would slow the start of every command
+    from referee.share import pages  # Pillow and Jinja would slow the start of every command
 
     kind = path.suffix.lower()
     if call is None and kind in MOMENT_TYPES and kind not in MATCH_TYPES:
         raise RefereeError(f"A {kind} shows one call. Give the call's number too.")
     check_target(path, MATCH_TYPES if call is None else MOMENT_TYPES, [])
-    replay = None if call is None else match.replay(call)
+    if call is not None:
+        export_moment(match.replay(call), path)
+        return
     with replacing(path) as draft:
-        if replay is None:
-            draft.write_text(pages.report(match) if kind == ".html" else json_lines(match), "utf-8")
-        elif kind == ".mp4":
+        draft.write_text(pages.report(match) if kind == ".html" else json_lines(match), "utf-8")
+
+
+def export_moment(replay: Replay, path: Path) -> None:
+    from referee.share import moments, pages
+
+    with replacing(path) as draft:
+        if path.suffix.lower() == ".mp4":
             moments.write_video(replay, draft)
-        elif kind == ".png":
+        elif path.suffix.lower() == ".png":
             save_picture(draft, moments.still(replay))
         else:
             draft.write_text(pages.player(replay), "utf-8")
+
+
+def unused(path: Path) -> Path:
+    """Only a name that the user gave is written over."""
+    names = chain([path], (path.with_stem(f"{path.stem}-{copy}") for copy in count(2)))
+    return next(name for name in names if not name.exists())
 
 
 def json_lines(match: SavedMatch) -> str:

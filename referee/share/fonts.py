@@ -34,6 +34,10 @@ def font_for(letter: str) -> Path | None:
     return next((path for path in _candidates() if has_letter(path, letter)), None)
 
 
+def font_for_all(text: str) -> Path | None:
+    return next((path for path in _candidates() if all(has_letter(path, letter) for letter in reversed(text))), None)
+
+
 def can_draw(text: str) -> bool:
     """Scripts that join or reorder their letters need Pillow's Raqm, which some systems lack."""
     shaped = any(unicodedata.bidirectional(c) in ("R", "AL") or unicodedata.category(c) in ("Mn", "Mc") for c in text)

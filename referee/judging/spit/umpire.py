@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from referee.judging.cards import Known
-from referee.judging.events import Event, EventType, Notice, notice
+from referee.judging.events import FOLLOWING, Event, EventType, Notice, notice
 from referee.judging.evidence import Contact, Evidence
 from referee.judging.openings import Opening
 from referee.judging.spit.early_slaps import EarlySlaps
@@ -90,7 +90,7 @@ class SpitUmpire:
         calls = []
         if not layout.fresh_deal:
             score.join_late()
-            joined = notice(sight.t, Notice.FOUND_TABLE, "I can see the table, and am following from here.")
+            joined = notice(sight.t, Notice.FOUND_TABLE, f"I can see the table, {FOLLOWING}.")
             calls.append(replace(joined, evidence=Evidence(doubt=UNKNOWN)))
         elif self._interrupted:
             score.skip_round()

@@ -1,0 +1,1 @@
+"""Android: its camera, voice and storage, and the files that buildozer packs."""

@@ -1,0 +1,1 @@
+<queries><intent><action android:name="android.intent.action.TTS_SERVICE"/></intent></queries>

@@ -1,0 +1,137 @@
+"""How each call is shown and said, on the tablet and on a phone alike."""
+
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from mobile.words import Names, spelled_out, who
+from referee.coaching.mistakes import explain
+from referee.judging.events import FOLLOWING, Event, EventType, Notice
+from referee.rules.cards import Player
+from referee.rules.house import Game, Rules
+from referee.rules.names import rank_name
+from referee.rules.verdicts import Breach
+
+
+class Kind(StrEnum):
+    """Each has its own chime, icon and colour."""
+
+    FOUL = "foul"
+    TOO_LATE = "too_late"
+    STALEMATE = "stalemate"
+    READY = "ready"
+    ROUND_END = "round_end"
+    SLAP = "slap"
+    TOO_CLOSE = "too_close"
+    COUNT = "count"
+    WIN = "win"
+    PUT_RIGHT = "put_right"
+    NOTICE = "notice"
+    UNSEEN = "unseen"
+    CHALLENGE = "challenge"
+
+
+@dataclass(frozen=True)
+class Announcement:
+    kind: Kind
+    headline: str
+    detail: str
+    speech: str
+    countdown: tuple[str, ...] = ()
+    waits: bool = False  # for whatever is being said; the others cut in
+
+
+_FOULS: dict[object, str] = {
+    Breach.STACKING: "Stacking",
+    Breach.TOO_MANY_STOCKPILES: "Too many piles",
+    Breach.WRONG_DEAL: "Wrong deal",
+    Breach.SPIT_ALONE: "Spitting alone",
+    Breach.EARLY_SLAP: "Early slap",
+    Breach.SEVERAL_CARDS: "One card at a time",
+    Breach.EMPTY_PILE: "No pile there",
+    Breach.NO_MATCH: "No match",
+}
+_NOTICES: dict[object, tuple[Kind, str]] = {
+    Notice.LOST_TRACK: (Kind.UNSEEN, "I cannot see"),
+    Notice.UNSURE: (Kind.UNSEEN, "No call"),
+    Notice.NO_PLAY: (Kind.NOTICE, "No card to play"),
+    Notice.STILL_A_MOVE: (Kind.NOTICE, "Still a move"),
+    Notice.RECOUNT: (Kind.COUNT, "Recount"),
+    Breach.MISSED_PLAY: (Kind.NOTICE, "Missed a move"),
+    Breach.TWO_HANDS: (Kind.NOTICE, "One hand only"),
+}
+
+
+def announce(event: Event, names: Names, rules: Rules, *, coached: bool = False) -> Announcement | None:
+    """None for a legal card, since three of those may fall in a second."""
+    said = _plainly(event, names, rules)
+    if said and coached and (why := explain(event, rules)):
+        return replace(said, detail=f"{said.detail} {why}", speech=f"{said.speech} {why}")
+    return said
+
+
+def ends_countdown(event: Event) -> bool:
+    """The players have gone ahead by themselves."""
+    return event.type in (EventType.SPIT, EventType.PLAY)
+
+
+def _plainly(event: Event, names: Names, rules: Rules) -> Announcement | None:
+    name = who(names, event.player) if event.player else ""
+    remedy = spelled_out(event.remedy or "", names)
+    match event.type:
+        case EventType.ILLEGAL | EventType.FOUL:
+            what = _the_foul(event)
+            detail = f"{what}. Take it back." if event.type == EventType.ILLEGAL else f"{what}. {remedy}"
+            return Announcement(Kind.FOUL, f"Foul: {name}", detail, f"Foul, {name}. {detail}")
+        case EventType.TOO_LATE:
+            return Announcement(Kind.TOO_LATE, f"Too late: {name}", f"No foul. {remedy}", f"Too late, {name}. {remedy}")
+        case EventType.STALEMATE if rules.game == Game.SPIT:
+            return Announcement(Kind.STALEMATE, "Stalemate", "Nobody can move.", "Stalemate.", _countdown(rules))
+        case EventType.STALEMATE:
+            return Announcement(Kind.STALEMATE, "No match", remedy, f"No match. {remedy}")
+        case EventType.ROUND_END:
+            # One word, because the microphone is not trusted while the referee speaks.
+            is_race = remedy.startswith("Slap")
+            headline = "Slap!" if is_race else f"{name} is out"
+            detail = f"{name} is out. {remedy}" if name and is_race else remedy
+            return Announcement(Kind.ROUND_END, headline, detail, headline if is_race else f"{headline}. {remedy}")
+        case EventType.SLAP if event.player:
+            margin = f"By {event.margin_ms} ms." if event.margin_ms else ""
+            return Announcement(Kind.SLAP, f"{name} first!", margin, f"{name} slapped first.")
+        case EventType.SLAP:
+            return Announcement(Kind.TOO_CLOSE, "Too close to call", "Watch the replay.", "Too close to call.")
+        case EventType.COUNT if event.deals and event.cards:
+            about, takes = "about " * bool(event.estimate), f"{name} takes the {event.pile} pile."
+            counts = " ".join(f"{who(names, player)} has {about}{event.cards[player]}." for player in Player)
+            return Announcement(Kind.COUNT, takes, counts, f"{takes} {counts}", waits=True)
+        case EventType.WIN:
+            wins = f"{name} seems to have won" if event.estimate else f"{name} wins!"
+            return Announcement(Kind.WIN, wins, "Count your cards." * bool(event.estimate), wins, waits=True)
+        case EventType.CHALLENGE:
+            return Announcement(Kind.CHALLENGE, "Challenge", "", "Challenge.")
+        case EventType.NOTICE:
+            return _notice(event, names, rules)
+    return None
+
+
+def _the_foul(event: Event) -> str:
+    if event.card and event.on and event.kind in (Breach.WRONG_RANK, Breach.WRONG_COLOUR):
+        cards = f"{rank_name(event.card.rank).capitalize()} on {rank_name(event.on.rank)}"
+        return cards + ", the same colour" * (event.kind == Breach.WRONG_COLOUR)
+    return _FOULS.get(event.kind, "Against the rules")
+
+
+def _notice(event: Event, names: Names, rules: Rules) -> Announcement:
+    text = spelled_out(str(event), names)
+    if event.kind == Notice.FOUND_TABLE and rules.game != Game.CALIFORNIA and FOLLOWING not in text:
+        return Announcement(Kind.READY, "Ready?", "I can see the deal.", "Ready?", _countdown(rules), waits=True)
+    if event.kind == Notice.FOUND_TABLE:
+        return Announcement(Kind.PUT_RIGHT, "Play on", text, "I can see the table. Play on.")
+    if event.kind == Notice.PUT_RIGHT:
+        return Announcement(Kind.PUT_RIGHT, "Play on", "That puts it right.", "Play on.")
+    kind, headline = _NOTICES.get(event.kind, (Kind.NOTICE, "Check the deal"))
+    speech = "I missed that card. Play on." if event.kind == Notice.UNSURE and (event.pile or event.place) else text
+    return Announcement(kind, headline, text, speech, waits=True)
+
+
+def _countdown(rules: Rules) -> tuple[str, ...]:
+    return "One", "Two", "Three", "Spit!" if rules.game == Game.SPIT else "Go!"

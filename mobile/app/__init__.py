@@ -1,0 +1,1 @@
+"""The Kivy app. Start it through `mobile.launch`, which configures Kivy first."""

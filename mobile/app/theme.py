@@ -1,0 +1,88 @@
+"""Colours, sizes and fonts."""
+
+from enum import Enum, auto
+from functools import cache
+from pathlib import Path
+
+from kivy import kivy_data_dir
+from kivy.core.window import Window
+from kivy.metrics import dp
+from kivy.utils import get_color_from_hex
+
+from mobile.announcements import Kind
+from mobile.device import has
+from referee.rules.cards import Player
+
+Colour = tuple[float, ...]
+
+
+def _hex(code: str) -> Colour:
+    return tuple(get_color_from_hex(code))
+
+
+NIGHT, PANEL, RAISED, LINE = map(_hex, ("0c1a1e", "15292f", "22404a", "3a5f6b"))
+INK, SOFT, DARK_INK, PAPER = map(_hex, ("f5f8f6", "a9c0c4", "15201f", "fffdf7"))
+GOLD, GREEN, RED, FELT = map(_hex, ("ffc94a", "3fd68b", "c92f38", "14543f"))
+DEEP_GREEN, BLUE, SLATE, ROSE, SKIN = map(_hex, ("0f7a4b", "1c5fc0", "34505b", "ff9b9b", "d9a279"))
+CLEAR = (0.0, 0.0, 0.0, 0.0)
+PLAYERS = {Player.A: _hex("6db6ff"), Player.B: _hex("ff9d5c")}
+
+# The icon, the ground and the ink of each kind of banner.
+BANNERS = {
+    Kind.FOUL: ("foul", RED, INK),
+    Kind.TOO_LATE: ("undo", GOLD, DARK_INK),
+    Kind.STALEMATE: ("stalemate", GOLD, DARK_INK),
+    Kind.READY: ("ready", BLUE, INK),
+    Kind.ROUND_END: ("slap", BLUE, INK),
+    Kind.SLAP: ("slap", DEEP_GREEN, INK),
+    Kind.TOO_CLOSE: ("photo_finish", GOLD, DARK_INK),
+    Kind.COUNT: ("info", SLATE, INK),
+    Kind.WIN: ("win", DEEP_GREEN, INK),
+    Kind.PUT_RIGHT: ("check", DEEP_GREEN, INK),
+    Kind.NOTICE: ("info", SLATE, INK),
+    Kind.UNSEEN: ("unseen", SLATE, INK),
+    Kind.CHALLENGE: ("challenge", BLUE, INK),
+}
+
+TOUCH = 48  # dp: the least that a finger needs
+ASSETS = Path(__file__).parent / "assets"
+ICON_FONT = str(ASSETS / "icons.ttf")
+SUIT_FONT = str(Path(kivy_data_dir, "fonts", "DejaVuSans.ttf"))
+_ROBOTO_HAS = ((0, 0x17F), (0x386, 0x3CE), (0x400, 0x4FF), (0x1EA0, 0x1EF9), (0x2013, 0x2026))
+
+
+class Shape(Enum):
+    WIDE = auto()
+    TALL = auto()
+    PHONE = auto()
+
+
+def shape() -> Shape:
+    if Window.width > Window.height and Window.width >= dp(640):
+        return Shape.WIDE
+    return Shape.TALL if Window.width >= dp(600) else Shape.PHONE
+
+
+def is_cramped() -> bool:
+    """A phone, either way up."""
+    return bool(min(Window.size) < dp(600))
+
+
+def faded(colour: Colour, alpha: float) -> Colour:
+    return *colour[:3], alpha
+
+
+def font_for(text: str) -> str:
+    """Kivy draws a label in one font, so a name in another script takes its whole label along."""
+    return _font_with(frozenset(c for c in text if not any(low <= ord(c) <= high for low, high in _ROBOTO_HAS)))
+
+
+@cache
+def _font_with(letters: frozenset[str]) -> str:
+    if not letters:
+        return "Roboto"
+    if not has("PIL"):
+        return SUIT_FONT
+    from referee.share.fonts import font_for_all
+
+    return str(font_for_all("Aa1" + "".join(letters)) or SUIT_FONT)

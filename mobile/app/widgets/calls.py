@@ -1,0 +1,61 @@
+"""Calls in a list, and the players' counts."""
+
+from collections.abc import Callable
+
+from kivy.metrics import dp
+from kivy.uix.widget import Widget
+
+from mobile.announcements import announce
+from mobile.app import theme
+from mobile.app.widgets.boxes import Box, column
+from mobile.app.widgets.controls import Tappable
+from mobile.app.widgets.tables import Avatar
+from mobile.app.widgets.text import Icon, Text
+from mobile.words import Names, line, who
+from referee.judging.events import EventType, clock, counted
+from referee.match.state import Call, MatchState
+from referee.rules.cards import Player
+from referee.rules.house import Rules
+
+
+def call_entry(call: Call, names: Names, opened: Callable[[Call], object], *, timed: bool = False) -> Tappable:
+    """Plain plays are quiet, so that the calls stand out."""
+    said, text = announce(call.event, names, Rules()), line(call, names)
+    blames = call.stands and call.event.type in (EventType.ILLEGAL, EventType.FOUL)
+    icon = "undo" if not call.stands else theme.BANNERS[said.kind][0] if said else "check"
+    ink = theme.ROSE if blames else theme.INK if said else theme.SOFT
+    words = column(
+        Text(text, 15, ink, bold=blames), Text(clock(call.event.t), 12, theme.SOFT) if timed else None, gap=0
+    )
+    words.pos_hint = {"center_y": 0.5}
+    strut = Widget(size_hint=(None, None), size=(0, dp(theme.TOUCH - 8)))
+    ground = theme.RAISED if said else theme.CLEAR
+    return Tappable(
+        text, lambda: opened(call), Icon(icon, 22, ink), words, strut, pad=(10, 4, 0, 4), gap=10, ground=ground
+    )
+
+
+class Score(Box):
+    def __init__(self, player: Player, names: Names) -> None:
+        cramped = theme.is_cramped()
+        self._player, self._cards = player, Text("", 18 if cramped else 26, bold=True, one_line=True)
+        words = column(
+            Text(who(names, player), 14 if cramped else 16, theme.PLAYERS[player], bold=True, one_line=True),
+            self._cards,
+            gap=0,
+        )
+        super().__init__(
+            [Avatar(player, 30 if cramped else 42), words],
+            vertical=False,
+            gap=10,
+            pad=(10, 8),
+            ground=theme.PANEL,
+            radius=14,
+        )
+
+    def show(self, state: MatchState) -> None:
+        self._cards.text = cards(state.cards[self._player], state.estimate)
+
+
+def cards(count: int, estimate: bool) -> str:
+    return f"About {count}" if estimate else counted(count, "card")

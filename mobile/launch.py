@@ -1,0 +1,39 @@
+"""Opens the app. Kivy reads its settings as it is imported, so they are made here first."""
+
+import os
+import sys
+from pathlib import Path
+
+from mobile.device import Device
+from referee.errors import RefereeError
+
+ICON = Path(__file__).parent / "app" / "assets" / "icon.png"
+
+
+def has_display() -> bool:
+    return sys.platform != "linux" or any(os.environ.get(name) for name in ("DISPLAY", "WAYLAND_DISPLAY"))
+
+
+def configure() -> None:
+    for name in ("KIVY_NO_ARGS", "KIVY_NO_CONFIG", "KIVY_NO_FILELOG", "KIVY_NO_CONSOLELOG"):
+        os.environ.setdefault(name, "1")
+    os.environ.setdefault("KIVY_LOG_MODE", "MIXED")  # or it takes over standard error
+    from kivy.config import Config
+
+    Config.setall("graphics", {"width": 1280, "height": 800, "multisamples": 0})
+    Config.setall("graphics", {"minimum_width": 360, "minimum_height": 360})
+    Config.setall("kivy", {"exit_on_escape": 0, "window_icon": str(ICON)})
+    for provider in Config.options("input"):  # SDL reports touches already, and these would repeat each one
+        Config.remove_option("input", provider)
+    Config.set("input", "mouse", "mouse,disable_multitouch")
+
+
+def run(source: Path | int | None = None, device: Device | None = None) -> None:
+    configure()
+    from kivy.core.window import Window
+
+    if Window is None:
+        raise RefereeError("The app cannot open a window. It needs OpenGL 2: on Debian or Ubuntu, install libgl1.")
+    from mobile.app.app import RefereeApp
+
+    RefereeApp(device or Device(), source).run()

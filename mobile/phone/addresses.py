@@ -1,0 +1,43 @@
+"""Which of this computer's addresses a phone can reach."""
+
+import socket
+from ipaddress import IPv4Address, ip_address
+
+import ifaddr
+
+from referee.errors import RefereeError
+
+_USUAL_PORT = 8443
+_VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "tun", "utun", "wg", "tailscale", "vethernet")
+
+
+def on_the_local_network() -> str:
+    found = [
+        (adapter.nice_name.lower().startswith(_VIRTUAL), not one.ip.startswith("192.168."), one.ip)
+        for adapter in ifaddr.get_adapters()
+        for one in adapter.ips
+        if isinstance(one.ip, str) and (address := IPv4Address(one.ip)).is_private
+        if not (address.is_loopback or address.is_link_local)
+    ]
+    if not found:
+        raise RefereeError("This computer is on no local network. Join the phone's Wi-Fi, or give --host.")
+    return min(found)[2]
+
+
+def listen(host: str | None, port: int | None) -> tuple[socket.socket, str]:
+    """The socket, and the host to give to phones."""
+    host = host or on_the_local_network()
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, _USUAL_PORT if port is None else port), family=family)
+    except (OSError, UnicodeError, TypeError) as error:
+        if port is None:
+            return listen(host, 0)
+        cause = str(getattr(error, "strerror", None) or error).split(" (while")[0]
+        raise RefereeError(
+            f"Cannot listen on {host}, port {port} ({cause}). Choose another --host or --port."
+        ) from None
+    try:
+        return listener, on_the_local_network() if ip_address(listener.getsockname()[0]).is_unspecified else host
+    except RefereeError:
+        return listener, "127.0.0.1"

@@ -1,0 +1,26 @@
+"""How to pair a phone, for the app's screen and for a terminal."""
+
+import io
+
+STEPS = (
+    "Put the phone on the same Wi-Fi as this computer.",
+    "Scan the code with its camera, and open the link.",
+    'Choose "Be the camera". A second phone can be a scoreboard.',
+)
+WARNING = (
+    "The browser will warn that the connection is not private, because this computer made its own certificate. "
+    "Nothing leaves your network."
+)
+WAYS_PAST = (
+    ("Android", 'Tap "Advanced", then "Proceed".'),
+    ("iPhone or iPad", 'Tap "Show Details", then "visit this website".'),
+)
+
+
+def in_a_terminal(url: str) -> str:
+    import segno
+
+    segno.make(url, error="l").terminal(code := io.StringIO(), compact=True, border=2)
+    steps = [f"{number}. {step}" for number, step in enumerate(STEPS, start=1)]
+    ways = [f"  {system}: {way}" for system, way in WAYS_PAST]
+    return "\n".join([code.getvalue(), url, "", *steps, "", WARNING, *ways, "", "Ctrl-C stops it."])

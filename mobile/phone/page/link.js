@@ -1,0 +1,137 @@
+// Carries pictures and sound to the computer, and learns how much the Wi-Fi will take.
+export const PICTURE = 1;
+export const SOUND = 2;
+// The longest side in pixels and the JPEG quality, best first. Sharpness goes before size, which cards need.
+const GRADES = [[1280, 0.75], [1280, 0.55], [1280, 0.38], [960, 0.4], [720, 0.4]];
+const MOST_UNANSWERED = 3;
+const MOST_WAITING = 3; // pictures
+const SLOW_MS = 130;
+const DEAD_MS = 4000;
+
+export const pause = (ms) => new Promise((done) => setTimeout(done, ms));
+const randomName = () => [...crypto.getRandomValues(new Uint32Array(3))].join("-");
+
+export class Link {
+  #who = new URLSearchParams({ phone: (sessionStorage.phone ??= randomName()), page: randomName() });
+  #waiting = [];
+  #unanswered = []; // when each message was sent
+  #send = null;
+  #drop = null;
+  #isWanted = false;
+  #isRunning = false;
+  #usesSocket = true;
+  #grade = 0;
+  #delay = 0;
+  #regraded = 0;
+  #refused;
+
+  constructor(refused) {
+    this.#refused = refused;
+    setInterval(() => performance.now() - this.#unanswered[0] > DEAD_MS && this.#drop?.(), 500);
+  }
+
+  get grade() {
+    return GRADES[this.#grade];
+  }
+
+  // When it has not, the camera skips frames, so that nothing ever queues.
+  get hasRoom() {
+    return this.#send !== null && this.#waiting.filter((part) => part.kind === PICTURE).length < MOST_WAITING;
+  }
+
+  async claim() {
+    const answer = await fetch(`camera?${this.#who}`, { method: "POST", signal: AbortSignal.timeout?.(DEAD_MS) });
+    if (!answer.ok) throw Object.assign(new Error(await answer.text()), { name: "Refused" });
+  }
+
+  async keepOpen() {
+    this.#isWanted = true;
+    if (this.#isRunning) return;
+    this.#isRunning = true;
+    while (this.#isWanted) {
+      try {
+        await this.claim();
+        await (this.#usesSocket ? this.#bySocket() : this.#byPosts());
+      } catch (error) {
+        if (error.name === "Refused") this.#refused(error.message);
+      }
+      this.#send = this.#drop = null;
+      this.#waiting = [];
+      this.#unanswered = [];
+      await pause(250);
+    }
+    this.#isRunning = false;
+  }
+
+  close() {
+    this.#isWanted = false;
+    this.#drop?.();
+  }
+
+  add(kind, flags, ms, body) {
+    if (!this.#send || this.#waiting.length > 100) return;
+    const header = new DataView(new ArrayBuffer(14));
+    header.setUint8(0, kind);
+    header.setUint8(1, flags);
+    header.setUint32(2, body.byteLength, true);
+    header.setFloat64(6, ms / 1000, true);
+    this.#waiting.push({ kind, pieces: [new Uint8Array(header.buffer), new Uint8Array(body)] });
+    if (kind === PICTURE) this.#flush();
+  }
+
+  #flush() {
+    // Requests may overtake each other, so only one is ever on its way.
+    const isFull = this.#unanswered.length >= (this.#usesSocket ? MOST_UNANSWERED : 1);
+    if (isFull || !this.#send || !this.#waiting.some((part) => part.kind === PICTURE)) return;
+    const pieces = this.#waiting.splice(0).flatMap((part) => part.pieces);
+    const message = new Uint8Array(pieces.reduce((length, piece) => length + piece.length, 0));
+    pieces.reduce((at, piece) => (message.set(piece, at), at + piece.length), 0);
+    this.#unanswered.push(performance.now());
+    this.#send(message);
+  }
+
+  #answered() {
+    const now = performance.now();
+    this.#delay += (now - (this.#unanswered.shift() ?? now) - this.#delay) * 0.2;
+    const worse = this.#delay > SLOW_MS && now - this.#regraded > 600;
+    const better = this.#delay < SLOW_MS / 3 && now - this.#regraded > 3000;
+    if (worse || better) {
+      this.#grade = Math.min(Math.max(this.#grade + (worse ? 1 : -1), 0), GRADES.length - 1);
+      this.#regraded = now;
+    }
+    this.#flush();
+  }
+
+  #bySocket() {
+    return new Promise((ended) => {
+      const socket = new WebSocket(`wss://${location.host}${location.pathname}socket?${this.#who}`);
+      const patience = setTimeout(() => this.#drop?.(), DEAD_MS / 2);
+      socket.onopen = () => {
+        clearTimeout(patience);
+        this.#send = (message) => socket.send(message);
+      };
+      socket.onmessage = () => this.#answered();
+      socket.onclose = this.#drop = () => {
+        clearTimeout(patience);
+        // The claim has just got through, so a socket that never opened was refused, as Safari may do.
+        this.#usesSocket = this.#send !== null;
+        socket.onopen = socket.onmessage = socket.onclose = null;
+        socket.close();
+        ended();
+      };
+    });
+  }
+
+  #byPosts() {
+    return new Promise((ended) => {
+      const stop = new AbortController();
+      const drop = (this.#drop = () => (stop.abort(), ended()));
+      this.#send = async (body) => {
+        const request = { method: "POST", body, signal: stop.signal };
+        const answer = await fetch(`frames?${this.#who}`, request).catch(() => null);
+        if (answer?.ok || answer?.status === 400) this.#answered();
+        else drop();
+      };
+    });
+  }
+}

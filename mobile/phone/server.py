@@ -1,0 +1,68 @@
+"""The HTTPS server. It runs on its own thread, from `start` until `stop`."""
+
+import asyncio
+import logging
+import secrets
+import threading
+from pathlib import Path
+
+import segno
+from aiohttp import web
+
+from mobile.phone import addresses
+from mobile.phone.certificate import Certificate
+from mobile.phone.routes import Routes
+from mobile.phone.uplink import Uplink
+from referee.capture.feed import Feed
+from referee.session.session import Session
+
+# A phone that has not yet accepted the certificate breaks off its handshake, which is no news.
+_LOG = logging.getLogger(__name__)
+_LOG.addHandler(logging.NullHandler())
+_LOG.propagate = False
+
+
+class PhoneServer:
+    def __init__(self, folder: Path, host: str | None = None, port: int | None = None) -> None:
+        self.feed, self.url = Feed(), ""
+        self.uplink, self._token = Uplink(self.feed), secrets.token_urlsafe(16)
+        self._where, self._folder = (host, port), folder
+        self._routes = Routes(self._token, self.uplink)
+        self._loop = asyncio.new_event_loop()
+        self._thread = threading.Thread(target=self._loop.run_forever, name="phones", daemon=True)
+
+    @property
+    def has_camera(self) -> bool:
+        return self.uplink.is_sending
+
+    def code(self) -> list[list[int]]:
+        """The QR code's rows, with its margin: 1 is dark."""
+        return [list(row) for row in segno.make(self.url, error="m").matrix_iter(border=3)]
+
+    def follow(self, session: Session | None) -> None:
+        self._routes.session = session
+
+    def start(self) -> "PhoneServer":
+        listener, host = addresses.listen(*self._where)
+        try:
+            certificate = Certificate(self._folder, host)
+        except BaseException:
+            listener.close()
+            raise
+        self.url = f"https://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/{self._token}/"
+        app = self._routes.application(certificate.authority)
+        self._runner = web.AppRunner(app, access_log=None, logger=_LOG, shutdown_timeout=0.2, handler_cancellation=True)
+
+        async def serve() -> None:
+            await self._runner.setup()
+            await web.SockSite(self._runner, listener, ssl_context=certificate.context).start()
+
+        self._thread.start()
+        asyncio.run_coroutine_threadsafe(serve(), self._loop).result()
+        return self
+
+    def stop(self) -> None:
+        asyncio.run_coroutine_threadsafe(self._runner.cleanup(), self._loop).result()
+        self._loop.call_soon_threadsafe(self._loop.stop)
+        self._thread.join()
+        self._loop.close()

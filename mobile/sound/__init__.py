@@ -1,0 +1,1 @@
+"""The chimes and the voice."""

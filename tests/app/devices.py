@@ -1,0 +1,68 @@
+"""Stand-ins for a computer's camera and voice."""
+
+import threading
+import time
+
+from mobile.device import Device
+from referee.capture.camera import Camera
+
+
+class Webcam:
+    """Shows `picture` until it is set to None, which unplugs it."""
+
+    def __init__(self, picture=None):
+        self.picture, self.opened = picture, []
+        self.in_use = threading.Event()
+
+    def grab(self):
+        time.sleep(1 / 15)
+        self._grabbed = self.picture
+        return self._grabbed is not None
+
+    def retrieve(self):
+        return True, self._grabbed.copy()
+
+    def release(self):
+        self.in_use.clear()
+
+
+class Listener:
+    def __init__(self):
+        self.heard = []
+
+    def say(self, words):
+        self.heard.append(words)
+
+    def stop(self):
+        pass
+
+    def is_speaking(self):
+        return False
+
+
+class Computer(Device):
+    def __init__(self, folder):
+        super().__init__()
+        self.webcam, self.listener, self.folder = Webcam(), Listener(), folder
+
+    def voice(self):
+        return self.listener
+
+    def camera(self, rear, microphone):
+        webcam = self.webcam
+
+        class Plugged(Camera):
+            def _open(self):
+                if webcam.picture is None:
+                    return None
+                webcam.opened.append(rear)
+                webcam.in_use.set()
+                return webcam
+
+        return Plugged(int(rear))
+
+    def exports_folder(self):
+        return self.folder
+
+    def videos_folder(self):
+        return self.folder
