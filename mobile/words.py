@@ -10,11 +10,13 @@ from referee.rules.names import card_name, rank_name
 
 Names = Mapping[Player, str]
 
-# A lone A is a player before one of these verbs, and otherwise an ace. One pass, so a name is never rewritten.
+# A lone A may be a player, an ace or an article, and the words around it tell which.
+# All is done in one pass, so that a name is never rewritten.
 _VERBS = "still has|spits|could have|had|has|takes|plays|moves|is too late|slapped|seems|challenges"
+_RANK = "(?:10|[2-9AJQK])"
 _TOKEN = re.compile(
-    rf"(?P<player>\b[AB](?= (?:{_VERBS})\b|, put|, but)|(?<=Foul by )[AB]\b)"
-    r"|\b(?P<card>(?:10|[2-9AJQK])[CDHS])\b|\b(?P<rank>[AJQK])\b"
+    rf"(?P<player>\b[AB](?= (?:{_VERBS})\b|, put|, but)|(?<=Foul by )[AB]\b)|\b(?P<card>{_RANK}[CDHS])\b"
+    rf"|\b(?P<rank>{_RANK}(?= (?:is not|cannot|may|got)\b)|(?:(?<=next to )|(?<=another )|(?<= a )|(?<= an )){_RANK}\b)"
 )
 
 

@@ -27,6 +27,7 @@ from mobile.device import Device
 from mobile.settings import Settings
 from mobile.sound.announcer import Announcer
 from referee.errors import DamagedVideoWarning, RecordingWarning, RefereeError
+from referee.rules.house import Rules
 from referee.session.session import Session
 
 _Result = TypeVar("_Result")
@@ -72,6 +73,11 @@ class RefereeApp(App):
         self._shape = theme.shape(), theme.is_cramped()
         self.show(self.page)
         return self.root
+
+    @property
+    def rules(self) -> Rules:
+        """The demo clip shows plain Spit, whatever has been chosen."""
+        return Rules() if self.sources.is_demo else self.settings.rules
 
     def show(self, page: Page) -> None:
         self.close_sheet()

@@ -19,6 +19,7 @@ class _Cue:
     words: str = ""
     seconds: float = 0  # at least
     is_beat: bool = False
+    is_aside: bool = False
 
 
 class Announcer:
@@ -46,7 +47,9 @@ class Announcer:
         )
 
     def say(self, words: str, chime: str | None = None) -> None:
-        self._cues += (_Cue(chime, seconds=chimes.seconds(chime) if chime else 0), _Cue(None, words))
+        """After what is being said now, and in place of any earlier aside that is still waiting."""
+        self._cues = deque(cue for cue in self._cues if not (cue.is_aside and cue.words))
+        self._cues.append(_Cue(chime, words, chimes.seconds(chime) if chime else 0, is_aside=True))
 
     def stop_counting(self) -> None:
         self._cues = deque(cue for cue in self._cues if not cue.is_beat)

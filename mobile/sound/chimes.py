@@ -29,7 +29,7 @@ TUNES: dict[str, tuple[tuple[int, float], ...]] = {
     GO: ((19, 0.3),),
     STEP_DONE: ((19, 0.1), (24, 0.2)),
 }
-_SWELL_S = 0.045
+_SWELL_S, _DOUBLES_S, _FADES_S = 0.06, 0.009, 0.03
 
 
 def seconds(name: str) -> float:
@@ -43,5 +43,5 @@ def chime(name: str) -> Array:
 def _note(semitones: int, length: float) -> Array:
     t = np.arange(round(length * SAMPLE_RATE)) / SAMPLE_RATE
     phase = 2 * np.pi * 261.63 * 2 ** (semitones / 12) * t
-    swell = np.sin(np.minimum(np.minimum(t, length - t) / _SWELL_S, 1) * np.pi / 2) ** 2
+    swell = 2 ** (np.minimum(t - _SWELL_S, 0) / _DOUBLES_S) * np.minimum((length - t) / _FADES_S, 1)
     return np.asarray((np.sin(phase) + 0.25 * np.sin(2 * phase)) * swell * 0.6, np.float32)

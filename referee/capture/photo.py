@@ -1,5 +1,7 @@
 """Photos on disk."""
 
+import struct
+from contextlib import suppress
 from pathlib import Path
 
 import cv2
@@ -9,14 +11,59 @@ from referee._arrays import Image
 from referee.capture.frames import check_file
 from referee.errors import RefereeError
 
+MOST_PIXELS = 250_000_000  # the largest that a phone takes has 200 million
+_HEIF = (b"ftypheic", b"ftypheix", b"ftypmif1", b"ftypmsf1", b"ftyphevc")
+
 
 def load_photo(path: Path) -> Image:
     """Upright BGR. Decoded from bytes, as `cv2.imread` fails on accented paths on Windows."""
     check_file(path, "photo")
+    with path.open("rb") as file:
+        is_heif = file.read(12)[4:] in _HEIF
     try:
-        picture = cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_COLOR)
-    except cv2.error:
+        picture = _heif(path) if is_heif else _other(path)
+    except (cv2.error, OSError, ValueError, EOFError, SyntaxError, RuntimeError):
         picture = None
     if picture is None:
-        raise RefereeError(f"{path} is not a photo, or is damaged. Use a JPEG, PNG or WebP; for a video, use `watch`.")
+        raise RefereeError(
+            f"{path} is not a photo, or is damaged. Use a JPEG, HEIC, PNG or WebP; for a video, use `watch`."
+        )
     return picture
+
+
+def _heif(path: Path) -> Image:
+    import pi_heif
+
+    photo = pi_heif.open_heif(path, convert_hdr_to_8bit=True, bgr_mode=True)
+    _check_size(path, photo.size)
+    picture = np.array(photo)  # a copy, since the memory goes with `photo`
+    return np.ascontiguousarray(picture[..., :3]) if picture.ndim == 3 else cv2.cvtColor(picture, cv2.COLOR_GRAY2BGR)
+
+
+def _other(path: Path) -> Image | None:
+    if (size := _stated_size(path)) is None:
+        return None
+    _check_size(path, size)
+    return cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_COLOR)
+
+
+def _stated_size(path: Path) -> tuple[int, int] | None:
+    """From the header alone. `Image.open` would do, but for its own limit, which is below what phones take."""
+    from PIL import Image as Pillow
+
+    Pillow.init()
+    with path.open("rb") as file:
+        start = file.read(16)
+        for opener, accepts in Pillow.OPEN.values():
+            if accepts and len(start) == 16 and accepts(start) is True:
+                file.seek(0)
+                with suppress(SyntaxError, IndexError, TypeError, struct.error):
+                    return opener(file, str(path)).size
+    return None
+
+
+def _check_size(path: Path, size: tuple[int, int]) -> None:
+    if size[0] * size[1] > MOST_PIXELS:
+        raise RefereeError(
+            f"{path} is {size[0]} x {size[1]} pixels. Make it smaller than {MOST_PIXELS // 10**6} megapixels."
+        )

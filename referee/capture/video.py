@@ -12,9 +12,14 @@ import numpy as np
 from av.container import InputContainer
 from av.video.reformatter import VideoReformatter
 
-from referee.capture.frames import SAMPLE_RATE, Frame, Sound, check_file
+from referee._arrays import Image
+from referee.capture import hdr
+from referee.capture.frames import SAMPLE_RATE, Frame, Sound, check_file, turned
 from referee.errors import DamagedVideoWarning, RefereeError
 
+LONGEST_SIDE = 8192  # pixels; a phone's 8K has 7680
+_USEFUL_SIDE = 1920  # larger pictures are shrunk as they are decoded
+_STEP_S = 0.0115  # slow motion is thinned to about 60 frames a second
 _DECODE_AHEAD = 4
 _MISSING_S = 0.5  # a video that ends this long before it says it will has been cut off
 
@@ -30,9 +35,13 @@ class VideoFile:
             if kind == "tty" or not container.streams.video:  # FFmpeg plays text files as "tty"
                 raise RefereeError(f"{path} holds no video. Use an MP4, MOV, MKV or WebM file.")
             stream = container.streams.video[0]
+            if max(stream.width, stream.height) > LONGEST_SIDE:
+                raise self._too_large(stream.width, stream.height)
             tick = float(stream.time_base or 0)
             self.start = (stream.start_time or 0) * tick
-            self.duration = (stream.duration or 0) * tick or (container.duration or 0) / av.time_base or None
+            whole = (container.duration or 0) / av.time_base
+            whole -= self.start if "matroska" in kind and whole > self.start else 0  # it gives the end, not the length
+            self.duration = (stream.duration or 0) * tick or whole or None
 
     def frames(self) -> Generator[Frame, None, None]:
         """Decodes a few frames ahead on another thread, so decoding and refereeing share the cores."""
@@ -53,6 +62,9 @@ class VideoFile:
             message = f"is damaged or cut off ({faults[0]}); refereed from the pictures that are left"
             warnings.warn(f"{self.name} {message}.", DamagedVideoWarning, stacklevel=2)
 
+    def _too_large(self, width: int, height: int) -> RefereeError:
+        return RefereeError(f"{self.name} is {width} x {height} pixels. Make it no more than {LONGEST_SIDE} a side.")
+
     def _open(self) -> InputContainer:
         try:
             # A name with a colon, or a playlist inside the file, must not send FFmpeg to the network.
@@ -71,14 +83,15 @@ class VideoFile:
             upcoming, latest, converter = next(sounds, None), -np.inf, VideoReformatter()
             for raw in _pictures(container, faults):
                 t = raw.time if raw.pts is not None else None
-                if t is None or t <= latest:
+                if t is None or t < latest + _STEP_S:
                     continue
                 latest, heard = t, []
                 while upcoming and upcoming.t + len(upcoming.samples) / SAMPLE_RATE <= t:
                     heard.append(upcoming)
                     upcoming = next(sounds, None)
-                picture = converter.reformat(raw, format="bgr24").to_ndarray()
-                yield Frame(t, np.ascontiguousarray(np.rot90(picture, round(raw.rotation / 90))), tuple(heard))
+                if max(raw.width, raw.height) > LONGEST_SIDE:  # a stream may grow on the way
+                    raise self._too_large(raw.width, raw.height)
+                yield Frame(t, _upright(raw, converter), tuple(heard))
 
     def _sounds(self) -> Generator[Sound, None, None]:
         """Read apart from the pictures, since a file may store them a second out of step. Sound is optional."""
@@ -89,6 +102,14 @@ class VideoFile:
                     for mono in resampler.resample(chunk):
                         if mono.time is not None:
                             yield Sound(mono.time, mono.to_ndarray()[0])
+
+
+def _upright(raw: av.VideoFrame, converter: VideoReformatter) -> Image:
+    scale = min(_USEFUL_SIDE / max(raw.width, raw.height), 1)
+    width, height = (max(round(side * scale), 1) for side in (raw.width, raw.height))
+    picture = converter.reformat(raw, width, height, "bgr24", interpolation="AREA" if scale < 1 else None).to_ndarray()
+    picture = hdr.to_sdr(picture, raw.color_trc) if raw.color_trc in (hdr.HLG, hdr.PQ) else picture
+    return np.ascontiguousarray(turned(picture, -90 * round(raw.rotation / 90)))
 
 
 def _pictures(container: InputContainer, faults: list[str]) -> Iterator[av.VideoFrame]:

@@ -107,7 +107,9 @@ def rules(
 
 @app.command()
 def read(
-    photos: Annotated[list[Path], typer.Argument(metavar="PHOTO...", readable=False, help="JPEG, PNG or WebP files.")],
+    photos: Annotated[
+        list[Path], typer.Argument(metavar="PHOTO...", readable=False, help="JPEG, HEIC, PNG or WebP files.")
+    ],
     out: Annotated[
         Path | None, typer.Option(help="Write an annotated picture here; a folder, for several photos.")
     ] = None,

@@ -85,7 +85,7 @@ def advise(game: Game, picture: Image, look: Look, layout: Layout | None) -> Adv
     washed = [quad for quad, (ink, white) in zip(faces, levels, strict=True) if ink > white * _WASHED_OUT]
     if where := _glare(picture, layout, washed):
         return Advice(Trouble.GLARE, f"Glare on {where}", "Move the lamp or the camera a little.")
-    if game == Game.SPIT and _row_is_cut_off(picture, quads, faces, layout):
+    if game == Game.SPIT and _row_is_cut_off(picture, look, quads, layout):
         return _CUT_OFF
     return READY if layout else Advice(Trouble.NOT_LAID_OUT, "I cannot find the layout yet", _LAY_OUT[game])
 
@@ -115,24 +115,22 @@ def _glare(picture: Image, layout: Layout | None, washed: list[Quad]) -> str | N
     return ("a row" if layout.rows else "the cards") if spoiled else None
 
 
-def _row_is_cut_off(picture: Image, quads: list[Quad], faces: list[Quad], layout: Layout | None) -> bool:
-    if layout is None:
-        lines = lines_of_cards(quads, flat) if len(quads) >= 3 and (flat := flatten(quads)) is not None else []
-        return sum(len(line) >= 3 for line in lines) == 1 and _lacks_room(picture, quads, flat)
+def _row_is_cut_off(picture: Image, look: Look, quads: list[Quad], layout: Layout | None) -> bool:
     size = np.array(picture.shape[1::-1])
-    in_rows = [
-        q for q in faces if any(abs(centre_of(project(layout.to_table, q))[1] - y) < 1 for y in layout.rows.values())
-    ]
-    return any((quad < -width(quad) * 0.1).any() or (quad > size + width(quad) * 0.1).any() for quad in in_rows)
+    faces = [reading.quad for reading in look.readings if reading.kind == Kind.FACE]
+    if any(np.minimum(quad, size - quad).min() < -width(quad) * 0.1 for quad in faces):
+        return True
+    if layout or len(quads) < 3 or (flat := flatten(quads)) is None:
+        return False
+    return sum(len(line) >= 3 for line in lines_of_cards(quads, flat)) == 1 and _lacks_room(picture, quads, flat)
 
 
-def _lacks_room(picture: Image, quads: list[Quad], flat: Array | None) -> bool:
+def _lacks_room(picture: Image, quads: list[Quad], flat: Array) -> bool:
     """With one row down, the other may simply not be dealt yet. Is there nowhere in view for it to go?"""
-    assert flat is not None
     on_table = [project(flat, quad) for quad in quads]
     middle = np.median([centre_of(quad) for quad in on_table], axis=0)
     lengthwise = half_axes(on_table[0])[:, 1] / (CARD_LENGTH / 2)
-    places = project(np.linalg.inv(flat), np.array([middle + side * lengthwise * 4.6 for side in (-1, 1)]))
+    places = project(np.linalg.inv(flat), np.array([middle + side * lengthwise * 5 for side in (-1, 1)]))
     frame = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float32) * picture.shape[1::-1]
     return all(cv2.pointPolygonTest(frame.astype(np.float32), place.tolist(), False) < 0 for place in places)
 

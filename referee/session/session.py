@@ -38,6 +38,7 @@ class Session(ABC):
         self.tap, self.rules = tap, rules
         self._framing, self._advised = Framing(rules.game), float("-inf")
         self._layout: Layout | None = None
+        self._has_followed = False
         self._jobs = SimpleQueue[Callable[[], None]]()
         self._thread = threading.Thread(target=self._run, name="referee", daemon=True)
         tap.between_frames = self._between_frames
@@ -91,14 +92,19 @@ class Session(ABC):
         snapshot = replace(self.snapshot, picture=moment.frame.picture, is_mirrored=moment.is_mirrored)
         if look := moment.sight.look:
             view, t = moment.table, moment.frame.t
-            self._layout = self.umpire.search.found or (self._layout if view else None)
+            self._layout = self.umpire.search.likeliest or (self._layout if view else None)
             if t - self._advised >= _ADVISES_EVERY_S:
                 self._advised = t
                 layout = self._layout and (
                     replace(self._layout, to_table=np.linalg.inv(view.to_picture)) if view else self._layout
                 )
                 advice = self._framing.watch(t, moment.frame.picture, look, layout)
-                snapshot = replace(snapshot, advice=advice, seats=seats(layout) if layout else snapshot.seats)
+                # Between rounds, cards being gathered can look like a layout, and the names would jump about.
+                is_new = layout and (view or not self._has_followed)
+                snapshot = replace(
+                    snapshot, advice=advice, seats=seats(layout) if layout and is_new else snapshot.seats
+                )
+                self._has_followed |= bool(view)
             cards = as_followed(self.umpire) if view else as_read(look)
             jumpy = bool(view and t - view.blind < _JUMPY_S)
             snapshot = self._looked(moment, replace(snapshot, cards=cards, is_following=bool(view), is_jumpy=jumpy))

@@ -15,7 +15,7 @@ class LayoutSearch:
     def __init__(self, find: Finding) -> None:
         self.seats: Array | None = None  # set once a layout is in use, so that the players keep their names
         self.zones: Zones | None = None
-        self.found: Layout | None = None  # at the latest look
+        self.likeliest: Layout | None = None  # at the latest look, though hands may be hiding a pile
         self._find = find
         self._first: tuple[Layout, float] | None = None
         self._looked = NEVER
@@ -27,6 +27,7 @@ class LayoutSearch:
         clear = [reading for reading in look.readings if reading.clear > 0.8 and reading.kinds.max() > 0.8]
         faces, backs = ([reading.quad for reading in clear if reading.kind == kind] for kind in (Kind.FACE, Kind.BACK))
         layout = self.zones.layout(self._find, faces, backs) if self.zones else self._find(faces, backs, self.seats)
+        self.likeliest = layout
         if layout and layout.bare:
             arms = Arms(sight, look, layout.to_table)
             if any(arms.over(layout.piles[pile]) > 0.1 for pile in layout.bare):
@@ -34,5 +35,4 @@ class LayoutSearch:
         first = self._first and self._first[0]
         if not (layout and first and layout.bare == first.bare and layout.agrees_with(first, 0.3)):
             self._first = (layout, sight.t) if layout else None
-        self.found = layout if self._first and sight.t - self._first[1] >= _STEADY_S else None
-        return self.found
+        return layout if self._first and sight.t - self._first[1] >= _STEADY_S else None

@@ -1,15 +1,19 @@
 """Names the cards in one photo."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+import cv2
 
 from referee._arrays import Image
 from referee.rules.cards import RANKS, SUITS
 from referee.vision.coding import Kind
+from referee.vision.geometry import area
 from referee.vision.networks import Finder, Reader, Reading
 from referee.vision.survey import THOROUGH, survey
 
 _SURE = 0.75
 _LEAST_CLEAR = 0.55
+_USEFUL_SIDE = 4096
 
 
 @dataclass(frozen=True)
@@ -23,10 +27,16 @@ class SeenCard:
 
 def name_cards(picture: Image) -> list[SeenCard]:
     """From the top of the picture down."""
-    reader = Reader()
+    reader, scale = Reader(), min(_USEFUL_SIDE / max(picture.shape), 1)
+    if scale < 1:
+        size = [max(round(side * scale), 1) for side in picture.shape[1::-1]]
+        picture = cv2.resize(picture, size, interpolation=cv2.INTER_AREA)
     readings = [reader.confirm(picture, reading) for reading in survey(picture, Finder(), reader, THOROUGH)]
     readings.sort(key=lambda reading: tuple(reading.quad.mean(axis=0)[::-1]))
-    return [named(reading) for reading in readings if reading.is_card and reading.clear > _LEAST_CLEAR]
+    cards = [reading for reading in readings if reading.is_card and reading.clear > _LEAST_CLEAR]
+    # A large diamond looks like a small red back, but in one photo all cards are of much the same size.
+    least = min((area(card.quad) for card in cards if card.confidence >= _SURE), default=0) / 5
+    return [named(replace(card, quad=card.quad / scale)) for card in cards if area(card.quad) > least]
 
 
 def named(reading: Reading) -> SeenCard:

@@ -25,7 +25,7 @@ from mobile.app.app import RefereeApp  # noqa: E402
 from mobile.app.widgets.controls import Field, Scrubber, Tappable  # noqa: E402
 
 SIZES = {"wide": (1280, 800), "tall": (800, 1280), "phone": (390, 844)}
-PATIENCE_S = int(os.environ.get("PAT", 240))  # only so that a broken test ends
+PATIENCE_S = 120  # only so that a broken test ends
 _touches = count()
 
 
@@ -127,6 +127,7 @@ class Tablet:
 
     def tap(self, name):
         """Fails if it cannot be reached, or something else takes the touch."""
+        self.frames(2)
         target, released = self.find(name), []
         if (view := _scroller(target)) and view.viewport_size[1] > view.height + 1:
             view.scroll_to(target, animate=False)

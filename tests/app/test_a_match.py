@@ -76,7 +76,7 @@ def test_a_round_is_refereed_challenged_and_overturned(switch_on, computer, stor
     tablet.inspect("round")
     tablet.tap("Replay slap")
     tablet.wait(lambda: tablet.app.page.viewing)
-    tablet.tap("Finish")
+    tablet.tap("Photo finish")
     tablet.inspect("photo-finish")
     tablet.tap("Zoë won")
     tablet.tap("Done")

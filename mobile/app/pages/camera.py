@@ -42,7 +42,7 @@ class CameraSetup(Page):
         self._by_hand = self._upside_down = self._lacks_camera = False
 
     def enter(self) -> None:
-        app, rules = self.app, (self._resumed or self.app.settings).rules
+        app, rules = self.app, (self._resumed or self.app).rules
         app.run_session(None)
         app.attempt(lambda: app.run_session(Preview(app.sources.origin(), rules, upside_down=self._upside_down)))
 

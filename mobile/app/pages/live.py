@@ -29,7 +29,7 @@ from referee.judging.cards import Known
 from referee.judging.events import EventType, Notice
 from referee.match.state import Call
 from referee.rules.cards import Card, Player
-from referee.rules.house import Game, Rules
+from referee.rules.house import Game
 from referee.rules.reference import NAMES
 from referee.saved import SavedMatch
 from referee.session.kinds import Refereeing
@@ -53,11 +53,8 @@ def start_match(
 ) -> None:
     def start() -> None:
         app.run_session(None)
-        terms = rematch or app.settings
-        rules = Rules() if app.sources.is_demo else terms.rules
-        session = Refereeing(
-            app.sources.origin(), rules, terms.names, app.store, resumed=resumed, upside_down=upside_down
-        )
+        rules, names = (rematch or app).rules, (rematch or app.settings).names
+        session = Refereeing(app.sources.origin(), rules, names, app.store, resumed=resumed, upside_down=upside_down)
         session.zones, session.coached = zones, frozenset(p for p in Player if app.settings.coached[p])
         page = Live(app, session, upside_down)
         app.run_session(session)

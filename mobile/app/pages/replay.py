@@ -15,7 +15,7 @@ from mobile.app.page import Page
 from mobile.app.pages.card_picker import CardPicker
 from mobile.app.pages.exporting import Export
 from mobile.app.theme import Shape
-from mobile.app.widgets.boxes import column, grid, panel, row, scrolling
+from mobile.app.widgets.boxes import column, panel, row, scrolling
 from mobile.app.widgets.calls import call_entry
 from mobile.app.widgets.controls import Look, PushButton
 from mobile.app.widgets.player import ClipPlayer, Viewing
@@ -64,7 +64,9 @@ class ReplayPage(Page):
             if is_challenge
             else [Text(line(call, names), 18 if cramped else 22, bold=True), *evidence]
         )
-        side = column(scrolling(column(*about, gap=8)), grid(self._rulings(state, call), 2), fills=True, gap=8)
+        rulings = [button for button in self._rulings(state, call) if button is not None]
+        in_pairs = [row(*rulings[n : n + 2], gap=8) for n in range(0, len(rulings), 2)]
+        side = column(scrolling(column(*about, gap=8)), *in_pairs, fills=True, gap=8)
         export = PushButton("Export", self._export, "export", height=theme.TOUCH, width=112)
         if theme.shape() == Shape.WIDE:
             side.size_hint_x, side.width = None, dp(290 if cramped else 380)

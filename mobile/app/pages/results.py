@@ -45,7 +45,8 @@ class Results(Page):
         if state.winner:
             again = PushButton("Rematch", self._rematch, "play", Look.PRIMARY, height=60)
             body = centred(scrolling(column(self._trophy(state, state.winner), self._tie_break(slap), table)), 720)
-            return self.framed("Match over", body, replay or PushButton("Home", self.app.go_home, height=60), again)
+            home = PushButton("Home", self.app.go_home, height=theme.TOUCH, width=96)
+            return self.framed("Match over", body, replay, again, corner=home)
         go_on = PushButton("Next round", self.back, "play", Look.PRIMARY, height=60)
         if count is None or not count.event.deals:
             return self.framed("So far", centred(scrolling(table), 720), go_on)
@@ -93,7 +94,7 @@ class Results(Page):
         pile, held = count.pile if player == count.player else count.pile.other, count.cards[player]
         size = count.piles[pile]
         which = "smaller " if size < count.piles[pile.other] else "larger " if size > count.piles[pile.other] else ""
-        takes = f"Takes the {which}pile of {size}, on the {pile if player == Player.A else pile.other} as they sit"
+        takes = f"Takes the {which}pile of {size}, on their {pile if player == Player.A else pile.other}"
         name = Text(who(self._case.names, player), 20, theme.PLAYERS[player], bold=True, one_line=True)
         less, more = (
             PushButton(

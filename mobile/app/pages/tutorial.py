@@ -35,10 +35,11 @@ _NOT_YET = "Play on. I will show you when the chance comes."
 class Tutorial(Page):
     def enter(self) -> None:
         app = self.app
-        self._lessons = lessons(app.settings.rules)
+        self._lessons = lessons(app.rules)
         self._progress = Progress(self._lessons[0].step, frozenset(), True)
         self._browsed: int | None = None  # a lesson that the learner has turned to, ahead of the camera or behind
         self._has_picture = False
+        self._read_out = set[Step]()
         app.run_session(None)
         app.attempt(self._watch)
 
@@ -88,7 +89,7 @@ class Tutorial(Page):
             self._animation.tick(seconds)
 
     def _watch(self) -> None:
-        session = Practice(self.app.sources.origin(), self.app.settings.rules)
+        session = Practice(self.app.sources.origin(), self.app.rules)
         session.listeners.append(lambda call: self.app.on_interface(partial(self._heard, call)))
         self.app.run_session(session)
 
@@ -101,8 +102,11 @@ class Tutorial(Page):
         self._progress, self._has_picture = progress, has_picture
         if is_new:
             self._browsed = None
-        if lesson := self.lesson if progress.is_due and (is_new or not before.is_due) else None:
-            self.app.announcer.say(f"{lesson.title}.", STEP_DONE if progress.done - before.done else None)
+        if progress.done - before.done:
+            self.app.announcer.say("", STEP_DONE)
+        if (lesson := self.lesson) and progress.is_due and lesson.step not in self._read_out:
+            self._read_out.add(lesson.step)
+            self.app.announcer.say(lesson.text)
         self.rebuild()
 
     def _heard(self, call: Call) -> None:
@@ -111,7 +115,7 @@ class Tutorial(Page):
             return
         if ends_countdown(call.event):
             app.announcer.stop_counting()
-        said = announce(call.event, app.settings.names, app.settings.rules, coached=True)
+        said = announce(call.event, app.settings.names, app.rules, coached=True)
         if said and said.kind != Kind.COUNT:
             app.announcer.announce(said)
             app.banner.show(said)

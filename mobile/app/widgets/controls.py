@@ -192,7 +192,7 @@ class Scrubber(Widget):
         self._moved(min(max((x - self.x - dp(14)) / (self.width - dp(28)), 0), 1))
 
     def _draw(self, *_: object) -> None:
-        left, length, y = self.x + dp(14), self.width - dp(28), self.center_y
+        left, length, y = self.x + dp(14), self.width - dp(28), self.y + self.height / 2
         self.canvas.clear()
         with self.canvas:
             for colour, part in ((theme.LINE, 1), (theme.GOLD, self._part)):

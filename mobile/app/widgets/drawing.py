@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 
+from kivy.clock import Clock
 from kivy.graphics import (
     Color,
     Line,
@@ -34,7 +35,8 @@ class Drawing(Widget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.bind(pos=self.redraw, size=self.redraw)
+        soon = Clock.create_trigger(self.redraw, -1)  # `center` is out of date while `pos` is being set
+        self.bind(pos=soon, size=soon)
 
     def redraw(self, *_: object) -> None:
         self.canvas.clear()

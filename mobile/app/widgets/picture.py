@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import cv2
+from kivy.clock import Clock
 from kivy.graphics import Canvas, Color, Rectangle
 from kivy.graphics.texture import Texture
 from kivy.metrics import dp
@@ -34,7 +35,8 @@ class Picture(Widget):
             self._shown = Rectangle()
         self.overlay = Canvas()
         self.canvas.add(self.overlay)
-        self.bind(pos=self.fit, size=self.fit)
+        soon = Clock.create_trigger(self.fit, -1)
+        self.bind(pos=soon, size=soon)
 
     def show(self, image: Image | None) -> None:
         if image is None or image is self.image:

@@ -8,6 +8,7 @@ from mobile.app.widgets.controls import Look, PushButton, Scrubber
 from mobile.app.widgets.picture import Picture
 from referee.replay.replay import Replay
 
+_FINISH = ("Photo finish", "Photo")  # with room, and without
 _SPEEDS = {"Normal": 1.0, "4x slower": 0.25, "10x slower": 0.1}
 
 
@@ -35,7 +36,7 @@ class ClipPlayer(Box):
         self._play, self._speed = tool("Play", self._toggle_play, "play"), tool("Speed", self._next_speed, "slow")
         self._zoom, self._finish = (
             tool("Zoom", self._toggle_zoom, "zoom"),
-            tool("Finish", self._toggle_finish, "photo_finish"),
+            tool(_FINISH[theme.is_cramped()], self._toggle_finish, "photo_finish"),
         )
         back, on = tool("Earlier", partial(self._step, -1), "left"), tool("Later", partial(self._step, 1), "right")
         self._speed.size_hint_x = 1.3
@@ -69,7 +70,8 @@ class ClipPlayer(Box):
             "Unzoom" if viewing.is_zoomed else "Zoom", look=Look.CHOSEN if viewing.is_zoomed else Look.PLAIN
         )
         self._finish.show(
-            "Video" if viewing.shows_finish else "Finish", look=Look.CHOSEN if viewing.shows_finish else Look.PLAIN
+            "Video" if viewing.shows_finish else _FINISH[theme.is_cramped()],
+            look=Look.CHOSEN if viewing.shows_finish else Look.PLAIN,
         )
 
     def _part(self, t: float) -> float:

@@ -69,7 +69,7 @@ class Animation(Drawing):
 
     def draw(self) -> None:
         drawing.rounded(self.center, self.size, theme.FELT, dp(14))
-        width = min(self.width / 8.4, self.height / 5.2)
+        width = min(self.width / 8.9, self.height / 5.2)
         middle = self.center_y + width * 0.45
         for piece in self._example.pieces(self._t):
             at = (self.center_x + piece.x * width, middle - piece.y * width)

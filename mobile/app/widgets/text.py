@@ -27,7 +27,7 @@ class Text(Label):
         super().__init__(font_size=dp(size), color=colour, bold=bold, halign=align, size_hint_y=None)
         self.shorten, self.shorten_from, self.pos_hint = one_line, "right", {"center_y": 0.5}
         self.line_height = 1 if one_line else 1.08
-        self.text, self.height = text, dp(size) * 1.2
+        self.text, self.height = text, dp(size) * 1.2 if text else 0
 
     def on_text(self, *_: object) -> None:
         self.font_name = theme.font_for(self.text)
@@ -36,7 +36,7 @@ class Text(Label):
         self.text_size = (max(self.width, dp(20)), None)
 
     def on_texture_size(self, *_: object) -> None:
-        self.height = self.texture_size[1]
+        self.height = self.texture_size[1] if self.text else 0
 
 
 class FittedText(Label):

@@ -74,7 +74,7 @@ export class Camera {
       if (video.requestVideoFrameCallback) video.requestVideoFrameCallback(next);
       else requestAnimationFrame(next);
       const ms = frame?.captureTime ?? now;
-      if (ms > this.#latest && video.videoWidth && this.#link.hasRoom && this.#encoding < MOST_ENCODING) {
+      if (ms > this.#latest && video.videoWidth && this.#encoding < Math.min(this.#link.room, MOST_ENCODING)) {
         this.#latest = ms;
         this.#encode(ms);
       }

@@ -3,8 +3,7 @@ export const PICTURE = 1;
 export const SOUND = 2;
 // The longest side in pixels and the JPEG quality, best first. Sharpness goes before size, which cards need.
 const GRADES = [[1280, 0.75], [1280, 0.55], [1280, 0.38], [960, 0.4], [720, 0.4]];
-const MOST_UNANSWERED = 3;
-const MOST_WAITING = 3; // pictures
+const MOST_ON_THE_WAY = 8; // pictures: enough for 60 a second over ordinary Wi-Fi
 const SLOW_MS = 130;
 const DEAD_MS = 4000;
 
@@ -14,7 +13,8 @@ const randomName = () => [...crypto.getRandomValues(new Uint32Array(3))].join("-
 export class Link {
   #who = new URLSearchParams({ phone: (sessionStorage.phone ??= randomName()), page: randomName() });
   #waiting = [];
-  #unanswered = []; // when each message was sent
+  #unanswered = []; // when each message was sent, and how many pictures it held
+  #window = 3; // how many pictures may be on their way
   #send = null;
   #drop = null;
   #isWanted = false;
@@ -27,16 +27,21 @@ export class Link {
 
   constructor(refused) {
     this.#refused = refused;
-    setInterval(() => performance.now() - this.#unanswered[0] > DEAD_MS && this.#drop?.(), 500);
+    setInterval(() => performance.now() - this.#unanswered[0]?.sent > DEAD_MS && this.#drop?.(), 500);
   }
 
   get grade() {
     return GRADES[this.#grade];
   }
 
-  // When it has not, the camera skips frames, so that nothing ever queues.
-  get hasRoom() {
-    return this.#send !== null && this.#waiting.filter((part) => part.kind === PICTURE).length < MOST_WAITING;
+  // For how many more pictures. With none, the camera skips frames, so that nothing ever queues.
+  get room() {
+    const onTheWay = this.#unanswered.reduce((count, message) => count + message.pictures, this.#pictures);
+    return this.#send ? Math.ceil(this.#window) - onTheWay : 0;
+  }
+
+  get #pictures() {
+    return this.#waiting.filter((part) => part.kind === PICTURE).length;
   }
 
   async claim() {
@@ -81,19 +86,20 @@ export class Link {
 
   #flush() {
     // Requests may overtake each other, so only one is ever on its way.
-    const isFull = this.#unanswered.length >= (this.#usesSocket ? MOST_UNANSWERED : 1);
-    if (isFull || !this.#send || !this.#waiting.some((part) => part.kind === PICTURE)) return;
+    if (!this.#send || !this.#pictures || (!this.#usesSocket && this.#unanswered.length)) return;
+    this.#unanswered.push({ sent: performance.now(), pictures: this.#pictures });
     const pieces = this.#waiting.splice(0).flatMap((part) => part.pieces);
     const message = new Uint8Array(pieces.reduce((length, piece) => length + piece.length, 0));
     pieces.reduce((at, piece) => (message.set(piece, at), at + piece.length), 0);
-    this.#unanswered.push(performance.now());
     this.#send(message);
   }
 
   #answered() {
     const now = performance.now();
-    this.#delay += (now - (this.#unanswered.shift() ?? now) - this.#delay) * 0.2;
-    const worse = this.#delay > SLOW_MS && now - this.#regraded > 600;
+    const took = now - (this.#unanswered.shift()?.sent ?? now);
+    this.#window = took > SLOW_MS ? Math.max(this.#window * 0.8, 2) : Math.min(this.#window + 0.3, MOST_ON_THE_WAY);
+    this.#delay += (took - this.#delay) * 0.2;
+    const worse = this.#delay > SLOW_MS * 0.7 && now - this.#regraded > 600;
     const better = this.#delay < SLOW_MS / 3 && now - this.#regraded > 3000;
     if (worse || better) {
       this.#grade = Math.min(Math.max(this.#grade + (worse ? 1 : -1), 0), GRADES.length - 1);

@@ -15,6 +15,7 @@ from referee.rules.spit.stalemate import useful_actions
 from referee.rules.spit.table import Table
 from referee.tracking.views import Shows
 
+_STILL_THERE_S = 0.2
 _PITCH = 1.3  # card widths from one slot to the next
 
 
@@ -24,7 +25,7 @@ def openings(rules: Rules, table: Table, row: Row, tops: dict[Pile, Known], now:
         slot = slots[action.slot]
         card = slot.showing if slot.showing and is_plain(slot.showing, now) else None
         match action:
-            case TurnUp():
+            case TurnUp() if slot.top.seen > now - _STILL_THERE_S:
                 yield Opening(Do.TURN_UP, row.player, slot.top.quad)
             case Play(pile=pile) if card and is_plain(on := tops[pile], now):
                 yield Opening(Do.PLAY, row.player, card.top.quad, on.top.quad, (card.card.rank, on.card.rank))

@@ -105,7 +105,9 @@ def through_gaps(
 ) -> Event | None:
     """A hand may have come down unseen while frames were being lost, so no later one can be called first."""
     lost = [(start, end) for start, end in gaps if end > ending.after + _LIFTS_S]
-    if slap and any(start < slap.t + _HEARD_TO_S for start, _ in lost):
+    hands = slap.evidence.contacts if slap else ()
+    settled = hands[-1].t + _HELD_S if len(hands) == 2 else now  # until then, what looked like a slap may be a hover
+    if slap and any(start < settled for start, _ in lost):
         return replace(slap, player=None, margin_ms=None, uncertainty_ms=None)
     if not slap and lost and not _in_the_race(ending, stops) and now > lost[0][1] + _NOBODY_S:
         return Event(t=lost[0][0], called_at=now, type=EventType.SLAP)

@@ -1,0 +1,77 @@
+"""`python -m benchmarks.app [VIDEO]`: the app's frame times while it referees, and how soon each banner is up."""
+
+import os
+import sys
+import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated
+
+import numpy as np
+import typer
+
+from benchmarks.display import start_xvfb
+from mobile import launch
+from mobile.announcements import announce
+from mobile.device import Device
+from referee.bundled import DEMO_CLIP
+from referee.judging.events import EventType
+from referee.match.state import Call
+
+_TARGET_MS = 100
+
+
+def measure(video: Annotated[Path, typer.Argument()] = DEMO_CLIP) -> None:
+    """On the display if there is one, and otherwise under Xvfb, where the same cores must do the drawing."""
+    if not launch.has_display():
+        start_xvfb()
+    launch.configure()
+    from kivy.clock import Clock
+    from kivy.core.window import Window
+    from kivy.graphics.opengl import glFinish
+
+    from mobile.app.app import RefereeApp
+    from mobile.app.pages.live import start_match
+
+    ticks, drawn, delays = list[float](), list[float](), list[float]()
+    decided: dict[str, float] = {}
+
+    def heard(call: Call) -> None:
+        said = announce(call.event, {}, app.rules)
+        if said and call.event.type != EventType.COUNT:
+            decided[said.headline] = time.perf_counter()
+
+    def begin(_: float) -> None:
+        start_match(app)
+        assert app.session
+        app.session.listeners.insert(0, heard)
+        Clock.schedule_interval(tick, 0)
+
+    def tick(_: float) -> None:
+        ticks.append(time.perf_counter())
+        if app.session and (app.session.snapshot.has_ended or app.session.snapshot.failure):
+            app.stop()
+
+    def flip() -> None:
+        put_on_screen()
+        drawn.append(time.perf_counter())
+        if (showing := app.banner.showing) and showing.headline in decided:
+            glFinish()
+            delays.append(time.perf_counter() - decided.pop(showing.headline))
+
+    with TemporaryDirectory() as os.environ["SPIT_REFEREE_DATA"]:
+        app, put_on_screen = RefereeApp(Device(), video), Window.flip
+        Window.flip = flip
+        Clock.schedule_once(begin, 0.5)
+        app.run()
+    median, slow, worst = np.percentile(np.diff(ticks[5:]) * 1000, [50, 95, 100])
+    print(f"{len(ticks)} frames in {ticks[-1] - ticks[0]:.1f} s, of which {len(drawn)} had something new to draw")
+    print(f"Frame time: median {median:.1f} ms, 95th percentile {slow:.1f} ms, worst {worst:.0f} ms")
+    median, worst = np.percentile(delays, [50, 100]) * 1000
+    print(f"Decision to banner, over {len(delays)} calls: median {median:.0f} ms, worst {worst:.0f} ms")
+    if decided or worst >= _TARGET_MS:
+        sys.exit(f"Not every banner was up within {_TARGET_MS} ms.")
+
+
+if __name__ == "__main__":
+    typer.run(measure)

@@ -1,0 +1,91 @@
+"""Run by `tests/android/run`, in an environment that has no pytest."""
+
+import json
+import os
+import runpy
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+import cv2
+
+from mobile import launch
+from referee.bundled import DEMO_CLIP
+from tests.android import java
+from tests.app.tablet import Tablet
+
+
+def gist(call):
+    """Android's OpenCV gives no sound, so the slap's margin is not compared."""
+    return [call.get(key) for key in ("type", "kind", "player", "card", "pile", "on", "cards")]
+
+
+assert cv2.__version__.startswith("4.12.")
+assert not [name for name in ("av", "PIL", "jinja2", "aiohttp", "typer", "onnxruntime", "datasets") if find_spec(name)]
+assert launch.__file__.endswith(".pyc")
+android = java.Tablet(cv2.VideoCapture(str(DEMO_CLIP)).read()[1])
+android.install()
+started = []
+launch.run = lambda device: started.append(Tablet(device))
+runpy.run_module("main")
+[tablet] = started
+assert not tablet.says("Use a phone")
+
+# The camera waits for its permission, stays upright, and is let go while the app is away.
+tablet.tap("Play")
+tablet.tap("Next")
+assert android.asking and not android.open_cameras
+android.asking.pop()([], [])
+tablet.wait_for("may not use the camera")
+tablet.tap("Back")
+tablet.tap("Next")
+assert tablet.app.on_pause() is True
+android.is_allowed = True
+android.asking.pop()(["android.permission.CAMERA"], [True])
+tablet.app.on_resume()
+tablet.wait(lambda: tablet.page == "Guide")
+tablet.tap("Got it")
+tablet.wait_for("I can read the whole table")
+assert android.open_cameras == [1]
+tablet.app.on_pause()
+tablet.wait(lambda: not android.open_cameras)
+tablet.app.on_resume()
+tablet.wait(lambda: android.open_cameras == [1])
+tablet.tap("Source")
+assert not tablet.says("A video file")
+tablet.tap("Rear camera")
+android.quarter_turns = 1
+tablet.turn("tall")
+tablet.wait(lambda: android.open_cameras == [0])
+tablet.wait(
+    lambda: (seen := tablet.app.session.snapshot.picture) is not None and seen.tolist() == android.scene.tolist()
+)
+tablet.tap("Back")
+tablet.tap("Back")
+
+tablet.tap("Learn to play")
+tablet.wait_for("3. Spit!")
+tablet.tap("Back")
+
+tablet.tap("Watch a demo")
+tablet.wait(lambda: tablet.page == "Results")
+assert "Slap!" in android.spoken or "Player B slapped first." in android.spoken
+tablet.app.go_home()
+store = tablet.app.store
+assert store.folder == Path(os.environ["ANDROID_PRIVATE"], "matches")
+calls = [gist(call.to_dict()) for call in store.matches()[-1].state().calls]
+expected = [gist(json.loads(line)) for line in Path(sys.argv[1]).read_text().splitlines()]
+assert calls == expected, [pair for pair in zip(calls, expected, strict=False) if pair[0] != pair[1]][:3]
+
+tablet.tap("History")
+tablet.wait_for("Unfinished")
+tablet.tap("Player A v Player B")
+assert not tablet.says("Export")
+tablet.tap("Foul by Player B")
+viewing = tablet.wait(lambda: tablet.app.page.viewing)
+start = viewing.frame
+tablet.tap("Play")
+tablet.wait(lambda: viewing.frame > start)
+assert tablet.says("Read as the nine of diamonds") and not tablet.says("Export")
+tablet.close()
+print(f"With Android's packages the app made the same {len(calls)} calls, and replayed one.")

@@ -1,0 +1,92 @@
+from dataclasses import replace
+from itertools import pairwise, product
+
+import numpy as np
+import pytest
+
+from datasets.play.habits import Habits
+from datasets.play.players import play_match
+from referee import Player, Rules
+from referee.capture.frames import Frame
+from referee.coaching.hints import Mark, hints
+from referee.coaching.lessons import Step, lessons
+from referee.coaching.tutor import Tutor
+from referee.judging.umpires import umpire_for
+from referee.pipeline import Moment
+from tests.judging.paper_camera import BLANK, MIDDLE, PX_PER_CM, first_with, sights
+
+CLEAN = Habits(fouls=0, races=0, pauses=0)
+
+
+def taught(script, rules, start=0):
+    umpire, tutor = umpire_for(rules), Tutor(rules)
+    for sight in sights(script, start):
+        calls = tuple(umpire.judge(sight))
+        if sight.look:
+            yield tutor.watch(
+                Moment(Frame(sight.t, BLANK), sight, sight.t, False, umpire.view, calls), umpire.openings()
+            )
+
+
+def test_every_example_is_legal_under_the_house_rules_that_it_teaches():
+    for game, stockpiles, colours, ace_low in product(("spit", "speed"), (4, 5), (True, False), (True, False)):
+        rules = Rules(game=game, stockpiles=stockpiles, alternating_colours=colours, ace_low=ace_low)
+        plays = [play for lesson in lessons(rules) for play in lesson.example.plays]
+        assert len(plays) >= 6 and all(rules.check_play(*play).is_legal for play in plays)
+        assert any({card.rank for card in play} == {"A", "K"} for play in plays) != ace_low
+
+
+def test_the_deal_is_taught_pile_by_pile_and_then_the_tops():
+    script, seen = play_match(3, CLEAN, Rules(), rounds=2), []
+    dealt_from = next(t for t in np.arange(5, 500, 0.5) if all(spell.holder for _, spell in script.lying(t)))
+    face_up_at = next(e["t"] for e in script.events if e["type"] == "spit" and e["t"] > dealt_from) - 1.5
+    for card, spells in script.cards.items():  # the simulated players turn each top as they deal it
+        late = [spell for spell in spells if dealt_from < spell.t < face_up_at and not spell.holder][-1:]
+        hidden = [replace(spell, face_up=False) if dealt_from < spell.t < face_up_at else spell for spell in spells]
+        script.cards[card] = sorted(
+            [*hidden, *(replace(s, t=face_up_at) for s in late if s.face_up)], key=lambda s: s.t
+        )
+    script.duration = face_up_at + 4
+    for progress, marks in taught(script, Rules(), dealt_from):
+        seen.append((progress.step, [mark.mark for mark in marks]))
+    steps = [step for step, _ in seen]
+    assert [step for before, step in pairwise([None, *steps]) if step != before][:4] == list(Step)[:4]
+    assert seen[0][1] == [Mark.GHOST] * 10
+    assert any(Mark.DONE in marks and Mark.GHOST in marks for _, marks in seen)
+    assert max(marks.count(Mark.TURN_UP) for step, marks in seen if step == Step.TOPS) == 10
+
+
+@pytest.mark.parametrize("game", ["speed", "california"])
+def test_the_other_games_have_their_own_lessons_and_hints(game):
+    rules = Rules(game=game)
+    seen = list(taught(first_with('"win"', replace(CLEAN, pace=1.2, edge=0.9), rules, rounds=30, piles=8), rules))
+    assert seen[-1][0].step is None and seen[-1][0].done >= {Step.DEAL, Step.PLAY, Step.END}
+    assert any(mark.mark == Mark.PLAY for _, marks in seen for mark in marks)
+
+
+@pytest.mark.parametrize("rules", [Rules(), Rules(alternating_colours=True, ace_low=True, stockpiles=4)])
+def test_every_arrow_is_a_legal_play_and_most_plays_had_theirs(rules):
+    script, umpire, shown, kinds = play_match(5, CLEAN, rules, rounds=1), umpire_for(rules), set(), set()
+
+    def lying_at(corners, t):
+        x, y = (np.mean(corners, axis=0) - MIDDLE) / PX_PER_CM
+        near = [
+            card
+            for card, spell in script.lying(t)
+            if not spell.holder and np.hypot(spell.pose.x - x, spell.pose.y - y) < 3.5
+        ]
+        return near[-1] if near else None
+
+    for sight in sights(script):
+        umpire.judge(sight)
+        marks = hints(umpire.openings(), [Player.A], umpire.view.to_picture) if sight.look and umpire.view else []
+        assert all(mark.player == Player.A for mark in marks)
+        kinds |= {mark.mark for mark in marks}
+        for mark in [mark for mark in marks if mark.mark == Mark.PLAY]:
+            card, on = lying_at(mark.at, sight.t), lying_at(mark.to, sight.t)
+            if card and on and mark.text == f"{card.rank} on {on.rank}":  # else a hand is moving one of them
+                assert rules.check_play(card, on).is_legal
+                shown.add(str(card))
+    played = {event["card"] for event in script.events if event["type"] == "play" and event["player"] == "A"}
+    assert len(played - shown) <= len(played) // 3  # a card may be played the moment that it is turned up
+    assert kinds == {Mark.PLAY, Mark.TURN_UP, Mark.MOVE}

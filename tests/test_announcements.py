@@ -1,0 +1,121 @@
+import numpy as np
+import pytest
+
+from mobile.announcements import Kind, announce
+from mobile.sound.announcer import Announcer
+from mobile.sound.chimes import TUNES, chime
+from mobile.sound.voice import SystemVoice
+from mobile.words import sentence, spelled_out
+from referee import Breach, Card, Event, EventType, Notice, Player, Rules
+from referee.capture.frames import SAMPLE_RATE, Sound
+from referee.rules.reference import in_full
+from referee.vision.hearing import Ear
+from tests.app.devices import Listener
+
+NAMES = {Player.A: "B has 9S [x]", Player.B: "Ben"}
+
+
+def event(name, **more):
+    return Event(t=1, called_at=1, type=EventType(name), **more)
+
+
+def illegal(card, on, rules):
+    verdict = rules.check_play(card := Card.parse(card), on := Card.parse(on))
+    return event("illegal", player=Player.B, card=card, on=on, pile="left", kind=verdict.breach, reason=verdict.reason)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("A is not next to 5", "Ace is not next to five"),
+        ("the ace is low, so K is not next to A", "The ace is low, so king is not next to ace"),
+        ("A still has a reserve. B spits now.", "B has 9S [x] still has a reserve. Ben spits now."),
+        ("B could have played AS on 10H", "Ben could have played the ace of spades on the ten of hearts"),
+        ("A has 5 cards and B has 47.", "B has 9S [x] has 5 cards and Ben has 47."),
+        ("no other pile showed an A", "No other pile showed an ace"),
+    ],
+)
+def test_letters_become_names_and_cards_and_a_name_stays_as_typed(text, words):
+    assert spelled_out(text, NAMES) == words
+
+
+@pytest.mark.parametrize("game", ["spit", "speed", "california"])
+def test_the_article_a_is_no_ace(game):
+    for _, paragraph in in_full(Rules(game=game)):
+        assert spelled_out(paragraph, NAMES).count("ace") == paragraph.count("ace")
+
+
+def test_a_foul_says_who_and_which_cards_and_the_coach_says_why():
+    rules = Rules(ace_low=True, alternating_colours=True)
+    assert announce(illegal("9S", "QH", rules), NAMES, rules).speech == "Foul, Ben. Nine on queen. Take it back."
+    assert announce(illegal("AS", "KH", rules), NAMES, rules, coached=True).speech.endswith(
+        "Only a queen goes on a king."
+    )
+    assert "the same colour" in announce(illegal("9D", "8H", rules), NAMES, rules).speech
+    assert sentence(illegal("9S", "QH", rules), NAMES) == "Foul by Ben on the left pile: nine is not next to queen."
+
+
+@pytest.mark.parametrize("kind", [*Breach, *Notice])
+def test_every_breach_and_notice_is_announced(kind):
+    said = announce(event("notice", kind=kind, reason="it is so", player=Player.B), NAMES, Rules())
+    assert said.headline and said.speech
+
+
+def test_each_kind_of_call_has_its_own_chime_and_none_sounds_like_a_slap():
+    assert set(Kind) <= TUNES.keys() and len(set(TUNES.values())) == len(TUNES)
+    room = np.random.default_rng(0).normal(0, 0.003, SAMPLE_RATE * 2).astype(np.float32)
+    for name in TUNES:
+        heard = room.copy()
+        heard[4000:][: len(chime(name))] += chime(name)
+        assert Ear().hear(Sound(0, heard)) == [], name
+
+
+class Room:
+    def __init__(self):
+        self.voice, self.played, self.hushes, self.beats, self.now = Listener(), [], [], [], 0
+        self.announcer = Announcer(self.played.append, self.voice, self.hushes.append, self.beats.append)
+
+    def passes(self, seconds):
+        for _ in range(round(seconds / 0.02)):
+            self.now += 0.02
+            self.announcer.tick(self.now)
+
+
+def test_a_stalemate_is_counted_in_until_the_players_go_ahead_and_a_foul_cuts_in():
+    room, stalemate = Room(), announce(event("stalemate"), NAMES, Rules())
+    room.announcer.announce(stalemate)
+    room.passes(4)
+    assert room.voice.heard == ["Stalemate.", "One", "Two", "Three", "Spit!"]
+    assert room.played == ["stalemate", "pip", "pip", "pip", "go"] and len(room.hushes) == 6
+    room.announcer.announce(stalemate)
+    room.passes(0.6)
+    room.announcer.stop_counting()
+    room.passes(3)
+    assert room.voice.heard[5:] == ["Stalemate.", "One"]
+    room.announcer.announce(stalemate)
+    room.announcer.announce(announce(illegal("9S", "QH", Rules()), NAMES, Rules()))
+    room.passes(4)
+    assert room.played[-2:] == ["pip", "foul"]
+
+
+def test_muted_it_still_shows_the_countdown_and_leaves_the_microphone_alone():
+    room = Room()
+    room.announcer.mute(True)
+    room.announcer.announce(announce(event("stalemate"), NAMES, Rules()))
+    room.passes(4)
+    assert (room.played, room.voice.heard, room.hushes, len(room.beats)) == ([], [], [], 4)
+
+
+def test_the_voice_is_given_a_name_as_words_and_no_voice_is_no_error(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    silent = SystemVoice()
+    silent.say("Foul")
+    assert not silent.is_speaking()
+    (program := tmp_path / "espeak-ng").write_text(
+        f'#!/bin/sh\necho "$@" > {tmp_path}/said; /bin/cat >> {tmp_path}/said'
+    )
+    program.chmod(0o700)
+    voice = SystemVoice()
+    voice.say("-w out [[Zoë]] $(x)")
+    voice._speaking.wait()
+    assert (tmp_path / "said").read_text().split() == ["--stdin", "-s", "190", "-w", "out", "Zoë", "$(x)"]
