@@ -10,6 +10,7 @@ import typer
 from datasets.decks import printed
 from datasets.render.scenes import TRAINING_SCENES, save_many
 from models.export import export
+from models.quantise import quantise
 from models.training import train
 from referee import bundled
 
@@ -39,7 +40,8 @@ def retrain(
             job.result()
     weights.mkdir(parents=True, exist_ok=True)
     for name in steps:
-        typer.echo(f"Wrote {export(name, work / f'{name}.pt', weights)}")
+        exported = export(name, work / f"{name}.pt", weights)
+        typer.echo(f"Wrote {exported} and {quantise(exported, work / 'scenes')}")
 
 
 if __name__ == "__main__":

@@ -64,7 +64,7 @@ def _shaded(crop: Image, chance: Chance) -> Image:
 
 
 def _pictures(pictures: list[Image]) -> Tensor:
-    return torch.from_numpy(np.stack([coding.normalise(p) for p in pictures])).permute(0, 3, 1, 2)
+    return torch.from_numpy(np.concatenate([coding.planes(p) for p in pictures])).to(memory_format=torch.channels_last)
 
 
 def for_finder(folder: Path, chance: Chance, size: int = 16) -> Iterator[Batch]:

@@ -55,7 +55,7 @@ def pictures(script: Script, shot: Shot, seed: int, start: float = 0) -> Iterato
             for card, spell in resting:
                 laid.card(deck, DECK.index(card) if spell.face_up else BACK, spell.pose)
         stage = Stage(laid.picture.copy(), view, shadow)
-        for hand in sorted(HANDS, key=lambda hand: (script.hand(hand, t).lift, _arrived(script, hand, t))):
+        for hand in sorted(HANDS, key=lambda hand: _height(script, hand, t)):
             key, before = script.hand(hand, t), script.hand(hand, t - _SHUTTER_S)
             dx, dy = np.diff(project(view, np.array([(before.x, before.y), (key.x, key.y)])), axis=0)[0]
             for card, spell in [(card, spell) for card, spell in cards if spell.holder == hand][-3:]:
@@ -66,9 +66,11 @@ def pictures(script: Script, shot: Shot, seed: int, start: float = 0) -> Iterato
         yield lens.develop(stage.picture)
 
 
-def _arrived(script: Script, hand: Hand, t: float) -> float:
-    """Of two hands on the table, the one that struck later lies on top."""
-    return max((key.t for key in script.hands[hand] if key.strike and key.t <= t), default=0)
+def _height(script: Script, hand: Hand, t: float) -> tuple[float, float]:
+    """Of two hands that race for a pile, the one that strikes later is on top all the way down."""
+    lift = script.hand(hand, t).lift
+    struck = max((key.t for key in script.hands[hand] if key.strike and key.t <= t + 0.15), default=0)
+    return 0 if struck > t else lift, struck
 
 
 def sound(script: Script, seed: int) -> Array:

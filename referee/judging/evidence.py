@@ -25,6 +25,7 @@ class Evidence:
     could_move: tuple[Player, ...] = ()  # when both spat too soon
     contacts: tuple[Contact, ...] = ()  # the earlier first
     knocks: tuple[float, ...] = ()  # the sounds that timed them
+    underneath: Player | None = None  # whose hand was seen to pass under the other
     finish: Finish | None = None  # the table as a round of Spit ended
     doubt: int = 0  # how many cards out that may be; any at all, on joining late
     dealt_for_certain: bool = False

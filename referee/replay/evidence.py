@@ -42,8 +42,9 @@ def margin(slap: Event) -> str | None:
         return "The hands could not be timed."
     if slap.margin_ms is None:
         return "Only one hand could be timed."
+    under = f" {lower} has the lower hand." if (lower := slap.evidence.underneath) else ""
     how = "sound" if slap.evidence.knocks else "motion"
-    return f"Margin {slap.margin_ms} ms, give or take {slap.uncertainty_ms} ms, timed by {how}."
+    return f"Margin {slap.margin_ms} ms, give or take {slap.uncertainty_ms} ms, timed by {how}.{under}"
 
 
 def _reading(event: Event) -> str | None:

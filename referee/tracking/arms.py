@@ -16,6 +16,7 @@ _REACH = 6  # card widths each way from the middle of the table
 _TO_GRID = np.array([(_CELLS, 0, _REACH * _CELLS), (0, _CELLS, _REACH * _CELLS), (0, 0, 1)], np.float64)
 _MASK_TO_WINDOW = np.array([(4, 0, 1.5), (0, 4, 1.5), (0, 0, 1)])
 _Y = np.arange(2 * _REACH * _CELLS)[:, None] / _CELLS - _REACH
+_LAST = len(_Y) - 1
 
 
 class Arms:
@@ -40,13 +41,17 @@ class Arms:
 
     def over(self, at: Array, player: Player | None = None) -> float:
         """The share of a card lying there that is under that player's arms, or anyone's."""
-        return _at(self._shares[player], at)
+        return int(self._shares[player][_cell(at)]) / 255
 
-    def around(self, at: Array, player: Player) -> float:
-        """As `over`, with a margin: fingertips that let go of a card barely cover it. Touching arms count less."""
-        return _at(self._around[player], at)
+    def felt(self, at: Array) -> list[tuple[Player, float, float]]:
+        """For each player, `over`, and the same with a margin: fingertips that let go of a card barely cover it.
+
+        Touching arms count less in the second.
+        """
+        cell = _cell(at)
+        return [(p, int(self._shares[p][cell]) / 255, int(around[cell]) / 255) for p, around in self._around.items()]
 
 
-def _at(shares: Array, at: Array) -> float:
-    x, y = (min(max(round((n + _REACH) * _CELLS), 0), len(_Y) - 1) for n in at.tolist())
-    return int(shares[y, x]) / 255
+def _cell(at: Array) -> tuple[int, int]:
+    x, y = at.tolist()
+    return min(max(round((y + _REACH) * _CELLS), 0), _LAST), min(max(round((x + _REACH) * _CELLS), 0), _LAST)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import combinations
+from statistics import median
 
 import numpy as np
 
@@ -63,7 +64,7 @@ def _three_lines(faces: Array, backs: Array, turned: Array) -> tuple[float, Layo
     beyond = (backs[:, 1] < faces[:, 1].min() - 1.5) | (backs[:, 1] > faces[:, 1].max() + 1.5)
     for cards in (faces, np.concatenate([faces, backs[beyond & (np.abs(backs[:, 0] - middle) < 3.2)]])):
         lines = in_lines(cards)
-        levels = [float(np.median(line[:, 1])) for line in lines]
+        levels = [median(line[:, 1].tolist()) for line in lines]
         far, near = lines[0], lines[-1]
         short, full = sorted((far, near), key=len)
         bare: tuple[int, ...] = ()

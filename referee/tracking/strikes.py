@@ -13,6 +13,7 @@ import numpy as np
 
 from referee._arrays import Array, Image
 from referee.rules.cards import Pile, Player
+from referee.tracking.overlap import Meeting, meeting, reaching_from
 from referee.tracking.views import SIDE
 from referee.vision.hearing import Knock
 from referee.vision.watcher import Sight
@@ -27,6 +28,8 @@ _STEP_S = 0.012  # faster cameras are thinned, or a hand would barely move betwe
 _GAP_S = 0.11  # a whole strike fits between two frames this far apart
 _CHANGE = 12  # grey levels
 _LEAST_PUSH = 4.0  # card widths squared, times card widths a second
+_STRIKE, _FULL_SPEED = 30.0, 0.7
+_CLOSING = 0.8  # card widths a second
 _STILL = 0.15  # of the push just before
 
 
@@ -41,6 +44,7 @@ class Stop:
     held_s: float  # how long it then stayed still, so far
     struck_again: bool  # its next move was not away from the pile
     wrist: float = 0  # where the arm lay across the table, at WRIST from the middle
+    abrupt: bool = False  # from full speed, as only the table can stop a hand
 
 
 @dataclass(frozen=True)
@@ -61,6 +65,8 @@ class StrikeTimer:
     def __init__(self) -> None:
         self.knocks: deque[Knock] = deque(maxlen=200)
         self.gaps: deque[tuple[float, float]] = deque(maxlen=50)  # in the picture
+        self.meetings: deque[Meeting] = deque(maxlen=100)
+        self._repeated = False
         self._deaf: deque[float] = deque(maxlen=500)
         self._frames: deque[tuple[float, Image]] = deque()
         self._motions: dict[Player, list[_Motion]] = {player: [] for player in Player}
@@ -95,15 +101,24 @@ class StrikeTimer:
     def _measure(self, start: float, before: Image, end: float, after: Image, piles: dict[Pile, Array]) -> None:
         change = np.maximum.reduce(cv2.split(cv2.absdiff(after, before)))
         moving = change > _CHANGE + np.median(change[::4, ::4])  # the median allows for flicker
+        was_repeated, self._repeated = self._repeated, end - start < 0.02 and not change.any()
+        if self._repeated and not was_repeated:
+            return  # one repeated frame says nothing
         if not moving.any():
-            if end - start < 0.02 and not change.any():
-                return  # a repeated frame says nothing
             flow = np.zeros((*moving.shape, 2), np.float32)
         else:
             greys = [cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY) for picture in (after, before)]
             flow = -self._flow.calc(greys[0], greys[1], None)  # type: ignore[call-overload]
+        least = _CLOSING * _CELLS * (end - start)
+        closing = {
+            player: reaching_from(_Y * side > _OWN_HALF, (flow[..., 1] * -side > least) & (_Y * side > -2))
+            for player, side in SIDE.items()
+        }
+        if met := meeting(start, end, closing, (_X, _Y), piles):
+            self.meetings.append(met)
         for player, side in SIDE.items():
-            steps = flow[moving & (_Y * side > _OWN_HALF)] / _CELLS
+            # A smooth forearm that slides along its length shows little motion, so its hand is counted too.
+            steps = flow[moving & ((_Y * side > _OWN_HALF) | closing[player])] / _CELLS
             length = float(np.hypot(*steps.T).sum())
             inwards = -side * float(steps[:, 1].sum()) / max(length, 1e-6)
             push = length / _CELLS**2 / (end - start)
@@ -145,7 +160,8 @@ def _stops(player: Player, motions: list[_Motion]) -> list[Stop]:
         later = [m for m in motions[n + 1 :] if m.push > max(peak * 0.25, _LEAST_PUSH)]
         away = _is_leaving([m for m in later if m.start - later[0].start < 0.1])
         held_s = (later[0].start if later else motions[-1].end) - t
-        stops.append(Stop(player, pile, t, step, held_s, bool(later) and not away, wrist))
+        abrupt = peak > _STRIKE and max((m.push for m in run_up if m.end > t - 0.035), default=0) > peak * _FULL_SPEED
+        stops.append(Stop(player, pile, t, step, held_s, bool(later) and not away, wrist, abrupt))
     return stops
 
 

@@ -2,15 +2,14 @@
 
 import math
 
-import cv2
 import numpy as np
 
 from referee._arrays import Array
 from referee.rules.cards import Player
 from referee.tracking.arms import Arms
 from referee.tracking.layout import Layout
+from referee.tracking.moved import new_viewpoint, nudge, same_cards
 from referee.tracking.places import Glimpse, Place
-from referee.tracking.plane import flatten
 from referee.tracking.views import NEVER, Shows, TableView, Top
 from referee.vision.coding import Kind
 from referee.vision.geometry import centre_of, project, width
@@ -21,7 +20,6 @@ _LOST_AFTER_S = 3.0
 _GAP_S = 0.4  # a card can be played between two looks this far apart
 _LONG_GAP_S = 1.5
 _RECOVERS_S = 0.6
-_NUDGE = 1.5  # card widths; a camera that moves further sees the table at another slant
 _ROW_PROBES = np.linspace(-2.7, 2.7, 7)
 _ROW_REACH = 3.3  # a face-down pile further along than this is a reserve
 
@@ -42,11 +40,7 @@ class Tracker:
 
     def follow(self, sight: Sight, look: Look) -> TableView:
         arms, glimpses = self._glimpses(sight, look)
-        if (nudge := self._nudge(glimpses)) is not None:
-            self.to_table = nudge @ self.to_table
-            arms, glimpses = self._glimpses(sight, look)
-        elif (moved := self._moved_camera(look, glimpses)) is not None:
-            self.to_table, self._blind = moved, sight.t
+        if self._finds_camera_moved(sight.t, look, glimpses):
             arms, glimpses = self._glimpses(sight, look)
         self._mind_the_gap(sight.t)
         found: dict[Place, list[Glimpse]] = {}
@@ -54,8 +48,8 @@ class Tracker:
             if place := self._place_of(glimpse):
                 found.setdefault(place, []).append(glimpse)
         for place in self._places():
-            for player in Player:
-                place.feel(player, sight.t, arms.over(place.at, player), arms.around(place.at, player))
+            for player, over, around in arms.felt(place.at):
+                place.feel(player, sight.t, over, around)
             choices = found.get(place, [])
             place.observe(max(choices, key=lambda g: (g.shows != Shows.NOTHING, g.clear), default=None), sight.t)
         for player, y in self.layout.rows.items():
@@ -125,33 +119,15 @@ class Tracker:
                     )
         return arms, glimpses
 
-    def _nudge(self, glimpses: list[Glimpse]) -> Array | None:
-        """If most cards have moved together it was the camera: the correction that puts them back."""
-        faces = [g for g in glimpses if g.shows == Shows.FACE and g.let_go]
-        now, before = self._same_cards(faces)
-        if len(now) < 3 or not 0.06 <= np.median(np.hypot(*(now - before).T)) < _NUDGE:
-            return None
-        return _fit(now, before)
-
-    def _moved_camera(self, look: Look, glimpses: list[Glimpse]) -> Array | None:
-        """The same cards from another point of view, as when a phone is turned: the new way to the table."""
-        clear = [reading for reading in look.readings if reading.kind == Kind.FACE and reading.clear > 0.8]
-        now, before = self._same_cards([g for g in glimpses if g.shows == Shows.FACE and g.clear > 0.8])
-        in_place = int((np.hypot(*(now - before).T) < 0.3).sum()) if len(now) else 0
-        if len(clear) < 3 or in_place * 2 >= len(clear) or (flat := flatten([r.quad for r in clear])) is None:
-            return None
-        faces = [Glimpse(Shows.FACE, project(flat, r.quad), r.logits, r.clear, 0) for r in clear]
-        now, before = self._same_cards(faces)
-        move = _fit(now, before) if len(now) >= 3 else None
-        return None if move is None else np.asarray(move @ flat)
-
-    def _same_cards(self, faces: list[Glimpse]) -> tuple[Array, Array]:
-        """Where the cards that are known lie now, and where they lay."""
+    def _finds_camera_moved(self, t: float, look: Look, glimpses: list[Glimpse]) -> bool:
         tops = [p.top for p in self._places() if p.top and p.top.shows == Shows.FACE and p.top.let_go]
-        if not faces or not tops:
-            return np.zeros((0, 2)), np.zeros((0, 2))
-        pairs = np.argwhere(np.array([g.odds for g in faces]) @ np.array([top.odds for top in tops]).T > 0.6)
-        return np.array([faces[n].at for n in pairs[:, 0]]), np.array([centre_of(tops[n].quad) for n in pairs[:, 1]])
+        now, before = same_cards([g for g in glimpses if g.shows == Shows.FACE and g.let_go], tops)
+        if (move := nudge(now, before)) is not None:
+            self.to_table = move @ self.to_table
+            return True
+        if (to_table := new_viewpoint(look, now, before, tops)) is not None:
+            self.to_table, self._blind = to_table, t
+        return to_table is not None
 
     def _place_of(self, glimpse: Glimpse) -> Place | None:
         if glimpse.shows == Shows.NOTHING:
@@ -185,8 +161,3 @@ class Tracker:
             row.append(Place(glimpse.at))
             return row[-1]
         return None
-
-
-def _fit(now: Array, before: Array) -> Array | None:
-    move, agreed = cv2.estimateAffinePartial2D(now, before, ransacReprojThreshold=0.25)
-    return np.vstack([move, (0, 0, 1)]) if move is not None and agreed.sum() >= max(3, len(now) * 0.6) else None

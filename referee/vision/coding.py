@@ -1,5 +1,7 @@
 """What goes into and comes out of the two networks. Training imports this, so the two cannot drift apart."""
 
+import math
+from collections.abc import Iterable
 from enum import IntEnum
 
 import cv2
@@ -47,14 +49,14 @@ def encode_outline(quad: Quad) -> Array:
     )
 
 
-def decode_outline(code: Array, cell: tuple[int, int]) -> Quad:
-    x, y, xx, yy, xy, cos4, sin4, cos2, sin2 = map(float, code)
-    angle = np.arctan2(sin4, cos4) / 4
-    if np.cos(2 * angle) * cos2 + np.sin(2 * angle) * sin2 < 0:
-        angle += np.pi / 2
-    spin = np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
-    axes = np.array([[xx + 1, xy], [xy, yy + 1]]) @ spin
-    return from_axes((np.array([x, y]) + cell + 0.5) * STRIDE, axes * STRIDE)
+def decode_outline(code: Iterable[float], cell: tuple[int, int]) -> Quad:
+    x, y, xx, yy, xy, cos4, sin4, cos2, sin2 = code
+    angle = math.atan2(sin4, cos4) / 4
+    if math.cos(2 * angle) * cos2 + math.sin(2 * angle) * sin2 < 0:
+        angle += math.pi / 2
+    cos, sin = math.cos(angle) * STRIDE, math.sin(angle) * STRIDE
+    axes = np.array([[xx + 1, xy], [xy, yy + 1]]) @ np.array([[cos, -sin], [sin, cos]])
+    return from_axes(np.array([(x + cell[0] + 0.5) * STRIDE, (y + cell[1] + 0.5) * STRIDE]), axes)
 
 
 def straighten(picture: Image, quad: Quad) -> tuple[Image, Array]:
@@ -68,8 +70,10 @@ def straighten(picture: Image, quad: Quad) -> tuple[Image, Array]:
     return cv2.resize(crop, CROP_SIZE, interpolation=cv2.INTER_AREA) if times > 1 else crop, warp
 
 
-def normalise(picture: Image) -> Array:
-    """Height x width x 3 floats with the exposure taken out."""
+def planes(picture: Image) -> Array:
+    """1 x 3 x height x width floats with the exposure taken out."""
     means, spreads = cv2.meanStdDev(picture)
-    gain = 1 / (float(np.mean(spreads)) + 12)
-    return cv2.addWeighted(picture, gain, picture, 0, -float(np.mean(means)) * gain, dtype=cv2.CV_32F)
+    batch = np.array([cv2.split(picture)], np.float32)
+    batch -= float(means.sum()) / 3
+    batch *= 1 / (float(spreads.sum()) / 3 + 12)
+    return batch

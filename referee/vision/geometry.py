@@ -22,15 +22,19 @@ def centre_of(quad: Quad) -> Array:
 
 
 def area(quad: Quad) -> float:
-    return cv2.contourArea(quad.astype(np.float32))
+    (ax, ay), (bx, by), (cx, cy), (dx, dy) = quad.tolist()
+    return float(abs((cx - ax) * (dy - by) - (cy - ay) * (dx - bx)) / 2)
 
 
 def overlap(one: Quad, other: Quad) -> float:
-    """Intersection over union."""
-    ours, theirs = one.tolist(), other.tolist()
-    if math.dist(ours[0], theirs[0]) > 1.5 * (math.dist(ours[0], ours[2]) + math.dist(theirs[0], theirs[2])):
+    """Intersection over union. It is asked thousands of times a second, nearly always of cards that lie apart."""
+    (ax, ay), (bx, by), (cx, cy), (dx, dy) = one.tolist()
+    (ex, ey), (fx, fy), (gx, gy), (hx, hy) = other.tolist()
+    if max(ax, bx, cx, dx) <= min(ex, fx, gx, hx) or max(ex, fx, gx, hx) <= min(ax, bx, cx, dx):
         return 0.0
-    shared = cv2.intersectConvexConvex(one.astype(np.float32), other.astype(np.float32))[0]
+    if max(ay, by, cy, dy) <= min(ey, fy, gy, hy) or max(ey, fy, gy, hy) <= min(ay, by, cy, dy):
+        return 0.0
+    shared = cv2.intersectConvexConvex(np.asarray(one, np.float32), np.asarray(other, np.float32))[0]
     return shared / max(area(one) + area(other) - shared, 1e-9)
 
 

@@ -1,4 +1,4 @@
-"""Runs the finder and the reader with OpenCV's `dnn`, the one runtime that Android has too."""
+"""The finder and the reader."""
 
 from __future__ import annotations
 
@@ -8,9 +8,8 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from referee import bundled
 from referee._arrays import Array, Image, Quad
-from referee.vision import coding
+from referee.vision import coding, runtimes
 from referee.vision.coding import Kind
 from referee.vision.geometry import area, overlap, project, spun
 
@@ -49,7 +48,7 @@ class Reading:
         best = Kind(int(self.kinds.argmax()))
         return Kind.TABLE if best == Kind.OTHER and self.kinds[Kind.TABLE] > 0.25 else best
 
-    @property
+    @cached_property
     def is_ambiguous(self) -> bool:
         """Is it unclear whether there is a card at all, or which way up?"""
         sure = self.kinds[self.kind] if self.is_card else self.kinds[Kind.TABLE] + self.kinds[Kind.OTHER]
@@ -59,12 +58,12 @@ class Reading:
     def is_card(self) -> bool:
         return self.kind in (Kind.FACE, Kind.BACK)
 
-    @property
+    @cached_property
     def confidence(self) -> float:
         """That it is a face, and that its likeliest rank and suit are right."""
         return float(self.kinds[Kind.FACE] * self.ranks.max() * self.suits.max())
 
-    @property
+    @cached_property
     def clear(self) -> float:
         """The share of the card that nothing hides."""
         return float(_sigmoid(self.logits[coding.CLEAR]))
@@ -86,11 +85,10 @@ def _sigmoid(logits: Array) -> Array:
 
 class _Network:
     def __init__(self, name: str) -> None:
-        self._net = cv2.dnn.readNetFromONNX(np.fromfile(bundled.weights(name), np.uint8))
+        self._net = runtimes.load(name)
 
     def _run(self, picture: Image) -> Array:
-        self._net.setInput(np.ascontiguousarray(coding.normalise(picture).transpose(2, 0, 1))[None])
-        return np.array(self._net.forward()[0])
+        return np.asarray(self._net(coding.planes(picture))[0])
 
 
 class Finder(_Network):
@@ -102,11 +100,12 @@ class Finder(_Network):
         maps = self._run(picture)
         top, under = _sigmoid(maps[coding.TOP]), _sigmoid(maps[coding.UNDER])
         scores = np.minimum(top + under, 1)
-        cells = sorted(np.argwhere(scores > _LEAST_SCORE).tolist(), key=lambda cell: -scores[cell[0], cell[1]])
+        ys, xs = np.nonzero(scores > _LEAST_SCORE)
+        order = np.argsort(-scores[ys, xs], kind="stable")[:200]
+        ys, xs = ys[order], xs[order]
         outlines: list[Outline] = []
         centres: list[complex] = []
-        for y, x in cells[:200]:
-            code = maps[coding.OUTLINE, y, x]
+        for y, x, code in zip(ys.tolist(), xs.tolist(), maps[coding.OUTLINE, ys, xs].T.tolist(), strict=True):
             centre = complex(x + code[0], y + code[1])
             reach = 0.55 * (1 + min(code[2], code[3]))
             if reach > 0.1 and all(abs(centre - other) > reach for other in centres):

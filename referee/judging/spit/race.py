@@ -7,6 +7,7 @@ from itertools import combinations, product
 from referee.judging.events import Event, EventType
 from referee.judging.evidence import Contact, Evidence
 from referee.rules.cards import Pile, Player
+from referee.tracking.overlap import Meeting, last_meeting
 from referee.tracking.strikes import Stop
 from referee.tracking.views import TableView
 from referee.vision.hearing import Knock
@@ -45,23 +46,27 @@ class Choice:
 
 
 def judge_race(
-    ending: Ending, stops: list[Stop], knocks: Sequence[Knock], now: float, locate: Callable[[Stop], Contact]
+    ending: Ending,
+    stops: list[Stop],
+    knocks: Sequence[Knock],
+    meetings: Sequence[Meeting],
+    now: float,
+    locate: Callable[[Stop], Contact],
 ) -> Event | None:
     """None while the race may still be on."""
 
     def call(
         hands: Sequence[Stop], clear: bool, margin: tuple[float, float] | None, heard: tuple[float, ...] = ()
     ) -> Event:
+        lower = None
+        if margin and (met := last_meeting(meetings, hands[0].pile, hands[1].t)) and met.upper:
+            lower, (hands, clear) = met.upper.opponent, _by_overlap(hands[0], hands[1], met)
+            margin = margin if heard else (hands[1].t - hands[0].t, margin[1])
         margin_ms, uncertainty_ms = (round(s * 1000) for s in margin) if margin else (None, None)
-        slap = Event(
-            t=hands[0].t,
-            called_at=now,
-            type=EventType.SLAP,
-            pile=hands[0].pile,
-            player=hands[0].player if clear else None,
-        )
-        evidence = Evidence(contacts=tuple(map(locate, sorted(hands, key=lambda stop: stop.t))), knocks=heard)
-        return replace(slap, margin_ms=margin_ms, uncertainty_ms=uncertainty_ms, evidence=evidence)
+        contacts = tuple(map(locate, sorted(hands, key=lambda stop: stop.t)))
+        slap = Event(t=hands[0].t, called_at=now, type=EventType.SLAP, pile=hands[0].pile, player=hands[0].player)
+        slap = replace(slap, evidence=Evidence(contacts=contacts, knocks=heard, underneath=lower))
+        return replace(slap, player=slap.player if clear else None, margin_ms=margin_ms, uncertainty_ms=uncertainty_ms)
 
     stops = _in_the_race(ending, stops)
     heard = [k for k in knocks if any(abs(k.t - stop.t) < _OUT_OF_STEP_S for stop in stops)]
@@ -86,7 +91,7 @@ def judge_race(
             return None
         # A hand that stops twice in quick succession may have touched only the second time.
         touched = max(s.t for s in stops if s.player == first.player and s.t < first.t + _HELD_S)
-        seen_to = 0.75 * max(first.step, second.step)
+        seen_to = (0.5 if first.abrupt and second.abrupt else 0.75) * max(first.step, second.step)
         clear = second.t - touched > seen_to and not _is_silent(first, heard)
         return call(down, clear, (abs(second.t - touched), seen_to))
     if down and now > down[0].t + _WAIT_FOR_RIVAL_S:
@@ -98,6 +103,16 @@ def judge_race(
         unseen_rival = any(0 < own - knock.t < 0.4 and knock.loudness > loudest / 3 for knock in knocks)
         return call([*down, *rivals[:1]], not rivals and not (loud and unseen_rival), None)
     return None
+
+
+def _by_overlap(first: Stop, second: Stop, met: Meeting) -> tuple[tuple[Stop, Stop], bool]:
+    """The hands in order, and whether that is clear. The lower one was first, unless good timing says otherwise."""
+    if met.upper == second.player:
+        return (first, second), True
+    was_still_moving = met.start > first.t  # so its stop was only a slowing down
+    if was_still_moving or second.t - first.t < 0.3 * second.step:
+        return (second, replace(first, t=second.t + 0.001)), True
+    return (first, second), False
 
 
 def through_gaps(
@@ -131,7 +146,8 @@ def _struck_later(stop: Stop, stops: list[Stop]) -> bool:
 
 
 def _is_held(stop: Stop) -> bool:
-    return stop.held_s > _HELD_S and not stop.struck_again
+    """Or it bounced off, which a hand that stopped dead and then left can only have done."""
+    return (stop.held_s > _HELD_S or stop.abrupt) and not stop.struck_again
 
 
 def _both_heard(stops: list[Stop], loud: list[float]) -> tuple[Stop, Stop, float, float] | None:

@@ -145,7 +145,9 @@ class SpitUmpire:
         if has_race(self._rules, finish[0]):
             current.strikes.keep(sight, current.tracker.to_table)
             stops = current.strikes.stops(ending.after, current.tracker.piles)
-            slap = judge_race(ending, stops, current.strikes.heard(stops), sight.t, current.locate)
+            slap = judge_race(
+                ending, stops, current.strikes.heard(stops), current.strikes.meetings, sight.t, current.locate
+            )
             if slap := through_gaps(slap, ending, current.strikes.gaps, stops, sight.t):
                 return [slap, self._settle(finish, slap.player, slap.pile, slap.t, sight.t)]
         elif sight.look and (pile := current.choice.watch(ending, current.tracker.follow(sight, sight.look))):

@@ -1,0 +1,52 @@
+"""Runs a network: in 8-bit integers with ONNX Runtime, or as it was trained with OpenCV, which Android has."""
+
+import os
+import sys
+from collections.abc import Callable
+from importlib.util import find_spec
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from referee import bundled
+from referee._arrays import Array
+
+Run = Callable[[Array], Array]
+_NO_TELEMETRY = "ORT_DISABLE_TELEMETRY"
+
+
+def load(name: str) -> Run:
+    # ONNX Runtime reports to its makers unless it is told not to before it is first imported.
+    may_report = "onnxruntime" in sys.modules and os.environ.get(_NO_TELEMETRY) != "1"
+    if may_report or os.environ.get("SPIT_REFEREE_RUNTIME") == "opencv" or not find_spec("onnxruntime"):
+        return with_opencv(bundled.weights(name))
+    try:
+        return with_onnx_runtime(bundled.weights(f"{name}-int8"))
+    except ImportError:  # installed, but without the system's libraries
+        return with_opencv(bundled.weights(name))
+
+
+def with_opencv(path: Path) -> Run:
+    network = cv2.dnn.readNetFromONNX(np.fromfile(path, np.uint8))
+
+    def run(batch: Array) -> Array:
+        network.setInput(batch)
+        return np.array(network.forward())
+
+    return run
+
+
+def forbid_telemetry() -> None:
+    os.environ[_NO_TELEMETRY] = "1"
+
+
+def with_onnx_runtime(path: Path) -> Run:
+    forbid_telemetry()
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads, options.log_severity_level = 1, 3  # the other cores decode and record
+    session = onnxruntime.InferenceSession(path.read_bytes(), options, providers=["CPUExecutionProvider"])
+    return lambda batch: np.asarray(session.run(None, {"picture": batch})[0])
