@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from benchmarks.scoring import Line, compare
+from benchmarks.scoring import Line, by_rank, compare
 from datasets.play.film import Shot, film
 from datasets.play.habits import Habits
 from datasets.play.players import play_match
@@ -70,14 +70,9 @@ def filmed(case: Case, seed: int, folder: Path) -> tuple[Path, list[Line]]:
     return video, [json.loads(line) for line in video.with_suffix(".jsonl").read_text().splitlines()]
 
 
-def _by_rank(line: Line) -> Line:
-    """A foul that happened is no false call for naming the wrong suit. Those are counted apart."""
-    return line | {key: line[key][:-1] for key in ("card", "on") if line.get(key)}
-
-
 def report(case: Case, truths: list[Line], calls: list[Line], totals: Counter[tuple[str, str]]) -> bool:
     """Prints each fault. True if there was no false foul, and the fouls or the counts and the winner were called."""
-    missed, false = compare(map(_by_rank, truths), map(_by_rank, calls))
+    missed, false = compare(map(by_rank, truths), map(by_rank, calls))
     totals["suits", "wrong"] += len(compare(truths, calls)[0]) - len(missed)
     for name, lines in (("true", truths), ("missed", missed), ("false", false)):
         totals.update((line["kind"] if line["type"] in ("foul", "notice") else line["type"], name) for line in lines)

@@ -20,6 +20,11 @@ def compare(truths: Iterable[Line], calls: Iterable[Line]) -> tuple[list[Line], 
     return missed, unmatched
 
 
+def by_rank(line: Line) -> Line:
+    """A foul that happened is no false call for naming the wrong suit. Those are counted apart."""
+    return line | {key: line[key][:-1] for key in ("card", "on") if line.get(key)}
+
+
 def _is_checked(call: Line) -> bool:
     return call["kind"] in _CHECKED_NOTICES if call["type"] == "notice" else call["type"] != "round_start"
 

@@ -21,7 +21,8 @@ class Device:
     cameras = ("Front or built-in camera", "Rear or second camera")
     scratch: Path | None = None  # for temporary files, where the system has no place for them
 
-    def __init__(self) -> None:
+    def __init__(self, host: str | None = None, port: int | None = None) -> None:
+        self.host, self.port = host, port  # for phones to reach it on
         self.can_export = has("av", "PIL", "jinja2")
         self.can_open_videos = has("av")
         self.can_serve_phones = has("aiohttp", "cryptography", "ifaddr", "segno") and self.can_export

@@ -19,13 +19,15 @@ def configure() -> None:
         os.environ.setdefault(name, "1")
     os.environ.setdefault("KIVY_LOG_MODE", "MIXED")  # or it takes over standard error
     from kivy.config import Config
+    from kivy.utils import platform
 
-    Config.setall("graphics", {"width": 1280, "height": 800, "multisamples": 0})
-    Config.setall("graphics", {"minimum_width": 360, "minimum_height": 360})
+    Config.set("graphics", "multisamples", 0)
     Config.setall("kivy", {"exit_on_escape": 0, "window_icon": str(ICON)})
-    for provider in Config.options("input"):  # SDL reports touches already, and these would repeat each one
-        Config.remove_option("input", provider)
-    Config.set("input", "mouse", "mouse,disable_multitouch")
+    if platform != "android":  # there Kivy sets up the window and touch itself
+        Config.setall("graphics", {"width": 1280, "height": 800, "minimum_width": 360, "minimum_height": 360})
+        for provider in Config.options("input"):  # SDL reports touches already, and these would repeat each one
+            Config.remove_option("input", provider)
+        Config.set("input", "mouse", "mouse,disable_multitouch")
 
 
 def run(source: Path | int | None = None, device: Device | None = None) -> None:

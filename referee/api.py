@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from os import PathLike
 from pathlib import Path
 
+from referee.capture.frames import Source
 from referee.capture.photo import load_photo
 from referee.judging.events import Event
 from referee.judging.umpires import umpire_for
@@ -18,7 +19,11 @@ def read(photo: str | PathLike[str]) -> list[SeenCard]:
 
 
 def watch(
-    source: str | PathLike[str] | int, rules: Rules | None = None, *, cards: int | None = None, microphone: bool = False
+    source: str | PathLike[str] | int | Source,
+    rules: Rules | None = None,
+    *,
+    cards: int | None = None,
+    microphone: bool = False,
 ) -> Iterator[Event]:
     """Referees a video file, or the camera with that number, and yields each call as it is decided.
 

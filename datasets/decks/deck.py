@@ -13,13 +13,16 @@ from referee._arrays import Image
 class Deck:
     """Pictures of the 52 faces (in the order of `DECK`) and of the back (`BACK`), with alpha."""
 
-    def __init__(self, seed: int, *, held_out: bool = False, made_up: bool = False) -> None:
+    def __init__(
+        self, seed: int, *, held_out: bool = False, made_up: bool = False, designs: tuple[str, ...] = ()
+    ) -> None:
         """`held_out` decks use artwork that training never sees; `made_up` ones use no printed pictures."""
         chance = Chance(f"deck {seed} {held_out}")
         names = printed.HELD_OUT if held_out else printed.ENGLISH * 4 + printed.OTHERS
         self._name = chance.choice(names) if printed.available() and not made_up else None
-        as_printed = self._name is not None and chance.often(0.25)
-        self._faces = None if as_printed else Faces(chance, self._name, novel=not held_out and seed % 5 == 4)
+        as_printed = self._name is not None and chance.often(0.25) and not designs
+        novel = not held_out and seed % 5 == 4
+        self._faces = None if as_printed else Faces(chance, self._name, novel=novel, designs=designs)
         self._back = None if as_printed and chance.often(0.5) else backs.draw(chance)
         self._paper = (chance.uniform(0.88, 1), chance.uniform(0.96, 1), chance.uniform(0.96, 1))
         self._spread = chance.choice([0, 0, 0.3, 0.6])

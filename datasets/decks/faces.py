@@ -1,5 +1,7 @@
 """The faces of a made-up deck: one house style, drawn card by card."""
 
+from collections.abc import Collection
+
 import cv2
 import numpy as np
 
@@ -10,6 +12,7 @@ from datasets.decks.printed import HEIGHT, JOKER, WIDTH
 from referee._arrays import Image
 from referee.rules.cards import RANKS
 
+DESIGNS = ("jumbo", "four-index", "four-colour", "german", "french")
 _FOREIGN = ({"J": "B", "Q": "D"}, {"J": "B", "Q": "D"}, {"A": "1", "J": "V", "Q": "D", "K": "R"})
 
 
@@ -23,25 +26,33 @@ def stamp(card: Image, mask: Image, centre: tuple[float, float], size: tuple[flo
 
 
 class Faces:
-    def __init__(self, chance: Chance, courts: str | None, *, novel: bool = False) -> None:
-        """`courts` names the printed deck that lends its court cards. A `novel` deck has its own pip layouts."""
+    def __init__(
+        self, chance: Chance, courts: str | None, *, novel: bool = False, designs: Collection[str] = ()
+    ) -> None:
+        """`courts` names the printed deck that lends its court cards. A `novel` deck has its own pip layouts.
+
+        `designs` are any of DESIGNS that it must have. The others are left to chance.
+        """
         self._layout = pips.novel_layout if novel else pips.layout
         self._seed = chance.getrandbits(32)
         self._courts = courts
         self._lettering = Lettering.pick(chance)
         self._letters = chance.choice(_FOREIGN) if chance.often(0.2) else {}
+        self._letters = next(
+            (_FOREIGN[n] for n, name in ((0, "german"), (2, "french")) if name in designs), self._letters
+        )
         self._pips = [pips.shape(suit, chance) for suit in range(4)]
         black = chance.colour(5, 45)
         red = (chance.uniform(10, 70), chance.uniform(10, 65), chance.uniform(165, 245))
         self._inks = [black, red, red, black]
-        if chance.often(0.08):
+        if chance.often(0.08) or "four-colour" in designs:
             self._inks[:2] = chance.choice([((50, 135, 20), (200, 90, 20)), ((50, 135, 20), (10, 140, 240))])
-        jumbo = chance.often(0.4)
+        jumbo = chance.often(0.4) or "jumbo" in designs
         self._index_height = chance.uniform(33, 50) if jumbo else chance.uniform(19, 31)
         self._index_width = self._index_height * chance.uniform(0.5, 0.78)
         self._index_at = (self._index_width / 2 + chance.uniform(4, 10), self._index_height / 2 + chance.uniform(7, 14))
         self._index_pip = self._index_width * chance.uniform(0.75, 1.15)
-        self._four_indices = chance.often(0.15 if jumbo else 0.4)
+        self._four_indices = chance.often(0.15 if jumbo else 0.4) or "four-index" in designs
         self._pip_width = chance.uniform(15, 26) if jumbo else chance.uniform(26, 41)
         self._pip_stretch = chance.uniform(1.0, 1.28)
         edge = self._index_at[0] + self._index_width / 2

@@ -8,9 +8,9 @@ from pathlib import Path
 import av
 import numpy as np
 
-from datasets.chance import Chance
+from datasets.chance import Chance, Colour
 from datasets.decks.deck import Deck
-from datasets.decks.printed import BACK
+from datasets.decks.printed import BACK, JOKER
 from datasets.play.script import HANDS, Hand, Script, Spell
 from datasets.render import arms, camera, tables
 from datasets.render.stage import Pose, Stage
@@ -32,19 +32,24 @@ class Shot:
     harshness: float = 0.5
     sound: bool = True
     made_up_deck: bool = False  # otherwise, printed artwork that training never sees
+    designs: tuple[str, ...] = ()  # as in `Faces`
+    table: str | None = None  # as in `tables.draw`
+    hands: tuple[float | Colour | None, ...] = (None, None)  # A's and B's, as in `arms.draw`
+    joker: Card | None = None  # the card that a joker stands in for
 
 
 def pictures(script: Script, shot: Shot, seed: int, start: float = 0) -> Iterator[Image]:
     chance = Chance(f"film {seed}")
-    deck = Deck(seed, held_out=True, made_up=shot.made_up_deck)
+    deck = Deck(seed, held_out=True, made_up=shot.made_up_deck, designs=shot.designs)
+    faces = {card: JOKER if card == shot.joker else number for number, card in enumerate(DECK)}
     turn = np.radians(shot.turn)
     tall_cm = (abs(np.cos(turn)) * 50 + abs(np.sin(turn)) * 62) * np.cos(np.radians(shot.tilt)) ** 0.5
     view = camera.view(shot.size, min(shot.size[1] / tall_cm, shot.size[0] / 60), shot.tilt, shot.turn, _HEIGHT)
     shadow = (chance.uniform(-1, 1), chance.uniform(-1, 1), 0.3)
     bare = Stage(np.zeros((*shot.size[::-1], 3), np.uint8), view, shadow)
-    bare.cover(tables.draw(chance, 1024), 10, Pose(0, 0))
+    bare.cover(tables.draw(chance, 1024, shot.table), 10, Pose(0, 0))
     lens = camera.Lens(chance, shot.size, shot.harshness)
-    sprites = {p: [arms.draw(seed * 2 + n, curl) for curl in (0.7, 0.05)] for n, p in enumerate(Player)}
+    sprites = {p: [arms.draw(seed * 2 + n, curl, shot.hands[n]) for curl in (0.7, 0.05)] for n, p in enumerate(Player)}
     off_sprites = {player: [sprite[:, ::-1].copy() for sprite in pair] for player, pair in sprites.items()}
     laid, drawn = bare, list[tuple[Card, Spell]]()
     for t in np.arange(start, script.duration, 1 / shot.fps).tolist():
@@ -53,13 +58,13 @@ def pictures(script: Script, shot: Shot, seed: int, start: float = 0) -> Iterato
         if resting != drawn:
             laid, drawn = Stage(bare.picture.copy(), view, shadow), resting
             for card, spell in resting:
-                laid.card(deck, DECK.index(card) if spell.face_up else BACK, spell.pose)
+                laid.card(deck, faces[card] if spell.face_up else BACK, spell.pose)
         stage = Stage(laid.picture.copy(), view, shadow)
         for hand in sorted(HANDS, key=lambda hand: _height(script, hand, t)):
             key, before = script.hand(hand, t), script.hand(hand, t - _SHUTTER_S)
             dx, dy = np.diff(project(view, np.array([(before.x, before.y), (key.x, key.y)])), axis=0)[0]
             for card, spell in [(card, spell) for card, spell in cards if spell.holder == hand][-3:]:
-                stage.card(deck, DECK.index(card) if spell.face_up else BACK, spell.pose, blur=(dx, dy))
+                stage.card(deck, faces[card] if spell.face_up else BACK, spell.pose, blur=(dx, dy))
             angle = np.degrees(np.arctan2(key.x - hand.shoulder[0], hand.shoulder[1] - key.y))
             sprite = (off_sprites if hand.off else sprites)[hand.player][key.flat]
             stage.arm(sprite, Pose(key.x, key.y, angle), _HEIGHT / (_HEIGHT - key.lift), key.lift, (dx, dy))

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from datasets.chance import Chance
+from datasets.chance import Chance, Colour
 from referee._arrays import Array, Image
 
 PX_PER_CM = 8
@@ -12,8 +12,11 @@ KNUCKLES = (WIDTH // 2, 88)  # the point that `Stage.arm` places; the fingers po
 _SKINS = np.array([(28, 36, 56), (48, 66, 104), (85, 120, 170), (130, 155, 208), (185, 200, 240)], np.float32)
 
 
-def draw(seed: int, curl: float) -> Image:
-    """One person's arm, with alpha. `curl` runs from 0, a flat hand, to 1, fingers closed on a card."""
+def draw(seed: int, curl: float, wearing: float | Colour | None = None) -> Image:
+    """One person's arm, with alpha. `curl` runs from 0, a flat hand, to 1, fingers closed on a card.
+
+    `wearing` is a skin tone, from 0 for the darkest to 4, or the colour of a glove. Otherwise they are by chance.
+    """
     chance = Chance(f"arm {seed}")
     parts = _parts(chance, curl)
     height: Array = np.zeros((LENGTH, WIDTH), np.float32)
@@ -21,8 +24,10 @@ def draw(seed: int, curl: float) -> Image:
         height = np.maximum(height, np.sqrt(cv2.distanceTransform(part, cv2.DIST_L2, 3)))
     mask = np.maximum.reduce(parts)
     tone = chance.uniform(0, 4)
+    tone = wearing if isinstance(wearing, int | float) else tone
     skin = np.array([np.interp(tone, range(5), _SKINS[:, c]) * chance.uniform(0.94, 1.06) for c in range(3)])
     colour = np.full((LENGTH, WIDTH, 3), chance.colour() if chance.often(0.08) else skin, np.float32)
+    colour[:] = wearing if isinstance(wearing, tuple) else colour
     colour[..., 1] *= 1 + chance.clouds(WIDTH, LENGTH, 6, 18) * 0.025
     hair = chance.clouds(WIDTH, LENGTH, 50, 110) * chance.uniform(0.01, 0.07)
     blotches = chance.clouds(WIDTH, LENGTH, 12, 16) * chance.uniform(0.02, 0.1)

@@ -9,8 +9,10 @@ from referee._arrays import Array, Image
 SIZE = 640
 
 
-def draw(chance: Chance, size: int = SIZE) -> Image:
-    surface = chance.choice([_wood, _wood, _wood, _wood, _plain, _plain, _cloth, _cloth, _print, _stone])(chance, size)
+def draw(chance: Chance, size: int = SIZE, kind: str | None = None) -> Image:
+    """`kind` may ask for "white" or "cloth"."""
+    usual = chance.choice([_wood, _wood, _wood, _wood, _plain, _plain, _cloth, _cloth, _print, _stone])
+    surface = {"white": _white, "cloth": _cloth}.get(kind or "", usual)(chance, size)
     grain = chance.normal(size, size) * chance.uniform(0, 5)
     return np.clip(surface + grain[..., None], 0, 255).astype(np.uint8)  # type: ignore[no-any-return]
 
@@ -37,6 +39,10 @@ def _plain(chance: Chance, size: int) -> Array:
     colour = chance.choice([(40, 80, 25), (30, 28, 28), pale, pale, chance.colour(), chance.colour()])
     shade = 1 + chance.clouds(size, size, chance.randint(3, 50)) * chance.uniform(0, 0.03)
     return np.asarray(shade[..., None] * np.array(colour, np.float32))
+
+
+def _white(_: Chance, size: int) -> Array:
+    return np.full((size, size, 3), 243, np.float32)
 
 
 def _stone(chance: Chance, size: int) -> Array:

@@ -97,10 +97,10 @@ class Sources:
         self.suspend()
         self._feed = self._camera = None
 
-    def serve_phones(self, folder: Path, host: str | None = None) -> "PhoneServer":
+    def serve_phones(self, folder: Path) -> "PhoneServer":
         from mobile.phone.server import PhoneServer  # Android has none of its packages
 
-        self.phones = self.phones or PhoneServer(folder, host).start()
+        self.phones = self.phones or PhoneServer(folder, self._device.host, self._device.port).start()
         return self.phones
 
     def stop_serving(self) -> None:

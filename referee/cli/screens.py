@@ -17,6 +17,8 @@ from referee.rules.cards import Player
 from referee.saved import Store
 from referee.session.kinds import Refereeing
 
+_Host = Annotated[str | None, typer.Option(help="The address that phones reach. By default, the local network's.")]
+_Port = Annotated[int | None, typer.Option(min=0, max=65535, help="For phones. By default 8443, or any that is free.")]
 _NO_DISPLAY = "There is no display to open the app on. Use `spit-referee phone`, `watch` or `demo` here."
 
 
@@ -34,21 +36,24 @@ def open_app(
     source: Annotated[
         str | None, typer.Option(metavar="FILE|CAMERA", help="A video file, or a camera's number (0 is the first).")
     ] = None,
+    host: _Host = None,
+    port: _Port = None,
 ) -> None:
     """Open the tablet app."""
     from mobile import launch
+    from mobile.device import Device
 
     where = None if source is None else file_or_camera(source)
     if where is not None:
         open_source(where)  # a bad file is refused before any window opens
     if not launch.has_display():
         raise RefereeError(_NO_DISPLAY)
-    launch.run(where)
+    launch.run(where, Device(host, port))
 
 
 def phone(
-    host: Annotated[str | None, typer.Option(help="The address to listen on. By default, the local network's.")] = None,
-    port: Annotated[int | None, typer.Option(min=0, max=65535, help="By default 8443, or any that is free.")] = None,
+    host: _Host = None,
+    port: _Port = None,
     as_json: Json = False,
     cards: Annotated[int | None, typer.Option(min=1, max=51, help="To take up a match: how many player A has.")] = None,
     resume: Annotated[int | None, typer.Option(metavar="MATCH", help="Go on with that saved match.")] = None,

@@ -42,7 +42,9 @@ def meeting(
     cover = {player: float(arm[middle].mean()) if middle.any() else 0.0 for player, arm in arms.items()}
     upper = max(cover, key=cover.__getitem__)
     is_plain = cover[upper] > max(_LEAST_COVER, _DOMINATES * cover[upper.opponent])
-    return Meeting(start, end, pile, upper if is_plain else None)
+    # Hands that lie side by side touch too, but not beyond the middle of the pile.
+    is_beyond = (piles[pile][1] - ys[seam].mean()) * SIDE[upper] > 0 and abs(xs[seam].mean() - piles[pile][0]) < 0.8
+    return Meeting(start, end, pile, upper if is_plain and is_beyond else None)
 
 
 def last_meeting(meetings: Sequence[Meeting], pile: Pile, later_stop: float) -> Meeting | None:

@@ -7,6 +7,7 @@ stops when its hand does.
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -23,7 +24,7 @@ _X, _Y = np.meshgrid(np.arange(-80, 80) / _CELLS, np.arange(-100, 100) / _CELLS)
 _TO_GRID = np.array([(_CELLS, 0, 80), (0, _CELLS, 100), (0, 0, 1)], np.float64)
 _OWN_HALF = 1.2  # card widths from the middle; the opponent's fingers reach no further
 WRIST = 1.35
-_KEPT_S = 4.0
+_KEPT_S = 3.0
 _STEP_S = 0.012  # faster cameras are thinned, or a hand would barely move between frames
 _GAP_S = 0.11  # a whole strike fits between two frames this far apart
 _CHANGE = 12  # grey levels
@@ -59,6 +60,17 @@ class _Motion:
     wrist: float
 
 
+@dataclass(frozen=True)
+class _Kept:
+    sight: Sight
+    to_table: Array
+
+    @cached_property
+    def from_above(self) -> Image:
+        warp = _TO_GRID @ self.to_table @ self.sight.window.to_picture
+        return cv2.warpPerspective(self.sight.picture, warp, _X.shape[::-1])
+
+
 class StrikeTimer:
     """Keeps the last few seconds of frames, and measures them only when asked."""
 
@@ -68,7 +80,7 @@ class StrikeTimer:
         self.meetings: deque[Meeting] = deque(maxlen=100)
         self._repeated = False
         self._deaf: deque[float] = deque(maxlen=500)
-        self._frames: deque[tuple[float, Image]] = deque()
+        self._frames: deque[_Kept] = deque()
         self._motions: dict[Player, list[_Motion]] = {player: [] for player in Player}
         self._flow = cv2.DISOpticalFlow.create(cv2.DISOpticalFlow_PRESET_FAST)
         self._flow.setFinestScale(1)
@@ -77,12 +89,11 @@ class StrikeTimer:
         self.knocks.extend(sight.knocks)
         if sight.deaf:
             self._deaf.append(sight.t)
-        if self._frames and sight.t - self._frames[-1][0] > _GAP_S:
-            self.gaps.append((self._frames[-1][0], sight.t))
-        if not self._frames or sight.t - self._frames[-1][0] >= _STEP_S:
-            warp = _TO_GRID @ to_table @ sight.window.to_picture
-            self._frames.append((sight.t, cv2.warpPerspective(sight.picture, warp, _X.shape[::-1])))
-        while sight.t - self._frames[0][0] > _KEPT_S:
+        if self._frames and sight.t - self._frames[-1].sight.t > _GAP_S:
+            self.gaps.append((self._frames[-1].sight.t, sight.t))
+        if not self._frames or sight.t - self._frames[-1].sight.t >= _STEP_S:
+            self._frames.append(_Kept(sight, to_table))
+        while sight.t - self._frames[0].sight.t > _KEPT_S:
             self._frames.popleft()
 
     def heard(self, stops: Sequence[Stop]) -> Sequence[Knock]:
@@ -93,9 +104,9 @@ class StrikeTimer:
         piles = dict(zip(Pile, places, strict=True))
         self._motions = {p: [m for m in motions if m.end > since - 2] for p, motions in self._motions.items()}
         while len(self._frames) > 1:
-            (start, before), (end, after) = self._frames.popleft(), self._frames[0]
-            if end > since - 0.3:
-                self._measure(start, before, end, after, piles)
+            before, after = self._frames.popleft(), self._frames[0]
+            if after.sight.t > since - 0.3:
+                self._measure(before.sight.t, before.from_above, after.sight.t, after.from_above, piles)
         return [stop for player in Player for stop in _stops(player, self._motions[player]) if stop.t > since]
 
     def _measure(self, start: float, before: Image, end: float, after: Image, piles: dict[Pile, Array]) -> None:

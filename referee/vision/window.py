@@ -58,12 +58,16 @@ class Window:
         return np.linalg.inv(self.from_picture)
 
     def cut(self, picture: Image) -> Image:
-        warp = self.from_picture
+        corners = project(self.to_picture, np.array([(0, 0), FINDER_SIZE]))
+        (left, top), (right, bottom) = (np.maximum(end, 0).astype(int) // 4 * 4 for end in (corners.min(0) - 4, corners.max(0) + 12))
+        border, warp = cv2.mean(picture[::16, ::16]), self.from_picture
+        if left < picture.shape[1] and top < picture.shape[0] and right > left and bottom > top:
+            picture, warp = picture[top:bottom, left:right], warp @ np.array([(1, 0, left), (0, 1, top), (0, 0, 1)])
         while abs(warp[0, :2]).max() < 0.6 and min(picture.shape[:2]) > 3:  # halving first keeps it from aliasing
             height, across = picture.shape[0] // 2, picture.shape[1] // 2
             picture = cv2.resize(picture[: height * 2, : across * 2], (across, height), interpolation=cv2.INTER_AREA)
             warp = warp @ np.array([[2, 0, 0.5], [0, 2, 0.5], [0, 0, 1]])
-        return cv2.warpAffine(picture, warp[:2], FINDER_SIZE, borderValue=cv2.mean(picture[::16, ::16]))
+        return cv2.warpAffine(picture, warp[:2], FINDER_SIZE, borderValue=border)
 
     def placed(self, outline: Outline) -> Outline:
         """A finder's outline in the picture's own pixels."""

@@ -42,7 +42,7 @@ class Listener:
 
 class Computer(Device):
     def __init__(self, folder):
-        super().__init__()
+        super().__init__("127.0.0.1", 0)
         self.webcam, self.listener, self.folder = Webcam(), Listener(), folder
 
     def voice(self):

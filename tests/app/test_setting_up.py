@@ -1,9 +1,14 @@
+import time
+
+import cv2
 import numpy as np
 import pytest
 
+from mobile.phone.messages import PICTURE
 from referee import Player, Rules
 from referee.bundled import DEMO_CLIP
 from tests.media import demo_frames, write_video
+from tests.phone.parts import part
 
 NAME = "Zoë [b]&amp;"
 
@@ -140,3 +145,30 @@ def test_a_damaged_store_is_explained_and_the_app_still_referees(switch_on, stor
     tablet.tap("Watch a demo")
     tablet.wait_for("spits")
     assert (store.folder / "matches.sqlite").read_bytes() == b"junk" * 1000
+
+
+def test_a_phone_that_starts_sending_becomes_the_camera(switch_on, deal):
+    tablet = switch_on()
+    assert tablet.app.sources.phones is None
+    tablet.tap("Use a phone")
+    server, began = tablet.app.sources.phones, time.monotonic()
+    assert tablet.says(server.url) and tablet.says("visit this website")
+    tablet.inspect("pairing")
+    server.uplink.claim("one", "first")
+
+    def sending_until(condition):
+        def send():
+            jpeg = cv2.imencode(".jpg", deal)[1].tobytes()
+            server.uplink.receive("one", "first", part(PICTURE, time.monotonic() - began, jpeg))
+            return condition()
+
+        tablet.wait(send)
+
+    sending_until(lambda: tablet.page == "Players")
+    tablet.app.settings.has_seen_guide = True
+    tablet.tap("Next")
+    sending_until(lambda: tablet.says("I can read the whole table"))
+    for name in ("Source", "Use a phone", "Stop sharing"):
+        tablet.tap(name)
+    tablet.wait_for("No camera was found")
+    assert tablet.app.sources.phones is None

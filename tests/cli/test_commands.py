@@ -127,3 +127,12 @@ def test_watch_refuses_a_bad_rules_file_in_one_line(files, tmp_path):
 def test_watch_takes_up_a_match_at_the_count_it_is_given(files):
     calls = map(json.loads, run("watch", files / "start.mp4", "--cards", 30, "--json").stdout.splitlines())
     assert [call["cards"] for call in calls if call["type"] == "round_start"] == [{"A": 30, "B": 22}]
+
+
+def test_with_no_display_the_app_says_what_to_use_instead(monkeypatch):
+    for name in ("DISPLAY", "WAYLAND_DISPLAY"):
+        monkeypatch.delenv(name, raising=False)
+    bare, app, missing = run(), run("app"), run("app", "--source", "nowhere.mp4")
+    assert (bare.returncode, "Usage" in bare.stderr, "no display" in bare.stderr) == (2, True, True)
+    assert (app.returncode, "spit-referee phone" in app.stderr) == (1, True)
+    assert (missing.returncode, "nowhere.mp4 does not exist" in missing.stderr) == (1, True)

@@ -50,7 +50,11 @@ class Pairing(Sheet):
         words = column(*steps, Text(WARNING, 15, theme.GOLD), *ways, gap=10)
         scan = column(code, Text(server.url, 13, theme.SOFT, align="center"), gap=6)
         scan.size_hint_x = 0.75 if theme.shape() == Shape.WIDE else 1
-        stop = PushButton("Stop sharing", self._stop, "close") if self._paired else None
+        stop = (
+            PushButton("Stop sharing", self._stop, "close")
+            if self._paired or self.app.sources.chosen != Own.PHONE
+            else None
+        )
         footer = row(stop, PushButton("Done", self.back, look=Look.PRIMARY))
         return self.carded(
             "Use a phone", side_by_side(scan, words, stacked=theme.shape() != Shape.WIDE, gap=20), footer=footer

@@ -59,7 +59,8 @@ def judge_race(
         hands: Sequence[Stop], clear: bool, margin: tuple[float, float] | None, heard: tuple[float, ...] = ()
     ) -> Event:
         lower = None
-        if margin and (met := last_meeting(meetings, hands[0].pile, hands[1].t)) and met.upper:
+        on_one_pile = len(hands) == 2 and hands[0].pile == hands[1].pile
+        if margin and on_one_pile and (met := last_meeting(meetings, hands[0].pile, hands[1].t)) and met.upper:
             lower, (hands, clear) = met.upper.opponent, _by_overlap(hands[0], hands[1], met)
             margin = margin if heard else (hands[1].t - hands[0].t, margin[1])
         margin_ms, uncertainty_ms = (round(s * 1000) for s in margin) if margin else (None, None)

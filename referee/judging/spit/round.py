@@ -32,6 +32,7 @@ _LAST_CARD_HIDDEN_S = 0.9
 _SAME_MOMENT_S = 0.15
 _ROWS_SEEN_S = 3.0
 _SETTLES_S = 0.7
+_HIDDEN_S = 4.0
 
 
 class RoundJudge:
@@ -48,7 +49,7 @@ class RoundJudge:
         self._spits = SpitJudge(rules, score, self._centre, self._rows, self._call)
         self._calls: list[Event] = []
         self._stalled_since: float | None = None
-        self._stall_called = False
+        self._stall_called = self._hidden = False
         self._quiet_until = self._now = self._stirred = self._blind = NEVER
 
     def judge(self, view: TableView) -> list[Event]:
@@ -65,6 +66,7 @@ class RoundJudge:
             self._centre.update(view)
             self._moves.update(view.t)
             self._spits.update(view.t)
+            self._watch_for_hidden_piles(view)
         if not self.ending and self._centre.is_settled and min(view.rows_seen.values()) > NEVER:
             self._watch_for_last_card(view.t)
             self._watch_for_stalemate(view.t)
@@ -143,6 +145,14 @@ class RoundJudge:
             self._quiet_until = event.t + _PARTNER_SPITS_S * self._spits.lacks_a_partner
         elif event.type == EventType.PLAY:
             self._watch_for_two_hands(event)
+
+    def _watch_for_hidden_piles(self, view: TableView) -> None:
+        """Glare can pass for an arm that never leaves."""
+        hidden = {name for name, pile in view.centre.items() if pile.top and view.t - pile.top.seen > _HIDDEN_S}
+        if hidden and not self._hidden and view.t - view.blind > _HIDDEN_S:
+            where = f"the {min(hidden)} pile" if len(hidden) == 1 else "the centre piles"
+            self._call(notice(view.t, Notice.UNSURE, f"Glare or a hand hides {where}. No calls there until I can see."))
+        self._hidden = bool(hidden)
 
     def _watch_for_two_hands(self, play: Event) -> None:
         """One hand cannot cover both piles at the same moment, and leave a card on each."""

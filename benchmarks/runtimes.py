@@ -1,0 +1,57 @@
+"""`python -m benchmarks.runtimes`: both networks in each runtime, on one thread. For ncnn: `pip install ncnn pnnx`."""
+
+import shutil
+import subprocess
+import timeit
+from functools import partial
+from importlib.util import find_spec
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import cv2
+import numpy as np
+import typer
+
+from referee import bundled
+from referee._arrays import Array
+from referee.vision.coding import CROP_SIZE, FINDER_SIZE
+from referee.vision.runtimes import Run, with_onnx_runtime, with_opencv
+
+
+def measure() -> None:
+    cv2.setNumThreads(1)
+    for name, size in (("finder", FINDER_SIZE), ("reader", CROP_SIZE)):
+        weights, batch = bundled.weights(name), np.random.default_rng(0).standard_normal((1, 3, *size[::-1]), "f")
+        runs = {
+            "cv2.dnn": with_opencv(weights),
+            "ONNX Runtime": with_onnx_runtime(weights),
+            "ONNX Runtime, int8": with_onnx_runtime(bundled.weights(f"{name}-int8")),
+        }
+        for runtime, run in (runs | ({"ncnn": _with_ncnn(weights)} if find_spec("ncnn") else {})).items():
+            seconds = np.median(timeit.repeat(partial(run, batch), number=1, repeat=200))
+            print(f"{name}, {runtime}: {seconds * 1000:.2f} ms")
+
+
+def _with_ncnn(weights: Path) -> Run:
+    import ncnn
+
+    network, converter = ncnn.Net(), find_spec("pnnx")
+    assert converter and converter.origin
+    network.opt.num_threads = 1
+    with TemporaryDirectory() as folder:
+        shutil.copy(weights, folder)
+        command = [str(Path(converter.origin).with_name("pnnx")), weights.name, "fp16=0"]
+        subprocess.run(command, cwd=folder, check=True, capture_output=True)
+        network.load_param(f"{folder}/{weights.stem}.ncnn.param")
+        network.load_model(f"{folder}/{weights.stem}.ncnn.bin")
+
+    def run(batch: Array) -> Array:
+        extractor = network.create_extractor()
+        extractor.input("in0", ncnn.Mat(batch[0]))
+        return np.array(extractor.extract("out0")[1])
+
+    return run
+
+
+if __name__ == "__main__":
+    typer.run(measure)
