@@ -9,6 +9,7 @@ from referee.vision.coding import Kind
 from referee.vision.watcher import Look, Sight
 
 _STEADY_S = 0.18
+_SHADOW_S = 0.8  # skin with no arm to it that stays this long is no hand
 
 
 class LayoutSearch:
@@ -28,11 +29,14 @@ class LayoutSearch:
         faces, backs = ([reading.quad for reading in clear if reading.kind == kind] for kind in (Kind.FACE, Kind.BACK))
         layout = self.zones.layout(self._find, faces, backs) if self.zones else self._find(faces, backs, self.seats)
         self.likeliest = layout
+        steady = _STEADY_S
         if layout and layout.bare:
-            arms = Arms(sight, look, layout.to_table)
-            if any(arms.over(layout.piles[pile]) > 0.1 for pile in layout.bare):
+            arms, places = Arms(sight, look, layout.to_table), layout.piles[list(layout.bare)]
+            if any(map(arms.reach, places)):
                 layout = None  # there may be piles under those hands
+            elif any(arms.over(at) > 0.1 for at in places):
+                steady = _SHADOW_S
         first = self._first and self._first[0]
         if not (layout and first and layout.bare == first.bare and layout.agrees_with(first, 0.3)):
             self._first = (layout, sight.t) if layout else None
-        return layout if self._first and sight.t - self._first[1] >= _STEADY_S else None
+        return layout if self._first and sight.t - self._first[1] >= steady else None

@@ -59,7 +59,9 @@ class Window:
 
     def cut(self, picture: Image) -> Image:
         corners = project(self.to_picture, np.array([(0, 0), FINDER_SIZE]))
-        (left, top), (right, bottom) = (np.maximum(end, 0).astype(int) // 4 * 4 for end in (corners.min(0) - 4, corners.max(0) + 12))
+        (left, top), (right, bottom) = (
+            np.maximum(end, 0).astype(int) // 4 * 4 for end in (corners.min(0) - 4, corners.max(0) + 12)
+        )
         border, warp = cv2.mean(picture[::16, ::16]), self.from_picture
         if left < picture.shape[1] and top < picture.shape[0] and right > left and bottom > top:
             picture, warp = picture[top:bottom, left:right], warp @ np.array([(1, 0, left), (0, 1, top), (0, 0, 1)])

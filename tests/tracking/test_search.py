@@ -1,0 +1,35 @@
+import cv2
+import numpy as np
+import pytest
+
+from datasets.render.stage import Pose
+from referee.tracking.layout import spit_layout
+from referee.tracking.search import LayoutSearch
+from referee.vision import coding
+from referee.vision.networks import Reading
+from referee.vision.watcher import Look, Sight
+from referee.vision.window import Window
+
+MIDDLE, PX_PER_CM = np.array([192, 144]), 4.5
+
+
+def dealt():
+    logits = np.zeros(coding.READER_OUTPUTS, np.float32)
+    logits[[coding.KIND.start + coding.Kind.FACE, coding.CLEAR]] = 9
+    poses = [Pose(8 * slot, 13 * side) for side in (1, -1) for slot in range(-2, 3)]
+    quads = [pose.corners(-3, -4.4, 3, 4.4) * PX_PER_CM + MIDDLE for pose in poses]
+    return tuple(Reading(quad.astype(np.float32), logits) for quad in quads)
+
+
+@pytest.mark.parametrize(
+    ("skin_until_row", "found_after"),
+    [(None, 0.2), (42, 0.8), (72, None)],
+    ids=["a bare centre", "a shadow that looks like skin", "an arm from a player"],
+)
+def test_a_deal_waits_for_arms_to_leave_the_centre_but_not_for_a_shadow(skin_until_row, found_after):
+    arms, search = np.zeros((72, 96), np.uint8), LayoutSearch(spit_layout)
+    if skin_until_row:
+        cv2.rectangle(arms, (37, 30), (46, skin_until_row), 255, -1)
+    look, window = Look(dealt(), arms), Window((192, 144), 1)
+    found = (n / 10 for n in range(30) if search.look(Sight(n / 10, window, None, (), look), look))
+    assert next(found, None) == found_after
