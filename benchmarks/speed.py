@@ -17,6 +17,7 @@ from subprocess import DEVNULL, PIPE, Popen
 from tempfile import TemporaryDirectory
 from typing import Annotated, Any, TypeVar
 
+import cv2
 import typer
 
 from referee import Rules
@@ -36,7 +37,7 @@ def measure(
     video, large = video or _filmed("720p30", (1280, 720), 30, 0), _filmed("1080p60", (1920, 1080), 60, 20)
     ours, yolo, decoding = (_apart(partial(side, video)) for side in (_pipeline, _yolo, _decoding))
     print(f"The pipeline takes {ours:.2f} ms a frame, and YOLO11n {yolo:.1f} ms: {yolo / ours:.1f} times as long.")
-    print(f"Decoding alone takes {decoding:.2f} ms. Beside it, on the referee's own thread:")
+    print(f"Decoding alone takes {decoding:.2f} ms. Processor time of the stages that run beside it:")
     for stage, ms in _apart(partial(_stages, video)).items():
         print(f"  {stage}: {ms:.2f} ms")
     met = [ours * 10 <= yolo]
@@ -89,14 +90,15 @@ def _yolo(video: Path) -> float:
 
 
 def _stages(video: Path) -> dict[str, float]:
+    cv2.setNumThreads(1)  # so that each stage's work is all on its own thread
     spent, umpire = Counter[str](), umpire_for(Rules())
 
     def time_as(stage: str, owner: object, name: str) -> None:
         work = getattr(owner, name)
 
         def timed(*arguments: Any) -> Any:
-            began, result = time.perf_counter_ns(), work(*arguments)
-            spent[stage] += time.perf_counter_ns() - began
+            began, result = time.thread_time_ns(), work(*arguments)
+            spent[stage] += time.thread_time_ns() - began
             return result
 
         setattr(owner, name, timed)

@@ -1,9 +1,7 @@
 """Video files, with their own timestamps and sound."""
 
 import warnings
-from collections import deque
 from collections.abc import Generator, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from pathlib import Path
 
@@ -14,13 +12,13 @@ from av.video.reformatter import VideoReformatter
 
 from referee._arrays import Image
 from referee.capture import hdr
+from referee.capture.ahead import ahead
 from referee.capture.frames import SAMPLE_RATE, Frame, Sound, check_file, turned
 from referee.errors import DamagedVideoWarning, RefereeError
 
 LONGEST_SIDE = 8192  # pixels; a phone's 8K has 7680
 _USEFUL_SIDE = 1920  # larger pictures are shrunk as they are decoded
 _STEP_S = 0.0115  # slow motion is thinned to about 60 frames a second
-_DECODE_AHEAD = 4
 _MISSING_S = 0.5  # a video that ends this long before it says it will has been cut off
 
 
@@ -44,13 +42,10 @@ class VideoFile:
             self.duration = (stream.duration or 0) * tick or whole or None
 
     def frames(self) -> Generator[Frame, None, None]:
-        """Decodes a few frames ahead on another thread, so decoding and refereeing share the cores."""
         faults: list[str] = []
         last = None
-        with closing(self._decode(faults)) as decoded, ThreadPoolExecutor(1) as decoder:
-            ahead = deque(decoder.submit(next, decoded, None) for _ in range(_DECODE_AHEAD))
-            while frame := ahead.popleft().result():
-                ahead.append(decoder.submit(next, decoded, None))
+        with closing(ahead(self._decode(faults))) as decoded:
+            for frame in decoded:
                 last = frame.t
                 yield frame
         if last is None:
