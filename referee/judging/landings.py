@@ -4,7 +4,7 @@ from dataclasses import KW_ONLY, dataclass, field
 
 from referee.judging.cards import Known
 from referee.rules.cards import Pile, Player
-from referee.tracking.views import PlaceView, Shows, Top
+from referee.tracking.views import NEVER, PlaceView, Shows, Top
 
 LANDS_BEFORE_SEEN_S = 0.15  # the hand hides a card about this long after laying it
 
@@ -27,7 +27,7 @@ class Landings:
     _: KW_ONLY
     cards: list[Known] = field(default_factory=list)  # judged, bottom first
     waiting: list[Landing] = field(default_factory=list)  # not yet judged, bottom first
-    touched: dict[Player, float] = field(default_factory=dict)
+    touched: dict[Player, float] = field(default_factory=lambda: dict.fromkeys(Player, NEVER))
     _serial: int = -1
 
     def receive(self, view: PlaceView) -> None:

@@ -15,6 +15,7 @@ from referee.vision.hearing import Knock
 _LIFTS_S = 0.2
 _HELD_S = 0.25  # a silent hand must stay down this long to count
 _OUT_OF_STEP_S = 0.13  # how far sound and picture may be apart
+_REBOUND_S = 0.3
 _HEARD_TO_S = 0.003  # onsets are found to the millisecond, and sound takes one to cross the piles
 _WAIT_FOR_RIVAL_S = 0.9
 _WAIT_FOR_HOVER_S = 0.5
@@ -61,7 +62,7 @@ def judge_race(
         lower = None
         on_one_pile = len(hands) == 2 and hands[0].pile == hands[1].pile
         if margin and on_one_pile and (met := last_meeting(meetings, hands[0].pile, hands[1].t)) and met.upper:
-            lower, (hands, clear) = met.upper.opponent, _by_overlap(hands[0], hands[1], met)
+            lower, (hands, clear) = met.upper.opponent, _by_overlap(hands[0], hands[1], met, heard=bool(heard))
             margin = margin if heard else (hands[1].t - hands[0].t, margin[1])
         margin_ms, uncertainty_ms = (round(s * 1000) for s in margin) if margin else (None, None)
         contacts = tuple(map(locate, sorted(hands, key=lambda stop: stop.t)))
@@ -69,7 +70,7 @@ def judge_race(
         slap = replace(slap, evidence=Evidence(contacts=contacts, knocks=heard, underneath=lower))
         return replace(slap, player=slap.player if clear else None, margin_ms=margin_ms, uncertainty_ms=uncertainty_ms)
 
-    stops = _in_the_race(ending, stops)
+    stops = _without_rebounds(_in_the_race(ending, stops))
     heard = [k for k in knocks if any(abs(k.t - stop.t) < _OUT_OF_STEP_S for stop in stops)]
     loudest = max((knock.loudness for knock in heard), default=0)
     loud = [knock.t for knock in heard if knock.loudness > loudest / 3]
@@ -106,14 +107,15 @@ def judge_race(
     return None
 
 
-def _by_overlap(first: Stop, second: Stop, met: Meeting) -> tuple[tuple[Stop, Stop], bool]:
+def _by_overlap(first: Stop, second: Stop, met: Meeting, heard: bool) -> tuple[tuple[Stop, Stop], bool]:
     """The hands in order, and whether that is clear. The lower one was first, unless good timing says otherwise."""
     if met.upper == second.player:
         return (first, second), True
+    frames = (second.t - first.t) / second.step
     was_still_moving = met.start > first.t  # so its stop was only a slowing down
-    if was_still_moving or second.t - first.t < 0.3 * second.step:
+    if frames < (1.5 if was_still_moving else 0.3):
         return (second, replace(first, t=second.t + 0.001)), True
-    return (first, second), False
+    return (first, second), heard and frames >= 1.5
 
 
 def through_gaps(
@@ -135,6 +137,12 @@ def _in_the_race(ending: Ending, stops: list[Stop]) -> list[Stop]:
     lays = [s.t for s in stops if (s.player, s.pile) == (ending.finisher, ending.pile) and s.t < ending.by + 0.1]
     laid = min(lays, default=ending.by - _LIFTS_S)
     return [stop for stop in stops if stop.t > laid + _LIFTS_S * (stop.player == ending.finisher)]
+
+
+def _without_rebounds(stops: list[Stop]) -> list[Stop]:
+    """A hand that stops dead and comes away has landed. Where it stops next is not a second slap."""
+    landings = [stop for stop in stops if stop.abrupt and not stop.struck_again]
+    return [s for s in stops if not any(one.player == s.player and 0 < s.t - one.t < _REBOUND_S for one in landings)]
 
 
 def _is_silent(stop: Stop, heard: list[Knock]) -> bool:

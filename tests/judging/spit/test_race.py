@@ -1,6 +1,7 @@
 from referee import Pile, Player
 from referee.judging.evidence import Contact
 from referee.judging.spit.race import Ending, judge_race
+from referee.tracking.overlap import Meeting
 from referee.tracking.strikes import Stop
 from referee.vision.hearing import Knock
 
@@ -8,14 +9,17 @@ A, B = Player
 ENDING = Ending(A, Pile.LEFT, after=0.8, by=1.1)
 
 
-def stop(player, t, held=1.0, again=False):
-    return Stop(player, Pile.LEFT, t, 1 / 30, held, again)
+def stop(player, t, held=1.0, again=False, abrupt=False):
+    return Stop(player, Pile.LEFT, t, 1 / 30, held, again, abrupt=abrupt)
 
 
-def call(stops, knocks=(), now=3.2):
-    return judge_race(
-        ENDING, stops, [Knock(t, 0.2) for t in knocks], now, lambda s: Contact(s.player, s.t, (0, 0), (0, 0))
-    )
+def on_top(player, t):
+    return [Meeting(t, t + 1 / 30, Pile.LEFT, player)]
+
+
+def call(stops, knocks=(), now=3.2, meetings=()):
+    heard = [Knock(t, 0.2) for t in knocks]
+    return judge_race(ENDING, stops, heard, meetings, now, lambda s: Contact(s.player, s.t, (0, 0), (0, 0)))
 
 
 def test_the_first_hand_wins_without_sound():
@@ -46,6 +50,27 @@ def test_a_hand_that_bounces_off_wins_if_it_was_heard():
     stops = [stop(A, 2.0, held=0.02), stop(B, 2.07)]
     assert call(stops, knocks=(2.0, 2.07)).player == A
     assert call(stops).player is None
+
+
+def test_a_hand_that_stopped_dead_and_bounced_off_wins_in_silence():
+    assert call([stop(A, 2.0, held=0.02, abrupt=True), stop(B, 2.07)]).player == A
+
+
+def test_a_bounce_is_never_taken_for_the_landing():
+    stops = [stop(A, 2.0, held=0.07, abrupt=True), stop(A, 2.17, held=0, abrupt=True), stop(B, 2.12)]
+    assert call(stops, knocks=(2.0, 2.08)).player == A
+
+
+def test_within_a_frame_the_lower_hand_wins():
+    stops = [stop(A, 2.0), stop(B, 2.005)]
+    assert call(stops, meetings=on_top(B, 1.97)).player == A
+    assert call(stops, meetings=on_top(A, 1.97)).player == B
+
+
+def test_the_lower_hand_does_not_outvote_motion_and_sound_together():
+    stops = [stop(A, 1.99), stop(B, 2.08)]
+    assert call(stops, knocks=(2.0, 2.08), meetings=on_top(A, 2.0)).player == A
+    assert call(stops, meetings=on_top(A, 2.0)).player is None
 
 
 def test_sound_gives_the_margin_even_when_out_of_step():
