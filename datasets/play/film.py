@@ -60,7 +60,7 @@ def pictures(script: Script, shot: Shot, seed: int, start: float = 0) -> Iterato
             for card, spell in resting:
                 laid.card(deck, faces[card] if spell.face_up else BACK, spell.pose)
         stage = Stage(laid.picture.copy(), view, shadow)
-        for hand in sorted(HANDS, key=lambda hand: _height(script, hand, t)):
+        for hand in lowest_first(script, t):
             key, before = script.hand(hand, t), script.hand(hand, t - _SHUTTER_S)
             dx, dy = np.diff(project(view, np.array([(before.x, before.y), (key.x, key.y)])), axis=0)[0]
             for card, spell in [(card, spell) for card, spell in cards if spell.holder == hand][-3:]:
@@ -71,11 +71,14 @@ def pictures(script: Script, shot: Shot, seed: int, start: float = 0) -> Iterato
         yield lens.develop(stage.picture)
 
 
-def _height(script: Script, hand: Hand, t: float) -> tuple[float, float]:
+def lowest_first(script: Script, t: float) -> list[Hand]:
     """Of two hands that race for a pile, the one that strikes later is on top all the way down."""
-    lift = script.hand(hand, t).lift
-    struck = max((key.t for key in script.hands[hand] if key.strike and key.t <= t + 0.15), default=0)
-    return 0 if struck > t else lift, struck
+
+    def height(hand: Hand) -> tuple[float, float]:
+        struck = max((key.t for key in script.hands[hand] if key.strike and key.t <= t + 0.15), default=0)
+        return 0 if struck > t else script.hand(hand, t).lift, struck
+
+    return sorted(HANDS, key=height)
 
 
 def sound(script: Script, seed: int) -> Array:

@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from datasets.chance import Chance
+from datasets.play.film import lowest_first
 from datasets.play.players import play_match
 from datasets.play.script import HANDS, SIDE
 from referee import Rules
@@ -71,7 +72,7 @@ def _arm(script, hand, t, origin):
 def _sleeves(script, t, origin):
     """Spotted, so that their motion can be measured."""
     picture = BLANK.copy()
-    for hand in HANDS:
+    for hand in lowest_first(script, t):
         (tip, shoulder), _ = _arm(script, hand, t, origin)
         step = (shoulder - tip) / math.dist(shoulder, tip) * 9
         for n in range(22):

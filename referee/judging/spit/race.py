@@ -15,7 +15,8 @@ from referee.vision.hearing import Knock
 _LIFTS_S = 0.2
 _HELD_S = 0.25  # a silent hand must stay down this long to count
 _OUT_OF_STEP_S = 0.13  # how far sound and picture may be apart
-_REBOUND_S = 0.3
+_REBOUND_S = (0.06, 0.3)
+_LATE_CARD_S = 0.3  # a card that was on its way when the round ended is down by then
 _HEARD_TO_S = 0.003  # onsets are found to the millisecond, and sound takes one to cross the piles
 _WAIT_FOR_RIVAL_S = 0.9
 _WAIT_FOR_HOVER_S = 0.5
@@ -75,9 +76,8 @@ def judge_race(
     loudest = max((knock.loudness for knock in heard), default=0)
     loud = [knock.t for knock in heard if knock.loudness > loudest / 3]
     stops = [stop for stop in stops if not (_is_silent(stop, heard) and _struck_later(stop, stops))]
-    held = {
-        p: min((s for s in stops if s.player == p and _is_held(s)), key=lambda s: s.t, default=None) for p in Player
-    }
+    landed = [stop for stop in stops if _has_landed(stop, ending)]
+    held = {p: min((s for s in landed if s.player == p), key=lambda s: s.t, default=None) for p in Player}
     down = sorted((stop for stop in held.values() if stop), key=lambda stop: stop.t)
     if both := _both_heard(stops, loud):
         first, second, early, late = both
@@ -142,7 +142,8 @@ def _in_the_race(ending: Ending, stops: list[Stop]) -> list[Stop]:
 def _without_rebounds(stops: list[Stop]) -> list[Stop]:
     """A hand that stops dead and comes away has landed. Where it stops next is not a second slap."""
     landings = [stop for stop in stops if stop.abrupt and not stop.struck_again]
-    return [s for s in stops if not any(one.player == s.player and 0 < s.t - one.t < _REBOUND_S for one in landings)]
+    soonest, latest = _REBOUND_S
+    return [s for s in stops if not any(s.player == one.player and soonest < s.t - one.t < latest for one in landings)]
 
 
 def _is_silent(stop: Stop, heard: list[Knock]) -> bool:
@@ -154,9 +155,10 @@ def _struck_later(stop: Stop, stops: list[Stop]) -> bool:
     return any(other.player == stop.player and other.t > stop.t for other in stops)
 
 
-def _is_held(stop: Stop) -> bool:
-    """Or it bounced off, which a hand that stopped dead and then left can only have done."""
-    return (stop.held_s > _HELD_S or stop.abrupt) and not stop.struck_again
+def _has_landed(stop: Stop, ending: Ending) -> bool:
+    """It stayed down. Or it stopped dead and left, which is a bounce unless it was laying a card too late."""
+    laying = ending.finisher == stop.player.opponent and stop.t < ending.by + _LATE_CARD_S
+    return (stop.held_s > _HELD_S or (stop.abrupt and not laying)) and not stop.struck_again
 
 
 def _both_heard(stops: list[Stop], loud: list[float]) -> tuple[Stop, Stop, float, float] | None:

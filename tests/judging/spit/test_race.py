@@ -61,6 +61,12 @@ def test_a_bounce_is_never_taken_for_the_landing():
     assert call(stops, knocks=(2.0, 2.08)).player == A
 
 
+def test_a_card_laid_too_late_is_not_a_slap_that_bounced():
+    late_card = stop(B, 1.2, held=0, abrupt=True)
+    assert call([late_card], now=2.15) is None
+    assert call([late_card, stop(A, 2.2), stop(B, 2.28)]).player == A
+
+
 def test_within_a_frame_the_lower_hand_wins():
     stops = [stop(A, 2.0), stop(B, 2.005)]
     assert call(stops, meetings=on_top(B, 1.97)).player == A
