@@ -17,6 +17,7 @@ _RANK_SLIP = 0.02
 _SUIT_SLIPS = np.array([(0, 1, 1, 10), (1, 0, 10, 1), (1, 10, 0, 1), (10, 1, 1, 0)]) * 0.001 + np.eye(4) * 0.988
 _SLIPS = np.kron(_SUIT_SLIPS, np.eye(len(RANKS)) * (1 - _RANK_SLIP) + _RANK_SLIP / len(RANKS))
 _SUSPECT = np.kron(np.eye(4), np.eye(len(RANKS)) * 0.6 + 0.4 / len(RANKS))
+_COURTS = np.tile(np.isin(RANKS, ("J", "Q", "K")), 4)
 
 
 def doubted(odds: Array) -> Array:
@@ -30,6 +31,12 @@ def _ranks(odds: Array) -> Array:
 def chance_it_fits(card: Known, on: Known, rules: Rules) -> float:
     """The chance that `card` may be played on `on`, whatever the two really are."""
     return float(card.odds @ _legal_plays(rules) @ on.odds)
+
+
+def fits_no_court_card(card: Known, on: Known, rules: Rules) -> bool:
+    """`on` is surely a jack, queen or king, and it does not matter which. They are the ranks most alike."""
+    fits = card.odds @ _legal_plays(rules)
+    return bool(on.top.odds[_COURTS].sum() > 0.98 and fits[_COURTS].max() < 0.02)
 
 
 @cache

@@ -35,14 +35,14 @@ def foul():
 @pytest.fixture(scope="module")
 def clean(foul, tmp_path_factory):
     calls = gist(save(tmp_path_factory.mktemp("clean") / "clean.mp4", foul))
-    assert ("illegal", "B", "9D", "right") in calls
-    return calls
+    assert [(call["type"], call["card"]) for call in calls] == [("play", "5S"), ("play", "4H"), ("illegal", "9D")]
+    return [pytest.approx(call, abs=0.3) for call in calls]
 
 
-def gist(path):
-    return [
-        (c["type"], c["player"], c["card"], c.get("pile")) for call in watch(path) if "card" in (c := call.to_dict())
-    ]
+def gist(path, start=0):
+    """Pile by pile, since two of the cards land within a tenth of a second, one on each."""
+    calls = sorted((line for call in watch(path) if "card" in (line := call.to_dict())), key=lambda c: c["pile"])
+    return [call | {key: call[key] - start for key in ("t", "called_at")} for call in calls]
 
 
 def as_hdr(picture, transfer):
@@ -101,7 +101,7 @@ def save(path, pictures, codec="h264", *, quarters=0, transfer=None, size=None, 
     ],
 )
 def test_a_phones_video_gives_the_calls_of_a_clean_one(tmp_path, foul, clean, name, how):
-    assert gist(save(tmp_path / name, foul, **how)) == clean
+    assert gist(save(tmp_path / name, foul, **how), how.get("start", 0)) == clean
 
 
 def test_a_portrait_video_gives_them_too(tmp_path, foul, clean):

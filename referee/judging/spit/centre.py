@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from referee.judging.cards import Known, chance_it_fits
+from referee.judging.cards import Known, chance_it_fits, fits_no_court_card
 from referee.judging.events import Event, EventType, Notice, breach, put_right
 from referee.judging.evidence import Evidence
 from referee.judging.landings import LANDS_BEFORE_SEEN_S, CentrePile, Explanation, Landing
@@ -25,6 +25,7 @@ from referee.tracking.views import NEVER, Shows, TableView, Top
 
 _SURE = 0.95
 _READABLE = 0.85  # enough for the card beneath, if no likely misreading of it would make the play legal
+_LIKELY = 0.7
 _RECOGNISABLE = 0.1  # a foul is never called on a card that does not look the part
 _PATIENCE_S = 1.5
 _ROWS_SHOW_S = 0.9
@@ -221,7 +222,8 @@ class Centre:
         handful = doubts.carried_together(landed, pile, rows, self._rules)
         unaccounted = (*underneath, *handful, *doubts.astray(pile, rows, self._now))
         bridges = [card for card in unaccounted if chance_it_fits(landed, card, self._rules) > 0.2]
-        read = min(landed.sureness, 1 - chance_it_fits(landed, on, self._rules)) > _SURE and on.sureness > _READABLE
+        readable = on.sureness > (_LIKELY if fits_no_court_card(landed, on, self._rules) else _READABLE)
+        read = min(landed.sureness, 1 - chance_it_fits(landed, on, self._rules)) > _SURE and readable
         if (
             recognised
             and read

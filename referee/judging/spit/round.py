@@ -147,8 +147,10 @@ class RoundJudge:
             self._watch_for_two_hands(event)
 
     def _watch_for_hidden_piles(self, view: TableView) -> None:
-        """Glare can pass for an arm that never leaves."""
-        hidden = {name for name, pile in view.centre.items() if pile.top and view.t - pile.top.seen > _HIDDEN_S}
+        """Glare can pass for an arm that never leaves, or for bare table where cards are known to lie."""
+        seen = {name: pile.top.seen for name, pile in view.centre.items() if pile.top}
+        seen |= {name: top.top.seen for name, top in self._centre.tops.items() if view.centre[name].shows != Shows.FACE}
+        hidden = {name for name, t in seen.items() if view.t - t > _HIDDEN_S and not self.ending}
         if hidden and not self._hidden and view.t - view.blind > _HIDDEN_S:
             where = f"the {min(hidden)} pile" if len(hidden) == 1 else "the centre piles"
             self._call(notice(view.t, Notice.UNSURE, f"Glare or a hand hides {where}. No calls there until I can see."))
