@@ -2,6 +2,7 @@
 
 import math
 import re
+import time
 import warnings
 from pathlib import Path
 from statistics import median
@@ -12,6 +13,7 @@ import typer
 
 from referee import LiveMatch, RecordingWarning, Store
 from referee.bundled import DEMO_CLIP
+from referee.capture.video import VideoFile
 
 _PARTS = 6
 _FLAT = 1.05  # the last part's median, against the second's; the first is spent filling the buffer
@@ -24,9 +26,11 @@ def measure(minutes: float = 60) -> None:
     with TemporaryDirectory() as folder:
         store = Store(folder)
         store.cap_mb, calls = 200, 0
-        for call in LiveMatch(_looped(Path(folder, "long.mkv"), minutes * 60), store=store):
+        video, began = _looped(Path(folder, "long.mkv"), minutes * 60), time.perf_counter()
+        for call in LiveMatch(video, store=store):
             samples[min(int(call.event.called_at / 60 / minutes * _PARTS), _PARTS - 1)].append(_megabytes("VmRSS"))
             calls += 1
+        print(f"{VideoFile(video).duration:.0f} s of video took {time.perf_counter() - began:.0f} s")
         print(f"{calls} calls in {len(store.matches())} matches; {store.used_mb:.0f} MB on disk")
     for number, part in enumerate(samples, start=1):
         print(f"to minute {number * minutes / _PARTS:.0f}: median {median(part):.0f} MB, most {max(part):.0f} MB")

@@ -19,8 +19,8 @@ def retrain(
     work: Annotated[Path, typer.Option(help="For scenes and checkpoints.")] = Path("generated"),
     weights: Annotated[Path, typer.Option(help="Where the ONNX files go.")] = Path(__file__).parent / "weights",
     scenes: Annotated[int, typer.Option(min=1)] = TRAINING_SCENES,
-    finder_steps: Annotated[int, typer.Option(min=1)] = 7000,
-    reader_steps: Annotated[int, typer.Option(min=1)] = 12000,
+    finder_steps: Annotated[int, typer.Option(min=1)] = 14000,
+    reader_steps: Annotated[int, typer.Option(min=1)] = 19000,
     go_on: Annotated[bool, typer.Option(help="Start from the shipped weights, not from nothing.")] = False,
 ) -> None:
     """Retrain the finder and the reader, one core each. Run it again to resume."""

@@ -161,7 +161,9 @@ def _stops(player: Player, motions: list[_Motion]) -> list[Stop]:
         bounced = following.push > still and following.inwards < -0.4 < last.inwards
         if peak < _LEAST_PUSH or last.push <= still or (following.push > still and not bounced):
             continue
-        pile, wrist = _aim([m for m in run_up if m.pile and m.push > still])
+        # A hand that slides under the other may show at the pile only as it comes to rest.
+        coming_to_rest = [following] * (following.push > _LEAST_PUSH and following.inwards > 0.4)
+        pile, wrist = _aim([m for m in run_up if m.pile and m.push > still] or coming_to_rest)
         if pile is None or _is_leaving(run_up) or (stops and stops[-1].t > last.start - 0.005 and not bounced):
             continue
         # The last step is shorter than the one before by the part of the frame that was spent at rest.

@@ -167,6 +167,7 @@ class Tablet:
                 self.app.banner.show(banner)
             self.frames(3)
             if folder := os.environ.get("SCREENSHOTS"):
+                Path(folder).mkdir(parents=True, exist_ok=True)
                 cv2.imwrite(str(Path(folder, f"{name}-{size}.png")), self.screenshot())
             assert not self.faults(), f"{name}, {size}: {self.faults()}"
 

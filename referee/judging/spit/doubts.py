@@ -39,9 +39,13 @@ def carried_together(landed: Known, pile: CentrePile, rows: Iterable[Row], rules
 
 
 def was_one_handful(lower: Known, upper: Known, on: Known) -> bool:
-    """The upper card had left its slot before the lower one landed, and there was no time for a second trip."""
+    """The upper card had left its slot before the lower one landed, and there was no time for a second trip.
+
+    If the lower one left long before, it may have landed by itself and been mistaken for the card it covered.
+    """
     left_early = upper.missed is not None and upper.missed < on.top.seen
-    return lower.owner == upper.owner and left_early and upper.top.since - on.top.seen < _TWO_CARDS_S
+    one_trip = upper.top.since - on.top.seen < _TWO_CARDS_S and upper.top.since - lower.top.seen < _SEVERAL_CARDS_S
+    return lower.owner == upper.owner and left_early and one_trip
 
 
 def astray(pile: CentrePile, rows: Iterable[Row], now: float) -> list[Known]:

@@ -103,7 +103,9 @@ def judge_race(
         ]
         own = min(loud, key=lambda t: abs(t - down[0].t), default=now)
         unseen_rival = any(0 < own - knock.t < 0.4 and knock.loudness > loudest / 3 for knock in knocks)
-        return call([*down, *rivals[:1]], not rivals and not (loud and unseen_rival), None)
+        met = last_meeting(meetings, down[0].pile, down[0].t)
+        lies_on_rival = met is not None and met.upper == down[0].player
+        return call([*down, *rivals[:1]], not (rivals or lies_on_rival or (loud and unseen_rival)), None)
     return None
 
 
@@ -113,7 +115,8 @@ def _by_overlap(first: Stop, second: Stop, met: Meeting, heard: bool) -> tuple[t
         return (first, second), True
     frames = (second.t - first.t) / second.step
     was_still_moving = met.start > first.t  # so its stop was only a slowing down
-    if frames < (1.5 if was_still_moving else 0.3):
+    to_the_end = was_still_moving and met.end >= second.t and not heard
+    if to_the_end or frames < (1.5 if was_still_moving else 0.3):
         return (second, replace(first, t=second.t + 0.001)), True
     return (first, second), heard and frames >= 1.5
 

@@ -73,6 +73,15 @@ def test_within_a_frame_the_lower_hand_wins():
     assert call(stops, meetings=on_top(A, 1.97)).player == B
 
 
+def test_a_hand_that_is_still_moving_over_the_other_as_it_lands_had_only_slowed():
+    assert call([stop(A, 1.93), stop(B, 2.0)], meetings=on_top(A, 1.98)).player == B
+
+
+def test_a_hand_that_came_down_on_one_whose_stop_went_unseen_does_not_win():
+    assert call([stop(A, 2.0)], meetings=on_top(A, 1.96)).player is None
+    assert call([stop(A, 2.0)], meetings=on_top(B, 1.96)).player == A
+
+
 def test_the_lower_hand_does_not_outvote_motion_and_sound_together():
     stops = [stop(A, 1.99), stop(B, 2.08)]
     assert call(stops, knocks=(2.0, 2.08), meetings=on_top(A, 2.0)).player == A
