@@ -41,7 +41,7 @@ class Stop:
     player: Player
     pile: Pile
     t: float
-    step: float  # the time between the frames either side
+    step: float  # the time between the frames either side, or between the next two if that is longer
     held_s: float  # how long it then stayed still, so far
     struck_again: bool  # its next move was not away from the pile
     wrist: float = 0  # where the arm lay across the table, at WRIST from the middle
@@ -174,6 +174,8 @@ def _stops(player: Player, motions: list[_Motion]) -> list[Stop]:
         away = _is_leaving([m for m in later if m.start - later[0].start < 0.1])
         held_s = (later[0].start if later else motions[-1].end) - t
         abrupt = peak > _STRIKE and max((m.push for m in run_up if m.end > t - 0.035), default=0) > peak * _FULL_SPEED
+        # A hand that travels far across a skipped frame loses the flow, and seems to have stopped before it.
+        step = max(step, following.end - following.start)
         stops.append(Stop(player, pile, t, step, held_s, bool(later) and not away, wrist, abrupt))
     return stops
 

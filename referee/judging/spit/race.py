@@ -18,6 +18,7 @@ _OUT_OF_STEP_S = 0.13  # how far sound and picture may be apart
 _REBOUND_S = (0.06, 0.3)
 _LATE_CARD_S = 0.3  # a card that was on its way when the round ended is down by then
 _HEARD_TO_S = 0.003  # onsets are found to the millisecond, and sound takes one to cross the piles
+_OVERLAP_STEP_S = 0.045  # with frames further apart the hands may meet unseen, so overlap can only raise a doubt
 _WAIT_FOR_RIVAL_S = 0.9
 _WAIT_FOR_HOVER_S = 0.5
 _NOBODY_S = 2.0  # with no strike this long after a gap, the race was run inside it
@@ -63,8 +64,11 @@ def judge_race(
         lower = None
         on_one_pile = len(hands) == 2 and hands[0].pile == hands[1].pile
         if margin and on_one_pile and (met := last_meeting(meetings, hands[0].pile, hands[1].t)) and met.upper:
-            lower, (hands, clear) = met.upper.opponent, _by_overlap(hands[0], hands[1], met, heard=bool(heard))
-            margin = margin if heard else (hands[1].t - hands[0].t, margin[1])
+            if max(hand.step for hand in hands) > _OVERLAP_STEP_S:
+                clear = clear and met.upper == hands[1].player
+            else:
+                lower, (hands, clear) = met.upper.opponent, _by_overlap(hands[0], hands[1], met, heard=bool(heard))
+                margin = margin if heard else (hands[1].t - hands[0].t, margin[1])
         margin_ms, uncertainty_ms = (round(s * 1000) for s in margin) if margin else (None, None)
         contacts = tuple(map(locate, sorted(hands, key=lambda stop: stop.t)))
         slap = Event(t=hands[0].t, called_at=now, type=EventType.SLAP, pile=hands[0].pile, player=hands[0].player)

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from referee import Pile, Player
 from referee.judging.evidence import Contact
 from referee.judging.spit.race import Ending, judge_race
@@ -71,6 +73,15 @@ def test_within_a_frame_the_lower_hand_wins():
     stops = [stop(A, 2.0), stop(B, 2.005)]
     assert call(stops, meetings=on_top(B, 1.97)).player == A
     assert call(stops, meetings=on_top(A, 1.97)).player == B
+
+
+def test_across_skipped_frames_the_lower_hand_only_raises_a_doubt():
+    def skipping(*stops):
+        return [replace(one, step=2 / 30) for one in stops]
+
+    close, apart = skipping(stop(A, 2.0), stop(B, 2.005)), skipping(stop(A, 2.0), stop(B, 2.06))
+    assert [call(close, meetings=on_top(upper, 1.97)).player for upper in Player] == [None, None]
+    assert [call(apart, meetings=on_top(upper, 2.0)).player for upper in Player] == [None, A]
 
 
 def test_a_hand_that_is_still_moving_over_the_other_as_it_lands_had_only_slowed():
