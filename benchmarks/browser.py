@@ -20,7 +20,7 @@ _STILL_S = 6  # Chromium starts its files again when they end, so the last pictu
 
 
 @contextmanager
-def chromium(video: Path | None = None) -> Iterator[Browser]:
+def chromium(video: Path | None = None, slowed: float = 1) -> Iterator[Browser]:
     """`video` must have 30 frames a second."""
     program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
     if program is None:
@@ -28,23 +28,29 @@ def chromium(video: Path | None = None) -> Iterator[Browser]:
     flags = ["--disable-gpu", "--disable-quic", "--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
     with TemporaryDirectory() as folder, sync_playwright() as playwright:
         if video:
-            pictures, sound = _unpack(video, Path(folder))
+            pictures, sound = _unpack(video, Path(folder), slowed)
             flags += [f"--use-file-for-fake-video-capture={pictures}", f"--use-file-for-fake-audio-capture={sound}"]
         yield playwright.chromium.launch(executable_path=program, args=flags)
 
 
 def phone(browser: Browser) -> Page:
     context = browser.new_context(ignore_https_errors=True, viewport={"width": 390, "height": 844}, has_touch=True)
-    context.set_default_timeout(45_000)
+    context.set_default_timeout(90_000)
     return context.new_page()
 
 
-def _unpack(video: Path, folder: Path) -> tuple[Path, Path]:
-    pictures, sound, heard, jpeg = folder / "camera.mjpeg", folder / "microphone.wav", [], b""
+def _unpack(video: Path, folder: Path, slowed: float) -> tuple[Path, Path]:
+    pictures, sound, heard, raw = folder / "camera.y4m", folder / "microphone.wav", [], b""
+    fps = round(30 / slowed)
     with pictures.open("wb") as file:
         for frame in VideoFile(video).frames():
-            file.write(jpeg := cv2.imencode(".jpg", frame.picture, [cv2.IMWRITE_JPEG_QUALITY, 88])[1].tobytes())
+            if not raw:
+                height, width = frame.picture.shape[:2]
+                file.write(f"YUV4MPEG2 W{width} H{height} F{fps}:1 Ip A1:1 C420jpeg\n".encode())
+            file.write(raw := b"FRAME\n" + cv2.cvtColor(frame.picture, cv2.COLOR_BGR2YUV_I420).tobytes())
             heard += [piece.samples for piece in frame.sound]
-        file.write(jpeg * 30 * _STILL_S)
-    sound.write_bytes(as_wav(np.concatenate([*heard, np.zeros(SAMPLE_RATE * _STILL_S, np.float32)])))
+        file.writelines([raw] * fps * _STILL_S)
+    samples = np.concatenate(heard)
+    samples = np.interp(np.arange(0, len(samples), fps / 30), np.arange(len(samples)), samples)
+    sound.write_bytes(as_wav(np.pad(samples, (0, SAMPLE_RATE * _STILL_S))))
     return pictures, sound

@@ -148,7 +148,7 @@ class RefereeApp(App):
         self._remove_toast()
         words = Text(text, 16, theme.DARK_INK, bold=True)
         self._toast = row(Icon(icon, 26, theme.DARK_INK), words, pad=14, ground=theme.INK)
-        self._toast.size_hint_x, self._toast.width = None, min(dp(620), Window.width - dp(24))
+        self._toast.size_hint_x, self._toast.size_hint_max_x = 0.94, dp(620)
         self._toast.pos_hint, self._toast.y = {"center_x": 0.5}, dp(96)
         self.root.add_widget(self._toast)
         self._hide_toast.cancel()

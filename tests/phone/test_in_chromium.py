@@ -1,4 +1,4 @@
-"""The page in real Chromium. A camera cannot be hurried or slowed, so these tests run alone."""
+"""The page in real Chromium. Its camera waits for nobody, so these tests run alone."""
 
 import json
 import os
@@ -19,6 +19,7 @@ from referee.bundled import DEMO_CLIP
 from referee.capture.video import VideoFile
 from referee.session.kinds import Refereeing
 from referee.share.files import VideoWriter
+from tests.phone.slow_motion import SLOWED, speed_up
 from tests.phone.wifi import WiFi
 
 pytestmark = pytest.mark.alone
@@ -50,6 +51,11 @@ def filmed(tmp_path_factory):
     expected = verdicts([call.to_dict() for call in watch(video)])
     assert (len(expected[0]), expected[1]) == (2, ["B"])
     return video, expected
+
+
+@pytest.fixture
+def slow_motion(monkeypatch):
+    speed_up(monkeypatch.setattr)
 
 
 @pytest.fixture
@@ -89,7 +95,7 @@ def test_the_command_gives_the_calls_of_watch_and_a_scoreboard_replays_one(filme
     command = [
         sys.executable,
         "-m",
-        "referee",
+        "tests.phone.slow_motion",
         "phone",
         "--host",
         "127.0.0.1",
@@ -103,7 +109,7 @@ def test_the_command_gives_the_calls_of_watch_and_a_scoreboard_replays_one(filme
     with subprocess.Popen(command, cwd=root, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as referee:
         try:
             url = json.loads(referee.stdout.readline())["url"]
-            with chromium(filmed[0]) as browser:
+            with chromium(filmed[0], SLOWED) as browser:
                 camera = phone(browser)
                 camera.on("request", lambda request: requests.append(request.url))
                 camera.goto(url)
@@ -138,14 +144,15 @@ def test_the_command_gives_the_calls_of_watch_and_a_scoreboard_replays_one(filme
     assert np.abs(store.match(1).replay(slap.number)._clip.sound.samples).max() > 0.05
 
 
-def test_a_browser_with_no_sockets_gives_the_same_calls_across_a_lost_connection(filmed, server, match):
-    with closing(WiFi(server.url)) as wifi, chromium(filmed[0]) as browser:
+def test_a_browser_with_no_sockets_gives_the_same_calls_across_a_lost_connection(filmed, slow_motion, server, match):
+    with closing(WiFi(server.url)) as wifi, chromium(filmed[0], SLOWED) as browser:
         camera = join(browser, wifi.url, "Be the camera", NO_SOCKETS)
         with camera.expect_request("**/frames?*"):
             pass
         camera.wait_for_selector("#calls >> text=/Stalemate|No card can be played/")
         wifi.drop()
         camera.wait_for_selector("text=No connection")
+        camera.wait_for_timeout(750)
         wifi.is_down = False
         camera.wait_for_selector("#calls >> text=Cards:")
     assert verdicts([call.to_dict() for call in match.state().calls]) == filmed[1]
