@@ -14,14 +14,23 @@ from referee import EventType, watch
 _GAMES = ("rounds/overhead", "rounds/from-the-side", "slaps/ending-02", "slaps/ending-07", "slaps/ending-08")
 # Raise these as the referee improves. They leave room for one borderline card to round the other way.
 _AT_LEAST = {
-    "right": 265,
+    "right": 266,
+    "closeup_right": 252,
     "play_found": 58,
     "illegal_found": 5,
     "stalemate_found": 7,
     "round_end_found": 5,
     "slap_right": 5,
 }
-_AT_MOST = {"wrong": 2, "illegal_false": 0, "foul_false": 0, "stalemate_false": 0, "slap_false": 0, "play_false": 1}
+_AT_MOST = {
+    "wrong": 1,
+    "closeup_wrong": 2,
+    "illegal_false": 0,
+    "foul_false": 0,
+    "stalemate_false": 0,
+    "slap_false": 0,
+    "play_false": 1,
+}
 
 
 def check(material: Path) -> None:
@@ -31,6 +40,7 @@ def check(material: Path) -> None:
             for file in (material / "games").glob(f"{game}.*"):
                 Path(folder, file.name).symlink_to(file.resolve())
         totals |= _score(material, "games", Path(folder))
+    totals |= {f"closeup_{key}": n for key, n in _score(material, "photos", material / "photos/closeup").items()}
     drops = [f"{key} is {totals.get(key, 0)}, under {n}" for key, n in _AT_LEAST.items() if totals.get(key, 0) < n]
     drops += [f"{key} is {totals[key]}, over {n}" for key, n in _AT_MOST.items() if totals.get(key, 0) > n]
     for clip in sorted((material / "clips").glob("*.mp4")):
