@@ -1,5 +1,6 @@
 """The window, and what every page shares: settings, sources, sound and the running session."""
 
+import gc
 import time
 import warnings
 from collections.abc import Callable
@@ -155,6 +156,9 @@ class RefereeApp(App):
         self._hide_toast.timeout = 3 + len(text) / 25
         self._hide_toast()
 
+    def on_start(self) -> None:
+        gc.freeze()  # or each full collection goes through all of Kivy's classes, and holds up several frames
+
     def on_pause(self) -> bool:
         self.sources.suspend()
         self.announcer.silence()
@@ -176,6 +180,7 @@ class RefereeApp(App):
         while self._clocks:
             self._clocks.pop().cancel()
         self._warnings.__exit__(None, None, None)
+        gc.unfreeze()
 
     def open_settings(self, *_: object) -> bool:
         return False  # Kivy's own panel, on F1 and Android's menu key

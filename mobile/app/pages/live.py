@@ -70,6 +70,7 @@ class Live(Page):
         super().__init__(app)
         self.session, self.case = session, Case.of_session(session, app.store)
         self._upside_down, self._is_paused, self._is_stale = upside_down, False, True
+        self._is_calling = False
         self._entries: dict[tuple[object, ...], Widget] = {}
         self._show_results = Clock.create_trigger(lambda _: self._results(), _RESULTS_AFTER_S)
         session.listeners.append(lambda call: app.on_interface(partial(self._heard, call)))
@@ -111,6 +112,9 @@ class Live(Page):
 
     def tick(self, seconds: float) -> None:
         snapshot = self.session.snapshot
+        if self._is_calling:  # the banner has this frame to itself
+            self._is_calling = False
+            return
         self._picture.follow(snapshot)
         self._status.show(while_playing(snapshot, self.app.sources.trouble, paused=self._is_paused))
         if self._is_stale:
@@ -155,6 +159,7 @@ class Live(Page):
             app.announcer.announce(said)
             if event.type not in (EventType.COUNT, EventType.CHALLENGE):
                 app.banner.show(said)
+                self._is_calling = True
         if event.deals or event.type == EventType.WIN:
             self._show_results()
         elif event.type in (EventType.ROUND_START, EventType.SPIT) or event.kind == Notice.FOUND_TABLE:

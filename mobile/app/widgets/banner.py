@@ -3,7 +3,7 @@
 from typing import Any
 
 from kivy.clock import Clock
-from kivy.graphics import PopMatrix, PushMatrix, Rotate
+from kivy.graphics import PopMatrix, PushMatrix, Rotate, Scale
 from kivy.metrics import dp
 from kivy.uix.floatlayout import FloatLayout
 from kivy.uix.widget import Widget
@@ -45,12 +45,17 @@ class Banner(FloatLayout):
         for half in self._halves:
             half.size_hint_y, half.size_hint_max_y = 1000, dp(170 if theme.is_cramped() else 240)
         self._both = column(self._halves[0], Widget(size_hint_y=0.001), self._halves[1], fills=True, gap=4)
-        self._both.pos_hint, self._both.opacity = {"x": 0, "y": 0}, 0
+        self._both.pos_hint = {"x": 0, "y": 0}
+        self._scale = Scale(1, 1, 1)  # opacity alone would leave every pixel to be painted in each frame
+        self.canvas.before.add(PushMatrix())
+        self.canvas.before.add(self._scale)
+        self.canvas.after.add(PopMatrix())
+        self.hide()
         self.add_widget(self._both)
         self._timer = Clock.create_trigger(lambda _: self.hide())
 
     def show(self, announcement: Announcement) -> None:
-        self.showing, self._both.opacity = announcement, 1
+        self.showing, self._both.opacity, self._scale.x = announcement, 1, 1
         icon, ground, ink = theme.BANNERS[announcement.kind]
         for half in self._halves:
             half.ground.rgba, half.icon.text = ground, ICONS[icon]
@@ -67,7 +72,7 @@ class Banner(FloatLayout):
         self._timer()
 
     def hide(self) -> None:
-        self.showing, self._both.opacity = None, 0
+        self.showing, self._both.opacity, self._scale.x = None, 0, 0
 
     def on_touch_down(self, touch: Any) -> bool:
         if not self.showing or not any(half.collide_point(*touch.pos) for half in self._halves):

@@ -51,8 +51,13 @@ class Box(BoxLayout):
             if child is not None:
                 self.add_widget(child)
 
+    def paint(self, ground: theme.Colour) -> None:
+        self.ground.rgba = ground
+        self._follow()
+
     def _follow(self, *_: object) -> None:
-        self._shape.pos, self._shape.size = self.pos, self.size
+        # A clear ground would take as long to draw as any other.
+        self._shape.pos, self._shape.size = self.pos, self.size if self.ground.a else (0, 0)
 
 
 def column(*children: Widget | None, **style: Any) -> Box:

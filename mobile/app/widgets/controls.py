@@ -45,7 +45,7 @@ class Tappable(ButtonBehavior, Box):
         self._rest = tuple(self.ground.rgba)
 
     def on_state(self, *_: object) -> None:
-        self.ground.rgba = theme.faded(theme.SOFT, 0.6) if self.state == "down" else self._rest
+        self.paint(theme.faded(theme.SOFT, 0.6) if self.state == "down" else self._rest)
 
     def on_release(self) -> None:
         self._action()
@@ -86,7 +86,8 @@ class PushButton(Tappable):
         if self.icon and icon:
             self.icon.text = ICONS[icon]
         if look:
-            self.ground.rgba = self._rest = look.value[0]
+            self._rest = look.value[0]
+            self.paint(self._rest)
             for part in self.children:
                 part.color = look.value[1]
 

@@ -1,6 +1,7 @@
 """A camera's picture, and what is drawn over it."""
 
 import math
+import time
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -14,6 +15,7 @@ from kivy.uix.widget import Widget
 from mobile.app import theme
 from mobile.app.widgets import drawing
 from mobile.app.widgets.drawing import Point
+from mobile.pace import Pace
 from mobile.words import Names, who
 from referee._arrays import Image
 from referee.coaching.hints import Hint, Mark
@@ -81,9 +83,13 @@ class TablePicture(Picture):
     def __init__(self, names: Names, tapped: Callable[[ShownCard], object] | None = None) -> None:
         self.names, self.snapshot, self._tapped = names, Snapshot(), tapped
         self._drawn: object = None
+        self._pace = Pace()
         super().__init__()
 
     def follow(self, snapshot: Snapshot) -> None:
+        """To be called every frame."""
+        if not self._pace.is_due(time.perf_counter(), is_new=snapshot is not self.snapshot):
+            return
         self.snapshot = snapshot
         self.show(snapshot.picture)
         self._draw()
