@@ -2,8 +2,16 @@
 import { PICTURE, SOUND } from "./link.js";
 
 const OWN_SOUND = 1;
-const MOST_ENCODING = 3;
+const MOST_ENCODING = 2; // one in the encoder and one ready: any more would only grow old
 const RAW_SOUND = { echoCancellation: false, noiseSuppression: false, autoGainControl: false, channelCount: 1 };
+
+// A VideoFrame is handed on as it is, where a bitmap is first converted on the page's own thread.
+async function grab(video) {
+  const frame = window.VideoFrame && new VideoFrame(video);
+  if (frame && frame.displayWidth === video.videoWidth) return frame;
+  frame?.close(); // it lies as the sensor does, and might be drawn squashed
+  return createImageBitmap(video);
+}
 
 export class Camera {
   #video;
@@ -89,7 +97,7 @@ export class Camera {
     const [width, height] = [video.videoWidth, video.videoHeight].map((side) => Math.round(side * scale));
     this.#encoding += 1;
     if (this.#encoder) {
-      const taken = createImageBitmap(video).catch(() => null);
+      const taken = grab(video).catch(() => createImageBitmap(video)).catch(() => null);
       this.#inOrder = this.#inOrder.then(async () => {
         const picture = await taken;
         if (picture) this.#encoder.postMessage({ ms, picture, width, height, quality }, [picture]);
