@@ -16,6 +16,7 @@ _LIFTS_S = 0.2
 _HELD_S = 0.25  # a silent hand must stay down this long to count
 _OUT_OF_STEP_S = 0.13  # how far sound and picture may be apart
 _REBOUND_S = (0.06, 0.3)
+_BOUNCE_S = 0.17  # a hover begins longer before the race than this
 _LATE_CARD_S = 0.3  # a card that was on its way when the round ended is down by then
 _HEARD_TO_S = 0.003  # onsets are found to the millisecond, and sound takes one to cross the piles
 _OVERLAP_STEP_S = 0.045  # with frames further apart the hands may meet unseen, so overlap can only raise a doubt
@@ -99,6 +100,8 @@ def judge_race(
         touched = max(s.t for s in stops if s.player == first.player and s.t < first.t + _HELD_S)
         seen_to = (0.5 if first.abrupt and second.abrupt else 0.75) * max(first.step, second.step)
         clear = second.t - touched > seen_to and not _is_silent(first, heard)
+        if _may_have_bounced_first(first, stops, seen_to):
+            return call(down, False, None)
         return call(down, clear, (abs(second.t - touched), seen_to))
     if down and now > down[0].t + _WAIT_FOR_RIVAL_S:
         # A rival that came and went at once may have bounced off the pile; without sound nobody can say.
@@ -120,6 +123,8 @@ def _by_overlap(first: Stop, second: Stop, met: Meeting, heard: bool) -> tuple[t
     frames = (second.t - first.t) / second.step
     was_still_moving = met.start > first.t  # so its stop was only a slowing down
     to_the_end = was_still_moving and met.end >= second.t and not heard
+    if first.abrupt and second.abrupt and frames >= 1:
+        return (first, second), heard and frames >= 1.5
     if to_the_end or frames < (1.5 if was_still_moving else 0.3):
         return (second, replace(first, t=second.t + 0.001)), True
     return (first, second), heard and frames >= 1.5
@@ -151,6 +156,12 @@ def _without_rebounds(stops: list[Stop]) -> list[Stop]:
     landings = [stop for stop in stops if stop.abrupt and not stop.struck_again]
     soonest, latest = _REBOUND_S
     return [s for s in stops if not any(s.player == one.player and soonest < s.t - one.t < latest for one in landings)]
+
+
+def _may_have_bounced_first(first: Stop, stops: list[Stop], seen_to: float) -> bool:
+    """The rival struck again, but had come down just as early, and no less firmly than `first`."""
+    early = [s for s in stops if s.player != first.player and s.struck_again and -_BOUNCE_S < s.t - first.t < seen_to]
+    return any(stop.abrupt or first.held_s < _HELD_S for stop in early)
 
 
 def _is_silent(stop: Stop, heard: list[Knock]) -> bool:

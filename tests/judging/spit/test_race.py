@@ -69,6 +69,17 @@ def test_a_card_laid_too_late_is_not_a_slap_that_bounced():
     assert call([late_card, stop(A, 2.2), stop(B, 2.28)]).player == A
 
 
+def test_a_hand_that_may_have_bounced_first_does_not_lose_by_its_second_strike():
+    twice = [stop(A, 1.98, held=0.14, again=True, abrupt=True), stop(A, 2.17, abrupt=True)]
+    assert call([*twice, stop(B, 2.03, held=0.14, abrupt=True)]).player is None
+    assert call([*twice, stop(B, 1.9)]).player == B
+
+
+def test_the_lower_hand_does_not_overturn_two_dead_stops_a_frame_apart():
+    stops = [stop(A, 1.99, abrupt=True), stop(B, 2.03, abrupt=True)]
+    assert call(stops, meetings=on_top(A, 1.995)).player is None
+
+
 def test_within_a_frame_the_lower_hand_wins():
     stops = [stop(A, 2.0), stop(B, 2.005)]
     assert call(stops, meetings=on_top(B, 1.97)).player == A
