@@ -12,10 +12,12 @@ from referee.rules.house import Rules
 from referee.rules.spit.round import check_new_stockpile, check_stacking
 from referee.rules.verdicts import Verdict
 from referee.tracking.views import Shows
+from referee.vision.geometry import overlap
 
 _SETTLES_S = 0.7  # for a card that seems covered to turn up elsewhere
 _PATIENCE_S = 2.5
 _SURE = 0.95
+_COVERS = 0.3
 
 
 @dataclass(frozen=True)
@@ -66,7 +68,8 @@ class MoveJudge:
             if move.covered.sureness < _SURE and self._rules.equal_rank_stacking:
                 return True
         elif move.onto and move.onto.shows == Shows.BACK:
-            if pending.went_to_centre:
+            # A patch of cloth beside an empty slot can pass for a back, but the card then does not cover it.
+            if pending.went_to_centre or overlap(move.onto.quad, card.top.quad) < _COVERS:
                 return True
             verdict = check_stacking(self._rules, card.card, None)
         elif any(other.row is row and other.move.card.arrived > card.arrived for other in self._pending):

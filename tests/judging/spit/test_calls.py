@@ -186,6 +186,17 @@ def test_stacking_equal_ranks_is_a_foul_only_without_the_house_rule(allowed):
     assert Counter(kinds(judged(board))) == Counter(stacking=not allowed)
 
 
+@pytest.mark.parametrize(("aside_cm", "fouls"), [(0, ["stacking"]), (5, [])])
+def test_cloth_that_passes_for_a_back_beside_an_empty_slot_draws_no_foul(aside_cm, fouls):
+    board = stage(**OPEN)
+    landed = board.play(Play(A, 0, LEFT), "play", 0)
+    slot = board.slot(A, 0)
+    board.motions.put(cards("QC"), landed + 0.5, replace(slot, y=slot.y + aside_cm), False)
+    board.motions.wait(2)
+    board.move(Move(A, 1, 0))
+    assert kinds(call for call in referee(board.motions.finish(1.5)) if call["type"] == "foul") == fouls
+
+
 def test_raised_arms_and_squared_up_piles_draw_no_call():
     board = stage(**OPEN)
     board.play(Play(A, 0, LEFT), "play", 0)
