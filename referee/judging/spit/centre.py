@@ -142,6 +142,9 @@ class Centre:
         if story.card is None:
             return self._now - top.since > 0.15 and self._resolve_stranger(pile, landing)
         if story.card in cards:
+            above = cards[cards.index(story.card) + 1 :]
+            if above and not top.let_go and not any(card.must_go_back for card in above):
+                return covered  # the edge of an old card may be all that shows beside a hand
             while cards[-1] is not story.card:
                 self._take_back(pile)
             story.card.seen_again(top)

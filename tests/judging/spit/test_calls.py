@@ -13,7 +13,9 @@ from datasets.play.spit import slips
 from datasets.play.spit.board import Board
 from referee import Rules
 from referee.judging.umpires import umpire_for
+from referee.rules.cards import RANKS
 from referee.rules.spit.actions import Move, Play, Spit
+from referee.vision import coding
 from tests.judging.paper_camera import mistaking, referee, sights
 from tests.rules.tables import LEFT, RIGHT, A, B, cards, table
 
@@ -195,6 +197,25 @@ def test_cloth_that_passes_for_a_back_beside_an_empty_slot_draws_no_foul(aside_c
     board.motions.wait(2)
     board.move(Move(A, 1, 0))
     assert kinds(call for call in referee(board.motions.finish(1.5)) if call["type"] == "foul") == fouls
+
+
+def test_the_edge_of_an_old_card_beside_a_hand_takes_no_play_back():
+    board = stage(**OPEN)
+    landed = board.play(Play(A, 0, LEFT), "play", 0)
+
+    def half_hidden(reading):
+        logits = reading.logits.copy()
+        if logits[coding.RANK][RANKS.index("5")] and logits[coding.SUIT][3]:
+            logits[coding.RANK], logits[coding.SUIT], logits[coding.CLEAR] = 0, 0, 1
+            logits[coding.RANK][RANKS.index("4")] = logits[coding.SUIT][2] = 8
+        return replace(reading, logits=logits)
+
+    umpire, calls = umpire_for(Rules()), []
+    for sight in sights(board.motions.finish(4)):
+        if sight.look and 1 < sight.t - landed < 2.5:
+            sight = replace(sight, look=replace(sight.look, readings=tuple(map(half_hidden, sight.look.readings))))
+        calls += [call.type for call in umpire.judge(sight) if call.card]
+    assert calls == ["spit", "spit", "play"]
 
 
 def test_raised_arms_and_squared_up_piles_draw_no_call():
