@@ -16,7 +16,7 @@ _LIFTS_S = 0.2
 _HELD_S = 0.25  # a silent hand must stay down this long to count
 _OUT_OF_STEP_S = 0.13  # how far sound and picture may be apart
 _REBOUND_S = (0.06, 0.3)
-_BOUNCE_S = 0.17  # a hover begins longer before the race than this
+_BOUNCE_S = 0.17  # a rival that stopped longer before was hovering; half that, against a hand that stayed down
 _LATE_CARD_S = 0.3  # a card that was on its way when the round ended is down by then
 _HEARD_TO_S = 0.003  # onsets are found to the millisecond, and sound takes one to cross the piles
 _OVERLAP_STEP_S = 0.045  # with frames further apart the hands may meet unseen, so overlap can only raise a doubt
@@ -161,7 +161,7 @@ def _without_rebounds(stops: list[Stop]) -> list[Stop]:
 def _may_have_bounced_first(first: Stop, stops: list[Stop], seen_to: float) -> bool:
     """The rival struck again, but had come down just as early, and no less firmly than `first`."""
     early = [s for s in stops if s.player != first.player and s.struck_again and -_BOUNCE_S < s.t - first.t < seen_to]
-    return any(stop.abrupt or first.held_s < _HELD_S for stop in early)
+    return any(first.held_s < _HELD_S or (stop.abrupt and first.t - stop.t < _BOUNCE_S / 2) for stop in early)
 
 
 def _is_silent(stop: Stop, heard: list[Knock]) -> bool:

@@ -72,7 +72,7 @@ def test_a_card_laid_too_late_is_not_a_slap_that_bounced():
 def test_a_hand_that_may_have_bounced_first_does_not_lose_by_its_second_strike():
     twice = [stop(A, 1.98, held=0.14, again=True, abrupt=True), stop(A, 2.17, abrupt=True)]
     assert call([*twice, stop(B, 2.03, held=0.14, abrupt=True)]).player is None
-    assert call([*twice, stop(B, 1.9)]).player == B
+    assert call([*twice, stop(B, 1.9)]).player == call([*twice, stop(B, 2.11)]).player == B
 
 
 def test_the_lower_hand_does_not_overturn_two_dead_stops_a_frame_apart():
