@@ -58,7 +58,8 @@ class Banner(FloatLayout):
         self.showing, self._both.opacity, self._scale.x = announcement, 1, 1
         icon, ground, ink = theme.BANNERS[announcement.kind]
         for half in self._halves:
-            half.ground.rgba, half.icon.text = ground, ICONS[icon]
+            half.paint(ground)
+            half.icon.text = ICONS[icon]
             half.headline.text, half.detail.text = announcement.headline, announcement.detail
             half.icon.color = half.headline.color = half.detail.color = ink
         self._timer.cancel()

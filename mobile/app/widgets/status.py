@@ -30,5 +30,6 @@ class StatusBar(Box):
 
     def show(self, status: Status) -> None:
         if status != self.status:
-            self.status, self.ground.rgba, self._icon.text = status, _GROUNDS[status.tone], ICONS[status.icon]
+            self.status, self._icon.text = status, ICONS[status.icon]
+            self.paint(_GROUNDS[status.tone])
             self._headline.text, self._detail.text = status.headline, status.detail

@@ -123,9 +123,8 @@ def _by_overlap(first: Stop, second: Stop, met: Meeting, heard: bool) -> tuple[t
     frames = (second.t - first.t) / second.step
     was_still_moving = met.start > first.t  # so its stop was only a slowing down
     to_the_end = was_still_moving and met.end >= second.t and not heard
-    if first.abrupt and second.abrupt and frames >= 1:
-        return (first, second), heard and frames >= 1.5
-    if to_the_end or frames < (1.5 if was_still_moving else 0.3):
+    well_timed = first.abrupt and second.abrupt and frames >= 1
+    if not well_timed and (to_the_end or frames < (1.5 if was_still_moving else 0.3)):
         return (second, replace(first, t=second.t + 0.001)), True
     return (first, second), heard and frames >= 1.5
 
