@@ -1,60 +1,56 @@
-"""Which hand lies underneath. While both close on one pile, the upper hand's motion is all that shows over it."""
+"""Which hand lies underneath. Past the middle of a pile, only the upper hand's fingers are seen to slide in."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
 from referee._arrays import Array
 from referee.rules.cards import Pile, Player
+from referee.tracking.slide import Pair, Slide
 from referee.tracking.views import SIDE
 
-_LEAST_ARM = 0.4  # card widths squared
-_OWN_SIDE = 1.0
-_LEAST_COVER = 0.3  # of the middle of the pile
+_LEAST_FINGERS = 0.1  # of the far half of the pile
 _DOMINATES = 3
+_ALL_BUT_DOWN_S = 0.008
 
 
 @dataclass(frozen=True)
 class Meeting:
-    """Between two frames both hands moved in on a pile, and they touch in the picture."""
+    """Between two frames both arms moved in, and a hand reached over this pile."""
 
     start: float
     end: float
     pile: Pile
-    upper: Player | None  # None if neither is plainly over the middle of the pile
+    upper: Player | None  # None if the fingers of both show
 
 
-def meeting(
-    start: float, end: float, arms: Mapping[Player, Array], grid: tuple[Array, Array], piles: Mapping[Pile, Array]
-) -> Meeting | None:
-    """`arms` masks what moved as each player's hand would, and `grid` gives each cell's x and y."""
-    (xs, ys), cell = grid, float(grid[0][0, 1] - grid[0][0, 0])
-    # A hand that comes straight down shrinks, and its fingertips seem to retreat. That is not the other hand moving.
-    if min(arm[ys * SIDE[player] > _OWN_SIDE].sum() for player, arm in arms.items()) * cell**2 < _LEAST_ARM:
-        return None
-    grown = [cv2.dilate(arm.astype(np.uint8), np.ones((9, 9), np.uint8)) > 0 for arm in arms.values()]
-    if not (seam := grown[0] & grown[1]).any():
-        return None
-    pile = min(piles, key=lambda pile: abs(piles[pile][0] - xs[seam].mean()))
-    middle = (np.abs(xs - piles[pile][0]) < 0.55) & (np.abs(ys - piles[pile][1]) < 0.45)
-    cover = {player: float(arm[middle].mean()) if middle.any() else 0.0 for player, arm in arms.items()}
-    upper = max(cover, key=cover.__getitem__)
-    is_plain = cover[upper] > max(_LEAST_COVER, _DOMINATES * cover[upper.opponent])
-    # Hands that lie side by side touch too, but not beyond the middle of the pile.
-    is_beyond = (piles[pile][1] - ys[seam].mean()) * SIDE[upper] > 0 and abs(xs[seam].mean() - piles[pile][0]) < 0.8
-    return Meeting(start, end, pile, upper if is_plain and is_beyond else None)
+def meetings(
+    start: float,
+    end: float,
+    pair: Pair,
+    slides: Mapping[Player, Slide],
+    grid: tuple[Array, Array],
+    piles: Mapping[Pile, Array],
+) -> list[Meeting]:
+    """`grid` gives each pixel's x and y on the table."""
+    if any(slide.y * SIDE[player] > -0.5 for player, slide in slides.items()):
+        return []
+    moved = dict(zip(slides, pair.moved_with(*slides.values()), strict=True))
+    found = []
+    for pile, (x, y) in piles.items():
+        fingers = {}
+        for player, side in SIDE.items():
+            far_half = (np.abs(grid[0] - x) < 0.6) & (np.abs((grid[1] - y) * side + 0.5) < 0.5)
+            fingers[player] = float(moved[player][far_half].mean()) if far_half.any() else 0.0
+        upper = max(fingers, key=fingers.__getitem__)
+        if fingers[upper] > _LEAST_FINGERS:
+            is_plain = fingers[upper] > _DOMINATES * fingers[upper.opponent]
+            found.append(Meeting(start, end, pile, upper if is_plain else None))
+    return found
 
 
 def last_meeting(meetings: Sequence[Meeting], pile: Pile, later_stop: float) -> Meeting | None:
-    """The last time that both were moving, if that was on this pile as the race ended."""
-    last = [one for one in meetings if one.start < later_stop and one.end > later_stop - 0.05][-1:]
-    return next((one for one in last if one.pile == pile), None)
-
-
-def reaching_from(home: Array, moved: Array) -> Array:
-    """The part of `moved` that has most of itself in `home`: an arm, with as much of its hand as shows."""
-    count, blobs = cv2.connectedComponents(moved.astype(np.uint8))
-    at_home = np.bincount(blobs[home], minlength=count)[1:]
-    return np.asarray(blobs == 1 + at_home.argmax() if at_home.any() else moved & False)
+    """The one in which the race ended. Before that the leading hand's fingers show too, with nothing on them yet."""
+    ending = [one for one in meetings if one.pile == pile and one.start < later_stop < one.end + _ALL_BUT_DOWN_S]
+    return ending[-1] if ending else None

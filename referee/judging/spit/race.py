@@ -8,7 +8,7 @@ from referee.judging.events import Event, EventType
 from referee.judging.evidence import Contact, Evidence
 from referee.rules.cards import Pile, Player
 from referee.tracking.overlap import Meeting, last_meeting
-from referee.tracking.strikes import Stop
+from referee.tracking.stops import Stop
 from referee.tracking.views import TableView
 from referee.vision.hearing import Knock
 
@@ -19,6 +19,7 @@ _REBOUND_S = (0.06, 0.3)
 _BOUNCE_S = 0.17  # a rival that stopped longer before was hovering; half that, against a hand that stayed down
 _LATE_CARD_S = 0.3  # a card that was on its way when the round ended is down by then
 _HEARD_TO_S = 0.003  # onsets are found to the millisecond, and sound takes one to cross the piles
+_EXACT_TO_S = 0.008  # the last step is never at quite the speed of the one before
 _OVERLAP_STEP_S = 0.045  # with frames further apart the hands may meet unseen, so overlap can only raise a doubt
 _WAIT_FOR_RIVAL_S = 0.9
 _WAIT_FOR_HOVER_S = 0.5
@@ -81,7 +82,7 @@ def judge_race(
     loudest = max((knock.loudness for knock in heard), default=0)
     loud = [knock.t for knock in heard if knock.loudness > loudest / 3]
     stops = [stop for stop in stops if not (_is_silent(stop, heard) and _struck_later(stop, stops))]
-    landed = [stop for stop in stops if _has_landed(stop, ending)]
+    landed = [stop for stop in stops if _has_landed(stop, ending) and not _is_lone_tap(stop, stops, loud)]
     held = {p: min((s for s in landed if s.player == p), key=lambda s: s.t, default=None) for p in Player}
     down = sorted((stop for stop in held.values() if stop), key=lambda stop: stop.t)
     if both := _both_heard(stops, loud):
@@ -98,7 +99,7 @@ def judge_race(
             return None
         # A hand that stops twice in quick succession may have touched only the second time.
         touched = max(s.t for s in stops if s.player == first.player and s.t < first.t + _HELD_S)
-        seen_to = (0.5 if first.abrupt and second.abrupt else 0.75) * max(first.step, second.step)
+        seen_to = _seen_to(first, second)
         clear = second.t - touched > seen_to and not _is_silent(first, heard)
         if _may_have_bounced_first(first, stops, seen_to):
             return call(down, False, None)
@@ -114,6 +115,12 @@ def judge_race(
         lies_on_rival = met is not None and met.upper == down[0].player
         return call([*down, *rivals[:1]], not (rivals or lies_on_rival or (loud and unseen_rival)), None)
     return None
+
+
+def _seen_to(first: Stop, second: Stop) -> float:
+    """How far out the time between two stops may be."""
+    step = max(first.step, second.step)
+    return max(0.3 * step, _EXACT_TO_S) if first.exact and second.exact else 0.75 * step
 
 
 def _by_overlap(first: Stop, second: Stop, met: Meeting, heard: bool) -> tuple[tuple[Stop, Stop], bool]:
@@ -176,6 +183,12 @@ def _has_landed(stop: Stop, ending: Ending) -> bool:
     """It stayed down. Or it stopped dead and left, which is a bounce unless it was laying a card too late."""
     laying = ending.finisher == stop.player.opponent and stop.t < ending.by + _LATE_CARD_S
     return (stop.held_s > _HELD_S or (stop.abrupt and not laying)) and not stop.struck_again
+
+
+def _is_lone_tap(stop: Stop, stops: list[Stop], loud: list[float]) -> bool:
+    """It came and went with no sound and no rival near, as a hand that lays a card in a hurry does."""
+    raced = any(other.player != stop.player and abs(other.t - stop.t) < _WAIT_FOR_HOVER_S for other in stops)
+    return stop.held_s <= _HELD_S and not raced and all(abs(t - stop.t) >= _OUT_OF_STEP_S for t in loud)
 
 
 def _both_heard(stops: list[Stop], loud: list[float]) -> tuple[Stop, Stop, float, float] | None:

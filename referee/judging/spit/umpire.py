@@ -20,7 +20,8 @@ from referee.rules.house import Rules, SlapRule
 from referee.rules.spit.match import Finish, has_race, wins_outright
 from referee.tracking.layout import Layout, spit_layout
 from referee.tracking.search import LayoutSearch
-from referee.tracking.strikes import WRIST, Stop, StrikeTimer
+from referee.tracking.stops import Stop
+from referee.tracking.strikes import WRIST, StrikeTimer
 from referee.tracking.tracker import Tracker
 from referee.tracking.views import SIDE, TableView
 from referee.vision.geometry import project

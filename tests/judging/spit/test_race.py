@@ -4,7 +4,7 @@ from referee import Pile, Player
 from referee.judging.evidence import Contact
 from referee.judging.spit.race import Ending, judge_race
 from referee.tracking.overlap import Meeting
-from referee.tracking.strikes import Stop
+from referee.tracking.stops import Stop
 from referee.vision.hearing import Knock
 
 A, B = Player
@@ -92,7 +92,7 @@ def test_across_skipped_frames_the_lower_hand_only_raises_a_doubt():
 
     close, apart = skipping(stop(A, 2.0), stop(B, 2.005)), skipping(stop(A, 2.0), stop(B, 2.06))
     assert [call(close, meetings=on_top(upper, 1.97)).player for upper in Player] == [None, None]
-    assert [call(apart, meetings=on_top(upper, 2.0)).player for upper in Player] == [None, A]
+    assert [call(apart, meetings=on_top(upper, 2.03)).player for upper in Player] == [None, A]
 
 
 def test_a_hand_that_is_still_moving_over_the_other_as_it_lands_had_only_slowed():
@@ -106,8 +106,27 @@ def test_a_hand_that_came_down_on_one_whose_stop_went_unseen_does_not_win():
 
 def test_the_lower_hand_does_not_outvote_motion_and_sound_together():
     stops = [stop(A, 1.99), stop(B, 2.08)]
-    assert call(stops, knocks=(2.0, 2.08), meetings=on_top(A, 2.0)).player == A
-    assert call(stops, meetings=on_top(A, 2.0)).player is None
+    assert call(stops, knocks=(2.0, 2.08), meetings=on_top(A, 2.04)).player == A
+    assert call(stops, meetings=on_top(A, 2.04)).player is None
+
+
+def test_the_leading_hands_fingers_are_not_on_top_before_the_other_hand_arrives():
+    slap = call([stop(A, 1.99), stop(B, 2.08)], meetings=on_top(A, 1.97))
+    assert (slap.player, slap.evidence.underneath) == (A, None)
+
+
+def test_stops_whose_last_steps_were_measured_are_told_apart_within_a_frame():
+    stops = [stop(A, 2.0, abrupt=True), stop(B, 2.014, abrupt=True)]
+    exact = [replace(one, exact=True) for one in stops]
+    assert (call(exact).player, call(exact).uncertainty_ms) == (A, 10)
+    assert call(stops).player is call([exact[0], stops[1]]).player is None
+    assert call([exact[0], replace(exact[1], t=2.008)]).player is None
+
+
+def test_a_lone_tap_is_a_slap_only_if_it_was_heard():
+    tap = [stop(B, 2.0, held=0.05, abrupt=True)]
+    assert call(tap) is None
+    assert call(tap, knocks=(2.0,)).player == B
 
 
 def test_sound_gives_the_margin_even_when_out_of_step():

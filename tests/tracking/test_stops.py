@@ -1,0 +1,45 @@
+import pytest
+
+from referee import Pile, Player
+from referee.tracking.stops import Motion, stops_of
+
+STEP = 1 / 30
+REST = [0] * 12
+
+
+def stops(speeds, matched=True, pile=Pile.LEFT):
+    """One speed for each frame, which is negative on the way back."""
+    motions = [
+        Motion(n * STEP, (n + 1) * STEP, 4 * bool(speed), abs(speed), -1 if speed < 0 else 1, matched, pile, 0)
+        for n, speed in enumerate(speeds)
+    ]
+    return stops_of(Player.A, motions)
+
+
+@pytest.mark.parametrize("part", [0.25, 0.5, 0.9])
+def test_the_last_step_places_the_stop_within_its_frame(part):
+    (stop,) = stops([0, 10, 20, 30, 30 * part, *REST])
+    assert stop.t == pytest.approx((4 + part) * STEP)
+    assert (stop.abrupt, stop.exact, stop.struck_again) == (True, True, False)
+    assert stop.held_s > 0.3
+
+
+def test_a_stop_found_by_rough_flow_is_not_exact():
+    (stop,) = stops([0, 10, 20, 30, 15, *REST], matched=False)
+    assert (stop.abrupt, stop.exact) == (True, False)
+
+
+def test_a_hand_that_slows_and_strikes_again_was_hovering():
+    hover, slap = stops([0, 12, 20, 12, 6, 3, 0, 0, 0, 8, 16, 8, *REST])
+    assert (hover.abrupt, hover.struck_again) == (False, True)
+    assert (slap.abrupt, slap.struck_again) == (True, False)
+
+
+def test_a_hand_that_turns_straight_back_has_bounced():
+    (stop,) = stops([0, 10, 20, 30, 24, -12, -16, -16, -12, -6, *REST])
+    assert (stop.abrupt, stop.struck_again) == (True, False)
+    assert stop.held_s < STEP
+
+
+def test_a_hand_that_leaves_or_reaches_no_pile_makes_no_stop():
+    assert stops([0, -10, -20, -10, *REST]) == stops([0, 10, 20, 30, 15, *REST], pile=None) == []
