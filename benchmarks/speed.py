@@ -24,7 +24,7 @@ from referee import Rules
 from referee.capture.video import VideoFile
 from referee.judging.umpires import umpire_for
 from referee.pipeline import referee_frames
-from referee.vision import networks, watcher
+from referee.vision import networks, runtimes, watcher
 
 _Result = TypeVar("_Result")
 _FOLDER = Path("generated")
@@ -67,6 +67,7 @@ def _ms_each(frames: Any) -> float:
 
 
 def _pipeline(video: Path) -> float:
+    runtimes.spare_the_cores()  # as the command line does
     return _ms_each(referee_frames(VideoFile(video), umpire_for(Rules())))
 
 

@@ -102,7 +102,8 @@ class VideoFile:
 def _upright(raw: av.VideoFrame, converter: VideoReformatter) -> Image:
     scale = min(_USEFUL_SIDE / max(raw.width, raw.height), 1)
     width, height = (max(round(side * scale), 1) for side in (raw.width, raw.height))
-    picture = converter.reformat(raw, width, height, "bgr24", interpolation="AREA" if scale < 1 else None).to_ndarray()
+    shrink, threads = ("AREA", 0) if scale < 1 else (None, 1)  # colours alone are too little work to share out
+    picture = converter.reformat(raw, width, height, "bgr24", interpolation=shrink, threads=threads).to_ndarray()
     picture = hdr.to_sdr(picture, raw.color_trc) if raw.color_trc in (hdr.HLG, hdr.PQ) else picture
     return np.ascontiguousarray(turned(picture, -90 * round(raw.rotation / 90)))
 

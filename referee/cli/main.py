@@ -20,6 +20,7 @@ from referee.live import LiveMatch
 from referee.rules.cards import Player
 from referee.rules.house import Game, Rules
 from referee.saved import Store
+from referee.vision.runtimes import spare_the_cores
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
@@ -144,6 +145,7 @@ app.command()(sharing.export)
 
 def main() -> None:
     cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
+    spare_the_cores()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # for file names that the terminal cannot spell
     try:

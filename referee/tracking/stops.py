@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from referee.rules.cards import Pile, Player
 
 _LEAST_PUSH = 1.8  # moving area times speed
+_STIR = _LEAST_PUSH / 2
+_SETTLES_S = 0.1
 _STILL = 0.15  # of the speed just before
 _STRIKE = 7.0  # card widths a second
 _FULL_SPEED = 0.75
@@ -24,6 +26,7 @@ class Stop:
     wrist: float = 0  # where the arm lay across the table
     abrupt: bool = False  # from full speed, as only the table can stop a hand
     exact: bool = False  # and the arm's last steps were measured, not estimated
+    stirred: tuple[float, ...] = ()  # when it moved a little while it was held, as one does that comes straight down
 
 
 @dataclass(frozen=True)
@@ -72,7 +75,8 @@ def stops_of(player: Player, motions: list[Motion]) -> list[Stop]:
         again = bool(later) and not away and not rebounds
         # A hand that travels far across a skipped frame is lost, and seems to have stopped before it.
         step = max(last.end - last.start, following.end - following.start)
-        stops.append(Stop(player, pile, t, step, held_s, again, wrist, abrupt, exact))
+        stirred = tuple(m.end for m in motions[n + 1 :] if _SETTLES_S < m.start - t < held_s and m.push > _STIR)
+        stops.append(Stop(player, pile, t, step, held_s, again, wrist, abrupt, exact, stirred))
     return stops
 
 

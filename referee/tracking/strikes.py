@@ -117,11 +117,16 @@ def _pile_under(moving: Array, side: int, piles: dict[Pile, Array]) -> tuple[Pil
     wrist, forearm = (moving & (_Y * side > low) & (_Y * side < low + 0.9) for low in (WRIST - 0.45, 1.9))
     if wrist.sum() < 40:
         return None, 0
-    x = across_table = float(np.median(_X[wrist]))
+    x = across_table = _between_edges(wrist)
     if forearm.sum() > 40:
-        x += float(np.clip(x - np.median(_X[forearm]), -0.8, 0.8))
+        x += float(np.clip(x - _between_edges(forearm), -0.8, 0.8))
     pile = min(piles, key=lambda pile: abs(piles[pile][0] - x))
     across, towards = np.abs(_X - piles[pile][0]), (_Y - piles[pile][1]) * side
     on_pile = moving[(across < 0.6) & (np.abs(towards) < 0.7)]
     at_its_edge = moving[(across < 0.8) & (towards > 0.6) & (towards < 1.2)]  # all that shows under a hovering hand
     return pile if on_pile.sum() > 80 or at_its_edge.sum() > 60 else None, across_table
+
+
+def _between_edges(moving: Array) -> float:
+    """Only the edges of a smooth arm show to move, and one more than the other, so their median lies on that one."""
+    return float(np.percentile(_X[moving], (10, 90)).mean())

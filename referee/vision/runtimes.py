@@ -17,14 +17,24 @@ _NO_TELEMETRY = "ORT_DISABLE_TELEMETRY"
 
 
 def load(name: str) -> Run:
-    # ONNX Runtime reports to its makers unless it is told not to before it is first imported.
-    may_report = "onnxruntime" in sys.modules and os.environ.get(_NO_TELEMETRY) != "1"
-    if may_report or os.environ.get("SPIT_REFEREE_RUNTIME") == "opencv" or not find_spec("onnxruntime"):
+    if _needs_opencv():
         return with_opencv(bundled.weights(name))
     try:
         return with_onnx_runtime(bundled.weights(f"{name}-int8"))
     except ImportError:  # installed, but without the system's libraries
         return with_opencv(bundled.weights(name))
+
+
+def _needs_opencv() -> bool:
+    # ONNX Runtime reports to its makers unless it is told not to before it is first imported.
+    may_report = "onnxruntime" in sys.modules and os.environ.get(_NO_TELEMETRY) != "1"
+    return may_report or os.environ.get("SPIT_REFEREE_RUNTIME") == "opencv" or not find_spec("onnxruntime")
+
+
+def spare_the_cores() -> None:
+    """OpenCV's threads spin between small jobs, on cores that the other stages want. It affects the whole process."""
+    if not _needs_opencv():
+        cv2.setNumThreads(1)
 
 
 def with_opencv(path: Path) -> Run:

@@ -62,7 +62,7 @@ class Window:
         (left, top), (right, bottom) = (
             np.maximum(end, 0).astype(int) // 4 * 4 for end in (corners.min(0) - 4, corners.max(0) + 12)
         )
-        border, warp = cv2.mean(picture[::16, ::16]), self.from_picture
+        border, warp = cv2.mean(cv2.resize(picture, (32, 24), interpolation=cv2.INTER_NEAREST)), self.from_picture
         if left < picture.shape[1] and top < picture.shape[0] and right > left and bottom > top:
             picture, warp = picture[top:bottom, left:right], warp @ np.array([(1, 0, left), (0, 1, top), (0, 0, 1)])
         while abs(warp[0, :2]).max() < 0.6 and min(picture.shape[:2]) > 3:  # halving first keeps it from aliasing

@@ -35,6 +35,12 @@ def test_a_hand_that_slows_and_strikes_again_was_hovering():
     assert (slap.abrupt, slap.struck_again) == (True, False)
 
 
+def test_a_faint_move_is_noted_and_does_not_end_the_stop():
+    (stop,) = stops([0, 12, 20, 12, 6, 0, 0, 0, 0, 0, 0, 0.3, *REST])
+    assert stop.stirred == pytest.approx([12 * STEP])
+    assert stop.held_s > 0.5
+
+
 def test_a_hand_that_turns_straight_back_has_bounced():
     (stop,) = stops([0, 10, 20, 30, 24, -12, -16, -16, -12, -6, *REST])
     assert (stop.abrupt, stop.struck_again) == (True, False)

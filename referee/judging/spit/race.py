@@ -101,7 +101,7 @@ def judge_race(
         touched = max(s.t for s in stops if s.player == first.player and s.t < first.t + _HELD_S)
         seen_to = _seen_to(first, second)
         clear = second.t - touched > seen_to and not _is_silent(first, heard)
-        if _may_have_bounced_first(first, stops, seen_to):
+        if _may_have_bounced_first(first, stops, seen_to) or _may_have_hovered(first, second):
             return call(down, False, None)
         return call(down, clear, (abs(second.t - touched), seen_to))
     if down and now > down[0].t + _WAIT_FOR_RIVAL_S:
@@ -168,6 +168,11 @@ def _may_have_bounced_first(first: Stop, stops: list[Stop], seen_to: float) -> b
     """The rival struck again, but had come down just as early, and no less firmly than `first`."""
     early = [s for s in stops if s.player != first.player and s.struck_again and -_BOUNCE_S < s.t - first.t < seen_to]
     return any(first.held_s < _HELD_S or (stop.abrupt and first.t - stop.t < _BOUNCE_S / 2) for stop in early)
+
+
+def _may_have_hovered(first: Stop, second: Stop) -> bool:
+    """It stopped softly, and moved a little as its rival landed. From above, that may be all that a slap shows."""
+    return not first.abrupt and any(-second.step < t - second.t < _REBOUND_S[0] for t in first.stirred)
 
 
 def _is_silent(stop: Stop, heard: list[Knock]) -> bool:

@@ -48,6 +48,13 @@ def test_a_low_hover_that_looks_like_a_landing_does_not_win():
     assert call([stop(A, 1.93), stop(A, 2.01), stop(B, 2.0)]).player is None
 
 
+def test_a_soft_stop_that_stirs_as_the_rival_lands_may_have_been_a_hover():
+    def race(abrupt, stirred):
+        return call([replace(stop(A, 1.7, abrupt=abrupt), stirred=(stirred,)), stop(B, 2.0)]).player
+
+    assert (race(False, 2.0), race(False, 1.85), race(True, 2.0)) == (None, A, A)
+
+
 def test_a_hand_that_bounces_off_wins_if_it_was_heard():
     stops = [stop(A, 2.0, held=0.02), stop(B, 2.07)]
     assert call(stops, knocks=(2.0, 2.07)).player == A
