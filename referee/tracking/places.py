@@ -15,6 +15,7 @@ from referee.vision.networks import softmax
 
 _SAME_POSE = 0.09  # card widths
 _HAND_FADES_S = 0.25
+_UNREAD_S = 0.25
 _EMPTY_HANDED = 0.3  # what is left of a hand's time near the place when the old top still shows
 
 
@@ -57,7 +58,7 @@ class Place:
         self.top: Top | None = None
         self._touched = dict.fromkeys(Player, NEVER)
         self._felt = dict.fromkeys(Player, NEVER)
-        self._glimpsed = self._approached = NEVER
+        self._glimpsed = self._approached = self._unread = NEVER
         self._hand_time = dict.fromkeys(Player, 0.0)
         self._candidate: tuple[Glimpse, float, Player | None] | None = None
         self._laid_by: Player | None = None
@@ -91,6 +92,8 @@ class Place:
     def observe(self, glimpse: Glimpse | None, t: float) -> None:
         """A new top must lie still for two looks running, which a card in a moving hand does not."""
         candidate, self._candidate = self._candidate, None
+        if self.top and t - max(self.top.seen, *self._touched.values()) > _UNREAD_S:
+            self._unread = t
         if glimpse is None:
             return
         self._glimpsed = t
@@ -102,7 +105,8 @@ class Place:
                 self._logits, self._weight = np.zeros_like(glimpse.logits), 0.0
                 self._laid_by = candidate[2] or self._hand()
                 serial = self.top.serial + 1 if self.top else 0
-                top = Top(serial, glimpse.shows, glimpse.odds, glimpse.quad, candidate[1], t, False)
+                on_unread = bool(self.top and self.top.seen < self._unread < max(self._touched.values()))
+                top = Top(serial, glimpse.shows, glimpse.odds, glimpse.quad, candidate[1], t, False, on_unread)
                 self._reinforce(glimpse, self._reinforce(candidate[0], top, t), t)
             else:
                 self._candidate = glimpse, t, self._hand()

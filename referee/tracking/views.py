@@ -28,6 +28,7 @@ class Top:
     since: float  # first seen
     seen: float  # last seen
     let_go: bool  # seen with no hand on it
+    on_unread: bool = False  # before its hand came, the place lay in plain view and the last top did not show
 
 
 @dataclass(frozen=True)

@@ -231,6 +231,7 @@ class Centre:
             recognised
             and read
             and landed.top.let_go
+            and not landed.top.on_unread
             and on.top.seen >= self._blind
             and not bridges
             and not doubts.hidden_too_long(landed, pile, rows, underneath)

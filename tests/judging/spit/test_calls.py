@@ -226,3 +226,17 @@ def test_raised_arms_and_squared_up_piles_draw_no_call():
     board.motions.go_home(Hand(A))
     board.play(Play(A, 1, LEFT), "play", 0)
     assert judged(board) == []
+
+
+def test_a_card_that_lay_unread_in_plain_view_holds_back_a_foul_against_the_one_beneath_it():
+    board = stage(a="8D 9D", b="6D 9H")
+    board.motions.wait(1)
+    board.spit_together([Spit(A, LEFT), Spit(B, RIGHT)])
+    board.motions.wait(0.6)
+    board.play(Play(A, 0, LEFT), "play", 0)
+    seven, umpire, calls = RANKS.index("7"), umpire_for(Rules()), []
+    for sight in sights(board.motions.finish(2.5)):
+        read = sight.look and tuple(r for r in sight.look.readings if not r.logits[seven] or r.kind != coding.Kind.FACE)
+        calls += umpire.judge(replace(sight, look=sight.look and replace(sight.look, readings=read)))
+    assert "illegal" not in [call.type for call in calls]
+    assert "unsure" in [call.kind for call in calls]
