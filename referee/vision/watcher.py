@@ -1,6 +1,7 @@
 """Turns each frame of a video into a `Sight`, reading only what has changed."""
 
 from dataclasses import dataclass
+from itertools import islice
 
 import cv2
 import numpy as np
@@ -18,6 +19,7 @@ _LOOK_EVERY_S = 0.06  # every second frame at 30 fps
 _HURRIED_S = 0.25  # with frames waiting: cards can be read later, and a slap cannot
 _SURVEY_EVERY_S = 1.0
 _TURN_EVERY_S = 0.4
+_TURNS = (-22, 22, -50, 50)  # degrees
 _CHANGE = 20  # grey levels
 _CLEAR = 0.85
 _BLANK_S = 0.18
@@ -132,10 +134,11 @@ class Watcher:
         before = [*(spot.reading for spot in self._spots if spot not in unchanged), *self._passing]
         there = [r.quad for r in before if overlap(r.quad, reading.quad) > 0.3 and (r.clear > _CLEAR or not r.is_card)]
         retried = [self._reader.read(frame.picture, quad) for quad in there[-1:]]
-        at_rest = any(shift(r.quad, reading.quad) < 0.08 for r in self._passing if overlap(r.quad, reading.quad) > 0.7)
+        at_rest = any(overlap(r.quad, reading.quad) > 0.7 for r in self._passing)  # a wrong outline is never steady
         if at_rest and not any(map(_is_plain, retried)) and not 0 < frame.t - self._turned < _TURN_EVERY_S:
             self._turned = frame.t
-            retried += [self._reader.read(frame.picture, spun(reading.quad, angle)) for angle in (-22, 22)]
+            turned = (self._reader.read(frame.picture, spun(reading.quad, angle)) for angle in _TURNS)
+            retried += islice(filter(_is_plain, turned), 1)
         return max(filter(_is_plain, retried), key=lambda r: r.confidence * r.clear, default=reading)
 
     def _settled(self, picture: Image, reading: Reading) -> Reading:
