@@ -17,7 +17,7 @@ from datasets.chance import Chance
 from datasets.play.film import Shot
 from datasets.play.habits import Habits
 from datasets.play.players import play_round
-from referee import EventType, Rules
+from referee import Event, EventType, Rules
 from referee.judging.umpires import umpire_for
 from referee.pipeline import see_frames
 from referee.vision.watcher import Sight
@@ -32,7 +32,19 @@ class Race:
     seed: int
     fps: int
     margin_ms: int
-    results: dict[str, str]  # for each way of judging: right, wrong, too close or missed
+    winner: str
+    pile: str
+    calls: dict[str, Event]  # for each way of judging that made one
+
+    def result(self, way: str) -> str:
+        if (call := self.calls.get(way)) is None:
+            return "missed"
+        return "too close" if call.player is None else "right" if call.player == self.winner else "wrong"
+
+    def is_margin_out(self, way: str) -> bool:
+        """By more than its stated uncertainty, and the millisecond that rounding can add."""
+        call = self.calls[way]
+        return call.margin_ms is not None and abs(call.margin_ms - self.margin_ms) > (call.uncertainty_ms or 0) + 1
 
 
 def staged(seed: int) -> tuple[Rendered, dict[str, Any]]:
@@ -50,19 +62,20 @@ def staged(seed: int) -> tuple[Rendered, dict[str, Any]]:
     return Rendered(script, shot, seed, end["t"] - 2.4, chance.uniform(-0.1, 0.1)), slap
 
 
-def judged(sights: Iterable[Sight], winner: str) -> dict[str, str]:
-    umpires, results = {way: umpire_for(Rules()) for way in _WAYS}, dict.fromkeys(_WAYS, "missed")
+def judged(sights: Iterable[Sight]) -> dict[str, Event]:
+    umpires, slaps = {way: umpire_for(Rules()) for way in _WAYS}, {}
     for sight in sights:
         for way, heard in zip(_WAYS, (sight, replace(sight, knocks=())), strict=True):
-            for call in [call for call in umpires[way].judge(heard) if call.type == EventType.SLAP]:
-                results[way] = "too close" if call.player is None else "right" if call.player == winner else "wrong"
-    return results
+            for call in umpires[way].judge(heard):
+                if call.type == EventType.SLAP:
+                    slaps[way] = call
+    return slaps
 
 
 def _run(seed: int) -> Race:
     source, slap = staged(seed)
-    results = judged((moment.sight for moment in see_frames(source)), slap["player"])
-    return Race(seed, source.shot.fps, slap["margin_ms"], results)
+    calls = judged(moment.sight for moment in see_frames(source))
+    return Race(seed, source.shot.fps, slap["margin_ms"], slap["player"], slap["pile"], calls)
 
 
 def measure(
@@ -81,7 +94,7 @@ def measure(
 
 def _report(run: list[Race], way: str) -> bool:
     def having(races: list[Race], *results: str) -> list[int]:
-        return [race.seed for race in races if race.results[way] in results]
+        return [race.seed for race in races if race.result(way) in results]
 
     clear = [race for race in run if race.margin_ms >= _CLEAR_MS]
     right, decided, of_clear = having(run, "right"), having(run, "right", "wrong"), having(clear, "right", "wrong")
@@ -89,6 +102,9 @@ def _report(run: list[Race], way: str) -> bool:
     print(f"  {len(of_clear)} of the {len(clear)} that were {_CLEAR_MS} ms or more apart are decided.")
     print(f"  Wrong: {having(run, 'wrong')}. No slap called: {having(run, 'missed')}.")
     print(f"  Clear, and called too close: {having(clear, 'too close')}.")
+    won = [race for race in run if race.seed in right]
+    print(f"  Right, but on the wrong pile: {[race.seed for race in won if race.calls[way].pile != race.pile]}.")
+    print(f"  Right, but the margin is out by more than stated: {[r.seed for r in won if r.is_margin_out(way)]}.")
     return len(right) >= 0.99 * len(decided) and len(of_clear) >= 0.95 * len(clear)
 
 
@@ -99,7 +115,7 @@ def _plot(run: list[Race], path: Path) -> None:
     for way, axes in zip(_WAYS, figure.subplots(1, 2, sharey=True), strict=True):
         for fps, colour, marker in ((30, "#0a6ec8", "o"), (60, "#c2550a", "s")):
             groups = [
-                [r.results[way] for r in run if r.fps == fps and a <= r.margin_ms < b + (b == _BANDS_MS[-1])]
+                [r.result(way) for r in run if r.fps == fps and a <= r.margin_ms < b + (b == _BANDS_MS[-1])]
                 for a, b in bands
             ]
             for result, line in (("right", "-"), ("wrong", ":")):
