@@ -89,7 +89,9 @@ def _moves(motion: Motion, peak: Motion) -> bool:
 def _stopped_at(before: Motion, last: Motion, following: Motion) -> float:
     """The last step is shorter than the one before by the part of the frame that was spent at rest."""
     rest = following.speed if following.matched and following.inwards > 0.4 else 0
-    part = min(last.speed / max(before.speed, 1e-6), 1) if before.matched == last.matched else 0.5
+    part = min(last.speed / max(before.speed, 1e-6), 1)
+    if before.matched != last.matched:  # the two speeds cannot be compared
+        part = 1 if rest > last.speed * _STILL / 2 else 0.5
     return last.start + (last.end - last.start) * (part + min(rest / max(before.speed, last.speed), 0.5))
 
 
@@ -101,8 +103,11 @@ def _speed_kept(run_up: list[Motion], t: float) -> float:
 
 
 def _aim(motions: list[Motion]) -> tuple[Pile | None, float]:
-    """By a vote of the last steps, since one alone may show little but a thumb or the arm's edge."""
-    pile = max(Pile, key=lambda pile: sum(m.push for m in motions[-3:] if m.pile == pile))
+    """By a vote of the last steps, since one alone may show little but a thumb or the arm's edge.
+
+    Later steps count for more, as an arm that comes in at a slant points at the other pile on its way.
+    """
+    pile = max(Pile, key=lambda pile: sum(m.area * n for n, m in enumerate(motions[-3:], 2) if m.pile == pile))
     return next(((pile, m.wrist) for m in reversed(motions) if m.pile == pile), (None, 0))
 
 

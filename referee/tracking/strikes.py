@@ -26,6 +26,7 @@ _X, _Y = np.meshgrid(np.arange(-80, 80) / _CELLS, np.arange(-100, 100) / _CELLS)
 _TO_GRID = np.array([(_CELLS, 0, 80), (0, _CELLS, 100), (0, 0, 1)], np.float64)
 _FOREARM = 1.5  # card widths from the middle; the opponent's fingers reach no further
 WRIST = 1.35
+_IN_LINE = 1.2
 _KEPT_S = 3.0
 _STEP_S = 0.012  # faster cameras are thinned, or a hand would barely move between frames
 _GAP_S = 0.11  # a whole strike fits between two frames this far apart
@@ -115,11 +116,14 @@ class StrikeTimer:
 def _pile_under(moving: Array, side: int, piles: dict[Pile, Array]) -> tuple[Pile | None, float]:
     """The pile that the player's moving arm points at, if the movement reaches onto it, and where the wrist is."""
     wrist, forearm = (moving & (_Y * side > low) & (_Y * side < low + 0.9) for low in (WRIST - 0.45, 1.9))
+    behind = _between_edges(forearm) if forearm.sum() > 40 else None
+    if behind is not None:
+        wrist &= np.abs(_X - behind) < _IN_LINE  # the rival's fingertips on the other pile reach this far
     if wrist.sum() < 40:
         return None, 0
     x = across_table = _between_edges(wrist)
-    if forearm.sum() > 40:
-        x += float(np.clip(x - _between_edges(forearm), -0.8, 0.8))
+    if behind is not None:
+        x += float(np.clip(x - behind, -0.8, 0.8))
     pile = min(piles, key=lambda pile: abs(piles[pile][0] - x))
     across, towards = np.abs(_X - piles[pile][0]), (_Y - piles[pile][1]) * side
     on_pile = moving[(across < 0.6) & (np.abs(towards) < 0.7)]

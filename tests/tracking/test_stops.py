@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from referee import Pile, Player
@@ -45,6 +47,15 @@ def test_a_hand_that_turns_straight_back_has_bounced():
     (stop,) = stops([0, 10, 20, 30, 24, -12, -16, -16, -12, -6, *REST])
     assert (stop.abrupt, stop.struck_again) == (True, False)
     assert stop.held_s < STEP
+
+
+def test_the_pile_is_the_one_pointed_at_last_though_the_hand_was_faster_before():
+    step = Motion(0, STEP, 4, 0, 1, True, Pile.LEFT, 0)
+    speeds = [0, 38, 36, 17, 17, *REST]
+    motions = [replace(step, start=n * STEP, end=(n + 1) * STEP, speed=speed) for n, speed in enumerate(speeds)]
+    motions[1:3] = [replace(motion, pile=Pile.RIGHT) for motion in motions[1:3]]
+    motions[5:] = [replace(motion, area=0, pile=None) for motion in motions[5:]]
+    assert [stop.pile for stop in stops_of(Player.A, motions)] == [Pile.LEFT]
 
 
 def test_a_hand_that_leaves_or_reaches_no_pile_makes_no_stop():

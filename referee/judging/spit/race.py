@@ -71,7 +71,7 @@ def judge_race(
             else:
                 lower, (hands, clear) = met.upper.opponent, _by_overlap(hands[0], hands[1], met, heard=bool(heard))
                 margin = margin if heard else (hands[1].t - hands[0].t, margin[1])
-        margin_ms, uncertainty_ms = (round(s * 1000) for s in margin) if margin else (None, None)
+        margin_ms, uncertainty_ms = (max(round(s * 1000), 1) for s in margin) if margin else (None, None)
         contacts = tuple(map(locate, sorted(hands, key=lambda stop: stop.t)))
         slap = Event(t=hands[0].t, called_at=now, type=EventType.SLAP, pile=hands[0].pile, player=hands[0].player)
         slap = replace(slap, evidence=Evidence(contacts=contacts, knocks=heard, underneath=lower))

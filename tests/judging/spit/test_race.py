@@ -93,6 +93,10 @@ def test_within_a_frame_the_lower_hand_wins():
     assert call(stops, meetings=on_top(A, 1.97)).player == B
 
 
+def test_a_winner_is_never_first_by_no_time_at_all():
+    assert call([stop(A, 2.0), stop(B, 2.0002)], meetings=on_top(B, 1.97)).margin_ms == 1
+
+
 def test_across_skipped_frames_the_lower_hand_only_raises_a_doubt():
     def skipping(*stops):
         return [replace(one, step=2 / 30) for one in stops]
