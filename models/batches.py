@@ -12,7 +12,7 @@ from torch import Tensor
 
 from datasets.chance import Chance
 from datasets.decks.printed import BACK, JOKER
-from datasets.render import scenes
+from datasets.render import decoys, scenes
 from datasets.render.scenes import Label, Scene
 from datasets.render.stage import ARM
 from referee._arrays import Array, Image, Quad
@@ -24,6 +24,7 @@ Batch = dict[str, Tensor]
 _FINDER_SIZE = 192
 _LARGEST = 68  # the widest card, in pixels, that the finder is to find
 _SHUFFLED_CROPS = 2000
+_DECOYS = 0.2  # bare patterned tables, for each scene
 _MIRROR = [1, 0, 3, 2]
 
 
@@ -123,6 +124,11 @@ def _reframed(scene: Scene, chance: Chance, zoom: float) -> tuple[Image, Image, 
 def for_reader(folder: Path, chance: Chance, size: int = 64) -> Iterator[Batch]:
     waiting: list[tuple[Image, Kind, Label | None, Array, bool]] = []
     for scene in map(scenes.load, _paths(folder, chance)):
+        if chance.often(_DECOYS):
+            table, quads = decoys.render(chance)
+            for quad in quads:
+                crop = coding.straighten(table, _jittered(quad, chance, chance.choice([0.2, 0.7])))[0]
+                waiting.append((_recoloured(_shaded(crop, chance), chance), Kind.TABLE, None, np.zeros(8), False))
         for quad, kind, label in _outlines(scene, chance):
             mirrored = kind == Kind.FACE and chance.often(0.1)  # as some front cameras give it
             crop, warp = coding.straighten(scene.picture, quad[_MIRROR] if mirrored else quad)

@@ -17,6 +17,7 @@ from models.restore import restore
 
 _SAVE_EVERY = 200
 _WARM_UP = 100
+_GOING_ON = 0.3  # of the learning rate: at full pace a short run forgets more than it learns
 _HAS_BFLOAT16 = torch.cpu._is_avx512_bf16_supported()  # twice as fast there, far slower elsewhere
 
 
@@ -55,7 +56,7 @@ def train(name: str, scenes: Path, checkpoint: Path, steps: int, start_from: Pat
             losses = network.losses(batch)
         torch.autograd.backward(list(losses.values()))
         torch.nn.utils.clip_grad_norm_(network.parameters(), 10)
-        optimiser.step(min(step / _WARM_UP, 1, 0.02 + (1 - step / steps) / 0.6))
+        optimiser.step(min(step / _WARM_UP, 1, 0.02 + (1 - step / steps) / 0.6) * (_GOING_ON if start_from else 1))
         get_ema_multi_avg_fn(min(0.995, 1 - 5 / (step + 5)))(averaged, ours, None)
         for part, loss in losses.items():
             totals[part] += loss.item() / _SAVE_EVERY

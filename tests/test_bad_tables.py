@@ -133,8 +133,12 @@ def test_a_joker_played_as_a_wild_card_draws_no_foul():
 
 @pytest.mark.parametrize(
     ("blind", "complaint"),
-    [(lambda p: p // 40, "lost track"), (lambda p: with_glare(p, 1), "hides the left pile")],
-    ids=["lens covered", "blinding glare"],
+    [
+        (lambda p: p // 40, "lost track"),
+        (lambda p: cv2.blur(p, (201, 201)) // 3 + np.uint8([10, 15, 70]), "lost track"),
+        (lambda p: with_glare(p, 1), "hides the left pile"),
+    ],
+    ids=["lens covered", "a finger on the lens", "blinding glare"],
 )
 def test_when_it_cannot_see_for_five_seconds_it_says_so_and_then_goes_on(blind, complaint):
     class Blinded(Spoiled):

@@ -54,22 +54,26 @@ def _stone(chance: Chance, size: int) -> Array:
 
 def _print(chance: Chance, size: int) -> Array:
     """Oilcloth and quilts: a lattice of lines, or leaves and flowers."""
-    cloth = np.full((size, size, 3), chance.colour(), np.uint8)
+    ground = np.full((size, size, 3), chance.colour(), np.uint8)
     if chance.often(0.5):
         y, x = np.mgrid[:size, :size].astype(np.float32)
         ways, pitch = chance.choice([2, 3, 4, 6]), chance.scale(25, 130)
         ink, thick = chance.choice([(240, 240, 240), chance.colour()]), chance.uniform(1.5, 6)
         for angle in np.arange(ways) * np.pi / ways:
-            cloth[(x * float(np.cos(angle)) + y * float(np.sin(angle))) % pitch < thick] = ink
+            ground[(x * float(np.cos(angle)) + y * float(np.sin(angle))) % pitch < thick] = ink
     else:
         for _ in range(chance.randint(1, 3)):
             shapes = chance.clouds(size, size, chance.randint(5, 20)) + chance.clouds(size, size, 60, 25) * 0.3
-            cloth[shapes > chance.uniform(0.3, 1.2)] = chance.colour()
-    return np.asarray(cv2.blur(cloth, (2, 2)) * (1 + chance.clouds(size, size, 7)[..., None] * 0.06))
+            ground[shapes > chance.uniform(0.3, 1.2)] = chance.colour()
+    return np.asarray(cv2.blur(ground, (2, 2)) * (1 + chance.clouds(size, size, 7)[..., None] * 0.06))
 
 
 def _cloth(chance: Chance, size: int) -> Array:
-    pitch = int(chance.scale(8, 130))
+    return cloth(chance, size, int(chance.scale(8, 130)))
+
+
+def cloth(chance: Chance, size: int, pitch: int) -> Array:
+    """Stripes, checks or a small motif, repeated every `pitch` pixels from the top left corner."""
     tile = np.full((pitch, pitch, 3), chance.colour(), np.uint8)
     inks = [chance.colour(), chance.colour(), (240, 240, 240), (30, 30, 190), (25, 25, 25)]
     style = chance.randrange(4)
@@ -85,5 +89,5 @@ def _cloth(chance: Chance, size: int) -> Array:
             else:
                 cv2.circle(tile, start, chance.randint(2, pitch // 4 + 2), chance.choice(inks), -1, cv2.LINE_AA)
     repeat = cv2.BORDER_WRAP if style < 2 else cv2.BORDER_REFLECT
-    cloth = cv2.copyMakeBorder(tile, 0, size - pitch, 0, size - pitch, repeat)
-    return np.asarray(cloth * (1 + chance.clouds(size, size, 7)[..., None] * 0.04))
+    woven = cv2.copyMakeBorder(tile, 0, size - pitch, 0, size - pitch, repeat)
+    return np.asarray(woven * (1 + chance.clouds(size, size, 7)[..., None] * 0.04))

@@ -96,6 +96,8 @@ class Watcher:
             outlines, arms = self._finder.find(small)
             self._found = small, [window.placed(o) for o in _uppermost(outlines)], arms
         _, outlines, arms = self._found
+        if small.max() < 2 * _CHANGE:  # cards can still be read, but a new one would pass for no change
+            return Look((), arms)
 
         def hidden(quad: Quad, share: float = 0.55) -> bool:
             return share_covered(arms, project(window.from_picture, quad) / 4) > share
