@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -37,6 +38,14 @@ def fits_no_court_card(card: Known, on: Known, rules: Rules) -> bool:
     """`on` is surely a jack, queen or king, and it does not matter which. They are the ranks most alike."""
     fits = card.odds @ _legal_plays(rules)
     return bool(on.top.odds[_COURTS].sum() > 0.98 and fits[_COURTS].max() < 0.02)
+
+
+def puts_last_foul_in_doubt(card: Known, pile: Sequence[Known], rules: Rules) -> bool:
+    """The players have played on over a foul, and one misreading of its card would make both plays legal."""
+    if len(pile) < 2 or not pile[-1].blamed:
+        return False
+    legal = _legal_plays(rules)
+    return bool(((card.odds @ legal) * (legal @ pile[-2].odds)).max() > 0.5)
 
 
 @cache

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from referee.judging.cards import Known, chance_it_fits
+from referee.judging.cards import Known, chance_it_fits, puts_last_foul_in_doubt
 from referee.judging.events import FOLLOWING, Event, EventType, Notice, holdings, notice
 from referee.judging.heaps import Arrival, Heap
 from referee.judging.openings import Do, Opening, is_plain
@@ -150,6 +150,7 @@ class SpeedUmpire:
             and not self._surplus.doubts(card)
             and not (partnered and (from_the_side or _fits_neither(other, self._rules)))
             and chance_it_fits(card, on, self._rules) < 0.02
+            and not puts_last_foul_in_doubt(card, heap.cards, self._rules)
         ):
             heap.lay(arrival, EventType.ILLEGAL, verdict)
         else:

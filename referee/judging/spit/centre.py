@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from referee.judging.cards import Known, chance_it_fits, fits_no_court_card
+from referee.judging.cards import Known, chance_it_fits, fits_no_court_card, puts_last_foul_in_doubt
 from referee.judging.events import Event, EventType, Notice, breach, put_right
 from referee.judging.evidence import Evidence
 from referee.judging.landings import LANDS_BEFORE_SEEN_S, CentrePile, Explanation, Landing
@@ -234,6 +234,7 @@ class Centre:
             and not landed.top.on_unread
             and on.top.seen >= self._blind
             and not bridges
+            and not puts_last_foul_in_doubt(landed, pile.cards, self._rules)
             and not doubts.hidden_too_long(landed, pile, rows, underneath)
         ):
             self._lay(pile, landed, EventType.ILLEGAL, verdict)

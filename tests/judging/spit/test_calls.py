@@ -139,6 +139,16 @@ def test_a_deck_whose_jacks_are_read_as_queens_draws_a_notice_and_no_foul():
     assert any("more Qs than a deck has" in str(call) for call in calls)
 
 
+def test_one_misread_card_draws_one_false_foul_at_most():
+    board = stage("JH #2D #9D #5C #9C", "QC #3C #7H #AD #AH", spits="10H 4D")
+    board.play(Play(A, 0, LEFT), "play", 0)
+    board.motions.wait(1.5)
+    board.play(Play(B, 0, LEFT), "play", 0)
+    umpire = umpire_for(Rules())
+    calls = [call for sight in mistaking("J", "Q", sights(board.motions.finish(2.5))) for call in umpire.judge(sight)]
+    assert [str(call.card) for call in calls if call.type == "illegal"] == ["QH"]
+
+
 def test_a_card_uncovered_from_a_stack_is_played_once_and_none_goes_missing():
     board = stage("5S 5H 5C #9D #JC", "2D #2C #JH #AD #AH", Rules(equal_rank_stacking=True), spits="4H 6S")
     for source in (1, 2):
