@@ -13,6 +13,7 @@ from functools import partial
 from itertools import islice
 from multiprocessing import get_context
 from pathlib import Path
+from statistics import median
 from subprocess import DEVNULL, PIPE, Popen
 from tempfile import TemporaryDirectory
 from typing import Annotated, Any, TypeVar
@@ -28,15 +29,18 @@ from referee.vision import networks, runtimes, watcher
 
 _Result = TypeVar("_Result")
 _FOLDER = Path("generated")
+_TURNS = 5  # a shared machine changes pace from minute to minute, so the two sides take turns
 _MOST_MB, _MOST_MB_SAVING, _READY_S = 400, 700, 2.0
 
 
 def measure(
     video: Annotated[Path | None, typer.Argument(help="720p at 30 fps. By default one is filmed.")] = None,
 ) -> None:
-    video, large = video or _filmed("720p30", (1280, 720), 30, 0), _filmed("1080p60", (1920, 1080), 60, 20)
-    ours, yolo, decoding = (_apart(partial(side, video)) for side in (_pipeline, _yolo, _decoding))
+    video, large = video or _filmed("720p30", (1280, 720), 30, 0), _filmed("1080p60", (1920, 1080), 60, 40)
+    turns = [[_apart(partial(side, video)) for side in (_pipeline, _yolo, _decoding)] for _ in range(_TURNS)]
+    ours, yolo, decoding = map(median, zip(*turns, strict=True))
     print(f"The pipeline takes {ours:.2f} ms a frame, and YOLO11n {yolo:.1f} ms: {yolo / ours:.1f} times as long.")
+    print(f"Those are medians. Turn by turn it was {', '.join(f'{turn[1] / turn[0]:.1f}' for turn in turns)} times.")
     print(f"Decoding alone takes {decoding:.2f} ms. Processor time of the stages that run beside it:")
     for stage, ms in _apart(partial(_stages, video)).items():
         print(f"  {stage}: {ms:.2f} ms")

@@ -9,7 +9,6 @@ from pathlib import Path
 
 import cv2
 
-from referee.capture.ahead import ahead
 from referee.capture.camera import Camera
 from referee.capture.frames import Frame, Source
 from referee.capture.opencv_video import OpenCvVideo
@@ -47,12 +46,7 @@ def open_source(source: str | PathLike[str] | int | Source, *, microphone: bool 
 
 
 def see_frames(source: Source, offset: float = 0) -> Generator[Moment, None, None]:
-    """Capture and vision. `offset` is added to every time. A file is seen ahead of the judging; a live source never."""
-    moments = _see(source, offset)
-    return moments if source.duration is None else ahead(moments)
-
-
-def _see(source: Source, offset: float) -> Generator[Moment, None, None]:
+    """Capture and vision. `offset` is added to every time."""
     watcher, mirror = Watcher(), Mirror()
     with closing(source.frames()) as frames:
         for captured in frames:

@@ -1,4 +1,4 @@
-"""Lets the stages of the pipeline share the cores when a file is refereed."""
+"""Lets a file be decoded on one core while it is refereed on another."""
 
 from collections import deque
 from collections.abc import Generator

@@ -6,7 +6,7 @@ One thread compresses frames and another writes clips, so the referee never wait
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from threading import Semaphore
 
 import cv2
@@ -24,6 +24,7 @@ BEFORE_S, AFTER_S, KEPT_S = 3.0, 2.0, 30.0
 _MOST_BYTES = 250_000_000  # reached only above 1080p at 30 fps, or in heavy noise
 _QUALITY = 80
 _BACKLOG = 12  # frames waiting to be compressed
+_FILE_BACKLOG = 3  # a file outruns the compressor, so its backlog is always full
 _UNWRITTEN = 6  # clips waiting for the disk
 
 
@@ -48,7 +49,7 @@ class Recorder:
         """When compressing falls behind, a `live` source loses frames from its clips, and a file waits."""
         self._warn, self._live = warn, live
         self._compressor, self._writer = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
-        self._room, self._disk = Semaphore(_BACKLOG), Semaphore(_UNWRITTEN)
+        self._room, self._disk = Semaphore(_BACKLOG if live else _FILE_BACKLOG), Semaphore(_UNWRITTEN)
         self._unkept: tuple[Sound, ...] = ()
         # Only the compressing thread touches these.
         self._frames: deque[KeptFrame] = deque()
@@ -85,6 +86,8 @@ class Recorder:
             jpeg = cv2.imencode(".jpg", frame.picture, [cv2.IMWRITE_JPEG_QUALITY, _QUALITY])[1].tobytes()
         finally:
             self._room.release()
+        # Kept where it was decoded, sound splits up the memory that whole pictures are to use again.
+        sound = tuple(replace(part, samples=part.samples.copy()) for part in sound)
         self._frames.append(KeptFrame(frame.t, jpeg, Sighting.of(view), sound))
         self._bytes += len(jpeg)
         self._cut()
