@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 from datasets.render.stage import Pose
-from referee.tracking.layout import spit_layout
+from referee.tracking.layout import speed_layout, spit_layout
 from referee.tracking.search import LayoutSearch
 from referee.vision import coding
 from referee.vision.networks import Reading
@@ -14,9 +14,12 @@ MIDDLE, PX_PER_CM = np.array([192, 144]), 4.5
 
 
 def dealt():
+    return lying([Pose(8 * slot, 13 * side) for side in (1, -1) for slot in range(-2, 3)], coding.Kind.FACE, 9)
+
+
+def lying(poses, kind, clear):
     logits = np.zeros(coding.READER_OUTPUTS, np.float32)
-    logits[[coding.KIND.start + coding.Kind.FACE, coding.CLEAR]] = 9
-    poses = [Pose(8 * slot, 13 * side) for side in (1, -1) for slot in range(-2, 3)]
+    logits[[coding.KIND.start + kind, coding.CLEAR]] = 9, clear
     quads = [pose.corners(-3, -4.4, 3, 4.4) * PX_PER_CM + MIDDLE for pose in poses]
     return tuple(Reading(quad.astype(np.float32), logits) for quad in quads)
 
@@ -33,3 +36,13 @@ def test_a_deal_waits_for_arms_to_leave_the_centre_but_not_for_a_shadow(skin_unt
     look, window = Look(dealt(), arms), Window((192, 144), 1)
     found = (n / 10 for n in range(30) if search.look(Sight(n / 10, window, None, (), look), look))
     assert next(found, None) == found_after
+
+
+@pytest.mark.parametrize("under_a_hand", [False, True])
+def test_backs_that_only_seem_half_hidden_make_a_deal_of_speed(under_a_hand):
+    arms, search = np.zeros((72, 96), np.uint8), LayoutSearch(speed_layout)
+    if under_a_hand:
+        cv2.rectangle(arms, (39, 36), (45, 72), 255, -1)
+    look = Look(lying([Pose(x, 0) for x in (-16, -5, 5, 16)], coding.Kind.BACK, 0), arms)
+    found = [search.look(Sight(n / 10, Window((192, 144), 1), None, (), look), look) for n in range(5)][-1]
+    assert bool(found and found.fresh_deal) != under_a_hand
