@@ -30,6 +30,11 @@ def test_the_demo_is_called_without_fault(demo_calls):
     assert compare(truths, [call.to_dict() for call in demo_calls]) == ([], [])
 
 
+def test_a_last_card_that_is_read_through_the_fingers_is_timed_within_two_frames(demo_calls):
+    [true] = [truth["t"] for truth in lines(ROOT / "tests" / "demo.jsonl") if truth["type"] == "round_end"]
+    assert [call.t for call in demo_calls if call.type == "round_end"] == [pytest.approx(true, abs=2 / 30)]
+
+
 def test_calls_do_not_depend_on_what_comes_later(demo_calls, tmp_path):
     start = list(watch(write_video(tmp_path / "start.mp4", demo_frames(5))))
     assert len(start) >= 3

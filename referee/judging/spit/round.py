@@ -238,5 +238,6 @@ class RoundJudge:
 
     def _end(self, ending: Ending) -> None:
         self.ending = ending
-        t = max(ending.after, ending.by - LANDS_BEFORE_SEEN_S)
+        # A card that was read through the fingers has only just landed, and the old top showed until `after`.
+        t = max((ending.after + ending.by) / 2, ending.by - LANDS_BEFORE_SEEN_S)
         self._call(Event(t=t, called_at=self._now, type=EventType.ROUND_END, player=ending.finisher))
