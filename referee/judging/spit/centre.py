@@ -6,6 +6,7 @@ remains it draws a notice and no foul.
 
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -57,7 +58,8 @@ class Centre:
         cards = [(card, name) for name, pile in self.piles.items() for card in pile.cards]
         laid = tuple(Laid(card.owner, name, not card.was_played) for card, name in cards if card.owner)
         strangers = sum(card.unexplained and card.earlier is None for card, _ in cards)
-        return Tally(laid, tuple(name for card, name in cards if card.unexplained), doubt=strangers)
+        twins = sum(doubts.may_have_gone_back(*pair) for pile in self.piles.values() for pair in pairwise(pile.cards))
+        return Tally(laid, tuple(name for card, name in cards if card.unexplained), doubt=strangers + twins)
 
     def update(self, view: TableView) -> None:
         self._now, self._blind = view.t, view.blind

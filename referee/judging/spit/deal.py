@@ -59,6 +59,8 @@ class DealJudge:
             self._call(notice(now, Notice.UNSURE, reason))
             return
         sure = self._is_sure(view)
+        if wrong and score.is_estimate and not score.is_assumed:
+            score.misdealt = True  # or the count is far out; either way no call may rest on it
         for player in seen:
             too_many = shown[player].start > self._rules.stockpiles
             if player in wrong and (sure or too_many):

@@ -68,3 +68,8 @@ def is_plainly_new(landing: Landing, pile: CentrePile, rows: Iterable[Row]) -> b
     top, last_seen = landing.top, pile.cards[-1].top.seen if pile.cards else landing.top.since
     well_seen = bool(landing.hand) and top.let_go and top.odds.max() > 0.95 and top.since - last_seen < _SEVERAL_CARDS_S
     return well_seen and all(row.is_accounted_for(top.since, back_to=last_seen - 1) for row in rows)
+
+
+def may_have_gone_back(under: Known, card: Known) -> bool:
+    """A card can be taken back unseen from its twin, since the two suits of a colour look alike."""
+    return card.must_go_back and (card.card.rank, card.card.is_red) == (under.card.rank, under.card.is_red)

@@ -1,5 +1,7 @@
 """The table as the camera knows it, put to the rules."""
 
+from dataclasses import replace
+
 from referee.judging.cards import Known, chance_it_fits
 from referee.judging.spit.rows import Row
 from referee.rules.cards import Pile, Player
@@ -35,9 +37,13 @@ class Position:
         return sum(self._chances()) < _MISREAD_PLAY
 
     def has_surely_a_move(self) -> bool:
-        if max(self._chances(), default=0) > _SURE:
-            return True
-        return not Position(self._rules, self._rows, {}).seems_stalled()
+        return self.shows_a_move() or not Position(self._rules, self._rows, {}).seems_stalled()
+
+    def shows_a_move(self) -> bool:
+        """Leaves out the face-down cards that are only deduced: one back taken for bare table puts their count out."""
+        table = Position(self._rules, self._rows, {}).table()
+        rows = {p: tuple(replace(s, face_down=()) if s.face_up else s for s in row) for p, row in table.rows.items()}
+        return max(self._chances(), default=0) > _SURE or not is_stalemate(self._rules, replace(table, rows=rows))
 
     def _chances(self) -> list[float]:
         faces = [card for row in self._rows.values() for card in row.cards()]

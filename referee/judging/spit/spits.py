@@ -40,6 +40,7 @@ class SpitJudge:
     ) -> None:
         self._rules, self._score, self._centre, self._rows, self._call = rules, score, centre, rows, call
         self._lone: _Lone | None = None
+        self._asked: set[Player] = set()  # to follow a spit, and has not: the count may be wrong, so once is enough
 
     @property
     def lacks_a_partner(self) -> bool:
@@ -52,6 +53,7 @@ class SpitJudge:
             self._lone = self._centre.awaited = None
             lone.card.must_go_back = False
             verdict = check_spits(self._rules, lone.before, [lone.spit, spit])
+            self._asked.discard(player)
             if lone.called:
                 self._call(put_right(now, player))
             elif lone.too_soon:
@@ -62,7 +64,7 @@ class SpitJudge:
         position = Position(self._rules, self._rows, under)
         # A card turned up or moved since the spit says nothing about whether it was due.
         unchanged = all(row.is_as_it_was(card.top.since) for row in self._rows.values())
-        too_soon = bool(under) and unchanged and position.has_surely_a_move()
+        too_soon = bool(under) and unchanged and position.shows_a_move()
         before = replace(position.table(), reserves=dict.fromkeys(Player, (card.card,)))
         self._lone = _Lone(card, spit, before, too_soon, under.get(pile.other))
         self._centre.awaited = None if too_soon or self._left(player.opponent).stop <= 1 else player.opponent
@@ -97,7 +99,8 @@ class SpitJudge:
         ):
             return  # something did come down on the other pile, and may have been a spit
         came = other.touched[player.opponent] > lone.card.top.since - TOGETHER_S  # perhaps with a card we missed
-        stayed_away = self._left(player.opponent).start > 0 and (lone.other_top or not came)
+        has_reserve = self._left(player.opponent).start > 0 and player.opponent not in self._asked
+        stayed_away = has_reserve and (lone.other_top or not came)
         opens_a_pile = lone.other_top and not lone.before.centre[lone.spit.pile] and self._centre.has_one_pile
         if not any(lone.before.centre.values()) and self._score.reserve(player.opponent).start == 0:
             self._centre.has_one_pile = True
@@ -107,6 +110,8 @@ class SpitJudge:
         verdict = check_spits(self._rules, table, [lone.spit])
         if verdict.is_foul and (lone.too_soon or stayed_away or opens_a_pile):
             lone.called = True
+            if stayed_away and not lone.too_soon:
+                self._asked.add(player.opponent)
             lone.card.must_go_back = lone.card.blamed = lone.too_soon or not stayed_away
             self._call(breach(_landed(lone.card), now, player, verdict, lone.card.card))
 
