@@ -88,6 +88,33 @@ def test_spitting_at_a_stalemate_is_a_foul_until_the_other_follows():
     assert kinds(judged(board)) == ["spit_alone", "put_right"]
 
 
+def test_a_player_who_did_not_follow_one_spit_may_have_no_reserve_and_draws_no_second_foul():
+    board = stage("JS QD 9D JC 9C", STUCK["b"], spits="4H 4D")
+    board.motions.wait(2)
+    board.note(board.spit(Spit(A, LEFT), 0), "foul", player=A, kind="spit_alone")
+    board.motions.wait(4)
+    board.spit(Spit(A, LEFT), 0)
+    board.motions.wait(4)
+    assert kinds(judged(board)) == ["spit_alone"]
+
+
+def test_a_spit_is_not_too_soon_for_a_face_down_card_that_is_only_deduced():
+    board = stage("5S JS 9D JC 9C", STUCK["b"], spits="4H 4D")
+    board.play(Play(A, 0, LEFT), "play", 0)
+    board.motions.wait(1)
+    board.spit(Spit(B, RIGHT), board.spit(Spit(A, LEFT), 0) + 1.9)
+    assert judged(board) == []
+
+
+@pytest.mark.parametrize(("card", "doubt"), [("4D", 1), ("4C", 0)])
+def test_a_foul_card_that_could_go_back_unseen_from_its_twin_puts_the_count_in_doubt(card, doubt):
+    board = stage(f"{card} #6H #9D #JC #9C", OPEN["b"])
+    board.play(Play(A, 0, LEFT), "illegal", 0)
+    umpire = umpire_for(board.rules)
+    calls = [call.type for sight in sights(board.motions.finish(2)) for call in umpire.judge(sight)]
+    assert (calls.count("illegal"), umpire._round.judge.tally().doubt) == (1, doubt)
+
+
 def test_both_spitting_early_names_the_missed_play():
     board = stage(**OPEN)
     slips._both_spit_early(board, A)

@@ -7,8 +7,9 @@ import pytest
 from benchmarks.scoring import compare
 from datasets.play.habits import Habits
 from datasets.play.players import play_match
-from referee import Rules
-from tests.judging.paper_camera import first_with, referee
+from referee import Player, Rules
+from referee.judging.umpires import umpire_for
+from tests.judging.paper_camera import first_with, referee, sights
 
 QUICK = Habits(pace=1.3, edge=0.9, fouls=0, races=0, pauses=0, slap_margin_s=0.15)
 
@@ -51,6 +52,17 @@ def test_a_layout_that_does_not_fit_the_count_is_a_foul_that_says_what_to_deal()
     assert (foul["player"], foul["kind"]) == ("B", "wrong_deal")
     assert foul["remedy"].startswith("Deal again: 1-2-3-4-5 with a reserve of")
     assert compare(of_type(script.events, "count", "win"), of_type(calls, "count", "win")) == ([], [])
+
+
+def test_no_reserve_is_demanded_on_an_estimate_that_the_layout_has_contradicted():
+    script = play_match(0, QUICK, rounds=1, cards=12)
+    umpire = umpire_for(Rules())
+    umpire._score.take_up(2, 26, estimate=True)
+    umpire._score.learn(Player.A, lambda deal: deal.reserve > 5)
+    opened = of_type(script.events, "play")[0]["t"]
+    calls = [call.to_dict() for sight in sights(script) if sight.t < opened for call in umpire.judge(sight)]
+    assert (len(of_type(calls, "round_start")), of_type(calls, "foul")) == (1, [])
+    assert umpire._score.reserve(Player.B).start == 0
 
 
 def test_the_empty_place_cannot_be_played_on_and_can_be_slapped():
