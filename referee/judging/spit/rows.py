@@ -129,7 +129,8 @@ class Row:
                 slot.showing = slot.buried.pop()
                 slot.showing.top, slot.showing.lifted, slot.showing.missed = top, None, None
             else:
-                slot.showing = Known(top, self.player, arrived=top.since, dealt_here=not slot.emptied)
+                # Even in a slot that looked bare: a plain back can pass for table, and `_merge` knows a moved card.
+                slot.showing = Known(top, self.player, arrived=top.since, dealt_here=True)
                 slot.history.append(slot.showing)
         elif not slot.turning:
             slot.buried.clear()
