@@ -19,6 +19,8 @@ _SUIT_SLIPS = np.array([(0, 1, 1, 10), (1, 0, 10, 1), (1, 10, 0, 1), (10, 1, 1, 
 _SLIPS = np.kron(_SUIT_SLIPS, np.eye(len(RANKS)) * (1 - _RANK_SLIP) + _RANK_SLIP / len(RANKS))
 _SUSPECT = np.kron(np.eye(4), np.eye(len(RANKS)) * 0.6 + 0.4 / len(RANKS))
 _COURTS = np.tile(np.isin(RANKS, ("J", "Q", "K")), 4)
+_SAME_SUIT_COURTS = np.outer(_COURTS, _COURTS) * np.kron(np.eye(4), np.ones((len(RANKS), len(RANKS))))
+_MUDDLED = np.diag(1 - 0.36 * _COURTS) + 0.12 * _SAME_SUIT_COURTS
 
 
 def doubted(odds: Array) -> Array:
@@ -61,6 +63,7 @@ class Known:
     pile: Pile | None = None  # set once it is in the centre
     earlier: Array | None = None  # the odds from where it lay before
     read_before: Array | None = None  # how its rank was read there, with nothing else as evidence
+    first_read: Array | None = None  # `as_read` before it was first nudged or uncovered
     arrived: float = NEVER  # when it came to lie in its slot
     dealt_here: bool = True  # false once it has been moved or taken back
     lifted: float | None = None  # when its place was first seen without it
@@ -70,6 +73,7 @@ class Known:
     unexplained: bool = False  # it did not follow from the card beneath, and drew no call
     was_played: bool = False
     suspect: bool = False  # the reader is known to see its rank where there is none
+    muddled: bool = False  # the reader is known to mix up this deck's court cards
     place: int | None = None  # its pile's number, in California Speed
     renamed: bool = False  # it is then recognised by how it was misread
 
@@ -77,6 +81,7 @@ class Known:
     def odds(self) -> Array:
         odds = doubted(self.top.odds) * (1 if self.earlier is None else self.earlier)
         odds = odds / odds.sum()
+        odds = _MUDDLED @ odds if self.muddled and not self.renamed else odds
         return np.asarray(_SUSPECT @ odds if self.suspect and not self.renamed else odds)
 
     @property
@@ -105,8 +110,20 @@ class Known:
         here = _ranks(self.top.odds)
         return here if self.read_before is None else np.asarray((here + self.read_before) / 2)
 
+    @property
+    def is_court(self) -> bool:
+        return bool(self.top.odds[_COURTS].sum() > 0.9)
+
+    @property
+    def may_be_another(self) -> bool:
+        """It now reads as another rank. That is taken for a misreading, but a card may have landed squarely on it."""
+        return (
+            self.first_read is not None and not self.renamed and float(_ranks(self.top.odds) @ self.first_read) < 0.05
+        )
+
     def seen_again(self, top: Top) -> None:
         """It has been nudged or uncovered."""
+        self.first_read = self.as_read if self.first_read is None else self.first_read
         self.earlier, self.read_before, self.top = self.odds**0.5, self.as_read, top
 
     def rename(self, card: Card) -> None:
@@ -119,4 +136,6 @@ class Known:
 
     def landed(self, top: Top, pile: Pile) -> Known:
         """This card as it now lies in the centre, with both sightings as evidence."""
-        return Known(top, self.owner, pile, self.odds, self.as_read, missed=self.missed, suspect=self.suspect)
+        card = Known(top, self.owner, pile, self.odds, self.as_read, missed=self.missed)
+        card.suspect, card.muddled = self.suspect, self.muddled
+        return card

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection
 
 from referee.judging.cards import Known
+from referee.judging.courts import Courts
 from referee.judging.events import Event, Notice, notice
 
 
@@ -11,9 +12,13 @@ class Surplus:
     def __init__(self) -> None:
         self._ranks: set[str] = set()
         self._cards: list[Known] = []
+        self._courts = Courts()
 
     def check(self, cards: Collection[Known], now: float) -> list[Event]:
         """`cards` are all different ones. No foul or stalemate will rest on a rank that they hold too many of."""
+        return self._courts.check(cards, now) + self._count(cards, now)
+
+    def _count(self, cards: Collection[Known], now: float) -> list[Event]:
         if list(cards) == self._cards:
             return []
         self._cards, names = list(cards), [known.card for known in cards]

@@ -57,7 +57,7 @@ class Centre:
     def tally(self) -> Tally:
         cards = [(card, name) for name, pile in self.piles.items() for card in pile.cards]
         laid = tuple(Laid(card.owner, name, not card.was_played) for card, name in cards if card.owner)
-        strangers = sum(card.unexplained and card.earlier is None for card, _ in cards)
+        strangers = sum((card.unexplained and card.earlier is None) or card.may_be_another for card, _ in cards)
         twins = sum(doubts.may_have_gone_back(*pair) for pile in self.piles.values() for pair in pairwise(pile.cards))
         return Tally(laid, tuple(name for card, name in cards if card.unexplained), doubt=strangers + twins)
 
@@ -235,6 +235,7 @@ class Centre:
             and landed.top.let_go
             and not landed.top.on_unread
             and on.top.seen >= self._blind
+            and not on.may_be_another
             and not bridges
             and not puts_last_foul_in_doubt(landed, pile.cards, self._rules)
             and not doubts.hidden_too_long(landed, pile, rows, underneath)
