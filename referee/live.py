@@ -17,7 +17,7 @@ from referee.match.corrections import Correction
 from referee.match.log import Entry, Setup, Sitting
 from referee.match.scorer import Scorer
 from referee.match.state import Call, MatchState
-from referee.pipeline import Moment, open_source, see_frames
+from referee.pipeline import Moment, Observer, open_source, see_frames
 from referee.record.clips import Clip
 from referee.record.journal import Journal
 from referee.record.recorder import BEFORE_S, KEPT_S, Recorder, is_clipped, span_of
@@ -25,7 +25,7 @@ from referee.replay.replay import Replay
 from referee.rules.cards import Player
 from referee.rules.house import Rules
 from referee.saved import SavedMatch, Store
-from referee.vision.watcher import Sight
+from referee.tracking.observations import Observation
 
 _SYNC_EVERY_S = 0.5
 _BREAK_S = 10.0  # left on the match's clock between two sittings, so that their clips cannot overlap
@@ -51,6 +51,7 @@ class LiveMatch:
         setup = Setup(rules or Rules(), checked_names(names or {}), cards, _now())
         self._store, self._lock, self._trouble = store or Store(), threading.RLock(), deque[str]()
         self._scorer = Scorer(setup, ())
+        self._observer = Observer(self._scorer.umpire.find)
         self._journal = Journal(self._store._database, self._trouble.append, setup)
         self._source = open_source(source, microphone=microphone)
         file = self._source.path and self._source.path.resolve()
@@ -117,9 +118,12 @@ class LiveMatch:
             raise RefereeError("This match has been watched already. Resume it to go on.")
         try:
             self._begin()
-            with closing(see_frames(self._source, self._sitting.offset)) as moments:
+            seen = see_frames(
+                self._source, self._observer, lambda: self._scorer.umpire.motion_since, self._sitting.offset
+            )
+            with closing(seen) as moments:
                 for moment in moments:
-                    calls = self._judge(moment.frame, moment.sight)
+                    calls = self._judge(moment.frame, moment.observation)
                     self._pass_on_warnings()
                     yield replace(moment, table=self._scorer.umpire.view, calls=tuple(c.event for c in calls)), calls
         finally:
@@ -152,15 +156,15 @@ class LiveMatch:
         self._journal.close()
         self._pass_on_warnings()
 
-    def _judge(self, frame: Frame, sight: Sight) -> list[Call]:
-        if self._seen_until is not None and sight.t <= self._seen_until:
-            self._scorer.umpire.judge(sight)
+    def _judge(self, frame: Frame, observation: Observation) -> list[Call]:
+        if self._seen_until is not None and observation.t <= self._seen_until:
+            self._scorer.umpire.judge(observation)
             self._recorder.add(frame, self._scorer.umpire.view)
             return []
         with self._lock:
-            self._now = sight.t
+            self._now = observation.t
             self._hear_corrections()
-        events = self._scorer.umpire.judge(sight)
+        events = self._scorer.umpire.judge(observation)
         self._recorder.add(frame, self._scorer.umpire.view)
         with self._lock:
             if self._scorer.fold.counts.winner and any(

@@ -1,6 +1,6 @@
 """Joins the stages: capture, vision, tracking, judging."""
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from contextlib import closing
 from dataclasses import dataclass, replace
 from importlib.util import find_spec
@@ -13,8 +13,12 @@ from referee.capture.camera import Camera
 from referee.capture.frames import Frame, Source
 from referee.capture.opencv_video import OpenCvVideo
 from referee.judging.events import Event
-from referee.judging.umpires import Umpire
-from referee.tracking.views import TableView
+from referee.judging.umpire import Umpire
+from referee.judging.view import TableView
+from referee.tracking.layout import Finding
+from referee.tracking.observations import Observation
+from referee.tracking.tracker import Tracker
+from referee.tracking.zones import Zones
 from referee.vision.mirror import Mirror
 from referee.vision.watcher import Sight, Watcher
 
@@ -23,8 +27,9 @@ from referee.vision.watcher import Sight, Watcher
 class Moment:
     frame: Frame
     sight: Sight
-    watched_s: float  # since the source began
+    observation: Observation
     is_mirrored: bool  # and has been turned back
+    watched_s: float = 0  # since the source began
     table: TableView | None = None  # None while no round is being followed
     calls: tuple[Event, ...] = ()
 
@@ -45,21 +50,36 @@ def open_source(source: str | PathLike[str] | int | Source, *, microphone: bool 
     return VideoFile(Path(source))
 
 
-def see_frames(source: Source, offset: float = 0) -> Generator[Moment, None, None]:
-    """Capture and vision. `offset` is added to every time."""
-    watcher, mirror = Watcher(), Mirror()
+class Observer:
+    """Vision and tracking, one frame at a time."""
+
+    def __init__(self, find: Finding) -> None:
+        self.zones: Zones | None = None  # dragged into place by the players
+        self._find, self._mirror = find, Mirror()
+        self._watcher, self._tracker = Watcher(), Tracker(find)
+
+    def observe(self, frame: Frame, motion_since: float | None) -> Moment:
+        is_mirrored = self._mirror.is_mirrored
+        frame = replace(frame, picture=cv2.flip(frame.picture, 1)) if is_mirrored else frame
+        sight = self._watcher.see(frame)
+        self._tracker.seating.zones = self.zones
+        moment = Moment(frame, sight, self._tracker.track(sight, motion_since), is_mirrored)
+        if sight.look and self._mirror.watch(sight.look):
+            self._watcher, self._tracker = Watcher(), Tracker(self._find)
+        return moment
+
+
+def see_frames(
+    source: Source, observer: Observer, motion_since: Callable[[], float | None] = lambda: None, offset: float = 0
+) -> Generator[Moment, None, None]:
+    """Capture, vision and tracking. `offset` is added to every time."""
     with closing(source.frames()) as frames:
-        for captured in frames:
-            frame = captured.later(offset)
-            frame = replace(frame, picture=cv2.flip(frame.picture, 1)) if mirror.is_mirrored else frame
-            sight = watcher.see(frame)
-            yield Moment(frame, sight, captured.t - source.start, mirror.is_mirrored)
-            if sight.look and mirror.watch(sight.look):
-                watcher = Watcher()
+        for frame in frames:
+            yield replace(observer.observe(frame.later(offset), motion_since()), watched_s=frame.t - source.start)
 
 
-def referee_frames(source: Source, umpire: Umpire) -> Generator[Moment, None, None]:
-    with closing(see_frames(source)) as moments:
+def referee_frames(source: Source, umpire: Umpire, observer: Observer | None = None) -> Generator[Moment, None, None]:
+    with closing(see_frames(source, observer or Observer(umpire.find), lambda: umpire.motion_since)) as moments:
         for moment in moments:
-            calls = tuple(umpire.judge(moment.sight))
+            calls = tuple(umpire.judge(moment.observation))
             yield replace(moment, table=umpire.view, calls=calls)

@@ -14,10 +14,11 @@ from referee.coaching.hints import Hint, Mark, corners, hints
 from referee.coaching.lessons import Step, lessons
 from referee.judging.events import Event, EventType, Notice
 from referee.judging.openings import Do, Opening
+from referee.judging.view import TableView
 from referee.pipeline import Moment
 from referee.rules.cards import Pile, Player
 from referee.rules.house import Game, Rules
-from referee.tracking.views import Shows, TableView
+from referee.tracking.observations import Track
 from referee.vision.coding import Kind
 from referee.vision.geometry import project
 
@@ -40,7 +41,7 @@ class Tutor:
         self._stalled = self._ended = False
         self._ranks: dict[Pile | None, str] = {}
         self._heights = Counter[Pile | None]()
-        self._shows: dict[tuple[Player, int], Shows] = {}
+        self._backs: list[Track] = []  # those that lie in the rows, or did a moment ago
         self._slap: list[Hint] = []
         self._was_seen: TableView | None = None
 
@@ -73,12 +74,17 @@ class Tutor:
         return step not in self._done and rows_are_down(self._rules, cards)
 
     def _watch_rows(self, view: TableView | None) -> None:
-        shows = {(p, n): place.shows for p, row in (view.rows if view else {}).items() for n, place in enumerate(row)}
+        if view is None:
+            return
+        in_rows = [lying for lying in view.cards if not view.layout.is_in_centre(lying.track.at)]
+        faces = [lying.track for lying in in_rows if lying.card]
         if Step.SPIT in self._done and any(
-            now == Shows.FACE and self._shows.get(slot) == Shows.BACK for slot, now in shows.items()
+            face.since > back.since and abs(face.at - back.at) < 0.6 for face in faces for back in self._backs
         ):
             self._done.add(Step.TURN_UP)
-        self._shows, self._was_seen = shows, view or self._was_seen
+        turning = [back for back in self._backs if back.seen > view.t - _LINGERS_S and Step.SPIT in self._done]
+        backs = {back.id: back for back in (*turning, *(lying.track for lying in in_rows if not lying.card))}
+        self._backs, self._was_seen = list(backs.values()), view
 
     def _hear(self, call: Event) -> None:
         if call.kind == Notice.FOUND_TABLE and self._rules.game == Game.SPEED:
@@ -106,8 +112,8 @@ class Tutor:
             self._heights[call.pile] += -1 if call.type == EventType.RETRACT else 1
 
     def _smaller_pile(self) -> list[Hint]:
-        view = self._was_seen
-        top = view and view.centre[min(Pile, key=self._heights.__getitem__)].top
+        view, smaller = self._was_seen, min(Pile, key=self._heights.__getitem__)
+        top = view and next((lying.track for lying in view.cards if lying.place == smaller), None)
         return [Hint(Mark.SLAP, "Smaller", corners(project(view.to_picture, top.quad)))] if view and top else []
 
     def _progress(self, t: float, openings: list[Opening]) -> Progress:

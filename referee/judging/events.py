@@ -1,7 +1,7 @@
 """The calls, as values and as the JSON that scripts read."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import asdict, dataclass, field, fields, replace
 from enum import StrEnum
 from typing import Any
 
@@ -39,6 +39,7 @@ class Notice(StrEnum):
     STILL_A_MOVE = "still_a_move"
     PUT_RIGHT = "put_right"
     RECOUNT = "recount"
+    WITHDRAWN = "withdrawn"
 
 
 FOLLOWING = "and am following from here"  # tells a table found in mid-play from a fresh deal
@@ -151,6 +152,13 @@ def breach(t: float, now: float, player: Player | None, verdict: Verdict, card: 
 
 def put_right(t: float, player: Player | None) -> Event:
     return notice(t, Notice.PUT_RIGHT, "That puts it right. Play on.", player)
+
+
+def withdrawal(call: Event, now: float) -> Event:
+    """It keeps the time, the player, the card and the pile of the call, by which that can be found."""
+    reason = f"I was wrong, and withdraw this call: {replace(call, remedy=None)}"
+    about = {"player": call.player, "card": call.card, "pile": call.pile, "place": call.place}
+    return replace(notice(call.t, Notice.WITHDRAWN, reason), called_at=now, **about)  # type: ignore[arg-type]
 
 
 def holdings(cards: Mapping[Player, int], estimate: bool) -> str:

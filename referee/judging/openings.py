@@ -5,6 +5,7 @@ from enum import Enum, auto
 
 from referee._arrays import Quad
 from referee.judging.cards import Known
+from referee.judging.tracks import Tracks
 from referee.rules.cards import Player
 
 _FRESH_S = 1.0
@@ -29,6 +30,8 @@ class Opening:
     red: bool | None = None  # for FIT, if the colour matters
 
 
-def is_plain(card: Known, now: float) -> bool:
-    """Wrong advice is worse than none, so a card must be well read and seen lately."""
-    return card.sureness > _SURE and card.top.seen > now - _FRESH_S and not card.must_go_back
+def plain_quad(tracks: Tracks, card: Known) -> Quad | None:
+    """Where a card lies, if it is well read and was seen lately. Wrong advice is worse than none."""
+    rest = tracks.rest(card)
+    is_plain = rest and tracks.sureness(card) > _SURE and rest.seen > tracks.now - _FRESH_S and not card.owed
+    return rest.quad if rest and is_plain else None

@@ -4,7 +4,7 @@ from collections import defaultdict, deque
 from collections.abc import Iterable
 from dataclasses import replace
 
-from referee.judging.events import Event, EventType
+from referee.judging.events import Event, EventType, Notice
 from referee.match.corrections import AddCall, ChangeCard, Correction, FixCount, NameWinner, Overturn, Undo
 from referee.match.log import Entry, Setup, Sitting, Told
 from referee.match.pack_counts import PackCounts
@@ -26,6 +26,7 @@ class Fold:
         self.counts = SpitCounts(rules, setup.cards) if rules.game == Game.SPIT else PackCounts(rules.game)
         self._piles = Piles(rules)
         self._calls: list[Call] = []
+        self._withdrawn: list[tuple[int, Event]] = []
         self._called = self._corrected = 0
         self._corrections = _numbered([entry for entry in entries if isinstance(entry, Correction)])
         in_force = [one.correction for one in self._corrections if not one.undone]
@@ -48,6 +49,8 @@ class Fold:
         if isinstance(entry, Event):
             self._add_missed(entry.t)
             self._called += 1
+            if entry.kind == Notice.WITHDRAWN:
+                self._withdraw(entry)
             return self._follow(self._called, entry, entry, self._about[self._called])
         if isinstance(entry, Told):
             self.counts.told(entry.miscounted)
@@ -56,6 +59,22 @@ class Fold:
             if isinstance(entry, FixCount) and entry.call is None and not self._corrections[self._corrected - 1].undone:
                 self.counts.fix({entry.player: entry.cards})
         return None
+
+    def _withdraw(self, notice: Event) -> None:
+        """The umpire has struck out one of its own calls, and no longer counts its card."""
+        for index, call in reversed(list(enumerate(self._calls))):
+            was = call.original
+            if (
+                was
+                and was.type != EventType.NOTICE
+                and (was.t, was.card, was.pile) == (notice.t, notice.card, notice.pile)
+            ):
+                if (index, was) not in self._withdrawn:
+                    self._withdrawn.append((index, was))
+                    self._calls[index] = replace(call, stands=False)
+                    self._piles.withdraw(call.event)
+                    self.counts.withdraw(call.event if call.stands else None, was)
+                    return
 
     def _add_missed(self, before: float) -> None:
         while self._missed and self._missed[0].t <= before:

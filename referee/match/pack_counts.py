@@ -51,6 +51,12 @@ class PackCounts:
             if whole_deck and player.opponent not in cards:
                 self._miscounted[player.opponent] = len(DECK) - count - self._believed[player.opponent]
 
+    def withdraw(self, event: Event | None, original: Event) -> None:
+        for player, count in _spent(original).items():
+            self._believed[player] += count
+        self._spend(original, 1)
+        self._spend(event, -1)
+
     def name_winner(self, player: Player, pile: Pile | None) -> None:
         """These games have no slap."""
 

@@ -71,6 +71,12 @@ class Piles:
             pile[-1].corrected = True
             self._upset |= self._rules.game == Game.CALIFORNIA
 
+    def withdraw(self, event: Event) -> None:
+        pile = self._piles[event.pile or event.place]
+        if event.type == EventType.RETRACT:
+            pile.append(_Layer(event, event.card))
+        pile[:] = [layer for layer in pile if event.type == EventType.RETRACT or layer.event != event]
+
     def _match_tops(self) -> None:
         tops = [pile[-1] for pile in self._piles.values() if pile]
         for top in tops if self._rules.game == Game.CALIFORNIA else ():

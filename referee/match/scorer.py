@@ -3,16 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from referee.judging.events import Event, EventType
-from referee.judging.landings import LANDS_BEFORE_SEEN_S
+from referee.judging.events import Event
 from referee.judging.umpires import umpire_for
 from referee.match.fold import Fold
 from referee.match.log import Entry, Setup, Told
 from referee.match.piles import LAID
 from referee.match.state import MatchState
 from referee.rules.cards import Player
-
-_SAME_LANDING_S = 0.02
 
 
 class Scorer:
@@ -61,12 +58,8 @@ class Scorer:
         """So that the next card, and the next stalemate, are judged against what really lies there."""
         was = {call.number: call.event for call in before.calls}
         for event in [call.event for call in after.calls if call.number and call.event != was.get(call.number)]:
-            for known in self.umpire.centre_cards() if event.type in LAID else ():
-                if known.pile == event.pile and abs(known.top.since - LANDS_BEFORE_SEEN_S - event.t) < _SAME_LANDING_S:
-                    if event.card and known.card != event.card:
-                        known.rename(event.card)
-                    known.must_go_back = event.type in (EventType.ILLEGAL, EventType.TOO_LATE)
-                    known.blamed, known.unexplained = event.type == EventType.ILLEGAL, False
+            if event.type in LAID:
+                self.umpire.correct(event)
 
 
 def _count(state: MatchState) -> tuple[object, ...]:

@@ -81,6 +81,14 @@ class SpitCounts:
             self._estimate = True
         return event
 
+    def withdraw(self, event: Event | None, original: Event) -> None:
+        for one, counter in ((original, self._called), (event, self._amended)):
+            if one and one.player and one.pile and one.type in (*LAID, EventType.RETRACT):
+                counter.update(dict.fromkeys((one.player, one.pile), 1 if one.type == EventType.RETRACT else -1))
+        if event and event.player and event.pile and event.type in (*LAID, EventType.RETRACT):
+            undone = EventType.PLAY if event.type == EventType.RETRACT else EventType.RETRACT
+            self._lay(undone, Laid(event.player, event.pile, event.type == EventType.SPIT))
+
     def name_winner(self, player: Player, pile: Pile | None) -> None:
         self._race = player, pile or (self._race[1] if self._race else None)
 

@@ -18,7 +18,7 @@ from referee._arrays import Array
 from referee.capture.frames import SAMPLE_RATE, Sound
 from referee.errors import RefereeError
 from referee.match.log import codec
-from referee.tracking.sightings import Sighting
+from referee.record.sightings import Sighting
 
 _FULL_SCALE = 32767
 

@@ -14,10 +14,10 @@ import cv2
 from referee.capture.frames import Frame, Sound
 from referee.errors import RefereeError
 from referee.judging.events import Event, EventType
+from referee.judging.view import TableView
 from referee.match.state import Call
 from referee.record.clips import Clip, KeptFrame
-from referee.tracking.sightings import Sighting
-from referee.tracking.views import TableView
+from referee.record.sightings import Sighting
 
 CLIPPED = (EventType.ILLEGAL, EventType.FOUL, EventType.STALEMATE, EventType.SLAP)
 BEFORE_S, AFTER_S, KEPT_S = 3.0, 2.0, 30.0

@@ -10,9 +10,9 @@ import numpy as np
 from referee._arrays import Array, Image
 from referee.judging.events import Event, EventType
 from referee.judging.evidence import Contact, Point
-from referee.rules.cards import Pile, Player
-from referee.tracking.sightings import Sighting
-from referee.tracking.views import SIDE, TableView
+from referee.judging.view import TableView
+from referee.record.sightings import Sighting
+from referee.rules.cards import SIDE, Pile, Player
 from referee.vision.geometry import project
 from referee.vision.photos import SeenCard
 
@@ -81,7 +81,7 @@ def draw_round(picture: Image, t: float, table: TableView | None, calls: list[Ev
     drawn = draw_cards(picture, Sighting.of(table).cards)
     if table:
         names = {str(player): (3.9 * side, 2.0 * side) for player, side in SIDE.items()}
-        piles = {str(Pile.LEFT): (-2.5, 0), str(Pile.RIGHT): (2.3, 0)} if table.rows else {}
+        piles = {str(Pile.LEFT): (-2.5, 0), str(Pile.RIGHT): (2.3, 0)} if table.layout.rows else {}
         for name, at in (names | piles).items():
             label(drawn, name, project(table.to_picture, np.array([at]))[0], _BLUE)
     recent = [c for c in calls[-8:] if t - c.called_at < (_LOUD_CAPTION_S if c.type in _LOUD else _CAPTION_S)]

@@ -65,3 +65,6 @@ class Pile(StrEnum):
     @property
     def other(self) -> Pile:
         return Pile.RIGHT if self is Pile.LEFT else Pile.LEFT
+
+
+SIDE = {Player.A: 1, Player.B: -1}  # the sign of y on each player's half of the table

@@ -9,13 +9,13 @@ from referee.capture.playback import Playback
 from referee.coaching.hints import hints
 from referee.coaching.lessons import Step
 from referee.coaching.tutor import Tutor
-from referee.judging.cards import Known
-from referee.judging.umpires import Umpire, umpire_for
+from referee.judging.umpires import umpire_for
+from referee.judging.view import Lying
 from referee.live import LiveMatch
 from referee.match.corrections import ChangeCard, Correction
 from referee.match.piles import top_call
 from referee.match.state import Call, MatchState
-from referee.pipeline import Moment, referee_frames, see_frames
+from referee.pipeline import Moment, Observer, referee_frames, see_frames
 from referee.rules.cards import Card, Player
 from referee.rules.house import Rules
 from referee.saved import SavedMatch, Store
@@ -29,17 +29,15 @@ class Preview(Session):
 
     def __init__(self, origin: Feed | Playback, rules: Rules, *, upside_down: bool = False) -> None:
         super().__init__(Tap(origin, still=True, upside_down=upside_down), rules)
-        self._umpire = umpire_for(rules)
+        self._observer = Observer(umpire_for(rules).find)
 
     @property
-    def umpire(self) -> Umpire:
-        return self._umpire
+    def observer(self) -> Observer:
+        return self._observer
 
     def _moments(self) -> Moments:
-        with closing(see_frames(self.tap)) as moments:
+        with closing(see_frames(self.tap, self._observer)) as moments:
             for moment in moments:
-                if moment.sight.look:
-                    self._umpire.search.look(moment.sight, moment.sight.look)
                 yield moment, []
 
 
@@ -49,16 +47,17 @@ class Practice(Session):
     def __init__(self, origin: Feed | Playback, rules: Rules) -> None:
         super().__init__(Tap(origin), rules)
         self._umpire, self._tutor = umpire_for(rules), Tutor(rules)
+        self._observer = Observer(self._umpire.find)
 
     @property
-    def umpire(self) -> Umpire:
-        return self._umpire
+    def observer(self) -> Observer:
+        return self._observer
 
     def skip(self, step: Step) -> None:
         self._jobs.put(lambda: self._tutor.skip(step))
 
     def _moments(self) -> Moments:
-        with closing(referee_frames(self.tap, self._umpire)) as moments:
+        with closing(referee_frames(self.tap, self._umpire, self._observer)) as moments:
             for moment in moments:
                 yield moment, [Call(None, event, event) for event in moment.calls]
 
@@ -92,8 +91,8 @@ class Refereeing(Session):
         tap.hurry_until = (self.live._seen_until or float("-inf")) - self.live._sitting.offset
 
     @property
-    def umpire(self) -> Umpire:
-        return self.live._scorer.umpire
+    def observer(self) -> Observer:
+        return self.live._observer
 
     def state(self) -> MatchState:
         return self._final or self.live.state()
@@ -110,11 +109,11 @@ class Refereeing(Session):
         self._announce(call)
         return call
 
-    def rename(self, known: Known, card: Card) -> None:
+    def rename(self, known: Lying, card: Card) -> None:
         """A card in a row has no call to correct yet, so only the umpire is told."""
-        if (pile := known.pile or known.place) and (call := top_call(self.state().calls, pile)):
+        if known.place and (call := top_call(self.state().calls, known.place)):
             self.correct(ChangeCard(call, card))
-        self._jobs.put(lambda: known.rename(card))
+        self._jobs.put(lambda: self.live._scorer.umpire.rename(known.track.id, card))
 
     def _moments(self) -> Moments:
         return self.live._moments()
@@ -122,5 +121,6 @@ class Refereeing(Session):
     def _looked(self, moment: Moment, snapshot: Snapshot) -> Snapshot:
         view = moment.table if self.coached else None
         return replace(
-            snapshot, hints=tuple(hints(self.umpire.openings(), self.coached, view.to_picture)) if view else ()
+            snapshot,
+            hints=tuple(hints(self.live._scorer.umpire.openings(), self.coached, view.to_picture)) if view else (),
         )

@@ -9,18 +9,15 @@ from dataclasses import replace
 from queue import SimpleQueue
 
 import cv2
-import numpy as np
 
 from referee._arrays import Image
 from referee.coaching.framing import Framing, seats
 from referee.errors import RefereeError
-from referee.judging.umpires import Umpire
 from referee.match.state import Call
-from referee.pipeline import Moment
+from referee.pipeline import Moment, Observer
 from referee.rules.house import Rules
 from referee.session.snapshot import Snapshot, as_followed, as_read
 from referee.session.tap import Tap
-from referee.tracking.layout import Layout
 from referee.tracking.zones import Zones
 
 _ADVISES_EVERY_S = 0.25
@@ -37,7 +34,6 @@ class Session(ABC):
         self.zones: Zones | None = None
         self.tap, self.rules = tap, rules
         self._framing, self._advised = Framing(rules.game), float("-inf")
-        self._layout: Layout | None = None
         self._has_followed = False
         self._jobs = SimpleQueue[Callable[[], None]]()
         self._thread = threading.Thread(target=self._run, name="referee", daemon=True)
@@ -45,7 +41,7 @@ class Session(ABC):
 
     @property
     @abstractmethod
-    def umpire(self) -> Umpire: ...
+    def observer(self) -> Observer: ...
 
     def start(self) -> None:
         self._thread.start()
@@ -81,7 +77,7 @@ class Session(ABC):
             listener(call)
 
     def _between_frames(self, passed_over: Image | None) -> None:
-        self.umpire.search.zones = self.zones
+        self.observer.zones = self.zones
         while not self._jobs.empty():
             self._jobs.get()()
         if passed_over is not None:
@@ -92,12 +88,9 @@ class Session(ABC):
         snapshot = replace(self.snapshot, picture=moment.frame.picture, is_mirrored=moment.is_mirrored)
         if look := moment.sight.look:
             view, t = moment.table, moment.frame.t
-            self._layout = self.umpire.search.likeliest or (self._layout if view else None)
             if t - self._advised >= _ADVISES_EVERY_S:
                 self._advised = t
-                layout = self._layout and (
-                    replace(self._layout, to_table=np.linalg.inv(view.to_picture)) if view else self._layout
-                )
+                layout = moment.observation.layout_in_picture
                 advice = self._framing.watch(t, moment.frame.picture, look, layout)
                 # Between rounds, cards being gathered can look like a layout, and the names would jump about.
                 is_new = layout and (view or not self._has_followed)
@@ -105,7 +98,7 @@ class Session(ABC):
                     snapshot, advice=advice, seats=seats(layout) if layout and is_new else snapshot.seats
                 )
                 self._has_followed |= bool(view)
-            cards = as_followed(self.umpire) if view else as_read(look)
+            cards = as_followed(view) if view else as_read(look)
             jumpy = bool(view and t - view.blind < _JUMPY_S)
             snapshot = self._looked(moment, replace(snapshot, cards=cards, is_following=bool(view), is_jumpy=jumpy))
         self.snapshot = snapshot

@@ -7,10 +7,8 @@ from referee._arrays import Image
 from referee.coaching.framing import Advice
 from referee.coaching.hints import Corners, Hint, corners
 from referee.coaching.tutor import Progress
-from referee.judging.cards import Known
-from referee.judging.umpires import Umpire
-from referee.rules.cards import DECK, Player
-from referee.tracking.views import Shows
+from referee.judging.view import Lying, TableView
+from referee.rules.cards import Player
 from referee.vision.geometry import project
 from referee.vision.photos import named
 from referee.vision.watcher import Look
@@ -22,7 +20,7 @@ _SHOWS_S = 0.3
 class ShownCard:
     name: str  # as in `SeenCard`
     corners: Corners
-    known: Known | None = None  # set if it can be corrected
+    known: Lying | None = None  # set if it can be corrected
 
 
 @dataclass(frozen=True)
@@ -45,15 +43,10 @@ def as_read(look: Look) -> tuple[ShownCard, ...]:
     return tuple(ShownCard(named(reading).card, corners(reading.quad)) for reading in cards)
 
 
-def as_followed(umpire: Umpire) -> tuple[ShownCard, ...]:
+def as_followed(view: TableView) -> tuple[ShownCard, ...]:
     """With the names that the umpire goes by, corrections included."""
-    view, in_play, cards = umpire.view, umpire.cards_in_play(), []
-    for top in [place.top for place in view.places if place.top] if view else ():
-        assert view
-        if top.shows == Shows.NOTHING or view.t - top.seen > _SHOWS_S:
-            continue
-        known = next((card for card in in_play if card.top is top), None)
-        odds = known.odds if known else top.odds
-        name = "back" if top.shows == Shows.BACK else str(DECK[odds.argmax()]) if odds.max() > 0.5 else "?"
-        cards.append(ShownCard(name, corners(project(view.to_picture, top.quad)), known))
-    return tuple(cards)
+    return tuple(
+        ShownCard(lying.name, corners(project(view.to_picture, lying.track.quad)), lying if lying.card else None)
+        for lying in view.cards
+        if view.t - lying.track.seen <= _SHOWS_S
+    )

@@ -1,22 +1,24 @@
 """Finds where each game's piles lie, from the cards alone."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from itertools import combinations
-from statistics import median
+from itertools import combinations, combinations_with_replacement, pairwise
+from statistics import fmean, median
+from typing import NamedTuple
 
 import numpy as np
 
 from referee._arrays import Array, Quad
 from referee.rules.cards import Player
 from referee.tracking.plane import centred_on, facing_a, flatten, in_lines, lengthwise
-from referee.vision.geometry import project
+from referee.vision.geometry import centre_of, project
 
 _MOST_IN_ROW = 6
+_MOST_UNTIDY = 1.0
 APART = 1.8  # card widths between two centre piles, for when one is not there to measure
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Layout:
     to_table: Array  # from picture pixels to card widths, with the origin in the middle of the centre
     piles: Array  # where the centre piles lie, from A's left
@@ -24,70 +26,140 @@ class Layout:
     fresh_deal: bool = False  # nothing has been played or spat yet
     bare: tuple[int, ...] = ()  # the piles that were only assumed, since no card lay there
     rows: dict[Player, float] = field(default_factory=dict)  # the y of each row of stockpiles
+    serial: int = 0  # rises whenever the table is found anew, and positions on it change their meaning
 
-    def has_rows_of(self, other: "Layout") -> bool:
-        """Do the rows run along the same lines? Where they seem to end depends on what the hands hide."""
-        ends = np.array([(x, y) for y in self.rows.values() for x in (-2, 2)])
-        found = project(other.to_table @ np.linalg.inv(self.to_table), ends)[:, 1]
-        return bool(np.abs(found - np.repeat(list(other.rows.values()), 2)).max() < 0.6)
+    def agrees_with(self, other: "Layout") -> bool:
+        """Do rows run along the same lines, or piles lie in the same places? Where a row ends depends on the hands."""
+        change = other.to_table @ np.linalg.inv(self.to_table)
+        if self.rows:
+            ends = np.array([(x, y) for y in self.rows.values() for x in (-2, 2)])
+            return bool(np.abs(project(change, ends)[:, 1] - np.repeat(list(other.rows.values()), 2)).max() < 0.6)
+        return self.piles.shape == other.piles.shape and bool(
+            np.abs(project(change, self.piles) - other.piles).max() < 0.7
+        )
 
-    def agrees_with(self, other: "Layout", within: float) -> bool:
-        if self.piles.shape != other.piles.shape:
-            return False
-        ours, theirs = (np.array([*one.piles, *((0, y) for y in one.rows.values())]) for one in (self, other))
-        return bool(np.abs(project(other.to_table @ np.linalg.inv(self.to_table), ours) - theirs).max() < within)
+    def is_in_centre(self, at: complex) -> bool:
+        """Nearer to the line of the centre piles than to a row or a side pile."""
+        if self.rows:
+            return self.rows[Player.B] / 2 < at.imag < self.rows[Player.A] / 2 and abs(at.real) < 3.2
+        return abs(at.imag) < 1.1 and self.piles[:2, 0].mean() < at.real < self.piles[2:, 0].mean()
+
+    def has_a_place_for(self, at: complex) -> bool:
+        in_row = any(abs(at.imag - y) < 0.9 and abs(at.real) < 5 for y in self.rows.values())
+        return in_row or any(abs(at - complex(x, y)) < 1.1 for x, y in self.piles.tolist())
 
 
 Finding = Callable[[list[Quad], list[Quad], Array | None], Layout | None]
 
 
 def spit_layout(faces: list[Quad], backs: list[Quad], seats: Array | None = None) -> Layout | None:
-    """Two rows facing each other, with the centre piles or room for them."""
+    """Two rows facing each other, with the centre piles or room for them. Every way to part the cards is scored."""
     if len(faces) < 3 or len(faces) + len(backs) < 4 or (flat := flatten(faces + backs)) is None:
         return None
-    lie, best = lengthwise(faces + backs, flat), None
-    for angle in np.angle(lie) / 2 + np.radians(np.arange(-32, 33, 4)):
-        turned = facing_a(flat, angle, seats)
-        centres = _centres(faces + backs, turned)
-        if fit := _three_lines(centres[: len(faces)], centres[len(faces) :], turned):
-            # Players lay cards lengthwise towards themselves, which settles it when few are left.
-            cost = fit[0] - (lie * np.exp(-2j * angle)).real
-            if best is None or cost < best[0]:
-                best = cost, fit[1]
-    return best[1] if best and best[0] < 0.3 else None
+    cards = [
+        _Card(complex(*at), lengthwise([quad], flat)) for at, quad in zip(_centres(faces, flat), faces, strict=True)
+    ]
+    hidden = [_Card(complex(*centre_of(project(flat, quad))), lengthwise([quad], flat)) for quad in backs]
+    fits = []
+    for angle in np.angle(lengthwise(faces + backs, flat)) / 2 + np.radians(np.arange(-48, 49, 6)):
+        turn = complex(np.exp(1j * (np.pi / 2 - angle)))
+        face_down = [card.turned(turn) for card in hidden]
+        for lines in _partings([card.turned(turn) for card in cards], face_down):
+            if (cost := _untidiness(*lines, face_down)) is not None:
+                fits.append((cost, float(angle), lines, turn))
+    if not fits or (best := min(fits, key=lambda fit: fit[0]))[0] > _MOST_UNTIDY:
+        return None
+    turned = facing_a(flat, best[1], seats)
+    to_seats = turned @ np.linalg.inv(flat)
+    far, centre, near = (
+        project(to_seats, np.array([_xy(card.at / best[3]) for card in line])) if line else np.zeros((0, 2))
+        for line in best[2]
+    )
+    return _laid_out(turned, centre, *sorted((far, near), key=lambda row: row[:, 1].mean()))
 
 
-def _three_lines(faces: Array, backs: Array, turned: Array) -> tuple[float, Layout] | None:
-    """How untidily the cards lie in lines along x, and the layout that those lines make."""
-    middle = faces[:, 0].mean()
-    # A row may show only backs for a moment; backs further out, or between the rows, are reserves.
-    beyond = (backs[:, 1] < faces[:, 1].min() - 1.5) | (backs[:, 1] > faces[:, 1].max() + 1.5)
-    for cards in (faces, np.concatenate([faces, backs[beyond & (np.abs(backs[:, 0] - middle) < 3.2)]])):
-        lines = in_lines(cards)
-        levels = [median(line[:, 1].tolist()) for line in lines]
-        far, near = lines[0], lines[-1]
-        short, full = sorted((far, near), key=len)
-        bare: tuple[int, ...] = ()
-        if len(lines) == 3 and len(lines[1]) == 2 and min(np.diff(levels)) > 1.25:
-            piles = lines[1][np.argsort(lines[1][:, 0])]
-        elif len(lines) == 3 and len(lines[1]) == 1 and min(np.diff(levels)) > 1.25:
-            bare = (int(lines[1][0, 0] < full[:, 0].mean()),)
-            piles = lines[1] + np.array([(bare[0] - 1, 0), (bare[0], 0)]) * APART
-        elif len(lines) == 2 and (len(short) >= 3 or len(full) >= 4) and 2.9 < levels[1] - levels[0] < 9:
-            bare = (0, 1)
-            piles = np.array([(full[:, 0].mean() + side * APART / 2, np.mean(levels)) for side in (-1, 1)])
+class _Card(NamedTuple):
+    at: complex
+    lie: complex  # twice the angle at which it lies
+
+    def turned(self, turn: complex) -> "_Card":
+        return _Card(self.at * turn, self.lie * turn * turn)
+
+
+def _partings(faces: list[_Card], backs: list[_Card]) -> Iterator[tuple[list[_Card], list[_Card], list[_Card]]]:
+    """Each way to part the cards into a row, the centre and a row."""
+    faces = sorted(faces, key=lambda card: card.at.imag)
+    middle = median(card.at.real for card in faces)
+    faces = [card for card in faces if abs(card.at.real - middle) < 6]
+    # A row may show only backs for a moment. Backs further along, or between the rows, are reserves.
+    backs = [card for card in backs if abs(card.at.real - middle) < 3.2]
+    before = [card for card in backs if card.at.imag < faces[0].at.imag - 1.5]
+    beyond = [card for card in backs if card.at.imag > faces[-1].at.imag + 1.5]
+    cuts = [0, *(n for n in range(1, len(faces)) if faces[n].at.imag - faces[n - 1].at.imag > 0.6), len(faces)]
+    for first, second in combinations_with_replacement(cuts, 2):
+        far, near = faces[:first] or before, faces[second:] or beyond
+        if 0 < len(far) <= _MOST_IN_ROW and 0 < len(near) <= _MOST_IN_ROW and second - first <= 4:
+            yield far, faces[first:second], near
+
+
+def _untidiness(far: list[_Card], centre: list[_Card], near: list[_Card], backs: list[_Card]) -> float | None:
+    """None if no table of Spit looks like that."""
+    low, high = (fmean(card.at.imag for card in row) for row in (far, near))
+    short, full = sorted(
+        len({*row, *(back for back in backs if abs(back.at.imag - level) < 0.6)})
+        for row, level in ((far, low), (near, high))
+    )
+    piles = _in_piles([card.at for card in centre])
+    if not 2.6 < high - low < 9 or len(piles) > 2 or (not piles and (high - low < 2.9 or (short < 3 and full < 4))):
+        return None
+    if any(min(at.imag - low, high - at.imag) < 1.15 for at in piles):
+        return None
+    costs = []
+    for row, level in ((far, low), (near, high)):
+        along = sorted(card.at.real for card in row)
+        if any(right - left < 0.6 for left, right in pairwise(along)):
+            return None
+        # Players lay cards lengthwise towards themselves, which settles it when few are left.
+        costs += [((card.at.imag - level) / 0.5) ** 2 + 1 + card.lie.real for card in row]
+    apart = abs(fmean(card.at.real for card in far) - fmean(card.at.real for card in near))
+    costs += [((at.imag - (low + high) / 2) / 0.8) ** 2 for at in piles]
+    middle = fmean(card.at.real for card in (*far, *near))
+    astray = max([apart - 4.5, *(abs(at.real - middle) - 3.5 for at in piles), 0])
+    # While a row is dealt, its first faces could pass for centre piles, but for the backs that lie beside them.
+    beside = sum(any(abs(back.at - at) < 1.7 and abs((back.at - at).imag) < 0.7 for at in piles) for back in backs)
+    return fmean(costs) + astray + 0.2 * (len(piles) == 1) + 0.35 * beside
+
+
+def _in_piles(centre: list[complex]) -> list[complex]:
+    """Several cards of a sprawling pile may show at once."""
+    piles: list[complex] = []
+    for at in sorted(centre, key=lambda at: at.real):
+        if piles and at.real - piles[-1].real < 0.85:
+            piles[-1] = (piles[-1] + at) / 2
         else:
-            continue
-        origin = piles.mean(axis=0)
-        crowded = any(len(row) > _MOST_IN_ROW or np.any(np.diff(np.sort(row[:, 0])) < 0.6) for row in (far, near))
-        astray = any(np.abs(row[:, 0] - origin[0]).max() > 5 for row in (far, near))
-        if crowded or astray or not 0.85 < piles[1, 0] - piles[0, 0] < 4.5:
-            continue
-        untidiness = float(np.mean(np.concatenate([np.abs(line[:, 1] - line[:, 1].mean()) for line in lines])))
-        rows = {Player.A: levels[-1] - origin[1], Player.B: levels[0] - origin[1]}
-        layout = Layout(centred_on(origin) @ turned, piles - origin, len(cards), len(bare) == 2, bare, rows)
-        return 3 * untidiness + 0.2 * (len(bare) == 1), layout
-    return None
+            piles.append(at)
+    return piles
+
+
+def _laid_out(turned: Array, centre: Array, far: Array, near: Array) -> Layout:
+    middle = max(far, near, key=len)[:, 0].mean()
+    levels = {Player.A: float(near[:, 1].mean()), Player.B: float(far[:, 1].mean())}
+    piles = np.array([_xy(at) for at in _in_piles([complex(x, y) for x, y in centre.tolist()])])
+    bare: tuple[int, ...] = ()
+    if len(piles) == 0:
+        bare, piles = (0, 1), np.array([(middle + side * APART / 2, fmean(levels.values())) for side in (-1, 1)])
+    elif len(piles) == 1:
+        bare = (int(piles[0, 0] < middle),)
+        piles = piles + np.array([(bare[0] - 1, 0), (bare[0], 0)]) * APART
+    origin = piles.mean(axis=0)
+    rows = {player: level - float(origin[1]) for player, level in levels.items()}
+    return Layout(
+        centred_on(origin) @ turned, piles - origin, len(far) + len(centre) + len(near), len(bare) == 2, bare, rows
+    )
+
+
+def _xy(at: complex) -> tuple[float, float]:
+    return at.real, at.imag
 
 
 def speed_layout(faces: list[Quad], backs: list[Quad], seats: Array | None = None) -> Layout | None:
@@ -108,7 +180,7 @@ def speed_layout(faces: list[Quad], backs: list[Quad], seats: Array | None = Non
                 (side * (half + APART), 0) if at is None else at for side, at in zip((-1, 1), sides, strict=True)
             )
             piles = np.array([left, (-half, 0), (half, 0), right], np.float64)
-            return Layout(centred_on(origin) @ turned, piles, len(centres), not faces)
+            return Layout(centred_on(origin) @ turned, piles, len(centres), not faces, () if faces else (1, 2))
     return None
 
 

@@ -1,163 +1,152 @@
-"""Keeps one layout's places up to date from what vision sees."""
+"""The tracking stage: what vision found in one frame goes in, and an `Observation` comes out."""
 
 import math
+from collections import deque
+from dataclasses import replace
 
 import numpy as np
 
-from referee._arrays import Array
-from referee.rules.cards import Player
-from referee.tracking.arms import Arms
-from referee.tracking.layout import Layout
-from referee.tracking.moved import new_viewpoint, nudge, same_cards
-from referee.tracking.places import Glimpse, Place
-from referee.tracking.views import NEVER, Shows, TableView, Top
-from referee.vision.coding import Kind
-from referee.vision.geometry import centre_of, project, width
+from referee._arrays import Array, Image
+from referee.rules.cards import SIDE, Player
+from referee.slap.strikes import MotionMeter
+from referee.tracking.cards import SHOWS, CardTracks, Detection, Trace
+from referee.tracking.hands import Arms
+from referee.tracking.layout import Finding, Layout
+from referee.tracking.observations import NEVER, STILL_THERE, Hand, Observation, Shows, Track
+from referee.tracking.seating import Seating
+from referee.tracking.steadying import NUDGE, camera_move
+from referee.vision.geometry import project, share_covered, width
+from referee.vision.networks import Reading
 from referee.vision.watcher import Look, Sight
 
-_SHOWS = {Kind.FACE: Shows.FACE, Kind.BACK: Shows.BACK, Kind.TABLE: Shows.NOTHING}
-_LOST_AFTER_S = 3.0
 _GAP_S = 0.4  # a card can be played between two looks this far apart
-_LONG_GAP_S = 1.5
-_RECOVERS_S = 0.6
-_ROW_PROBES = np.linspace(-2.7, 2.7, 7)
-_ROW_REACH = 3.3  # a face-down pile further along than this is a reserve
+_ROW_PROBES = np.linspace(-2.7, 2.7, 7).tolist()
+_HAND_S = (0.4, 0.15)  # the hand that brings a card is near it from this long before it shows until this long after
 
 
 class Tracker:
-    def __init__(self, layout: Layout, t: float, *, grows: bool = False) -> None:
-        """If it `grows`, a face laid beside the piles starts a new one."""
-        self._grows = grows
-        self.layout = layout
-        self.to_table = layout.to_table
-        self._recognised = t  # when the table last looked like this layout
-        self._looked, self._blind = t, NEVER
-        self._before_gap: list[Top | None] | None = None
-        self._changed_unseen = False
-        self._centre = [Place(at) for at in layout.piles]
-        self._rows: dict[Player, list[Place]] = {player: [] for player in layout.rows}
-        self._probed = {player: dict.fromkeys(_ROW_PROBES.tolist(), NEVER) for player in layout.rows}
+    def __init__(self, find: Finding) -> None:
+        self.seating = Seating(find)
+        self._cards, self._meter = CardTracks(), MotionMeter()
+        self._to_steady = np.eye(3)  # from the picture to the picture as it was before the camera moved
+        self._detections: dict[int, Detection] = {}
+        self._arms: deque[tuple[float, Arms]] = deque(maxlen=10)
+        self._mask: tuple[Image, Array] | None = None
+        self._brought: dict[int, tuple[float, float]] = {}
+        self._probed = {player: [NEVER] * len(_ROW_PROBES) for player in Player}
+        self._looked: float | None = None
+        self._blind, self._serial = NEVER, 0
 
-    def follow(self, sight: Sight, look: Look) -> TableView:
-        arms, glimpses = self._glimpses(sight, look)
-        if self._finds_camera_moved(sight.t, look, glimpses):
-            arms, glimpses = self._glimpses(sight, look)
-        self._mind_the_gap(sight.t)
-        found: dict[Place, list[Glimpse]] = {}
-        for glimpse in glimpses:
-            if place := self._place_of(glimpse):
-                found.setdefault(place, []).append(glimpse)
-        for place in self._places():
-            for player, over, around in arms.felt(place.at):
-                place.feel(player, sight.t, over, around)
-            choices = found.get(place, [])
-            place.observe(max(choices, key=lambda g: (g.shows != Shows.NOTHING, g.clear), default=None), sight.t)
-        for player, y in self.layout.rows.items():
-            self._probed[player] |= {x: sight.t for x in self._probed[player] if arms.over(np.array([x, y])) <= 0.3}
-        self._make_room()
-        cards = sum(g.shows != Shows.NOTHING for g in glimpses)
-        if sum(any(g.shows != Shows.NOTHING for g in choices) for choices in found.values()) >= max(2, cards * 0.4):
-            self._recognised = sight.t
-        return TableView(
-            sight.t,
-            tuple(place.view() for place in self._centre),
-            np.linalg.inv(self.to_table),
-            {player: tuple(place.view() for place in row) for player, row in self._rows.items()},
-            {player: min(probes.values()) for player, probes in self._probed.items()},
-            self._blind,
+    def track(self, sight: Sight, motion_since: float | None = None) -> Observation:
+        """The forearms' motion is measured only from `motion_since`, when the judge has a use for it."""
+        changed = self._look(sight, sight.look) if sight.look else None
+        layout = self.seating.layout
+        observation = Observation(
+            sight.t, layout, None if changed is None else (), knocks=sight.knocks, deaf=sight.deaf
+        )
+        if layout is None:
+            return observation
+        to_table = layout.to_table @ self._to_steady
+        from_window = to_table @ sight.window.to_picture
+        if layout.rows and sight.picture is not None:
+            self._meter.keep(sight.t, sight.picture, from_window, layout.piles)
+        movements = () if motion_since is None else self._meter.measure(motion_since)
+        if changed is None or sight.look is None:
+            return replace(observation, movements=movements)
+        if layout.serial != self._serial:
+            self._serial, changed = layout.serial, self._cards.traces
+            self._arms.clear()
+        hands = self._hands(sight.t, sight.look.arms, from_window, layout)
+        tracks = self._placed(changed, layout, sight.t)
+        return replace(
+            observation,
+            tracks=tracks,
+            hands=hands,
+            to_picture=np.linalg.inv(to_table),
+            blind=self._blind,
+            movements=movements,
         )
 
-    @property
-    def is_recovering(self) -> bool:
-        """After a long gap: it is not yet known whether the table is as it was left."""
-        return self._before_gap is not None
+    def _look(self, sight: Sight, look: Look) -> list[Trace]:
+        t, to_mask = sight.t, np.diag([0.25, 0.25, 1]) @ sight.window.from_picture
+        found = self._detect(look, to_mask)
+        faces = [one for one in found if one.shows == Shows.FACE and one.is_free]
+        known = [trace for trace in self._cards.lying if trace.shows == Shows.FACE and trace.let_go]
+        if move := camera_move(faces, known):
+            self._to_steady, self._detections = move[0] @ self._to_steady, {}
+            self._blind = t if move[1] >= NUDGE else self._blind
+            found = self._detect(look, to_mask)
+        is_blind = all(one.shows == Shows.NOTHING for one in found) and len(known) > 1
+        was_blind = self._looked is not None and t - self._looked > _GAP_S
+        self._looked, self._blind = t, t if is_blind or was_blind else self._blind
+        changed = self._cards.follow([] if is_blind and len(known) > 4 else self._of_card_size(found), t)
+        steady_to_mask = to_mask @ np.linalg.inv(self._to_steady)
+        unseen = [trace for trace in self._cards.traces if trace.gone == STILL_THERE and trace.seen < t]
+        hidden = [
+            self._blind == t or share_covered(look.arms, project(steady_to_mask, trace.quad)) > 0.1 for trace in unseen
+        ]
+        changed += self._cards.expire(zip(unseen, hidden, strict=True), t)
+        self.seating.update(self._cards.lying, self._to_steady, t)
+        return changed
 
-    def _mind_the_gap(self, t: float) -> None:
-        gap, self._looked = t - self._looked, t
-        if gap > _GAP_S:
-            self._blind = self._recognised = t
-            for place in self._places():
-                place.was_out_of_sight(t - 0.01)
-        if gap > _LONG_GAP_S and self._before_gap is None:
-            self._before_gap = [place.top for place in self._centre]
-        elif self._before_gap is not None and t > self._blind + _RECOVERS_S:
-            pairs = zip(self._before_gap, (place.top for place in self._centre), strict=False)
-            self._changed_unseen = any(old and new and float(old.odds @ new.odds) < 0.1 for old, new in pairs)
-            self._before_gap = None
+    def _detect(self, look: Look, to_mask: Array) -> list[Detection]:
+        """Vision gives the same reading again while a card's pixels stay as they were."""
 
-    @property
-    def piles(self) -> list[Array]:
-        return [place.at for place in self._centre]
+        def placed(reading: Reading) -> Detection:
+            under_arm = share_covered(look.arms, project(to_mask, reading.quad))
+            return Detection(reading, project(self._to_steady, reading.quad), under_arm)
 
-    def _make_room(self) -> None:
-        """A lone spitter may aim for the middle of the table. The empty place is then beside that pile."""
-        if self.layout.rows:
-            for side, (bare, pile) in zip((-1, 1), (self._centre, self._centre[::-1]), strict=True):
-                if pile.top and not bare.top and abs(bare.at[0] - pile.at[0]) < 1.4:
-                    bare.at = pile.at + np.array([1.4 * side, 0])
+        readings = [reading for reading in look.readings if reading.kind in SHOWS and not reading.is_ambiguous]
+        kept = {key: one for key, one in self._detections.items() if one.is_free}
+        self._detections = {id(reading): kept.get(id(reading)) or placed(reading) for reading in readings}
+        return [one for one in self._detections.values() if one.shows != Shows.NOTHING or one.is_whole]
 
-    def is_lost(self, t: float) -> bool:
-        """The cards no longer fit the layout, or a centre pile or two stockpiles have vanished with no hand on them."""
-        slots = sorted(place.accounted_for(t) for row in self._rows.values() for place in row)
-        return self._changed_unseen or (
-            t - min([self._recognised, *(pile.accounted_for(t) for pile in self._centre), *slots[1:]]) > _LOST_AFTER_S
-        )
+    def _of_card_size(self, found: list[Detection]) -> list[Detection]:
+        """A card that is held up to the camera is not on the table."""
+        layout = self.seating.layout
+        if layout is None or not found:
+            return found
+        quads = project(layout.to_table, np.concatenate([one.quad for one in found])).reshape(-1, 4, 2)
+        sized = [one for one, quad in zip(found, quads, strict=True) if 0.7 < width(quad) < 1.4]
+        return sized if 2 * len(sized) >= len(found) else found  # or it is the layout that is wrong
 
-    def _places(self) -> list[Place]:
-        return [*self._centre, *(place for row in self._rows.values() for place in row)]
+    def _hands(self, t: float, mask: Image, from_window: Array, layout: Layout) -> dict[Player, Hand]:
+        is_same = self._arms and self._mask and self._mask[0] is mask and np.array_equal(self._mask[1], from_window)
+        arms = self._arms[-1][1] if is_same else Arms(mask, from_window)
+        self._arms.append((t, arms))
+        self._mask = mask, from_window
+        for player, y in layout.rows.items():
+            probes = zip(_ROW_PROBES, self._probed[player], strict=True)
+            self._probed[player] = [t if arms.over(complex(x, y)) <= 0.3 else seen for x, seen in probes]
+        piles = [complex(x, y) for x, y in layout.piles.tolist()]
+        return {p: Hand(tuple(arms.over(at, p) for at in piles), min(self._probed[p])) for p in Player}
 
-    def _glimpses(self, sight: Sight, look: Look) -> tuple[Arms, list[Glimpse]]:
-        arms = Arms(sight, look, self.to_table)
-        glimpses = []
-        for reading in look.readings:
-            quad = project(self.to_table, reading.quad)
-            if reading.kind in _SHOWS and 0.7 < width(quad) < 1.4 and not reading.is_ambiguous:
-                under_arm, bare = arms.over(centre_of(quad)), reading.kind == Kind.TABLE
-                if not bare or under_arm < 0.25:
-                    glimpses.append(
-                        Glimpse(_SHOWS[reading.kind], quad, reading.logits, 1 if bare else reading.clear, under_arm)
-                    )
-        return arms, glimpses
+    def _placed(self, traces: list[Trace], layout: Layout, t: float) -> tuple[Track, ...]:
+        if not traces:
+            return ()
+        quads = project(layout.to_table, np.concatenate([trace.quad for trace in traces])).reshape(-1, 4, 2)
+        if len(self._brought) > 200:
+            self._brought = {trace.id: self._brought.get(trace.id, (0, 0)) for trace in self._cards.traces}
+        for trace in traces:
+            if trace.shows == Shows.FACE and t - trace.since <= _HAND_S[1]:
+                self._brought[trace.id] = self._hands_at(trace, layout)
+        return tuple(
+            Track(
+                one.id, one.shows, quad, one.odds, one.since, one.seen, one.on_top, one.gone, one.weight, one.let_go,
+                one.back_in_view, self._brought.get(one.id, (0, 0)),
+            )
+            for one, quad in zip(traces, quads, strict=True)
+        )  # fmt: skip
 
-    def _finds_camera_moved(self, t: float, look: Look, glimpses: list[Glimpse]) -> bool:
-        tops = [p.top for p in self._places() if p.top and p.top.shows == Shows.FACE and p.top.let_go]
-        now, before = same_cards([g for g in glimpses if g.shows == Shows.FACE and g.let_go], tops)
-        if (move := nudge(now, before)) is not None:
-            self.to_table = move @ self.to_table
-            return True
-        if (to_table := new_viewpoint(look, now, before, tops)) is not None:
-            self.to_table, self._blind = to_table, t
-        return to_table is not None
-
-    def _place_of(self, glimpse: Glimpse) -> Place | None:
-        if glimpse.shows == Shows.NOTHING:
-            place = min(self._places(), key=lambda p: math.dist(p.at, glimpse.at))
-            return place if place.top and math.dist(place.at, glimpse.at) < 0.4 else None
-        return self._in_spit(glimpse) if self.layout.rows else self._among_piles(glimpse)
-
-    def _among_piles(self, glimpse: Glimpse) -> Place | None:
-        place = min(self._centre, key=lambda p: math.dist(p.at, glimpse.at))
-        across, along = np.abs(place.at - glimpse.at).tolist()
-        if across < 0.8 and along < 1.1:
-            return place
-        if self._grows and glimpse.shows == Shows.FACE and glimpse.let_go and (np.abs(glimpse.at) < (4.5, 3.2)).all():
-            self._centre.append(Place(glimpse.at))
-            return self._centre[-1]
-        return None
-
-    def _in_spit(self, glimpse: Glimpse) -> Place | None:
-        x, y = glimpse.at
-        player = Player.A if y > 0 else Player.B
-        level = self.layout.rows[player]
-        if abs(y) < abs(level) / 2:
-            place = min(self._centre, key=lambda pile: abs(pile.at[0] - x))
-            return place if glimpse.shows == Shows.FACE and abs(place.at[0] - x) < (1 if place.top else 1.5) else None
-        row = self._rows[player]
-        nearest = min(row, key=lambda p: abs(p.at[0] - x), default=None)
-        if nearest and abs(nearest.at[0] - x) < 0.65:
-            return nearest if abs(nearest.at[1] - y) < 1.2 else None
-        face = glimpse.shows == Shows.FACE
-        if glimpse.let_go and abs(y - level) < (1 if face else 0.5) and abs(x) < (5 if face else _ROW_REACH):
-            row.append(Place(glimpse.at))
-            return row[-1]
-        return None
+    def _hands_at(self, trace: Trace, layout: Layout) -> tuple[float, float]:
+        """From whose arm was about as it came, and from the way that it slid in."""
+        ends = np.array([(at.real, at.imag) for at in (trace.came_from, trace.at)])
+        start, at = (complex(x, y) for x, y in project(layout.to_table, ends).tolist())
+        near = dict.fromkeys(Player, 0.0)
+        for t, arms in self._arms:
+            if t > trace.since - _HAND_S[0]:
+                for player in Player:
+                    felt = max(arms.around(at, player), arms.around(at + 0.8j * SIDE[player], player) / 2)
+                    near[player] += felt * math.exp(-abs(t - trace.since) / 0.15)
+        slid = min(max((start - at).imag * 1.2, -0.5), 0.5)
+        return near[Player.A] * math.exp(slid) + max(slid, 0) / 5, near[Player.B] * math.exp(-slid) - min(slid, 0) / 5

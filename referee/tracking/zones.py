@@ -19,6 +19,13 @@ class Zones:
     rows: Mapping[Player, tuple[float, float]]
     piles: Mapping[Pile, tuple[float, float]]
 
+    def moved(self, homography: Array) -> "Zones":
+        def move(at: tuple[float, float]) -> tuple[float, float]:
+            x, y = project(homography, np.array([at]))[0].tolist()
+            return x, y
+
+        return Zones({p: move(at) for p, at in self.rows.items()}, {p: move(at) for p, at in self.piles.items()})
+
     def layout(self, find: Finding, faces: list[Quad], backs: list[Quad]) -> Layout | None:
         """Stands in for `find`. The cards give only the table's plane, so strays do no harm."""
         if len(faces) + len(backs) < 2 or (flat := flatten(faces + backs)) is None:
@@ -34,7 +41,7 @@ class Zones:
         cards = len(faces) + len(backs)
         if find is speed_layout:
             line = np.array([piles[0] - (APART, 0), *piles, piles[1] + (APART, 0)])
-            return Layout(to_table, line, cards, len(bare) == 2)
+            return Layout(to_table, line, cards, len(bare) == 2, tuple(n + 1 for n in bare))
         rows = {player: float(project(to_table, np.array([at]))[0, 1]) for player, at in self.rows.items()}
         stocked = all(any(abs(at[1] - y) < 1 for at in centres) for y in rows.values())
         if not stocked or min(rows[Player.A], -rows[Player.B]) < 1:

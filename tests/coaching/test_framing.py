@@ -10,18 +10,16 @@ from datasets.play.players import play_round
 from referee import Game
 from referee.capture.frames import Frame
 from referee.coaching.framing import advise
+from referee.pipeline import Observer
 from referee.tracking.layout import spit_layout
-from referee.tracking.search import LayoutSearch
-from referee.vision.watcher import Watcher
 from tests.media import demo_frames
 
 
 def advice(picture):
-    watcher, search = Watcher(), LayoutSearch(spit_layout)
+    observer = Observer(spit_layout)
     for t in np.arange(0, 0.5, 0.07):
-        sight = watcher.see(Frame(t, np.ascontiguousarray(picture)))
-        search.look(sight, sight.look)
-    return advise(Game.SPIT, picture, sight.look, search.likeliest).headline
+        moment = observer.observe(Frame(t, np.ascontiguousarray(picture)), None)
+    return advise(Game.SPIT, picture, moment.sight.look, moment.observation.layout_in_picture).headline
 
 
 def deal(**shot):

@@ -11,20 +11,20 @@ from referee.capture.frames import Frame
 from referee.coaching.hints import Mark, hints
 from referee.coaching.lessons import Step, lessons
 from referee.coaching.tutor import Tutor
-from referee.judging.umpires import umpire_for
 from referee.pipeline import Moment
-from tests.judging.paper_camera import BLANK, MIDDLE, PX_PER_CM, first_with, sights
+from tests.judging.paper_camera import BLANK, MIDDLE, PX_PER_CM, PaperUmpire, first_with, sights
 
 CLEAN = Habits(fouls=0, races=0, pauses=0)
 
 
 def taught(script, rules, start=0):
-    umpire, tutor = umpire_for(rules), Tutor(rules)
+    umpire, tutor = PaperUmpire(rules), Tutor(rules)
     for sight in sights(script, start):
         calls = tuple(umpire.judge(sight))
         if sight.look:
             yield tutor.watch(
-                Moment(Frame(sight.t, BLANK), sight, sight.t, False, umpire.view, calls), umpire.openings()
+                Moment(Frame(sight.t, BLANK), sight, umpire.observation, False, sight.t, umpire.view, calls),
+                umpire.openings(),
             )
 
 
@@ -66,7 +66,7 @@ def test_the_other_games_have_their_own_lessons_and_hints(game):
 
 @pytest.mark.parametrize("rules", [Rules(), Rules(alternating_colours=True, ace_low=True, stockpiles=4)])
 def test_every_arrow_is_a_legal_play_and_most_plays_had_theirs(rules):
-    script, umpire, shown, kinds = play_match(5, CLEAN, rules, rounds=1), umpire_for(rules), set(), set()
+    script, umpire, shown, kinds = play_match(5, CLEAN, rules, rounds=1), PaperUmpire(rules), set(), set()
 
     def lying_at(corners, t):
         x, y = (np.mean(corners, axis=0) - MIDDLE) / PX_PER_CM

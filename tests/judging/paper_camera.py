@@ -14,6 +14,7 @@ from datasets.play.script import HANDS, SIDE
 from referee import Rules
 from referee.judging.umpires import umpire_for
 from referee.rules.cards import DECK, RANKS
+from referee.tracking.tracker import Tracker
 from referee.vision import coding
 from referee.vision.coding import Kind
 from referee.vision.geometry import share_covered
@@ -27,8 +28,23 @@ WINDOW = Window((192, 144), 1)
 BLANK = np.zeros((288, 384, 3), np.uint8)
 
 
+class PaperUmpire:
+    """Tracking and an umpire together, so that it can be given sights."""
+
+    def __init__(self, rules, cards=None):
+        self.umpire = umpire_for(rules, cards)
+        self._tracker = Tracker(self.umpire.find)
+
+    def judge(self, sight):
+        self.observation = self._tracker.track(sight, self.umpire.motion_since)
+        return self.umpire.judge(self.observation)
+
+    def __getattr__(self, name):
+        return getattr(self.umpire, name)
+
+
 def referee(script, rules=None, cards=None, **camera):
-    umpire = umpire_for(rules or Rules(), cards)
+    umpire = PaperUmpire(rules or Rules(), cards)
     return [call.to_dict() for sight in sights(script, **camera) for call in umpire.judge(sight)]
 
 

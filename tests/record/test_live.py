@@ -19,9 +19,9 @@ from referee import (
     Rules,
     Undo,
 )
-from referee.judging.umpires import umpire_for
 from referee.record.shelf import Shelf
 from referee.rules.cards import DECK, Pile, Player
+from tests.judging.paper_camera import PaperUmpire
 from tests.record.paper_match import between, first, other_game, show, time_of, two_rounds
 
 A, B = Player
@@ -38,7 +38,7 @@ def test_without_corrections_the_saved_match_is_what_the_umpire_called(monkeypat
     _, seen, setup = game(name)
     show(monkeypatch.setattr, seen)
     announced = list(LiveMatch(VIDEO, **setup))
-    umpire = umpire_for(*setup.values())
+    umpire = PaperUmpire(*setup.values())
     assert [call.event for call in announced] == [event for sight in seen for event in umpire.judge(sight)]
     assert list(store.match(1).state().calls) == announced
     assert not any(call.is_changed for call in announced)

@@ -13,17 +13,16 @@ from referee import Rules
 from referee.capture.feed import Feed
 from referee.capture.frames import SAMPLE_RATE, Frame, Sound
 from referee.capture.microphone import listening
-from referee.judging.umpires import umpire_for
 from referee.session.tap import Tap
 from referee.vision.watcher import Watcher
-from tests.judging.paper_camera import first_with, sights
+from tests.judging.paper_camera import PaperUmpire, first_with, sights
 from tests.media import bare_table
 
 BLAMES = ("illegal", "foul")
 
 
 def judged(seen):
-    umpire = umpire_for(Rules())
+    umpire = PaperUmpire(Rules())
     return [call.to_dict() for sight in seen for call in umpire.judge(sight)]
 
 

@@ -1,10 +1,10 @@
 import cv2
 import numpy as np
 import pytest
+from referee.tracking.search import LayoutSearch
 
 from datasets.render.stage import Pose
 from referee.tracking.layout import speed_layout, spit_layout
-from referee.tracking.search import LayoutSearch
 from referee.vision import coding
 from referee.vision.networks import Reading
 from referee.vision.watcher import Look, Sight

@@ -25,8 +25,8 @@ from mobile.app.widgets.picture import TablePicture
 from mobile.app.widgets.status import StatusBar
 from mobile.app.widgets.text import Text
 from mobile.status import while_playing
-from referee.judging.cards import Known
 from referee.judging.events import EventType, Notice
+from referee.judging.view import Lying
 from referee.match.state import Call
 from referee.rules.cards import Card, Player
 from referee.rules.house import Game
@@ -189,12 +189,12 @@ class Live(Page):
             self.app.show(ReplayPage(self.app, self.case, call.number, self))
 
     def _tapped(self, card: ShownCard) -> None:
-        if known := card.known:
+        if (known := card.known) and known.card:
             self.app.open_sheet(CardPicker(self.app, known.card, lambda right: self._rename(known, right)))
         else:
             self.app.toast("A card can be corrected once the round has begun.", "info")
 
-    def _rename(self, known: Known, card: Card) -> None:
+    def _rename(self, known: Lying, card: Card) -> None:
         self._is_stale = self.app.attempt(lambda: self.session.rename(known, card))
 
     def _toggle_pause(self) -> None:

@@ -1,92 +1,132 @@
 """Waits in silence while the cards are dealt, then holds the layout to each player's count."""
 
-from collections.abc import Callable
+from copy import copy
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
+from referee.judging.cards import Known
 from referee.judging.events import Event, EventType, Notice, breach, holdings, notice
+from referee.judging.spit.rows import SAME_SLOT
 from referee.judging.spit.score import Score
+from referee.judging.spit.table import Row, Slot, SpitTable
+from referee.judging.tracks import Tracks
 from referee.rules.cards import Player
 from referee.rules.house import Rules
 from referee.rules.spit.deals import Deal, check_deal
-from referee.tracking.views import NEVER, Shows, TableView
+from referee.tracking.layout import Layout
+from referee.tracking.observations import Observation, Shows, Track
 
 _READY_S = 0.3
-_REMIND_S = 3.0  # hands off a wrong layout for this long: they think that it is done
+_REMIND_S = 3.0  # a wrong layout is left alone for this long: they think that it is done
+_SECOND_LOOK_S = 1.2  # the hands go to the centre to spit, which uncovers any stockpile that they were hiding
+
+
+def row_of(tracks: Tracks, layout: Layout, player: Player, t: float) -> list[Track]:
+    """The face that lay on top of each of that player's stockpiles at that time."""
+    level, row = layout.rows[player], list[Track]()
+    for track in sorted(tracks.faces.values(), key=lambda track: (not track.let_go, -track.since)):
+        is_there = track.is_settled and track.since < t < track.gone and abs(track.at.imag - level) < 1.1
+        if (
+            is_there
+            and abs(track.at.real) < 5.5
+            and all(abs(track.at.real - other.at.real) > SAME_SLOT for other in row)
+        ):
+            row.append(track)
+    return row
+
+
+def as_dealt(row: list[Track], player: Player) -> Row:
+    return Row(tuple(Slot(one.at, (Known((one.id,), one.id, player, one.since),), 1) for one in row))
 
 
 class DealJudge:
-    def __init__(self, rules: Rules, score: Score, call: Callable[[Event], None]) -> None:
-        self.laid_out: TableView | None = None  # before any hand went to the centre
-        self._rules, self._score, self._call = rules, score, call
+    def __init__(self, rules: Rules, score: Score) -> None:
+        self._rules, self._score = rules, score
         self._ready = self._reminded = False
+        self._shown: dict[Player, range] = {}
+        self._whole: list[Player] = []  # whose row was all in view
+        self._changed = 0.0
+        self._before: Score | None = None
+        self._fouls: list[Event] = []
 
-    def wait(self, view: TableView) -> None:
-        if all(max(pile.touched.values()) < view.t for pile in view.piles):
-            self.laid_out = view
-        tops = [place.top for place in view.places if place.top and place.shows != Shows.NOTHING]
-        still = view.t - max((top.since for top in tops), default=view.t)
-        hands_off = view.t - max((t for place in view.places for t in place.touched.values()), default=NEVER)
-        shown = {player: _stockpiles(view, player) for player in Player}
-        wrong = [p for p in Player if not self._score.allows(p, range(shown[p].start, shown[p].start + 1))]
+    def wait(self, tracks: Tracks, seen: Observation, t: float) -> list[Event]:
+        """`t` is now, or the moment before the spit."""
+        assert seen.layout
+        score, self._whole = self._score, []
+        for player, level in seen.layout.rows.items():
+            faces = row_of(tracks, seen.layout, player, t)
+            backs = [
+                back for back in tracks.lying(Shows.BACK) if abs(back.at.imag - level) < 0.6 and abs(back.at.real) < 3.3
+            ]
+            backs = [back for back in backs if all(abs(back.at.real - face.at.real) > SAME_SLOT for face in faces)]
+            # A back is a reserve, or a top that has not been turned up yet.
+            self._shown[player] = range(len(faces), len(faces) + len(backs) + 1)
+            changed = max((track.since for track in (*faces, *backs)), default=t)
+            steps = np.diff(sorted(track.at.real for track in (*faces, *backs)))
+            is_even = len(steps) == 0 or steps.max() < 1.7 * max(steps.min(), 1.1)
+            self._whole += [player] * bool(faces and is_even and seen.hands[player].row_seen > changed + 0.1)
+            self._changed = max(self._changed, changed)
+        shown, still = self._shown, t - self._changed
+        wrong = [p for p in Player if not score.allows(p, range(shown[p].start, shown[p].start + 1))]
         finished = not wrong and max(piles.start for piles in shown.values()) >= self._rules.stockpiles
-        if not self._ready and still > _READY_S and (finished or (self._score.is_assumed and hands_off > _REMIND_S)):
+        if self._ready or still < _READY_S:
+            return []
+        if finished or (score.is_assumed and still > _REMIND_S):
             self._ready = True
-            self._call(notice(view.t, Notice.FOUND_TABLE, "I can see the deal. One, two, three, spit!"))
-        elif min(still, hands_off) > _REMIND_S and not self._reminded and not self._ready:
-            for player in wrong if self._is_sure(view) else ():
-                self._reminded = True
-                verdict = check_deal(self._rules, self._score.cards[player], shown[player].start)
-                self._call(replace(breach(view.t, view.t, player, verdict), type=EventType.NOTICE))
+            return [notice(seen.t, Notice.FOUND_TABLE, "I can see the deal. One, two, three, spit!")]
+        if still < _REMIND_S or self._reminded or not self._is_sure():
+            return []
+        self._reminded = True
+        verdicts = {player: check_deal(self._rules, score.cards[player], shown[player].start) for player in wrong}
+        return [replace(breach(t, t, player, verdict), type=EventType.NOTICE) for player, verdict in verdicts.items()]
 
-    def carry_on_from(self, other: "DealJudge") -> None:
-        self._ready, self._reminded = other._ready, other._reminded
-
-    def judge(self, view: TableView, now: float) -> None:
-        """At the opening spit. `view` is the last before it."""
-        score, shown = self._score, {player: _stockpiles(view, player) for player in Player}
-        seen = [player for player in Player if _is_all_in_view(view, player)]
-        wrong = [player for player in seen if not score.allows(player, shown[player])]
+    def judge(self, t: float, now: float) -> list[Event]:
+        """At the opening spit. Fouls are kept for `second_look`."""
+        score, shown = self._score, self._shown
+        wrong = [player for player in self._whole if not score.allows(player, shown[player])]
+        self._before = copy(score)
         if wrong and not score.is_estimate and score.swap_if(shown):
-            reason = f"The piles were taken the other way round. {holdings(score.cards, False)}"
-            self._call(notice(now, Notice.RECOUNT, reason))
-            return
-        if score.is_assumed and [shown[player].start for player in seen] == [4, 4] and self._rules.stockpiles == 5:
+            return [
+                notice(now, Notice.RECOUNT, f"The piles were taken the other way round. {holdings(score.cards, False)}")
+            ]
+        if (
+            score.is_assumed
+            and [shown[player].start for player in self._whole] == [4, 4]
+            and self._rules.stockpiles == 5
+        ):
             score.misdealt = True
             reason = "Both rows have four stockpiles. If that is your house rule, start me with it."
-            self._call(notice(now, Notice.UNSURE, reason))
-            return
-        sure = self._is_sure(view)
+            return [notice(now, Notice.UNSURE, reason)]
+        sure = self._is_sure()
         if wrong and score.is_estimate and not score.is_assumed:
             score.misdealt = True  # or the count is far out; either way no call may rest on it
-        for player in seen:
-            too_many = shown[player].start > self._rules.stockpiles
-            if player in wrong and (sure or too_many):
+        for player in self._whole:
+            if player in wrong and (sure or shown[player].start > self._rules.stockpiles):
                 score.misdealt = True
-                verdict = check_deal(self._rules, score.cards[player], shown[player].start)
-                self._call(breach(view.t, now, player, verdict))
+                self._fouls.append(
+                    breach(t, now, player, check_deal(self._rules, score.cards[player], shown[player].start))
+                )
             score.learn(player, partial(_has, shown[player]), for_certain=not score.misdealt)
+        return []
 
-    def _is_sure(self, view: TableView) -> bool:
-        in_view = all(_is_all_in_view(view, player) for player in Player)
-        return in_view and not self._score.is_assumed and not self._score.is_estimate
+    def second_look(self, table: SpitTable, now: float) -> list[Event]:
+        """A stockpile that turns up only after the spit undoes what was made of the layout without it."""
+        found = {player: sum(slot.turned > 0 for slot in table.row(player).slots) for player in self._whole}
+        if self._before and any(
+            count >= self._shown[p].stop and self._before.allows(p, range(count, count + 1))
+            for p, count in found.items()
+        ):
+            self._score.go_back_to(self._before)
+            self._before, self._fouls = None, []
+        due = [replace(foul, called_at=now) for foul in self._fouls if now > foul.t + _SECOND_LOOK_S]
+        self._fouls = [] if due else self._fouls
+        return due
+
+    def _is_sure(self) -> bool:
+        return len(self._whole) == len(Player) and not self._score.is_assumed and not self._score.is_estimate
 
 
 def _has(stockpiles: range, deal: Deal) -> bool:
     return len(deal.stockpiles) in stockpiles
-
-
-def _stockpiles(view: TableView, player: Player) -> range:
-    """From the fewest there may be to the most, since a back is a reserve or a top not yet turned up."""
-    shows = [place.shows for place in view.rows[player]]
-    return range(shows.count(Shows.FACE), shows.count(Shows.FACE) + shows.count(Shows.BACK) + 1)
-
-
-def _is_all_in_view(view: TableView, player: Player) -> bool:
-    """The row has been seen since it last changed, and has no gap where a card may have been overlooked."""
-    tops = [place.top for place in view.rows[player] if place.top and place.shows != Shows.NOTHING]
-    steps = np.diff(sorted(top.quad[:, 0].mean() for top in tops))
-    even = len(steps) == 0 or steps.max() < 1.7 * max(steps.min(), 1.1)
-    return bool(tops) and bool(even) and view.rows_seen[player] > max(top.since for top in tops) + 0.1

@@ -1,42 +1,50 @@
-"""The plays, turn-ups and useful moves that a row of Spit has open."""
+"""The plays, turn-ups and useful moves that a table of Spit has open."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
 from referee._arrays import Quad
-from referee.judging.cards import Known
-from referee.judging.openings import Do, Opening, is_plain
-from referee.judging.spit.rows import Row
-from referee.rules.cards import Pile
-from referee.rules.house import Rules
+from referee.judging.openings import Do, Opening, plain_quad
+from referee.judging.spit.position import Position
+from referee.judging.spit.table import Row, SpitTable
+from referee.judging.tracks import Tracks
+from referee.rules.cards import Pile, Player
 from referee.rules.spit.actions import Move, Play, TurnUp
 from referee.rules.spit.stalemate import useful_actions
-from referee.rules.spit.table import Table
-from referee.tracking.views import Shows
+from referee.tracking.observations import Shows
 
 _STILL_THERE_S = 0.2
 _PITCH = 1.3  # card widths from one slot to the next
 
 
-def openings(rules: Rules, table: Table, row: Row, tops: dict[Pile, Known], now: float) -> Iterator[Opening]:
-    slots, moved = row.stocked(), set[int]()
-    for action in useful_actions(rules, table, row.player):
-        slot = slots[action.slot]
-        card = slot.showing if slot.showing and is_plain(slot.showing, now) else None
-        match action:
-            case TurnUp() if slot.top.seen > now - _STILL_THERE_S:
-                yield Opening(Do.TURN_UP, row.player, slot.top.quad)
-            case Play(pile=pile) if card and is_plain(on := tops[pile], now):
-                yield Opening(Do.PLAY, row.player, card.top.quad, on.top.quad, (card.card.rank, on.card.rank))
-            case Move(to_slot=to) if card and action.slot not in moved and not row.in_hand:
-                moved.add(action.slot)
-                target = slots[to].top.quad if to < len(slots) else _empty_slot(row, card.top.quad)
-                yield Opening(Do.MOVE, row.player, card.top.quad, target, (card.card.rank,))
+def openings(tracks: Tracks, table: SpitTable, position: Position) -> Iterator[Opening]:
+    lay = position.for_the_rules(0.8)
+    for player in Player:
+        row, moved = table.row(player), set[int]()
+        for action in useful_actions(tracks.rules, lay, player):
+            slot = row.slots[action.slot]
+            quad = plain_quad(tracks, slot.faces[-1]) if slot.faces else None
+            ranks = tuple(tracks.name(card).rank for card in slot.faces[-1:])
+            match action:
+                case TurnUp():
+                    for shown in tracks.beneath(slot.at, tracks.now - _STILL_THERE_S)[-1:]:
+                        yield from [Opening(Do.TURN_UP, player, shown.quad)] * (shown.shows == Shows.BACK)
+                case Play(pile=pile) if quad is not None:
+                    on = table.piles[list(Pile).index(pile)][-1]
+                    if (to := plain_quad(tracks, on)) is not None:
+                        yield Opening(Do.PLAY, player, quad, to, (*ranks, tracks.name(on).rank))
+                case Move(to_slot=to_slot) if quad is not None and action.slot not in moved and not row.in_hand:
+                    if (to := _place(tracks, row, to_slot, quad, slot.at)) is not None:
+                        moved.add(action.slot)
+                        yield Opening(Do.MOVE, player, quad, to, ranks)
 
 
-def _empty_slot(row: Row, near: Quad) -> Quad:
-    """The nearest that has been emptied. After a short deal there may be none, so the row grows at its end."""
-    bare = [slot.top.quad for slot in row.slots.values() if slot.top.shows == Shows.NOTHING]
-    last = max((slot.top.quad for slot in row.slots.values()), key=lambda quad: quad[:, 0].sum())
-    return min(bare, key=lambda quad: abs(quad[:, 0].sum() - near[:, 0].sum()), default=last + np.array([_PITCH, 0]))
+def _place(tracks: Tracks, row: Row, number: int, quad: Quad, at: complex) -> Quad | None:
+    """After a short deal there may be no emptied slot, so the row grows at its end."""
+    if number < len(row.slots) and (slot := row.slots[number]).faces:
+        return plain_quad(tracks, slot.faces[-1])
+    if number < len(row.slots) and all(one.shows == Shows.BACK for one in tracks.beneath(slot.at, slot.cleared)[-1:]):
+        return None
+    to = slot.at if number < len(row.slots) else max((one.at for one in row.slots), key=lambda at: at.real) + _PITCH
+    return np.asarray(quad + np.array([(to - at).real, (to - at).imag]))

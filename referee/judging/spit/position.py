@@ -1,50 +1,89 @@
-"""The table as the camera knows it, put to the rules."""
+"""Puts one story's table to the rules: is there a move, and has anyone finished?"""
 
-from dataclasses import replace
+import math
 
-from referee.judging.cards import Known, chance_it_fits
-from referee.judging.spit.rows import Row
+from referee.judging.cards import Came, Known
+from referee.judging.spit.depths import Depths
+from referee.judging.spit.table import SpitTable
+from referee.judging.tracks import Tracks
 from referee.rules.cards import Pile, Player
-from referee.rules.house import Rules
 from referee.rules.spit.stalemate import is_stalemate
-from referee.rules.spit.table import Table
+from referee.rules.spit.table import Stockpile, Table
+from referee.tracking.observations import STILL_THERE, Shows
 
-_MISREAD_PLAY = 0.2  # no stalemate if misreading hides this many open plays, on average
-_SURE = 0.93
+_ROW_REACH = 3.3  # a face-down pile further along than this is a reserve
 
 
 class Position:
-    def __init__(self, rules: Rules, rows: dict[Player, Row], tops: dict[Pile, Known]) -> None:
-        self._rules, self._rows, self._tops = rules, rows, tops
+    def __init__(self, tracks: Tracks, depths: Depths, table: SpitTable, before: float = STILL_THERE) -> None:
+        self._tracks, self._depths, self._table, self._before = tracks, depths, table, before
 
-    def table(self, *, deepest: bool = False) -> Table:
-        """With as many or as few face-down cards as there could be, and no reserves."""
-        rows = {player: row.stockpiles(deepest) for player, row in self._rows.items()}
-        centre = {pile: (self._tops[pile].card,) if pile in self._tops else () for pile in Pile}
-        return Table(rows, centre, dict.fromkeys(Player, ()))
+    def no_play(self) -> float:
+        """The chance that no card which shows, or is in a hand, fits either pile."""
+        cards = [card for row in (self._table.a, self._table.b) for card in (*row.tops, *row.in_hand)]
+        return math.prod(1 - self._tracks.fits(card, on) for card in cards for on in self._table.tops)
 
-    def is_in_plain_view(self, t: float) -> bool:
-        rows = all(row.is_in_plain_view(t) for row in self._rows.values())
-        return rows and all(card.top.seen > t - 0.3 for card in self._tops.values())
+    def for_the_rules(self, likely: float, *, centre: bool = True) -> Table:
+        """With a face-down card wherever one is more than that `likely`, and no reserves."""
+        name, rows = self._tracks.name, {}
+        for player in Player:
+            slots, more = self._table.row(player).slots, self._depths.more(self._table, player, self._before)
+            piles = [
+                Stockpile((None,) * (chance > likely), tuple(map(name, slot.faces)))
+                for slot, chance in zip(slots, more, strict=True)
+            ]
+            unfound = self._depths.unfound(self._table, player) if self._depths.dealt(player) else 0
+            piles += [Stockpile((None,) * (likely < 0.5))] * unfound
+            rows[player] = (*piles, *[Stockpile()] * (self._tracks.rules.stockpiles - len(piles)))
+        tops = {pile: tuple(map(name, heap[-1:] * centre)) for pile, heap in zip(Pile, self._table.piles, strict=True)}
+        return Table(rows, tops, dict.fromkeys(Player, ()))
 
-    def seems_stalled(self) -> bool:
-        return is_stalemate(self._rules, self.table())
-
-    def is_surely_stalled(self) -> bool:
-        return self.has_surely_no_play() and is_stalemate(self._rules, self.table(deepest=True))
-
-    def has_surely_no_play(self) -> bool:
-        return sum(self._chances()) < _MISREAD_PLAY
+    def stalled(self, likely: float = 0.12) -> float:
+        if self._table.a.in_hand or self._table.b.in_hand or not self._table.tops or (chance := self.no_play()) < 0.01:
+            return 0.0
+        return chance * is_stalemate(self._tracks.rules, self.for_the_rules(likely, centre=False))
 
     def has_surely_a_move(self) -> bool:
-        return self.shows_a_move() or not Position(self._rules, self._rows, {}).seems_stalled()
+        """No face-down card counts that is only deduced: one back taken for bare table puts their count out."""
+        if self.no_play() < 0.03:
+            return True
+        backs = [
+            slot
+            for row in (self._table.a, self._table.b)
+            for slot in row.slots
+            if not slot.faces and slot.turned and not slot.is_used_up
+            for shown in self._tracks.beneath(slot.at, slot.cleared)[-1:]
+            if shown.shows == Shows.BACK and shown.let_go and shown.seen > min(self._before, self._tracks.now) - 0.3
+        ]
+        return bool(backs)
 
-    def shows_a_move(self) -> bool:
-        """Leaves out the face-down cards that are only deduced: one back taken for bare table puts their count out."""
-        table = Position(self._rules, self._rows, {}).table()
-        rows = {p: tuple(replace(s, face_down=()) if s.face_up else s for s in row) for p, row in table.rows.items()}
-        return max(self._chances(), default=0) > _SURE or not is_stalemate(self._rules, replace(table, rows=rows))
+    def cleared(self, player: Player) -> float:
+        """An illegal last card clears nothing, unless it is played on."""
+        table, row = self._table, self._table.row(player)
+        last = self.last_play(player)
+        if row.tops or row.in_hand or last is None or any(card.t > last[1].t for card in row.lost):
+            return 0.0
+        if any(self._tracks.is_owed(top) and top.came == Came.PLAYED and top.owner == player for top in table.tops):
+            return 0.0
+        chance = math.prod(1 - more for more in self._depths.more(table, player))
+        dealt = self._depths.dealt(player)
+        if dealt and len(table.laid(player, Came.PLAYED)) >= sum(dealt):
+            return chance
+        level = sum(slot.at.imag for slot in row.slots) / max(len(row.slots), 1)
+        unturned = [
+            back
+            for back in self._tracks.lying(Shows.BACK)
+            if back.let_go and abs(back.at.imag - level) < 0.5 and abs(back.at.real) < _ROW_REACH
+            if all(abs(back.at.real - slot.at.real) > 0.55 for slot in row.slots)
+        ]
+        return 0.0 if unturned or (dealt and self._depths.unfound(table, player)) else chance
 
-    def _chances(self) -> list[float]:
-        faces = [card for row in self._rows.values() for card in row.cards()]
-        return [chance_it_fits(card, on, self._rules) for card in faces for on in self._tops.values()]
+    def last_play(self, player: Player) -> tuple[int, Known, Known] | None:
+        """The pile, the card and the one beneath it."""
+        plays = [
+            (pile, heap[n], heap[n - 1])
+            for pile, heap in enumerate(self._table.piles)
+            for n in range(max(len(heap) - 3, 1), len(heap))
+            if heap[n].owner == player and heap[n].came in (Came.PLAYED, Came.STRAY)
+        ]
+        return max(plays, key=lambda play: play[1].t, default=None)

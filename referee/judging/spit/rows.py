@@ -1,262 +1,202 @@
-"""One player's stockpiles: the cards that show, the ones picked up, and how many must still lie face down."""
+"""What can happen in a player's row."""
 
-from dataclasses import dataclass, field, replace
-from functools import cache
+import math
+from collections.abc import Callable, Iterator, Mapping
 
-from referee.judging.cards import Known
-from referee.rules.cards import Player
-from referee.rules.spit.table import Stockpile
-from referee.tracking.views import NEVER, PlaceView, Shows, Top
+from referee.judging import centre, priors
+from referee.judging.cards import Bar, Came, Deed, Known, Step, breach, put_right
+from referee.judging.events import EventType
+from referee.judging.spit.depths import Depths
+from referee.judging.spit.table import Row, Slot, SpitTable
+from referee.judging.tracks import Tracks
+from referee.rules.cards import DECK, Player
+from referee.rules.spit.round import check_new_stockpile, check_stacking
+from referee.tracking.observations import Shows, Track
 
-_IN_HAND_S = 5.0  # a card gone for longer than this was played unseen
-_SAME_CARD = 0.25
-_FLEETING_S = 0.3
-_BLIND_PLAY_S = 0.6  # the least that a slot is hidden while its card is turned up and played in one motion
-_TURNING_S = 1.2  # a slot is bare for this long at most while its last card is being turned up
-
-
-@dataclass(eq=False)
-class Slot:
-    view: PlaceView
-    top: Top
-    showing: Known | None = None  # None as soon as the card has turned up elsewhere
-    buried: list[Known] = field(default_factory=list)  # face up, under a card that was taken back
-    history: list[Known] = field(default_factory=list)
-    backs: int = 0  # len(history) + 1 when a back was last seen
-    emptied: bool = False  # all that was dealt here has gone
-    turning: bool = False  # it is bare, but should hold one more card, which may be in the air
-    long_hidden: float = NEVER  # when it last came out from a long time under a hand
-    given_up: float = NEVER  # when its top last turned up in the centre
-    before: Top | None = None  # the top before this one
-
-    @property
-    def turned_up(self) -> int:
-        return sum(card.dealt_here for card in self.history)
-
-    @property
-    def was_dealt(self) -> bool:
-        """False when it began with a card moved to an empty space."""
-        return not self.history or self.history[0].dealt_here
-
-    @property
-    def dealt_at_least(self) -> int:
-        return self.turned_up + (self.backs > len(self.history))
+SAME_SLOT = 0.62  # card widths along the row
+_CROOKED = 0.6  # card widths that a card typically lies off the line of its row
+_HELD_S = 4.0  # a card that has been missing for longer is more likely buried in the centre
+_ONE_TRIP_S = 0.5  # the least in which a hand takes one card away and brings another
 
 
-@dataclass(frozen=True)
-class Moved:
-    card: Known
-    was: Known  # the same card, as it lay before
-    source: Slot
-    target: Slot
-    onto: Top | None  # what was last seen there
-    covered: Known | None  # that card, if it has not been seen elsewhere
+class Rows:
+    def __init__(self, tracks: Tracks, depths: Depths, levels: Mapping[Player, float]) -> None:
+        self._tracks, self._depths, self._levels = tracks, depths, levels
 
+    def lifts(
+        self, row: Row, by: float, bar: Bar, suits: Callable[[Known], float]
+    ) -> Iterator[tuple[float, Known, Row]]:
+        """Each card that could have been brought somewhere by then, its chance, and the row without it.
 
-@cache
-def _possible_depths(sizes: tuple[int, ...], evidence: tuple[tuple[int, bool], ...]) -> list[set[int]]:
-    """For each slot along a row dealt in those sizes, given the cards it has shown and whether that was all."""
-    # Players deal from one end to the other, but which end shows only in play.
-    fitting = [
-        deal
-        for deal in (sizes, sizes[::-1])
-        if all(n == shown if emptied else n >= shown for n, (shown, emptied) in zip(deal, evidence, strict=True))
-    ]
-    return [set(depths) for depths in zip(*fitting, strict=True)]
+        Only those are given that clear the bar, when that chance is multiplied by how well the card `suits`.
+        """
+        for number, slot in enumerate(row.slots):
+            if slot.faces and bar.admits(
+                (chance := self._tracks.could_leave(slot.faces[-1], by)) * suits(slot.faces[-1])
+            ):
+                yield chance, *self.lifted(row, number)
+        for card in row.in_hand:
+            if bar.admits(suits(card)):
+                yield 1.0, card, row._replace(in_hand=tuple(other for other in row.in_hand if other is not card))
+        for card in row.lost:
+            if bar.admits((chance := 1.0 if by - card.t < _HELD_S else priors.LOST) * suits(card)):
+                yield chance, card, row._replace(lost=tuple(other for other in row.lost if other is not card))
 
-
-def _is_fleeting(top: Top) -> bool:
-    """Fingers over two pips turn an 8 into a 6, so a face under a hand is no new card until it has stayed."""
-    return top.shows == Shows.FACE and not top.let_go and top.seen - top.since < _FLEETING_S
-
-
-class Row:
-    def __init__(self, player: Player, stockpiles: int) -> None:
-        self.player = player
-        self.slots: dict[int, Slot] = {}
-        self.in_hand: list[Known] = []
-        self.depths: tuple[int, ...] | None = None  # as dealt, if that is known
-        self.vanished = 0
-        self._stockpiles = stockpiles
-
-    def update(self, views: tuple[PlaceView, ...], t: float) -> list[Moved]:
-        """Takes in the slots' tops."""
-        moves = []
-        for number, view in enumerate(views):
-            if view.top is None or not ((view.top.let_go and view.shows != Shows.NOTHING) or number in self.slots):
-                continue
-            slot = self.slots.get(number)
-            if slot is None:
-                slot = self.slots[number] = Slot(view, view.top)
-                self._uncover(slot, view.top)
-            elif view.top.serial != slot.top.serial and _is_fleeting(view.top):
-                slot.view = view
-                continue
-            elif view.top.serial != slot.top.serial:
-                slot.before = slot.top
-                self._uncover(slot, view.top)
-            elif slot.showing:
-                slot.showing.top = view.top
-            elif view.top.shows == Shows.FACE and view.top.seen > slot.given_up + 0.3:
-                self._uncover(slot, replace(view.top, since=t))  # it went to the centre and is back, as it lay
-            if view.top.seen > slot.top.seen + _BLIND_PLAY_S and view.top.serial == slot.top.serial:
-                slot.long_hidden = t
-            slot.view, slot.top = view, view.top
-            if slot.turning and t > slot.top.since + _TURNING_S:
-                slot.turning, slot.emptied, slot.backs = False, True, 0
-        for lifted in list(self.in_hand):
-            if twin := self.twin_of(lifted):
-                self.in_hand.remove(lifted)
-                source, target = self._slot_of(lifted), self._slot_of(twin)
-                self._merge(twin, lifted)
-                if source and target and source is not target:
-                    covered = next(iter(self._under(twin, target)), None)
-                    moves.append(Moved(twin, lifted, source, target, target.before, covered))
-        held = [card for card in self.in_hand if t - (card.lifted or t) < _IN_HAND_S]
-        self.vanished += len(self.in_hand) - len(held)
-        self.in_hand = held
-        return moves
-
-    def _uncover(self, slot: Slot, top: Top) -> None:
-        gone, slot.showing = slot.showing, None
-        if gone:
-            gone.lifted = gone.missed = top.since
-            self.in_hand.append(gone)
-        under = self._face_down()[slot] if top.shows == Shows.NOTHING else {0}
-        slot.turning = min(under) > 0
-        if top.shows == Shows.FACE:
-            if slot.buried and slot.buried[-1].likeness(top) > _SAME_CARD:
-                slot.showing = slot.buried.pop()
-                slot.showing.top, slot.showing.lifted, slot.showing.missed = top, None, None
-            else:
-                # Even in a slot that looked bare: a plain back can pass for table, and `_merge` knows a moved card.
-                slot.showing = Known(top, self.player, arrived=top.since, dealt_here=True)
-                slot.history.append(slot.showing)
-        elif not slot.turning:
-            slot.buried.clear()
-            slot.backs = len(slot.history) + 1 if top.shows == Shows.BACK else 0
-            slot.emptied = top.shows == Shows.NOTHING
-
-    def twin_of(self, card: Known) -> Known | None:
-        """The same card, if it has come to rest in this row since it was last seen."""
-        laid = [c for c in self.cards() if c is not card and c.arrived > card.top.seen]
-        twin = max(laid, key=lambda c: card.likeness(c.top), default=None)
-        return twin if twin and twin.top.let_go and card.likeness(twin.top) > _SAME_CARD else None
-
-    def _merge(self, twin: Known, card: Known) -> None:
-        """Records that `twin` was not newly turned up: it is `card`, moved or taken back."""
-        twin.earlier, twin.read_before, twin.dealt_here = card.odds, card.as_read, False
-        slot = self._slot_of(twin)
-        if slot and slot.backs == len(slot.history):
-            slot.backs += 1  # the back that showed before is still under it
-        if slot and card.pile:
-            for under in self._under(twin, slot):
-                self.bury(slot, under)
-
-    def _under(self, card: Known, slot: Slot) -> list[Known]:
-        """Those that went out of sight just as `card` came to lie there."""
-        return [other for other in self.in_hand if other.lifted == card.arrived and other in slot.history]
-
-    def bury(self, slot: Slot, card: Known) -> None:
-        """It was not picked up, but covered."""
-        slot.buried.append(card)
-        self.in_hand.remove(card)
-
-    def _slot_of(self, card: Known) -> Slot | None:
-        return next((slot for slot in self.slots.values() if card in slot.history), None)
-
-    def cards(self) -> list[Known]:
-        return [*(slot.showing for slot in self.slots.values() if slot.showing), *self.in_hand]
-
-    def give_up(self, card: Known, t: float) -> None:
-        """The card has been seen in the centre."""
-        card.lifted = t
-        self.in_hand = [other for other in self.in_hand if other is not card]
-        for slot in self.slots.values():
-            if slot.showing is card:
-                slot.showing, slot.given_up = None, t
-
-    def take_back(self, card: Known, t: float) -> None:
-        """The card has left the centre."""
-        if twin := self.twin_of(card):
-            self._merge(twin, card)
-        else:
-            card.lifted = t
-            self.in_hand.append(card)
-
-    def may_have_left(self, card: Known, by: float) -> bool:
-        slot = self._slot_of(card)
-        touched = slot.view.touched[self.player] if slot else NEVER
-        return card.lifted is not None or (card.top.seen < by and touched >= card.top.seen - 0.15)
-
-    def may_hide_a_play(self, since: float) -> bool:
-        """Could a card have been turned up and played after `since` without once being read?"""
-        return any(
-            not slot.showing and not slot.emptied and slot.view.touched[self.player] > since
-            for slot in self.slots.values()
-        )
-
-    def is_cleared(self) -> bool:
-        if self.cards() or any(slot.turning for slot in self.slots.values()):
-            return False
-        hidden = self._face_down()
-        return all(
-            slot.top.shows == Shows.NOTHING
-            or (slot.top.shows == Shows.BACK and self.depths and not slot.was_dealt)  # a checked cloth, not a card
-            or (slot.top.shows == Shows.FACE and hidden[slot] == {0} and not slot.buried)
-            for slot in self.slots.values()
-        )
-
-    def is_in_plain_view(self, t: float) -> bool:
-        """Every slot shows, now, a face or bare table."""
-        return not self.in_hand and all(
-            slot.top.seen > t - 0.3 if slot.showing else slot.top.shows == Shows.NOTHING and not slot.turning
-            for slot in self.slots.values()
-        )
-
-    def is_as_it_was(self, t: float) -> bool:
-        """No card has come or gone since then."""
-        return not self.in_hand and all(
-            slot.top.since <= t and (slot.showing or slot.top.shows != Shows.FACE) for slot in self.slots.values()
-        )
-
-    def is_accounted_for(self, since: float, back_to: float) -> bool:
-        """Every slot has been seen after that time, and no face-down card was hidden long enough to be played."""
-        slots = [slot for slot in self.slots.values() if slot.showing or not slot.emptied]
-        return not self.in_hand and all(s.top.seen > since and (s.showing or s.long_hidden < back_to) for s in slots)
-
-    def stocked(self) -> list[Slot]:
-        """A back that has never had a face on it may be the reserve, and is left out."""
-        return [slot for slot in self.slots.values() if slot.showing or (slot.top.shows == Shows.BACK and slot.history)]
-
-    def stockpiles_seen(self, since: float) -> int:
-        return sum(slot.top.seen > since for slot in self.stocked())
-
-    def stockpiles(self, deepest: bool) -> tuple[Stockpile, ...]:
-        """The row for the rules, with as many or as few face-down cards as there could be."""
-        hidden = self._face_down()
-        piles = [
-            Stockpile(
-                (None,) * (max if deepest else min)(hidden[slot]), tuple(c.card for c in (*slot.buried, slot.showing))
-            )
-            if slot.showing
-            else Stockpile((None,))
-            for slot in self.stocked()
+    def never_read(
+        self, table: SpitTable, player: Player, by: float, but: int | None = None
+    ) -> list[tuple[float, Row]]:
+        """The likeliest slots from which a card was turned up and brought somewhere by then, without being read."""
+        row = table.row(player)
+        ways = [(priors.NEVER_READ, row)] * (bool(self._depths.unfound(table, player)) and but is None)
+        slots = [
+            n for n, slot in enumerate(row.slots) if not slot.faces and slot.cleared < by - _ONE_TRIP_S and n != but
         ]
-        return (*piles, *[Stockpile()] * (self._stockpiles - len(piles)))
+        more = self._depths.more(table, player, by - 2 * _ONE_TRIP_S) if slots else []
+        for n in slots:
+            slot, shown = row.slots[n], self._tracks.beneath(row.slots[n].at, by - _ONE_TRIP_S)
+            was_watched = any(one.on_top > by - 0.3 and one.back_in_view < by - _ONE_TRIP_S for one in shown)
+            chance = priors.NEVER_READ * more[n] * (priors.STILL_SHOWING if was_watched else 1)
+            ways.append((chance, row.with_slot(n, slot._replace(turned=slot.turned + 1, cleared=by - 0.3))))
+        return sorted(ways, key=lambda way: -way[0])[:3]
 
-    def _face_down(self) -> dict[Slot, set[int]]:
-        """How many face-down cards each slot may still hold."""
-        dealt = sorted(
-            (slot for slot in self.slots.values() if slot.was_dealt), key=lambda slot: slot.top.quad[:, 0].sum()
+    def lifted(self, row: Row, number: int) -> tuple[Known, Row]:
+        slot = row.slots[number]
+        card, seen = slot.faces[-1], self._tracks.seen(slot.faces[-1])
+        under = (*slot.faces[:-2], *(one._replace(rest=None, t=seen) for one in slot.faces[-2:-1]))
+        home = card.home if card.owed else slot.at
+        return card._replace(rest=None, t=seen, home=home), row.with_slot(
+            number, slot._replace(faces=under, cleared=seen)
         )
-        hidden = {slot: {0} for slot in self.slots.values()}
-        hidden |= {slot: {slot.dealt_at_least - slot.turned_up, 0 if slot.emptied else 1} for slot in dealt}
-        if self.depths and len(dealt) > len(self.depths):
-            dealt = [slot for slot in dealt if slot.history]  # a reserve lies in line with the row
-        if self.depths and len(dealt) == len(self.depths):
-            depths = _possible_depths(self.depths, tuple((slot.dealt_at_least, slot.emptied) for slot in dealt))
-            hidden |= {
-                slot: {depth - slot.turned_up for depth in may} for slot, may in zip(dealt, depths, strict=False)
-            }
-        return hidden
+
+    def explain(self, table: SpitTable, track: Track, bar: Bar) -> Iterator[Step[SpitTable]]:
+        player = Player.A if track.at.imag > 0 else Player.B
+        row, off_line = table.row(player), abs(track.at.imag - self._levels[player])
+        number = min(range(len(row.slots)), key=lambda n: abs(row.slots[n].at.real - track.at.real), default=0)
+        if row.slots and abs(row.slots[number].at.real - track.at.real) < SAME_SLOT:
+            off_line = min(off_line, abs(track.at.imag - row.slots[number].at.imag))
+        else:
+            number, row = len(row.slots), row._replace(slots=(*row.slots, Slot(track.at, cleared=track.since - 3)))
+        here = math.exp(-((off_line / _CROOKED) ** 2) / 2) * (abs(track.at.real) < 5.5)
+        if here < 1e-3 or not bar.admits(here * len(DECK)):
+            return
+        table, slot = table.with_row(player, row), row.slots[number]
+        starts = [Step(here, table)]
+        if slot.faces:
+            card, without = self.lifted(row, number)
+            leaves = self._tracks.could_leave(slot.faces[-1], track.since) * (
+                1 if track.since - card.t > _ONE_TRIP_S else 0.05
+            )
+            starts.append(
+                Step(here * leaves / 2, table.with_row(player, without._replace(in_hand=(*row.in_hand, card))))
+            )
+        for start in starts:
+            yield from map(
+                start.then,
+                self._arrivals(start.table, player, number, track, bar.after(start.chance), start is starts[0]),
+            )
+
+    def _arrivals(
+        self, table: SpitTable, player: Player, number: int, track: Track, bar: Bar, as_it_was: bool
+    ) -> Iterator[Step[SpitTable]]:
+        tracks, row, t = self._tracks, table.row(player), centre.landed_at(track)
+        slot = row.slots[number]
+
+        def put(table: SpitTable, row: Row, card: Known, **changes: object) -> SpitTable:
+            faces = (*row.slots[number].faces, card.seen_as(track.id)._replace(t=t, came=Came.DEALT, fits=None))
+            return table.with_row(
+                player, row.with_slot(number, row.slots[number]._replace(at=track.at, faces=faces, **changes))
+            )  # type: ignore[arg-type]
+
+        more = self._depths.more(table, player, track.since)
+        if slot.faces:
+            top = slot.faces[-1]
+            again = slot._replace(at=track.at, faces=(*slot.faces[:-1], top.seen_as(track.id)))
+            chance = tracks.likeness(top, track) * (1 if top.rest is None else 2 * priors.NUDGED * track.is_settled)
+            yield Step(chance, table.with_row(player, row.with_slot(number, again)))
+        else:
+            is_unfound = not slot.turned and not slot.is_used_up and self._depths.unfound(table, player)
+            chance = 0.3 if is_unfound else max(more[number], priors.LOST if slot.turned else priors.MISCOUNT)
+            turned_up = put(table, row, Known((), None, player, t), turned=slot.turned + 1, is_used_up=False)
+            novelty = tracks.novelty(table.cards(), track)
+            yield Step(chance * novelty, turned_up)
+            if bar.admits(is_free := novelty * priors.MOVE * (1 - more[number])):
+                for chance, without in self.never_read(table, player, t, number):
+                    moved = Deed(EventType.MOVE, t, player, card := Known((track.id,), track.id, player, t))
+                    yield Step(is_free * chance, put(table, without, card, is_used_up=True), (moved,))
+        for pile, heap in enumerate(table.piles):
+            for depth in (1, 2):
+                if (
+                    len(heap) >= depth
+                    and (card := heap[-depth]).owner == player
+                    and (alike := tracks.likeness(card, track)) > 0.5
+                ):
+                    back = put(
+                        _taken_off(table, pile, depth),
+                        _with_own(row, heap[-depth:][1:], player),
+                        card._replace(owed=False),
+                    )
+                    chance = alike * centre.takes_back(tracks, heap[-depth:], track.since)
+                    yield Step(chance, back, centre.retractions(tracks, heap[-depth:], pile, track.since))
+        for leaves, card, without in self.lifts(
+            row, track.since, bar.after(priors.TAKE_BACK), lambda card: tracks.likeness(card, track)
+        ):
+            chance = leaves * tracks.likeness(card, track)
+            is_own_top = slot.faces[-1:] and slot.faces[-1].tracks == card.tracks
+            if is_own_top:
+                continue
+            is_home = card.home is not None and abs(card.home.real - track.at.real) < SAME_SLOT
+            moved = Deed(EventType.MOVE, t, player, card.seen_as(track.id))
+            if card.came != Came.DEALT or (is_home and not card.owed):  # taken back, or put down where it lay
+                yield Step(
+                    chance * priors.MOVE * (as_it_was or card.came != Came.DEALT),
+                    put(table, without, card._replace(owed=False)),
+                )
+            elif is_home:
+                yield Step(
+                    chance * priors.TAKE_BACK,
+                    put(table, without, card._replace(owed=False)),
+                    (moved, put_right(t, player)),
+                )
+            else:
+                for way in self._moves(row, number, more, moved, track):
+                    is_legal = not way.deeds
+                    changes = {"is_used_up": True} if way.table else {}
+                    after = put(table, without, card._replace(owed=not is_legal), **changes)
+                    yield Step(chance * way.chance, after, (moved, *way.deeds))
+
+    def _moves(self, row: Row, number: int, more: list[float], moved: Deed, track: Track) -> Iterator[Step[bool]]:
+        """The ways to move a card to that slot. Each says whether the slot was empty, and holds its foul, if any."""
+        assert moved.card
+        tracks, rules, slot, name = self._tracks, self._tracks.rules, row.slots[number], self._tracks.name(moved.card)
+        if slot.faces:
+            verdict = check_stacking(rules, name, tracks.name(slot.faces[-1]))
+            covers = centre.covers(tracks, slot.faces, track)
+            if rules.equal_rank_stacking:
+                yield Step(covers * priors.MOVE * tracks.same_rank(moved.card, slot.faces[-1]), False)
+            if verdict.is_foul:
+                yield Step(covers * priors.FOUL, False, (breach(moved.t, moved.player, verdict, moved.card),))
+            return
+        on_a_back = breach(moved.t, moved.player, check_stacking(rules, name, None), moved.card)
+        shown = tracks.beneath(slot.at, slot.cleared, track.since)[-1:]
+        is_back = [one.shows == Shows.BACK and one.on_top > track.since - 2 * _ONE_TRIP_S for one in shown]
+        # A slot that was out of sight may have lost its last card meanwhile.
+        is_full = more[number] * (1 if any(is_back) else 1 - priors.NEVER_READ if not shown else priors.NEVER_READ)
+        yield Step(priors.FOUL * is_full, False, (on_a_back,))
+        others = [
+            1.0 if len(other.faces) > 1 or any(tracks.seen(top) > track.since for top in other.faces) else more[n]
+            for n, other in enumerate(row.slots)
+            if n != number
+        ]
+        crowded = math.prod(sorted(others)[-rules.stockpiles :]) if len(others) >= rules.stockpiles else 0
+        yield Step(priors.MOVE * (1 - is_full) * (1 - crowded), True)
+        if crowded:
+            verdict = check_new_stockpile(rules, name, rules.stockpiles + 1)
+            yield Step(priors.FOUL * crowded, True, (breach(moved.t, moved.player, verdict, moved.card),))
+
+
+def _taken_off(table: SpitTable, pile: int, depth: int) -> SpitTable:
+    return table.with_pile(pile, table.piles[pile][:-depth])
+
+
+def _with_own(row: Row, cards: tuple[Known, ...], player: Player) -> Row:
+    return row._replace(in_hand=(*row.in_hand, *(card._replace(rest=None) for card in cards if card.owner == player)))

@@ -6,6 +6,7 @@ keeps every count that is still possible. What the table shows narrows those, so
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import lru_cache
 
 from referee.judging.events import Event, EventType, holdings
 from referee.judging.evidence import Evidence
@@ -77,6 +78,10 @@ class Score:
         self._likeliest, self._possible, self._swapped = a_has, _ANY if estimate else frozenset({a_has}), None
         self.round, self.is_assumed = number, False
 
+    def go_back_to(self, before: "Score") -> None:
+        """The layout was misjudged, so what has been learnt from it since that copy was made is wrong."""
+        vars(self).update(vars(before))
+
     def join_late(self) -> None:
         self.earlier += Tally(doubt=UNKNOWN)
         self._possible = _ANY if self.is_assumed else self._possible
@@ -135,4 +140,9 @@ class Score:
         self.round, self.earlier, self.is_assumed, self.misdealt = self.round + 1, Tally(), False, False
 
     def _deals(self, player: Player) -> list[Deal]:
-        return [deal_for(self._rules, split(n)[player]) for n in self._possible]
+        return _deals(self._rules, self._possible, player)
+
+
+@lru_cache(64)
+def _deals(rules: Rules, possible: frozenset[int], player: Player) -> list[Deal]:
+    return [deal_for(rules, split(n)[player]) for n in possible]

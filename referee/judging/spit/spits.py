@@ -1,136 +1,123 @@
-"""Judges each "spit!": was it time, and did both spit?"""
+"""What can come of a card from a reserve: was it time to spit, and did both?"""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import replace
 
-from referee.judging.cards import Known
-from referee.judging.events import Event, breach, put_right
-from referee.judging.evidence import Evidence
-from referee.judging.landings import LANDS_BEFORE_SEEN_S
-from referee.judging.spit.centre import TOGETHER_S, Centre
+from referee.judging import priors
+from referee.judging.cards import Bar, Came, Deed, Known, Step, breach, put_right
+from referee.judging.events import EventType
+from referee.judging.spit.depths import Depths
 from referee.judging.spit.position import Position
-from referee.judging.spit.rows import Row
 from referee.judging.spit.score import Score
-from referee.rules.cards import Pile, Player
-from referee.rules.house import Rules
-from referee.rules.spit.actions import Spit
-from referee.rules.spit.round import check_spits
+from referee.judging.spit.table import Lone, SpitTable
+from referee.judging.tracks import Tracks
+from referee.rules.cards import Player
+from referee.rules.spit.round import ONE_PILE, TOO_SOON, missed_play, open_move, spit_without
 from referee.rules.spit.stalemate import is_stalemate
-from referee.rules.spit.table import Table
 
+_TOGETHER_S = 1.0  # between the two cards of one "spit!"
+_AGREES_S = 1.5  # it takes the players this long to agree that they are stuck
 _FOLLOWS_S = 2.5  # the time allowed to follow a spit that was due
 
 
-@dataclass
-class _Lone:
-    """A spit that has no partner so far."""
+class Spits:
+    def __init__(self, tracks: Tracks, depths: Depths, score: Score) -> None:
+        self._tracks, self._depths, self._score = tracks, depths, score
 
-    card: Known
-    spit: Spit
-    before: Table
-    too_soon: bool
-    other_top: Known | None
-    judged: bool = False
-    called: bool = False
+    def has_a_reserve(self, table: SpitTable, player: Player) -> float:
+        dealt, earlier = self._score.reserve(player), self._score.earlier
+        spat = len(table.laid(player, Came.SPAT)) + earlier.by(player, spat=True)
+        if table.row(player).has_no_reserve or spat >= dealt.stop - 1:
+            return priors.MISCOUNT
+        unseen = earlier.doubt + 2 * sum(card.came == Came.STRAY for heap in table.piles for card in heap)
+        return 1 - priors.MISCOUNT / 3 if spat + unseen < dealt.start else 0.5
 
-
-class SpitJudge:
-    def __init__(
-        self, rules: Rules, score: Score, centre: Centre, rows: dict[Player, Row], call: Callable[[Event], None]
-    ) -> None:
-        self._rules, self._score, self._centre, self._rows, self._call = rules, score, centre, rows, call
-        self._lone: _Lone | None = None
-        self._asked: set[Player] = set()  # to follow a spit, and has not: the count may be wrong, so once is enough
-
-    @property
-    def lacks_a_partner(self) -> bool:
-        return self._lone is not None
-
-    def spat(self, player: Player, pile: Pile, now: float) -> None:
-        """Call as soon as the card has been laid."""
-        card, spit, lone = self._centre.piles[pile].cards[-1], Spit(player, pile), self._lone
-        if lone and lone.spit.pile != pile and (self._centre.awaited or not lone.judged):
-            self._lone = self._centre.awaited = None
-            lone.card.must_go_back = False
-            verdict = check_spits(self._rules, lone.before, [lone.spit, spit])
-            self._asked.discard(player)
-            if lone.called:
-                self._call(put_right(now, player))
-            elif lone.too_soon:
-                evidence = Evidence(could_move=tuple(p for p in Player if self._could_move(lone.before, p)))
-                self._call(replace(breach(_landed(lone.card), now, None, verdict), evidence=evidence))
+    def spit(self, table: SpitTable, pile: int, card: Known, bar: Bar) -> Iterator[Step[SpitTable]]:
+        assert card.owner
+        if not bar.admits(1):
             return
-        under = {p: under[-1] for p in Pile if (under := [c for c in self._centre.piles[p].cards if c is not card])}
-        position = Position(self._rules, self._rows, under)
-        # A card turned up or moved since the spit says nothing about whether it was due.
-        unchanged = all(row.is_as_it_was(card.top.since) for row in self._rows.values())
-        too_soon = bool(under) and unchanged and position.shows_a_move()
-        before = replace(position.table(), reserves=dict.fromkeys(Player, (card.card,)))
-        self._lone = _Lone(card, spit, before, too_soon, under.get(pile.other))
-        self._centre.awaited = None if too_soon or self._left(player.opponent).stop <= 1 else player.opponent
-
-    def update(self, now: float) -> None:
-        lone, centre = self._lone, self._centre
-        if lone is None:
+        player, lone, heap = card.owner, table.lone, table.piles[pile]
+        card = card._replace(came=Came.SPAT)
+        chance = self.has_a_reserve(table, player)
+        spat: tuple[Deed, ...] = (Deed(EventType.SPIT, card.t, player, card, pile),)
+        if lone and lone.pile != pile and lone.card.owner != player:
+            if lone.is_called:
+                spat += (put_right(card.t, player),)
+            elif lone.open_move:
+                spat += (breach(lone.card.t, None, missed_play(lone.open_move))._replace(could_move=lone.could_move),)
+            paired = table.with_row(player, table.row(player)._replace(has_no_reserve=False, was_asked=False))
+            chance = max(self.has_a_reserve(paired, player), priors.SPIT_EARLY)
+            yield Step(chance, paired.with_pile(pile, (*heap, card))._replace(lone=None), spat)
             return
-        own, other = centre.piles[lone.spit.pile], centre.piles[lone.spit.pile.other]
-        if lone.card not in own.cards:
-            self._lone = centre.awaited = None
-            return
-        played_on = any(top.was_played and top.top.since > lone.card.top.since for top in centre.tops.values())
-        if not lone.judged and not other.waiting:
-            wait = TOGETHER_S if lone.too_soon else 0.8 if played_on else _FOLLOWS_S
-            unchanged_until = lone.other_top.top.seen if lone.other_top else now
-            lone.judged = unchanged_until > lone.card.top.since + wait
-            if lone.judged:
-                self._judge(lone, now)
-        if played_on and (lone.judged or centre.tops.get(other.name) is not lone.other_top):
-            if lone.judged and not lone.too_soon:
-                self._learn_that_reserve_is_gone(lone.spit.player.opponent, lone.called)
-            self._lone = centre.awaited = None
+        before = [
+            (one.t, n)
+            for n, cards in enumerate(table.piles)
+            for one in cards
+            if (one.owner, one.came) == (player, Came.SPAT)
+        ]
+        usual = max(before)[1] if before else int(player == Player.B)
+        alone = self.has_a_reserve(table, player.opponent) < 0.5
+        chance *= (1 if pile == usual or alone else priors.CHANGE_PILE) * (
+            priors.FOUL if lone and not lone.is_called else 1
+        )
+        lone = Lone(card, pile, None, ())
+        if heap:
+            position = Position(self._tracks, self._depths, table, card.t)
+            has_paused = min(card.t - max(top.t for top in table.tops), _AGREES_S) / _AGREES_S
+            if not bar.admits(chance * (priors.SPIT_EARLY + priors.SPIT * (no_play := position.no_play()))):
+                return
+            chance *= (
+                priors.SPIT_EARLY
+                + priors.SPIT
+                * no_play
+                * (1 if position.stalled(0.5) else priors.SPIT_EARLY * 3)
+                * max(has_paused, 0) ** 3
+            )
+            if position.has_surely_a_move():
+                rules, lay = self._tracks.rules, position.for_the_rules(0.5)
+                movers = [p for p in Player if not is_stalemate(rules, replace(lay, rows={**lay.rows, p.opponent: ()}))]
+                lone = Lone(card, pile, open_move(rules, lay) if movers else None, tuple(movers))
+        elif table.tops and alone:
+            card, chance = card._replace(owed=True), chance * priors.FOUL
+            spat += (breach(card.t, player, ONE_PILE, card),)
+        yield Step(chance, table.with_pile(pile, (*heap, card))._replace(lone=lone), spat)
 
-    def _judge(self, lone: _Lone, now: float) -> None:
-        player, other = lone.spit.player, self._centre.piles[lone.spit.pile.other]
-        beside = lone.other_top
+    def due(self, table: SpitTable) -> float:
+        """When a spit that has no partner must be judged."""
+        lone = table.lone
+        if lone is None or lone.is_called:
+            return float("inf")
+        return lone.card.t + (_FOLLOWS_S if lone.is_late else _TOGETHER_S)
+
+    def judge_lone(self, table: SpitTable) -> Iterator[Step[SpitTable]]:
+        lone = table.lone
+        assert lone and lone.card.owner
+        player, heap, other = lone.card.owner, table.piles[lone.pile], table.piles[1 - lone.pile]
+        at = next((n for n, card in enumerate(heap) if card.t == lone.card.t), None)
+        if at is None:
+            yield Step(priors.FOUL * 3, table._replace(lone=None))
+            return
+        has_reserve, rival = self.has_a_reserve(table, player.opponent), table.row(player.opponent)
         if (
-            beside
-            and beside.top.since > lone.card.top.since - TOGETHER_S
-            and (beside.earlier is None or beside.unexplained)
+            not lone.is_late
+            and other
+            and other[-1].t < lone.card.t
+            and self._tracks.on_top(other[-1]) < lone.card.t + _TOGETHER_S
         ):
-            return  # something did come down on the other pile, and may have been a spit
-        came = other.touched[player.opponent] > lone.card.top.since - TOGETHER_S  # perhaps with a card we missed
-        has_reserve = self._left(player.opponent).start > 0 and player.opponent not in self._asked
-        stayed_away = has_reserve and (lone.other_top or not came)
-        opens_a_pile = lone.other_top and not lone.before.centre[lone.spit.pile] and self._centre.has_one_pile
-        if not any(lone.before.centre.values()) and self._score.reserve(player.opponent).start == 0:
-            self._centre.has_one_pile = True
-        table = lone.before if lone.too_soon else replace(lone.before, rows=dict.fromkeys(Player, ()))
-        if not stayed_away:
-            table = replace(table, reserves={**table.reserves, player.opponent: ()})
-        verdict = check_spits(self._rules, table, [lone.spit])
-        if verdict.is_foul and (lone.too_soon or stayed_away or opens_a_pile):
-            lone.called = True
-            if stayed_away and not lone.too_soon:
-                self._asked.add(player.opponent)
-            lone.card.must_go_back = lone.card.blamed = lone.too_soon or not stayed_away
-            self._call(breach(_landed(lone.card), now, player, verdict, lone.card.card))
-
-    def _could_move(self, table: Table, player: Player) -> bool:
-        return not is_stalemate(self._rules, replace(table, rows={**table.rows, player.opponent: ()}))
-
-    def _left(self, player: Player) -> range:
-        """How many cards the reserve may still hold."""
-        tally, dealt = self._score.earlier + self._centre.tally(), self._score.reserve(player)
-        spat = tally.by(player, spat=True)
-        unseen = 2 * (len(tally.gaps) + tally.doubt)  # a card that was not followed, and one under it, may be spits
-        return range(max(dealt.start - spat - unseen, 0), dealt.stop - spat)
-
-    def _learn_that_reserve_is_gone(self, player: Player, called_a_foul: bool) -> None:
-        tally = self._score.earlier + self._centre.tally()
-        if tally.is_clean and not self._score.misdealt:
-            spat = tally.by(player, spat=True)
-            self._score.learn(player, lambda deal: deal.reserve == spat, for_certain=not called_a_foul)
-
-
-def _landed(card: Known) -> float:
-    return card.top.since - LANDS_BEFORE_SEEN_S
+            for step in self.spit(table, 1 - lone.pile, Known((), None, player.opponent, lone.card.t), Bar([0], 1)):
+                yield step._replace(chance=step.chance * priors.unseen(_TOGETHER_S) / 2)
+        # Something that came down on the other pile at that moment may have been the partner after all.
+        is_plain = all(abs(card.t - lone.card.t) > _TOGETHER_S or card.came == Came.PLAYED for card in other[-3:])
+        if lone.open_move:
+            owed = table.with_pile(lone.pile, (*heap[:at], heap[at]._replace(owed=True), *heap[at + 1 :]))
+            foul = (breach(lone.card.t, player, TOO_SOON, lone.card),) * is_plain
+            yield Step(priors.FOUL * 3, owed._replace(lone=None), foul)
+            return
+        gone = table.with_row(player.opponent, rival._replace(has_no_reserve=True))
+        if not lone.is_late:
+            yield Step(1 - has_reserve, gone._replace(lone=None))
+            yield Step(has_reserve * priors.FOUL * 3, table._replace(lone=lone._replace(is_late=True)))
+            return
+        asked = table.with_row(player.opponent, rival._replace(has_no_reserve=True, was_asked=True))
+        foul = (breach(lone.card.t, player, spit_without(player.opponent), lone.card),) * is_plain
+        yield Step(0.5, asked._replace(lone=lone._replace(is_called=True)), foul)

@@ -1,168 +1,299 @@
-"""Follows a match of Spit: finds each deal, judges the round and the slap, and starts over when lost."""
+"""Follows a match of Spit: waits for each deal, calls stalemates and the end of the round, and settles the race."""
 
-from dataclasses import dataclass, field, replace
+from copy import copy
+from dataclasses import replace
 
-import numpy as np
-
-from referee.judging.cards import Known
-from referee.judging.events import FOLLOWING, Event, EventType, Notice, notice
-from referee.judging.evidence import Contact, Evidence
+from referee.judging import priors
+from referee.judging.cards import Came, Known
+from referee.judging.centre import landed_at
+from referee.judging.events import FOLLOWING, Event, EventType, Notice, breach, notice
+from referee.judging.evidence import Evidence
 from referee.judging.openings import Opening
-from referee.judging.spit.early_slaps import EarlySlaps
-from referee.judging.spit.race import Choice, judge_race, through_gaps
-from referee.judging.spit.round import RoundJudge
+from referee.judging.spit.deal import DealJudge, as_dealt, row_of
+from referee.judging.spit.finish import Ended, slap_call, what_next
+from referee.judging.spit.model import SpitModel
+from referee.judging.spit.openings import openings
+from referee.judging.spit.position import Position
 from referee.judging.spit.score import Score
-from referee.judging.spit.tally import UNKNOWN, Tally
+from referee.judging.spit.table import SpitTable
+from referee.judging.spit.tally import UNKNOWN, Laid, Tally
 from referee.judging.standing import Standing
-from referee.judging.surplus import Surplus
+from referee.judging.umpire import Play, Umpire
 from referee.rules.cards import Pile, Player
-from referee.rules.house import Rules, SlapRule
+from referee.rules.house import Rules
 from referee.rules.spit.match import Finish, has_race, wins_outright
-from referee.tracking.layout import Layout, spit_layout
-from referee.tracking.search import LayoutSearch
-from referee.tracking.stops import Stop
-from referee.tracking.strikes import WRIST, StrikeTimer
-from referee.tracking.tracker import Tracker
-from referee.tracking.views import SIDE, TableView
-from referee.vision.geometry import project
-from referee.vision.watcher import Look, Sight
+from referee.rules.spit.round import EARLY_SLAP
+from referee.slap.race import Ending
+from referee.slap.witnesses import RUN_UP_S, Witnesses
+from referee.tracking.layout import spit_layout
+from referee.tracking.observations import NEVER, STILL_THERE, Observation, Track
 
+_BARE_S = (0.12, 0.8)  # a centre that shows no card for this long is empty: in plain view, and with an arm over it
+_GATHERED_S = 1.5
+_STALL_S = 0.4  # how long a stalemate must stand
+_UNSURE_STALL_S = 2.0
+_SITTING_S = 5.0
+_STILL_THE_LAST_S = 6.0  # a row that empties long after its last play was picked up, not cleared
+_LIFTS_AGAIN_S = 1.3  # for a hand that came down with a bang to lift, and show that it laid no card
+_ON_ITS_WAY_S = 0.5
 _RACE_S = 10.0  # nobody is going to slap after this long
-_CLEARED_S = 4.0  # gathering and dealing take longer than this
-_LOST = "I have lost track of the table. No calls until I can see both rows and the centre again."
 
 
-@dataclass
-class _Round:
-    tracker: Tracker
-    judge: RoundJudge
-    strikes: StrikeTimer = field(default_factory=StrikeTimer)
-    early_slaps: EarlySlaps = field(default_factory=EarlySlaps)
-    choice: Choice = field(default_factory=Choice)
-    finish: tuple[Finish, int] | None = None
+class SpitUmpire(Umpire):
+    find = staticmethod(spit_layout)
 
-    def locate(self, stop: Stop) -> Contact:
-        pile = dict(zip(Pile, self.tracker.piles, strict=True))[stop.pile]
-        points = np.array([(stop.wrist, WRIST * SIDE[stop.player]), pile])
-        (x, y), (pile_x, pile_y) = project(np.linalg.inv(self.tracker.to_table), points).round().astype(int).tolist()
-        return Contact(stop.player, stop.t, (x, y), (pile_x, pile_y))
-
-
-class SpitUmpire:
     def __init__(self, rules: Rules, a_has: int | None = None) -> None:
-        self.view: TableView | None = None
-        self._rules, self._score = rules, Score(rules, a_has)
-        self.search, self._surplus = LayoutSearch(spit_layout), Surplus()
-        self._round: _Round | None = None
-        self._interrupted = False  # a round was under way when the table was lost
-        self._old_table_seen: float | None = None  # between rounds: when the last one's cards last lay there
+        super().__init__(rules)
+        self._score, self._witnesses = Score(rules, a_has), Witnesses()
+        self._deal = DealJudge(rules, self._score)
+        self._before = copy(self._score), False  # and whether a round was under way, before this one was taken up
+        self._model: SpitModel | None = None
+        self._ended: Ended | None = None
+        self._left_off = NEVER  # when the last round ended or was lost; its cards are no new deal
+        self._is_interrupted = self._is_dealt = False
+        self._centre_seen: float | None = None  # when a card last lay there
+        self._bare_since: float | None = None
 
-    def judge(self, sight: Sight) -> list[Event]:
-        calls: list[Event] = []
-        if sight.look and not (self._round and self._round.judge.has_begun):
-            calls += self._look_for_table(sight, sight.look)
-        if self._round and not self._round.finish:
-            calls += self._follow(self._round, sight)
-        elif self._round:
-            calls += self._race(self._round, sight)
-        return calls
+    @property
+    def motion_since(self) -> float | None:
+        if self._ended:
+            return self._ended.ending.after - RUN_UP_S
+        bangs = self._witnesses.bangs
+        return (
+            bangs[0] - 2 * RUN_UP_S
+            if self._play and bangs and self._tracks.now > bangs[0] + _LIFTS_AGAIN_S - 0.2
+            else None
+        )
+
+    def judge(self, observation: Observation) -> list[Event]:
+        self._witnesses.add(observation.t, observation.movements, observation.knocks, observation.deaf)
+        racing = self._ended
+        calls = super().judge(observation)
+        if not self._play:
+            self._witnesses.bangs.clear()
+        return calls + (self._race(racing, observation) if racing else [])
 
     def take_up(self, standing: Standing) -> None:
         if not standing.assumed:
             self._score.take_up(standing.round, standing.cards[Player.A], standing.estimate)
-        if self._round is None and standing.laid and not self._interrupted:
-            self._score.earlier, self._interrupted = Tally(standing.laid), True
-        elif self._round and (judge := self._round.judge).ending:
-            self._round.finish = self._score.finish(judge.tally(), judge.ending.finisher, judge.cards_in_rows())
-
-    def centre_cards(self) -> list[Known]:
-        return self._round.judge.centre_cards() if self._round else []
-
-    def cards_in_play(self) -> list[Known]:
-        return self._round.judge.cards_in_play() if self._round else []
+        if self._play is None and standing.laid and not self._is_interrupted:
+            self._score.earlier, self._is_interrupted = Tally(standing.laid), True
 
     def openings(self) -> list[Opening]:
-        return self._round.judge.openings() if self._round and self.view else []
-
-    def _look_for_table(self, sight: Sight, look: Look) -> list[Event]:
-        layout, score = self.search.look(sight, look), self._score
-        if layout is None or not self._improves(layout, sight.t):
+        if self._play is None or self._is_lost or self._ended:
             return []
-        calls = []
-        if not layout.fresh_deal:
-            score.join_late()
-            joined = notice(sight.t, Notice.FOUND_TABLE, f"I can see the table, {FOLLOWING}.")
-            calls.append(replace(joined, evidence=Evidence(doubt=UNKNOWN)))
-        elif self._interrupted:
-            score.skip_round()
-        judge = RoundJudge(self._rules, score, self._surplus, layout.fresh_deal)
-        if self._round and layout.fresh_deal:
-            judge.carry_on_from(self._round.judge)
-        self._round, self._interrupted = _Round(Tracker(layout, sight.t), judge), False
-        return calls
+        return list(openings(self._tracks, table := self._play.decoder.best, self._position(table)))
 
-    def _improves(self, layout: Layout, t: float) -> bool:
-        if layout.fresh_deal:
-            current = self._round and self._round.tracker.layout
-            return not current or layout.cards > current.cards or not layout.has_rows_of(current)
-        if layout.bare and all(self._score.reserve(player).stop > 1 for player in Player):
-            return False  # more likely a pile is unreadable than that there is only one
-        if self._old_table_seen is None:
-            return True
-        if t - self._old_table_seen < _CLEARED_S:
-            self._old_table_seen = t
-        return t - self._old_table_seen >= _CLEARED_S and layout.cards > self._rules.stockpiles + 1
+    def _is_following(self) -> bool:
+        return bool(self._play or self._is_dealt) and not self._ended
 
-    def _follow(self, current: _Round, sight: Sight) -> list[Event]:
-        tracker, judge = current.tracker, current.judge
-        current.early_slaps.listen(sight.knocks, current.strikes)
-        current.strikes.keep(sight, tracker.to_table)
-        if not sight.look:
+    def _wait(self, observation: Observation) -> list[Event]:
+        layout, tracks, t = observation.layout, self._tracks, observation.t
+        assert layout
+        if self._ended:
             return []
-        self.view = tracker.follow(sight, sight.look)
-        if tracker.is_lost(sight.t):
-            self._round = self.view = None
-            if not judge.has_begun:
-                return []
-            self._score.earlier, self._interrupted = judge.tally(), True
-            return [notice(sight.t, Notice.LOST_TRACK, _LOST)]
-        if tracker.is_recovering:
-            return []
-        calls = judge.judge(self.view)
-        if judge.has_begun:
-            self.search.seats, self._old_table_seen = tracker.to_table, None
-            calls += current.early_slaps.judge(judge, current.strikes, tracker, sight.t)
-        if judge.ending:
-            current.finish = self._score.finish(judge.tally(), judge.ending.finisher, judge.cards_in_rows())
-            self.view, advice = None, _what_next(self._rules, current.finish[0])
-            calls = [replace(call, remedy=advice) if call.type == EventType.ROUND_END else call for call in calls]
-        return calls
-
-    def _race(self, current: _Round, sight: Sight) -> list[Event]:
-        ending, finish = current.judge.ending, current.finish
-        assert ending and finish
-        if wins_outright(self._rules, finish[0]):
-            return [self._settle(finish, None, None, ending.by, sight.t)]
-        if has_race(self._rules, finish[0]):
-            current.strikes.keep(sight, current.tracker.to_table)
-            stops = current.strikes.stops(ending.after, current.tracker.piles)
-            slap = judge_race(
-                ending, stops, current.strikes.heard(stops), current.strikes.meetings, sight.t, current.locate
+        middle = sorted((one for one in tracks.lying() if layout.is_in_centre(one.at)), key=lambda one: one.since)
+        rows = {player: row_of(tracks, layout, player, t) for player in Player}
+        are_new = all(track.since > self._left_off for row in rows.values() for track in row)
+        if not middle:
+            is_covered = any(over > 0.1 for hand in observation.hands.values() for over in hand.over)
+            self._bare_since = (self._bare_since or t) if all(rows.values()) and are_new else None
+            self._is_dealt = self._bare_since is not None and (
+                self._is_dealt or t > self._bare_since + _BARE_S[is_covered]
             )
-            if slap := through_gaps(slap, ending, current.strikes.gaps, stops, sight.t):
-                return [slap, self._settle(finish, slap.player, slap.pile, slap.t, sight.t)]
-        elif sight.look and (pile := current.choice.watch(ending, current.tracker.follow(sight, sight.look))):
-            return [self._settle(finish, ending.finisher, pile, sight.t, sight.t)]
-        return [self._settle(finish, None, None, ending.by, sight.t)] if sight.t > ending.by + _RACE_S else []
+            return self._deal.wait(tracks, observation, t) if self._is_dealt else []
+        self._bare_since = None
+        if not any(track.let_go for track in middle):
+            return []
+        if self._is_dealt:
+            return self._open(observation, middle[0].since)
+        if len(middle) < 2 and t < middle[0].since + _BARE_S[1]:
+            return []
+        is_another = are_new and middle[0].since > self._left_off and all(rows.values())
+        if (
+            self._is_interrupted
+            or self._left_off == NEVER
+            or (is_another and sum(map(len, rows.values())) > self._rules.stockpiles)
+        ):
+            return self._join(observation, middle)
+        return []
 
-    def _settle(
-        self, finish: tuple[Finish, int], first: Player | None, pile: Pile | None, t: float, now: float
-    ) -> Event:
-        self._round, self._old_table_seen = None, now
-        return replace(self._score.settle(*finish, first, pile, t), called_at=now)
+    def _open(self, observation: Observation, spat: float) -> list[Event]:
+        assert observation.layout
+        self._before = copy(self._score), self._is_interrupted
+        if self._is_interrupted:
+            self._score.skip_round()
+        calls = self._deal.judge(spat, observation.t)
+        a, b = (as_dealt(row_of(self._tracks, observation.layout, player, spat), player) for player in Player)
+        self._start(observation, SpitTable(a, b, ((), ())), spat, saw_the_deal=True)
+        return [self._score.start(spat - 0.1, observation.t), *calls]
 
+    def _join(self, observation: Observation, middle: list[Track]) -> list[Event]:
+        assert observation.layout
+        t, piles = observation.t, self._tracks.piles
+        tops = {
+            min((0, 1), key=lambda n: abs(piles[n] - track.at)): track
+            for track in sorted(middle, key=lambda one: one.on_top)
+        }
+        heaps = tuple((Known((top.id,), top.id, None, landed_at(top)),) if (top := tops.get(n)) else () for n in (0, 1))
+        a, b = (as_dealt(row_of(self._tracks, observation.layout, player, t + 1e-6), player) for player in Player)
+        self._before = copy(self._score), self._is_interrupted
+        self._score.join_late()
+        self._start(observation, SpitTable(a, b, heaps), t + 1e-6, saw_the_deal=False)
+        joined = notice(t, Notice.FOUND_TABLE, f"I can see the table, {FOLLOWING}.")
+        return [replace(joined, evidence=Evidence(doubt=UNKNOWN))]
 
-def _what_next(rules: Rules, finish: Finish) -> str | None:
-    if not has_race(rules, finish):
-        return None if wins_outright(rules, finish) else f"{finish.finisher}, put a hand on the pile you choose."
-    return "Slap the pile you want!" if rules.slap == SlapRule.TOUCHED else "Slap the smaller pile!"
+    def _start(self, observation: Observation, table: SpitTable, since: float, saw_the_deal: bool) -> None:
+        assert observation.layout
+        self._model = SpitModel(self._tracks, self._score, observation.layout.rows, saw_the_deal)
+        self._begin(self._model, table, since, list(Pile))
+        self._is_interrupted = self._is_dealt = False
+        self._centre_seen = observation.t
+
+    def _abandon(self, play: Play) -> None:
+        self._deal = DealJudge(self._rules, self._score)
+        if self._ended:
+            return
+        if sum(card.owner is not None for heap in play.heaps for card in heap) < 2:  # it was no round after all
+            self._score.go_back_to(self._before[0])
+            self._is_interrupted = self._before[1]
+        else:
+            self._score.earlier, self._is_interrupted, self._left_off = self._tally(play), True, self._tracks.now
+
+    def _follow(self, play: Play, calls: list[Event]) -> list[Event]:
+        assert self._seen and self._seen.layout
+        now, layout = self._tracks.now, self._seen.layout
+        if self._ended:  # a card that was on its way still counts
+            return [
+                call for call in calls if call.type == EventType.PLAY and call.t < self._ended.ending.by + _ON_ITS_WAY_S
+            ]
+        if any(layout.is_in_centre(track.at) for track in self._tracks.lying()):
+            self._centre_seen = now
+        elif now > max(self._centre_seen or now, self._tracks.blind) + _GATHERED_S:
+            return calls + self._interrupt(now)
+        calls += self._heard(play, self._deal.second_look(play.decoder.best, now) + self._early_slap(play, now))
+        return calls + (self._last_card(play, now) or self._stalemate(play, now))
+
+    def _position(self, table: SpitTable) -> Position:
+        assert self._model
+        return Position(self._tracks, self._model.depths, table)
+
+    def _last_card(self, play: Play, now: float) -> list[Event]:
+        for player in Player:
+            last = self._position(play.decoder.best).last_play(player)
+            if last and now - last[1].t < _STILL_THE_LAST_S:
+                pile, card, on = last
+                chance = play.decoder.chance(lambda table: self._position(table).cleared(player))  # noqa: B023
+                if chance * self._racing(card.t, now) > (1 - chance) * priors.CLEARED:
+                    by = card.t + 0.1
+                    return self._end(play, Ending(player, list(Pile)[pile], min(self._tracks.on_top(on), by), by))
+        return []
+
+    def _racing(self, since: float, now: float) -> float:
+        """How much likelier it is that the round is over, from what the hands are doing."""
+        looks = [hands for t, hands in self._tracks.hands if t > now - 0.2]
+        are_down = now > since + 0.5 and all(max(hand.over) > 0.15 for hands in looks for hand in hands.values())
+        return priors.RACING[any(bang > since + 0.3 for bang in self._witnesses.bangs)] if are_down else 1
+
+    def _stalemate(self, play: Play, now: float) -> list[Event]:
+        assert self._model
+        decoder, table = play.decoder, play.decoder.best
+        in_view = any(self._tracks.on_top(top) > now - 0.7 for top in table.tops)
+        is_spitting = table.lone and self._model.spits.has_a_reserve(table, table.lone.card.owner.opponent) > 0.4
+        if play.caller.is_waiting or is_spitting or decoder.chance(lambda one: self._position(one).stalled(0.7)) < 0.8:
+            play.stalled_since = None
+            return [] if is_spitting else self._sitting(play, now)
+        since = play.stalled_since = play.stalled_since or now
+        if play.stall_called or not in_view or now < max(play.quiet_until, since + _STALL_S):
+            return []
+        if decoder.chance(lambda one: self._position(one).stalled()) > 0.8:
+            play.stall_called = True
+            is_final = all(self._model.spits.has_a_reserve(table, player) < 0.01 for player in Player)
+            return [Event(t=since, called_at=now, type=EventType.STALEMATE)] + (
+                self._end(play, Ending(None, None, since, since)) if is_final else []
+            )
+        if now < since + _UNSURE_STALL_S:
+            return []
+        play.stall_called = True
+        reason = "No card can be played. Spit, unless moving a card in your row would uncover another."
+        return [replace(notice(since, Notice.NO_PLAY, reason), called_at=now)]
+
+    def _sitting(self, play: Play, now: float) -> list[Event]:
+        since = max([play.stirred, *(card.t for card in play.decoder.best.cards())])
+        if play.stall_called or now < since + _SITTING_S or not self._position(play.decoder.best).has_surely_a_move():
+            return []
+        play.stall_called = True
+        return [replace(notice(since, Notice.STILL_A_MOVE, "There is still a move."), called_at=now)]
+
+    def _early_slap(self, play: Play, now: float) -> list[Event]:
+        """Only its sound tells a hand on the pile from one hovering above it."""
+        assert self._model
+        bangs, tracks, table = self._witnesses.bangs, self._tracks, play.decoder.best
+        if not bangs or now < bangs[0] + _LIFTS_AGAIN_S:
+            return []
+        bang = bangs[0]
+        stop = self._witnesses.lone_slap(bang)
+        bangs[:] = [other for other in bangs if other > bang + (0.3 if stop else 0.05)]
+        if stop is None or stop.t < tracks.blind + 1 or play.caller.is_waiting:
+            return []
+        heap, row = table.piles[list(Pile).index(stop.pile)], table.row(stop.player)
+        same_top = heap and heap[-1].t < stop.t - 0.4 and tracks.on_top(heap[-1]) > stop.t + 0.2
+        same_row = not row.in_hand and all(card.t < stop.t - 0.5 for card in (*row.tops, *row.lost))
+        both_have_cards = all(any(tracks.seen(top) > bang for top in table.row(p).tops) for p in Player)
+        could_spit = any(self._model.spits.has_a_reserve(table, player) > 0.9 for player in Player)
+        is_on = both_have_cards and (could_spit or self._position(table).has_surely_a_move())
+        return [breach(stop.t, now, stop.player, EARLY_SLAP)] if same_top and same_row and is_on else []
+
+    def _end(self, play: Play, ending: Ending) -> list[Event]:
+        calls, now = play.caller.calls(play.decoder.stories, at_once=True), self._tracks.now
+        self._ended = ended = Ended(ending, play, self._finish(play, ending)[0])
+        # A card that was read through the fingers has only just landed, and the old top showed until `after`.
+        t, advice = min(max((ending.after + ending.by) / 2, ending.by - 0.1), now), what_next(self._rules, ended.finish)
+        return [*calls, Event(t=t, called_at=now, type=EventType.ROUND_END, player=ending.finisher, remedy=advice)]
+
+    def _finish(self, play: Play, ending: Ending) -> tuple[Finish, int]:
+        assert self._model
+        table, score, tally, in_rows = play.decoder.best, self._score, self._tally(play, ending.by + _ON_ITS_WAY_S), {}
+        for player in Player:
+            row, spat = table.row(player), tally.by(player, spat=True)
+            in_rows[player] = sum(len(slot.faces) for slot in row.slots) + round(
+                sum(self._model.depths.more(table, player))
+            )
+            if row.has_no_reserve and tally.is_clean and not score.misdealt:
+                score.learn(player, lambda deal: deal.reserve == spat, for_certain=not row.was_asked)  # noqa: B023
+        return score.finish(tally, ending.finisher, in_rows | ({ending.finisher: 0} if ending.finisher else {}))
+
+    def _tally(self, play: Play, by: float = STILL_THERE) -> Tally:
+        assert self._model
+        table, counts = play.decoder.best, self._model.counts
+        cards = [
+            (card, pile)
+            for pile, heap in zip(Pile, table.piles, strict=True)
+            for card in heap
+            if card.owner and card.t < by
+        ]
+        strays = tuple(pile for card, pile in cards if card.came == Came.STRAY)
+        disagree = play.decoder.chance(lambda other: counts(other) == counts(table)) < 0.8
+        return self._score.earlier + Tally(
+            tuple(Laid(card.owner, pile, card.came == Came.SPAT) for card, pile in cards),
+            strays,
+            tuple(player for player in Player for card in table.row(player).lost if card.t < by - _ON_ITS_WAY_S - 0.3),
+            play.decoder.doubt + disagree + len(strays),
+        )
+
+    def _race(self, ended: Ended, observation: Observation) -> list[Event]:
+        assert self._seen
+        ending, now = ended.ending, observation.t
+        if wins_outright(self._rules, ended.finish):
+            return [self._settle(ended, None, None, ending.by, now)]
+        if has_race(self._rules, ended.finish):
+            if slap := self._witnesses.race(ending, now):
+                return [slap_call(slap, self._seen, now), self._settle(ended, slap.player, slap.pile, slap.t, now)]
+        elif pile := ended.chosen(observation):
+            return [self._settle(ended, ending.finisher, pile, now, now)]
+        return [self._settle(ended, None, None, ending.by, now)] if now > ending.by + _RACE_S else []
+
+    def _settle(self, ended: Ended, first: Player | None, pile: Pile | None, t: float, now: float) -> Event:
+        finish = self._finish(ended.play, ended.ending)
+        self._ended, self._play, self._left_off, self._deal = None, None, now, DealJudge(self._rules, self._score)
+        return replace(self._score.settle(*finish, first, pile, min(t, now)), called_at=now)

@@ -13,6 +13,10 @@ TWO_HANDS = Verdict("cards are played with one hand only", Breach.TWO_HANDS, "Pl
 EARLY_SLAP = Verdict(
     "the round is not over, so it is too soon to slap", Breach.EARLY_SLAP, "Play on; it earns nothing."
 )
+TOO_SOON = Verdict(
+    "there is still a move, so it is too soon to spit", Breach.SPIT_ALONE, "Put the card back on the reserve."
+)
+ONE_PILE = Verdict("this round has only one pile", Breach.EMPTY_PILE, "Move the card onto the pile.")
 
 
 def check(rules: Rules, table: Table, action: Play | Move | TakeBack | TurnUp) -> Verdict:
@@ -72,18 +76,23 @@ def check_spits(rules: Rules, table: Table, spits: Sequence[Spit]) -> Verdict:
         return Verdict("there is no card in the reserve", Breach.NO_CARD)
     opening, lone = not any(table.centre.values()), spits[0] if len(spits) == 1 else None
     if not opening and not is_stalemate(rules, table):
-        if lone:
-            reason = "there is still a move, so it is too soon to spit"
-            return Verdict(reason, Breach.SPIT_ALONE, "Put the card back on the reserve.")
-        return Verdict(f"both spat too soon: {_open_move(rules, table)}", Breach.MISSED_PLAY, "Play on.")
+        return TOO_SOON if lone else missed_play(open_move(rules, table))
     if lone and table.reserves[other := lone.player.opponent]:
-        return Verdict(f"{other} still has a reserve, so both spit together", Breach.SPIT_ALONE, f"{other} spits now.")
+        return spit_without(other)
     if lone and not opening and not table.centre[lone.pile]:
-        return Verdict("this round has only one pile", Breach.EMPTY_PILE, "Move the card onto the pile.")
+        return ONE_PILE
     return Verdict("nobody can move, so it is time to spit")
 
 
-def _open_move(rules: Rules, table: Table) -> str:
+def missed_play(move: str) -> Verdict:
+    return Verdict(f"both spat too soon: {move}", Breach.MISSED_PLAY, "Play on.")
+
+
+def spit_without(other: Player) -> Verdict:
+    return Verdict(f"{other} still has a reserve, so both spit together", Breach.SPIT_ALONE, f"{other} spits now.")
+
+
+def open_move(rules: Rules, table: Table) -> str:
     actions = [action for player in Player for action in useful_actions(rules, table, player)]
     action = min(actions, key=lambda action: not isinstance(action, Play))
     card = table.rows[action.player][action.slot].top

@@ -12,11 +12,10 @@ from datasets.play.script import Hand
 from datasets.play.spit import slips
 from datasets.play.spit.board import Board
 from referee import Rules
-from referee.judging.umpires import umpire_for
 from referee.rules.cards import RANKS
 from referee.rules.spit.actions import Move, Play, Spit
 from referee.vision import coding
-from tests.judging.paper_camera import mistaking, referee, sights
+from tests.judging.paper_camera import PaperUmpire, mistaking, referee, sights
 from tests.rules.tables import LEFT, RIGHT, A, B, cards, table
 
 OPEN = {"a": "5S #6H #9D #JC #9C", "b": "3D #3C #JH #AD #AH"}
@@ -110,9 +109,9 @@ def test_a_spit_is_not_too_soon_for_a_face_down_card_that_is_only_deduced():
 def test_a_foul_card_that_could_go_back_unseen_from_its_twin_puts_the_count_in_doubt(card, doubt):
     board = stage(f"{card} #6H #9D #JC #9C", OPEN["b"])
     board.play(Play(A, 0, LEFT), "illegal", 0)
-    umpire = umpire_for(board.rules)
+    umpire = PaperUmpire(board.rules)
     calls = [call.type for sight in sights(board.motions.finish(2)) for call in umpire.judge(sight)]
-    assert (calls.count("illegal"), umpire._round.judge.tally().doubt) == (1, doubt)
+    assert (calls.count("illegal"), umpire._tally(umpire._play).doubt) == (1, doubt)
 
 
 def test_both_spitting_early_names_the_missed_play():
@@ -160,7 +159,7 @@ def test_a_burst_with_one_hand_is_neither_two_hands_nor_two_cards_at_once():
 def test_a_deck_whose_jacks_are_read_as_queens_draws_a_notice_and_no_foul():
     board = stage("JH #QD #9D #5C #9C", "JD #3C #7H #AD #AH", spits="10H 4D")
     board.play(Play(A, 0, LEFT), "play", 0)
-    umpire = umpire_for(Rules())
+    umpire = PaperUmpire(Rules())
     calls = [call for sight in mistaking("J", "Q", sights(board.motions.finish(2.5))) for call in umpire.judge(sight)]
     assert [call for call in calls if call.type in ("illegal", "foul")] == []
     assert any("more Qs than a deck has" in str(call) for call in calls)
@@ -171,7 +170,7 @@ def test_one_misread_card_draws_one_false_foul_at_most():
     board.play(Play(A, 0, LEFT), "play", 0)
     board.motions.wait(1.5)
     board.play(Play(B, 0, LEFT), "play", 0)
-    umpire = umpire_for(Rules())
+    umpire = PaperUmpire(Rules())
     calls = [call for sight in mistaking("J", "Q", sights(board.motions.finish(2.5))) for call in umpire.judge(sight)]
     assert [str(call.card) for call in calls if call.type == "illegal"] == ["QH"]
 
@@ -182,10 +181,10 @@ def test_a_card_uncovered_from_a_stack_is_played_once_and_none_goes_missing():
         board.move(Move(A, source, 0))
     for pile in (LEFT, RIGHT):
         board.play(Play(A, 0, pile), "play", 0)
-    umpire = umpire_for(board.rules)
+    umpire = PaperUmpire(board.rules)
     calls = [call for sight in sights(board.motions.finish(6)) for call in umpire.judge(sight)]
     assert [str(call.card) for call in calls if call.type == "play"] == ["5C", "5H"]
-    assert umpire._round.judge.tally().vanished == ()
+    assert umpire._tally(umpire._play).vanished == ()
 
 
 def test_sitting_still_is_told_that_there_is_a_move_but_not_which():
@@ -247,7 +246,7 @@ def test_the_edge_of_an_old_card_beside_a_hand_takes_no_play_back():
             logits[coding.RANK][RANKS.index("4")] = logits[coding.SUIT][2] = 8
         return replace(reading, logits=logits)
 
-    umpire, calls = umpire_for(Rules()), []
+    umpire, calls = PaperUmpire(Rules()), []
     for sight in sights(board.motions.finish(4)):
         if sight.look and 1 < sight.t - landed < 2.5:
             sight = replace(sight, look=replace(sight.look, readings=tuple(map(half_hidden, sight.look.readings))))
@@ -271,7 +270,7 @@ def test_a_card_that_lay_unread_in_plain_view_holds_back_a_foul_against_the_one_
     board.spit_together([Spit(A, LEFT), Spit(B, RIGHT)])
     board.motions.wait(0.6)
     board.play(Play(A, 0, LEFT), "play", 0)
-    seven, umpire, calls = RANKS.index("7"), umpire_for(Rules()), []
+    seven, umpire, calls = RANKS.index("7"), PaperUmpire(Rules()), []
     for sight in sights(board.motions.finish(2.5)):
         read = sight.look and tuple(r for r in sight.look.readings if not r.logits[seven] or r.kind != coding.Kind.FACE)
         calls += umpire.judge(replace(sight, look=sight.look and replace(sight.look, readings=read)))

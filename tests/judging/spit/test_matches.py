@@ -8,8 +8,7 @@ from benchmarks.scoring import compare
 from datasets.play.habits import Habits
 from datasets.play.players import play_match
 from referee import Player, Rules
-from referee.judging.umpires import umpire_for
-from tests.judging.paper_camera import first_with, referee, sights
+from tests.judging.paper_camera import PaperUmpire, first_with, referee, sights
 
 QUICK = Habits(pace=1.3, edge=0.9, fouls=0, races=0, pauses=0, slap_margin_s=0.15)
 
@@ -56,7 +55,7 @@ def test_a_layout_that_does_not_fit_the_count_is_a_foul_that_says_what_to_deal()
 
 def test_no_reserve_is_demanded_on_an_estimate_that_the_layout_has_contradicted():
     script = play_match(0, QUICK, rounds=1, cards=12)
-    umpire = umpire_for(Rules())
+    umpire = PaperUmpire(Rules())
     umpire._score.take_up(2, 26, estimate=True)
     umpire._score.learn(Player.A, lambda deal: deal.reserve > 5)
     opened = of_type(script.events, "play")[0]["t"]

@@ -5,10 +5,9 @@ from dataclasses import replace
 import pytest
 
 from referee import Rules
-from referee.judging.umpires import umpire_for
 from referee.rules.cards import RANKS
 from referee.rules.spit.actions import Move, Play, Spit
-from tests.judging.paper_camera import mistaking, sights
+from tests.judging.paper_camera import PaperUmpire, mistaking, sights
 from tests.judging.spit.test_calls import OPEN, stage
 from tests.rules.tables import LEFT, A
 
@@ -28,7 +27,7 @@ def unsure_of_kings(logits):
 def test_once_court_cards_are_read_unsurely_no_foul_rests_on_which_is_which(card, fouls):
     board = stage(f"{card} #KD #KH #9D #9C", "3D #3C #6H #AD #AH", spits="JH 7S")
     board.play(Play(A, 0, LEFT), "play", 0)
-    umpire, seen = umpire_for(Rules()), reread(unsure_of_kings, mistaking("J", "Q", sights(board.motions.finish(2.5))))
+    umpire, seen = PaperUmpire(Rules()), reread(unsure_of_kings, mistaking("J", "Q", sights(board.motions.finish(2.5))))
     calls = [call for sight in seen for call in umpire.judge(sight)]
     assert [call.type for call in calls].count("illegal") == fouls
     assert sum("hard to tell apart" in str(call) for call in calls) == 1
@@ -45,7 +44,7 @@ def test_a_card_that_lands_squarely_on_another_is_not_overlooked_when_the_next_i
     board.spit(Spit(A, LEFT), 0)
     board.motions.wait(2)
     board.play(Play(A, 0, LEFT), "play", 0)
-    umpire, seen = umpire_for(Rules()), reread(lambda logits: logits * 2, sights(board.motions.finish(2.5)))
+    umpire, seen = PaperUmpire(Rules()), reread(lambda logits: logits * 2, sights(board.motions.finish(2.5)))
     calls = [call.type for sight in seen for call in umpire.judge(sight)]
     assert "illegal" not in calls
-    assert not umpire._round.judge.tally().is_clean
+    assert not umpire._tally(umpire._play).is_clean

@@ -1,10 +1,11 @@
 from dataclasses import replace
 
 from referee import Pile, Player
-from referee.judging.evidence import Contact
-from referee.judging.spit.race import Ending, judge_race
-from referee.tracking.overlap import Meeting
-from referee.tracking.stops import Stop
+from referee.judging.spit.finish import slap_call
+from referee.slap.overlap import Meeting
+from referee.slap.race import Ending, judge_race
+from referee.slap.stops import Stop
+from referee.tracking.observations import Observation
 from referee.vision.hearing import Knock
 
 A, B = Player
@@ -21,7 +22,7 @@ def on_top(player, t):
 
 def call(stops, knocks=(), now=3.2, meetings=()):
     heard = [Knock(t, 0.2) for t in knocks]
-    return judge_race(ENDING, stops, heard, meetings, now, lambda s: Contact(s.player, s.t, (0, 0), (0, 0)))
+    return judge_race(ENDING, stops, heard, meetings, now)
 
 
 def test_the_first_hand_wins_without_sound():
@@ -123,7 +124,7 @@ def test_the_lower_hand_does_not_outvote_motion_and_sound_together():
 
 def test_the_leading_hands_fingers_are_not_on_top_before_the_other_hand_arrives():
     slap = call([stop(A, 1.99), stop(B, 2.08)], meetings=on_top(A, 1.97))
-    assert (slap.player, slap.evidence.underneath) == (A, None)
+    assert (slap.player, slap.underneath) == (A, None)
 
 
 def test_stops_whose_last_steps_were_measured_are_told_apart_within_a_frame():
@@ -151,8 +152,9 @@ def test_a_margin_that_was_heard_is_surer_than_one_that_was_seen():
 
 def test_hands_within_a_frame_are_too_close_to_call():
     slap = call([stop(A, 2.0), stop(B, 2.01)])
-    assert slap.to_dict()["player"] is None
-    assert str(slap) == "The slap is too close to call."
+    event = slap_call(slap, Observation(3.2), 3.2)
+    assert event.to_dict()["player"] is None
+    assert str(event) == "The slap is too close to call."
 
 
 def test_a_hand_that_was_heard_but_not_seen_stops_the_other_from_winning():

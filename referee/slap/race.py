@@ -1,19 +1,16 @@
 """Decides who slapped first, from when each hand stopped and from the sounds."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations, product
 
-from referee.judging.events import Event, EventType
-from referee.judging.evidence import Contact, Evidence
 from referee.rules.cards import Pile, Player
-from referee.tracking.overlap import Meeting, last_meeting
-from referee.tracking.stops import Stop
-from referee.tracking.views import TableView
+from referee.slap.overlap import Meeting, last_meeting
+from referee.slap.stops import Stop
 from referee.vision.hearing import Knock
 
-_LIFTS_S = 0.2
-_HELD_S = 0.25  # a silent hand must stay down this long to count
+LIFTS_S = 0.2
+HELD_S = 0.25  # a silent hand must stay down this long to count
 _OUT_OF_STEP_S = 0.13  # how far sound and picture may be apart
 _REBOUND_S = (0.06, 0.3)
 _BOUNCE_S = 0.17  # a rival that stopped longer before was hovering; half that, against a hand that stayed down
@@ -36,18 +33,18 @@ class Ending:
     by: float
 
 
-class Choice:
-    """Where the finisher chooses, there is no race: the pile that their hand settles on is theirs."""
+@dataclass(frozen=True)
+class Slap:
+    """The result of a race."""
 
-    def __init__(self) -> None:
-        self._resting: tuple[list[Pile], float] = ([], 0)
-
-    def watch(self, ending: Ending, view: TableView) -> Pile | None:
-        assert ending.finisher
-        under = [pile for pile, place in view.centre.items() if place.touched[ending.finisher] == view.t]
-        if under != self._resting[0]:
-            self._resting = under, view.t
-        return under[0] if len(under) == 1 and view.t > max(self._resting[1], ending.by + _LIFTS_S) + _HELD_S else None
+    t: float
+    player: Player | None = None  # None if it is too close to call
+    pile: Pile | None = None
+    margin_ms: int | None = None
+    uncertainty_ms: int | None = None
+    hands: tuple[Stop, ...] = ()  # the earlier first
+    knocks: tuple[float, ...] = ()  # the sounds that timed them
+    underneath: Player | None = None
 
 
 def judge_race(
@@ -56,13 +53,12 @@ def judge_race(
     knocks: Sequence[Knock],
     meetings: Sequence[Meeting],
     now: float,
-    locate: Callable[[Stop], Contact],
-) -> Event | None:
+) -> Slap | None:
     """None while the race may still be on."""
 
     def call(
         hands: Sequence[Stop], clear: bool, margin: tuple[float, float] | None, heard: tuple[float, ...] = ()
-    ) -> Event:
+    ) -> Slap:
         lower = None
         on_one_pile = len(hands) == 2 and hands[0].pile == hands[1].pile
         if margin and on_one_pile and (met := last_meeting(meetings, hands[0].pile, hands[1].t)) and met.upper:
@@ -72,10 +68,9 @@ def judge_race(
                 lower, (hands, clear) = met.upper.opponent, _by_overlap(hands[0], hands[1], met, heard=bool(heard))
                 margin = margin if heard else (hands[1].t - hands[0].t, margin[1])
         margin_ms, uncertainty_ms = (max(round(s * 1000), 1) for s in margin) if margin else (None, None)
-        contacts = tuple(map(locate, sorted(hands, key=lambda stop: stop.t)))
-        slap = Event(t=hands[0].t, called_at=now, type=EventType.SLAP, pile=hands[0].pile, player=hands[0].player)
-        slap = replace(slap, evidence=Evidence(contacts=contacts, knocks=heard, underneath=lower))
-        return replace(slap, player=slap.player if clear else None, margin_ms=margin_ms, uncertainty_ms=uncertainty_ms)
+        first, in_order = hands[0], tuple(sorted(hands, key=lambda stop: stop.t))
+        winner = first.player if clear else None
+        return Slap(first.t, winner, first.pile, margin_ms, uncertainty_ms, in_order, heard, lower)
 
     stops = _without_rebounds(_in_the_race(ending, stops))
     heard = [k for k in knocks if any(abs(k.t - stop.t) < _OUT_OF_STEP_S for stop in stops)]
@@ -88,7 +83,7 @@ def judge_race(
     if both := _both_heard(stops, loud):
         first, second, early, late = both
         gap = late - early
-        if now < second.t + _HELD_S:
+        if now < second.t + HELD_S:
             return None
         # Two knocks prove that one hand was first, so the picture need only tell which.
         clear = second.t - first.t > max(0.35 * max(first.step, second.step), gap / 3)
@@ -98,7 +93,7 @@ def judge_race(
         if now < min(second.t + _WAIT_FOR_HOVER_S, first.t + 1.2):
             return None
         # A hand that stops twice in quick succession may have touched only the second time.
-        touched = max(s.t for s in stops if s.player == first.player and s.t < first.t + _HELD_S)
+        touched = max(s.t for s in stops if s.player == first.player and s.t < first.t + HELD_S)
         seen_to = _seen_to(first, second)
         clear = second.t - touched > seen_to and not _is_silent(first, heard)
         if _may_have_bounced_first(first, stops, seen_to) or _may_have_hovered(first, second):
@@ -137,24 +132,24 @@ def _by_overlap(first: Stop, second: Stop, met: Meeting, heard: bool) -> tuple[t
 
 
 def through_gaps(
-    slap: Event | None, ending: Ending, gaps: Sequence[tuple[float, float]], stops: list[Stop], now: float
-) -> Event | None:
+    slap: Slap | None, ending: Ending, gaps: Sequence[tuple[float, float]], stops: list[Stop], now: float
+) -> Slap | None:
     """A hand may have come down unseen while frames were being lost, so no later one can be called first."""
-    lost = [(start, end) for start, end in gaps if end > ending.after + _LIFTS_S]
-    hands = slap.evidence.contacts if slap else ()
-    settled = hands[-1].t + _HELD_S if len(hands) == 2 else now  # until then, what looked like a slap may be a hover
+    lost = [(start, end) for start, end in gaps if end > ending.after + LIFTS_S]
+    hands = slap.hands if slap else ()
+    settled = hands[-1].t + HELD_S if len(hands) == 2 else now  # until then, what looked like a slap may be a hover
     if slap and any(start < settled for start, _ in lost):
         return replace(slap, player=None, margin_ms=None, uncertainty_ms=None)
     if not slap and lost and not _in_the_race(ending, stops) and now > lost[0][1] + _NOBODY_S:
-        return Event(t=lost[0][0], called_at=now, type=EventType.SLAP)
+        return Slap(lost[0][0])
     return slap
 
 
 def _in_the_race(ending: Ending, stops: list[Stop]) -> list[Stop]:
     """The hand that lays the last card is not thereby slapping: it must lift and strike again."""
     lays = [s.t for s in stops if (s.player, s.pile) == (ending.finisher, ending.pile) and s.t < ending.by + 0.1]
-    laid = min(lays, default=ending.by - _LIFTS_S)
-    return [stop for stop in stops if stop.t > laid + _LIFTS_S * (stop.player == ending.finisher)]
+    laid = min(lays, default=ending.by - LIFTS_S)
+    return [stop for stop in stops if stop.t > laid + LIFTS_S * (stop.player == ending.finisher)]
 
 
 def _without_rebounds(stops: list[Stop]) -> list[Stop]:
@@ -167,7 +162,7 @@ def _without_rebounds(stops: list[Stop]) -> list[Stop]:
 def _may_have_bounced_first(first: Stop, stops: list[Stop], seen_to: float) -> bool:
     """The rival struck again, but had come down just as early, and no less firmly than `first`."""
     early = [s for s in stops if s.player != first.player and s.struck_again and -_BOUNCE_S < s.t - first.t < seen_to]
-    return any(first.held_s < _HELD_S or (stop.abrupt and first.t - stop.t < _BOUNCE_S / 2) for stop in early)
+    return any(first.held_s < HELD_S or (stop.abrupt and first.t - stop.t < _BOUNCE_S / 2) for stop in early)
 
 
 def _may_have_hovered(first: Stop, second: Stop) -> bool:
@@ -187,13 +182,13 @@ def _struck_later(stop: Stop, stops: list[Stop]) -> bool:
 def _has_landed(stop: Stop, ending: Ending) -> bool:
     """It stayed down. Or it stopped dead and left, which is a bounce unless it was laying a card too late."""
     laying = ending.finisher == stop.player.opponent and stop.t < ending.by + _LATE_CARD_S
-    return (stop.held_s > _HELD_S or (stop.abrupt and not laying)) and not stop.struck_again
+    return (stop.held_s > HELD_S or (stop.abrupt and not laying)) and not stop.struck_again
 
 
 def _is_lone_tap(stop: Stop, stops: list[Stop], loud: list[float]) -> bool:
     """It came and went with no sound and no rival near, as a hand that lays a card in a hurry does."""
     raced = any(other.player != stop.player and abs(other.t - stop.t) < _WAIT_FOR_HOVER_S for other in stops)
-    return stop.held_s <= _HELD_S and not raced and all(abs(t - stop.t) >= _OUT_OF_STEP_S for t in loud)
+    return stop.held_s <= HELD_S and not raced and all(abs(t - stop.t) >= _OUT_OF_STEP_S for t in loud)
 
 
 def _both_heard(stops: list[Stop], loud: list[float]) -> tuple[Stop, Stop, float, float] | None:

@@ -1,7 +1,7 @@
 import numpy as np
 
 from referee import Pile
-from referee.tracking.strikes import _X, _Y, _pile_under
+from referee.slap.strikes import _X, _Y, _pile_under
 
 PILES = {Pile.LEFT: np.array([-0.8, 0]), Pile.RIGHT: np.array([0.8, 0])}
 

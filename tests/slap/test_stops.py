@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from referee import Pile, Player
-from referee.tracking.stops import Motion, stops_of
+from referee.slap.stops import Motion, stops_of
 
 STEP = 1 / 30
 REST = [0] * 12

@@ -5,8 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from referee._arrays import Quad
-from referee.rules.cards import DECK
-from referee.tracking.views import PlaceView, Shows, TableView
+from referee.judging.view import Lying, TableView
 from referee.vision.geometry import project
 from referee.vision.photos import SeenCard
 
@@ -24,14 +23,9 @@ class Sighting:
         def corners(quad: Quad) -> tuple[tuple[int, int], ...]:
             return tuple((round(x), round(y)) for x, y in project(view.to_picture, quad).tolist())
 
-        def seen(place: PlaceView) -> SeenCard | None:
-            top = place.top
-            if top is None or top.shows == Shows.NOTHING or view.t - top.seen > 0.15:
-                return None
-            if top.shows == Shows.BACK:
-                return SeenCard("back", 1.0, corners(top.quad))
-            odds = round(float(top.odds.max()), 3)
-            return SeenCard(str(DECK[top.odds.argmax()]) if odds > 0.5 else "?", odds, corners(top.quad))
+        def seen(lying: Lying) -> SeenCard:
+            return SeenCard(lying.name, round(lying.sureness, 3), corners(lying.track.quad))
 
-        centre = [corner for pile in view.piles if pile.top for corner in corners(pile.top.quad)]
-        return cls(tuple(filter(None, map(seen, view.places))), tuple(centre))
+        in_view = [lying for lying in view.cards if view.t - lying.track.seen <= 0.15]
+        centre = [corner for lying in view.cards if lying.place for corner in corners(lying.track.quad)]
+        return cls(tuple(map(seen, in_view)), tuple(centre))

@@ -3,8 +3,8 @@ import numpy as np
 import pytest
 
 from referee import Pile, Player
-from referee.tracking.overlap import meetings
-from referee.tracking.slide import Pair, Slide
+from referee.slap.overlap import meetings
+from referee.slap.slide import Pair, Slide
 
 A, B = Player
 GRID = np.meshgrid(np.arange(-80, 80) / 20, np.arange(-100, 100) / 20)

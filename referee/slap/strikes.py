@@ -1,11 +1,10 @@
-"""Times each hand's arrivals on the centre piles, from the motion of its forearm.
+"""Measures the motion of each forearm, from which the hands' arrivals on the centre piles are timed.
 
 Hands cross and hide each other over the piles, but each forearm stays on its own half of the table and
 stops when its hand does.
 """
 
 from collections import deque
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -13,13 +12,10 @@ import cv2
 import numpy as np
 
 from referee._arrays import Array, Image
-from referee.rules.cards import Pile, Player
-from referee.tracking.overlap import Meeting, meetings
-from referee.tracking.slide import Pair
-from referee.tracking.stops import Motion, Stop, stops_of
-from referee.tracking.views import SIDE
-from referee.vision.hearing import Knock
-from referee.vision.watcher import Sight
+from referee.rules.cards import SIDE, Pile, Player
+from referee.slap.overlap import Meeting, meetings
+from referee.slap.slide import Pair
+from referee.slap.stops import Motion
 
 _CELLS = 20  # to a card width
 _X, _Y = np.meshgrid(np.arange(-80, 80) / _CELLS, np.arange(-100, 100) / _CELLS)
@@ -29,72 +25,68 @@ WRIST = 1.35
 _IN_LINE = 1.2
 _KEPT_S = 3.0
 _STEP_S = 0.012  # faster cameras are thinned, or a hand would barely move between frames
-_GAP_S = 0.11  # a whole strike fits between two frames this far apart
 _CHANGE = 12  # grey levels
 _LEAST_ARM = 0.08  # card widths squared
 _GOOD_FIT = 0.3
 
 
 @dataclass(frozen=True)
+class Movement:
+    """Both forearms, between two frames."""
+
+    motions: dict[Player, Motion]
+    meetings: tuple[Meeting, ...]
+
+
+@dataclass(frozen=True)
 class _Kept:
-    sight: Sight
+    t: float
+    picture: Image
     to_table: Array
+    piles: Array
 
     @cached_property
     def from_above(self) -> Image:
-        warp = _TO_GRID @ self.to_table @ self.sight.window.to_picture
-        return cv2.warpPerspective(self.sight.picture, warp, _X.shape[::-1])
+        return cv2.warpPerspective(self.picture, _TO_GRID @ self.to_table, _X.shape[::-1])
 
 
-class StrikeTimer:
-    """Keeps the last few seconds of frames, and measures them only when asked."""
+class MotionMeter:
+    """Keeps the last few seconds of frames. Measuring is costly, so it is done only when asked."""
 
     def __init__(self) -> None:
-        self.knocks: deque[Knock] = deque(maxlen=200)
-        self.gaps: deque[tuple[float, float]] = deque(maxlen=50)  # in the picture
-        self.meetings: deque[Meeting] = deque(maxlen=100)
         self._repeated = False
-        self._deaf: deque[float] = deque(maxlen=500)
         self._frames: deque[_Kept] = deque()
-        self._motions: dict[Player, list[Motion]] = {player: [] for player in Player}
         self._flow = cv2.DISOpticalFlow.create(cv2.DISOpticalFlow_PRESET_FAST)
         self._flow.setFinestScale(1)
         self._flow.setUseMeanNormalization(False)  # a smooth arm has little to follow but its brightness
 
-    def keep(self, sight: Sight, to_table: Array) -> None:
-        self.knocks.extend(sight.knocks)
-        if sight.deaf:
-            self._deaf.append(sight.t)
-        if self._frames and sight.t - self._frames[-1].sight.t > _GAP_S:
-            self.gaps.append((self._frames[-1].sight.t, sight.t))
-        if not self._frames or sight.t - self._frames[-1].sight.t >= _STEP_S:
-            self._frames.append(_Kept(sight, to_table))
-        while sight.t - self._frames[0].sight.t > _KEPT_S:
+    def keep(self, t: float, picture: Image, to_table: Array, piles: Array) -> None:
+        if not self._frames or t - self._frames[-1].t >= _STEP_S:
+            self._frames.append(_Kept(t, picture, to_table, piles))
+        while t - self._frames[0].t > _KEPT_S:
             self._frames.popleft()
 
-    def heard(self, stops: Sequence[Stop]) -> Sequence[Knock]:
-        """No knock counts if the referee's own sounds may have drowned one hand's, or passed for it."""
-        return () if any(abs(t - stop.t) < 0.15 for t in self._deaf for stop in stops) else self.knocks
-
-    def stops(self, since: float, places: Sequence[Array]) -> list[Stop]:
-        piles = dict(zip(Pile, places, strict=True))
-        self._motions = {p: [m for m in motions if m.end > since - 2] for p, motions in self._motions.items()}
+    def measure(self, since: float) -> tuple[Movement, ...]:
+        """The movements from that time on which have not been given before."""
+        movements = []
         while len(self._frames) > 1:
             before, after = self._frames.popleft(), self._frames[0]
-            if after.sight.t > since - 0.3:
-                self._measure(before.sight.t, before.from_above, after.sight.t, after.from_above, piles)
-        return [stop for player in Player for stop in stops_of(player, self._motions[player]) if stop.t > since]
+            if after.t > since:
+                piles = dict(zip(Pile, after.piles, strict=True))
+                movements.append(self._between(before.t, before.from_above, after.t, after.from_above, piles))
+        return tuple(filter(None, movements))
 
-    def _measure(self, start: float, before: Image, end: float, after: Image, piles: dict[Pile, Array]) -> None:
+    def _between(
+        self, start: float, before: Image, end: float, after: Image, piles: dict[Pile, Array]
+    ) -> Movement | None:
         change = np.maximum.reduce(cv2.split(cv2.absdiff(after, before)))
         moving = change > _CHANGE + np.median(change[::4, ::4])  # the median allows for flicker
         was_repeated, self._repeated = self._repeated, end - start < 0.02 and not change.any()
         if self._repeated and not was_repeated:
-            return  # one repeated frame says nothing
-        pair, flow = Pair(before, after), None
+            return None  # one repeated frame says nothing
+        pair, flow, motions = Pair(before, after), None, {}
         arms = {player: moving & (_Y * side > _FOREARM) for player, side in SIDE.items()}
         slides = {player: pair.slide(arm) for player, arm in arms.items()}
-        self.meetings.extend(meetings(start, end, pair, slides, (_X, _Y), piles))
         for player, side in SIDE.items():
             arm, slide = arms[player], slides[player]
             area, matched = int(arm.sum()) / _CELLS**2, slide.fit > _GOOD_FIT
@@ -104,8 +96,8 @@ class StrikeTimer:
                 steps = flow[arm]
             length = float(np.hypot(*steps.T).mean())
             inwards, speed = -side * float(steps[:, 1].mean()) / max(length, 1e-6), length / _CELLS / (end - start)
-            motion = Motion(start, end, area, speed, inwards, matched, *_pile_under(moving, side, piles))
-            self._motions[player].append(motion)
+            motions[player] = Motion(start, end, area, speed, inwards, matched, *_pile_under(moving, side, piles))
+        return Movement(motions, tuple(meetings(start, end, pair, slides, (_X, _Y), piles)))
 
     def _flow_between(self, before: Image, after: Image) -> Array:
         """For an arm that does not slide as one piece: it bends, comes straight down, or shows less than its shadow."""

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from referee._arrays import Array
-from referee.rules.cards import Pile, Player
-from referee.tracking.slide import Pair, Slide
-from referee.tracking.views import SIDE
+from referee.rules.cards import SIDE, Pile, Player
+from referee.slap.slide import Pair, Slide
 
 _LEAST_FINGERS = 0.1  # of the far half of the pile
 _DOMINATES = 3

@@ -1,0 +1,156 @@
+"""Turns the deeds that the stories agree on into calls, and withdraws a call that they no longer hold."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from referee.judging import priors
+from referee.judging.cards import Deed, Known
+from referee.judging.decoder import REMEMBERED_S, Story
+from referee.judging.events import Event, EventType, Notice, put_right, withdrawal
+from referee.judging.evidence import Evidence
+from referee.judging.tracks import Tracks
+from referee.rules.cards import Pile
+
+LANDINGS = (EventType.PLAY, EventType.ILLEGAL, EventType.TOO_LATE, EventType.SPIT)
+_SAME_S = 1.2  # stories put one deed at times this far apart
+_SETTLES_S = 0.7  # after the table was out of sight, nobody is blamed for this long
+_OVERTURNED_S = 0.4
+
+
+@dataclass
+class _Said:
+    deed: Deed
+    event: Event | None  # None if it was passed over in silence
+    held: float  # when the stories last held it
+    is_final: bool = False  # the players have ruled on it, or the referee said that it could not follow
+
+
+class Caller:
+    def __init__(self, tracks: Tracks, places: Sequence[Pile | int]) -> None:
+        """`places` names each pile."""
+        self._tracks, self._places = tracks, places
+        self._said: list[_Said] = []
+        self.is_waiting = False  # the best story holds a deed that has not been called
+
+    def calls(self, stories: Sequence[Story[Any]], *, at_once: bool = False) -> list[Event]:
+        now = self._tracks.now
+        self._said = [said for said in self._said if said.deed.t > now - 2 * REMEMBERED_S]
+        calls, fresh = self._withdrawals(stories), self._uncalled(stories[0].deeds)
+        chances = [self._chance(deed, stories) for deed in fresh]
+        held_up: set[int | None] = set()
+        self.is_waiting = False
+        for n, (deed, chance) in enumerate(zip(fresh, chances, strict=True)):
+            is_sure = chance > priors.SURE
+            patience = priors.BLAME_PATIENCE_S if deed.blames else priors.PATIENCE_S
+            if not at_once and (deed.pile in held_up or (not is_sure and now - deed.t < patience)):
+                later = zip(fresh[n + 1 :], chances[n + 1 :], strict=True)
+                if deed.pile in held_up or not any(
+                    d.pile == deed.pile and d.blames and c > priors.SURE for d, c in later
+                ):
+                    held_up |= {deed.pile} - {None}
+                    self.is_waiting = True
+                    continue
+            is_callable = is_sure or (chance > 0.5 and not deed.blames and deed.verdict is None)
+            event = (
+                self._event(deed)
+                if is_callable and self._may_say(deed, stories[0].table.cards())
+                else self._unsure(deed)
+            )
+            self._said.append(_Said(deed, event, now, is_final=event is None or event.kind == Notice.UNSURE))
+            calls += [event] if event else []
+        return calls
+
+    def ruled_on(self, event: Event) -> Known | None:
+        """The players have corrected that call, so it is theirs from now on. Returns its card."""
+        for said in self._said:
+            if said.event and said.deed.pile is not None and said.event.t == event.t:
+                if self._places[said.deed.pile] == (event.pile or event.place):
+                    said.is_final = True
+                    return said.deed.card
+        return None
+
+    def _uncalled(self, deeds: tuple[Deed, ...]) -> list[Deed]:
+        unmatched, fresh = list(self._said), []
+        for deed in deeds:
+            alike = [said for said in unmatched if self._is_said(deed, said)]
+            if alike:
+                unmatched.remove(min(alike, key=lambda said: abs(said.deed.t - deed.t)))
+            elif deed.t > self._tracks.now - REMEMBERED_S:
+                fresh.append(deed)
+        return fresh
+
+    def _withdrawals(self, stories: Sequence[Story[Any]]) -> list[Event]:
+        now, calls = self._tracks.now, []
+        for said in [said for said in self._said if not said.is_final and said.deed.t > now - REMEMBERED_S + _SAME_S]:
+            if self._chance(said.deed, stories) > priors.OVERTURNED:
+                said.held = now
+            elif now - said.held > _OVERTURNED_S and said.event:
+                self._said.remove(said)
+                calls += [withdrawal(said.event, now)] * (said.event.type != EventType.NOTICE)
+        return calls
+
+    def _chance(self, deed: Deed, stories: Sequence[Story[Any]]) -> float:
+        return sum(story.weight for story in stories if any(self._is_same(deed, other) for other in story.deeds))
+
+    def _is_said(self, deed: Deed, said: _Said) -> bool:
+        if said.is_final and deed.pile == said.deed.pile and _lands(deed) and _lands(said.deed):
+            return abs(deed.t - said.deed.t) < _SAME_S and self._is_one_card(deed.card, said.deed.card)
+        return self._is_same(deed, said.deed)
+
+    def _is_same(self, one: Deed, other: Deed) -> bool:
+        return one is other or (
+            abs(one.t - other.t) < _SAME_S
+            and (one.type, one.player, one.pile, one.notice) == (other.type, other.player, other.pile, other.notice)
+            and (one.verdict and one.verdict.is_foul) == (other.verdict and other.verdict.is_foul)
+            and self._is_one_card(one.card, other.card)
+            and (one.type != EventType.ILLEGAL or self._is_one_card(one.on, other.on))
+        )
+
+    def _is_one_card(self, one: Known | None, other: Known | None) -> bool:
+        if not (one and other and one.tracks and other.tracks):
+            return bool(one and one.tracks) == bool(other and other.tracks)
+        return not set(one.tracks).isdisjoint(other.tracks) or self._tracks.name(one) == self._tracks.name(other)
+
+    def _may_say(self, deed: Deed, cards: Iterable[Known]) -> bool:
+        """A call names its card. It blames nobody for what led up to it unseen, or on a name that two cards have."""
+        is_named = deed.card is None or (bool(deed.card.tracks) and self._tracks.sureness(deed.card) > 0.5)
+        was_blind = deed.blames and deed.t < self._tracks.blind + _SETTLES_S
+        names = [self._tracks.name(card) for card in cards if card.tracks] if deed.blames else []
+        has_twin = any(names.count(self._tracks.name(card)) > 1 for card in (deed.card, deed.on) if card)
+        return is_named and not was_blind and not has_twin and deed.notice != Notice.UNSURE
+
+    def _event(self, deed: Deed) -> Event:
+        tracks, verdict = self._tracks, deed.verdict
+        if deed.notice == Notice.PUT_RIGHT:
+            return replace(put_right(deed.t, deed.player), called_at=tracks.now)
+        names_on = deed.on and (deed.type == EventType.ILLEGAL or not isinstance(self._places[0], Pile))
+        sureness = tuple(tracks.sureness(card) for card in (deed.card, deed.on) if card)
+        return replace(
+            self._at(deed),
+            player=deed.player,
+            card=deed.card and tracks.name(deed.card),
+            on=tracks.name(deed.on) if names_on and deed.on else None,
+            kind=verdict and verdict.breach,
+            reason=verdict and verdict.reason,
+            remedy=verdict and verdict.remedy,
+            evidence=Evidence(sureness, deed.player if _lands(deed) else None, deed.could_move),
+        )
+
+    def _unsure(self, deed: Deed) -> Event | None:
+        if not _lands(deed):
+            return None
+        event = self._at(deed)
+        where = f"the {event.pile} pile" if event.pile else f"pile {event.place}"
+        reason = f"I could not follow the last card on {where}, so there is no call. Play on."
+        owner = None if deed.type == EventType.SPIT else deed.player
+        return replace(event, type=EventType.NOTICE, kind=Notice.UNSURE, reason=reason, evidence=Evidence(owner=owner))
+
+    def _at(self, deed: Deed) -> Event:
+        now, place = self._tracks.now, None if deed.pile is None else self._places[deed.pile]
+        event = Event(t=min(deed.t, now), called_at=now, type=deed.type)
+        return replace(event, pile=place) if isinstance(place, Pile) else replace(event, place=place)
+
+
+def _lands(deed: Deed) -> bool:
+    return deed.type in LANDINGS or deed.notice == Notice.UNSURE

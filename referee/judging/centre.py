@@ -1,0 +1,141 @@
+"""What can happen on a centre pile, in any of the games."""
+
+import math
+from collections.abc import Iterable, Iterator
+
+from referee.judging import priors
+from referee.judging.cards import LANDS_BEFORE_SEEN_S, Came, Deed, Known, Step, put_right
+from referee.judging.events import EventType, Notice
+from referee.judging.tracks import Tracks
+from referee.rules.cards import Player
+from referee.rules.house import RACE_S, check_race
+from referee.tracking.observations import Track
+
+Heap = tuple[Known, ...]  # a pile's cards, the lowest first
+NEGLIGIBLE = 1e-6
+_SPRAWL = 0.55  # card widths that a card typically lies from the middle of its pile
+
+
+def landed_at(track: Track) -> float:
+    return track.since - LANDS_BEFORE_SEEN_S
+
+
+def nearness(at: complex, to: complex) -> float:
+    """From 1 down. It falls slowly in the end, since a card may skid a long way."""
+    apart = abs(at - to) / _SPRAWL
+    return math.exp(-(apart**2) / 2) if apart < 2 else math.exp(2 - 2 * apart)
+
+
+def phantom(tracks: Tracks, track: Track, cards: Iterable[Known]) -> float:
+    """That the track is nothing that matters. Most such tracks are known cards on their way somewhere."""
+    passing = max((tracks.likeness(card, track) for card in cards), default=0)
+    return priors.phantom(track.weight, track.let_go, tracks.now - track.since) * (1 + 0.2 * passing)
+
+
+def seen_again(tracks: Tracks, heap: Heap, pile: int, track: Track) -> Iterator[Step[Heap]]:
+    """The track is of a card that is in the pile already: nudged, showing from under others, or uncovered."""
+    for depth, card in enumerate(reversed(heap)):
+        alike = tracks.likeness(card, track) if card.tracks else 1.0
+        again = card.seen_as(track.id)
+        if depth == 0:
+            yield Step(alike * (priors.NUDGED * track.is_settled if card.rest is not None else 1), (*heap[:-1], again))
+        elif alike > 0.5:
+            above, below = heap[-depth:], heap[: -depth - 1]
+            yield Step(alike * priors.SHOWS_AGAIN * (1 if card.tracks else priors.LOST), heap)
+            if depth <= 3 and track.is_settled:
+                chance = alike * takes_back(tracks, above, track.since)
+                yield Step(chance, (*below, again), retractions(tracks, above, pile, track.since))
+
+
+def takes_back(tracks: Tracks, cards: Heap, by: float) -> float:
+    """That the top cards of a pile had been taken off it by that time."""
+    stayed = tracks.seen(cards[-1]) > by + 0.1
+    chance = priors.TAKE_BACK * 0.3 ** (len(cards) - 1) if cards[0].owed else priors.TAKE_BACK_GOOD ** len(cards)
+    return chance * (priors.STILL_SHOWING if stayed else 1)
+
+
+def retractions(tracks: Tracks, cards: Heap, pile: int, by: float) -> tuple[Deed, ...]:
+    t = max(min(tracks.seen(cards[-1]) + 0.1, by), by - 1)
+    deeds = [Deed(EventType.RETRACT, t, card.owner, card, pile) for card in reversed(cards) if card.came != Came.STRAY]
+    was_foul = cards[0].owed and cards[0].fits is None and cards[0].came != Came.STRAY
+    return (*deeds, *[put_right(t, cards[0].owner)] * was_foul)
+
+
+def covers(tracks: Tracks, heap: Heap, track: Track) -> float:
+    """That the track was laid on the pile. It takes a hand, and the last top does not show whole from under it."""
+    rest = tracks.rest(heap[-1]) if heap else None
+    reach = 0.6 if track.let_go else 1.2
+    shows_whole = rest and rest.on_top > track.since + 0.25 and abs(rest.at - track.at) < reach
+    return (priors.SHOWS_AGAIN if shows_whole else 1) * (1 if track.was_handled else priors.HAND_UNSEEN)
+
+
+def played(tracks: Tracks, heap: Heap, pile: int, card: Known, choice: float = 1) -> Iterator[Step[Heap]]:
+    """`card` goes on the pile: legally, too late or illegally.
+
+    `choice` is how many times likelier a fitting card is than chance, where players pick from cards that nobody saw.
+    """
+    on, rules = heap[-1], tracks.rules
+    fits, card = tracks.fits(card, on), card._replace(came=Came.PLAYED, fits=None, owed=False)
+
+    def laid(chance: float, call: EventType, card: Known, before: Known | None = None) -> Step[Heap]:
+        verdict = None
+        if call != EventType.PLAY:
+            name, under = tracks.name(card), tracks.name(on)
+            verdict = (
+                check_race(rules, name, under, tracks.name(before), 0) if before else rules.check_play(name, under)
+            )
+        if verdict and (verdict.is_legal or not on.tracks):
+            return Step(chance, (*heap, card), (unfollowed(card, pile),))
+        return Step(chance, (*heap, card), (Deed(call, card.t, card.owner, card, pile, on, verdict),))
+
+    yield laid(priors.PLAY * fits * choice, EventType.PLAY, card._replace(fits=on.tracks))
+    # Neither landing is seen exactly, so the player gets the benefit of the doubt.
+    raced = len(heap) > 1 and on.came == Came.PLAYED and on.owner != card.owner and tracks.on_top(on) - on.t < RACE_S
+    late = tracks.fits(card, heap[-2]) if raced else 0
+    if late * (1 - fits) > 0.01:
+        lost = card._replace(owed=True, fits=heap[-2].tracks)
+        yield laid(priors.TOO_LATE * late * (1 - fits) * choice, EventType.TOO_LATE, lost, heap[-2])
+    if (wrong := (1 - fits) * (1 - late)) > 0.01:
+        again = priors.ILLEGAL_AGAIN if on.owed and len(heap) > 1 and tracks.one_card_joins(card, heap[-2]) else 1
+        yield laid(priors.ILLEGAL * again * wrong, EventType.ILLEGAL, card._replace(owed=True))
+
+
+def stray(tracks: Tracks, heap: Heap, pile: int, track: Track) -> Step[Heap]:
+    """A card that nothing explains. The longer the pile was out of sight, the less surprising it is."""
+    hidden_s = track.since - tracks.on_top(heap[-1]) if heap else 0
+    card = Known((track.id,), track.id, max(Player, key=track.by), landed_at(track), Came.STRAY, owed=True)
+    chance = priors.STRAY + 0.2 * priors.unseen_stranger(hidden_s) ** 2
+    return Step(chance, (*heap, card), (unfollowed(card, pile),))
+
+
+def unfollowed(card: Known, pile: int) -> Deed:
+    return Deed(EventType.NOTICE, card.t, card.owner, card, pile, notice=Notice.UNSURE)
+
+
+def by_hand(track: Track, player: Player) -> float:
+    """How well the hand that was seen fits that player's."""
+    trust = priors.HAND_SEEN_RIGHT
+    return 2 * ((1 - trust) + (2 * trust - 1) * track.by(player))
+
+
+def from_a_hand(tracks: Tracks, heap: Heap, pile: int, track: Track, choice: float) -> Iterator[Step[Heap]]:
+    """A card that nobody has seen before is played, perhaps on another that went by unseen."""
+    if not heap:
+        return
+    yield stray(tracks, heap, pile, track)
+    hidden_s, t = track.since - tracks.on_top(heap[-1]), landed_at(track)
+    starts = [Step(1.0, heap)]
+    for player in Player:
+        unseen = next(played(tracks, heap, pile, Known((), None, player, t - min(hidden_s, 1) / 2), choice))
+        starts.append(unseen._replace(chance=unseen.chance * priors.unseen_stranger(hidden_s)))
+    for player in Player:
+        hand = Step(by_hand(track, player), heap)
+        for start in starts:
+            card = Known((track.id,), track.id, player, t)
+            yield from map(hand.then(start).then, played(tracks, start.table, pile, card, choice))
+
+
+def has_been_gathered(tracks: Tracks, heap: Heap, by: float) -> bool:
+    """Bare table, or a back, shows where the pile's top card lay."""
+    rest = tracks.rest(heap[-1]) if heap else None
+    return bool(rest and rest.gone < by and any(one.weight > 2 for one in tracks.beneath(rest.at, rest.seen, by)))

@@ -1,0 +1,63 @@
+"""How far the reader can be trusted on this deck. An odd design misleads it surely, and the same way each time."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+import numpy as np
+
+from referee._arrays import Array
+from referee.judging import priors
+from referee.judging.events import Event, Notice, notice
+from referee.rules.cards import DECK, RANKS
+from referee.tracking.observations import Track
+
+_COURTS = np.isin(RANKS, ("J", "Q", "K"))
+_BOTH_COURTS = np.outer(_COURTS, _COURTS)
+_SUITS = np.array([(0, 0.1, 0.1, 1), (0.1, 0, 1, 0.1), (0.1, 1, 0, 0.1), (1, 0.1, 0.1, 0)]) * priors.SUIT_SLIP
+_LATEST_COURTS, _TOO_MANY_UNSURE = 12, 2
+_SUSPECT_S = 120.0  # a rank is trusted again once no surplus of it has been seen for this long
+_MUDDLED = "I find these jacks, queens and kings hard to tell apart. I will make no call that rests on which is which."
+_SURPLUS = "I see more {0}s than a deck has, so I am misreading this one. I will make no call that rests on a {0}."
+
+
+class Deck:
+    def __init__(self) -> None:
+        self._unsure: dict[int, bool] = {}  # for the latest tracks of court cards
+        self._surplus: dict[str, float] = {}  # when each rank was last seen too often
+        self._is_muddled = self._has_said = False
+        self.slips = self._slips()  # from how a card is read to what it may be
+
+    def watch(self, resting: Iterable[Track], different: Iterable[Array], t: float) -> list[Event]:
+        """`resting` tracks lie in plain view. `different` holds the odds of cards that are surely not one another."""
+        for track in resting:
+            if (ranks := by_rank(track.odds))[_COURTS].sum() > 0.9:
+                self._unsure[track.id] = bool(ranks.max() < 0.8)
+        self._unsure = dict(list(self._unsure.items())[-_LATEST_COURTS:])
+        names = [DECK[odds.argmax()] for odds in different if by_rank(odds).max() > 0.8]
+        counts = Counter((card.rank, card.is_red) for card in names)
+        before = self._is_muddled, set(self._surplus)
+        self._is_muddled = sum(self._unsure.values()) >= _TOO_MANY_UNSURE
+        self._surplus |= {rank: t for (rank, _), count in counts.items() if count > 2}
+        self._surplus = {rank: seen for rank, seen in self._surplus.items() if t - seen < _SUSPECT_S}
+        if before == (self._is_muddled, set(self._surplus)):
+            return []
+        self.slips = self._slips()
+        reasons = [_SURPLUS.format(rank) for rank in sorted(self._surplus.keys() - before[1])]
+        reasons += [_MUDDLED] * (self._is_muddled and not self._has_said)
+        self._has_said |= self._is_muddled
+        return [notice(t, Notice.UNSURE, reason) for reason in reasons]
+
+    def _slips(self) -> Array:
+        ranks = np.where(_BOTH_COURTS, priors.MUDDLED if self._is_muddled else priors.COURT_SLIP, priors.RANK_SLIP)
+        for rank in self._surplus:
+            ranks[:, RANKS.index(rank)] = np.maximum(ranks[:, RANKS.index(rank)], priors.MUDDLED / 4)
+        return np.kron(_with_the_rest_right(_SUITS), _with_the_rest_right(ranks))
+
+
+def by_rank(odds: Array) -> Array:
+    return np.asarray(odds.reshape(4, len(RANKS)).sum(axis=0))
+
+
+def _with_the_rest_right(slips: Array) -> Array:
+    wrong = slips * (1 - np.eye(len(slips)))
+    return np.asarray(wrong + np.diag(1 - wrong.sum(axis=0)))

@@ -1,0 +1,65 @@
+"""Every belief that the decoder holds before it sees the table.
+
+A story's weight is the product of one of these for each thing that happened, times how well the tracks fit it.
+They are rough chances, and only their ratios matter.
+"""
+
+# What players do with a card.
+PLAY = 0.4  # a card that fits is soon played
+ILLEGAL = 0.03  # about one card in fifteen that reaches the centre, among careless players
+ILLEGAL_AGAIN = 0.05  # times that, on top of another, when one misreading of that card would make both legal
+TOO_LATE = 0.3  # both were going for the same pile
+MOVE = 0.2  # to an empty slot, or onto an equal rank where the house allows it
+BOTH_HANDS = 0.03  # one player lays two cards at the same moment
+FOUL = 0.02  # any other breach
+TAKE_BACK = 0.5  # a card that does not stand
+TAKE_BACK_GOOD = 0.002  # hardly anyone takes back a good card
+SPIT = 0.7  # when nothing can be played
+SPIT_EARLY = 0.02  # when something can
+CHANGE_PILE = 0.3  # each player keeps spitting onto the same pile
+TURN = (0.004, 0.3, 6.0)  # in Speed, a card from a side pile, when a hand has been to neither, to one and to both
+GATHER = 0.02  # in California Speed, one pile is put on another
+MISCOUNT = 0.003  # a row or a reserve is not as deep as the count says
+
+# What the camera misses.
+NUDGED = 0.05  # a card is pushed far enough to get a new track
+SHOWS_AGAIN = 0.01  # a covered card is read from under newer ones
+STILL_SHOWING = 0.002  # a card has left its place, although it was seen there afterwards
+HIDDEN = 0.25  # a card has left a slot that is under an arm, against one that is seen to be gone
+NEVER_READ = 0.15  # a card is turned up and taken away, all under the hand
+HAND_SEEN_RIGHT = 0.95  # the arm that seemed to bring a card is the one that did
+HAND_UNSEEN = 0.2  # the arm mask misses some hands
+LOST = 0.03  # a card leaves its slot and is not seen again
+STRAY = 5e-5  # a card lies in the centre, and nothing explains it
+RACING = (10, 300)  # the odds that a round is over when both hands rest on the piles: in silence, and after a bang
+BARE_OR_BACK = 40  # the odds that a slot is as empty, or as full, as it looks
+
+# What the reader gets wrong, surely and every time that it sees the card.
+RANK_SLIP = 2e-4  # for each other rank
+COURT_SLIP = 6e-4  # jacks, queens and kings differ in little but a letter
+SUIT_SLIP = 0.01  # for the other suit of the same colour, and a tenth of that for the other colour
+MUDDLED = 0.12  # for each other court card or rank, once this deck is known to mislead the reader
+
+# When to speak. A false foul costs far more than a missed one, and a late play costs almost nothing.
+SURE = 0.9
+CLEARED = 4  # odds; the players do not wait to slap
+OVERTURNED = 0.03  # a call that falls below this is withdrawn
+PATIENCE_S = 1.3  # then the likelier story is told, unless it blames someone
+BLAME_PATIENCE_S = 2.5  # then the referee says that it could not follow
+
+
+def unseen(hidden_s: float) -> float:
+    """That a card came and was covered while its pile was out of sight for that long."""
+    return min(max((hidden_s - 0.05) / 0.8, 0.02), 0.6)
+
+
+def unseen_stranger(hidden_s: float) -> float:
+    """The same for a card that was not known to be on its way. One play alone hides a pile for half a second."""
+    return min(max((hidden_s - 0.45) / 3, 0.001), 0.5)
+
+
+def phantom(weight: float, let_go: bool, age_s: float) -> float:
+    """That a track is no card coming to rest: one passing in a hand, or part of one that is misread."""
+    if let_go:
+        return max(0.01 * 0.15 ** (weight - 1.5), 2e-5)
+    return 0.4 if age_s < 0.5 else max(0.4 * 0.3**weight, 0.04)

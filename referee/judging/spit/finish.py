@@ -1,0 +1,63 @@
+"""From the end of a round until its piles are shared out."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from referee.judging.events import Event, EventType
+from referee.judging.evidence import Contact, Evidence
+from referee.judging.umpire import Play
+from referee.rules.cards import SIDE, Pile
+from referee.rules.house import Rules, SlapRule
+from referee.rules.spit.match import Finish, has_race, wins_outright
+from referee.slap.race import HELD_S, LIFTS_S, Ending, Slap
+from referee.slap.stops import Stop
+from referee.slap.strikes import WRIST
+from referee.tracking.observations import Observation
+from referee.vision.geometry import project
+
+
+@dataclass
+class Ended:
+    ending: Ending
+    play: Play
+    finish: Finish  # as it first seemed
+    resting: tuple[list[Pile], float] = ([], 0)
+
+    def chosen(self, observation: Observation) -> Pile | None:
+        """Where the finisher chooses, there is no race: the pile that their hand settles on is theirs."""
+        if not self.ending.finisher or not observation.hands:
+            return None
+        under = [
+            pile for pile, over in zip(Pile, observation.hands[self.ending.finisher].over, strict=True) if over > 0.1
+        ]
+        if under != self.resting[0]:
+            self.resting = under, observation.t
+        has_settled = observation.t > max(self.resting[1], self.ending.by + LIFTS_S) + HELD_S
+        return under[0] if len(under) == 1 and has_settled else None
+
+
+def what_next(rules: Rules, finish: Finish) -> str | None:
+    if not has_race(rules, finish):
+        return None if wins_outright(rules, finish) else f"{finish.finisher}, put a hand on the pile you choose."
+    return "Slap the pile you want!" if rules.slap == SlapRule.TOUCHED else "Slap the smaller pile!"
+
+
+def slap_call(slap: Slap, seen: Observation, now: float) -> Event:
+    def in_picture(stop: Stop) -> Contact:
+        assert seen.layout and seen.to_picture is not None
+        points = np.array([(stop.wrist, WRIST * SIDE[stop.player]), seen.layout.piles[list(Pile).index(stop.pile)]])
+        (x, y), (pile_x, pile_y) = project(seen.to_picture, points).round().astype(int).tolist()
+        return Contact(stop.player, stop.t, (x, y), (pile_x, pile_y))
+
+    contacts = tuple(map(in_picture, slap.hands)) if seen.layout else ()
+    return Event(
+        t=slap.t,
+        called_at=now,
+        type=EventType.SLAP,
+        player=slap.player,
+        pile=slap.pile,
+        margin_ms=slap.margin_ms,
+        uncertainty_ms=slap.uncertainty_ms,
+        evidence=Evidence(contacts=contacts, knocks=slap.knocks, underneath=slap.underneath),
+    )

@@ -1,0 +1,204 @@
+"""Spit, for the decoder: every way to explain a card that appears, and every way to settle what is overdue."""
+
+from collections.abc import Hashable, Iterator, Mapping
+from functools import partial
+
+from referee.judging import centre, priors
+from referee.judging.cards import Bar, Came, Deed, Known, Step, breach
+from referee.judging.centre import NEGLIGIBLE, Heap
+from referee.judging.events import EventType
+from referee.judging.spit.depths import Depths
+from referee.judging.spit.rows import Rows
+from referee.judging.spit.score import Score
+from referee.judging.spit.spits import Spits
+from referee.judging.spit.table import SpitTable
+from referee.judging.tracks import Tracks
+from referee.rules.cards import DECK, Player
+from referee.rules.spit.round import TWO_HANDS, check_handful, on_the_empty_place
+from referee.tracking.observations import Track
+
+_IN_HAND_S = 0.9  # a card that has been off its slot for this long is overdue
+_SECOND_TRIP_S = 0.35  # the least in which one hand lays two cards
+_SAME_MOMENT_S = 0.1
+_FITTING = 52 / 8  # of all cards, against those that fit a pile
+
+
+class SpitModel:
+    def __init__(self, tracks: Tracks, score: Score, levels: Mapping[Player, float], saw_the_deal: bool) -> None:
+        self.depths = Depths(tracks, score, saw_the_deal)
+        self.spits = Spits(tracks, self.depths, score)
+        self._tracks, self._score, self._saw_the_deal = tracks, score, saw_the_deal
+        self._rows = Rows(tracks, self.depths, levels)
+
+    def counts(self, table: SpitTable) -> Hashable:
+        return tuple(map(len, table.piles)), sum(card.owner == Player.A for heap in table.piles for card in heap)
+
+    def explain(self, table: SpitTable, track: Track, bar: Bar) -> Iterator[Step[SpitTable]]:
+        yield Step(centre.phantom(self._tracks, track, table.cards()), table)
+        yield from self._rows.explain(table, track, bar)
+        for near, pile in sorted((centre.nearness(track.at, at), n) for n, at in enumerate(self._tracks.piles))[::-1]:
+            if near > 0.003 and bar.admits(near * len(DECK)):
+                yield from map(Step(near, table).then, self._on_pile(table, pile, track, bar.after(near)))
+
+    def elapse(self, table: SpitTable, t: float) -> list[Step[SpitTable]]:
+        ways = self.spits.judge_lone(table) if self.spits.due(table) < t else self._overdue(table, t)
+        steps = [way.then(later) for way in ways if way.chance > NEGLIGIBLE for later in self.elapse(way.table, t)]
+        return sorted(steps, key=lambda step: -step.chance)[:4] or [Step(1.0, table)]
+
+    def _on_pile(self, table: SpitTable, pile: int, track: Track, bar: Bar) -> Iterator[Step[SpitTable]]:
+        tracks, heap = self._tracks, table.piles[pile]
+        for step in centre.seen_again(tracks, heap, pile, track):
+            yield Step(
+                step.chance,
+                _in_hands(table.with_pile(pile, step.table), heap[len(step.table) :], track.since),
+                step.deeds,
+            )
+        covers, novelty = centre.covers(tracks, heap, track), tracks.novelty(table.cards(), track)
+        yield _onto(table, pile, centre.stray(tracks, heap, pile, track), covers)
+        if not heap and not self._saw_the_deal:
+            yield Step(0.3 * novelty, table.with_pile(pile, (Known((track.id,), track.id, None, track.since),)))
+        loose = [card for row in (table.a, table.b) for card in (*row.tops, *row.in_hand, *row.lost)]
+        at_most = 2 * max([novelty, *(priors.PLAY * tracks.likeness(card, track) for card in loose)])
+        for before in self._unseen(table, pile, track, bar.after(covers * at_most), 2):
+            start = before._replace(chance=before.chance * covers)
+            yield from map(start.then, self._lands(start.table, pile, track, novelty, bar.after(start.chance)))
+
+    def _unseen(self, table: SpitTable, pile: int, track: Track, bar: Bar, most: int) -> Iterator[Step[SpitTable]]:
+        """The table as it is, and with cards that were laid on that pile and covered before they could be seen."""
+        yield Step(1.0, table)
+        tracks, heap = self._tracks, table.piles[pile]
+        since = tracks.on_top(heap[-1]) if heap else track.since - 1
+        hidden_s, t = track.since - since, max((since + track.since) / 2 - 0.1, track.since - 1)
+        for player in Player if most else ():
+            row, unseen = table.row(player), priors.unseen(hidden_s)
+
+            def chance_of(card: Known, unseen: float = unseen) -> float:
+                return unseen * priors.PLAY * tracks.fits(card, heap[-1]) * (tracks.likeness(card, track) < 10)
+
+            for leaves, card, without in self._rows.lifts(row, track.since - 0.1, bar, chance_of) if heap else ():
+                laid = card._replace(t=min(max(t, card.t + 0.1), centre.landed_at(track) - 0.01))
+                play = next(centre.played(tracks, heap, pile, laid))
+                step = _onto(table.with_row(player, without), pile, play, leaves * unseen)
+                yield from map(step.then, self._unseen(step.table, pile, track, bar.after(step.chance), most - 1))
+            if most > 1 and bar.admits(chance := priors.unseen_stranger(hidden_s)):
+                stranger, unread = Known((), None, player, t), Step(chance, table)
+                yield from map(unread.then, self.spits.spit(table, pile, stranger, bar.after(chance)))
+                yield from map(unread.then, self._never_read(table, pile, stranger, bar.after(chance)))
+
+    def _lands(self, table: SpitTable, pile: int, track: Track, novelty: float, bar: Bar) -> Iterator[Step[SpitTable]]:
+        tracks, t, other = self._tracks, centre.landed_at(track), table.piles[1 - pile]
+        hands = {player: centre.by_hand(track, player) for player in Player}
+        for player, hand in hands.items():
+            alike = partial(tracks.likeness, track=track)
+            for leaves, card, without in self._rows.lifts(
+                table.row(player), track.since, bar.after(hand * priors.PLAY), alike
+            ):
+                start = Step(hand * leaves * alike(card), table.with_row(player, without))
+                yield from map(start.then, self._plays(start.table, pile, card, track))
+        for player, hand in hands.items():
+            stranger, new = Known((track.id,), track.id, player, t), Step(hand * novelty, table)
+            yield from map(new.then, self.spits.spit(table, pile, stranger, bar.after(new.chance)))
+            yield from map(new.then, self._never_read(table, pile, stranger, bar.after(new.chance)))
+        if other and other[-1].owner and tracks.likeness(other[-1], track) > 5:  # moved to the other pile
+            chance = tracks.likeness(other[-1], track) * centre.takes_back(tracks, other[-1:], track.since)
+            start = Step(
+                chance, table.with_pile(1 - pile, other[:-1]), centre.retractions(tracks, other[-1:], 1 - pile, t)
+            )
+            yield from map(start.then, self._plays(start.table, pile, other[-1], track))
+
+    def _plays(self, table: SpitTable, pile: int, lifted: Known, track: Track) -> Iterator[Step[SpitTable]]:
+        assert lifted.owner
+        tracks, heap, player = self._tracks, table.piles[pile], lifted.owner
+        card = lifted.seen_as(track.id)._replace(t=centre.landed_at(track))
+        table = table._replace(lone=None) if table.lone and table.lone.is_called else table
+        if not heap:
+            card = card._replace(came=Came.PLAYED, owed=True)
+            is_one_pile = any(self._score.reserve(p).stop == 1 or table.row(p).has_no_reserve for p in Player)
+            foul = Deed(EventType.ILLEGAL, card.t, player, card, pile, None, on_the_empty_place(tracks.name(card)))
+            yield Step(priors.ILLEGAL * is_one_pile, table.with_pile(pile, (card,)), (foul,))
+            return
+        on = heap[-1]
+        is_hurried = (
+            on.rest is None and on.owner == player and track.since - tracks.on_top(heap[-2:][0]) < _SECOND_TRIP_S + 0.2
+        )
+        for step in centre.played(tracks, heap, pile, card):
+            yield self._one_handed(_onto(table, pile, step, 0.1 if is_hurried else 1), pile)
+            left_early = lifted.t < tracks.on_top(heap[-2:][0]) - _SECOND_TRIP_S
+            if (
+                is_hurried
+                and left_early
+                and on.tracks
+                and step.deeds[0].type == EventType.PLAY
+                and self._was_missed(lifted, heap)
+            ):
+                foul = breach(card.t, player, check_handful([tracks.name(on), tracks.name(card)]), card)
+                handful = Step(step.chance, (*heap, step.table[-1]._replace(owed=True, fits=None)), (*step.deeds, foul))
+                yield _onto(table, pile, handful, 2)
+
+    def _one_handed(self, step: Step[SpitTable], pile: int) -> Step[SpitTable]:
+        """One hand cannot leave a card on each pile at the same moment."""
+        heap, other = step.table.piles[pile], step.table.piles[1 - pile]
+        card, beside = heap[-1], other[-1] if other else None
+        if (
+            not beside
+            or (beside.owner, beside.came) != (card.owner, Came.PLAYED)
+            or abs(beside.t - card.t) > _SAME_MOMENT_S
+        ):
+            return step
+        were_seen = card.rest is not None and beside.rest is not None
+        are_timed = were_seen and all(h[-1].t - self._tracks.on_top(h[-2:][0]) < 0.45 for h in (heap, other))
+        notice = (breach(card.t, card.owner, TWO_HANDS),) * are_timed
+        return Step(step.chance * (priors.BOTH_HANDS if are_timed else 0.5), step.table, step.deeds + notice)
+
+    def _was_missed(self, card: Known, heap: Heap) -> bool:
+        """Its slot was seen without it while the pile still showed the card from before both."""
+        return self._tracks.faces[card.tracks[-1]].gone < self._tracks.on_top(heap[-2])
+
+    def _never_read(self, table: SpitTable, pile: int, card: Known, bar: Bar) -> Iterator[Step[SpitTable]]:
+        """A card that was turned up and played without being read in its row."""
+        assert card.owner
+        tracks, heap = self._tracks, table.piles[pile]
+        if heap and bar.admits(
+            priors.NEVER_READ * (priors.PLAY * _FITTING * tracks.fits(card, heap[-1]) + priors.ILLEGAL)
+        ):
+            for chance, without in self._rows.never_read(table, card.owner, card.t):
+                for step in list(centre.played(tracks, heap, pile, card, _FITTING))[: None if card.tracks else 1]:
+                    yield self._one_handed(_onto(table.with_row(card.owner, without), pile, step, chance), pile)
+
+    def _overdue(self, table: SpitTable, t: float) -> Iterator[Step[SpitTable]]:
+        """The first card that left its slot a while ago and has not been seen to come down."""
+        tracks = self._tracks
+        for player in Player:
+            row = table.row(player)
+            loose = [
+                (card, row._replace(in_hand=row.in_hand[1:]))
+                for card in row.in_hand[:1]
+                if card.t + _IN_HAND_S + 0.4 < t
+            ]
+            for number, slot in enumerate(row.slots):
+                if (
+                    slot.faces
+                    and (rest := tracks.rest(slot.faces[-1]))
+                    and max(rest.gone + 0.3, rest.seen + _IN_HAND_S) < t
+                ):
+                    loose.append(self._rows.lifted(row, number))
+            for card, without in loose[:1]:
+                yield Step(priors.LOST, table.with_row(player, without._replace(lost=(*without.lost, card))))
+                for pile, heap in enumerate(table.piles):
+                    if heap and (hidden := max(tracks.on_top(heap[-1]), card.t)) < card.t + _IN_HAND_S * 0.8:
+                        play = next(centre.played(tracks, heap, pile, card._replace(t=hidden + 0.2)))
+                        yield _onto(table.with_row(player, without), pile, play, 1)
+                return
+
+
+def _onto(table: SpitTable, pile: int, step: Step[Heap], times: float) -> Step[SpitTable]:
+    return Step(step.chance * times, table.with_pile(pile, step.table), step.deeds)
+
+
+def _in_hands(table: SpitTable, cards: Heap, t: float) -> SpitTable:
+    """Cards that were taken off a pile, on their way back to their rows. A spit goes back to its reserve."""
+    for card in cards:
+        if card.owner and card.came != Came.SPAT:
+            row = table.row(card.owner)
+            table = table.with_row(card.owner, row._replace(in_hand=(*row.in_hand, card._replace(rest=None, t=t))))
+    return table

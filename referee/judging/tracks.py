@@ -1,0 +1,180 @@
+"""The evidence: every track so far, and the questions that stories ask of them."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
+
+import numpy as np
+
+from referee._arrays import Array
+from referee.judging import priors
+from referee.judging.cards import Known
+from referee.judging.deck import Deck, by_rank
+from referee.rules.cards import DECK, RANKS, Card, Player
+from referee.rules.house import Rules, playable
+from referee.tracking.observations import NEVER, STILL_THERE, Hand, Observation, Shows, Track
+
+_SHARPEN = 1.3  # the reader was trained never to be quite sure; `Deck` says how often it is really wrong
+_UNKNOWN = np.full(len(DECK), 1 / len(DECK))
+_KEPT_S = 5.0  # tracks of backs and bare table that have ended are forgotten after this long
+
+
+class Tracks:
+    def __init__(self, rules: Rules) -> None:
+        self.rules, self.deck = rules, Deck()
+        self.now = self.blind = NEVER
+        self.piles: list[complex] = []
+        self.faces: dict[int, Track] = {}
+        self.others: dict[int, Track] = {}  # backs and bare table
+        self.hands: deque[tuple[float, Mapping[Player, Hand]]] = deque(maxlen=100)
+        self._told: dict[int, Card] = {}
+        self._standing: set[int] = set()
+        self._read: dict[tuple[int, ...], Array] = {}
+        self._odds: dict[tuple[object, ...], Array] = {}
+        self._names: dict[tuple[object, ...], Card] = {}
+        self._alike: dict[tuple[object, ...], float] = {}
+
+    def afresh(self) -> "Tracks":
+        """For a new layout of the same deck."""
+        tracks = Tracks(self.rules)
+        tracks.deck = self.deck
+        return tracks
+
+    def update(self, observation: Observation) -> set[int]:
+        """Returns the tracks of which there is news that could change a story."""
+        assert observation.layout and observation.tracks is not None
+        self.now, self.blind, news = observation.t, observation.blind, set()
+        self.piles = [complex(x, y) for x, y in observation.layout.piles.tolist()]
+        self.hands.append((observation.t, observation.hands))
+        for track in observation.tracks:
+            kept = self.faces if track.shows == Shows.FACE else self.others
+            was, kept[track.id] = kept.get(track.id), track
+            if was is None or _stage(was) != _stage(track):
+                news.add(track.id)
+        if news:
+            self.others = {n: one for n, one in self.others.items() if one.gone > self.now - _KEPT_S}
+        return news
+
+    def forget_answers(self) -> None:
+        self._read, self._odds, self._alike, self._names = {}, {}, {}, {}
+
+    def forget_before(self, t: float) -> None:
+        self.faces = {number: track for number, track in self.faces.items() if track.gone > t}
+
+    def lying(self, shows: Shows = Shows.FACE) -> Iterator[Track]:
+        """Those that are on top now, in view or not."""
+        kept = self.faces if shows == Shows.FACE else self.others
+        return (one for one in kept.values() if one.gone == STILL_THERE and one.is_settled and one.shows == shows)
+
+    def rest(self, card: Known) -> Track | None:
+        return None if card.rest is None else self.faces[card.rest]
+
+    def seen(self, card: Known) -> float:
+        return card.t if card.rest is None else self.faces[card.rest].seen
+
+    def on_top(self, card: Known) -> float:
+        """When it was last seen with nothing on it."""
+        return card.t if card.rest is None else max(self.faces[card.rest].on_top, card.t)
+
+    def could_leave(self, card: Known, arrived: float) -> float:
+        """That it has left its place, in time to be seen somewhere else at that moment."""
+        rest = self.rest(card)
+        if rest is None:
+            return 1.0 if card.t < arrived else priors.STILL_SHOWING
+        if rest.seen > arrived - 0.04:
+            return priors.STILL_SHOWING ** (2 if rest.on_top > arrived + 0.2 else 1)
+        return 1.0 if rest.gone < STILL_THERE else priors.HIDDEN
+
+    def beneath(self, at: complex, after: float, before: float = STILL_THERE) -> list[Track]:
+        """The backs and the bare table that showed at that place between those times, the latest last."""
+        near = [
+            one
+            for one in self.others.values()
+            if one.seen > after and one.since < before and abs(one.at.real - at.real) < 0.55
+            if abs(one.at.imag - at.imag) < (0.95 if one.shows == Shows.BACK else 0.5)
+        ]
+        return sorted(near, key=lambda one: one.seen)
+
+    def touched(self, pile: int, after: float, before: float, player: Player | None = None) -> bool:
+        looks = (hands for t, hands in self.hands if after < t <= before)
+        return any(hands[p].over[pile] > 0.1 for hands in looks for p in ([player] if player else Player))
+
+    def let_stand(self, card: Known) -> None:
+        self._standing.update(card.tracks)
+
+    def is_owed(self, card: Known) -> bool:
+        """It has to go back, and the players have not overturned that."""
+        return card.owed and self._standing.isdisjoint(card.tracks)
+
+    def tell(self, tracks: tuple[int, ...], name: Card) -> None:
+        """The players say which card it is, and no reading outweighs them."""
+        self._told |= dict.fromkeys(tracks, name)
+        self.forget_answers()
+
+    def as_read(self, tracks: tuple[int, ...]) -> Array:
+        """The odds on a card's name from its readings alone. Two unsure readings do not make a sure one."""
+        if (odds := self._read.get(tracks)) is None:
+            seen = [self.faces[number] for number in tracks]
+            weights = [min(track.weight, 3) + 0.01 for track in seen]
+            odds = _UNKNOWN
+            for track, weight in zip(seen, weights, strict=True):
+                odds = odds * (track.odds + 1e-6) ** (_SHARPEN * weight / sum(weights))
+            odds = self._read[tracks] = self.deck.slips @ (odds / odds.sum())
+        return odds
+
+    def odds(self, card: Known) -> Array:
+        """The rules weight a reading, and never veto it."""
+        if (odds := self._odds.get(key := (card.tracks, card.fits))) is None:
+            odds = self._named(card.tracks)
+            if card.fits is not None:
+                odds = odds * (legal_plays(self.rules) @ self._named(card.fits) + 1e-9)
+            odds = self._odds[key] = odds / odds.sum()
+        return odds
+
+    def _named(self, tracks: tuple[int, ...]) -> Array:
+        told = next((self._told[number] for number in tracks if number in self._told), None)
+        return np.eye(len(DECK))[DECK.index(told)] if told else self.as_read(tracks)
+
+    def name(self, card: Known) -> Card:
+        if (name := self._names.get(key := (card.tracks, card.fits))) is None:
+            odds = self.odds(card).reshape(4, len(RANKS))
+            rank = int(odds.sum(axis=0).argmax())
+            name = self._names[key] = DECK[int(odds[:, rank].argmax()) * len(RANKS) + rank]
+        return name
+
+    def sureness(self, card: Known) -> float:
+        """Of the rank alone, since suits seldom decide fouls."""
+        return float(by_rank(self.odds(card)).max())
+
+    def likeness(self, card: Known, track: Track) -> float:
+        """How many times better the track fits this card than a card taken at random."""
+        if (alike := self._alike.get(key := (card.tracks, track.id))) is None:
+            alike = self._alike[key] = len(DECK) * float(self.as_read(card.tracks) @ self.as_read((track.id,)))
+        return alike
+
+    def novelty(self, cards: Iterable[Known], track: Track) -> float:
+        """No card exists twice, so a track that looks like a known card is seldom a new one."""
+        return 1 - 0.99 * min(max((self.likeness(card, track) for card in cards), default=0) / (len(DECK) - 2), 1)
+
+    def one_card_joins(self, upper: Known, lower: Known) -> bool:
+        legal = legal_plays(self.rules)
+        return bool(((self.odds(upper) @ legal) * (legal @ self.odds(lower))).max() > 0.5)
+
+    def same_rank(self, one: Known, other: Known) -> float:
+        return float(by_rank(self.odds(one)) @ by_rank(self.odds(other)))
+
+    def fits(self, card: Known, on: Known) -> float:
+        """The chance that `card` may be played on `on`, whatever the two really are."""
+        if (chance := self._alike.get(key := (card.tracks, on.tracks, on.fits))) is None:
+            chance = self._alike[key] = float(self._named(card.tracks) @ legal_plays(self.rules) @ self.odds(on))
+        return chance
+
+
+@cache
+def legal_plays(rules: Rules) -> Array:
+    fits = playable(rules)
+    return np.array([[card in fits[on] for on in DECK] for card in DECK], np.float64)
+
+
+def _stage(track: Track) -> tuple[object, ...]:
+    return track.gone, track.let_go, min(track.weight, 3.5)

@@ -1,0 +1,185 @@
+"""What the umpires of all three games share: observations go in, a decoder follows the play, and calls come out."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from referee.judging.caller import Caller
+from referee.judging.cards import Came, Known
+from referee.judging.centre import Heap
+from referee.judging.decoder import Decoder, Model
+from referee.judging.events import FOLLOWING, Event, EventType, Notice, notice
+from referee.judging.openings import Opening
+from referee.judging.standing import Standing
+from referee.judging.tracks import Tracks
+from referee.judging.view import Lying, TableView
+from referee.rules.cards import Card, Pile
+from referee.rules.house import TAKE_BACK_S, Rules
+from referee.tracking.layout import Finding
+from referee.tracking.observations import NEVER, Observation, Shows
+
+_BLIND_S = 2.5  # the referee says so when it has not seen the table, or a pile, for this long
+_CHECKS_DECK_S = 0.5
+_LOST = "I have lost track of the table. No calls until I can see all of it again."
+
+
+@dataclass
+class Play:
+    """One round, game or deal, while it is being followed."""
+
+    decoder: Decoder[Any]
+    caller: Caller
+    places: Sequence[Pile | int]
+    stirred: float  # when a card was last called
+    quiet_until: float = NEVER  # a foul may still be taken back
+    stalled_since: float | None = None
+    stall_called: bool = False
+
+    @property
+    def heaps(self) -> Sequence[Heap]:
+        return list(self.decoder.best.piles)
+
+
+class Umpire(ABC):
+    find: ClassVar[Finding]  # how tracking knows this game's layout
+
+    def __init__(self, rules: Rules) -> None:
+        self._rules, self._tracks = rules, Tracks(rules)
+        self._play: Play | None = None
+        self._seen: Observation | None = None  # the latest look
+        self._view: TableView | None = None
+        self._sighted = self._checked = NEVER
+        self._is_lost = self._is_hidden = False
+
+    @property
+    def motion_since(self) -> float | None:
+        """From when the forearms' motion is needed, if it is."""
+        return None
+
+    @property
+    def view(self) -> TableView | None:
+        """None while nothing is being followed."""
+        seen, tracks = self._seen, self._tracks
+        if not (seen and seen.layout and seen.to_picture is not None and self._is_following()) or self._is_lost:
+            return None
+        if self._view is None or self._view.t != seen.t:
+            cards = {track.id: Known((track.id,), track.id, None, track.since) for track in tracks.lying()}
+            cards |= {card.rest: card for card in self._cards() if card.rest in cards and card.rest is not None}
+            heaps = zip(self._play.heaps, self._play.places, strict=True) if self._play else ()
+            places = {card.rest: place for heap, place in heaps for card in heap}
+            tops = {heap[-1].rest for heap in self._play.heaps if heap} if self._play else set()
+            faces = [
+                Lying(tracks.faces[number], tracks.name(card), float(tracks.odds(card).max()), places.get(number))
+                for number, card in cards.items()
+                if number in tops or number not in places
+            ]
+            backs = map(Lying, tracks.lying(Shows.BACK))
+            self._view = TableView(seen.t, seen.layout, seen.to_picture, (*faces, *backs), seen.blind)
+        return self._view
+
+    def judge(self, observation: Observation) -> list[Event]:
+        if observation.tracks is None:
+            return []
+        calls, before, self._seen = [], self._seen and self._seen.layout, observation
+        if before and (not observation.layout or observation.layout.serial != before.serial):
+            calls += self._interrupt(observation.t)
+            self._tracks = self._tracks.afresh()
+        if observation.layout is None:
+            return calls
+        news = self._tracks.update(observation)
+        if self._play is None:
+            calls += self._wait(observation)
+        if play := self._play:
+            calls += self._mind_the_view(play, observation.t)
+            if play.decoder.update(news) and not self._is_lost:
+                calls += self._check_deck(observation.t) + self._follow(
+                    play, self._heard(play, play.caller.calls(play.decoder.stories))
+                )
+        return calls
+
+    def correct(self, event: Event) -> None:
+        """The players have changed that call, so the next card is judged against what really lies there."""
+        if card := self._play and self._play.caller.ruled_on(event):
+            if event.card:
+                self._tracks.tell(card.tracks, event.card)
+            if event.type == EventType.PLAY:
+                self._tracks.let_stand(card)
+
+    def rename(self, track: int, card: Card) -> None:
+        self._tracks.tell((track,), card)
+
+    @abstractmethod
+    def take_up(self, standing: Standing) -> None: ...
+
+    @abstractmethod
+    def openings(self) -> list[Opening]: ...
+
+    @abstractmethod
+    def _wait(self, observation: Observation) -> list[Event]:
+        """Looks for the start of play, and calls `_begin` at it."""
+
+    @abstractmethod
+    def _follow(self, play: Play, calls: list[Event]) -> list[Event]:
+        """Those calls on cards, with the calls on the table as a whole added."""
+
+    @abstractmethod
+    def _abandon(self, play: Play) -> None:
+        """Keeps what can be kept of the count."""
+
+    def _is_following(self) -> bool:
+        return True
+
+    def _cards(self) -> Iterable[Known]:
+        return self._play.decoder.best.cards() if self._play else ()
+
+    def _begin(self, model: Model[Any], table: Any, since: float, places: Sequence[Pile | int]) -> None:
+        self._tracks.forget_before(since)
+        self._play = Play(
+            Decoder(model, self._tracks, table, since), Caller(self._tracks, places), places, self._tracks.now
+        )
+        self._sighted, self._is_lost, self._is_hidden = self._tracks.now, False, False
+
+    def _interrupt(self, t: float) -> list[Event]:
+        play, self._play = self._play, None
+        if play is None:
+            return []
+        self._abandon(play)
+        has_said, self._is_lost = self._is_lost, False
+        return [] if has_said or not any(play.heaps) else [notice(t, Notice.LOST_TRACK, _LOST)]
+
+    def _heard(self, play: Play, calls: list[Event]) -> list[Event]:
+        for call in calls:
+            if call.card and call.type != EventType.FOUL:
+                play.stirred, play.stalled_since, play.stall_called = call.called_at, None, False
+            if call.type in (EventType.ILLEGAL, EventType.FOUL):
+                play.quiet_until = call.t + TAKE_BACK_S
+            elif call.type == EventType.RETRACT or call.kind in (Notice.PUT_RIGHT, Notice.WITHDRAWN):
+                play.quiet_until = NEVER
+        return calls
+
+    def _mind_the_view(self, play: Play, t: float) -> list[Event]:
+        """The referee is never lost in silence."""
+        tracks = self._tracks
+        self._sighted = self._sighted if tracks.blind == t else t
+        was_lost, self._is_lost = self._is_lost, t - self._sighted > _BLIND_S
+        if self._is_lost != was_lost:
+            found = notice(t, Notice.FOUND_TABLE, f"I can see the table, {FOLLOWING}.")
+            return [notice(t, Notice.LOST_TRACK, _LOST) if self._is_lost else found]
+        tops = [(heap[-1], place) for heap, place in zip(play.heaps, play.places, strict=True) if heap]
+        hidden = [place for top, place in tops if t - max(tracks.seen(top), tracks.blind) > _BLIND_S + 0.4]
+        was_hidden, self._is_hidden = self._is_hidden, bool(hidden)
+        if not hidden or was_hidden:
+            return []
+        where = (
+            "the centre piles" if hidden[1:] else f"the {hidden[0]} pile" if isinstance(hidden[0], Pile) else "a pile"
+        )
+        return [notice(t, Notice.UNSURE, f"Glare or a hand hides {where}. No calls there until I can see.")]
+
+    def _check_deck(self, t: float) -> list[Event]:
+        if t - self._checked < _CHECKS_DECK_S:
+            return []
+        self._checked, tracks = t, self._tracks
+        resting = [track for track in tracks.lying() if track.let_go and track.on_top == t and track.weight > 5]
+        cards = [card for card in self._cards() if card.tracks and card.came != Came.STRAY]
+        return tracks.deck.watch(resting, (tracks.faces[card.tracks[-1]].odds for card in cards), t)

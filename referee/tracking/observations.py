@@ -1,0 +1,94 @@
+"""What tracking tells the judge. It holds no pixels.
+
+Positions are on the table, in card widths. The origin is between the centre piles, and A sits at positive y.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from functools import cached_property
+
+import numpy as np
+
+from referee._arrays import Array, Quad
+from referee.rules.cards import Player
+from referee.slap.strikes import Movement
+from referee.tracking.layout import Layout
+from referee.vision.geometry import centre_of
+from referee.vision.hearing import Knock
+
+NEVER = float("-inf")
+STILL_THERE = float("inf")
+_STRAY_SKIN = 0.03
+SETTLED = 1.4  # the weight of two clear looks at a card that has not moved
+
+
+class Shows(StrEnum):
+    FACE = "face"
+    BACK = "back"
+    NOTHING = "nothing"  # bare table, where a card used to lie
+
+
+@dataclass(frozen=True, eq=False)
+class Track:
+    """One card in one place, pooled over every look at it. A card that is moved gets a new track."""
+
+    id: int
+    shows: Shows
+    quad: Quad
+    odds: Array  # for a face: the chance of each card, in the order of DECK
+    since: float  # when it was first seen here
+    seen: float  # when any of it was last seen
+    on_top: float  # when it was last seen with no other card on it
+    gone: float  # when its place was first seen without it
+    weight: float  # how many clear looks it is worth
+    let_go: bool  # it has lain still with nothing over it
+    back_in_view: float  # when it last came out from under something
+    hands: tuple[float, float] = (0, 0)  # how much of A's hand, and of B's, was seen to bring it
+
+    @cached_property
+    def at(self) -> complex:
+        return complex(*centre_of(self.quad).tolist())
+
+    @property
+    def is_settled(self) -> bool:
+        return self.weight >= SETTLED
+
+    def by(self, player: Player) -> float:
+        """The chance that it was this player's hand, and not the other's."""
+        a, b = ((near + _STRAY_SKIN) ** 2 for near in self.hands)
+        return (a if player == Player.A else b) / (a + b)
+
+    @property
+    def was_handled(self) -> bool:
+        return max(self.hands) > _STRAY_SKIN / 3
+
+
+@dataclass(frozen=True)
+class Hand:
+    """A player's arms."""
+
+    over: tuple[float, ...]  # the share of each of the layout's piles that they cover
+    row_seen: float  # every part of that player's row has been in view since this time
+
+
+@dataclass(frozen=True)
+class Observation:
+    """One frame. Cards are not looked at in every frame, and `tracks` is then None."""
+
+    t: float
+    layout: Layout | None = None
+    tracks: tuple[Track, ...] | None = None  # those that are new or have changed; all of them after a new layout
+    hands: Mapping[Player, Hand] = field(default_factory=dict)
+    to_picture: Array | None = None
+    blind: float = NEVER  # when the table was last out of sight, or the camera was moved
+    knocks: tuple[Knock, ...] = ()
+    deaf: bool = False  # the referee was making sounds of its own
+    movements: tuple[Movement, ...] = ()  # of the forearms; they may come late, since they are measured on demand
+
+    @property
+    def layout_in_picture(self) -> Layout | None:
+        """The layout, with `to_table` starting from this frame's own pixels."""
+        if self.layout is None or self.to_picture is None:
+            return None
+        return replace(self.layout, to_table=np.linalg.inv(self.to_picture))

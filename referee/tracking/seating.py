@@ -1,0 +1,97 @@
+"""Keeps the layout that fits the cards best. It is never final: a better one replaces it at any time."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from referee._arrays import Array
+from referee.tracking.cards import Trace
+from referee.tracking.layout import Finding, Layout, california_layout
+from referee.tracking.observations import Shows
+from referee.tracking.zones import Zones
+from referee.vision.geometry import project
+
+_STEADY_S = 0.12  # a first layout must fit for this long
+_OVERTURN_S = 0.6  # and one that contradicts a table in play for this long
+_TWO_PILES = 1.25  # card widths; cards that lie nearer than this may be on one sprawling pile
+_ROOM = 1.4
+
+
+class Seating:
+    def __init__(self, find: Finding) -> None:
+        self.layout: Layout | None = None
+        self.zones: Zones | None = None
+        self._find = find
+        self._asked: tuple[object, ...] = ()
+        self._rival: tuple[Layout, float] | None = None
+        self._seats: Array | None = None  # set once a table has been in play, so that the players keep their names
+        self._zones_used: Zones | None = None
+        self._laid: set[int] = set()
+        self._serial = 0
+
+    def update(self, lying: list[Trace], to_steady: Array, t: float) -> None:
+        if self.zones is not self._zones_used:
+            self._zones_used, self.layout, self._seats, self._asked = self.zones, None, None, ()
+        faces = [trace for trace in lying if trace.shows == Shows.FACE]
+        if (asked := tuple((trace.id, trace.let_go) for trace in lying)) != self._asked:
+            self._asked = asked
+            self._follow_piles(faces)
+            backs = [trace for trace in lying if trace.shows == Shows.BACK and trace.let_go]
+            better = self._better(faces, backs, to_steady)
+            since = self._rival[1] if better and self._rival and better.agrees_with(self._rival[0]) else t
+            self._rival = (better, since) if better else None
+        in_play = self.layout is not None and not self.layout.fresh_deal and self._find is not california_layout
+        if self._rival and t - self._rival[1] >= (_OVERTURN_S if in_play else _STEADY_S):
+            self._serial += 1
+            self.layout, self._rival = replace(self._rival[0], serial=self._serial), None
+            self._laid.clear()
+            self._follow_piles(faces)
+
+    def _better(self, faces: list[Trace], backs: list[Trace], to_steady: Array) -> Layout | None:
+        current = self.layout
+        at = _on_table(current, faces) if current else []
+        is_in_play = current and not current.fresh_deal and any(map(current.is_in_centre, at))
+        placed = sum(map(current.has_a_place_for, at)) if current else 0
+        if is_in_play and placed == len(faces) and self._find is not california_layout:
+            return None
+        quads = [[trace.quad for trace in traces] for traces in (faces, backs)]
+        if self.zones:
+            found = self.zones.moved(to_steady).layout(self._find, quads[0], quads[1])
+        else:
+            found = self._find(quads[0], quads[1], self._seats)
+        if found is None or current is None:
+            return found
+        if found.agrees_with(current):
+            return found if current.fresh_deal and found.fresh_deal and found.cards > current.cards else None
+        has_more = sum(map(found.has_a_place_for, _on_table(found, faces))) > placed
+        return found if has_more or (found.fresh_deal and not is_in_play and found.cards >= current.cards) else None
+
+    def _follow_piles(self, faces: list[Trace]) -> None:
+        """Centre piles walk, and nobody knows where they will start."""
+        layout = self.layout
+        if layout is None or self._find is california_layout:
+            self._seats = layout.to_table if layout else self._seats
+            return
+        left = len(layout.piles) // 2 - 1
+        for trace, at in zip(faces, _on_table(layout, faces), strict=True):
+            if trace.id in self._laid or not trace.let_go or not layout.is_in_centre(at):
+                continue
+            self._laid.add(trace.id)
+            piles, bare, here = layout.piles.copy(), set(layout.bare), np.array([at.real, at.imag])
+            near, far = sorted((left, left + 1), key=lambda n: abs(piles[n, 0] - at.real))
+            if far in bare and near not in bare and abs(piles[near, 0] - at.real) > _TWO_PILES:
+                piles[far], bare = here, set()
+                piles[left : left + 2] = sorted(piles[left : left + 2].tolist())
+            else:
+                piles[near] = here if near in bare else (piles[near] + here) / 2
+                bare.discard(near)
+                # A lone spitter may aim for the middle of the table. The empty place is then beside that pile.
+                if layout.rows and abs(piles[far, 0] - piles[near, 0]) < (_ROOM if far in bare else 1):
+                    piles[far, 0] = piles[near, 0] + _ROOM * (far - near)
+            self.layout = layout = replace(layout, piles=piles, bare=tuple(sorted(bare)), fresh_deal=False)
+            self._seats = layout.to_table
+
+
+def _on_table(layout: Layout, traces: list[Trace]) -> list[complex]:
+    points = np.array([(trace.at.real, trace.at.imag) for trace in traces])
+    return [complex(x, y) for x, y in project(layout.to_table, points).tolist()] if traces else []
