@@ -62,11 +62,10 @@ class CaliforniaModel:
             return
         yield Step(centre.phantom(tracks, track, table.cards()), table)
         stuck = all(self.matched(table, pile, track.since) < 0.5 for pile in range(len(table.piles)))
-        for pile, heap in enumerate(table.piles):
-            rest = tracks.rest(heap[-1])
-            near = centre.nearness(track.at, (self._places[pile] + rest.at) / 2 if rest else self._places[pile])
-            if near < 0.003:
-                continue
+        rests = [tracks.rest(heap[-1]) for heap in table.piles]
+        places = [(at + rest.at) / 2 if rest else at for at, rest in zip(self._places, rests, strict=True)]
+        for near, pile in centre.nearby(track.at, places):
+            heap = table.piles[pile]
             for step in centre.seen_again(tracks, heap, pile, track):
                 gone = tuple((pile, card, track.since) for card in heap[len(step.table) :])
                 yield Step(

@@ -31,6 +31,7 @@ class Caller:
         """`places` names each pile."""
         self._tracks, self._places = tracks, places
         self._said: list[_Said] = []
+        self.gave_up = 0  # how many cards it could not follow
         self.is_waiting = False  # the best story holds a deed that has not been called
 
     def calls(self, stories: Sequence[Story[Any]], *, at_once: bool = False) -> list[Event]:
@@ -41,7 +42,7 @@ class Caller:
         held_up: set[int | None] = set()
         self.is_waiting = False
         for n, (deed, chance) in enumerate(zip(fresh, chances, strict=True)):
-            is_sure = chance > priors.SURE
+            is_sure = chance > (priors.SURE_OF_A_PLAY if deed.type == EventType.PLAY else priors.SURE)
             patience = priors.BLAME_PATIENCE_S if deed.blames else priors.PATIENCE_S
             if not at_once and (deed.pile in held_up or (not is_sure and now - deed.t < patience)):
                 later = zip(fresh[n + 1 :], chances[n + 1 :], strict=True)
@@ -59,6 +60,7 @@ class Caller:
             )
             self._said.append(_Said(deed, event, now, is_final=event is None or event.kind == Notice.UNSURE))
             calls += [event] if event else []
+            self.gave_up += bool(event and event.kind == Notice.UNSURE and not deed.blames)
         return calls
 
     def ruled_on(self, event: Event) -> Known | None:
@@ -115,7 +117,8 @@ class Caller:
     def _may_say(self, deed: Deed, cards: Iterable[Known]) -> bool:
         """A call names its card. It blames nobody for what led up to it unseen, or on a name that two cards have."""
         is_named = deed.card is None or (bool(deed.card.tracks) and self._tracks.sureness(deed.card) > 0.5)
-        was_blind = deed.blames and deed.t < self._tracks.blind + _SETTLES_S
+        blind = self._tracks.long_blind if _lands(deed) and not deed.blames else self._tracks.blind
+        was_blind = (deed.blames or _lands(deed)) and deed.t < blind + (_SETTLES_S if deed.blames else 0.1)
         names = [self._tracks.name(card) for card in cards if card.tracks] if deed.blames else []
         has_twin = any(names.count(self._tracks.name(card)) > 1 for card in (deed.card, deed.on) if card)
         return is_named and not was_blind and not has_twin and deed.notice != Notice.UNSURE

@@ -8,7 +8,7 @@ from referee.rules.cards import Player
 from referee.rules.verdicts import Verdict
 
 Table = TypeVar("Table")
-LANDS_BEFORE_SEEN_S = 0.1
+LANDS_BEFORE_SEEN_S = 0.15  # the hand hides a card about this long after laying it
 
 
 class Came(Enum):

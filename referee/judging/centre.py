@@ -1,7 +1,7 @@
 """What can happen on a centre pile, in any of the games."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from referee.judging import priors
 from referee.judging.cards import LANDS_BEFORE_SEEN_S, Came, Deed, Known, Step, put_right
@@ -20,10 +20,12 @@ def landed_at(track: Track) -> float:
     return track.since - LANDS_BEFORE_SEEN_S
 
 
-def nearness(at: complex, to: complex) -> float:
-    """From 1 down. It falls slowly in the end, since a card may skid a long way."""
-    apart = abs(at - to) / _SPRAWL
-    return math.exp(-(apart**2) / 2) if apart < 2 else math.exp(2 - 2 * apart)
+def nearby(at: complex, piles: Sequence[complex]) -> list[tuple[float, int]]:
+    """How well a card at that place fits each pile that it could be on, from 1 down, the nearest first."""
+    apart = sorted((abs(at - pile) / _SPRAWL, number) for number, pile in enumerate(piles))
+    # It falls slowly in the end, since a card may skid a long way, but hardly as far as the next pile.
+    fits = [(math.exp(-(far**2) / 2) if far < 2 else math.exp(2 - 2 * far), number) for far, number in apart]
+    return [(near, number) for fit, number in fits if (near := fit * (fit / max(fits[0][0], NEGLIGIBLE)) ** 2) > 0.003]
 
 
 def phantom(tracks: Tracks, track: Track, cards: Iterable[Known]) -> float:
@@ -104,7 +106,7 @@ def stray(tracks: Tracks, heap: Heap, pile: int, track: Track) -> Step[Heap]:
     """A card that nothing explains. The longer the pile was out of sight, the less surprising it is."""
     hidden_s = track.since - tracks.on_top(heap[-1]) if heap else 0
     card = Known((track.id,), track.id, max(Player, key=track.by), landed_at(track), Came.STRAY, owed=True)
-    chance = priors.STRAY + 0.2 * priors.unseen_stranger(hidden_s) ** 2
+    chance = priors.STRAY + priors.unseen_stranger(hidden_s) ** 3 * 4
     return Step(chance, (*heap, card), (unfollowed(card, pile),))
 
 

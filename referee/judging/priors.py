@@ -31,8 +31,8 @@ HAND_SEEN_RIGHT = 0.95  # the arm that seemed to bring a card is the one that di
 HAND_UNSEEN = 0.2  # the arm mask misses some hands
 LOST = 0.03  # a card leaves its slot and is not seen again
 STRAY = 5e-5  # a card lies in the centre, and nothing explains it
-RACING = (10, 300)  # the odds that a round is over when both hands rest on the piles: in silence, and after a bang
-BARE_OR_BACK = 40  # the odds that a slot is as empty, or as full, as it looks
+RACING = (10, 2000)  # the odds that a round is over when both hands rest on the piles: in silence, and after a bang
+BARE_OR_BACK = (6, 40, 300)  # the odds that a slot is as it looks: at a glance, for a moment, and for longer
 
 # What the reader gets wrong, surely and every time that it sees the card.
 RANK_SLIP = 2e-4  # for each other rank
@@ -42,6 +42,7 @@ MUDDLED = 0.12  # for each other court card or rank, once this deck is known to 
 
 # When to speak. A false foul costs far more than a missed one, and a late play costs almost nothing.
 SURE = 0.9
+SURE_OF_A_PLAY = 0.95  # it may yet turn out to have lost a race
 CLEARED = 4  # odds; the players do not wait to slap
 OVERTURNED = 0.03  # a call that falls below this is withdrawn
 PATIENCE_S = 1.3  # then the likelier story is told, unless it blames someone

@@ -50,9 +50,8 @@ class SpeedModel:
         tracks = self._tracks
         yield Step(centre.phantom(tracks, track, table.cards()), table)
         novelty = tracks.novelty(table.cards(), track)
-        for pile, heap in enumerate(table.piles):
-            if (near := centre.nearness(track.at, tracks.piles[pile + 1])) < 0.003:
-                continue
+        for near, pile in centre.nearby(track.at, tracks.piles[1:3]):
+            heap = table.piles[pile]
             new = near * novelty * centre.covers(tracks, heap, track)
             steps = [(near, step) for step in centre.seen_again(tracks, heap, pile, track)]
             if bar.admits(new * self._choice):

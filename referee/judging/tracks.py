@@ -16,13 +16,14 @@ from referee.tracking.observations import NEVER, STILL_THERE, Hand, Observation,
 
 _SHARPEN = 1.3  # the reader was trained never to be quite sure; `Deck` says how often it is really wrong
 _UNKNOWN = np.full(len(DECK), 1 / len(DECK))
+_LONG_S = 1.2  # several cards can be played while the table is out of sight for this long
 _KEPT_S = 5.0  # tracks of backs and bare table that have ended are forgotten after this long
 
 
 class Tracks:
     def __init__(self, rules: Rules) -> None:
         self.rules, self.deck = rules, Deck()
-        self.now = self.blind = NEVER
+        self.now = self.blind = self.long_blind = self._sighted = NEVER
         self.piles: list[complex] = []
         self.faces: dict[int, Track] = {}
         self.others: dict[int, Track] = {}  # backs and bare table
@@ -44,6 +45,9 @@ class Tracks:
         """Returns the tracks of which there is news that could change a story."""
         assert observation.layout and observation.tracks is not None
         self.now, self.blind, news = observation.t, observation.blind, set()
+        if self.blind < self.now:
+            was_long = self._sighted > NEVER and self.now - self._sighted > _LONG_S
+            self.long_blind, self._sighted = self.now if was_long else self.long_blind, self.now
         self.piles = [complex(x, y) for x, y in observation.layout.piles.tolist()]
         self.hands.append((observation.t, observation.hands))
         for track in observation.tracks:

@@ -92,7 +92,8 @@ class Umpire(ABC):
             calls += self._wait(observation)
         if play := self._play:
             calls += self._mind_the_view(play, observation.t)
-            if play.decoder.update(news) and not self._is_lost:
+            is_counting_down = play.stalled_since is not None and not play.stall_called
+            if (play.decoder.update(news) or is_counting_down) and not self._is_lost:
                 calls += self._check_deck(observation.t) + self._follow(
                     play, self._heard(play, play.caller.calls(play.decoder.stories))
                 )

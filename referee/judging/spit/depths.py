@@ -31,7 +31,7 @@ class Depths:
         looks = [self._looks_full(slot, before) for slot in row.slots]
         dealt = sorted((slot.at.real, n) for n, slot in enumerate(row.slots) if slot.turned)
         shown = tuple(
-            (row.slots[n].turned, 1 / priors.BARE_OR_BACK if row.slots[n].is_used_up else looks[n]) for _, n in dealt
+            (row.slots[n].turned, 1 / priors.BARE_OR_BACK[1] if row.slots[n].is_used_up else looks[n]) for _, n in dealt
         )
         by_the_deal = dict(zip((n for _, n in dealt), _by_the_deal(sizes, shown), strict=True))
         known = sum(len(slot.faces) for slot in row.slots) + len(row.in_hand) + len(table.laid(player, Came.PLAYED))
@@ -48,12 +48,10 @@ class Depths:
         if not shown:
             return 1.0
         last = shown[-1]
-        odds = float(priors.BARE_OR_BACK if last.is_settled else priors.BARE_OR_BACK**0.5)
-        if last.shows == Shows.BACK:
-            return odds
         is_brief = min(last.seen, before) - last.since < _TURNING_S
+        odds = priors.BARE_OR_BACK[last.is_settled + (last.weight > 8 if last.shows == Shows.BACK else not is_brief)]
         was_back = any(one.shows == Shows.BACK and one.let_go for one in shown)
-        return odds if was_back and is_brief else 1 / odds if is_brief else odds**-2
+        return odds if last.shows == Shows.BACK or (was_back and is_brief) else 1 / odds
 
 
 @lru_cache(4096)

@@ -36,8 +36,8 @@ class SpitModel:
     def explain(self, table: SpitTable, track: Track, bar: Bar) -> Iterator[Step[SpitTable]]:
         yield Step(centre.phantom(self._tracks, track, table.cards()), table)
         yield from self._rows.explain(table, track, bar)
-        for near, pile in sorted((centre.nearness(track.at, at), n) for n, at in enumerate(self._tracks.piles))[::-1]:
-            if near > 0.003 and bar.admits(near * len(DECK)):
+        for near, pile in centre.nearby(track.at, self._tracks.piles):
+            if bar.admits(near * len(DECK)):
                 yield from map(Step(near, table).then, self._on_pile(table, pile, track, bar.after(near)))
 
     def elapse(self, table: SpitTable, t: float) -> list[Step[SpitTable]]:

@@ -158,15 +158,16 @@ class Rows:
                     (moved, put_right(t, player)),
                 )
             else:
-                for way in self._moves(row, number, more, moved, track):
+                for way in self._moves(table.with_row(player, without), number, more[number], moved, track):
                     is_legal = not way.deeds
                     changes = {"is_used_up": True} if way.table else {}
                     after = put(table, without, card._replace(owed=not is_legal), **changes)
                     yield Step(chance * way.chance, after, (moved, *way.deeds))
 
-    def _moves(self, row: Row, number: int, more: list[float], moved: Deed, track: Track) -> Iterator[Step[bool]]:
+    def _moves(self, table: SpitTable, number: int, more: float, moved: Deed, track: Track) -> Iterator[Step[bool]]:
         """The ways to move a card to that slot. Each says whether the slot was empty, and holds its foul, if any."""
-        assert moved.card
+        assert moved.card and moved.player
+        row = table.row(moved.player)
         tracks, rules, slot, name = self._tracks, self._tracks.rules, row.slots[number], self._tracks.name(moved.card)
         if slot.faces:
             verdict = check_stacking(rules, name, tracks.name(slot.faces[-1]))
@@ -177,14 +178,22 @@ class Rows:
                 yield Step(covers * priors.FOUL, False, (breach(moved.t, moved.player, verdict, moved.card),))
             return
         on_a_back = breach(moved.t, moved.player, check_stacking(rules, name, None), moved.card)
-        shown = tracks.beneath(slot.at, slot.cleared, track.since)[-1:]
-        is_back = [one.shows == Shows.BACK and one.on_top > track.since - 2 * _ONE_TRIP_S for one in shown]
+        shown = tracks.beneath(track.at, slot.cleared, track.since)[-1:]
+        is_back = [
+            one.shows == Shows.BACK and abs(one.at - track.at) < 0.6 and one.on_top > track.since - 2 * _ONE_TRIP_S
+            for one in shown
+        ]
         # A slot that was out of sight may have lost its last card meanwhile.
-        is_full = more[number] * (1 if any(is_back) else 1 - priors.NEVER_READ if not shown else priors.NEVER_READ)
+        is_full = more * (1 if any(is_back) else 1 - priors.NEVER_READ if not shown else priors.NEVER_READ)
         yield Step(priors.FOUL * is_full, False, (on_a_back,))
+        full = (
+            self._depths.more(table, moved.player, track.since + _ONE_TRIP_S)
+            if len(row.slots) > rules.stockpiles
+            else []
+        )
         others = [
-            1.0 if len(other.faces) > 1 or any(tracks.seen(top) > track.since for top in other.faces) else more[n]
-            for n, other in enumerate(row.slots)
+            1.0 if len(other.faces) > 1 or any(tracks.seen(top) > track.since for top in other.faces) else chance
+            for n, (other, chance) in enumerate(zip(row.slots, full, strict=False))
             if n != number
         ]
         crowded = math.prod(sorted(others)[-rules.stockpiles :]) if len(others) >= rules.stockpiles else 0

@@ -202,7 +202,8 @@ class SpitUmpire(Umpire):
         is_spitting = table.lone and self._model.spits.has_a_reserve(table, table.lone.card.owner.opponent) > 0.4
         if play.caller.is_waiting or is_spitting or decoder.chance(lambda one: self._position(one).stalled(0.7)) < 0.8:
             play.stalled_since = None
-            return [] if is_spitting else self._sitting(play, now)
+            was_left_alone = any(table.row(top.owner.opponent).was_asked for top in table.tops if top.came == Came.SPAT)
+            return [] if is_spitting or was_left_alone else self._sitting(play, now)
         since = play.stalled_since = play.stalled_since or now
         if play.stall_called or not in_view or now < max(play.quiet_until, since + _STALL_S):
             return []
@@ -278,7 +279,7 @@ class SpitUmpire(Umpire):
             tuple(Laid(card.owner, pile, card.came == Came.SPAT) for card, pile in cards),
             strays,
             tuple(player for player in Player for card in table.row(player).lost if card.t < by - _ON_ITS_WAY_S - 0.3),
-            play.decoder.doubt + disagree + len(strays),
+            play.decoder.doubt + disagree + max(len(strays), play.caller.gave_up),
         )
 
     def _race(self, ended: Ended, observation: Observation) -> list[Event]:

@@ -105,13 +105,12 @@ def test_a_spit_is_not_too_soon_for_a_face_down_card_that_is_only_deduced():
     assert judged(board) == []
 
 
-@pytest.mark.parametrize(("card", "doubt"), [("4D", 1), ("4C", 0)])
-def test_a_foul_card_that_could_go_back_unseen_from_its_twin_puts_the_count_in_doubt(card, doubt):
+@pytest.mark.parametrize("card", ["4D", "4C"])
+def test_a_foul_card_is_seen_to_go_back_even_from_its_twin(card):
     board = stage(f"{card} #6H #9D #JC #9C", OPEN["b"])
     board.play(Play(A, 0, LEFT), "illegal", 0)
-    umpire = PaperUmpire(board.rules)
-    calls = [call.type for sight in sights(board.motions.finish(2)) for call in umpire.judge(sight)]
-    assert (calls.count("illegal"), umpire._tally(umpire._play).doubt) == (1, doubt)
+    board.take_back(Play(A, 0, LEFT), 1)
+    assert kinds(judged(board)) == ["wrong_rank", "put_right"]
 
 
 def test_both_spitting_early_names_the_missed_play():

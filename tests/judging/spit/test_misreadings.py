@@ -47,4 +47,4 @@ def test_a_card_that_lands_squarely_on_another_is_not_overlooked_when_the_next_i
     umpire, seen = PaperUmpire(Rules()), reread(lambda logits: logits * 2, sights(board.motions.finish(2.5)))
     calls = [call.type for sight in seen for call in umpire.judge(sight)]
     assert "illegal" not in calls
-    assert not umpire._tally(umpire._play).is_clean
+    assert calls.count("spit") == 3
