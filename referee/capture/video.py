@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Generator, Iterator
 from contextlib import closing, suppress
 from pathlib import Path
+from typing import Any
 
 import av
 import numpy as np
@@ -20,6 +21,8 @@ LONGEST_SIDE = 8192  # pixels; a phone's 8K has 7680
 _USEFUL_SIDE = 1920  # larger pictures are shrunk as they are decoded
 _STEP_S = 0.0115  # slow motion is thinned to about 60 frames a second
 _MISSING_S = 0.5  # a video that ends this long before it says it will has been cut off
+# Old cameras write tags that are not UTF-8. From 19 on, PyAV takes them unasked and refuses this argument.
+_ANY_TAGS: dict[str, Any] = {"metadata_errors": "ignore"} if int(av.__version__.split(".")[0]) < 19 else {}
 
 
 class VideoFile:
@@ -63,7 +66,7 @@ class VideoFile:
     def _open(self) -> InputContainer:
         try:
             # A name with a colon, or a playlist inside the file, must not send FFmpeg to the network.
-            return av.open(f"file:{self.path}", options={"protocol_whitelist": "file"}, metadata_errors="ignore")
+            return av.open(f"file:{self.path}", options={"protocol_whitelist": "file"}, **_ANY_TAGS)
         except av.FFmpegError:
             with self.path.open("rb") as file:
                 if file.read(8)[4:] == b"ftyp":

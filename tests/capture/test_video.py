@@ -1,3 +1,4 @@
+import av
 import numpy as np
 import pytest
 
@@ -45,3 +46,16 @@ def test_a_video_cut_off_before_its_index_says_so(tmp_path):
     (tmp_path / "cut.mp4").write_bytes(whole[: whole.index(b"moov") - 10])
     with pytest.raises(RefereeError, match="cut off before its index"):
         VideoFile(tmp_path / "cut.mp4")
+
+
+def test_tags_that_are_not_utf_8_do_not_stop_a_video(tmp_path):
+    path = tmp_path / "tagged.mp4"
+    with av.open(str(write_video(tmp_path / "plain.mp4", [bare_table()] * 4))) as plain, av.open(path, "w") as tagged:
+        stream = tagged.add_stream_from_template(plain.streams.video[0])
+        tagged.metadata["title"] = stream.metadata["handler_name"] = "Noel"
+        for packet in (packet for packet in plain.demux() if packet.size):
+            packet.stream = stream
+            tagged.mux(packet)
+    assert path.read_bytes().count(b"Noel") == 2
+    path.write_bytes(path.read_bytes().replace(b"Noel", "Noël".encode("latin-1")))
+    assert len(list(VideoFile(path).frames())) == 4
