@@ -1,13 +1,17 @@
 import shutil
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
+from datasets.decks import lettering, printed
 from referee import LiveMatch, Store
 from referee.bundled import DEMO_CLIP
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+# Renders draw on whichever fonts and card artwork are installed. The tests' pictures must be the same everywhere.
+lettering.SOURCE = printed.SOURCE = Path(__file__).with_name("nothing installed")
 
 
 @pytest.fixture(scope="session")

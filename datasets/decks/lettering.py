@@ -11,6 +11,7 @@ from PIL import ImageFont
 from datasets.chance import Chance
 from referee._arrays import Image
 
+SOURCE = Path("/usr/share/fonts")
 _FAMILIES = (
     "C059", "Caladea", "Carlito", "CharisSIL", "DejaVuSans", "DejaVuSerif", "FreeSans", "FreeSerif",
     "Lato-B", "Lato-Regular", "LeagueSpartan", "Liberation", "NimbusMono", "NimbusRoman", "NimbusSans",
@@ -43,7 +44,7 @@ _STROKES = {
 
 @cache
 def _fonts() -> list[Path]:
-    found = sorted(Path("/usr/share/fonts").rglob("*.[ot]tf"), key=lambda path: path.name)
+    found = sorted(SOURCE.rglob("*.[ot]tf"), key=lambda path: path.name)
     return [f for f in found if f.name.startswith(_FAMILIES) and not any(s in f.name for s in _UNLIKE_CARDS)]
 
 

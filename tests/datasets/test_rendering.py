@@ -1,5 +1,8 @@
 import numpy as np
 
+from datasets.chance import Chance
+from datasets.decks import printed
+from datasets.decks.lettering import Lettering
 from datasets.play.habits import Habits
 from datasets.play.players import play_round
 from datasets.render import scenes
@@ -10,6 +13,11 @@ def test_a_seed_gives_the_same_scene_whatever_was_rendered_before():
     first, other, again = (scenes.render(seed) for seed in (13, 40, 13))
     assert np.array_equal(first.picture, again.picture)
     assert not np.array_equal(first.picture, other.picture)
+
+
+def test_the_tests_draw_with_no_installed_font_or_artwork():
+    assert {Lettering.pick(Chance(seed)).font for seed in range(30)} == {None}
+    assert not printed.available()
 
 
 def test_saved_labels_lie_on_cards(tmp_path):
