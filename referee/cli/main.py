@@ -1,6 +1,8 @@
 """The commands and their flags."""
 
+import errno
 import io
+import os
 import sys
 from importlib.metadata import version
 from pathlib import Path
@@ -152,4 +154,10 @@ def main() -> None:
         app(prog_name="spit-referee")
     except RefereeError as error:
         complain(error)
+        sys.exit(1)
+    except OSError as error:
+        if error.errno != errno.ENOSPC:
+            raise
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python tries again as it exits
+        complain("Cannot write the output, because the disk is full. Free some space, or send it elsewhere.")
         sys.exit(1)

@@ -1,7 +1,7 @@
 """Writes annotated pictures and videos."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from fractions import Fraction
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -63,12 +63,13 @@ class VideoWriter:
         self._start = 0.0
 
     def write(self, t: float, picture: Image) -> None:
-        with _writing(self._path):
+        with self._encoding():
             if self._container is None or self._stream is None:
                 self._start, self._container = t, av.open(f"file:{self._path}", "w")
                 self._stream = self._container.add_stream("h264", 30, options={"preset": "veryfast", "crf": "23"})
-                self._stream.height, self._stream.width = (side // 2 * 2 for side in picture.shape[:2])
-                self._stream.codec_context.time_base = _TICK
+                encoder = self._stream.codec_context
+                encoder.height, encoder.width = (side // 2 * 2 for side in picture.shape[:2])
+                encoder.time_base = _TICK
                 if self._has_sound:
                     self._audio = self._container.add_stream("aac", SAMPLE_RATE, layout="mono")
             frame = av.VideoFrame.from_ndarray(picture, format="bgr24")
@@ -80,10 +81,24 @@ class VideoWriter:
         assert self._container and self._audio
         chunk = av.AudioFrame.from_ndarray(np.asarray(samples[None], np.float32), format="fltp", layout="mono")
         chunk.sample_rate, chunk.pts = SAMPLE_RATE, 0
-        with _writing(self._path):
+        with self._encoding():
             self._container.mux([*self._audio.encode(chunk), *self._audio.encode()])
 
     def close(self) -> None:
         if self._container and self._stream:
-            with _writing(self._path), self._container:
+            with self._encoding():
                 self._container.mux(self._stream.encode())
+                self._container.close()
+
+    @contextmanager
+    def _encoding(self) -> Iterator[None]:
+        """FFmpeg crashes the process if it is given another packet after a write has failed."""
+        try:
+            with _writing(self._path):
+                yield
+        except RefereeError:
+            container, self._container = self._container, None
+            if container:
+                with suppress(OSError, av.FFmpegError):
+                    container.close()
+            raise
