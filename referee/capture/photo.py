@@ -1,5 +1,6 @@
 """Photos on disk."""
 
+import io
 import struct
 from contextlib import suppress
 from pathlib import Path
@@ -13,6 +14,7 @@ from referee.errors import RefereeError
 
 MOST_PIXELS = 250_000_000  # the largest that a phone takes has 200 million
 _HEIF = (b"ftypheic", b"ftypheix", b"ftypmif1", b"ftypmsf1", b"ftyphevc")
+_JPEG_END, _PNG_END = b"\xff\xd9", b"\0\0\0\0IEND\xaeB`\x82"
 
 
 def load_photo(path: Path) -> Image:
@@ -44,7 +46,25 @@ def _other(path: Path) -> Image | None:
     if (size := _stated_size(path)) is None:
         return None
     _check_size(path, size)
-    return cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_COLOR)
+    return cv2.imdecode(np.frombuffer(_with_its_end(path.read_bytes()), np.uint8), cv2.IMREAD_COLOR)
+
+
+def _with_its_end(data: bytes) -> bytes:
+    """Some cameras and downloads leave off the closing mark, and OpenCV then refuses a picture that is all there."""
+    if data.startswith(b"\x89PNG") and _PNG_END not in data:
+        return next(data + _PNG_END[n:] for n in reversed(range(len(_PNG_END))) if data.endswith(_PNG_END[:n]))
+    if data.startswith(b"\xff\xd8") and data.rfind(_JPEG_END) < data.rfind(b"\xff\xda"):  # the last scan's start
+        scans = data.removesuffix(b"\xff")
+        # The decoder would make up what is missing. If nothing is, it never looks at what follows.
+        if len({_pixels(scans + filler * 64 + _JPEG_END) for filler in (b"\x00", b"\xa5")}) == 1:
+            return scans + _JPEG_END
+    return data
+
+
+def _pixels(jpeg: bytes) -> bytes:
+    from PIL.JpegImagePlugin import JpegImageFile
+
+    return JpegImageFile(io.BytesIO(jpeg)).tobytes()
 
 
 def _stated_size(path: Path) -> tuple[int, int] | None:

@@ -3,6 +3,8 @@
 import warnings
 from collections.abc import Generator, Iterator
 from contextlib import closing, suppress
+from dataclasses import dataclass, field
+from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +27,12 @@ _MISSING_S = 0.5  # a video that ends this long before it says it will has been 
 _ANY_TAGS: dict[str, Any] = {"metadata_errors": "ignore"} if int(av.__version__.split(".")[0]) < 19 else {}
 
 
+@dataclass
+class _Progress:
+    faults: list[str] = field(default_factory=list)
+    end: float = -np.inf  # of all that has been read
+
+
 class VideoFile:
     def __init__(self, path: Path) -> None:
         check_file(path, "video")
@@ -36,8 +44,9 @@ class VideoFile:
             if kind == "tty" or not container.streams.video:  # FFmpeg plays text files as "tty"
                 raise RefereeError(f"{path} holds no video. Use an MP4, MOV, MKV or WebM file.")
             stream = container.streams.video[0]
-            if max(stream.width, stream.height) > LONGEST_SIDE:
-                raise self._too_large(stream.width, stream.height)
+            size = (decoder.width, decoder.height) if (decoder := stream.codec_context) else (0, 0)
+            if max(size) > LONGEST_SIDE:
+                raise self._too_large(*size)
             tick = float(stream.time_base or 0)
             self.start = (stream.start_time or 0) * tick
             whole = (container.duration or 0) / av.time_base
@@ -45,19 +54,18 @@ class VideoFile:
             self.duration = (stream.duration or 0) * tick or whole or None
 
     def frames(self) -> Generator[Frame, None, None]:
-        faults: list[str] = []
-        last = None
-        with closing(ahead(self._decode(faults))) as decoded:
+        progress, last = _Progress(), None
+        with closing(ahead(self._decode(progress))) as decoded:
             for frame in decoded:
                 last = frame.t
                 yield frame
         if last is None:
             raise RefereeError(f"{self.name} has no picture that can be decoded. Copy or record it again.")
-        if self.duration and last - self.start < self.duration - _MISSING_S:
+        if self.duration and progress.end - self.start < self.duration - _MISSING_S:
             message = f"is cut off after {last - self.start:.1f} s of {self.duration:.1f} s; refereed up to there"
             warnings.warn(f"{self.name} {message}.", DamagedVideoWarning, stacklevel=2)
-        elif faults:
-            message = f"is damaged or cut off ({faults[0]}); refereed from the pictures that are left"
+        elif progress.faults:
+            message = f"is damaged or cut off ({progress.faults[0]}); refereed from the pictures that are left"
             warnings.warn(f"{self.name} {message}.", DamagedVideoWarning, stacklevel=2)
 
     def _too_large(self, width: int, height: int) -> RefereeError:
@@ -76,10 +84,10 @@ class VideoFile:
                     ) from None
             raise RefereeError(f"{self.name} is not a video. Use an MP4, MOV, MKV or WebM file.") from None
 
-    def _decode(self, faults: list[str]) -> Generator[Frame, None, None]:
+    def _decode(self, progress: _Progress) -> Generator[Frame, None, None]:
         with self._open() as container, closing(self._sounds()) as sounds:
             upcoming, latest, converter = next(sounds, None), -np.inf, VideoReformatter()
-            for raw in _pictures(container, faults):
+            for raw in _pictures(container, progress):
                 t = raw.time if raw.pts is not None else None
                 if t is None or t < latest + _STEP_S:
                     continue
@@ -111,12 +119,24 @@ def _upright(raw: av.VideoFrame, converter: VideoReformatter) -> Image:
     return np.ascontiguousarray(turned(picture, -90 * round(raw.rotation / 90)))
 
 
-def _pictures(container: InputContainer, faults: list[str]) -> Iterator[av.VideoFrame]:
+def _pictures(container: InputContainer, progress: _Progress) -> Iterator[av.VideoFrame]:
+    video = container.streams.video[0]
+
+    def reach(start: int | None, length: int | None, tick: Fraction | None) -> None:
+        if start is not None and tick:
+            progress.end = max(progress.end, (start + (length or 0)) * float(tick))
+
     try:
-        for packet in container.demux(container.streams.video[0]):
+        # Where only the whole file states a length, that is its longest track's, which may be sound or subtitles.
+        for packet in container.demux(video) if video.duration else container.demux():
+            if packet.stream is not video:
+                reach(packet.pts, packet.duration, packet.time_base)
+                continue
             try:
-                yield from packet.decode()
+                for raw in video.decode(packet):
+                    reach(raw.pts, raw.duration, video.time_base)
+                    yield raw
             except av.FFmpegError as error:
-                faults.append(str(error.strerror))
+                progress.faults.append(str(error.strerror))
     except av.FFmpegError as error:
-        faults.append(str(error.strerror))
+        progress.faults.append(str(error.strerror))

@@ -59,3 +59,33 @@ def test_tags_that_are_not_utf_8_do_not_stop_a_video(tmp_path):
     assert path.read_bytes().count(b"Noel") == 2
     path.write_bytes(path.read_bytes().replace(b"Noel", "Noël".encode("latin-1")))
     assert len(list(VideoFile(path).frames())) == 4
+
+
+def with_sound(path, picture_s, sound_s, fps=30):
+    with av.open(path, "w") as file:
+        video, audio = file.add_stream("h264", fps), file.add_stream("aac", SAMPLE_RATE, layout="mono")
+        video.codec_context.width, video.codec_context.height = 320, 240
+        noise = np.random.default_rng(0)
+        for second in range(max(picture_s, sound_s)):
+            for _ in range(fps * (second < picture_s)):
+                file.mux(video.encode(av.VideoFrame.from_ndarray(bare_table(), format="bgr24")))
+            if second < sound_s:
+                chunk = av.AudioFrame.from_ndarray(noise.random((1, SAMPLE_RATE), np.float32), "fltp", "mono")
+                chunk.sample_rate, chunk.pts = SAMPLE_RATE, second * SAMPLE_RATE
+                file.mux(audio.encode(chunk))
+        file.mux([*video.encode(), *audio.encode()])
+    return path
+
+
+@pytest.mark.filterwarnings("error::referee.DamagedVideoWarning")
+@pytest.mark.parametrize("name", ["whole.mkv", "whole.mp4", "whole.mov"])
+@pytest.mark.parametrize(("sound_s", "fps"), [(4, 30), (1, 30), (3, 1)], ids=["longer sound", "shorter sound", "slow"])
+def test_a_whole_video_draws_no_warning_whichever_track_ends_last(tmp_path, name, sound_s, fps):
+    assert len(list(VideoFile(with_sound(tmp_path / name, 3, sound_s, fps)).frames())) == 3 * fps
+
+
+def test_a_cut_off_mkv_with_sound_still_warns(tmp_path):
+    whole = with_sound(tmp_path / "cut.mkv", 6, 7).read_bytes()
+    (tmp_path / "cut.mkv").write_bytes(whole[: len(whole) // 2])
+    with pytest.warns(DamagedVideoWarning, match="cut off after"):
+        list(VideoFile(tmp_path / "cut.mkv").frames())
