@@ -12,6 +12,13 @@ from referee.errors import RefereeError
 from referee.rules.house import CHOICES, Rules
 
 _LARGEST = 64_000  # bytes
+_LONGEST_LINE = 100  # characters, before any comment
+# What word processors, phones and TextEdit make of quotes and hyphens.
+_AS_TYPED = str.maketrans(
+    dict.fromkeys("\u201c\u201d\u201e\u00ab\u00bb", '"')
+    | dict.fromkeys("\u2018\u2019\u201a", "'")
+    | dict.fromkeys("\u2010\u2013\u2014", "-")
+)
 _BARE_WORD = re.compile(r"^([^=#\n]+=[ \t]*)([A-Za-z][\w \t-]*?)(?=[ \t]*(#.*)?$)", re.MULTILINE)
 _SPELLINGS = {"alternating-colors": "alternating-colours", "california-speed": "california"}
 _SWITCHES = {"yes": "true", "on": "true", "no": "false", "off": "false"}
@@ -52,18 +59,30 @@ def _settings(path: Path) -> dict[str, object]:
         raise RefereeError(f"{path} is not a rules file. Write one with `spit-referee rules --toml`.")
     if not text.strip():
         raise RefereeError(f"{path} is empty. Write it again with `spit-referee rules --toml`, or leave --rules out.")
-    # TOML itself refuses `ace_low = True` and `game = Speed`, which is how people write them.
-    lines = unicodedata.normalize("NFKC", text).splitlines()
+    if text.startswith("{\\rtf"):
+        raise RefereeError(f"{path} was saved as rich text. Save it again as plain text.")
+    lines = unicodedata.normalize("NFKC", text).translate(_AS_TYPED).splitlines()
+    for number, setting in enumerate((line.partition("#")[0].strip() for line in lines), start=1):
+        if len(setting) > _LONGEST_LINE:
+            raise RefereeError(f"{path}: line {number}, `{setting[:24]}...`, is too long. {_advice(setting)}.")
+        if "\ufffd" in setting:
+            raise RefereeError(f"{path}: line {number} has a character that is not UTF-8. Save the file as UTF-8.")
     try:
+        # TOML itself refuses `ace_low = True` and `game = Speed`, which is how people write them.
         return tomllib.loads(_BARE_WORD.sub(r'\1"\2"', "\n".join(lines)))
+    except RecursionError:
+        raise RefereeError(f"{path} has too many brackets. {_advice('')}.") from None
     except tomllib.TOMLDecodeError as error:
         at = re.search(r"at line (\d+)", str(error))
         number = int(at[1]) if at else len(lines)
         line = lines[number - 1].strip()
-        key = next((name for name in CHOICES if _plain(line).startswith(_plain(name))), None)
-        advice = f"Set {key} once, as `{key} = ` and one of {', '.join(map(_plain, CHOICES[key]))}" if key else None
-        advice = advice or f"Write each line as `rule = value`. The rules are {', '.join(CHOICES)}"
-        raise RefereeError(f"{path}: cannot read line {number}, `{line}`. {advice}.") from None
+        raise RefereeError(f"{path}: cannot read line {number}, `{line}`. {_advice(line)}.") from None
+
+
+def _advice(line: str) -> str:
+    if key := next((name for name in CHOICES if _plain(line).startswith(_plain(name))), None):
+        return f"Set {key} once, as `{key} = ` and one of {', '.join(map(_plain, CHOICES[key]))}"
+    return f"Write each line as `rule = value`. The rules are {', '.join(CHOICES)}"
 
 
 def as_toml(rules: Rules) -> str:

@@ -32,6 +32,12 @@ def test_a_file_is_read_however_it_was_saved_or_typed(tmp_path, data):
     assert load(tmp_path, data) == RULES
 
 
+@pytest.mark.parametrize("quotes", ["“”", "\u2018\u2019", "„“", "«»", '“"'])
+def test_a_word_processors_quotes_and_dashes_are_read(tmp_path, quotes):
+    text = "game = {0}spit{1}\nstockpiles = 4\nace_low = true\nslap = {0}finisher\u2013chooses{1}".format(*quotes)
+    assert load(tmp_path, text) == RULES
+
+
 @pytest.mark.parametrize(
     ("text", "words"),
     [
@@ -47,6 +53,11 @@ def test_a_file_is_read_however_it_was_saved_or_typed(tmp_path, data):
         ("ace_low = true\nAce-Low = false", ["ace_low is set twice"]),
         ("[house]\nace_low = true", ['"house"', "ace_low"]),
         ("", ["is empty"]),
+        pytest.param("stockpiles = " + "4" * 5000, ["line 1", "too long", "4, 5"], id="5,000 digits"),
+        pytest.param("stockpiles = 0x" + "f" * 5000, ["line 1", "too long"], id="5,000 hexadecimal digits"),
+        pytest.param("game = " + "[\n" * 5000, ["too many brackets"], id="5,000 brackets"),
+        ("game = “speed”".encode("cp1252"), ["line 1", "UTF-8"]),
+        ("{\\rtf1\\ansi game = speed}", ["rich text"]),
         ("\x89PNG\0\0", ["not a rules file"]),
     ],
 )
