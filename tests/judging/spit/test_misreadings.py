@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from referee import Rules
+from referee.judging.surplus import Surplus
 from referee.judging.umpires import umpire_for
 from referee.rules.cards import RANKS
 from referee.rules.spit.actions import Move, Play, Spit
@@ -49,3 +50,18 @@ def test_a_card_that_lands_squarely_on_another_is_not_overlooked_when_the_next_i
     calls = [call.type for sight in seen for call in umpire.judge(sight)]
     assert "illegal" not in calls
     assert not umpire._round.judge.tally().is_clean
+
+
+def test_a_rank_is_doubted_while_there_are_too_many_of_it_and_no_longer():
+    umpire = umpire_for(Rules())
+    board = stage("JH #QD #9D #5C #9C", "QH #3C #7H #AD #AH", spits="10H 4D")
+    for sight in mistaking("J", "Q", sights(board.motions.finish(2.5))):
+        umpire.judge(sight)
+    cards, surplus = umpire.cards_in_play(), Surplus()
+    queens = [known for known in cards if known.card.rank == "Q"]
+    assert len(queens) == 3
+    assert len(surplus.check(cards, 0)) == 1
+    assert surplus.check(queens, 1) == []
+    assert all(surplus.doubts(queen) and queen.sureness < 0.8 for queen in queens)
+    surplus.check(queens[1:], 2)
+    assert all(not surplus.doubts(queen) and queen.sureness > 0.8 for queen in queens[1:])
