@@ -1,5 +1,6 @@
 """A match that is refereed and saved as it goes."""
 
+import filecmp
 import threading
 import warnings
 from collections import deque
@@ -8,6 +9,7 @@ from contextlib import closing
 from dataclasses import replace
 from datetime import datetime
 from os import PathLike
+from pathlib import Path
 
 from referee.capture.frames import Frame, Source
 from referee.errors import RecordingWarning, RefereeError
@@ -20,6 +22,7 @@ from referee.match.state import Call, MatchState
 from referee.pipeline import Moment, open_source, see_frames
 from referee.record.clips import Clip
 from referee.record.journal import Journal
+from referee.record.logs import making_sense_of
 from referee.record.recorder import BEFORE_S, KEPT_S, Recorder, is_clipped, span_of
 from referee.replay.replay import Replay
 from referee.rules.cards import Player
@@ -66,16 +69,23 @@ class LiveMatch:
     ) -> "LiveMatch":
         """Goes on with a match that has no winner yet. The video that it was left in is taken up where it stopped."""
         live, entries = cls(source, match.rules, store=match._store, microphone=microphone), match._entries()
-        live._scorer = scorer = Scorer(match._setup, entries)
-        if winner := scorer.fold.state.winner:
+        if winner := match._folded(entries).winner:
             raise RefereeError(f"Match {match.number} is over: {match._setup.who(winner)} won. Start a new one.")
+        live._scorer = scorer = Scorer(match._setup, entries)
         live._journal = Journal(match._database, live._trouble.append, match._setup, match.number, entries)
         last = max((entry.called_at for entry in entries if isinstance(entry, Event)), default=0)
-        at, sitting = [(n, entry) for n, entry in enumerate(entries) if isinstance(entry, Sitting)][-1]
-        if sitting.file and (sitting.file, sitting.size) == (live._sitting.file, live._sitting.size):
+        sittings = [(n, entry) for n, entry in enumerate(entries) if isinstance(entry, Sitting)]
+        with making_sense_of(match.number):
+            at, sitting = sittings[-1]
+        if _is_same_video(sitting, live._sitting):
             live._sitting, live._seen_until = sitting, last
             if at:
                 scorer.brief(entries[:at])
+        elif any(_is_same_video(earlier, live._sitting) for _, earlier in sittings):
+            raise RefereeError(
+                f"Match {match.number} has the calls of {live._source.name} already, and has gone on since. "
+                "Resume it with the latest video, or with a new one."
+            )
         else:
             live._sitting = replace(live._sitting, offset=last + _BREAK_S - live._source.start)
         live._now = live._synced = max(last, live._source.start + live._sitting.offset)
@@ -103,7 +113,7 @@ class LiveMatch:
             self._check_is_on()
             if self._journal.sync():
                 self._scorer.refold(self._journal.entries)
-            self._journal.append(checked(correction, self.state(), self._journal.setup.rules.game))
+            self._journal.append(checked(correction, self.state(), self._journal.setup.rules.game, self._now))
             self._scorer.refold(self._journal.entries)
             return self.state()
 
@@ -211,6 +221,20 @@ class LiveMatch:
     def _pass_on_warnings(self) -> None:
         while self._trouble:
             warnings.warn(self._trouble.popleft(), RecordingWarning, stacklevel=2)
+
+
+def _is_same_video(logged: Sitting, given: Sitting) -> bool:
+    """One that has been renamed or moved is known by its exact size, which is all that the log has of it."""
+    if not logged.file or not given.file or logged.size != given.size:
+        return False
+    try:
+        return Path(logged.file).stat().st_size != logged.size or _is_copy(logged.file, given.file)
+    except OSError:
+        return True
+
+
+def _is_copy(one: str, other: str) -> bool:
+    return Path(one).samefile(other) or filecmp.cmp(one, other, shallow=False)
 
 
 def _now() -> str:

@@ -46,15 +46,22 @@ class Store:
         self._scratch_page = self.folder / "replay.html"  # the latest that was opened in a browser
 
     def matches(self, player: str = "") -> list[SavedMatch]:
-        """The oldest first; with `player`, only those in which a name holds that text."""
+        """The oldest first; with `player`, only those in which a name holds that text.
+
+        A match whose names and rules are damaged is left out, with a `RecordingWarning`.
+        """
+        found = []
         with self._database.reading() as reader:
-            numbers = [number for (number,) in reader.execute("SELECT id FROM matches ORDER BY id")]
-            found = [SavedMatch(self, n, logs.read_setup(self._database, reader, n)) for n in numbers]
+            for (number,) in reader.execute("SELECT id FROM matches ORDER BY id"):
+                try:
+                    found.append(SavedMatch(self, number, logs.read_setup(reader, number)))
+                except logs.DamagedMatchError as error:
+                    warnings.warn(str(error), RecordingWarning, stacklevel=2)
         return [match for match in found if not player or match._setup.has_player(player)]
 
     def match(self, number: int) -> SavedMatch:
         with self._database.reading() as reader:
-            return SavedMatch(self, number, logs.read_setup(self._database, reader, number))
+            return SavedMatch(self, number, logs.read_setup(reader, number))
 
     @property
     def used_mb(self) -> float:
@@ -72,6 +79,15 @@ class Store:
         if notice := self._shelf.set_cap(int(megabytes)):
             warnings.warn(notice, RecordingWarning, stacklevel=2)
 
+    def _delete(self, number: int) -> None:
+        clips = "SELECT id FROM clips WHERE match = ?"
+        with self._database.reading() as reader:  # the files go first, which makes room on a full disk
+            self._shelf.remove(clip for (clip,) in reader.execute(clips, (number,)))
+            self._scratch_page.unlink(missing_ok=True)
+        with self._database.writing() as writer:
+            self._shelf.remove(clip for (clip,) in writer.execute(clips, (number,)))  # any that came meanwhile
+            writer.execute("DELETE FROM matches WHERE id = ?", (number,))
+
 
 class SavedMatch:
     def __init__(self, store: Store, number: int, setup: Setup) -> None:
@@ -83,7 +99,7 @@ class SavedMatch:
 
     def state(self) -> MatchState:
         """Read afresh, since the match may still be going on."""
-        return Fold(self._setup, self._entries()).state
+        return self._folded(self._entries())
 
     def to_dict(self) -> dict[str, Any]:
         """Who played what, and how it stands, as plain JSON values."""
@@ -95,9 +111,9 @@ class SavedMatch:
     def correct(self, correction: Correction) -> MatchState:
         """Appends it to the log. A referee that is still watching the match picks it up."""
         with self._database.writing() as writer:
-            logs.read_setup(self._database, writer, self.number)
-            entries = logs.read_entries(self._database, writer, self.number)
-            correction = checked(correction, Fold(self._setup, entries).state, self.rules.game)
+            logs.read_setup(writer, self.number)
+            entries = logs.read_entries(writer, self.number)
+            correction = checked(correction, self._folded(entries), self.rules.game)
             state = Fold(self._setup, [*entries, correction]).state
             logs.add_entries(writer, self.number, [correction])
         return state
@@ -125,16 +141,15 @@ class SavedMatch:
 
     def delete(self) -> None:
         """With its clips, starred or not."""
-        with self._database.writing() as writer:
-            clips = [clip for (clip,) in writer.execute("SELECT id FROM clips WHERE match = ?", (self.number,))]
-            writer.execute("DELETE FROM matches WHERE id = ?", (self.number,))
-        self._shelf.remove(clips)
-        with self._database.explained():
-            self._store._scratch_page.unlink(missing_ok=True)
+        self._store._delete(self.number)
+
+    def _folded(self, entries: list[Entry]) -> MatchState:
+        with logs.making_sense_of(self.number):
+            return Fold(self._setup, entries).state
 
     def _entries(self) -> list[Entry]:
         with self._database.reading() as reader:
-            return logs.read_entries(self._database, reader, self.number)
+            return logs.read_entries(reader, self.number)
 
     def _video(self) -> Path | None:
         """The file that it was last refereed from."""

@@ -7,8 +7,10 @@ from typing import Annotated
 import typer
 
 from referee.cli.output import Json, complain, messages, print_call, print_json, results
+from referee.errors import RecordingWarning
 from referee.judging.events import EventType, counted, holdings
 from referee.match.state import MatchState
+from referee.record.logs import DamagedMatchError
 from referee.rules.cards import Player
 from referee.rules.reference import NAMES, house_rules
 from referee.saved import SavedMatch, Store
@@ -33,17 +35,26 @@ def list_matches(
 ) -> None:
     """One line for each saved match."""
     store = Store()
-    found = store.matches(player)
+    with warnings.catch_warnings(record=True) as left_out:
+        warnings.simplefilter("always", RecordingWarning)
+        found = store.matches(player)
+    damaged = [str(warning.message) for warning in left_out if warning.category is RecordingWarning]
     for match in found:
-        if as_json:
-            print_json(match.to_dict())
-        else:
-            standing = result(match, match.state())
-            results.print(f"{match.number:>3}  {match.started:%Y-%m-%d %H:%M}  {_players(match)}: {standing}")
-    if found:
+        try:
+            if as_json:
+                print_json(match.to_dict())
+            else:
+                standing = result(match, match.state())
+                results.print(f"{match.number:>3}  {match.started:%Y-%m-%d %H:%M}  {_players(match)}: {standing}")
+        except DamagedMatchError as error:
+            damaged.append(str(error))
+    if found or damaged:
         messages.print(_disk_use(store))
     else:
         messages.print("No match has a player of that name." if player else "No matches yet. Try `demo --save`.")
+    for message in damaged:
+        complain(message)
+    raise typer.Exit(1 if damaged else 0)
 
 
 @app.command()
@@ -71,10 +82,14 @@ def show(
 @app.command()
 def delete(number: Match, yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False) -> None:
     """Delete a match, with its clips."""
-    match = Store().match(number)
+    store = Store()
+    try:
+        about = _players(store.match(number))
+    except DamagedMatchError:
+        about = "which is damaged"
     if not yes:
-        typer.confirm(f"Delete match {number}, {_players(match)}, and all its clips, for good?", abort=True)
-    match.delete()
+        typer.confirm(f"Delete match {number}, {about}, and all its clips, for good?", abort=True)
+    store._delete(number)
     results.print(f"Deleted match {number}.")
 
 

@@ -9,7 +9,7 @@ import typer
 
 from referee.cli import rules as flags
 from referee.cli.output import Json, complain, messages, print_call, print_json
-from referee.cli.watching import file_or_camera, resumable, show_warnings
+from referee.cli.watching import file_or_camera, resumable, say_what_was_saved, show_warnings
 from referee.errors import RefereeError
 from referee.match.state import Call
 from referee.pipeline import open_source
@@ -94,7 +94,6 @@ def phone(
             time.sleep(0.2)
     server.stop()
     session.stop()
-    if session.live.number:
-        messages.print(f"Saved as match {session.live.number}.")
+    say_what_was_saved(session.live)
     if session.snapshot.failure:
         raise RefereeError(session.snapshot.failure)

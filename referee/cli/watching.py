@@ -82,8 +82,12 @@ def watch_and_save(where: Path | int, live: LiveMatch, game: Game, out: Path | N
     try:
         _watch(where, live._source, moments(), game, out, as_json)
     finally:
-        if live.number:
-            messages.print(f"Saved as match {live.number}. See it with `spit-referee matches show {live.number}`.")
+        say_what_was_saved(live)
+
+
+def say_what_was_saved(live: LiveMatch) -> None:
+    if outcome := live._journal.outcome():
+        messages.print(outcome)
 
 
 def _watch(

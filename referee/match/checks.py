@@ -1,12 +1,11 @@
 """Refuses what would make no sense in a log, before it is written there for good."""
 
-import math
 import unicodedata
 from collections.abc import Mapping
 from dataclasses import replace
 
 from referee.errors import RefereeError
-from referee.judging.events import EventType, counted
+from referee.judging.events import EventType, clock, counted
 from referee.match.corrections import AddCall, ChangeCard, Correction, FixCount, NameWinner, Overturn, Undo
 from referee.match.piles import LAID, is_unfollowed
 from referee.match.state import MatchState
@@ -17,6 +16,7 @@ from referee.rules.house import Game
 
 ADDABLE = (*LAID[:2], EventType.SPIT, EventType.RETRACT, EventType.FOUL, EventType.STALEMATE, EventType.WIN)
 LONGEST_NAME, _LONGEST_REASON = 40, 200
+_UNCALLED_S = 60  # a log does not say when watching stopped, and play may have gone on after its last call
 
 
 def checked_text(text: str, what: str, longest: int = LONGEST_NAME) -> str:
@@ -33,8 +33,11 @@ def checked_names(names: Mapping[Player, str]) -> dict[Player, str]:
     return {Player(player): checked_text(name, "name") for player, name in names.items() if name.strip()}
 
 
-def checked(correction: Correction, state: MatchState, game: Game) -> Correction:
-    """The correction as it is to be logged. Raises `RefereeError` if it does not fit the match."""
+def checked(correction: Correction, state: MatchState, game: Game, now: float = 0) -> Correction:
+    """The correction as it is to be logged. Raises `RefereeError` if it does not fit the match.
+
+    `now` is the clock of a match that is being watched.
+    """
     match correction:
         case ChangeCard(call=number):
             event = state.call(number).event
@@ -53,7 +56,8 @@ def checked(correction: Correction, state: MatchState, game: Game) -> Correction
         case FixCount():
             return _checked_count(correction, state, game)
         case AddCall():
-            return _checked_addition(correction, game)
+            last = max((call.original.called_at for call in state.calls if call.original), default=0)
+            return _checked_addition(correction, game, max(last + _UNCALLED_S, now))
         case Undo(correction=number):
             if number not in range(1, len(state.corrections) + 1):
                 made = counted(len(state.corrections), "correction")
@@ -76,11 +80,11 @@ def _checked_count(fix: FixCount, state: MatchState, game: Game) -> FixCount:
     return replace(fix, call=number)
 
 
-def _checked_addition(call: AddCall, game: Game) -> AddCall:
+def _checked_addition(call: AddCall, game: Game, latest: float) -> AddCall:
     if call.type not in ADDABLE:
         raise RefereeError(f'Cannot add a call of type "{call.type}". Choose from {", ".join(ADDABLE)}.')
-    if not math.isfinite(call.t) or call.t < 0:
-        raise RefereeError(f"Cannot add a call at {call.t} s. Give a time on the match's clock.")
+    if not 0 <= call.t <= latest:
+        raise RefereeError(f"The match was not being played then. Give a time from {clock(0)} to {clock(latest)}.")
     if call.player is None and call.type != EventType.STALEMATE:
         raise RefereeError(f"An added {call.type} needs a player: A or B.")
     if call.type in (*LAID, EventType.RETRACT):

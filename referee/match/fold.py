@@ -16,6 +16,7 @@ from referee.rules.house import Game
 from referee.rules.verdicts import Verdict
 
 _OVERRULED = Verdict("the players let it stand")
+_LATEST_S = 1e6  # older logs may hold an added call at a time too large to print
 
 
 class Fold:
@@ -60,7 +61,8 @@ class Fold:
     def _add_missed(self, before: float) -> None:
         while self._missed and self._missed[0].t <= before:
             one = self._missed.popleft()
-            event = Event(t=one.t, called_at=one.t, type=EventType(one.type), player=one.player, card=one.card)
+            t = min(one.t, _LATEST_S)
+            event = Event(t=t, called_at=t, type=EventType(one.type), player=one.player, card=one.card)
             blames = event.type in (EventType.ILLEGAL, EventType.FOUL)
             reason = (one.reason or "the players called it") if blames else None
             self._follow(None, replace(event, pile=one.pile, place=one.place, reason=reason), None, [])

@@ -1,6 +1,7 @@
 """Opens the SQLite file, and refuses one that is damaged or too new before anything can write to it."""
 
 import os
+import shutil
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -18,6 +19,8 @@ _TABLES = {
     " start REAL NOT NULL, end REAL NOT NULL, bytes INTEGER NOT NULL, starred INTEGER NOT NULL DEFAULT 0",
     "settings": "name TEXT PRIMARY KEY, value NOT NULL",
 }
+_NO_ROOM = (sqlite3.SQLITE_IOERR, sqlite3.SQLITE_FULL, sqlite3.SQLITE_CANTOPEN)
+_NEARLY_FULL = 100_000  # bytes free
 
 
 class RefusedStoreError(RefereeError):
@@ -40,8 +43,10 @@ class Database:
         try:
             yield
         except sqlite3.Error as error:
-            if getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+            if _code(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
                 raise self.damaged(error) from None
+            if _code(error) in _NO_ROOM and self._is_full():
+                raise self._unusable("the disk is full") from None
             raise self._unusable(error) from None
         except OSError as error:
             raise self._unusable(error.strerror) from None
@@ -74,14 +79,32 @@ class Database:
     def _unusable(self, cause: object) -> RefereeError:
         return RefereeError(f"Cannot use {self.path.parent} ({cause}). Check its free space and permissions.")
 
+    def _is_full(self) -> bool:
+        return self.path.parent.is_dir() and shutil.disk_usage(self.path.parent).free < _NEARLY_FULL
+
     def _peek(self, *, vetting: bool = False) -> sqlite3.Connection:
         """Even a reader makes files beside the database, unless it is told that nothing else is writing."""
         at_rest = not any(Path(f"{self.path}-{side}").exists() for side in ("wal", "journal"))
         writable = os.access(self.path.parent, os.W_OK, effective_ids=os.access in os.supports_effective_ids)
         if at_rest and (vetting or not writable):
-            return sqlite3.connect(f"{self.path.resolve().as_uri()}?immutable=1", uri=True)
+            return self._opened("immutable=1")
         mode = "ro" if vetting and not Path(f"{self.path}-journal").exists() else "rw"
-        return sqlite3.connect(f"{self.path.resolve().as_uri()}?mode={mode}", uri=True)
+        try:
+            return self._opened(f"mode={mode}", "PRAGMA schema_version")
+        except sqlite3.Error as error:
+            if _code(error) not in _NO_ROOM:
+                raise
+        # There is no room for the index that connections share. One that has the file to itself needs none.
+        return self._opened("immutable=1") if at_rest else self._opened("mode=rw", "PRAGMA locking_mode = EXCLUSIVE")
+
+    def _opened(self, how: str, first: str = "") -> sqlite3.Connection:
+        reader = sqlite3.connect(f"{self.path.resolve().as_uri()}?{how}", uri=True)
+        try:
+            reader.execute(first).fetchall()
+        except BaseException:
+            reader.close()
+            raise
+        return reader
 
     def _vet(self) -> bool:
         """False if there is no store yet."""
@@ -107,6 +130,10 @@ class Database:
                 raise self.damaged(fault.splitlines()[-1])
         self._vetted = True
         return True
+
+
+def _code(error: sqlite3.Error) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF
 
 
 def _made(connection: sqlite3.Connection) -> sqlite3.Connection:

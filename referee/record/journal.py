@@ -25,7 +25,7 @@ class Journal:
         self._database, self._warn = database, warn
         self._saved = len(entries)
         self._writer: sqlite3.Connection | None = None
-        self._failing = self._given_up = False
+        self._failing = self._given_up = self._is_deleted = False
 
     def append(self, *entries: Entry) -> bool:
         """Saves them before it returns, unless the disk is known to be failing. Otherwise as `sync`."""
@@ -56,6 +56,16 @@ class Journal:
         if self._writer:
             self._writer.close()
 
+    def outcome(self) -> str | None:
+        """How much of the match is on disk, in words. None if there was nothing to save."""
+        made, kept = (sum(isinstance(e, Event) for e in some) for some in (self.entries, self.entries[: self._saved]))
+        if self._is_deleted:
+            return f"Nothing is saved: match {self.number} was deleted while it was being played."
+        if self.number is None:
+            return "This match could not be saved." if made else None
+        saved = "Saved" if kept == made else f"Only {kept} of its {made} calls were saved,"
+        return f"{saved} as match {self.number}. See it with `spit-referee matches show {self.number}`."
+
     def _exchange(self) -> bool:
         if self._writer is None:
             self._writer = self._database.connect()
@@ -67,10 +77,11 @@ class Journal:
         with self._writer as writer:
             writer.execute("BEGIN IMMEDIATE" if unsaved else "BEGIN")
             number = self.number or logs.add_match(writer, self.setup)
-            news = logs.read_entries(self._database, writer, number, self._saved)
+            news = logs.read_entries(writer, number, self._saved)
             if any(isinstance(entry, Event) for entry in news):
                 raise RefusedStoreError(f"Another referee is recording match {number}.")
-            if not writer.execute("SELECT 1 FROM matches WHERE id = ?", (number,)).fetchone():
+            if not logs.exists(writer, number):
+                self._is_deleted = True
                 raise RefusedStoreError(f"Match {number} has been deleted.")
             logs.add_entries(writer, number, unsaved)
         self.entries[self._saved : self._saved] = news

@@ -3,35 +3,50 @@
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from datetime import datetime
 
 from referee.errors import RefereeError
 from referee.match.log import Entry, Setup, codec, decode, kind_of
-from referee.record.database import Database
+from referee.record.database import RefusedStoreError
 
 _LARGEST_ID = 2**63 - 1
 
 
+class DamagedMatchError(RefusedStoreError):
+    """The rest of the store can still be used."""
+
+
 @contextmanager
-def _decoding(database: Database, match: int) -> Iterator[None]:
+def making_sense_of(match: int) -> Iterator[None]:
     try:
         yield
-    except (ValueError, KeyError, TypeError, AttributeError):
-        raise database.damaged(f"the log of match {match} cannot be read") from None
+    except (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, AssertionError) as error:
+        raise DamagedMatchError(
+            f"The log of match {match} cannot be read: it is damaged, and has been left as it is. "
+            f"Restore a backup, or remove it with `spit-referee matches delete {match}`."
+        ) from error
 
 
-def read_setup(database: Database, reader: sqlite3.Connection, match: int) -> Setup:
-    row = abs(match) <= _LARGEST_ID and reader.execute("SELECT setup FROM matches WHERE id = ?", (match,)).fetchone()
+def exists(reader: sqlite3.Connection, match: int) -> bool:
+    return bool(reader.execute("SELECT 1 FROM matches WHERE id = ?", (match,)).fetchone())
+
+
+def read_setup(reader: sqlite3.Connection, match: int) -> Setup:
+    query = "SELECT CAST(setup AS BLOB) FROM matches WHERE id = ?"  # broken text would pass for a fault of the disk
+    row = abs(match) <= _LARGEST_ID and reader.execute(query, (match,)).fetchone()
     if not row:
         raise RefereeError(f"There is no match {match}. `spit-referee matches` lists them.")
-    with _decoding(database, match):
-        return codec.loads(row[0], Setup)
+    with making_sense_of(match):
+        setup = codec.loads(row[0], Setup)
+        datetime.fromisoformat(setup.started)
+    return setup
 
 
-def read_entries(database: Database, reader: sqlite3.Connection, match: int, skip: int = 0) -> list[Entry]:
-    query = "SELECT kind, body FROM entries WHERE match = ? ORDER BY id LIMIT -1 OFFSET ?"
+def read_entries(reader: sqlite3.Connection, match: int, skip: int = 0) -> list[Entry]:
+    query = "SELECT CAST(kind AS BLOB), CAST(body AS BLOB) FROM entries WHERE match = ? ORDER BY id LIMIT -1 OFFSET ?"
     rows = reader.execute(query, (match, skip)).fetchall()
-    with _decoding(database, match):
-        return [decode(kind, body) for kind, body in rows]
+    with making_sense_of(match):
+        return [decode(kind.decode(), body.decode()) for kind, body in rows]
 
 
 def add_match(writer: sqlite3.Connection, setup: Setup) -> int:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from referee.errors import RefereeError
 from referee.judging.events import counted
+from referee.record import logs
 from referee.record.clips import Clip
 from referee.record.database import Database
 
@@ -46,6 +47,9 @@ class Shelf:
 
     def set_cap(self, megabytes: int) -> str | None:
         """Returns a notice if clips had to go."""
+        with self._database.reading() as reader:
+            oldest = _oldest(reader, _used(reader) - megabytes * MB)
+        self.remove(oldest)  # first, since a full disk has no room even to note that they have gone
         with self._database.writing() as writer:
             writer.execute("REPLACE INTO settings VALUES ('disk_cap_mb', ?)", (megabytes,))
             oldest = _evict(writer, _used(writer) - megabytes * MB)
@@ -55,6 +59,8 @@ class Shelf:
         """Returns a notice if clips had to go. Its row is written first, so no file is ever left unaccounted for."""
         packed = clip.packed()
         with self._database.writing() as writer:
+            if not logs.exists(writer, match):
+                return None
             cap = _cap(writer)
             oldest = _evict(writer, _used(writer) + len(packed) - cap)
             if _used(writer) + len(packed) > cap:
@@ -68,6 +74,8 @@ class Shelf:
         with self._database.explained():
             self._write(number, packed)
         with self._database.reading() as reader:
+            if not logs.exists(reader, match):  # it was deleted meanwhile
+                self.remove([number])
             reader.execute("PRAGMA wal_checkpoint(PASSIVE)")
         return notice
 
@@ -107,11 +115,16 @@ def _used(reader: sqlite3.Connection) -> int:
     return int(reader.execute(f"SELECT ({logs}) + total(bytes) FROM clips").fetchone()[0])
 
 
-def _evict(writer: sqlite3.Connection, excess: int) -> list[int]:
+def _oldest(reader: sqlite3.Connection, excess: int) -> list[int]:
     oldest = []
-    for clip, size in writer.execute("SELECT id, bytes FROM clips WHERE NOT starred ORDER BY id").fetchall():
+    for clip, size in reader.execute("SELECT id, bytes FROM clips WHERE NOT starred ORDER BY id").fetchall():
         if excess > 0:
             oldest.append(clip)
             excess -= size
+    return oldest
+
+
+def _evict(writer: sqlite3.Connection, excess: int) -> list[int]:
+    oldest = _oldest(writer, excess)
     writer.executemany("DELETE FROM clips WHERE id = ?", [(clip,) for clip in oldest])
     return oldest

@@ -74,7 +74,7 @@ class Session(ABC):
             self.snapshot = replace(self.snapshot, failure=str(error))
         except Exception as error:  # a silent stop would pass for a game with no fouls
             logging.getLogger(__name__).exception("The referee stopped")
-            self.snapshot = replace(self.snapshot, failure=f"The referee stopped ({error!r}). Its calls are saved.")
+            self.snapshot = replace(self.snapshot, failure=f"The referee stopped ({error!r}).")
 
     def _announce(self, call: Call) -> None:
         for listener in self.listeners:

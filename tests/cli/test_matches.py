@@ -1,6 +1,8 @@
 """The commands for saved matches, as a user would chain them."""
 
 import json
+import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -56,6 +58,8 @@ def test_a_foul_is_replayed_corrected_exported_and_deleted(saved_demo, store, tm
         ("export 1 50 --out slap.gif", "End its name in .mp4"),
         ("correct 1 card 27 11H", "is not a card"),
         ("correct 1 add stalemate --at soon", "is not a time"),
+        ("correct 1 add stalemate --at 1e308", "Give a time from 0:00.0 to 1:4"),
+        ("correct 1 add stalemate --at 23:00", "Give a time from 0:00.0 to 1:4"),
         ("correct 1 undo", "no correction to undo"),
         ("watch 0 --resume 1 --ace-low", "keeps its rules"),
         ("watch round.mp4 --name-a Ana", "Add --save"),
@@ -65,3 +69,38 @@ def test_a_mistake_gets_one_line(saved_demo, command, cause):
     done = run(*command.split())
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (1, "", 1)
     assert cause in done.stderr
+
+
+def run_sql(store, script):
+    with closing(sqlite3.connect(store.folder / "matches.sqlite")) as database:
+        database.executescript(script)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "UPDATE entries SET body = '{' WHERE id = 5",
+        "UPDATE entries SET body = CAST(x'7bff7d' AS TEXT) WHERE id = 5",
+        "UPDATE entries SET kind = 'cell' WHERE id = 5",
+        "UPDATE matches SET setup = 'null' WHERE id = 1",
+        "UPDATE matches SET setup = json_set(setup, '$.started', 'noon') WHERE id = 1",
+    ],
+)
+def test_a_damaged_match_is_named_and_can_be_deleted_and_the_others_are_listed(saved_demo, store, damage):
+    run_sql(
+        store,
+        "INSERT INTO matches SELECT 2, setup FROM matches;"
+        f"INSERT INTO entries SELECT NULL, 2, kind, body FROM entries; {damage}",
+    )
+    done = run("matches", "--json")
+    assert (done.returncode, [json.loads(line)["match"] for line in done.stdout.splitlines()]) == (1, [2])
+    assert "match 1 cannot be read" in done.stderr
+    assert run("matches", "delete", 1, "--yes").returncode == 0
+    assert [len(match.state().calls) > 40 for match in store.matches()] == [True]
+
+
+def test_a_log_that_already_holds_an_absurd_time_can_be_shown_and_exported(saved_demo, store, tmp_path):
+    run_sql(store, """INSERT INTO entries VALUES (NULL, 1, 'add_call', '{"t": 1e308, "type": "stalemate"}')""")
+    assert "Added by the players" in run("matches", "show", 1).stdout
+    saved_demo.export(tmp_path / "report.html")
+    assert "Added by the players" in (tmp_path / "report.html").read_text("utf-8")

@@ -9,13 +9,14 @@ import signal
 import sqlite3
 import tempfile
 import time
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from random import Random
 
 import pytest
 
 from referee import FixCount, LiveMatch, Player, RecordingWarning, RefereeError, Store
+from referee.record.shelf import Shelf
 from tests.record.paper_match import between, referee_until_killed, show, time_of, two_rounds
 
 resource = pytest.importorskip("resource", reason="needs POSIX")
@@ -100,6 +101,69 @@ def test_calls_made_while_the_disk_was_full_are_saved_once_it_is_not(monkeypatch
     assert list(store.match(1).state().calls) == announced
 
 
+def test_a_match_that_was_saved_only_in_part_says_so(monkeypatch, store, ending):
+    show(monkeypatch.setattr, ending)
+    calls = iter(live := LiveMatch(VIDEO))
+    next(calls)
+    with pytest.warns(RecordingWarning), files_limited_to(0):
+        made = 1 + len(list(calls))
+    kept = len(store.match(1).state().calls)
+    assert live._journal.outcome().startswith(f"Only {kept} of its {made} calls were saved, as match 1.")
+
+
+@pytest.mark.parametrize("was_killed", [False, True])
+def test_a_store_on_a_full_disk_can_be_read(saved_demo, store, tmp_path, was_killed):
+    with closing(store._database.connect()) as other:  # while it is open, what is written stays in the side file
+        other.execute("SELECT * FROM matches").fetchall()
+        state, clips = saved_demo.correct(FixCount(Player.A, 21)), saved_demo.clips()
+        shutil.copytree(store.folder, tmp_path / "killed", ignore=shutil.ignore_patterns("*-shm"))
+    assert (tmp_path / "killed/matches.sqlite-wal").stat().st_size
+    with files_limited_to(0):
+        [match] = Store(tmp_path / "killed" if was_killed else store.folder).matches()
+        assert (match.state(), match.clips()) == (state, clips)
+
+
+@pytest.mark.filterwarnings("ignore:Deleted the oldest")
+@pytest.mark.parametrize(
+    ("free", "left"), [(lambda store: store.match(1).delete(), 0), (lambda store: setattr(store, "cap_mb", 0), 1)]
+)
+def test_space_can_be_freed_on_a_full_disk(monkeypatch, saved_demo, store, free, left):
+    remove = Shelf.remove
+    with ExitStack() as full:
+
+        def make_room(shelf, clips):
+            remove(shelf, clips)
+            if not list(store.folder.glob("clips/*")):
+                full.close()
+
+        monkeypatch.setattr(Shelf, "remove", make_room)
+        full.enter_context(files_limited_to(0))
+        free(Store())
+    assert (len(store.matches()), list(store.folder.glob("clips/*"))) == (left, [])
+
+
+@pytest.mark.parametrize("move", [Path.rename, shutil.copyfile])
+def test_a_video_that_was_renamed_or_copied_is_taken_up_where_it_stopped(monkeypatch, tmp_path, store, ending, move):
+    whole = calls_of(monkeypatch, ending, store=Store(tmp_path / "whole"))
+    (tmp_path / "old.mp4").write_text("a video")
+    show(monkeypatch.setattr, between(ending, 0, ending[0].t + 4))
+    assert list(LiveMatch(tmp_path / "old.mp4"))
+    move(tmp_path / "old.mp4", tmp_path / "new.mp4")
+    show(monkeypatch.setattr, ending)
+    list(LiveMatch.resume(store.match(1), tmp_path / "new.mp4"))
+    assert [call.to_dict() for call in store.match(1).state().calls] == whole
+
+
+def test_another_video_of_the_same_size_goes_on_and_an_earlier_one_is_refused(monkeypatch, tmp_path, store, ending):
+    for name in "12":
+        (tmp_path / name).write_text(f"video {name}")
+    show(monkeypatch.setattr, between(ending, 0, ending[0].t + 4))
+    list(LiveMatch(tmp_path / "1"))
+    assert list(LiveMatch.resume(store.match(1), tmp_path / "2"))
+    with pytest.raises(RefereeError, match=r"has the calls of .* already"):
+        LiveMatch.resume(store.match(1), tmp_path / "1")
+
+
 @contextmanager
 def read_only(folder):
     """Permissions mean nothing to root, so root steps down meanwhile."""
@@ -176,12 +240,14 @@ def test_a_garbled_entry_or_clip_is_named_as_damage(saved_demo, store):
 
 def test_deleting_a_match_that_is_being_played_stops_only_the_saving(monkeypatch, store, ending):
     show(monkeypatch.setattr, ending)
-    calls = iter(LiveMatch(VIDEO))
+    calls = iter(live := LiveMatch(VIDEO))
     next(calls)
+    assert live._journal.outcome().startswith("Saved as match 1.")
     store.match(1).delete()
     with pytest.warns(RecordingWarning) as warned:
         assert list(calls)[-1].event.type == "count"
-    assert "Match 1 has been deleted" in str(warned[0].message)
+    assert ["Match 1 has been deleted" in str(warning.message) for warning in warned] == [True]
+    assert live._journal.outcome() == "Nothing is saved: match 1 was deleted while it was being played."
     assert store.matches() == []
     assert not list(store.folder.glob("clips/*"))
 
