@@ -17,6 +17,7 @@ class Feed:
     def __init__(self) -> None:
         self.trouble: str | None = None  # why no pictures are coming
         self._began = time.perf_counter()
+        self.arrived = float("-inf")  # when the latest picture did
         self._pictures = deque[tuple[float, Image]](maxlen=_BACKLOG)
         self._sounds = deque[Sound](maxlen=_UNHEARD)
         self._arrival = threading.Condition()
@@ -27,7 +28,7 @@ class Feed:
     def put(self, t: float, picture: Image) -> None:
         with self._arrival:
             self._pictures.append((t, picture))
-            self.trouble = None
+            self.trouble, self.arrived = None, self.now()
             self._arrival.notify()
 
     def hear(self, sound: Sound) -> None:
@@ -39,9 +40,13 @@ class Feed:
         with self._arrival:
             if not self._arrival.wait_for(lambda: self._pictures, patience_s):
                 return None
+            return Frame(*self._pictures.popleft(), self.take_sound(), len(self._pictures))
+
+    def take_sound(self) -> tuple[Sound, ...]:
+        with self._arrival:
             heard = tuple(self._sounds)
             self._sounds.clear()
-            return Frame(*self._pictures.popleft(), heard, len(self._pictures))
+            return heard
 
     def clear(self) -> None:
         """Forgets what came while nobody was taking."""

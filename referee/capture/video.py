@@ -74,7 +74,7 @@ class VideoFile:
     def _open(self) -> InputContainer:
         try:
             # A name with a colon, or a playlist inside the file, must not send FFmpeg to the network.
-            return av.open(f"file:{self.path}", options={"protocol_whitelist": "file"}, **_ANY_TAGS)
+            return av.open(f"file:{self.path}", "r", options={"protocol_whitelist": "file"}, **_ANY_TAGS)
         except av.FFmpegError:
             with self.path.open("rb") as file:
                 if file.read(8)[4:] == b"ftyp":

@@ -39,7 +39,8 @@ class CameraSetup(Page):
         super().__init__(app)
         self._came_from, self._resumed = came_from, resumed
         self._zones: Zones | None = None
-        self._by_hand = self._upside_down = self._lacks_camera = False
+        self._by_hand = self._upside_down = False
+        self._lacks_camera: str | None = None  # why
 
     def enter(self) -> None:
         app, rules = self.app, (self._resumed or self.app).rules
@@ -77,7 +78,7 @@ class CameraSetup(Page):
 
     def tick(self, seconds: float) -> None:
         snapshot, trouble = self.app.session.snapshot if self.app.session else Snapshot(), self.app.sources.trouble
-        if (lacks_camera := bool(trouble) and snapshot.picture is None) != self._lacks_camera:
+        if (lacks_camera := trouble if snapshot.picture is None else None) != self._lacks_camera:
             self._lacks_camera = lacks_camera
             self.rebuild()
         if snapshot.picture is not None and self.app.sources.is_live and not self.app.settings.has_seen_guide:
@@ -94,7 +95,7 @@ class CameraSetup(Page):
         phone = PushButton("Use a phone", lambda: app.open_sheet(Pairing(app, self._restart)), "phone")
         offer = column(
             Icon("no_camera", 72, theme.SOFT),
-            Text("Waiting for the phone" if waiting else "No camera", 26, bold=True, align="center"),
+            Text("Waiting for the phone" if waiting else "No picture", 26, bold=True, align="center"),
             Text(app.sources.trouble or "", 17, theme.SOFT, align="center"),
             PushButton("Watch the demo", self._demo, "movie", Look.PRIMARY, height=64),
             phone if app.device.can_serve_phones else None,
@@ -103,7 +104,7 @@ class CameraSetup(Page):
         return centred(scrolling(offer), 440)
 
     def _restart(self) -> None:
-        self._zones, self._by_hand, self._lacks_camera = None, False, False
+        self._zones, self._by_hand, self._lacks_camera = None, False, None
         self.enter()
         self.rebuild()
 
