@@ -1,5 +1,6 @@
 """Which of this computer's addresses a phone can reach."""
 
+import re
 import socket
 from ipaddress import IPv4Address, ip_address
 
@@ -8,12 +9,19 @@ import ifaddr
 from referee.errors import RefereeError
 
 _USUAL_PORT = 8443
-_VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "tun", "utun", "wg", "tailscale", "vethernet")
+# Linux and macOS give an adapter's short name. Windows gives its maker's description.
+_VIRTUAL = re.compile(
+    r"^(docker|podman|br-|bridge|veth|virbr|lx[cd]br|incusbr|cni|flannel|vme?net|vnic|vbox|u?tun|tap|wg|zt|ppp|ipsec)"
+    r"|virtual|vmware|hyper-v|parallels|vpn|tunnel|wintun|wireguard|tailscale|zerotier|hamachi|nordlynx|anyconnect"
+    r"|pangp|juniper|loopback|bluetooth|\btap\b",
+    re.IGNORECASE,
+)
 
 
 def on_the_local_network() -> str:
+    """On a network that a computer makes for itself it is host 1, which tells some that no name gives away."""
     found = [
-        (adapter.nice_name.lower().startswith(_VIRTUAL), not one.ip.startswith("192.168."), one.ip)
+        (bool(_VIRTUAL.search(adapter.nice_name)), one.ip.endswith(".1"), not one.ip.startswith("192.168."), one.ip)
         for adapter in ifaddr.get_adapters()
         for one in adapter.ips
         if isinstance(one.ip, str) and (address := IPv4Address(one.ip)).is_private
@@ -21,7 +29,7 @@ def on_the_local_network() -> str:
     ]
     if not found:
         raise RefereeError("This computer is on no local network. Join the phone's Wi-Fi, or give --host.")
-    return min(found)[2]
+    return min(found)[-1]
 
 
 def listen(host: str | None, port: int | None) -> tuple[socket.socket, str]:

@@ -15,6 +15,10 @@ WAYS_PAST = (
     ("Android", 'Tap "Advanced", then "Proceed".'),
     ("iPhone or iPad", 'Tap "Show Details", then "visit this website".'),
 )
+NO_PHONE_YET = (
+    "No phone has arrived yet. If the link does not open, let Python through this computer's firewall (on Windows, "
+    "also mark the Wi-Fi as a private network), and check that the phone is not on a guest network or a VPN."
+)
 
 
 def in_a_terminal(url: str) -> str:

@@ -34,6 +34,7 @@ _TAKEN = "Another phone is the camera. Close its page, or be a scoreboard."
 class Routes:
     def __init__(self, token: str, uplink: Uplink) -> None:
         self.session: Session | None = None
+        self.has_been_reached = False
         self._token, self._uplink = token, uplink
         self._news, self._version = "{}", ""
         self._changed, self._replaying = asyncio.Event(), asyncio.Lock()
@@ -66,6 +67,7 @@ class Routes:
         given = request.raw_path.lstrip("/").split("/")[0].split("?")[0].encode(errors="replace")
         if request.path != _CERTIFICATE and not secrets.compare_digest(given, self._token.encode()):
             raise web.HTTPForbidden(text="This link is wrong or out of date. Scan the code on the computer again.")
+        self.has_been_reached = True
         try:
             response = await handler(request)
         except TakenError:

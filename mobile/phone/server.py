@@ -20,6 +20,7 @@ from referee.session.session import Session
 _LOG = logging.getLogger(__name__)
 _LOG.addHandler(logging.NullHandler())
 _LOG.propagate = False
+_PAIRS_WITHIN_S = 30.0
 
 
 class PhoneServer:
@@ -34,6 +35,11 @@ class PhoneServer:
     @property
     def has_camera(self) -> bool:
         return self.uplink.is_sending
+
+    @property
+    def is_unreached(self) -> bool:
+        """No phone has come, though there has been time enough to scan the code."""
+        return not self._routes.has_been_reached and self.feed.now() > _PAIRS_WITHIN_S
 
     def code(self) -> list[list[int]]:
         """The QR code's rows, with its margin: 1 is dark."""
@@ -62,7 +68,15 @@ class PhoneServer:
         return self
 
     def stop(self) -> None:
-        asyncio.run_coroutine_threadsafe(self._runner.cleanup(), self._loop).result()
+        async def wind_up() -> None:
+            await self._runner.cleanup()
+            # That leaves handshakes that are under way, and handlers that have only been asked to end.
+            left = asyncio.all_tasks() - {asyncio.current_task()}
+            for task in left:
+                task.cancel()
+            await asyncio.gather(*left, return_exceptions=True)
+
+        asyncio.run_coroutine_threadsafe(wind_up(), self._loop).result()
         self._loop.call_soon_threadsafe(self._loop.stop)
         self._thread.join()
         self._loop.close()

@@ -138,6 +138,7 @@ def test_the_command_gives_the_calls_of_watch_and_a_scoreboard_replays_one(filme
         printed, messages = referee.communicate()
     assert verdicts([json.loads(line) for line in printed.splitlines()]) == filmed[1]
     assert (referee.returncode, url in messages, "Traceback" in messages) == (0, True, False)
+    assert messages.endswith("`spit-referee matches show 1`.\n")
     assert all(request.startswith((url, "data:")) for request in requests)
     assert not any("/frames" in request for request in requests)
     slap = next(call for call in store.match(1).state().calls if call.event.type == "slap")
@@ -183,3 +184,22 @@ def test_the_match_outlives_a_reconnect_a_reload_and_slow_wifi(tmp_path, server,
         "found_table"
     ]
     assert len(store.matches()) == 1
+
+
+def test_an_iphone_speaks_and_stays_awake_even_after_a_reload_and_its_focus_is_left_alone(tmp_path, server, match):
+    def speaks_and_is_awake():
+        page.evaluate("voices = [{ lang: 'en-GB', localService: true }]")
+        page.wait_for_selector("#status >> text=Watching")
+        match.challenge()
+        until(page, lambda: any(page.evaluate("seen.spoken")))
+        assert page.evaluate("seen.locks") == [{"released": False}]
+
+    with chromium(cut(tmp_path / "still.mp4", 2.7, 2.8)) as browser:
+        page = join(browser, server.url, "Be the camera", Path(__file__).with_name("safari.js").read_text())
+        speaks_and_is_awake()
+        page.evaluate("seen.locks[0].released = true; document.dispatchEvent(new Event('visibilitychange'))")
+        assert page.evaluate("seen.locks") == [{"released": True}, {"released": False}]
+        assert page.evaluate("seen.constraints") == []
+        page.reload()
+        page.tap("#status")
+        speaks_and_is_awake()

@@ -123,3 +123,20 @@ def test_the_certificate_is_kept_private_and_made_again_only_when_it_must_be(tmp
     assert first.authority != moved.authority == Certificate(tmp_path, "192.168.1.20").authority
     first.path.write_bytes(first.path.read_bytes()[300:])
     assert Certificate(tmp_path, "192.168.1.20").authority != moved.authority
+
+
+def test_stopping_leaves_nothing_running_even_with_a_browser_in_mid_handshake(store, fetch):
+    other = PhoneServer(store.folder, "127.0.0.1", 0).start()
+    with socket.create_connection(("127.0.0.1", urlsplit(other.url).port)):
+        assert fetch(f"{other.url}news")[0] == 200
+        other.stop()
+        assert asyncio.all_tasks(other._loop) == set()
+
+
+def test_it_tells_when_no_phone_has_arrived_in_time(server, fetch):
+    server.feed.now = lambda: 5
+    assert not server.is_unreached
+    server.feed.now = lambda: 45
+    assert server.is_unreached
+    fetch(server.url)
+    assert not server.is_unreached

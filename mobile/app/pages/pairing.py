@@ -15,7 +15,7 @@ from mobile.app.widgets.boxes import column, row, side_by_side, sized
 from mobile.app.widgets.controls import Action, Look, PushButton
 from mobile.app.widgets.picture import Picture
 from mobile.app.widgets.text import Text
-from mobile.phone.instructions import STEPS, WARNING, WAYS_PAST
+from mobile.phone.instructions import NO_PHONE_YET, STEPS, WARNING, WAYS_PAST
 from referee.errors import RefereeError
 
 if TYPE_CHECKING:
@@ -31,6 +31,7 @@ class Pairing(Sheet):
         super().__init__(app)
         self._paired = paired
         self._trouble: str | None = None
+        self._is_unreached = False
 
     def enter(self) -> None:
         try:
@@ -47,7 +48,8 @@ class Pairing(Sheet):
         code.show(np.dstack([255 - 255 * dark] * 3))
         steps = [Text(f"{number}. {step}", 17) for number, step in enumerate(STEPS, start=1)]
         ways = [column(Text(system, bold=True), Text(way, 15, theme.SOFT), gap=0) for system, way in WAYS_PAST]
-        words = column(*steps, Text(WARNING, 15, theme.GOLD), *ways, gap=10)
+        advice = Text(NO_PHONE_YET, 15, theme.ROSE) if self._is_unreached else None
+        words = column(advice, *steps, Text(WARNING, 15, theme.GOLD), *ways, gap=10)
         scan = column(code, Text(server.url, 13, theme.SOFT, align="center"), gap=6)
         scan.size_hint_x = 0.75 if theme.shape() == Shape.WIDE else 1
         stop = (
@@ -62,6 +64,9 @@ class Pairing(Sheet):
 
     def tick(self, seconds: float) -> None:
         sources = self.app.sources
+        if sources.phones and sources.phones.is_unreached != self._is_unreached:
+            self._is_unreached = not self._is_unreached
+            self.rebuild()
         if self._paired and sources.phones and sources.phones.has_camera and sources.chosen != Own.PHONE:
             sources.choose(Own.PHONE)
             self.back()

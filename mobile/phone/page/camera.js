@@ -24,7 +24,6 @@ export class Camera {
   #encoding = 0;
   #inOrder = Promise.resolve();
   #latest = 0;
-  #isLocked = false;
 
   constructor(video, link, speaker) {
     [this.#video, this.#link, this.#speaker] = [video, link, speaker];
@@ -37,7 +36,7 @@ export class Camera {
     const devices = navigator.mediaDevices;
     const stream = await devices.getUserMedia({ video, audio: RAW_SOUND }).catch(() => devices.getUserMedia({ video }));
     this.#video.srcObject = this.#stream = stream;
-    this.#video.hidden = this.#isLocked = false;
+    this.#video.hidden = false;
     stream.getVideoTracks()[0].onended = () => this.#stream === stream && this.#restart(facing);
     this.#listen(stream).catch(() => {}); // it works without sound
     this.#video.play().catch(() => {});
@@ -48,27 +47,6 @@ export class Camera {
     this.#stream?.getTracks().forEach((track) => track.stop());
     this.#listener?.disconnect();
     this.#stream = this.#listener = null;
-  }
-
-  // Once the table can be read, so that a passing arm does not set exposure and focus hunting.
-  lock() {
-    if (!this.#isLocked) this.#setModes("manual");
-  }
-
-  unlock() {
-    if (this.#isLocked) this.#setModes("continuous");
-  }
-
-  #setModes(mode) {
-    const track = this.#stream?.getVideoTracks()[0];
-    if (!track) return;
-    this.#isLocked = mode === "manual";
-    const able = track.getCapabilities?.() ?? {};
-    const now = track.getSettings();
-    const advanced = [["exposureMode", "exposureTime"], ["focusMode", "focusDistance"]]
-      .filter(([name]) => able[name]?.includes(mode))
-      .map(([name, value]) => ({ [name]: mode, ...(this.#isLocked && now[value] ? { [value]: now[value] } : {}) }));
-    if (advanced.length) track.applyConstraints({ advanced }).catch(() => {});
   }
 
   #restart(facing) {

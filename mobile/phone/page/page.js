@@ -13,10 +13,11 @@ const CAMERA_ERRORS = {
   NotFoundError: "This device has no camera. It can still be a scoreboard.",
   NotReadableError: "Another app is using the camera. Close it, and try again.",
 };
+let wakeLock = null;
 let heard = null; // the match, and the number of its last call that was announced
 
 async function join(role) {
-  speaker.wake();
+  wake(); // before anything is awaited, while the tap still counts
   try {
     if (role === "camera") {
       await link.claim();
@@ -31,7 +32,6 @@ async function join(role) {
   $("main").hidden = false;
   $("video").hidden = $("#flip").hidden = role !== "camera";
   $("#flip").textContent = sessionStorage.facing === "user" ? "Rear camera" : "Front camera";
-  stayAwake();
 }
 
 function leave(reason) {
@@ -43,9 +43,16 @@ function leave(reason) {
   $("#refusal").textContent = reason;
 }
 
-function stayAwake() {
+// Safari grants sound, speech and its first wake lock only to a tap. After a reload, any tap will do.
+function wake() {
+  speaker.wake();
+  stayAwake();
+}
+
+async function stayAwake() {
   // The lock is let go whenever the page is hidden.
-  if (!document.hidden) navigator.wakeLock?.request("screen").catch(() => {});
+  if (document.hidden || wakeLock?.released === false) return;
+  wakeLock = await navigator.wakeLock?.request("screen").catch(() => null);
 }
 
 async function followNews() {
@@ -67,8 +74,6 @@ async function followNews() {
 
 function hear(news) {
   board.show(news);
-  if (news.status.tone === "good") camera.lock();
-  if (news.status.tone === "bad") camera.unlock();
   const last = Math.max(0, ...news.calls.map((call) => call.number ?? 0));
   // What was called before this page opened is not announced again.
   const since = heard === null ? last : heard.match === news.match ? heard.number : 0;
@@ -95,7 +100,7 @@ $("#challenge").onclick = async () => {
   // The camera's own page stays as it is, since fetching 30 s of video would choke its pictures.
   if (answer?.ok && sessionStorage.role !== "camera") board.openReplay((await answer.json()).call);
 };
-document.addEventListener("pointerup", () => speaker.wake());
+for (const tap of ["touchend", "click"]) document.addEventListener(tap, () => sessionStorage.role && wake());
 document.addEventListener("visibilitychange", () => sessionStorage.role && stayAwake());
 followNews();
 if (sessionStorage.role) join(sessionStorage.role);

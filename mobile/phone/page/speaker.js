@@ -13,12 +13,12 @@ export class Speaker {
   #turn = 0; // rises when a call cuts in
   #isPlaying = false;
   #soundsUntil = 0;
-  #hasSpoken = false;
   #beat;
 
   constructor(beat) {
     this.#beat = beat;
     this.#load().catch(() => {});
+    window.speechSynthesis?.getVoices(); // the first answer may be empty, and asking starts the search
   }
 
   get isSounding() {
@@ -26,11 +26,11 @@ export class Speaker {
     return performance.now() < this.#soundsUntil;
   }
 
-  // Browsers allow sound only after a tap.
+  // Browsers allow sound only after a tap. Safari drops all speech until some is asked for within one, and does not
+  // say when it has. So each tap asks for no words, which needs no voice and gives nothing away.
   wake() {
     this.audio.resume();
-    if (!this.#hasSpoken) this.#say(" ");
-    this.#hasSpoken = true;
+    if (window.speechSynthesis && !speechSynthesis.speaking) speechSynthesis.speak(new SpeechSynthesisUtterance(""));
   }
 
   mute(muted) {
