@@ -8,11 +8,11 @@ from functools import cache
 
 
 @cache
-def start_xvfb() -> None:
+def start_xvfb(size: str = "1400x1400") -> None:
     """It lasts as long as this process, and has no sound device."""
     if not shutil.which("Xvfb"):
         raise SystemExit("Xvfb is missing. Run tests/run, which installs it.")
-    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1400x1400x24", "-nolisten", "tcp"]
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", f"{size}x24", "-nolisten", "tcp"]
     server = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
     atexit.register(server.terminate)
     assert server.stdout

@@ -1,4 +1,4 @@
-"""A deck that is known to be misread: 1, V, D and R in DejaVu Serif Condensed. Prints the faults in 6 s of play with it.
+"""A deck that is known to be misread: 1, V, D and R in DejaVu Serif Condensed. Prints its faults in 6 s of play.
 
     python -m benchmarks.french_deck
 

@@ -1,12 +1,14 @@
 """What differs between a computer and an Android tablet."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from importlib.util import find_spec
 from pathlib import Path
 
 from platformdirs import user_downloads_path, user_videos_path
 
-from mobile.sound.voice import SystemVoice, Voice
+from mobile.sound.voice import Voice, system_voice
+from referee.awake import staying_awake
 from referee.capture.camera import Camera
 from referee.saved import Store
 
@@ -32,7 +34,10 @@ class Device:
         return Store()
 
     def voice(self) -> Voice:
-        return SystemVoice()
+        return system_voice()
+
+    def awake(self) -> AbstractContextManager[object]:
+        return staying_awake()
 
     def ask_for_camera(self, answer: Callable[[bool], None]) -> None:
         """`answer` may be called later, and on any thread."""

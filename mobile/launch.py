@@ -4,6 +4,7 @@ import os
 import sys
 from pathlib import Path
 
+from mobile import screen
 from mobile.device import Device
 from referee.errors import RefereeError
 
@@ -33,9 +34,12 @@ def configure() -> None:
 def run(source: Path | int | None = None, device: Device | None = None) -> None:
     configure()
     from kivy.core.window import Window
+    from kivy.utils import platform
 
     if Window is None:
         raise RefereeError("The app cannot open a window. It needs OpenGL 2: on Debian or Ubuntu, install libgl1.")
+    if platform != "android":
+        screen.fit(Window)
     from mobile.app.app import RefereeApp
 
     RefereeApp(device or Device(), source).run()

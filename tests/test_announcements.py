@@ -1,10 +1,13 @@
+import sys
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
 from mobile.announcements import Kind, announce
 from mobile.sound.announcer import Announcer
 from mobile.sound.chimes import TUNES, chime
-from mobile.sound.voice import SystemVoice
+from mobile.sound.voice import system_voice
 from mobile.words import sentence, spelled_out
 from referee import Breach, Card, Event, EventType, Notice, Player, Rules
 from referee.capture.frames import SAMPLE_RATE, Sound
@@ -108,14 +111,58 @@ def test_muted_it_still_shows_the_countdown_and_leaves_the_microphone_alone():
 
 def test_the_voice_is_given_a_name_as_words_and_no_voice_is_no_error(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
-    silent = SystemVoice()
+    silent = system_voice()
     silent.say("Foul")
     assert not silent.is_speaking()
     (program := tmp_path / "espeak-ng").write_text(
         f'#!/bin/sh\necho "$@" > {tmp_path}/said; /bin/cat >> {tmp_path}/said'
     )
     program.chmod(0o700)
-    voice = SystemVoice()
+    voice = system_voice()
     voice.say("-w out [[Zoë]] $(x)")
     voice._speaking.wait()
     assert (tmp_path / "said").read_text().split() == ["--stdin", "-s", "190", "-w", "out", "Zoë", "$(x)"]
+
+
+class Sapi:
+    """SpVoice, as its reference describes it."""
+
+    def __init__(self):
+        self.queue, self.begun = [], []
+
+    def Speak(self, text, flags):
+        assert flags & 1, "it would hold up the screen until it had finished"
+        assert flags & 16, "a name that starts with < would be read as markup"
+        self.queue = ([] if flags & 2 else self.queue) + [text] * bool(text)
+        self.begun += self.queue[:1]
+
+    def WaitUntilDone(self, ms):
+        assert ms == 0
+        return not self.queue
+
+
+def on_windows(monkeypatch, create):
+    monkeypatch.setattr(sys, "platform", "win32")
+    monkeypatch.setitem(sys.modules, "comtypes", SimpleNamespace(COMError=LookupError))
+    monkeypatch.setitem(sys.modules, "comtypes.client", SimpleNamespace(CreateObject=create))
+    return system_voice()
+
+
+def test_on_windows_one_engine_begins_each_beat_at_once(monkeypatch):
+    engines = []
+    voice = on_windows(monkeypatch, lambda name, dynamic: engines.append(Sapi()) or engines[-1])
+    for word in ("One", "Two", "<Three>"):
+        voice.say(word)
+    assert [engine.begun for engine in engines] == [["One", "Two", "<Three>"]]
+    assert voice.is_speaking()
+    voice.stop()
+    assert not voice.is_speaking()
+
+
+def test_on_windows_having_no_voice_is_no_error(monkeypatch):
+    def missing(name, dynamic):
+        raise OSError("Invalid class string")
+
+    voice = on_windows(monkeypatch, missing)
+    voice.say("Foul")
+    assert voice.has_failed and not voice.is_speaking()

@@ -3,6 +3,7 @@
 import os
 import time
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
 from android.permissions import Permission, check_permission, request_permissions
@@ -35,6 +36,9 @@ class AndroidDevice(Device):
 
     def voice(self) -> Voice:
         return _AndroidVoice(self._activity)
+
+    def awake(self) -> AbstractContextManager[object]:
+        return nullcontext()  # buildozer.spec asks for a wake lock
 
     def ask_for_camera(self, answer: Callable[[bool], None]) -> None:
         if check_permission(Permission.CAMERA):

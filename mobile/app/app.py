@@ -5,6 +5,7 @@ import time
 import warnings
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 from queue import SimpleQueue
@@ -21,6 +22,7 @@ from mobile.app.page import Page, Sheet
 from mobile.app.pages.home import Home
 from mobile.app.sources import Sources
 from mobile.app.speaker import Speaker
+from mobile.app.widgets import scripts
 from mobile.app.widgets.banner import Banner
 from mobile.app.widgets.boxes import row
 from mobile.app.widgets.text import Icon, Text
@@ -41,12 +43,14 @@ class RefereeApp(App):
 
     def __init__(self, device: Device, source: Path | int | None = None) -> None:
         super().__init__()
+        scripts.use_everywhere()
         self.device, self.store = device, device.store()
         self.session: Session | None = None
         self.sheet: Sheet | None = None
         self.banner = Banner()
         self.announcer = Announcer(Speaker(device.scratch).play, device.voice(), self._hush, self._beat)
         self._jobs, self._workers = SimpleQueue[Callable[[], object]](), ThreadPoolExecutor(2)
+        self._awake = ExitStack()
         self._toast: Any = None
         self._hide_toast = Clock.create_trigger(lambda _: self._remove_toast())
         self._shape: object = None
@@ -119,6 +123,10 @@ class RefereeApp(App):
         if self.session:
             self.session.stop()
         self.session = session
+        self._awake.close()
+        if session:
+            self._awake.enter_context(self.device.awake())
+        Window.allow_screensaver = session is None  # this also reaches Linux desktops other than GNOME and KDE
         self.announcer.silence()
         self.banner.hide()
         if self.sources.phones:
@@ -155,6 +163,10 @@ class RefereeApp(App):
         self._hide_toast.cancel()
         self._hide_toast.timeout = 3 + len(text) / 25
         self._hide_toast()
+
+    def run(self) -> None:
+        with self._awake:  # on Windows a thread holds it, which would keep a crashed app from ending
+            super().run()
 
     def on_start(self) -> None:
         gc.freeze()  # or each full collection goes through all of Kivy's classes, and holds up several frames

@@ -1,7 +1,6 @@
 """Colours, sizes and fonts."""
 
 from enum import Enum, auto
-from functools import cache
 from pathlib import Path
 
 from kivy import kivy_data_dir
@@ -10,7 +9,6 @@ from kivy.metrics import dp
 from kivy.utils import get_color_from_hex
 
 from mobile.announcements import Kind
-from mobile.device import has
 from referee.rules.cards import Player
 
 Colour = tuple[float, ...]
@@ -48,7 +46,6 @@ TOUCH = 48  # dp: the least that a finger needs
 ASSETS = Path(__file__).parent / "assets"
 ICON_FONT = str(ASSETS / "icons.ttf")
 SUIT_FONT = str(Path(kivy_data_dir, "fonts", "DejaVuSans.ttf"))
-_ROBOTO_HAS = ((0, 0x17F), (0x386, 0x3CE), (0x400, 0x4FF), (0x1EA0, 0x1EF9), (0x2013, 0x2026))
 
 
 class Shape(Enum):
@@ -70,19 +67,3 @@ def is_cramped() -> bool:
 
 def faded(colour: Colour, alpha: float) -> Colour:
     return *colour[:3], alpha
-
-
-def font_for(text: str) -> str:
-    """Kivy draws a label in one font, so a name in another script takes its whole label along."""
-    return _font_with(frozenset(c for c in text if not any(low <= ord(c) <= high for low, high in _ROBOTO_HAS)))
-
-
-@cache
-def _font_with(letters: frozenset[str]) -> str:
-    if not letters:
-        return "Roboto"
-    if not has("PIL"):
-        return SUIT_FONT
-    from referee.share.fonts import font_for_all
-
-    return str(font_for_all("Aa1" + "".join(letters)) or SUIT_FONT)

@@ -3,21 +3,18 @@
 import re
 import shutil
 import subprocess
+import sys
 from contextlib import suppress
-from typing import Protocol
+from typing import Any, Protocol
 
-_WINDOWS = (
-    "[Console]::InputEncoding = [Text.Encoding]::UTF8; Add-Type -AssemblyName System.Speech; "
-    "(New-Object System.Speech.Synthesis.SpeechSynthesizer).Speak([Console]::In.ReadToEnd())"
-)
 # Each reads its words from standard input, so a name can never pass for an option.
 _PROGRAMS = (
     ("say",),
     ("espeak-ng", "--stdin", "-s", "190"),
     ("espeak", "--stdin", "-s", "190"),
     ("spd-say", "--wait", "--pipe-mode"),
-    ("powershell", "-NoProfile", "-Command", _WINDOWS),
 )
+_AT_ONCE_AS_TEXT = 1 | 2 | 16  # SVSFlagsAsync, SVSFPurgeBeforeSpeak and SVSFIsNotXML
 
 
 class Voice(Protocol):
@@ -29,10 +26,48 @@ class Voice(Protocol):
     def is_speaking(self) -> bool: ...
 
 
-class SystemVoice:
+def system_voice() -> "ProgramVoice | WindowsVoice":
+    return WindowsVoice() if sys.platform == "win32" else ProgramVoice()
+
+
+class WindowsVoice:
+    """SAPI, within this process. Starting a program for each word takes longer than a beat of the countdown."""
+
+    def __init__(self) -> None:
+        from comtypes import COMError
+        from comtypes.client import CreateObject
+
+        self._errors = (COMError, OSError)  # no voice is installed, or there is no loudspeaker
+        self._engine: Any = None
+        with suppress(*self._errors):
+            self._engine = CreateObject("SAPI.SpVoice", dynamic=True)
+        self.has_failed = self._engine is None
+
+    def say(self, words: str) -> None:
+        if self._engine is not None:
+            try:
+                self._engine.Speak(words, _AT_ONCE_AS_TEXT)
+            except self._errors:
+                self.has_failed = True
+
+    def stop(self) -> None:
+        self.say("")
+
+    def is_speaking(self) -> bool:
+        with suppress(*self._errors):
+            return self._engine is not None and not self._engine.WaitUntilDone(0)
+        return False
+
+
+class ProgramVoice:
     def __init__(self) -> None:
         self._command = next((command for command in _PROGRAMS if shutil.which(command[0])), None)
         self._speaking: subprocess.Popen[bytes] | None = None
+
+    @property
+    def has_failed(self) -> bool:
+        """To say the latest words."""
+        return self._speaking is None or bool(self._speaking.poll())
 
     def say(self, words: str) -> None:
         self.stop()

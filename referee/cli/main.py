@@ -14,6 +14,7 @@ import typer
 from referee.bundled import DEMO_CLIP
 from referee.cli import correcting, matches, screens, sharing
 from referee.cli import rules as flags
+from referee.cli.doctor import doctor
 from referee.cli.output import Json, complain, messages, results
 from referee.cli.reading import read_photos
 from referee.cli.watching import file_or_camera, resumable, watch_and_save, watch_source
@@ -143,6 +144,7 @@ app.add_typer(matches.app, name="matches")
 app.add_typer(correcting.app, name="correct")
 app.command()(sharing.replay)
 app.command()(sharing.export)
+app.command()(doctor)
 
 
 def main() -> None:

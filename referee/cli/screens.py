@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from referee.awake import staying_awake
 from referee.cli import rules as flags
 from referee.cli.output import Json, complain, messages, print_call, print_json
 from referee.cli.watching import file_or_camera, resumable, say_what_was_saved, show_warnings
@@ -71,7 +72,7 @@ def phone(
 ) -> None:
     """Referee through a phone's camera, with nothing to install on it. Ctrl-C stops it."""
     rules, store = flags.chosen(file, locals()), Store()
-    from mobile.phone.instructions import in_a_terminal
+    from mobile.phone.instructions import NO_PHONE_YET, in_a_terminal
     from mobile.phone.server import PhoneServer
 
     resumed = None if resume is None else resumable(store, resume, rules, bool(cards or name_a or name_b))
@@ -84,12 +85,16 @@ def phone(
     session.listeners.append(show)
     server.follow(session)
     server.start()
-    with warnings.catch_warnings(), suppress(KeyboardInterrupt):
+    with warnings.catch_warnings(), suppress(KeyboardInterrupt), staying_awake():
         show_warnings()
         session.start()
         messages.print(in_a_terminal(server.url))
         if as_json:
             print_json({"type": "pairing", "url": server.url})
+        while not (session.snapshot.failure or server.is_unreached):
+            time.sleep(0.2)
+        if server.is_unreached:
+            complain(NO_PHONE_YET)
         while not session.snapshot.failure:
             time.sleep(0.2)
     server.stop()

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from rich.progress import Progress
 
+from referee.awake import staying_awake
 from referee.capture.frames import Source
 from referee.cli.output import complain, messages, print_call, print_event, print_json, results
 from referee.cli.summary import summary
@@ -105,6 +106,7 @@ def _watch(
     with ExitStack() as stack:
         stack.enter_context(warnings.catch_warnings())
         show_warnings()
+        stack.enter_context(staying_awake())
         writer = stack.enter_context(closing(VideoWriter(out))) if out else None
         stack.enter_context(suppress(KeyboardInterrupt))  # Ctrl-C is how a live match is ended
         for moment in _with_progress(source, moments, stack):

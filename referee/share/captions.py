@@ -2,7 +2,6 @@
 
 import textwrap
 from collections.abc import Sequence
-from pathlib import Path
 
 import numpy as np
 from PIL import Image as Canvas
@@ -11,7 +10,7 @@ from PIL import ImageDraw, ImageFont
 from referee._arrays import Image
 from referee.match.log import Setup
 from referee.rules.cards import Player
-from referee.share.fonts import can_draw, font_for, has_letter, main_font
+from referee.share.fonts import can_draw, main_font, runs
 
 _PAPER, _INK, _SOFT = (26, 28, 32), (245, 245, 245), (185, 190, 200)
 
@@ -32,11 +31,11 @@ def heading(width: int, pieces: Sequence[str], note: str) -> Image:
     size = max(width // 52, 12)
     band = Canvas.new("RGB", (width, size * 2), _PAPER)
     draw, x = ImageDraw.Draw(band), size * 0.6
-    runs = [run for piece in pieces for run in _runs(piece)]
+    parts = [run for piece in pieces for run in runs(piece)]
     small = ImageFont.truetype(main_font(), size * 0.8)
     room = width - size * 2 - draw.textlength(note, small)
-    fit = min(1, room / sum(draw.textlength(text, ImageFont.truetype(path, size)) for text, path in runs))
-    for text, path in runs:
+    fit = min(1, room / sum(draw.textlength(text, ImageFont.truetype(path, size)) for text, path in parts))
+    for text, path in parts:
         font = ImageFont.truetype(path, max(size * fit, 4))
         draw.text((x, size * 1.35), text, _INK, font, anchor="ls")
         x += draw.textlength(text, font)
@@ -52,21 +51,11 @@ def footing(width: int, call: str, evidence: Sequence[str]) -> Image:
     draw, y = ImageDraw.Draw(band), size * 0.3
     for line, px, ink in lines:
         x, y = size * 0.6, y + px * 1.35
-        for text, path in _runs(line):
+        for text, path in runs(line):
             font = ImageFont.truetype(path, px)
             draw.text((x, y - px * 0.2), text, ink, font, anchor="ls")
             x += draw.textlength(text, font)
     return _as_picture(band)
-
-
-def _runs(text: str) -> list[tuple[str, Path]]:
-    runs: list[tuple[str, Path]] = []
-    for letter in text:
-        if runs and has_letter(runs[-1][1], letter):
-            runs[-1] = runs[-1][0] + letter, runs[-1][1]
-        else:
-            runs.append((letter, font_for(letter) or main_font()))
-    return runs
 
 
 def _as_picture(band: Canvas.Image) -> Image:

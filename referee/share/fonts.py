@@ -34,8 +34,15 @@ def font_for(letter: str) -> Path | None:
     return next((path for path in _candidates() if has_letter(path, letter)), None)
 
 
-def font_for_all(text: str) -> Path | None:
-    return next((path for path in _candidates() if all(has_letter(path, letter) for letter in reversed(text))), None)
+def runs(text: str) -> list[tuple[str, Path]]:
+    """The text in pieces, each with a font that has its letters."""
+    found: list[tuple[str, Path]] = []
+    for letter in text:
+        if found and has_letter(found[-1][1], letter):
+            found[-1] = found[-1][0] + letter, found[-1][1]
+        else:
+            found.append((letter, font_for(letter) or main_font()))
+    return found
 
 
 def can_draw(text: str) -> bool:

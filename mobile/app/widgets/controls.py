@@ -82,7 +82,7 @@ class PushButton(Tappable):
     def show(self, name: str, icon: str | None = None, look: Look | None = None) -> None:
         self.name = name
         if self.label:
-            self.label.text, self.label.font_name = name, theme.font_for(name)
+            self.label.text = name
         if self.icon and icon:
             self.icon.text = ICONS[icon]
         if look:
@@ -99,7 +99,7 @@ class PushButton(Tappable):
 
 class _Caption(Label):
     def __init__(self, text: str, size: float, ink: theme.Colour) -> None:
-        super().__init__(text=text, font_size=dp(size), color=ink, bold=True, font_name=theme.font_for(text))
+        super().__init__(text=text, font_size=dp(size), color=ink, bold=True)
         self.size_hint, self.pos_hint = (None, None), {"center_x": 0.5, "center_y": 0.5}
         self.shorten_from = "right"
 
@@ -158,7 +158,6 @@ class Field(TextInput):
         self.background_color, self.foreground_color, self.cursor_color = theme.NIGHT, theme.INK, theme.GOLD
         self.hint_text_color, self.padding = theme.faded(theme.SOFT, 0.8), (dp(14), dp(14), dp(14), 0)
         self.input_filter = lambda typed, _: "".join(filter(str.isprintable, typed))[: max(longest - len(self.text), 0)]
-        self.bind(text=lambda _, typed: setattr(self, "font_name", theme.font_for(typed)))
         self.text: str = text
         self.bind(text=lambda _, typed: changed(typed))
 

@@ -3,12 +3,13 @@
 from functools import lru_cache
 from typing import Any
 
-from kivy.core.text import Label as CoreLabel
+from kivy.core.text import DEFAULT_FONT
 from kivy.metrics import dp
 from kivy.uix.label import Label
 
 from mobile.app import theme
 from mobile.app.icons import ICONS
+from mobile.app.widgets.scripts import AnyScript
 
 
 class Text(Label):
@@ -29,9 +30,6 @@ class Text(Label):
         self.line_height = 1 if one_line else 1.08
         self.text, self.height = text, dp(size) * 1.2 if text else 0
 
-    def on_text(self, *_: object) -> None:
-        self.font_name = theme.font_for(self.text)
-
     def on_width(self, *_: object) -> None:
         self.text_size = (max(self.width, dp(20)), None)
 
@@ -49,8 +47,7 @@ class FittedText(Label):
         self._fit()
 
     def _fit(self, *_: object) -> None:
-        self.font_name = theme.font_for(self.text)
-        width = CoreLabel(font_size=100, bold=True, font_name=self.font_name).get_extents(self.text)[0]
+        width = AnyScript(font_size=100, bold=True).get_extents(self.text)[0]
         self.font_size = max(int(min(dp(self._largest), self.height / 1.2, 97 * self.width / max(width, 1))), 6)
 
 
@@ -63,6 +60,6 @@ class Icon(Label):
 @lru_cache(400)
 def lettering(text: str, px: int, font: str | None = None) -> Any:
     """A label's texture, in white, for drawing straight on a canvas."""
-    label = CoreLabel(text=text, font_size=max(px, 4), bold=font is None, font_name=font or theme.font_for(text))
+    label = AnyScript(text=text, font_size=max(px, 4), bold=font is None, font_name=font or DEFAULT_FONT)
     label.refresh()
     return label  # a texture fills itself from its label, which must be kept

@@ -1,0 +1,50 @@
+"""Kivy draws a label in one font. This draws each script in it with a font that has that script."""
+
+import re
+from functools import lru_cache
+from typing import Any
+
+from kivy.core.text import DEFAULT_FONT
+from kivy.core.text.text_sdl2 import LabelSDL2
+from kivy.uix import label, textinput
+
+from mobile.app import theme
+from mobile.device import has
+
+_NOT_IN_ROBOTO = re.compile(r"([^\0-\u017f\u0386-\u03ce\u0400-\u04ff\u1ea0-\u1ef9\u2013-\u2026]+)")
+
+
+class AnyScript(LabelSDL2):
+    def get_extents(self, text: str) -> tuple[int, int]:
+        width, height = super().get_extents(text)
+        return sum(font.get_extents(run)[0] for run, font in runs) if (runs := self._runs(text)) else width, height
+
+    def _render_text(self, text: str, x: int, y: int) -> None:
+        for run, font in self._runs(text) or [(text, self)]:
+            self._surface.render(font, run, x, y + self.get_ascent() - font.get_ascent())
+            x += font.get_extents(run)[0]
+
+    def _runs(self, text: str) -> list[tuple[str, Any]]:
+        """Nothing, if its own font will do."""
+        if self.options["font_name"] != DEFAULT_FONT or not _NOT_IN_ROBOTO.search(text):
+            return []
+        style = {name: self.options[name] for name in ("font_size", "bold", "color")}
+        return [(run, LabelSDL2(font_name=font, **style)) for run, font in _with_fonts(text)]
+
+
+@lru_cache(1000)
+def _with_fonts(text: str) -> list[tuple[str, str]]:
+    found = []
+    for number, piece in enumerate(_NOT_IN_ROBOTO.split(text)):
+        if number % 2 and has("PIL"):  # without it there is no telling which letters a font has
+            from referee.share.fonts import runs
+
+            found += [(run, str(font)) for run, font in runs(piece)]
+        elif piece:
+            found.append((piece, theme.SUIT_FONT if number % 2 else DEFAULT_FONT))
+    return found
+
+
+def use_everywhere() -> None:
+    """Kivy's widgets take no argument for this."""
+    label.CoreLabel = textinput.Label = AnyScript
