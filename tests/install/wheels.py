@@ -1,68 +1,48 @@
-"""Checks that each supported computer installs with no compiler. It downloads about 1 GB, so CI leaves it out.
+"""Checks that each supported computer installs with no compiler, on every Python that the package admits.
 
-python -m tests.install.wheels FOLDER
+pip compiles the newest release sooner than take an older wheel. So what is chosen must be the same whether or not
+source is allowed. uv does the choosing, since pip reads markers as this computer whatever `--platform` says.
 """
 
-import re
+import os
 import subprocess
 import sys
 import tomllib
-from collections.abc import Iterable
-from importlib.metadata import requires
 from pathlib import Path
 
-from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
-from packaging.utils import parse_wheel_filename
-from packaging.version import Version
 
-PROJECT = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text("utf-8"))["project"]
-PYTHONS = list(SpecifierSet(PROJECT["requires-python"]).filter(f"3.{minor}" for minor in range(30)))
-NEVER_COMPILED = {"onnxruntime"}  # it publishes no source, so pip goes back to its newest wheel
-
-
-def linux(machine: str) -> list[str]:
-    return [f"manylinux2014_{machine}", *(f"manylinux_2_{glibc}_{machine}" for glibc in range(17, 29))]
-
-
-COMPUTERS = {
-    "Windows x64": ("win32", "AMD64", ["win_amd64"]),
-    "macOS 14, Apple silicon": ("darwin", "arm64", ["macosx_14_0_arm64"]),
-    "macOS 14, Intel": ("darwin", "x86_64", ["macosx_14_0_x86_64"]),
-    "Linux x64": ("linux", "x86_64", linux("x86_64")),
-    "Linux ARM": ("linux", "aarch64", linux("aarch64")),
-}
+PROJECT = Path(__file__).parents[2] / "pyproject.toml"
+ADMITTED = SpecifierSet(tomllib.loads(PROJECT.read_text("utf-8"))["project"]["requires-python"])
+PYTHONS = list(ADMITTED.filter(f"3.{minor}" for minor in range(30)))
+COMPUTERS = (
+    "x86_64-pc-windows-msvc",
+    "aarch64-apple-darwin",
+    "x86_64-apple-darwin",
+    "x86_64-manylinux_2_28",
+    "aarch64-manylinux_2_28",
+)
 
 
-def wheels(wanted: Iterable[Requirement], python: str, tags: list[str], folder: str) -> dict[str, Version]:
-    command = [sys.executable, "-m", "pip", "download", "--dest", folder, "--only-binary=:all:"]
-    command += [f"--python-version={python}", *(f"--platform={tag}" for tag in tags)]
-    done = subprocess.run([*command, *(f"{r.name}{r.specifier}" for r in wanted)], capture_output=True, text=True)
-    if done.returncode:
-        raise SystemExit(f"Python {python}, {tags[0]}: {done.stderr}")
-    names = re.findall(r"(?:Saved|already downloaded) .*[/\\](\S+\.whl)", done.stdout)
-    return dict(parse_wheel_filename(name)[:2] for name in names)
+def chosen(python: str, computer: str, *flags: str) -> set[str]:
+    command = [sys.executable, "-m", "uv", "pip", "compile", str(PROJECT), "--quiet", "--no-header", "--no-annotate"]
+    command += [f"--python={sys.executable}", f"--python-version={python}", f"--python-platform={computer}", *flags]
+    return set(
+        subprocess.check_output(command, env=os.environ | {"MACOSX_DEPLOYMENT_TARGET": "14.0"}, text=True).split()
+    )
 
 
-def main(folder: str) -> None:
-    # pip reads markers as this computer, whatever --platform says, so ours and Kivy's are read here.
-    everything = [Requirement(line) for line in (*PROJECT["dependencies"], *(requires("kivy") or ()))]
-    faults = 0
-    for python in PYTHONS:
-        for name, (system, machine, tags) in COMPUTERS.items():
-            there = {"sys_platform": system, "platform_machine": machine, "python_version": python, "extra": ""}
-            wanted = [r for r in everything if not r.marker or r.marker.evaluate(there)]
-            found = wheels(wanted, python, tags, folder)
-            # A plain `pip install` compiles the newest release sooner than take an older wheel. Linux has the newest.
-            common = {r.name for r in everything if not r.marker}
-            newest = wheels((r for r in wanted if r.name in common), python, linux("x86_64"), folder)
-            behind = [p for p in found if p not in NEVER_COMPILED and found[p] < newest.get(p, found[p])]
-            print(
-                f"Python {python}, {name}: {len(found)} wheels", *(f"; would compile {p}" for p in behind), flush=True
-            )
-            faults += len(behind)
-    sys.exit(faults > 0)
+def main() -> None:
+    faults = [
+        f"Python {python} on {computer} would compile {package}."
+        for python in PYTHONS
+        for computer in COMPUTERS
+        for package in chosen(python, computer) - chosen(python, computer, "--only-binary=:all:")
+    ]
+    if faults:
+        raise SystemExit("\n".join(faults))
+    print(f"Python {', '.join(PYTHONS)}: every package has a wheel on all {len(COMPUTERS)} systems.")
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main()
