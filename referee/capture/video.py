@@ -6,7 +6,7 @@ from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import av
 import numpy as np
@@ -74,7 +74,8 @@ class VideoFile:
     def _open(self) -> InputContainer:
         try:
             # A name with a colon, or a playlist inside the file, must not send FFmpeg to the network.
-            return av.open(f"file:{self.path}", "r", options={"protocol_whitelist": "file"}, **_ANY_TAGS)
+            container = av.open(f"file:{self.path}", options={"protocol_whitelist": "file"}, **_ANY_TAGS)
+            return cast(InputContainer, container)
         except av.FFmpegError:
             with self.path.open("rb") as file:
                 if file.read(8)[4:] == b"ftyp":
