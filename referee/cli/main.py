@@ -1,6 +1,8 @@
 """The commands and their flags."""
 
+import errno
 import io
+import os
 import sys
 from importlib.metadata import version
 from pathlib import Path
@@ -12,6 +14,7 @@ import typer
 from referee.bundled import DEMO_CLIP
 from referee.cli import correcting, matches, screens, sharing
 from referee.cli import rules as flags
+from referee.cli.doctor import doctor
 from referee.cli.output import Json, complain, messages, results
 from referee.cli.reading import read_photos
 from referee.cli.watching import file_or_camera, resumable, watch_and_save, watch_source
@@ -141,6 +144,7 @@ app.add_typer(matches.app, name="matches")
 app.add_typer(correcting.app, name="correct")
 app.command()(sharing.replay)
 app.command()(sharing.export)
+app.command()(doctor)
 
 
 def main() -> None:
@@ -152,4 +156,10 @@ def main() -> None:
         app(prog_name="spit-referee")
     except RefereeError as error:
         complain(error)
+        sys.exit(1)
+    except OSError as error:
+        if error.errno != errno.ENOSPC:
+            raise
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python tries again as it exits
+        complain("Cannot write the output, because the disk is full. Free some space, or send it elsewhere.")
         sys.exit(1)
