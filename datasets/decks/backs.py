@@ -10,6 +10,16 @@ from datasets.decks.printed import HEIGHT, WIDTH
 from referee._arrays import Image
 
 
+def plain(chance: Chance) -> Image:
+    """One colour, from edge to edge or inside a white border."""
+    hue = np.array([[[chance.randrange(180), chance.randint(90, 255), chance.randint(70, 235)]]], np.uint8)
+    card = np.tile(cv2.cvtColor(hue, cv2.COLOR_HSV2BGR), (HEIGHT, WIDTH, 1))
+    if chance.often(0.25):
+        border = chance.randint(6, 14)
+        card[:border] = card[-border:] = card[:, :border] = card[:, -border:] = 248
+    return card
+
+
 def draw(chance: Chance) -> Image:
     usual = [(150, 70, 25), (200, 110, 40), (40, 30, 185), (22, 22, 22), (130, 60, 225)]
     ground = chance.choice(usual) if chance.often(0.6) else chance.colour(0, 230)

@@ -16,7 +16,10 @@ class Deck:
     def __init__(
         self, seed: int, *, held_out: bool = False, made_up: bool = False, designs: tuple[str, ...] = ()
     ) -> None:
-        """`held_out` decks use artwork that training never sees; `made_up` ones use no printed pictures."""
+        """`held_out` decks use artwork that training never sees; `made_up` ones use no printed pictures.
+
+        `designs` are those of `Faces`, and "plain-back", "long" or "squat".
+        """
         chance = Chance(f"deck {seed} {held_out}")
         names = printed.HELD_OUT if held_out else printed.ENGLISH * 4 + printed.OTHERS
         self._name = chance.choice(names) if printed.available() and not made_up else None
@@ -27,6 +30,12 @@ class Deck:
         self._paper = (chance.uniform(0.88, 1), chance.uniform(0.96, 1), chance.uniform(0.96, 1))
         self._spread = chance.choice([0, 0, 0.3, 0.6])
         self.size = (chance.uniform(5.6, 6.4), chance.uniform(8.7, 9))  # cm: from bridge to poker
+        if "plain-back" in designs:
+            self._back = backs.plain(chance)
+        if "long" in designs:  # as for skat and tarot
+            self.size = (chance.uniform(5.4, 6), chance.uniform(9.2, 10.8))
+        elif "squat" in designs:
+            self.size = (chance.uniform(6.3, 6.9), chance.uniform(8, 8.6))
         radius = chance.randint(6, 12)
         core = np.zeros((HEIGHT, WIDTH), np.uint8)
         core[radius:-radius, radius:-radius] = 255

@@ -12,7 +12,7 @@ from datasets.decks.printed import HEIGHT, JOKER, WIDTH
 from referee._arrays import Image
 from referee.rules.cards import RANKS
 
-DESIGNS = ("jumbo", "four-index", "four-colour", "german", "french")
+DESIGNS = ("jumbo", "four-index", "four-colour", "german", "french", "corner-pips")
 _FOREIGN = ({"J": "B", "Q": "D"}, {"J": "B", "Q": "D"}, {"A": "1", "J": "V", "Q": "D", "K": "R"})
 
 
@@ -69,6 +69,20 @@ class Faces:
         self._court_colours /= self._court_colours.sum(axis=1, keepdims=True)
         self._court_gamma = chance.scale(0.5, 1.3)
         self._court_blue = chance.choice([None, None, (30, 200, 235), (35, 30, 30), (90, 140, 60)])
+        if "corner-pips" in designs:
+            self._push_pips_out(chance)
+
+    def _push_pips_out(self, chance: Chance) -> None:
+        """Many continental decks have tiny indices, with the outer pips right beside them."""
+        self._index_height = chance.uniform(13, 21)
+        self._index_width = self._index_height * chance.uniform(0.6, 0.85)
+        self._index_at = (self._index_width / 2 + chance.uniform(5, 9), self._index_height / 2 + chance.uniform(6, 11))
+        self._index_pip = self._index_width * chance.uniform(0.85, 1.2)
+        self._four_indices = chance.often(0.8)
+        self._pip_width, self._pip_stretch = chance.uniform(27, 38), chance.uniform(0.85, 1.1)
+        edge = self._index_at[0] + self._index_width / 2
+        self._spread = (WIDTH / 2 - edge - self._pip_width * chance.uniform(0.4, 0.65), chance.uniform(76, 90))
+        self._frame, self._frame_all, self._panel = (int(edge), chance.randint(8, 16)), False, None
 
     def draw(self, index: int) -> Image:
         chance = Chance(self._seed + index)

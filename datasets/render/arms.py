@@ -12,10 +12,15 @@ KNUCKLES = (WIDTH // 2, 88)  # the point that `Stage.arm` places; the fingers po
 _SKINS = np.array([(28, 36, 56), (48, 66, 104), (85, 120, 170), (130, 155, 208), (185, 200, 240)], np.float32)
 
 
-def draw(seed: int, curl: float, wearing: float | Colour | None = None) -> Image:
+def skin(tone: float) -> Array:
+    return np.array([np.interp(tone, range(5), _SKINS[:, c]) for c in range(3)])
+
+
+def draw(seed: int, curl: float, wearing: float | Colour | None = None, *, bare: bool = False) -> Image:
     """One person's arm, with alpha. `curl` runs from 0, a flat hand, to 1, fingers closed on a card.
 
     `wearing` is a skin tone, from 0 for the darkest to 4, or the colour of a glove. Otherwise they are by chance.
+    A `bare` arm has no sleeve or glove.
     """
     chance = Chance(f"arm {seed}")
     parts = _parts(chance, curl)
@@ -25,8 +30,8 @@ def draw(seed: int, curl: float, wearing: float | Colour | None = None) -> Image
     mask = np.maximum.reduce(parts)
     tone = chance.uniform(0, 4)
     tone = wearing if isinstance(wearing, int | float) else tone
-    skin = np.array([np.interp(tone, range(5), _SKINS[:, c]) * chance.uniform(0.94, 1.06) for c in range(3)])
-    colour = np.full((LENGTH, WIDTH, 3), chance.colour() if chance.often(0.08) else skin, np.float32)
+    own = skin(tone) * [chance.uniform(0.94, 1.06) for _ in range(3)]
+    colour = np.full((LENGTH, WIDTH, 3), chance.colour() if not bare and chance.often(0.08) else own, np.float32)
     colour[:] = wearing if isinstance(wearing, tuple) else colour
     colour[..., 1] *= 1 + chance.clouds(WIDTH, LENGTH, 6, 18) * 0.025
     hair = chance.clouds(WIDTH, LENGTH, 50, 110) * chance.uniform(0.01, 0.07)
@@ -40,7 +45,7 @@ def draw(seed: int, curl: float, wearing: float | Colour | None = None) -> Image
         colour = colour * np.clip(1 + tendons + lit, 0.3, 1.5)[..., None] + np.maximum(lit, 0)[..., None] * 50
     if chance.often(0.15):
         colour[190 : 190 + chance.randint(6, 20)] = chance.colour()  # a watch strap
-    if chance.often(0.75):
+    if not bare and chance.often(0.75):
         _sleeve(chance, colour, mask, height)
     height = cv2.GaussianBlur(height, (0, 0), 1.4)
     down, across = np.gradient(height)

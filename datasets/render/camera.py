@@ -7,11 +7,17 @@ from datasets.chance import Chance
 from referee._arrays import Array, Image
 
 
-def view(size: tuple[int, int], px_per_cm: float, tilt: float, turn: float, distance: float = 70) -> Array:
-    """The homography from table centimetres to pixels. Angles are in degrees; a tilt of 0 looks straight down."""
+def view(
+    size: tuple[int, int], px_per_cm: float, tilt: float, turn: float, distance: float = 70, lift: float = 0
+) -> Array:
+    """The homography from table centimetres to pixels. Angles are in degrees; a tilt of 0 looks straight down.
+
+    With a `lift` it is from the plane that many centimetres above the table.
+    """
     lean = np.radians(tilt)
     spin = np.vstack([cv2.getRotationMatrix2D((0, 0), turn, 1), (0, 0, 1)])
     pose = np.array([[1, 0, 0], [0, np.cos(lean), 0], [0, -np.sin(lean), distance]])
+    pose[1:, 2] -= lift * np.array([np.sin(lean), np.cos(lean)])
     focal = px_per_cm * distance
     return np.asarray(np.array([[focal, 0, size[0] / 2], [0, focal, size[1] / 2], [0, 0, 1]]) @ pose @ spin / distance)
 
@@ -29,10 +35,17 @@ def streak(picture: Image, dx: float, dy: float) -> Image:
     return cv2.convertScaleAbs(total, alpha=1 / steps)
 
 
-class Lens:
-    """One room and one camera. `harshness` scales every flaw, from 0 for none."""
+def bloom(picture: Image, radius: float, strength: float) -> Image:
+    """A greasy lens spreads the white of the cards over their ink and the table."""
+    small = cv2.resize(picture, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
+    glow = cv2.resize(cv2.GaussianBlur(small, (0, 0), radius / 4), picture.shape[1::-1])
+    return cv2.addWeighted(picture, 1 - strength, cv2.max(picture, glow), strength, 0)
 
-    def __init__(self, chance: Chance, size: tuple[int, int], harshness: float = 1) -> None:
+
+class Lens:
+    """One room and one camera. `harshness` scales every flaw, from 0 for none. A `dim` of 1 is one warm lamp."""
+
+    def __init__(self, chance: Chance, size: tuple[int, int], harshness: float = 1, dim: float = 0) -> None:
         self._chance = chance
         small = (size[0] // 8, size[1] // 8)
         light = 1 + chance.clouds(*small, 3) * chance.uniform(0, 0.16) * harshness
@@ -42,6 +55,7 @@ class Lens:
         exposure = chance.choice([chance.uniform(0.75, 1.05), chance.scale(0.42, 1.35)]) ** harshness
         warmth, green = chance.gauss(0, 0.07 * harshness), chance.gauss(0, 0.025 * harshness)
         gain = light[..., None] * exposure * np.array([1 - warmth, 1 + green, 1 + warmth], np.float32)
+        gain *= np.array([0.4, 0.62, 0.8], np.float32) ** dim
         self._gain = cv2.resize(np.clip(gain * 128, 0, 255).astype(np.uint8), size)
         veil = np.full(small[::-1], chance.random() ** 3 * 50 * harshness, np.float32)
         if chance.often(0.25 * harshness):
@@ -50,6 +64,7 @@ class Lens:
         self._blur = 0.3 + chance.random() ** 1.7 * 1.15 * harshness
         self._sharpen = chance.uniform(0.3, 1.2) if chance.often(0.35) else 0
         noise = chance.normal(size[1] + 16, size[0], 1) * chance.random() ** 2 * 7 * harshness
+        noise += chance.normal(*noise.shape) * 3 * dim if dim else 0
         self._noise = np.repeat(noise.round().astype(np.int8), 3, axis=2)
 
     def develop(self, picture: Image) -> Image:

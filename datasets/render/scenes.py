@@ -13,16 +13,17 @@ from rich.progress import track
 
 from datasets.chance import Chance
 from datasets.decks.deck import Deck
-from datasets.decks.printed import BACK, JOKER
-from datasets.render import arms, camera, tables
+from datasets.decks.printed import BACK
+from datasets.render import arms, camera, hand_photos, piles, tables, things
+from datasets.render.people import Person
 from datasets.render.stage import ARM, Pose, Stage
 from referee._arrays import Array, Image, Quad
 from referee.vision.geometry import area, project
 
 TRAINING_SCENES = 12000
 SIZE = 576
-_SMALLEST = 2200  # square pixels; no index survives on a smaller card
-CARD = 128  # in `Scene.owner`, beside 0 for the table and `ARM`
+THING, CARD = 64, 128  # in `Scene.owner`, beside 0 for the table and `ARM` for any part of a person
+_THING_MARK = 254  # in `Stage.owner`
 
 
 @dataclass(frozen=True)
@@ -34,29 +35,48 @@ class Label:
 
 
 @dataclass(frozen=True)
+class Decoy:
+    """An outline round something that is no card. Cards and arms may lie over it."""
+
+    quad: Quad
+    bare: bool  # it is printed on the table
+
+
+@dataclass(frozen=True)
 class Scene:
     picture: Image
     owner: Image  # a third of the size
     labels: list[Label]
+    decoys: list[Decoy]
 
 
 @lru_cache(2)
 def _deck(seed: int, held_out: bool) -> Deck:
-    return Deck(seed, held_out=held_out)
+    chance = Chance(f"shape {seed}")
+    odds = {"plain-back": 0.16, "long": 0.14, "squat": 0.04, "corner-pips": 0.12}
+    designs = tuple(design for design, often in odds.items() if chance.often(often))
+    return Deck(seed, held_out=held_out, designs=designs)
 
 
 @lru_cache(4)
 def _table(seed: int) -> Image:
-    return tables.draw(Chance(f"table {seed}"))
+    chance = Chance(f"table {seed}")
+    return tables.draw(chance, kind=chance.choice(tables.UNUSUAL) if chance.often(0.3) else None)
 
 
 @lru_cache(8)
-def _arm(seed: int) -> Image:
-    return arms.draw(seed, Chance(seed).random())
+def _arm(seed: int, photos: Path | None, held_out: bool) -> Image:
+    chance = Chance(seed)
+    if photos and chance.often(0.7):
+        return Person(seed).photographed_arm(chance.choice(hand_photos.listed(photos, held_out)))
+    return arms.draw(seed, chance.random()) if chance.often(0.5) else Person(seed).drawn_arm(chance.random())
 
 
-def render(seed: int, held_out: bool = False) -> Scene:
-    """Neighbouring seeds share a deck, a table and arms, since making those costs more than using them."""
+def render(seed: int, held_out: bool = False, photos: Path | None = None) -> Scene:
+    """Neighbouring seeds share a deck, a table and arms, since making those costs more than using them.
+
+    `photos` is a folder for `hand_photos`. Without it every hand is drawn.
+    """
     chance = Chance(f"scene {seed}")
     # Fouls happen on untidy piles whose white edges barely show, so a quarter of all scenes hold little else.
     heaps = seed // 6 % 4 == 0
@@ -74,19 +94,26 @@ def render(seed: int, held_out: bool = False) -> Scene:
     stage = Stage(np.zeros((SIZE, SIZE, 3), np.uint8), view, shadow)
     stage.cover(_table(seed // 3), px_per_cm * chance.scale(0.5, 1.3), Pose(0, 0, chance.choice([0, 90, turn])))
     reach = SIZE / px_per_cm / 2
-    _clutter(stage, chance, reach, _table(seed // 3 - 1))
     deck = _deck(seed // 6, held_out)
-    cards = _strew(chance, reach) if strewn else _lay_out(stage, chance, reach, deck, heaps)[:250]
+    cards = piles.strew(chance, reach) if strewn else piles.lay_out(stage, chance, reach, deck, heaps)[:250]
+    decoys = _furnish(stage, chance, seed, reach, deck, cards)
     quads = [
         stage.card(deck, index, pose, n + 1, chance.uniform(0.985 if heaps or strewn else 0.95, 1))
         for n, (index, pose) in enumerate(cards)
     ]
+    if holding := chance.often(0.35):
+        pose = Pose(chance.gauss(0, reach / 3), chance.gauss(0, reach / 3), chance.uniform(0, 360))
+        cards.append((BACK if chance.often(0.2) else piles.any_face(chance), pose))
+        quads.append(_in_flight(stage, chance, deck, *cards[-1], len(cards)))
     uncovered = np.bincount(stage.owner.ravel(), minlength=256)
     for n in range(chance.choice([0, 0, 1] if strewn else [0, 1, 1, 2, 2, 3]) if cards else 1):
-        near = chance.choice(cards)[1] if cards else Pose(0, 0)
-        knuckles = Pose(near.x + chance.gauss(0, 6), near.y + chance.gauss(0, 6), chance.uniform(0, 360))
-        blur = (chance.gauss(0, 14), chance.gauss(0, 14)) if chance.often(0.4) else (0, 0)
-        stage.arm(_arm(seed // 3 + n), knuckles, chance.uniform(0.8, 1.35), chance.uniform(0, 8), blur)
+        holds = holding and n == 0
+        near = cards[-1][1] if holds else chance.choice(cards)[1] if cards else Pose(0, 0)
+        _reach_in(stage, chance, _arm(seed // 2 + n, photos, held_out), near, holds)
+    if chance.often(0.1):
+        angle = chance.uniform(0, 360)
+        x, y = Pose(0, 0, angle).corners(0, reach * chance.uniform(0.4, 1.1), 0, 0)[0]
+        stage.head(Person(seed).head(), Pose(x, y, angle), chance.uniform(1, 1.7))
     visible = np.bincount(stage.owner.ravel(), minlength=256)
     frame = np.array([(0, 0), (SIZE, 0), (SIZE, SIZE), (0, SIZE)], np.float32)
     labels = []
@@ -97,8 +124,12 @@ def render(seed: int, held_out: bool = False) -> Scene:
     picture = stage.picture
     if chance.often(0.1):
         picture = camera.streak(picture, chance.gauss(0, 2.5), chance.gauss(0, 2.5))
-    owner = np.where(stage.owner == ARM, ARM, (stage.owner > 0) * CARD).astype(np.uint8)[1::3, 1::3]
-    return Scene(camera.Lens(chance, (SIZE, SIZE)).develop(picture), owner, labels)
+    marks = stage.owner[1::3, 1::3]
+    owner = np.select([marks == ARM, marks == _THING_MARK, marks > 0], [ARM, THING, CARD]).astype(np.uint8)
+    if chance.often(0.08):
+        picture = camera.bloom(picture, chance.uniform(3, 12), chance.uniform(0.15, 0.5))
+    lens = camera.Lens(chance, (SIZE, SIZE), dim=chance.uniform(0.4, 1.3) if chance.often(0.12) else 0)
+    return Scene(lens.develop(picture), owner, labels, decoys)
 
 
 def _off_centre(view: Array, dx: float, dy: float) -> Array:
@@ -109,101 +140,80 @@ def _off_centre(view: Array, dx: float, dy: float) -> Array:
     )
 
 
-def _any_face(chance: Chance) -> int:
-    return JOKER if chance.often(0.02) else chance.randrange(52)
+def _furnish(stage: Stage, chance: Chance, seed: int, reach: float, deck: Deck, cards: piles.Laid) -> list[Decoy]:
+    """Draws what lies beneath the cards: the floor past the table's edge, printing, and things left about."""
+
+    def anywhere() -> Pose:
+        return Pose(chance.uniform(-reach, reach), chance.uniform(-reach, reach), chance.uniform(0, 360))
+
+    if chance.often(0.15):
+        floor = cv2.convertScaleAbs(_table(seed // 3 - 1), alpha=chance.uniform(0.3, 1))
+        edge = Pose(0, 0, chance.uniform(0, 360)).corners(-1.5 * reach, -2.2 * reach, 1.5 * reach, -0.6 * reach)
+        stage.paste(cv2.cvtColor(floor, cv2.COLOR_BGR2BGRA), project(stage.view, edge), 0, 2, 1, (0, 0))
+    decoys = []
+    if chance.often(0.2):
+        room = chance.uniform(0, 1.8)
+        box = things.printed_box(chance, deck.size[0] + room, deck.size[1] + room)
+        for pose in [anywhere() for _ in range(4)] + [pose for _, pose in chance.sample(cards, min(len(cards), 3))]:
+            decoys.append(Decoy(stage.thing(box, pose, 0), bare=True))
+    for _ in range(chance.choice([0, 0, 1, 2, 3, 4])):
+        thing, pose = things.draw(chance), anywhere()
+        stage.thing(thing, pose, _THING_MARK)
+        width, height = thing.size
+        if height > 1.7 * width or chance.often(0.3):  # the finder may outline a card's worth of it
+            width = min(width, 8)
+            height = 1.45 * width
+        decoys.append(Decoy(project(stage.view, pose.corners(-width / 2, -height / 2, width / 2, height / 2)), False))
+    return decoys
 
 
-def _strew(chance: Chance, reach: float) -> list[tuple[int, Pose]]:
-    """Cards dropped in clusters, each over part of another, as on a pile that has spread."""
-    cards: list[tuple[int, Pose]] = []
-    for _ in range(chance.randint(3, 4)):
-        at = complex(chance.uniform(-reach, reach), chance.uniform(-reach, reach)) * 0.6
-        angle, spin = chance.uniform(0, 180), chance.choice([8, 25, 60])
-        for _ in range(chance.randint(2, 4)):
-            cards.append((_any_face(chance), Pose(at.real, at.imag, angle + chance.gauss(0, spin))))
-            at += chance.uniform(3.5, 7.5) * np.exp(1j * chance.uniform(0, 2 * np.pi))
-    return cards
+def _in_flight(stage: Stage, chance: Chance, deck: Deck, index: int, pose: Pose, mark: int) -> Quad:
+    """A card that is carried or tossed: nearer the camera, tilted and blurred."""
+    width, height = np.multiply(deck.size, chance.uniform(0.5, 0.58))
+    flat = pose.corners(-width, -height, width, height)
+    axis = np.array([np.cos(turn := chance.uniform(0, np.pi)), np.sin(turn)])
+    along = (flat - flat.mean(axis=0)) @ axis
+    quad = project(stage.view, flat - np.outer(along, axis) * chance.uniform(0, 0.45))
+    across = float(np.linalg.norm(quad[1] - quad[0]))
+    smear = across * chance.scale(0.02, 0.25)
+    blur = (chance.gauss(0, smear), chance.gauss(0, smear))
+    stage.paste(deck.picture(index, across), quad, mark, across / 12, chance.uniform(0.75, 1), blur)
+    return quad
 
 
-def _lay_out(stage: Stage, chance: Chance, reach: float, deck: Deck, heaps: bool) -> list[tuple[int, Pose]]:
-    width, height = deck.size
-    tidy = chance.often(0.55) and not heaps
-    across = width * chance.uniform(1.04, 1.6) if tidy else height * chance.uniform(0.9, 1.7)
-    down = height * chance.uniform(1.08, 1.6)
-    across, down = (height * 1.45, height * 1.45) if heaps else (across, down)
-    buried = [chance.randrange(52) for _ in range(5)]
-    fill, cards = min(0.9, (15 if heaps else chance.uniform(7, 22)) * across * down / (2 * reach) ** 2), []
-    for y in np.arange(-reach * 1.7 + chance.uniform(0, down), reach * 1.7, down):
-        for x in np.arange(-reach * 1.7 + chance.uniform(0, across), reach * 1.7, across):
-            quad = project(stage.view, Pose(x, y).corners(-width / 2, -height / 2, width / 2, height / 2))
-            at = quad.mean(axis=0)
-            if at.min() < 10 or at.max() > SIZE - 10 or area(quad) < _SMALLEST or not chance.often(fill):
-                continue
-            angle = chance.gauss(0, 4) if tidy else chance.uniform(0, 180)
-            style = (
-                "heap"
-                if heaps
-                else chance.choice(["single", "stock", "stock", "single", "heap", "heap", "heap", "fan"])
-            )
-            depth = {"single": 0, "heap": chance.choice([1, 1, 2, 2, 3, 3, 4, 5, 7, 19])}.get(
-                style, chance.choice([1, 1, 2, 2, 4])
-            )
-            depth += heaps
-            slip, spin = (chance.uniform(0.2, 0.9), chance.uniform(5, 26)) if style == "heap" else (0.14, 2)
-            step = chance.uniform(0.5, 2.6) * chance.choice([-1, 1]) if style == "fan" else 0
-            face_down = style == "stock" or (style == "fan" and chance.often(0.5))
-            for layer in range(depth, -1, -1):
-                under = BACK if face_down else chance.choice(buried)
-                top = BACK if style != "heap" and chance.often(0.16) else _any_face(chance)
-                pose = Pose(
-                    x + chance.gauss(0, slip),
-                    y + chance.gauss(0, slip) - step * layer,
-                    angle + chance.gauss(0, spin) + 180 * chance.randrange(2),
-                )
-                cards.append((under if layer else top, pose))
-    return cards
+def _reach_in(stage: Stage, chance: Chance, arm: Image, near: Pose, holding: bool) -> None:
+    angle, away = chance.uniform(0, 360), chance.uniform(5, 8) if holding else chance.gauss(0, 7)
+    x, y = Pose(near.x, near.y, angle).corners(0 if holding else chance.gauss(0, 6), away, 0, 0)[0]
+    blur = (chance.gauss(0, 16), chance.gauss(0, 16)) if chance.often(0.4) else (0, 0)
+    size = chance.uniform(0.8, 1.35) if chance.often(0.88) else chance.uniform(1.35, 2.2)
+    stage.arm(arm[:, :: chance.choice([-1, 1])].copy(), Pose(x, y, angle), size, chance.uniform(0, 9) * size, blur)
 
 
-def _clutter(stage: Stage, chance: Chance, reach: float, texture: Image) -> None:
-    """Mats, mugs, phones and paper: things with edges that are not cards."""
-    for _ in range(chance.choice([0, 0, 1, 2, 4])):
-        sprite = np.zeros((96, 96, 4), np.uint8)
-        sprite[..., :3] = texture[:96, :96] if chance.often(0.4) else chance.choice([chance.colour(), (240, 240, 240)])
-        width = height = chance.scale(1.5, 18)
-        if chance.often(0.4):
-            cv2.circle(sprite, (48, 48), chance.randint(10, 40), chance.colour(), chance.choice([-1, 3]))
-            sprite[..., 3] = cv2.circle(np.zeros((96, 96), np.uint8), (48, 48), 46, 255, -1, cv2.LINE_AA)
-        else:
-            height = min(width * chance.scale(0.2, 3), 22)
-            sprite[1:-1, 1:-1, 3] = 255
-        pose = Pose(chance.uniform(-reach, reach), chance.uniform(-reach, reach), chance.uniform(0, 180))
-        stage.paste(sprite, project(stage.view, pose.corners(-width, -height, width, height)), 0, 3, 1, (0, 0))
-
-
-def save(seed: int, folder: Path, held_out: bool = False) -> None:
+def save(seed: int, folder: Path, held_out: bool = False, photos: Path | None = None) -> None:
     """Writes the labels last, so a scene that has them is whole and need not be made again."""
     path = folder / f"{seed:06}.json"
     if path.exists():
         return
-    scene = render(seed, held_out)
+    scene = render(seed, held_out, photos)
     cv2.imwrite(str(path.with_suffix(".jpg")), scene.picture, [cv2.IMWRITE_JPEG_QUALITY, Chance(seed).randint(45, 95)])
     cv2.imwrite(str(path.with_suffix(".png")), scene.owner)
     rows = [[c.index, c.quad.round(2).tolist(), round(c.uncovered, 3), round(c.visible, 3)] for c in scene.labels]
-    path.with_suffix(".part").write_text(json.dumps(rows))
+    decoys = [[decoy.quad.round(2).tolist(), decoy.bare] for decoy in scene.decoys]
+    path.with_suffix(".part").write_text(json.dumps({"cards": rows, "decoys": decoys}))
     path.with_suffix(".part").replace(path)
 
 
-def save_many(seeds: range, folder: Path, held_out: bool = False) -> None:
+def save_many(seeds: range, folder: Path, held_out: bool = False, photos: Path | None = None) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     with ProcessPoolExecutor(mp_context=get_context("spawn"), initializer=cv2.setNumThreads, initargs=(1,)) as pool:
-        saving = pool.map(partial(save, folder=folder, held_out=held_out), seeds, chunksize=30)
+        saving = pool.map(partial(save, folder=folder, held_out=held_out, photos=photos), seeds, chunksize=30)
         for _ in track(saving, "Rendering", len(seeds)):
             pass
 
 
 def load(path: Path) -> Scene:
-    labels = [
-        Label(index, np.array(quad, np.float32), *shares) for index, quad, *shares in json.loads(path.read_text())
-    ]
+    saved = json.loads(path.read_text())
+    labels = [Label(index, np.array(quad, np.float32), *shares) for index, quad, *shares in saved["cards"]]
+    decoys = [Decoy(np.array(quad, np.float32), bare) for quad, bare in saved["decoys"]]
     picture = np.asarray(cv2.imread(str(path.with_suffix(".jpg"))))
-    return Scene(picture, np.asarray(cv2.imread(str(path.with_suffix(".png")), cv2.IMREAD_GRAYSCALE)), labels)
+    return Scene(picture, np.asarray(cv2.imread(str(path.with_suffix(".png")), cv2.IMREAD_GRAYSCALE)), labels, decoys)

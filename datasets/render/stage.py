@@ -6,8 +6,9 @@ import cv2
 import numpy as np
 
 from datasets.decks.deck import Deck
-from datasets.render import arms
+from datasets.render import arms, people
 from datasets.render.camera import streak
+from datasets.render.things import Thing
 from referee._arrays import Array, Image, Quad
 from referee.vision.geometry import project
 
@@ -32,11 +33,11 @@ class Stage:
         self.picture = picture
         self.owner = np.zeros(picture.shape[:2], np.uint8)
         self.view = view
-        self._shadow = shadow
+        self.shadow = shadow
 
     def cover(self, table: Image, px_per_cm: float, pose: Pose) -> None:
         half = len(table) / px_per_cm / 2
-        warp = _warp(table, project(self.view, pose.corners(-half / 8, -half / 8, half / 8, half / 8)))
+        warp = sprite_warp(table, project(self.view, pose.corners(-half / 8, -half / 8, half / 8, half / 8)))
         warp = warp @ np.array([[8, 0, -3.5 * len(table)], [0, 8, -3.5 * len(table)], [0, 0, 1]])
         cv2.warpPerspective(table, warp, self.picture.shape[1::-1], self.picture, borderMode=cv2.BORDER_REFLECT)
 
@@ -57,6 +58,18 @@ class Stage:
         px_per_cm = float(np.linalg.norm(quad[1] - quad[0])) / (arms.WIDTH * cm)
         self.paste(sprite, quad, ARM, (0.4 + lift * 0.3) * px_per_cm, 1, blur)
 
+    def head(self, sprite: Image, crown: Pose, scale: float) -> None:
+        cm, (width, height), (x, y) = scale / arms.PX_PER_CM, people.HEAD_SIZE, people.CROWN
+        quad = project(self.view, crown.corners(-x * cm, -y * cm, (width - x) * cm, (height - y) * cm))
+        self.paste(sprite, quad, ARM, min(float(np.linalg.norm(quad[1] - quad[0])) / 25, 40), 1, (0, 0))
+
+    def thing(self, thing: Thing, pose: Pose, mark: int) -> Quad:
+        width, height = thing.size
+        quad = project(self.view, pose.corners(-width / 2, -height / 2, width / 2, height / 2))
+        px_per_cm = float(np.linalg.norm(quad[1] - quad[0])) / width
+        self.paste(thing.sprite, quad, mark, thing.thickness * 0.3 * px_per_cm, 1, (0, 0))
+        return quad
+
     def paste(self, sprite: Image, quad: Quad, mark: int, drop: float, shade: float, blur: tuple[float, float]) -> None:
         pad = 2 * drop + 2 + max(map(abs, blur)) / 2
         limit = self.picture.shape[1::-1]
@@ -65,9 +78,9 @@ class Stage:
         size = (int(right - left), int(bottom - top))
         if min(size) < 2:
             return
-        layer = streak(cv2.warpPerspective(sprite, _warp(sprite, quad - (left, top)), size), *blur)
+        layer = streak(cv2.warpPerspective(sprite, sprite_warp(sprite, quad - (left, top)), size), *blur)
         alpha = cv2.extractChannel(layer, 3)
-        dx, dy, depth = self._shadow
+        dx, dy, depth = self.shadow
         shadow = cv2.warpAffine(alpha, np.array([[1, 0, dx * drop], [0, 1, dy * drop]], np.float32), size)
         shadow = cv2.blur(shadow, (int(drop) * 2 + 1,) * 2)
         cover = alpha.astype(np.float32) / 255
@@ -78,7 +91,7 @@ class Stage:
         self.owner[top:bottom, left:right][alpha > 127] = mark
 
 
-def _warp(sprite: Image, quad: Quad) -> Array:
+def sprite_warp(sprite: Image, quad: Quad) -> Array:
     height, width = sprite.shape[:2]
     source = np.array([(0, 0), (width, 0), (width, height), (0, height)], np.float32) - 0.5
     return cv2.getPerspectiveTransform(source, quad.astype(np.float32))

@@ -7,12 +7,14 @@ from datasets.chance import Chance
 from referee._arrays import Array, Image
 
 SIZE = 640
+UNUSUAL = ("gingham", "felt", "worn", "parquet", "rug")
 
 
 def draw(chance: Chance, size: int = SIZE, kind: str | None = None) -> Image:
-    """`kind` may ask for "white" or "cloth"."""
+    """`kind` may ask for "white", "cloth" or one of `UNUSUAL`."""
     usual = chance.choice([_wood, _wood, _wood, _wood, _plain, _plain, _cloth, _cloth, _print, _stone])
-    surface = {"white": _white, "cloth": _cloth}.get(kind or "", usual)(chance, size)
+    unusual = dict(zip(UNUSUAL, (_gingham, _felt, _worn, _parquet, _rug), strict=True))
+    surface = {"white": _white, "cloth": _cloth, **unusual}.get(kind or "", usual)(chance, size)
     grain = chance.normal(size, size) * chance.uniform(0, 5)
     return np.clip(surface + grain[..., None], 0, 255).astype(np.uint8)  # type: ignore[no-any-return]
 
@@ -66,6 +68,52 @@ def _print(chance: Chance, size: int) -> Array:
             shapes = chance.clouds(size, size, chance.randint(5, 20)) + chance.clouds(size, size, 60, 25) * 0.3
             ground[shapes > chance.uniform(0.3, 1.2)] = chance.colour()
     return np.asarray(cv2.blur(ground, (2, 2)) * (1 + chance.clouds(size, size, 7)[..., None] * 0.06))
+
+
+def _gingham(chance: Chance, size: int) -> Array:
+    pitch, ink = int(chance.scale(14, 90)), chance.choice([(40, 35, 190), (150, 80, 30), chance.colour(0, 180)])
+    bands = (np.arange(size) % pitch < pitch / 2).astype(np.float32)
+    dye = (bands[:, None] + bands)[..., None] / 2
+    return np.asarray((235 * (1 - dye) + dye * ink) * (1 + chance.clouds(size, size, 7)[..., None] * 0.04))
+
+
+def _felt(chance: Chance, size: int) -> Array:
+    """With the arcs and lettering of a casino's table."""
+    ground = chance.choice([(50, 90, 30), (70, 130, 30), (130, 70, 25), (40, 30, 120), chance.colour(0, 140)])
+    felt, ink = np.full((size, size, 3), ground, np.uint8), chance.choice([(235, 235, 235), (60, 190, 220)])
+    for _ in range(chance.randint(0, 5)):
+        at = (chance.randrange(size), chance.randrange(size))
+        cv2.circle(felt, at, int(chance.scale(25, 400)), ink, chance.randint(1, 3), cv2.LINE_AA)
+        word = "".join(chance.choices("ABCDEIJKLNOPRSTUY 2310", k=chance.randint(4, 14)))
+        cv2.putText(felt, word, at[::-1], cv2.FONT_HERSHEY_TRIPLEX, chance.scale(0.5, 2), ink, 2, cv2.LINE_AA)
+    return np.asarray(felt * (1 + chance.clouds(size, size, 5)[..., None] * 0.08))
+
+
+def _worn(chance: Chance, size: int) -> Array:
+    """Metal, leather or varnish: stains, scratches and the lamp's reflection, which all pass for skin."""
+    colour = np.array(chance.choice([chance.colour(40, 170), (95, 100, 100), (110, 145, 195), (55, 80, 125)]))
+    shade = 1 + sum(chance.clouds(size, size, blobs) * chance.uniform(0, 0.45) / blobs**0.5 for blobs in (4, 12, 60))
+    surface = (np.asarray(shade)[..., None] * colour).astype(np.float32)
+    for _ in range(chance.randint(0, 60)):
+        x, y = chance.randrange(size), chance.randrange(size)
+        end = (x + chance.randint(-40, 40), y + chance.randint(-40, 40))
+        cv2.line(surface, (x, y), end, (colour * chance.uniform(0.6, 1.5)).tolist())
+    return np.asarray(surface + np.maximum(chance.clouds(size, size, 4), 0)[..., None] ** 2 * chance.uniform(0, 35))
+
+
+def _parquet(chance: Chance, size: int) -> Array:
+    """Or a butcher's block, whose pieces can be the size of a card."""
+    across, down = chance.randint(4, 14), chance.randint(8, 40)
+    blocks = cv2.resize(chance.normal(down, across), (size, size), interpolation=cv2.INTER_NEAREST)
+    return np.asarray(_wood(chance, size) * (1 + blocks[..., None] * chance.uniform(0.04, 0.16)))
+
+
+def _rug(chance: Chance, size: int) -> Array:
+    """An ornament mirrored both ways, like that on the back of a card."""
+    pitch, inks = chance.randint(25, 120), np.array([chance.colour() for _ in range(chance.randint(2, 4))], np.float32)
+    tile = inks[(np.abs(chance.clouds(pitch, pitch, chance.randint(4, 12))) * 3).astype(int) % len(inks)]
+    woven = cv2.copyMakeBorder(tile, 0, size - pitch, 0, size - pitch, cv2.BORDER_REFLECT)
+    return np.asarray(woven * (1 + chance.clouds(size, size, 200)[..., None] * 0.08))
 
 
 def _cloth(chance: Chance, size: int) -> Array:
