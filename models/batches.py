@@ -1,6 +1,6 @@
 """Endless training batches, cut from rendered scenes."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -12,19 +12,19 @@ from torch import Tensor
 
 from datasets.chance import Chance
 from datasets.decks.printed import BACK, JOKER
-from datasets.render import decoys, scenes
+from datasets.render import camera, decoys, scenes
 from datasets.render.scenes import Label, Scene
 from datasets.render.stage import ARM
 from referee._arrays import Array, Image, Quad
 from referee.vision import coding
 from referee.vision.coding import Kind
-from referee.vision.geometry import from_axes, half_axes, overlap, project, width
+from referee.vision.geometry import area, from_axes, half_axes, overlap, project, width
 
 Batch = dict[str, Tensor]
 _FINDER_SIZE = 192
 _LARGEST = 68  # the widest card, in pixels, that the finder is to find
 _SHUFFLED_CROPS = 2000
-_DECOYS = 0.2  # bare patterned tables, for each scene
+_DECOYS = 0.12  # bare patterned tables, for each scene
 _MIRROR = [1, 0, 3, 2]
 
 
@@ -62,6 +62,11 @@ def _shaded(crop: Image, chance: Chance) -> Image:
     shadow = (chance.clouds(across, height, chance.randint(2, 3)) > 0.2).astype(np.float32)
     light = 1 - cv2.GaussianBlur(shadow, (0, 0), chance.scale(0.7, 5)) * chance.uniform(0.2, 0.62)
     return (crop * light[..., None]).astype(np.uint8)
+
+
+def _smeared(crop: Image, chance: Chance) -> Image:
+    """Now and then a card is still sliding, or the camera shakes."""
+    return camera.streak(crop, chance.gauss(0, 5), chance.gauss(0, 5)) if chance.often(0.05) else crop
 
 
 def _pictures(pictures: list[Image]) -> Tensor:
@@ -136,7 +141,7 @@ def for_reader(folder: Path, chance: Chance, size: int = 64) -> Iterator[Batch]:
             if label:
                 seen = project(warp, label.quad[_MIRROR] if mirrored else label.quad)
                 corners = min((np.roll(seen, n, 0) - coding.CROP_CARD for n in (0, 2)), key=lambda c: np.abs(c).sum())
-            crop = _recoloured(_shaded(crop, chance), chance)
+            crop = _recoloured(_shaded(_smeared(crop, chance), chance), chance)
             waiting.append((crop, kind, label, corners.ravel() / coding.CORNER_UNIT, mirrored))
         if len(waiting) >= _SHUFFLED_CROPS:
             crops, kinds, labels, offsets, flipped = zip(
@@ -158,11 +163,12 @@ def for_reader(folder: Path, chance: Chance, size: int = 64) -> Iterator[Batch]:
 
 def _outlines(scene: Scene, chance: Chance) -> Iterator[tuple[Quad, Kind, Label | None]]:
     """Outlines as the finder might draw them: mostly on cards, some sideways, some on no card."""
-    cards = [label for label in scene.labels if label.visible > 0.4]
+    # Under a hand, a corner may be all that shows. Under other cards it would not be plain which card is meant.
+    cards = [label for label in scene.labels if label.visible > (0.25 if label.uncovered > 0.9 else 0.4)]
     for label in cards:
         # Courts and the tops of untidy piles are the hardest to read, and backs the easiest.
         on_heap = sum(overlap(label.quad, other.quad) > 0.35 for other in scene.labels) > 1
-        wanted = 0.35 if label.index == BACK else 1 if on_heap or label.index % 13 in (0, 10, 11, 12) else 0.6
+        wanted = 0.4 if label.index == BACK else 1 if on_heap or label.index % 13 in (0, 10, 11, 12) else 0.6
         if not chance.often(wanted if label.visible > 0.6 else wanted / 2):
             continue
         quad = np.roll(label.quad, 2 * chance.randrange(2), axis=0)
@@ -189,9 +195,19 @@ def _outlines(scene: Scene, chance: Chance) -> Iterator[tuple[Quad, Kind, Label 
         anywhere = np.array([chance.uniform(30, scenes.SIZE - 30) for _ in "xy"])
         quad = from_axes(anywhere if chance.often(0.7) else like.mean(axis=0), half_axes(like))
         if all(overlap(quad, label.quad) < 0.4 for label in scene.labels if label.visible > 0.25):
-            inside = cv2.fillConvexPoly(np.zeros_like(scene.owner), (quad / 3).astype(np.int32), 1) > 0
-            if inside.any():
-                yield quad, Kind.TABLE if (scene.owner[inside] > 0).mean() < 0.15 else Kind.OTHER, None
+            marks = _marks(scene, quad)
+            if len(marks):
+                yield quad, Kind.TABLE if (marks > 0).mean() < 0.15 else Kind.OTHER, None
+    for decoy in scene.decoys:
+        marks = _marks(scene, decoy.quad)
+        if len(marks) * 9 > 0.7 * area(decoy.quad) and (marks == scenes.CARD).mean() < 0.2 and chance.often(0.7):
+            quad = _jittered(np.roll(decoy.quad, chance.choice([0, 0, 1, 2, 2]), axis=0), chance, 0.6)
+            yield quad, Kind.TABLE if decoy.bare and (marks > 0).mean() < 0.15 else Kind.OTHER, None
+
+
+def _marks(scene: Scene, quad: Quad) -> Array:
+    """What owns each pixel inside an outline."""
+    return np.asarray(scene.owner[cv2.fillConvexPoly(np.zeros_like(scene.owner), (quad / 3).astype(np.int32), 1) > 0])
 
 
 def _exposed_end(label: Label, above: list[Label]) -> Quad:
@@ -206,3 +222,6 @@ def _jittered(quad: Quad, chance: Chance, amount: float) -> Quad:
     bend = np.array([[zoom, -turn], [turn, zoom]]) + chance.normal(2, 2) * 0.05 * amount
     slip = (chance.normal(1, 2) * 0.055 + chance.normal(4, 2) * 0.012) * amount * np.linalg.norm(quad[1] - quad[0])
     return np.asarray(quad + (quad - quad.mean(axis=0)) @ bend.T + slip, np.float32)
+
+
+CUTTERS: dict[str, Callable[[Path, Chance], Iterator[Batch]]] = {"finder": for_finder, "reader": for_reader}

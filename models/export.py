@@ -11,7 +11,7 @@ from referee.vision.coding import CROP_SIZE, FINDER_SIZE
 
 def export(name: str, checkpoint: Path, folder: Path) -> Path:
     network = build(name)
-    network.load_state_dict(torch.load(checkpoint)["average"])
+    network.load_state_dict(torch.load(checkpoint, map_location="cpu")["average"])
     width, height = FINDER_SIZE if name == "finder" else CROP_SIZE
     path = folder / f"{name}.onnx"
     example = (torch.zeros(1, 3, height, width),)

@@ -27,6 +27,10 @@ class Finder(nn.Module):
         self.shapes = nn.Sequential(Conv(_WIDTH, 128, 1), nn.Conv2d(128, ARMS.stop - OUTLINE.start, 1))
         self._detection_loss = v8DetectionLoss(self.yolo, tal_topk=4)
 
+    def move_to(self, device: torch.device) -> None:
+        self.to(device, memory_format=torch.channels_last)
+        self._detection_loss = v8DetectionLoss(self.yolo, tal_topk=4)  # it remembers its device
+
     def forward(self, pictures: Tensor) -> Tensor:
         """The maps that `referee.vision.coding` describes. Upright boxes serve training only."""
         features = self._features(pictures)
@@ -41,7 +45,7 @@ class Finder(nn.Module):
 
     def losses(self, batch: dict[str, Tensor]) -> dict[str, Tensor]:
         features = self._features(batch["pictures"])
-        with torch.autocast("cpu", enabled=False):  # outlines need more digits than bfloat16 has
+        with torch.autocast(features.device.type, enabled=False):  # outlines need more digits than bfloat16 has
             return self._losses(self.yolo.model[-1]([features.float()]), batch)
 
     def _losses(self, found: dict[str, Tensor], batch: dict[str, Tensor]) -> dict[str, Tensor]:
@@ -57,6 +61,6 @@ class Finder(nn.Module):
         arms = functional.pixel_shuffle(shapes[:, split:], 4)[:, 0]
         return {
             "detection": detection.sum(),
-            "outline": (error * _OUTLINE_WEIGHTS).sum() / max(len(cell), 1),
-            "arms": 4 * functional.binary_cross_entropy_with_logits(arms, batch["arms"]),
+            "outline": (error * _OUTLINE_WEIGHTS.to(error.device)).sum() / max(len(cell), 1),
+            "arms": 8 * functional.binary_cross_entropy_with_logits(arms, batch["arms"]),
         }

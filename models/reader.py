@@ -40,10 +40,13 @@ class Reader(nn.Module):
             nn.Linear(160 + 64 * 12, 192, bias=False), nn.BatchNorm1d(192), nn.ReLU(), nn.Linear(192, READER_OUTPUTS)
         )
 
+    def move_to(self, device: torch.device) -> None:
+        self.to(device, memory_format=torch.channels_last)
+
     def forward(self, crops: Tensor) -> Tensor:
         features = self.body(crops)
         features = torch.cat([self.anywhere(features), self.in_place(features)], dim=1)
-        with torch.autocast("cpu", enabled=False):  # corners need more digits than bfloat16 has
+        with torch.autocast(features.device.type, enabled=False):  # corners need more digits than bfloat16 has
             outputs: Tensor = self.head(features.float())
         return outputs
 

@@ -2,11 +2,13 @@
 
 import time
 from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 
 import cv2
 import torch
 from torch.optim.swa_utils import get_ema_multi_avg_fn
+from torch.utils.data import DataLoader, IterableDataset, get_worker_info
 
 from datasets.chance import Chance
 from models import batches
@@ -14,10 +16,12 @@ from models.finder import Finder
 from models.optimiser import Optimiser
 from models.reader import Reader
 from models.restore import restore
+from models.validation import Validation
 
 _SAVE_EVERY = 200
 _WARM_UP = 100
-_GOING_ON = 0.3  # of the learning rate: at full pace a short run forgets more than it learns
+# Of the learning rate: at full pace a short run forgets more than it learns.
+_GOING_ON = {"finder": 0.4, "reader": 0.2}
 _HAS_BFLOAT16 = torch.cpu._is_avx512_bf16_supported()  # twice as fast there, far slower elsewhere
 
 
@@ -25,38 +29,64 @@ def build(name: str) -> Finder | Reader:
     return Finder() if name == "finder" else Reader()
 
 
-def train(name: str, scenes: Path, checkpoint: Path, steps: int, start_from: Path | None = None) -> None:
-    """Trains on one core. The checkpoint holds a running average of the weights, which is what ships.
+class _Batches(IterableDataset):
+    def __init__(self, name: str, scenes: Path, done: int) -> None:
+        self._name, self._scenes, self._done = name, scenes, done
 
-    `start_from` is an ONNX file to go on from, when there is no checkpoint yet.
+    def __iter__(self) -> Iterator[batches.Batch]:
+        cv2.setNumThreads(1)
+        worker = get_worker_info()
+        return batches.CUTTERS[self._name](self._scenes, Chance(f"{self._done} {worker.id if worker else 0}"))
+
+
+def train(
+    name: str,
+    scenes: Path,
+    checkpoint: Path,
+    steps: int,
+    start_from: Path | None = None,
+    *,
+    held_out: Path | None = None,
+    workers: int = 0,
+) -> None:
+    """Trains on a GPU, or else on one core. The checkpoint holds a running average of the weights, which ships.
+
+    `start_from` is an ONNX file to go on from, when there is no checkpoint yet. `held_out` is a folder of scenes
+    to report figures on. `workers` are further processes that cut the batches.
     """
     torch.set_num_threads(1)
     cv2.setNumThreads(1)
     torch.set_flush_denormal(True)
     torch.manual_seed(0)
     network, average = build(name), build(name)
-    cut = batches.for_finder if name == "finder" else batches.for_reader
+    device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
     if start_from and not checkpoint.exists():
-        restore(network, start_from, next(cut(scenes, Chance("restore")))["pictures"])
-    network.to(memory_format=torch.channels_last).train()
+        restore(network, start_from, next(batches.CUTTERS[name](scenes, Chance("restore")))["pictures"])
+    validation = Validation(name, held_out) if held_out else None
+    if validation and not checkpoint.exists():
+        print(f"{name} held out, at the start: {_listed(validation.figures(network))}", flush=True)
+    network.move_to(device)
+    average.move_to(device)
+    network.train()
     optimiser, done = Optimiser(network), 0
     if checkpoint.exists():
-        saved = torch.load(checkpoint)
+        saved = torch.load(checkpoint, map_location=device)
         network.load_state_dict(saved["network"])
         average.load_state_dict(saved["average"])
         optimiser.adam.load_state_dict(saved["adam"])
         optimiser.momenta, done = saved["momenta"], saved["step"]
     ours, averaged = ([t for t in n.state_dict().values() if t.is_floating_point()] for n in (network, average))
-    source = cut(scenes, Chance(done))
+    source = iter(DataLoader(_Batches(name, scenes, done), batch_size=None, num_workers=workers))
     totals: dict[str, float] = defaultdict(float)
     began = time.monotonic()
     for step in range(done + 1, steps + 1):
-        batch = next(source)
+        batch = {key: tensor.to(device) for key, tensor in next(source).items()}
         with torch.autocast("cpu", torch.bfloat16, enabled=_HAS_BFLOAT16):
             losses = network.losses(batch)
         torch.autograd.backward(list(losses.values()))
         torch.nn.utils.clip_grad_norm_(network.parameters(), 10)
-        optimiser.step(min(step / _WARM_UP, 1, 0.02 + (1 - step / steps) / 0.6) * (_GOING_ON if start_from else 1))
+        pace = min(step / _WARM_UP, 1, 0.02 + (1 - step / steps) / 0.6)
+        optimiser.step(pace * (_GOING_ON[name] if start_from else 1))
         get_ema_multi_avg_fn(min(0.995, 1 - 5 / (step + 5)))(averaged, ours, None)
         for part, loss in losses.items():
             totals[part] += loss.item() / _SAVE_EVERY
@@ -66,6 +96,11 @@ def train(name: str, scenes: Path, checkpoint: Path, steps: int, start_from: Pat
                 state | {"adam": optimiser.adam.state_dict(), "momenta": optimiser.momenta}, f"{checkpoint}.part"
             )
             Path(f"{checkpoint}.part").replace(checkpoint)
-            report = " ".join(f"{part} {total:.3f}" for part, total in totals.items())
-            print(f"{name} {step}/{steps} after {time.monotonic() - began:.0f} s: {report}", flush=True)
+            print(f"{name} {step}/{steps} after {time.monotonic() - began:.0f} s: {_listed(totals)}", flush=True)
             totals.clear()
+            if validation:
+                print(f"{name} held out: {_listed(validation.figures(average))}", flush=True)
+
+
+def _listed(figures: dict[str, float]) -> str:
+    return ", ".join(f"{name} {value:.4f}" for name, value in figures.items())
