@@ -1,7 +1,8 @@
 """`python -m datasets scenes` and `python -m datasets film`."""
 
+from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -9,6 +10,7 @@ from datasets.decks import printed
 from datasets.play.film import Shot, film
 from datasets.play.habits import Habits
 from datasets.play.players import play_match, play_round
+from datasets.render import hand_photos
 from datasets.render.scenes import TRAINING_SCENES, save_many
 from referee.bundled import DEMO_CLIP
 from referee.errors import RefereeError
@@ -16,6 +18,13 @@ from referee.rules.house import Rules
 from referee.rules_file import load_rules
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, help="Render training scenes and film simulated matches.")
+_HANDS = typer.Option(help="A folder of photos of hands on a green screen. Without it, hands are drawn.")
+
+
+def _checked(hands: Path | None, held_out: bool) -> Path | None:
+    if hands and not hand_photos.listed(hands, held_out, "flat"):
+        raise typer.BadParameter(f"there are no usable photos of hands in {hands}")
+    return hands
 
 
 @app.command()
@@ -24,11 +33,12 @@ def scenes(
     count: Annotated[int, typer.Option(min=1)] = TRAINING_SCENES,
     seed: Annotated[int, typer.Option(min=0, help="Of the first scene; the others count up from it.")] = 0,
     held_out: Annotated[bool, typer.Option(help="Use decks that training never sees.")] = False,
+    hands: Annotated[Path | None, _HANDS] = None,
 ) -> None:
     """Labelled scenes: a JPEG, a mask of cards and arms, and JSON outlines for each. Skips those already made."""
     if not printed.available():
         typer.echo(f"Using made-up decks only. For printed ones too: {printed.INSTALL}", err=True)
-    save_many(range(seed, seed + count), folder, held_out)
+    save_many(range(seed, seed + count), folder, held_out, _checked(hands, held_out))
 
 
 @app.command("film")
@@ -40,14 +50,21 @@ def film_match(
     cards: Annotated[int, typer.Option(min=1, max=51, help="How many A starts with, in Spit.")] = 26,
     four_piles: Annotated[bool, typer.Option(help="In California Speed, four in all and not four each.")] = False,
     messy: Annotated[bool, typer.Option(help="Bursts, raised arms, fanned and drifting piles, chatter...")] = False,
+    natural: Annotated[bool, typer.Option(help="Players with habits of their own, in a room drawn by chance.")] = False,
+    from_the_deal: Annotated[bool, typer.Option(help="Show Spit's first deal too.")] = False,
+    hands: Annotated[Path | None, _HANDS] = None,
     edge: Annotated[float, typer.Option(min=-1, max=1, help="How much better A is, which shortens a match.")] = 0,
     slips: Annotated[float, typer.Option(min=0, max=0.5, help="The chance of any other foul at each turn.")] = 0,
     shuffle: Annotated[float, typer.Option(min=0, help="Seconds of shuffling between rounds.")] = 4,
     width: Annotated[int, typer.Option(min=320)] = 1280,
     height: Annotated[int, typer.Option(min=320)] = 720,
     fps: Annotated[int, typer.Option(min=10, max=240)] = 30,
-    tilt: Annotated[float, typer.Option(min=0, max=60, help="Degrees off vertical.")] = 15,
-    turn: Annotated[float, typer.Option(min=-130, max=40, help="0 seats A at the bottom, -90 on the left.")] = 0,
+    tilt: Annotated[float | None, typer.Option(min=0, max=60, help="Degrees off vertical; usually 15.")] = None,
+    turn: Annotated[
+        float | None, typer.Option(min=-130, max=40, help="0 seats A at the bottom, -90 on the left.")
+    ] = None,
+    dim: Annotated[float | None, typer.Option(min=0, max=1, help="1 is a warm lamp and 1/33 s of blur.")] = None,
+    wobble: Annotated[float | None, typer.Option(min=0, max=1, help="1 is a phone standing on the table.")] = None,
     pace: Annotated[float, typer.Option(min=0.3, max=3)] = 1,
     fouls: Annotated[float, typer.Option(min=0, max=0.5, help="The chance of an illegal card at each play.")] = 0.07,
     slap_margin_ms: Annotated[int, typer.Option(min=0)] = 80,
@@ -62,10 +79,16 @@ def film_match(
     habits = Habits(
         pace, edge, fouls, slips, slips, slap_margin_s=slap_margin_ms / 1000, shuffle_s=shuffle, messy=messy
     )
+    habits = replace(habits, natural=natural, from_the_deal=from_the_deal)
     script = play_match(seed, habits, in_force, rounds=rounds or 999, cards=cards, piles=4 if four_piles else 8)
     video.parent.mkdir(parents=True, exist_ok=True)
-    shot = Shot((width // 2 * 2, height // 2 * 2), fps, tilt, turn, sound=sound)
-    film(script, shot, seed, video, max(script.duration - last, 0) if last else 0)
+    shot = Shot((width // 2 * 2, height // 2 * 2), fps, sound=sound, photos=_checked(hands, True))
+    given: dict[str, Any] = {"tilt": tilt, "turn": turn, "dim": dim, "wobble": wobble}
+    shot = replace(shot.in_any_room(seed) if natural else shot, **{k: v for k, v in given.items() if v is not None})
+    flags = ["--rules", str(rules.resolve())] if rules else []
+    flags += ["--cards", str(cards)] * (cards != 26)
+    start = max(script.duration - last, 0) if last else 0
+    film(script, shot, seed, video, start, flags if natural and not start else None)
 
 
 @app.command()

@@ -2,7 +2,7 @@
 
 from datasets.chance import Chance
 from datasets.play.habits import Habits
-from datasets.play.motions import Motions
+from datasets.play.natural import motions_for
 from datasets.play.script import SIDE, Hand, Script
 from datasets.play.unfilmed import halves
 from datasets.render.stage import Pose
@@ -13,7 +13,8 @@ from referee.rules.cards import Player
 class CaliforniaPlayers:
     def __init__(self, chance: Chance, habits: Habits, piles: int) -> None:
         self._chance, self._habits, self._piles = chance, habits, piles
-        self._motions, self._pitch = Motions(chance, habits, 10), chance.uniform(8.6, 10)
+        self._motions, self._pitch = motions_for(chance, habits, 10), chance.uniform(8.6, 10)
+        self._motions.room = 0.4
         self._note = self._motions.script.note
         packs = halves(chance)
         for player, pack in packs.items():
@@ -51,20 +52,20 @@ class CaliforniaPlayers:
         wrong = [pile for pile in range(len(table.piles)) if pile not in good]
         fouls = bool(wrong) and len(table.packs[player]) > 1 and chance.often(self._habits.fouls)
         pile, card = chance.choice(wrong if fouls else good), table.packs[player][-1]
-        earliest = self._landed + (1.1 if fouls else 0.7) / self._habits.pace
-        self._landed = motions.carry(Hand(player), [card], self._place(pile, 0.45, 10), earliest)
+        earliest = self._landed + motions.reaction(player, (1.1 if fouls else 0.7) / self._habits.pace)
+        at, hurry = self._place(pile, 0.45, 10), self._habits.natural
+        self._landed = motions.lay(Hand(player), card, at, table.piles[pile], earliest, hurry=hurry, loose=True)
         self._note(self._landed, "illegal" if fouls else "play", player=player, card=card, on=table.piles[pile][-1])
         if fouls and chance.often(self._habits.takes_back):
             motions.wait(chance.uniform(1, 1.6))
             motions.carry(Hand(player), [card], Hand(player, off=True), face_up=False)
-            self._note(motions.script.cards[card][-2].t, "retract", player=player, card=card)
+            self._note(motions.lifted[card], "retract", player=player, card=card)
             motions.wait(0.3)
             return
         self._table = table.covered(player, pile)
         if fouls and not self._table.coverable:
             motions.wait(2.5)
-        if self._habits.messy and chance.often(0.04):
-            motions.raise_arm(player)
+        motions.fidget(player)
 
     def _place(self, pile: int, slip: float, spin: float) -> Pose:
         each, side = self._piles // 2, SIDE[self._table.sides[pile]]

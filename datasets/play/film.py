@@ -1,84 +1,69 @@
 """Films a script, with sound, and writes its true events beside the video."""
 
 import json
+import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import asdict
 from pathlib import Path
 
 import av
+import cv2
 import numpy as np
 
-from datasets.chance import Chance, Colour
+from datasets.chance import Chance
 from datasets.decks.deck import Deck
 from datasets.decks.printed import BACK, JOKER
-from datasets.play.script import HANDS, Hand, Script, Spell
-from datasets.render import arms, camera, tables
+from datasets.play.cast import NaturalCast, TidyCast, lowest_first
+from datasets.play.script import Script
+from datasets.play.shot import Shot
+from datasets.play.tabletop import Tabletop
+from datasets.render import camera, tables, things
 from datasets.render.stage import Pose, Stage
 from referee._arrays import Array, Image
-from referee.rules.cards import DECK, Card, Player
-from referee.vision.geometry import project
+from referee.rules.cards import DECK
+
+__all__ = ["Shot", "film", "lowest_first", "pictures", "sound"]
 
 _SAMPLE_RATE = 48000
-_SHUTTER_S = 1 / 90
-_HEIGHT = 85  # of the camera, in centimetres
-
-
-@dataclass(frozen=True)
-class Shot:
-    size: tuple[int, int] = (1280, 720)
-    fps: int = 30
-    tilt: float = 15  # degrees off vertical
-    turn: float = 0  # at 0, A sits at the bottom of the picture; at -90, on the left
-    harshness: float = 0.5
-    sound: bool = True
-    made_up_deck: bool = False  # otherwise, printed artwork that training never sees
-    designs: tuple[str, ...] = ()  # as in `Faces`
-    table: str | None = None  # as in `tables.draw`
-    hands: tuple[float | Colour | None, ...] = (None, None)  # A's and B's, as in `arms.draw`
-    joker: Card | None = None  # the card that a joker stands in for
 
 
 def pictures(script: Script, shot: Shot, seed: int, start: float = 0) -> Iterator[Image]:
     chance = Chance(f"film {seed}")
     deck = Deck(seed, held_out=True, made_up=shot.made_up_deck, designs=shot.designs)
     faces = {card: JOKER if card == shot.joker else number for number, card in enumerate(DECK)}
-    turn = np.radians(shot.turn)
-    tall_cm = (abs(np.cos(turn)) * 50 + abs(np.sin(turn)) * 62) * np.cos(np.radians(shot.tilt)) ** 0.5
-    view = camera.view(shot.size, min(shot.size[1] / tall_cm, shot.size[0] / 60), shot.tilt, shot.turn, _HEIGHT)
     shadow = (chance.uniform(-1, 1), chance.uniform(-1, 1), 0.3)
-    bare = Stage(np.zeros((*shot.size[::-1], 3), np.uint8), view, shadow)
-    bare.cover(tables.draw(chance, 1024, shot.table), 10, Pose(0, 0))
-    lens = camera.Lens(chance, shot.size, shot.harshness)
-    sprites = {p: [arms.draw(seed * 2 + n, curl, shot.hands[n]) for curl in (0.7, 0.05)] for n, p in enumerate(Player)}
-    off_sprites = {player: [sprite[:, ::-1].copy() for sprite in pair] for player, pair in sprites.items()}
-    laid, drawn = bare, list[tuple[Card, Spell]]()
+    stage = Stage(np.zeros((*shot.size[::-1], 3), np.uint8), shot.view(), shadow)
+    stage.cover(tables.draw(chance, 1024, shot.table), 10, Pose(0, 0))
+    if script.manners:
+        _leave_things_about(stage, Chance(f"things {seed}"))
+    lens = camera.Lens(chance, shot.size, shot.harshness, shot.dim)
+    tabletop, cast = (
+        Tabletop(stage, deck),
+        (NaturalCast if script.manners else TidyCast)(script, shot, seed, deck, faces),
+    )
+    stage = Stage(stage.picture.copy(), stage.view, shadow)
     for t in np.arange(start, script.duration, 1 / shot.fps).tolist():
         cards = script.lying(t)
-        resting = [(card, spell) for card, spell in cards if not spell.holder]
-        if resting != drawn:
-            laid, drawn = Stage(bare.picture.copy(), view, shadow), resting
-            for card, spell in resting:
-                laid.card(deck, faces[card] if spell.face_up else BACK, spell.pose)
-        stage = Stage(laid.picture.copy(), view, shadow)
-        for hand in lowest_first(script, t):
-            key, before = script.hand(hand, t), script.hand(hand, t - _SHUTTER_S)
-            dx, dy = np.diff(project(view, np.array([(before.x, before.y), (key.x, key.y)])), axis=0)[0]
-            for card, spell in [(card, spell) for card, spell in cards if spell.holder == hand][-3:]:
-                stage.card(deck, faces[card] if spell.face_up else BACK, spell.pose, blur=(dx, dy))
-            angle = np.degrees(np.arctan2(key.x - hand.shoulder[0], hand.shoulder[1] - key.y))
-            sprite = (off_sprites if hand.off else sprites)[hand.player][key.flat]
-            stage.arm(sprite, Pose(key.x, key.y, angle), _HEIGHT / (_HEIGHT - key.lift), key.lift, (dx, dy))
-        yield lens.develop(stage.picture)
+        still = [(faces[c] if s.face_up else BACK, s.pose) for c, s in cards if not (s.holder or s.astray)]
+        stage.picture[:] = tabletop.showing(still)
+        cast.draw(stage, t, [(card, spell) for card, spell in cards if spell.holder or spell.astray])
+        yield lens.develop(_shaken(stage.picture, script, shot, t))
 
 
-def lowest_first(script: Script, t: float) -> list[Hand]:
-    """Of two hands that race for a pile, the one that strikes later is on top all the way down."""
+def _leave_things_about(stage: Stage, chance: Chance) -> None:
+    for x, y in chance.sample([(36, 14), (-36, -14), (37, -6), (-37, 6)], chance.randint(0, 3)):
+        stage.thing(things.draw(chance, everyday=True), Pose(x, chance.gauss(y, 2), chance.gauss(0, 20)), 0)
 
-    def height(hand: Hand) -> tuple[float, float]:
-        struck = max((key.t for key in script.hands[hand] if key.strike and key.t <= t + 0.15), default=0)
-        return 0 if struck > t else script.hand(hand, t).lift, struck
 
-    return sorted(HANDS, key=height)
+def _shaken(picture: Image, script: Script, shot: Shot, t: float) -> Image:
+    """A phone that stands on the table rings after each knock."""
+    recent = [(t - at, loudness) for at, loudness in script.knocks if 0 <= t - at < 0.8] if shot.wobble else []
+    swing = sum(loudness**0.7 * math.exp(-age / 0.18) * math.sin(age * 55) for age, loudness in recent)
+    pixels = swing * shot.wobble * min(shot.size) / 60
+    if abs(pixels) < 0.3:
+        return picture
+    shift = np.array([(1, 0, pixels * 0.3), (0, 1, pixels)])
+    return cv2.warpAffine(picture, shift, shot.size, borderMode=cv2.BORDER_REPLICATE)
 
 
 def sound(script: Script, seed: int) -> Array:
@@ -88,7 +73,7 @@ def sound(script: Script, seed: int) -> Array:
     for t, loudness in script.knocks:
         burst = np.convolve(chance.normal(len(fade)), np.ones(6) / 6, "same") * fade * loudness
         track[int(t * _SAMPLE_RATE) :][: len(burst)] += burst
-    for _ in range(int(script.duration) * script.chatter):
+    for _ in range(int(int(script.duration) * script.chatter)):
         word = _syllable(chance)
         track[chance.randrange(len(track) - len(word)) :][: len(word)] += word
     return np.clip(track[: int(script.duration * _SAMPLE_RATE)], -1, 1)
@@ -102,10 +87,14 @@ def _syllable(chance: Chance) -> Array:
     return np.asarray(voice * np.sin(np.pi * t / t[-1]).clip(0) ** 0.6 * chance.scale(0.02, 0.35))
 
 
-def film(script: Script, shot: Shot, seed: int, path: Path, start: float = 0) -> None:
-    """Writes `path` and, beside it, a `.jsonl` of true events. A `start` above 0 joins the game late."""
+def film(script: Script, shot: Shot, seed: int, path: Path, start: float = 0, flags: list[str] | None = None) -> None:
+    """Writes `path` and, beside it, a `.jsonl` of true events. A `start` above 0 joins the game late.
+
+    With `flags`, which are those that `watch` needs for this game, a `setup` line comes first.
+    """
+    options = {"crf": "25", "preset": "ultrafast" if script.manners else "veryfast"}
     with av.open(str(path), "w", options={"movflags": "faststart"}) as container:
-        video = container.add_stream("h264", shot.fps, options={"crf": "25", "preset": "veryfast"})
+        video = container.add_stream("h264", shot.fps, options=options)
         video.width, video.height = shot.size
         audio = container.add_stream("aac", _SAMPLE_RATE, layout="mono", bit_rate=64000) if shot.sound else None
         track, step = sound(script, seed)[int(start * _SAMPLE_RATE) :], _SAMPLE_RATE // shot.fps
@@ -123,4 +112,7 @@ def film(script: Script, shot: Shot, seed: int, path: Path, start: float = 0) ->
         for event in script.events
         if event["t"] >= start
     ]
+    if flags is not None:
+        manners = {str(player): asdict(manner) for player, manner in script.manners.items()}
+        shifted.insert(0, {"t": 0, "type": "setup", "flags": flags, "manners": manners})
     path.with_suffix(".jsonl").write_text("".join(json.dumps(event) + "\n" for event in shifted))

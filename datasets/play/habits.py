@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from datasets.play.manner import Manner
+
 
 @dataclass(frozen=True)
 class Habits:
@@ -19,3 +21,6 @@ class Habits:
     # Bursts of three cards a second, reserves in the off hand, a second hand at rest, raised arms, fanned
     # stockpiles, piles that drift and get squared up, hands that bounce off a slap, and chatter.
     messy: bool = False
+    natural: bool = False  # as people play, each in a `Manner` of their own; `messy` is then ignored
+    manners: tuple[Manner, Manner] | None = None  # A's and B's in natural play, which are otherwise by chance
+    from_the_deal: bool = False  # Spit's first deal is shown too

@@ -9,7 +9,7 @@ from datasets.play.script import GRIP_CM, HANDS, SIDE, Hand, Key, Script, Spell
 from datasets.render.stage import Pose
 from referee.rules.cards import Card, Player
 
-_LAYER_S = 1e-4  # cards laid together keep their order by being this far apart in time
+LAYER_S = 1e-4  # cards laid together keep their order by being this far apart in time
 
 
 class Motions:
@@ -17,10 +17,23 @@ class Motions:
         """`reach` is how far each player's nearest cards lie from the middle of the table."""
         self.chance, self.habits, self.reach = chance, habits, reach
         self.script = Script({hand: [Key(0, *self.rest(hand))] for hand in HANDS}, chatter=habits.messy)
+        self.lifted: dict[Card, float] = {}  # when each card was last picked up
+        self.room = 1.0  # for piles to spread in, where 1 is plenty
+        self.fan_in_hand = 0.2  # centimetres each way, for the cards in an off hand
 
     def rest(self, hand: Hand) -> tuple[float, float]:
         x, y = (-27, self.reach + (7 if self.habits.messy else 45)) if hand.off else (5, self.reach + 15)
         return SIDE[hand.player] * x, SIDE[hand.player] * y
+
+    def holds_reserve(self, player: Player) -> bool:
+        return not self.habits.reserves_in_view or (self.habits.messy and player == Player.A)
+
+    def bounces(self, player: Player) -> bool:
+        return self.habits.messy and self.chance.often(0.3)
+
+    def reaction(self, player: Player, seconds: float) -> float:
+        """How long this player takes to answer a card, where a steady one takes `seconds`."""
+        return seconds
 
     def near(self, x: float, y: float, slip: float, spin: float) -> Pose:
         return Pose(self.chance.gauss(x, slip), self.chance.gauss(y, slip), self.chance.gauss(0, spin))
@@ -54,10 +67,10 @@ class Motions:
         """From `t` the cards are there, the first lowest."""
         for layer, card in enumerate(cards):
             if isinstance(to, Hand):
-                spell = Spell(t + layer * _LAYER_S, self.near(0, 0, 0, 5), face_up, to)
+                spell = Spell(t + layer * LAYER_S, self.near(0, 0, 0, 5), face_up, to)
             else:
                 near = self.near(to.x, to.y, slip * bool(layer), 15 * slip * bool(layer))
-                spell = Spell(t + layer * _LAYER_S, replace(near, angle=near.angle + to.angle), face_up)
+                spell = Spell(t + layer * LAYER_S, replace(near, angle=near.angle + to.angle), face_up)
             spells = self.script.cards.setdefault(card, [])
             assert not spells or spells[-1].t <= spell.t, f"{card} is in two places"
             spells.append(spell)
@@ -89,16 +102,34 @@ class Motions:
         source, target = self.where(cards[-1]), self._in(to) if isinstance(to, Hand) else to
         self.stay(hand, max(earliest - reach - travel - 0.05, last.t + 0.01 - reach))
         self.go(hand, source.x, source.y + grip, reach)
-        held = self.go(hand, source.x, source.y + grip, 0.05)
+        held = self.lifted[cards[-1]] = self.go(hand, source.x, source.y + grip, 0.05)
         landed = self.go(hand, target.x, target.y + grip, travel, 1)
         self.go(hand, target.x, target.y + grip, 0.05, 1)
         leave = self.chance.uniform(0.2, 0.29) / self.habits.pace
         self.go(hand, target.x * 0.7, SIDE[hand.player] * (self.reach + 13), leave, 5)
         for layer, card in enumerate(cards):
-            self.script.cards[card].append(Spell(held + layer * _LAYER_S, target, last.face_up, hand))
+            self.script.cards[card].append(Spell(held + layer * LAYER_S, target, last.face_up, hand))
         self.put(cards, landed, to, face_up)
         self.script.knocks.append((landed, 0.04))
         return landed
+
+    def lay(
+        self,
+        hand: Hand,
+        card: Card,
+        at: Pose,
+        under: Sequence[Card],
+        earliest: float,
+        *,
+        hurry: bool = False,
+        loose: bool = False,
+    ) -> float:
+        """Plays a card on the pile of `under`, whose place is `at`. If `loose`, a natural player may toss it."""
+        return self.carry(hand, [card], at, earliest, hurry=hurry)
+
+    def fidget(self, player: Player) -> None:
+        if self.habits.messy and self.chance.often(0.04):
+            self.raise_arm(player)
 
     def square_up(self, player: Player, cards: Sequence[Card], at: Pose) -> None:
         self.wait(0)

@@ -1,5 +1,7 @@
 """Two simulated players. They follow the rules, apart from the mistakes they are asked to make."""
 
+from dataclasses import replace
+
 from datasets.chance import Chance
 from datasets.play.california import CaliforniaPlayers
 from datasets.play.habits import Habits
@@ -18,7 +20,7 @@ def play_match(
 
     In Spit, A starts with that many `cards`. In California Speed there are that many `piles`.
     """
-    chance = Chance(f"round {seed}")
+    chance, habits = Chance(f"round {seed}"), replace(habits, messy=habits.messy and not habits.natural)
     match rules.game:
         case Game.SPIT:
             return play_spit(chance, habits, rules, cards, rounds)

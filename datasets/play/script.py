@@ -1,9 +1,11 @@
 """A game as the camera will see it: where every hand and card is at any time."""
 
+import math
 from bisect import bisect_right
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
+from datasets.play.manner import Manner
 from datasets.render.stage import Pose
 from referee.rules.cards import Card, Player
 
@@ -33,6 +35,7 @@ class Key:
     lift: float = 0
     strike: bool = False
     flat: bool = False
+    arc: float = 0  # how much higher it passes on the way
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,31 @@ class Spell:
     pose: Pose
     face_up: bool
     holder: Hand | None = None
+    astray: Pose | None = None  # how far from there it starts
+    lasts: float = 0  # the seconds it takes to get there
+    landed: float | None = None  # what orders it in its pile, if not `t`
+    grip: tuple[float, float] = (0, 0)  # from the holder's fingertips
+    flips: bool = False  # it is turned over on the way
+    roll: float = 0  # the radians still to turn
+
+    @property
+    def until(self) -> float:
+        return self.t + self.lasts
+
+    @property
+    def level(self) -> float:
+        return self.t if self.landed is None else self.landed
+
+
+def between(keys: list[Key], t: float) -> Key:
+    later = bisect_right(keys, t, key=lambda key: key.t)
+    if later in (0, len(keys)):
+        return keys[max(later - 1, 0)]
+    start, end = keys[later - 1], keys[later]
+    part = (t - start.t) / (end.t - start.t)
+    part = part**1.5 if end.strike else part * part * (3 - 2 * part)
+    x, y, lift = (a + (b - a) * part for a, b in ((start.x, end.x), (start.y, end.y), (start.lift, end.lift)))
+    return Key(t, x, y, lift + end.arc * 4 * part * (1 - part), flat=end.flat or end.strike)
 
 
 @dataclass
@@ -51,30 +79,39 @@ class Script:
     cards: dict[Card, list[Spell]] = field(default_factory=dict)
     events: list[dict[str, Any]] = field(default_factory=list)
     knocks: list[tuple[float, float]] = field(default_factory=list)  # time and loudness
-    chatter: bool = False
+    chatter: float = 0  # syllables a second
     duration: float = 0
+    manners: dict[Player, Manner] = field(default_factory=dict)  # in natural play alone
+    heads: dict[Player, list[Key]] = field(default_factory=dict)
 
-    def hand(self, hand: Hand, t: float) -> Key:
-        keys = self.hands[hand]
-        later = bisect_right(keys, t, key=lambda key: key.t)
-        if later in (0, len(keys)):
-            return keys[max(later - 1, 0)]
-        start, end = keys[later - 1], keys[later]
-        part = (t - start.t) / (end.t - start.t)
-        part = part**1.5 if end.strike else part * part * (3 - 2 * part)
-        x, y, lift = (a + (b - a) * part for a, b in ((start.x, end.x), (start.y, end.y), (start.lift, end.lift)))
-        return Key(t, x, y, lift, flat=end.flat or end.strike)
+    def hand(self, hand: Hand, t: float, *, steady: bool = False) -> Key:
+        """In natural play a hand in the air is never quite still, unless it is asked for `steady`."""
+        key = between(self.hands[hand], t)
+        if steady or not self.manners:
+            return key
+        sway, phase = min(max(key.lift - 2, 0) / 6, 1) * 0.5, HANDS.index(hand) * 1.9
+        x, y = (math.sin(t * rate + phase) + math.sin(t * rate * 2.7 + phase) / 3 for rate in (1.9, 1.4))
+        return replace(key, x=key.x + x * sway, y=key.y + y * sway)
+
+    def spell(self, card: Card, t: float) -> Spell:
+        """With the card's pose at that moment. Only one that is still on its way has `astray`."""
+        spells = self.cards[card]
+        spell = spells[bisect_right(spells, t, key=lambda s: s.t) - 1]
+        if spell.holder:
+            key, (dx, dy) = self.hand(spell.holder, t), spell.grip
+            pose = Pose(key.x + dx, key.y - SIDE[spell.holder.player] * GRIP_CM + dy, spell.pose.angle)
+            spell = replace(spell, pose=pose)
+        if not spell.astray:
+            return spell
+        if t >= spell.until:
+            return replace(spell, astray=None)
+        left, at, off = (spell.until - t) / spell.lasts, spell.pose, spell.astray
+        pose = Pose(at.x + off.x * left**2, at.y + off.y * left**2, at.angle + off.angle * left**2)
+        return replace(spell, pose=pose, roll=math.pi * min(max(1.6 * left - 0.4, 0), 1) * spell.flips)
 
     def lying(self, t: float) -> list[tuple[Card, Spell]]:
-        """Every card, the lowest first. One that is held has the pose of that moment."""
-        now = [(card, spells[bisect_right(spells, t, key=lambda s: s.t) - 1]) for card, spells in self.cards.items()]
-        hands = {hand: self.hand(hand, t) for hand in self.hands}
-        for number, (card, spell) in enumerate(now):
-            if spell.holder:
-                key = hands[spell.holder]
-                pose = Pose(key.x, key.y - SIDE[spell.holder.player] * GRIP_CM, spell.pose.angle)
-                now[number] = card, replace(spell, pose=pose)
-        return sorted(now, key=lambda pair: pair[1].t)
+        """Every card as `spell` gives it, the lowest first."""
+        return sorted(((card, self.spell(card, t)) for card in self.cards), key=lambda pair: pair[1].level)
 
     def note(self, t: float, event: str, **keys: object) -> None:
         """Records a true event, in the form that `spit-referee watch --json` prints."""

@@ -2,12 +2,12 @@
 
 from datasets.chance import Chance
 from datasets.play.habits import Habits
-from datasets.play.motions import Motions
+from datasets.play.natural import motions_for
 from datasets.play.script import SIDE, Hand, Script
 from datasets.play.unfilmed import OWN_PILE
 from datasets.render.stage import Pose
 from referee.rules.cards import DECK, Card, Pile, Player
-from referee.rules.house import Rules
+from referee.rules.house import RACE_S, Rules
 from referee.rules.speed import SpeedTable
 
 _ALONG = {Pile.LEFT: -1, Pile.RIGHT: 1}
@@ -16,10 +16,12 @@ _ALONG = {Pile.LEFT: -1, Pile.RIGHT: 1}
 class SpeedPlayers:
     def __init__(self, chance: Chance, habits: Habits, rules: Rules) -> None:
         self._chance, self._habits, self._rules = chance, habits, rules
-        self._motions, self._apart = Motions(chance, habits, 12), chance.uniform(4.8, 5.6)
+        self._motions, self._apart = motions_for(chance, habits, 12), chance.uniform(4.8, 5.6)
+        self._motions.room, self._motions.fan_in_hand = 0.7, 1.8
         self._note = self._motions.script.note
         self._table = SpeedTable.dealt(chance.sample(DECK, len(DECK)))
         self._landed = dict.fromkeys(Pile, 0.0)
+        self._undrawn: dict[Player, list[Card]] = {player: [] for player in Player}  # put off during a burst
 
     def play(self) -> Script:
         motions, table = self._motions, self._table
@@ -34,6 +36,8 @@ class SpeedPlayers:
             if able := [player for player in Player if any(self._table.plays(self._rules, player))]:
                 self._take_turn(motions.whose_turn(able))
             else:
+                for player in Player:
+                    self._refill(player)
                 motions.wait(1.2)
                 if not all(self._table.side_piles.values()):
                     self._reshuffle()
@@ -54,27 +58,59 @@ class SpeedPlayers:
     def _take_turn(self, player: Player) -> None:
         chance, motions, before = self._chance, self._motions, self._table
         plays = list(before.plays(self._rules, player))
-        wrong = [(card, pile) for card in before.hands[player] for pile in Pile if (card, pile) not in plays]
+        if all(card in self._undrawn[player] for card, _ in plays):
+            self._refill(player)
+        held = [card for card in before.hands[player] if card not in self._undrawn[player]]
+        wrong = [(card, pile) for card in held for pile in Pile if (card, pile) not in plays]
         if wrong and len(before.hands[player]) > 1 and chance.often(self._habits.fouls):
-            card, pile = chance.choice(wrong)
-            self._lay(player, card, pile, "illegal", self._landed[pile] + 1.1, on=before.centre[pile][-1])
+            (card, pile), gap = chance.choice(wrong), max(motions.reaction(player, 1.1), RACE_S + 0.1)
+            self._lay(player, card, pile, "illegal", self._landed[pile] + gap, on=before.centre[pile][-1])
             if chance.often(self._habits.takes_back):
                 motions.wait(chance.uniform(1, 1.6))
                 motions.carry(Hand(player), [card], Hand(player, off=True), face_up=False)
-                self._note(motions.script.cards[card][-2].t, "retract", player=player, card=card, pile=pile)
+                self._note(motions.lifted[card], "retract", player=player, card=card, pile=pile)
                 motions.wait(0)
                 return
         else:
-            card, pile = chance.choice(plays)
-            self._lay(player, card, pile, "play", self._landed[pile] + 0.85 / self._habits.pace)
+            card, pile = chance.choice([play for play in plays if play[0] in held])
+            earliest = self._landed[pile] + motions.reaction(player, 0.85 / self._habits.pace)
+            if self._habits.natural and chance.often(self._habits.races) and (late := self._rival(player, card, pile)):
+                self._race(player, card, late, pile)
+            else:
+                self._lay(player, card, pile, "play", earliest)
         self._table = before.played(player, card, pile)
-        if drawn := before.draw_piles[player][-1:]:
-            motions.carry(Hand(player), drawn, Hand(player, off=True), face_up=False, hurry=self._habits.messy)
-        if self._habits.messy and chance.often(0.04):
-            motions.raise_arm(player)
+        self._undrawn[player] += before.draw_piles[player][-1:]
+        if not (self._habits.natural and chance.often(motions.script.manners[player].bursts)):
+            self._refill(player)
+        motions.fidget(player)
+
+    def _rival(self, player: Player, card: Card, pile: Pile) -> Card | None:
+        """A card of the opponent's that fits that pile now, and will not once `card` is on it."""
+        fitting = [other for other, on in self._table.plays(self._rules, player.opponent) if on == pile]
+        losers = [other for other in fitting if not self._rules.check_play(other, card).is_legal]
+        held = [other for other in losers if other not in self._undrawn[player.opponent]]
+        return held[0] if held and all(len(hand) > 1 for hand in self._table.hands.values()) else None
+
+    def _race(self, player: Player, card: Card, late: Card, pile: Pile) -> None:
+        motions, loser = self._motions, player.opponent
+        self._lay(player, card, pile, "play", motions.now + 0.65 / self._habits.pace)
+        self._lay(loser, late, pile, "too_late", self._landed[pile] + self._chance.uniform(0.08, 0.35))
+        motions.carry(Hand(loser), [late], Hand(loser, off=True), self._landed[pile] + 1, face_up=False)
+        self._landed[pile] = motions.lifted[late]
+        self._note(motions.lifted[late], "retract", player=loser, card=late, pile=pile)
+
+    def _refill(self, player: Player) -> None:
+        hurry = self._habits.messy or self._habits.natural
+        while self._undrawn[player]:
+            card = self._undrawn[player].pop(0)
+            self._motions.carry(Hand(player), [card], Hand(player, off=True), face_up=False, hurry=hurry)
 
     def _lay(self, player: Player, card: Card, pile: Pile, event: str, earliest: float, **more: object) -> None:
-        self._landed[pile] = self._motions.carry(Hand(player), [card], self._pile(pile), earliest)
+        under, loose = [other for other in self._table.centre[pile] if other != card], event != "spit"
+        hurry = loose and self._habits.natural
+        self._landed[pile] = self._motions.lay(
+            Hand(player), card, self._pile(pile), under, earliest, hurry=hurry, loose=loose
+        )
         self._note(self._landed[pile], event, player=player, card=card, pile=pile, **more)
 
     def _reshuffle(self) -> None:

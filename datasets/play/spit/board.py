@@ -2,8 +2,9 @@
 
 from datasets.chance import Chance
 from datasets.play.habits import Habits
-from datasets.play.motions import Motions
+from datasets.play.natural import motions_for
 from datasets.play.script import SIDE, Hand
+from datasets.play.spit.row import Row
 from datasets.render.stage import Pose
 from referee.rules.cards import Card, Pile, Player
 from referee.rules.house import Rules
@@ -17,13 +18,24 @@ class Board:
     def __init__(self, chance: Chance, habits: Habits, rules: Rules) -> None:
         self.chance, self.habits, self.rules = chance, habits, rules
         self._pitch, self._row, self._apart = chance.uniform(7.3, 8.6), chance.uniform(12, 14), chance.uniform(5.2, 7)
-        self.motions = Motions(chance, habits, self._row)
+        if habits.natural:  # untidy cards need more room
+            self._pitch, self._row = self._pitch + 0.4, self._row + 1
+        self.motions = motions_for(chance, habits, self._row)
+        self._rows: dict[Player, Row] = {}
         self.note = self.motions.script.note
         self.landed = dict.fromkeys(Pile, 0.0)
         self.drift = dict.fromkeys(Pile, 0j)
 
+    def clear(self) -> None:
+        """For a new deal."""
+        self.drift = dict.fromkeys(Pile, 0j)
+        for player, manner in self.motions.script.manners.items():
+            self._rows[player] = Row(self.chance, player, manner.fanned, self.rules.stockpiles, self._pitch, self._row)
+
     def slot(self, player: Player, slot: int, depth: int | None = None) -> Pose:
         depth = len(self.table.stockpile(player, slot)) if depth is None else depth
+        if player in self._rows:
+            return self._rows[player].place(slot, depth)
         fan = (depth - 1) * 0.6 * self.habits.messy
         x = (slot - (self.rules.stockpiles - 1) / 2) * self._pitch
         return self.motions.near(x * SIDE[player], (self._row + fan) * SIDE[player], 0.2, 3)
@@ -33,7 +45,7 @@ class Board:
         return self.motions.near(at.real, at.imag, 0.55, 13)
 
     def reserve(self, player: Player) -> Pose | Hand:
-        if self.habits.reserves_in_view and not (self.habits.messy and player == Player.A):
+        if not self.motions.holds_reserve(player):
             return self.motions.near(-23 * SIDE[player], 3 * SIDE[player], 0.12, 2)
         return Hand(player, off=True)
 
@@ -43,17 +55,20 @@ class Board:
     def do(self, action: Action) -> None:
         self.table = apply(self.rules, self.table, action)
 
-    def lay(self, play: Play, earliest: float, *, off: bool = False, hurry: bool = False) -> float:
+    def lay(self, play: Play, earliest: float, *, off: bool = False, hurry: bool = False, loose: bool = False) -> float:
         card = self.top(play.player, play.slot)
         self.drift[play.pile] += complex(self.chance.gauss(0, 0.2), self.chance.gauss(0, 0.25)) * self.habits.messy
-        landed = self.motions.carry(Hand(play.player, off), [card], self.pile(play.pile), earliest, hurry=hurry)
+        hand, at, under = Hand(play.player, off), self.pile(play.pile), self.table.centre[play.pile]
+        landed = self.motions.lay(hand, card, at, under, earliest, hurry=hurry, loose=loose)
         self.landed[play.pile] = landed
         self.do(play)
         return landed
 
-    def play(self, play: Play, event: str, earliest: float, *, hurry: bool = False, **more: object) -> float:
+    def play(
+        self, play: Play, event: str, earliest: float, *, hurry: bool = False, loose: bool = False, **more: object
+    ) -> float:
         card = self.top(play.player, play.slot)
-        landed = self.lay(play, earliest, hurry=hurry)
+        landed = self.lay(play, earliest, hurry=hurry, loose=loose)
         self.note(landed, event, player=play.player, card=card, pile=play.pile, **more)
         return landed
 
@@ -62,7 +77,7 @@ class Board:
         card = self.table.centre[play.pile][-1]
         self.motions.carry(Hand(play.player), [card], self.slot(play.player, play.slot))
         self.do(TakeBack(play.player, play.slot, play.pile))
-        self.note(self.motions.script.cards[card][-2].t, "retract", player=play.player, card=card, pile=play.pile)
+        self.note(self.motions.lifted[card], "retract", player=play.player, card=card, pile=play.pile)
         self.motions.wait(0)
 
     def move(self, move: Move) -> float:
@@ -75,16 +90,17 @@ class Board:
             self.motions.script.events[-1]["stacked_on"] = str(onto)
         return landed
 
-    def turn_up(self, action: TurnUp) -> None:
+    def turn_up(self, action: TurnUp, off: bool = False) -> None:
         self.do(action)
         depth = len(self.table.stockpile(action.player, action.slot)) - 1
         card = self.top(action.player, action.slot)
-        self.motions.carry(Hand(action.player), [card], self.slot(action.player, action.slot, depth))
+        self.motions.carry(Hand(action.player, off), [card], self.slot(action.player, action.slot, depth))
 
     def spit(self, spit: Spit, earliest: float) -> float:
         self.do(spit)
-        card = self.table.centre[spit.pile][-1]
-        landed = self.landed[spit.pile] = self.motions.carry(Hand(spit.player), [card], self.pile(spit.pile), earliest)
+        *under, card = self.table.centre[spit.pile]
+        landed = self.motions.lay(Hand(spit.player), card, self.pile(spit.pile), under, earliest)
+        self.landed[spit.pile] = landed
         self.note(landed, "spit", player=spit.player, card=card, pile=spit.pile)
         return landed
 

@@ -20,8 +20,10 @@ def play_spit(chance: Chance, habits: Habits, rules: Rules, cards: int, rounds: 
     """A starts with that many `cards`. Stops at the win, or after so many `rounds`."""
     board, packs, made = Board(chance, habits, rules), halves(chance, cards), Counter[str]()
     motions = board.motions
+    for player, pack in packs.items() if habits.from_the_deal else ():
+        motions.put(pack, -99, Hand(player, off=True), False)
     for number in range(1, rounds + 1):
-        misdealer = _deal(board, packs, filmed=number > 1)
+        misdealer = _deal(board, packs, filmed=number > 1 or habits.from_the_deal)
         motions.wait(1.2)
         spat = board.spit_together(spits_due(board.table, chance))
         if misdealer:
@@ -45,7 +47,8 @@ def play_spit(chance: Chance, habits: Habits, rules: Rules, cards: int, rounds: 
 def _deal(board: Board, packs: dict[Player, list[Card]], filmed: bool) -> Player | None:
     """Returns who dealt a stockpile too few, if anyone did."""
     motions, rules = board.motions, board.rules
-    board.table, board.drift = deal(rules, packs), dict.fromkeys(Pile, 0j)
+    board.table = deal(rules, packs)
+    board.clear()
     misdealer = (
         max(Player, key=lambda p: len(packs[p])) if filmed and board.chance.often(board.habits.misdeals) else None
     )
@@ -106,7 +109,7 @@ def _strike(board: Board, player: Player, pile: Pile, t: float, hovers: bool) ->
     else:
         keys.append(Key(t - chance.uniform(0.16, 0.26), *motions.rest(Hand(player)), 8, flat=True))
     keys.append(Key(t, at.x, y, 0, strike=True))
-    if board.habits.messy and chance.often(0.3):
+    if motions.bounces(player):
         keys += [Key(t + 0.06, at.x, y, 0, flat=True), Key(t + 0.25, at.x, y + back * 4, 8, flat=True)]
     motions.script.knocks.append((t, chance.uniform(0.5, 0.9)))
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from datasets.play.spit import slips
+from datasets.play.spit import flurry, slips
 from datasets.play.spit.board import Board
 from datasets.play.unfilmed import spits_due
 from referee.rules.cards import Pile, Player
@@ -25,7 +25,7 @@ def play_out(board: Board, made: Counter[str]) -> None:
         elif chance.often(board.habits.slips) and slips.make_one(board, made):
             last = None
         else:
-            last = _take_turn(board, last)
+            last = (flurry.take_turn if board.habits.natural else _take_turn)(board, last)
     if cleared := finisher(board.table):
         board.note(max(board.landed.values()), "round_end", player=cleared)
         motions.wait(0.1)
@@ -74,8 +74,7 @@ def _fidget(board: Board, player: Player) -> None:
     chance, motions = board.chance, board.motions
     if chance.often(board.habits.pauses):
         motions.wait(chance.uniform(2.5, 4))
-    if board.habits.messy and chance.often(0.04):
-        motions.raise_arm(player)
+    motions.fidget(player)
     pile = chance.choice(list(Pile))
     if board.habits.messy and len(board.table.centre[pile]) > 4 and chance.often(0.05):
         board.drift[pile] = 0

@@ -62,7 +62,7 @@ def _spit_out_of_turn(board: Board, player: Player) -> bool:
     if board.chance.often(board.habits.takes_back):
         card = board.table.centre[spit.pile][-1]
         motions.carry(Hand(player), [card], board.reserve(player), face_up=False)
-        board.note(motions.script.cards[card][-2].t, "retract", player=player, card=card, pile=spit.pile)
+        board.note(motions.lifted[card], "retract", player=player, card=card, pile=spit.pile)
         board.table = before
         motions.wait(0.3)
     return True
@@ -122,7 +122,7 @@ def _lay_two_at_once(board: Board, player: Player) -> bool:
     at = motions.where(upper)
     motions.put([upper], motions.go(Hand(player), at.x, at.y + SIDE[player] * 6.5, 0.3), Hand(player), True)
     landed = board.play(first, "play", 0)
-    motions.put([upper], motions.script.cards[lower][-2].t + 0.001, Hand(player), True)
+    motions.put([upper], motions.lifted[lower] + 0.001, Hand(player), True)
     motions.put([upper], landed + 0.001, motions.where(lower), True)
     board.do(second)
     board.note(landed, "play", player=player, card=upper, pile=second.pile)

@@ -1,0 +1,117 @@
+"""Draws the players, and the cards that they move, over the table."""
+
+import math
+
+import numpy as np
+
+from datasets.chance import Chance
+from datasets.decks.deck import Deck
+from datasets.decks.printed import BACK
+from datasets.play.script import GRIP_CM, HANDS, SIDE, Hand, Key, Script, Spell, between
+from datasets.play.shot import HEIGHT, Shot
+from datasets.render import arms, hand_photos, overhead, people
+from datasets.render.stage import Pose, Stage
+from referee._arrays import Array, Image
+from referee.rules.cards import Card, Player
+from referee.rules.speed import HAND
+from referee.vision.geometry import project
+
+Moving = list[tuple[Card, Spell]]
+_CURLS = (0.7, 0.05)  # on a card, and flat
+
+
+def lowest_first(script: Script, t: float) -> list[Hand]:
+    """Of two hands that race for a pile, the one that strikes later is on top all the way down."""
+
+    def height(hand: Hand) -> tuple[float, float]:
+        struck = max((key.t for key in script.hands[hand] if key.strike and key.t <= t + 0.15), default=0)
+        return 0 if struck > t else script.hand(hand, t).lift, struck
+
+    return sorted(HANDS, key=height)
+
+
+class TidyCast:
+    """Arms alone, which grow as they rise but keep their place over the table."""
+
+    def __init__(self, script: Script, shot: Shot, seed: int, deck: Deck, faces: dict[Card, int]) -> None:
+        self._script, self._shot, self._deck, self._faces = script, shot, deck, faces
+        self._arms: dict[Hand, list[Image]] = {}
+        for n, player in enumerate(Player):
+            pair = self._arms[Hand(player)] = [arms.draw(seed * 2 + n, curl, shot.hands[n]) for curl in _CURLS]
+            self._arms[Hand(player, True)] = [sprite[:, ::-1].copy() for sprite in pair]
+
+    def draw(self, stage: Stage, t: float, moving: Moving) -> None:
+        for hand in lowest_first(self._script, t):
+            key, before = self._script.hand(hand, t), self._script.hand(hand, t - self._shot.shutter_s)
+            dx, dy = np.diff(project(stage.view, np.array([(before.x, before.y), (key.x, key.y)])), axis=0)[0]
+            for card, spell in [(card, spell) for card, spell in moving if spell.holder == hand][-3:]:
+                stage.card(self._deck, self._faces[card] if spell.face_up else BACK, spell.pose, blur=(dx, dy))
+            pose = Pose(key.x, key.y, _bearing(hand, key.x, key.y))
+            stage.arm(self._arms[hand][key.flat], pose, HEIGHT / (HEIGHT - key.lift), key.lift, (dx, dy))
+
+
+class NaturalCast:
+    """Dressed people with heads. Whatever rises is seen where the camera would see it, away from its shadow."""
+
+    def __init__(self, script: Script, shot: Shot, seed: int, deck: Deck, faces: dict[Card, int]) -> None:
+        self._script, self._shot, self._deck, self._faces = script, shot, deck, faces
+        self._arms: dict[Hand, list[Image]] = {}
+        self._heads: dict[Player, Image] = {}
+        photos = hand_photos.listed(shot.photos, True, "flat") if shot.photos else []
+        for n, player in enumerate(Player):
+            person = people.Person(seed * 2 + n, shot.hands[n])
+            photo = Chance(f"hand {seed} {n}").choice(photos) if photos else None
+            pair = [person.photographed_arm(photo, curl) if photo else person.drawn_arm(curl) for curl in _CURLS]
+            self._arms[Hand(player)] = [overhead.prepared(sprite) for sprite in pair]
+            self._arms[Hand(player, True)] = [sprite[:, ::-1].copy() for sprite in self._arms[Hand(player)]]
+            self._heads[player] = overhead.prepared(person.head())
+
+    def draw(self, stage: Stage, t: float, moving: Moving) -> None:
+        script, shutter = self._script, self._shot.shutter_s
+        for card, spell in moving:
+            if not spell.holder:
+                was = script.spell(card, t - shutter).pose
+                self._card(stage, card, spell, 0, self._blur(was, spell.pose, 0))
+        for hand in lowest_first(script, t):
+            key = script.hand(hand, t)
+            blur = self._blur(script.hand(hand, t - shutter), key, key.lift)
+            held = [(card, spell) for card, spell in moving if spell.holder == hand]
+            for card, spell in held[-2:] if len(held) > HAND else held:  # only a fan shows all its cards
+                self._card(stage, card, spell, key.lift, blur)
+            # The arm swings about the card at its fingertips.
+            tips = Pose(key.x, key.y - SIDE[hand.player] * GRIP_CM)
+            x, y = Pose(tips.x, tips.y, angle := _bearing(hand, tips.x, tips.y)).corners(0, GRIP_CM, 0, 0)[0]
+            self._body(stage, self._arms[hand][key.flat], arms.KNUCKLES, Pose(x, y, angle), key.lift, blur)
+        for player, keys in script.heads.items():
+            key = between(keys, t)
+            if abs(key.y) < 59:
+                pose = Pose(key.x, key.y, 90 - 90 * SIDE[player] - key.x * SIDE[player])
+                self._body(stage, self._heads[player], people.CROWN, pose, key.lift, np.zeros(2))
+
+    def _card(self, stage: Stage, card: Card, spell: Spell, lift: float, blur: Array) -> None:
+        width, height = self._deck.size
+        width *= max(abs(math.cos(spell.roll)), 0.08)
+        quad = project(self._shot.view(lift), spell.pose.corners(-width / 2, -height / 2, width / 2, height / 2))
+        index = self._faces[card] if spell.face_up == (spell.roll < math.pi / 2) else BACK
+        sprite = overhead.prepared(self._deck.picture(index, float(np.linalg.norm(quad[2] - quad[1])) / 1.4))
+        overhead.draw(stage.picture, sprite, quad, blur, self._shadow(stage, 0.1 + lift * 0.3))
+
+    def _body(self, stage: Stage, sprite: Image, anchor: tuple[int, int], at: Pose, lift: float, blur: Array) -> None:
+        (x, y), (height, width) = anchor, sprite.shape[:2]
+        corners = at.corners(*(side / arms.PX_PER_CM for side in (-x, -y, width - x, height - y)))
+        view = self._shot.view(lift)
+        if (corners @ view[2, :2] + view[2, 2]).min() > 0.08:  # or part of it is behind the camera
+            overhead.draw(stage.picture, sprite, project(view, corners), blur, self._shadow(stage, 0.5 + lift * 0.25))
+
+    def _blur(self, before: Key | Pose, now: Key | Pose, lift: float) -> Array:
+        start, end = project(self._shot.view(lift), np.array([(before.x, before.y), (now.x, now.y)]))
+        return np.asarray(end - start)
+
+    def _shadow(self, stage: Stage, centimetres: float) -> tuple[float, float, float]:
+        dx, dy, depth = stage.shadow
+        pixels = centimetres * min(self._shot.size) / 50
+        return dx * pixels, dy * pixels, depth
+
+
+def _bearing(hand: Hand, x: float, y: float) -> float:
+    return float(np.degrees(np.arctan2(x - hand.shoulder[0], hand.shoulder[1] - y)))
