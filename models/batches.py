@@ -76,7 +76,7 @@ def _pictures(pictures: list[Image]) -> Tensor:
 def for_finder(folder: Path, chance: Chance, size: int = 16) -> Iterator[Batch]:
     source = _paths(folder, chance)
     while True:
-        pictures, masks, rows, outlines = [], [], [], []
+        pictures, masks, rows, outlines, close_ups = [], [], [], [], []
         for number in range(size):
             # Photos are searched at many sizes, so the finder must learn that a huge pip is not a card.
             close_up = chance.often(0.07)
@@ -86,6 +86,7 @@ def for_finder(folder: Path, chance: Chance, size: int = 16) -> Iterator[Batch]:
             )
             pictures.append(_recoloured(picture, chance))
             masks.append(arms)
+            close_ups.append(close_up)
             for label in scene.labels:
                 quad = project(warp, label.quad)
                 if np.linalg.det(warp) < 0:
@@ -99,6 +100,7 @@ def for_finder(folder: Path, chance: Chance, size: int = 16) -> Iterator[Batch]:
         yield {
             "pictures": _pictures(pictures),
             "arms": torch.from_numpy(np.stack(masks)) / 255,
+            "close_up": torch.tensor(close_ups),
             "batch_idx": table[:, 0].contiguous(),
             "cls": table[:, 1],
             "bboxes": table[:, 2:],
@@ -169,6 +171,9 @@ def _outlines(scene: Scene, chance: Chance) -> Iterator[tuple[Quad, Kind, Label 
         # Courts and the tops of untidy piles are the hardest to read, and backs the easiest.
         on_heap = sum(overlap(label.quad, other.quad) > 0.35 for other in scene.labels) > 1
         wanted = 0.4 if label.index == BACK else 1 if on_heap or label.index % 13 in (0, 10, 11, 12) else 0.6
+        if label.index == BACK and label.visible > 0.6 and _is_plain(scene.picture, label.quad):
+            # Few decks have them, and each must be told from the squares of a cloth and from a printed box.
+            yield from ((_jittered(label.quad, chance, amount), Kind.BACK, label) for amount in (0.4, 0.9))
         if not chance.often(wanted if label.visible > 0.6 else wanted / 2):
             continue
         quad = np.roll(label.quad, 2 * chance.randrange(2), axis=0)
@@ -203,6 +208,11 @@ def _outlines(scene: Scene, chance: Chance) -> Iterator[tuple[Quad, Kind, Label 
         if len(marks) * 9 > 0.7 * area(decoy.quad) and (marks == scenes.CARD).mean() < 0.2 and chance.often(0.7):
             quad = _jittered(np.roll(decoy.quad, chance.choice([0, 0, 1, 2, 2]), axis=0), chance, 0.6)
             yield quad, Kind.TABLE if decoy.bare and (marks > 0).mean() < 0.15 else Kind.OTHER, None
+
+
+def _is_plain(picture: Image, quad: Quad) -> bool:
+    middle = coding.straighten(picture, quad)[0][34:94, 28:68]
+    return bool(np.median(np.abs(middle - np.median(middle, axis=(0, 1)))) < 4)
 
 
 def _marks(scene: Scene, quad: Quad) -> Array:

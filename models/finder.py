@@ -59,8 +59,9 @@ class Finder(nn.Module):
         outlines = shapes[:, :split].flatten(2)[picture, :, cell]
         error = functional.smooth_l1_loss(outlines, wanted, beta=0.05, reduction="none")
         arms = functional.pixel_shuffle(shapes[:, split:], 4)[:, 0]
+        usual = ~batch["close_up"]  # from very near, an arm is only a blur, and so is a bare table
         return {
             "detection": detection.sum(),
             "outline": (error * _OUTLINE_WEIGHTS.to(error.device)).sum() / max(len(cell), 1),
-            "arms": 8 * functional.binary_cross_entropy_with_logits(arms, batch["arms"]),
+            "arms": 8 * functional.binary_cross_entropy_with_logits(arms[usual], batch["arms"][usual]),
         }

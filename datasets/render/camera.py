@@ -42,6 +42,20 @@ def bloom(picture: Image, radius: float, strength: float) -> Image:
     return cv2.addWeighted(picture, 1 - strength, cv2.max(picture, glow), strength, 0)
 
 
+def lamplight(picture: Image, chance: Chance) -> Image:
+    """A pool of light that falls off steeply, the lamp's reflection, and the soft shadows of people."""
+    y, x = np.mgrid[:64, :64].astype(np.float32) / 64
+    away = (x - chance.uniform(-0.2, 1.2)) ** 2 + (y - chance.uniform(-0.2, 1.2)) ** 2
+    shadows = np.zeros((64, 64), np.float32)
+    for _ in range(chance.randint(0, 2)):
+        start, end = ((chance.randint(-20, 84), chance.randint(-20, 84)) for _ in range(2))
+        cv2.line(shadows, start, end, chance.uniform(0.2, 0.65), chance.randint(6, 24))
+    light = (0.25 + np.exp(-away * chance.scale(0.5, 4))) * (1 - cv2.GaussianBlur(shadows, (0, 0), chance.scale(1, 5)))
+    sheen = np.exp(-away * chance.scale(6, 40)) * chance.choice([0, chance.uniform(20, 110)])
+    light, sheen = (cv2.resize(part, picture.shape[1::-1])[..., None] for part in (light, sheen))
+    return np.asarray(np.clip(picture * light + sheen, 0, 255), np.uint8)
+
+
 class Lens:
     """One room and one camera. `harshness` scales every flaw, from 0 for none. A `dim` of 1 is one warm lamp."""
 

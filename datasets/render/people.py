@@ -92,5 +92,17 @@ class Person:
         return _with_alpha(colour, mask)
 
 
+def side_lit(arm: Image, chance: Chance) -> Image:
+    """Under one lamp an arm is round: bright down one side and nearly black down the other, with every crease."""
+    form = cv2.GaussianBlur(arm[::2, ::2, 3].astype(np.float32) / 255, (0, 0), chance.uniform(3, 8))
+    down, across = np.gradient(form + chance.clouds(WIDTH // 2, LENGTH // 2, 8, 22) * chance.uniform(0, 0.07))
+    slope = across * chance.uniform(-1, 1) + down * chance.uniform(-0.6, 0.6)
+    light = cv2.resize(np.exp(slope * 16).clip(0.2, 1.5) * chance.uniform(0.6, 1.15), (WIDTH, LENGTH))
+    colour = arm[..., :3].astype(np.float32)
+    colour += (colour - cv2.blur(colour, (7, 7))) * chance.uniform(0, 1.2)
+    colour += (colour - colour.mean(axis=2, keepdims=True)) * chance.uniform(-0.3, 0.5)
+    return cv2.merge([*cv2.split(np.clip(colour * light[..., None], 0, 255).astype(np.uint8)), arm[..., 3]])
+
+
 def _with_alpha(colour: Array, mask: Image) -> Image:
     return cv2.merge([*cv2.split(np.clip(colour, 0, 255).astype(np.uint8)), cv2.blur(mask, (2, 2))])

@@ -15,7 +15,7 @@ from datasets.chance import Chance
 from datasets.decks.deck import Deck
 from datasets.decks.printed import BACK
 from datasets.render import arms, camera, hand_photos, piles, tables, things
-from datasets.render.people import Person
+from datasets.render.people import Person, side_lit
 from datasets.render.stage import ARM, Pose, Stage
 from referee._arrays import Array, Image, Quad
 from referee.vision.geometry import area, project
@@ -64,6 +64,10 @@ def _table(seed: int) -> Image:
     return tables.draw(chance, kind=chance.choice(tables.UNUSUAL) if chance.often(0.3) else None)
 
 
+def _smooth_table(chance: Chance) -> Image:
+    return tables.draw(chance, 320, chance.choice(["worn", "worn", "plain"]))
+
+
 @lru_cache(8)
 def _arm(seed: int, photos: Path | None, held_out: bool) -> Image:
     chance = Chance(seed)
@@ -81,6 +85,8 @@ def render(seed: int, held_out: bool = False, photos: Path | None = None) -> Sce
     # Fouls happen on untidy piles whose white edges barely show, so a quarter of all scenes hold little else.
     heaps = seed // 6 % 4 == 0
     strewn = seed // 6 % 4 == 1
+    # With few cards the exposure is stretched, and a smooth table in uneven light looks much like an arm.
+    sparse = seed % 5 == 4
     px_per_cm = chance.scale(9, 15) if heaps else chance.scale(12, 22) if strewn else chance.scale(8.5, 21)
     tilt = chance.choice([chance.uniform(0, 20), chance.uniform(0, 58)])
     turn = chance.choice([chance.uniform(0, 360), 90 * chance.randrange(4) + chance.gauss(0, 5)])
@@ -91,22 +97,24 @@ def render(seed: int, held_out: bool = False, photos: Path | None = None) -> Sce
         chance.uniform(-1, 1),
         chance.scale(0.02, 0.3) if heaps or strewn else chance.uniform(0.08, 0.55),
     )
+    table = _smooth_table(chance) if sparse and chance.often(0.65) else _table(seed // 3)
     stage = Stage(np.zeros((SIZE, SIZE, 3), np.uint8), view, shadow)
-    stage.cover(_table(seed // 3), px_per_cm * chance.scale(0.5, 1.3), Pose(0, 0, chance.choice([0, 90, turn])))
+    stage.cover(table, px_per_cm * chance.scale(0.5, 1.3), Pose(0, 0, chance.choice([0, 90, turn])))
     reach = SIZE / px_per_cm / 2
     deck = _deck(seed // 6, held_out)
     cards = piles.strew(chance, reach) if strewn else piles.lay_out(stage, chance, reach, deck, heaps)[:250]
+    cards = cards[: chance.choice([0, 0, 0, 1, 3, 8])] if sparse else cards
     decoys = _furnish(stage, chance, seed, reach, deck, cards)
     quads = [
         stage.card(deck, index, pose, n + 1, chance.uniform(0.985 if heaps or strewn else 0.95, 1))
         for n, (index, pose) in enumerate(cards)
     ]
-    if holding := chance.often(0.35):
+    if holding := chance.often(0.1 if sparse else 0.35):
         pose = Pose(chance.gauss(0, reach / 3), chance.gauss(0, reach / 3), chance.uniform(0, 360))
         cards.append((BACK if chance.often(0.2) else piles.any_face(chance), pose))
         quads.append(_in_flight(stage, chance, deck, *cards[-1], len(cards)))
     uncovered = np.bincount(stage.owner.ravel(), minlength=256)
-    for n in range(chance.choice([0, 0, 1] if strewn else [0, 1, 1, 2, 2, 3]) if cards else 1):
+    for n in range(chance.choice([0, 0, 1] if strewn and not sparse else [0, 1, 1, 2, 2, 3])):
         holds = holding and n == 0
         near = cards[-1][1] if holds else chance.choice(cards)[1] if cards else Pose(0, 0)
         _reach_in(stage, chance, _arm(seed // 2 + n, photos, held_out), near, holds)
@@ -121,7 +129,7 @@ def render(seed: int, held_out: bool = False, photos: Path | None = None) -> Sce
         if visible[mark] > 0.1 * area(quad):
             in_frame = cv2.intersectConvexConvex(quad.astype(np.float32), frame)[0]
             labels.append(Label(index, quad, uncovered[mark] / (0.96 * in_frame), visible[mark] / (0.96 * area(quad))))
-    picture = stage.picture
+    picture = camera.lamplight(stage.picture, chance) if chance.often(0.7 if sparse else 0.1) else stage.picture
     if chance.often(0.1):
         picture = camera.streak(picture, chance.gauss(0, 2.5), chance.gauss(0, 2.5))
     marks = stage.owner[1::3, 1::3]
@@ -186,7 +194,10 @@ def _reach_in(stage: Stage, chance: Chance, arm: Image, near: Pose, holding: boo
     x, y = Pose(near.x, near.y, angle).corners(0 if holding else chance.gauss(0, 6), away, 0, 0)[0]
     blur = (chance.gauss(0, 16), chance.gauss(0, 16)) if chance.often(0.4) else (0, 0)
     size = chance.uniform(0.8, 1.35) if chance.often(0.88) else chance.uniform(1.35, 2.2)
-    stage.arm(arm[:, :: chance.choice([-1, 1])].copy(), Pose(x, y, angle), size, chance.uniform(0, 9) * size, blur)
+    arm = arm[:, :: chance.choice([-1, 1])].copy()
+    stage.arm(
+        side_lit(arm, chance) if chance.often(0.65) else arm, Pose(x, y, angle), size, chance.uniform(0, 9) * size, blur
+    )
 
 
 def save(seed: int, folder: Path, held_out: bool = False, photos: Path | None = None) -> None:

@@ -11,10 +11,10 @@ UNUSUAL = ("gingham", "felt", "worn", "parquet", "rug")
 
 
 def draw(chance: Chance, size: int = SIZE, kind: str | None = None) -> Image:
-    """`kind` may ask for "white", "cloth" or one of `UNUSUAL`."""
+    """`kind` may ask for "white", "plain", "cloth" or one of `UNUSUAL`."""
     usual = chance.choice([_wood, _wood, _wood, _wood, _plain, _plain, _cloth, _cloth, _print, _stone])
     unusual = dict(zip(UNUSUAL, (_gingham, _felt, _worn, _parquet, _rug), strict=True))
-    surface = {"white": _white, "cloth": _cloth, **unusual}.get(kind or "", usual)(chance, size)
+    surface = {"white": _white, "cloth": _cloth, "plain": _plain, **unusual}.get(kind or "", usual)(chance, size)
     grain = chance.normal(size, size) * chance.uniform(0, 5)
     return np.clip(surface + grain[..., None], 0, 255).astype(np.uint8)  # type: ignore[no-any-return]
 
