@@ -27,6 +27,10 @@ class Finder(nn.Module):
         self.shapes = nn.Sequential(Conv(_WIDTH, 128, 1), nn.Conv2d(128, ARMS.stop - OUTLINE.start, 1))
         self._detection_loss = v8DetectionLoss(self.yolo, tal_topk=4)
 
+    def move_to(self, device: torch.device) -> None:
+        self.to(device, memory_format=torch.channels_last)
+        self._detection_loss = v8DetectionLoss(self.yolo, tal_topk=4)  # it remembers its device
+
     def forward(self, pictures: Tensor) -> Tensor:
         """The maps that `referee.vision.coding` describes. Upright boxes serve training only."""
         features = self._features(pictures)
@@ -41,7 +45,7 @@ class Finder(nn.Module):
 
     def losses(self, batch: dict[str, Tensor]) -> dict[str, Tensor]:
         features = self._features(batch["pictures"])
-        with torch.autocast("cpu", enabled=False):  # outlines need more digits than bfloat16 has
+        with torch.autocast(features.device.type, enabled=False):  # outlines need more digits than bfloat16 has
             return self._losses(self.yolo.model[-1]([features.float()]), batch)
 
     def _losses(self, found: dict[str, Tensor], batch: dict[str, Tensor]) -> dict[str, Tensor]:
@@ -55,8 +59,9 @@ class Finder(nn.Module):
         outlines = shapes[:, :split].flatten(2)[picture, :, cell]
         error = functional.smooth_l1_loss(outlines, wanted, beta=0.05, reduction="none")
         arms = functional.pixel_shuffle(shapes[:, split:], 4)[:, 0]
+        usual = ~batch["close_up"]  # from very near, an arm is only a blur, and so is a bare table
         return {
             "detection": detection.sum(),
-            "outline": (error * _OUTLINE_WEIGHTS).sum() / max(len(cell), 1),
-            "arms": 4 * functional.binary_cross_entropy_with_logits(arms, batch["arms"]),
+            "outline": (error * _OUTLINE_WEIGHTS.to(error.device)).sum() / max(len(cell), 1),
+            "arms": 8 * functional.binary_cross_entropy_with_logits(arms[usual], batch["arms"][usual]),
         }
