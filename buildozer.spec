@@ -7,7 +7,7 @@ version = 0.1.0
 
 source.dir = .
 source.include_exts = py,onnx,mp4,ttf,png,txt
-source.exclude_dirs = benchmarks,bin,build,datasets,dist,docs,generated,tests,venv,referee/cli,referee/share
+source.exclude_dirs = benchmarks,bin,build,datasets,dist,docs,generated,tests,venv,referee/cli,referee/present/share
 source.exclude_patterns = models/*.py,models/weights/*-int8.onnx,mobile/phone/*.py
 source.include_patterns = mobile/phone/__init__.py,mobile/phone/instructions.py
 

@@ -17,8 +17,8 @@ from referee import Rules, Store
 from referee.bundled import DEMO_CLIP
 from referee.capture.frames import Frame
 from referee.capture.video import VideoFile
+from referee.present.share.files import VideoWriter
 from referee.session.kinds import Refereeing
-from referee.share.files import VideoWriter
 
 _TARGET_MS = 150
 

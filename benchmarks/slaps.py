@@ -19,8 +19,9 @@ from datasets.play.habits import Habits
 from datasets.play.players import play_round
 from referee import Event, EventType, Rules
 from referee.judging.umpires import umpire_for
-from referee.pipeline import see_frames
-from referee.vision.watcher import Sight
+from referee.pipeline import observe_frames
+from referee.rules.house import Game
+from referee.tracking.observations import Observation
 
 _BANDS_MS = (5, 12, 20, 35, 60, 100, 160)
 _CLEAR_MS = 35
@@ -62,10 +63,10 @@ def staged(seed: int) -> tuple[Rendered, dict[str, Any]]:
     return Rendered(script, shot, seed, end["t"] - 2.4, chance.uniform(-0.1, 0.1)), slap
 
 
-def judged(sights: Iterable[Sight]) -> dict[str, Event]:
+def judged(observations: Iterable[Observation]) -> dict[str, Event]:
     umpires, slaps = {way: umpire_for(Rules()) for way in _WAYS}, {}
-    for sight in sights:
-        for way, heard in zip(_WAYS, (sight, replace(sight, knocks=())), strict=True):
+    for observation in observations:
+        for way, heard in zip(_WAYS, (observation, replace(observation, knocks=())), strict=True):
             for call in umpires[way].judge(heard):
                 if call.type == EventType.SLAP:
                     slaps[way] = call
@@ -74,7 +75,7 @@ def judged(sights: Iterable[Sight]) -> dict[str, Event]:
 
 def _run(seed: int) -> Race:
     source, slap = staged(seed)
-    calls = judged(moment.sight for moment in see_frames(source))
+    calls = judged(moment.observation for moment in observe_frames(source, Game.SPIT))
     return Race(seed, source.shot.fps, slap["margin_ms"], slap["player"], slap["pile"], calls)
 
 

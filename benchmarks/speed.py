@@ -25,7 +25,8 @@ from referee import Rules
 from referee.capture.video import VideoFile
 from referee.judging.umpires import umpire_for
 from referee.pipeline import referee_frames
-from referee.vision import networks, runtimes, watcher
+from referee.tracking.tracker import Tracker
+from referee.vision import runtimes
 
 _Result = TypeVar("_Result")
 _FOLDER = Path("generated")
@@ -34,7 +35,7 @@ _MOST_MB, _MOST_MB_SAVING, _READY_S = 400, 700, 2.0
 
 
 def measure(
-    video: Annotated[Path | None, typer.Argument(help="720p at 30 fps. By default one is filmed.")] = None,
+    video: Annotated[Path | None, typer.Argument(help="720p at 30 fps. By default, natural play is filmed.")] = None,
 ) -> None:
     video, large = video or _filmed("720p30", (1280, 720), 30, 0), _filmed("1080p60", (1920, 1080), 60, 40)
     turns = [[_apart(partial(side, video)) for side in (_pipeline, _yolo, _decoding)] for _ in range(_TURNS)]
@@ -108,12 +109,12 @@ def _stages(video: Path) -> dict[str, float]:
 
         setattr(owner, name, timed)
 
-    time_as("finder", networks.Finder, "find")
-    time_as("reader", networks.Reader, "_glance")
-    time_as("the rest of vision", watcher.Watcher, "see")
-    time_as("tracking and judging", umpire, "judge")
+    time_as("the networks", runtimes.Networks, "answer")
+    time_as("the rest of vision", runtimes.Networks, "run")
+    time_as("tracking", Tracker, "track")
+    time_as("judging", umpire, "judge")
     frames = sum(1 for _ in referee_frames(VideoFile(video), umpire))
-    spent["the rest of vision"] -= spent["finder"] + spent["reader"]
+    spent["the rest of vision"] -= spent["the networks"] + spent["tracking"]
     return {stage: ns / 1e6 / frames for stage, ns in spent.items()}
 
 
@@ -133,7 +134,7 @@ def _watch(video: Path, cores: int, flags: list[str]) -> tuple[float, float, flo
 
 
 def _filmed(name: str, size: tuple[int, int], fps: int, seconds: float) -> Path:
-    if not (video := _FOLDER / f"speed-{name}.mp4").with_suffix(".jsonl").exists():
+    if not (video := _FOLDER / f"speed-natural-{name}.mp4").with_suffix(".jsonl").exists():
         _apart(partial(_film, video, size, fps, seconds))
     return video
 
@@ -143,7 +144,7 @@ def _film(video: Path, size: tuple[int, int], fps: int, seconds: float) -> None:
     from datasets.play.habits import Habits
     from datasets.play.players import play_round
 
-    script = play_round(0, Habits())
+    script = play_round(0, Habits(natural=True))
     script.duration = seconds or script.duration
     script.knocks[:] = [knock for knock in script.knocks if knock[0] < script.duration]
     _FOLDER.mkdir(exist_ok=True)

@@ -9,7 +9,7 @@ from referee.judging.events import Event, EventType, Notice
 from referee.live import LiveMatch
 from referee.match.corrections import AddCall, ChangeCard, FixCount, NameWinner, Overturn, Undo
 from referee.match.state import Call, MatchState
-from referee.replay.replay import Replay
+from referee.present.replay.replay import Replay
 from referee.rules.cards import Card, Pile, Player
 from referee.rules.house import Game, Rules, ShortDeal, SlapRule
 from referee.rules.spit.deals import Deal

@@ -19,12 +19,12 @@ from referee.match.corrections import Correction
 from referee.match.log import Entry, Setup, Sitting
 from referee.match.scorer import Scorer
 from referee.match.state import Call, MatchState
+from referee.match.store.clips import Clip
+from referee.match.store.journal import Journal
+from referee.match.store.logs import making_sense_of
+from referee.match.store.recorder import BEFORE_S, KEPT_S, Recorder, is_clipped, span_of
 from referee.pipeline import Moment, Observer, open_source, see_frames
-from referee.record.clips import Clip
-from referee.record.journal import Journal
-from referee.record.logs import making_sense_of
-from referee.record.recorder import BEFORE_S, KEPT_S, Recorder, is_clipped, span_of
-from referee.replay.replay import Replay
+from referee.present.replay.replay import Replay
 from referee.rules.cards import Player
 from referee.rules.house import Rules
 from referee.saved import SavedMatch, Store
@@ -54,7 +54,7 @@ class LiveMatch:
         setup = Setup(rules or Rules(), checked_names(names or {}), cards, _now())
         self._store, self._lock, self._trouble = store or Store(), threading.RLock(), deque[str]()
         self._scorer = Scorer(setup, ())
-        self._observer = Observer(self._scorer.umpire.find)
+        self._observer = Observer(setup.rules.game)
         self._journal = Journal(self._store._database, self._trouble.append, setup)
         self._source = open_source(source, microphone=microphone)
         file = self._source.path and self._source.path.resolve()

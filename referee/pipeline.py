@@ -1,4 +1,10 @@
-"""Joins the stages: capture, vision, tracking, judging."""
+"""Joins the stages: capture, vision, tracking, judging.
+
+    Frame -> Watcher -> Detections -> Tracker -> Observation -> Umpire -> Event
+
+`Observer` and `Umpire` are the stepped core. They start no thread, open no file and run no network. The functions
+below drive them from a source, with the networks on the same thread.
+"""
 
 from collections.abc import Callable, Generator
 from contextlib import closing
@@ -15,18 +21,24 @@ from referee.capture.opencv_video import OpenCvVideo
 from referee.judging.events import Event
 from referee.judging.umpire import Umpire
 from referee.judging.view import TableView
-from referee.tracking.layout import Finding
+from referee.rules.house import Game
+from referee.tracking.layout import Finding, california_layout, speed_layout, spit_layout
 from referee.tracking.observations import Observation
 from referee.tracking.tracker import Tracker
 from referee.tracking.zones import Zones
+from referee.vision.detections import Detections
 from referee.vision.mirror import Mirror
-from referee.vision.watcher import Sight, Watcher
+from referee.vision.runtimes import Networks
+from referee.vision.steps import Steps
+from referee.vision.watcher import Watcher
+
+LAYOUTS: dict[Game, Finding] = {Game.SPIT: spit_layout, Game.SPEED: speed_layout, Game.CALIFORNIA: california_layout}
 
 
 @dataclass(frozen=True)
 class Moment:
     frame: Frame
-    sight: Sight
+    detections: Detections
     observation: Observation
     is_mirrored: bool  # and has been turned back
     watched_s: float = 0  # since the source began
@@ -35,7 +47,7 @@ class Moment:
 
     @property
     def cards_in_view(self) -> bool:
-        return bool(self.sight.look and self.sight.look.shows_cards)
+        return bool(self.detections.look and self.detections.look.shows_cards)
 
 
 def open_source(source: str | PathLike[str] | int | Source, *, microphone: bool = False) -> Source:
@@ -53,18 +65,18 @@ def open_source(source: str | PathLike[str] | int | Source, *, microphone: bool 
 class Observer:
     """Vision and tracking, one frame at a time."""
 
-    def __init__(self, find: Finding) -> None:
+    def __init__(self, game: Game) -> None:
         self.zones: Zones | None = None  # dragged into place by the players
-        self._find, self._mirror = find, Mirror()
-        self._watcher, self._tracker = Watcher(), Tracker(find)
+        self._find, self._mirror = LAYOUTS[game], Mirror()
+        self._watcher, self._tracker = Watcher(), Tracker(self._find)
 
-    def observe(self, frame: Frame, motion_since: float | None) -> Moment:
+    def observe(self, frame: Frame, motion_since: float | None) -> Steps[Moment]:
         is_mirrored = self._mirror.is_mirrored
         frame = replace(frame, picture=cv2.flip(frame.picture, 1)) if is_mirrored else frame
-        sight = self._watcher.see(frame)
+        detections = yield from self._watcher.see(frame)
         self._tracker.seating.zones = self.zones
-        moment = Moment(frame, sight, self._tracker.track(sight, motion_since), is_mirrored)
-        if sight.look and self._mirror.watch(sight.look):
+        moment = Moment(frame, detections, self._tracker.track(detections, motion_since), is_mirrored)
+        if detections.look and self._mirror.watch(detections.look):
             self._watcher, self._tracker = Watcher(), Tracker(self._find)
         return moment
 
@@ -73,13 +85,20 @@ def see_frames(
     source: Source, observer: Observer, motion_since: Callable[[], float | None] = lambda: None, offset: float = 0
 ) -> Generator[Moment, None, None]:
     """Capture, vision and tracking. `offset` is added to every time."""
+    networks = Networks()
     with closing(source.frames()) as frames:
         for frame in frames:
-            yield replace(observer.observe(frame.later(offset), motion_since()), watched_s=frame.t - source.start)
+            moment = networks.run(observer.observe(frame.later(offset), motion_since()))
+            yield replace(moment, watched_s=frame.t - source.start)
+
+
+def observe_frames(source: Source, game: Game) -> Generator[Moment, None, None]:
+    """With no umpire to say when the forearms' motion is needed, all of it is measured."""
+    return see_frames(source, Observer(game), lambda: float("-inf"))
 
 
 def referee_frames(source: Source, umpire: Umpire, observer: Observer | None = None) -> Generator[Moment, None, None]:
-    with closing(see_frames(source, observer or Observer(umpire.find), lambda: umpire.motion_since)) as moments:
+    with closing(see_frames(source, observer or Observer(umpire.rules.game), lambda: umpire.motion_since)) as moments:
         for moment in moments:
             calls = tuple(umpire.judge(moment.observation))
             yield replace(moment, table=umpire.view, calls=calls)

@@ -21,12 +21,12 @@ from referee.match.corrections import Correction
 from referee.match.fold import Fold
 from referee.match.log import Entry, Setup, Sitting
 from referee.match.state import Call, MatchState
-from referee.record import logs
-from referee.record.clips import Clip
-from referee.record.database import Database
-from referee.record.recorder import AFTER_S, BEFORE_S, span_of
-from referee.record.shelf import MB, Shelf, Shelved
-from referee.replay.replay import Replay
+from referee.match.store import logs
+from referee.match.store.clips import Clip
+from referee.match.store.database import Database
+from referee.match.store.recorder import AFTER_S, BEFORE_S, span_of
+from referee.match.store.shelf import MB, Shelf, Shelved
+from referee.present.replay.replay import Replay
 from referee.rules.cards import Player
 from referee.rules.house import Rules
 
@@ -135,7 +135,7 @@ class SavedMatch:
 
     def export(self, path: str | PathLike[str], call: int | None = None) -> None:
         """The match as `.html` or `.jsonl`, or one call as `.mp4`, `.png` or an `.html` player."""
-        from referee.share.exports import export  # it imports this module
+        from referee.present.share.exports import export  # it imports this module
 
         export(self, Path(path), call)
 

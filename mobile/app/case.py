@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from mobile.words import Names
 from referee.match.corrections import Correction
 from referee.match.state import MatchState
-from referee.replay.replay import Replay
+from referee.present.replay.replay import Replay
 from referee.rules.house import Rules
 from referee.saved import SavedMatch, Store
 from referee.session.kinds import Refereeing

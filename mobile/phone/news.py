@@ -8,7 +8,7 @@ from mobile.status import while_playing, while_setting_up
 from mobile.words import line, who
 from referee.judging.events import EventType
 from referee.match.state import Call
-from referee.record.recorder import is_clipped
+from referee.match.store.recorder import is_clipped
 from referee.rules.cards import Player
 from referee.rules.house import Game
 from referee.rules.reference import NAMES

@@ -17,10 +17,10 @@ from mobile.phone.uplink import TakenError, Uplink
 from mobile.sound.announcer import BEAT_S
 from mobile.sound.chimes import TUNES, chime
 from referee.errors import RefereeError
-from referee.record.clips import as_wav
+from referee.match.store.clips import as_wav
+from referee.present.share import pages
 from referee.session.kinds import Refereeing
 from referee.session.session import Session
-from referee.share import pages
 
 _PAGE = Path(__file__).parent / "page"
 _TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css"}

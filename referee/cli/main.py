@@ -15,11 +15,13 @@ from referee.bundled import DEMO_CLIP
 from referee.cli import correcting, matches, screens, sharing
 from referee.cli import rules as flags
 from referee.cli.doctor import doctor
+from referee.cli.observing import observe, watch_observations
 from referee.cli.output import Json, complain, messages, results
 from referee.cli.reading import read_photos
 from referee.cli.watching import file_or_camera, resumable, watch_and_save, watch_source
 from referee.errors import RefereeError
 from referee.live import LiveMatch
+from referee.observations_file import SUFFIX as OBSERVATIONS
 from referee.rules.cards import Player
 from referee.rules.house import Game, Rules
 from referee.saved import Store
@@ -49,7 +51,10 @@ def options(
 @app.command()
 def watch(
     source: Annotated[
-        str, typer.Argument(metavar="VIDEO|CAMERA", help="A video file, or a camera's number (0 is the first).")
+        str,
+        typer.Argument(
+            metavar="VIDEO|CAMERA", help="A video, a camera's number (0 is the first) or a file from `observe`."
+        ),
     ],
     out: _VideoOut = None,
     as_json: Json = False,
@@ -79,7 +84,11 @@ def watch(
     """Referee a match from a video file or a camera. Ctrl-C stops it."""
     in_force = flags.chosen(file, locals())
     where, names = file_or_camera(source), {Player.A: name_a, Player.B: name_b}
-    if resume is not None:
+    if isinstance(where, Path) and where.suffix.lower() == OBSERVATIONS:
+        if out or save or resume is not None or name_a or name_b:
+            raise RefereeError(f"{where} holds no pictures, so it can only be judged. To draw or save, give the video.")
+        watch_observations(where, in_force, cards, as_json)
+    elif resume is not None:
         match = resumable(Store(), resume, in_force, bool(cards or name_a or name_b or save is False))
         watch_and_save(where, LiveMatch.resume(match, where, microphone=microphone), match.rules.game, out, as_json)
     elif isinstance(where, int) if save is None else save:
@@ -144,6 +153,7 @@ app.add_typer(matches.app, name="matches")
 app.add_typer(correcting.app, name="correct")
 app.command()(sharing.replay)
 app.command()(sharing.export)
+app.command()(observe)
 app.command()(doctor)
 
 

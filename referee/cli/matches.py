@@ -10,11 +10,11 @@ from referee.cli.output import Json, complain, messages, print_call, print_json,
 from referee.errors import RecordingWarning
 from referee.judging.events import EventType, counted, holdings
 from referee.match.state import MatchState
-from referee.record.logs import DamagedMatchError
+from referee.match.store.logs import DamagedMatchError
+from referee.present.share.exports import json_lines
 from referee.rules.cards import Player
 from referee.rules.reference import NAMES, house_rules
 from referee.saved import SavedMatch, Store
-from referee.share.exports import json_lines
 
 app = typer.Typer(rich_markup_mode=None)
 

@@ -6,8 +6,8 @@ from pathlib import Path
 from referee.capture.photo import load_photo
 from referee.cli.output import complain, print_json, results
 from referee.errors import RefereeError
-from referee.replay.drawing import draw_cards
-from referee.share.files import PICTURE_TYPES, check_target, save_picture
+from referee.present.replay.drawing import draw_cards
+from referee.present.share.files import PICTURE_TYPES, check_target, save_picture
 from referee.vision.photos import SeenCard, name_cards
 
 

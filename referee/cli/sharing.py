@@ -10,9 +10,9 @@ from referee.cli.matches import Match
 from referee.cli.output import messages, print_call, results
 from referee.errors import RefereeError
 from referee.judging.events import EventType
-from referee.record.recorder import CLIPPED
+from referee.match.store.recorder import CLIPPED
+from referee.present.share.exports import file_name, unused
 from referee.saved import Store
-from referee.share.exports import file_name, unused
 
 _Call = Annotated[int | None, typer.Argument(metavar="[CALL]", help="Its number, from `spit-referee matches show`.")]
 

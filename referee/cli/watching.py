@@ -19,11 +19,11 @@ from referee.judging.umpires import umpire_for
 from referee.live import LiveMatch
 from referee.match.state import Call
 from referee.pipeline import Moment, open_source, referee_frames
-from referee.replay.drawing import draw_round
+from referee.present.replay.drawing import draw_round
+from referee.present.share.files import VIDEO_TYPES, VideoWriter, check_target
 from referee.rules.house import Game, Rules
 from referee.rules.reference import NAMES
 from referee.saved import SavedMatch, Store
-from referee.share.files import VIDEO_TYPES, VideoWriter, check_target
 
 _ADVISE_AFTER_S = 8.0
 
@@ -109,7 +109,7 @@ def _watch(
         stack.enter_context(staying_awake())
         writer = stack.enter_context(closing(VideoWriter(out))) if out else None
         stack.enter_context(suppress(KeyboardInterrupt))  # Ctrl-C is how a live match is ended
-        for moment in _with_progress(source, moments, stack):
+        for moment in with_progress(source, moments, stack):
             calls += moment.calls
             if writer:
                 writer.write(moment.frame.t, draw_round(moment.frame.picture, moment.frame.t, moment.table, calls))
@@ -123,7 +123,7 @@ def _watch(
         complain(_advice(source, game, cards_seen))
 
 
-def _with_progress(source: Source, moments: Generator[Moment, None, None], stack: ExitStack) -> Iterator[Moment]:
+def with_progress(source: Source, moments: Generator[Moment, None, None], stack: ExitStack) -> Iterator[Moment]:
     # Calls are routed above the bar only when both go to the terminal; a pipe must get them itself.
     hidden = source.duration is None or not messages.is_terminal
     bar = Progress(console=messages, transient=True, disable=hidden, redirect_stdout=results.is_terminal)

@@ -12,8 +12,8 @@ from referee.rules.house import Game
 from referee.tracking.layout import Layout
 from referee.tracking.plane import flatten, lines_of_cards
 from referee.vision.coding import Kind, straighten
+from referee.vision.detections import Look
 from referee.vision.geometry import CARD_LENGTH, centre_of, half_axes, project, width
-from referee.vision.watcher import Look
 
 _SMALLEST_PX = 48
 _DIMMEST = 55  # grey levels, of a card's white

@@ -49,8 +49,8 @@ class Tutor:
         self._done.add(step)
 
     def watch(self, moment: Moment, openings: list[Opening]) -> tuple[Progress, list[Hint]]:
-        assert moment.sight.look
-        cards = [reading for reading in moment.sight.look.readings if reading.is_card and reading.clear > 0.7]
+        assert moment.detections.look
+        cards = [reading for reading in moment.detections.look.readings if reading.is_card and reading.clear > 0.7]
         quads, faces = [card.quad for card in cards], [card.quad for card in cards if card.kind == Kind.FACE]
         if self._rules.game == Game.SPIT:
             self._done |= {

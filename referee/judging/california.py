@@ -17,7 +17,6 @@ from referee.judging.umpire import Play, Umpire
 from referee.rules.california import CARDS_EACH, PILES_IN_ALL, check_cover
 from referee.rules.cards import Player
 from referee.rules.house import Rules
-from referee.tracking.layout import california_layout
 from referee.tracking.observations import NEVER, STILL_THERE, Observation, Track
 
 _STALL_S = 0.5
@@ -105,8 +104,6 @@ class CaliforniaModel:
 
 
 class CaliforniaUmpire(Umpire):
-    find = staticmethod(california_layout)
-
     def __init__(self, rules: Rules) -> None:
         super().__init__(rules)
         self._packs = dict.fromkeys(Player, CARDS_EACH)  # before this deal
@@ -133,9 +130,10 @@ class CaliforniaUmpire(Umpire):
         ]
 
     def _wait(self, observation: Observation) -> list[Event]:
+        assert observation.layout
         tracks, t = self._tracks, observation.t
         calls = [] if self._has_seen else [notice(t, Notice.FOUND_TABLE, "I can see the table.")]
-        lying = [one for one in tracks.lying() if one.let_go and abs(one.at.real) < 5 and abs(one.at.imag) < 3.6]
+        lying = [one for one in tracks.lying() if one.let_go and observation.layout.is_in_centre(one.at)]
         if any(track.since < self._gathered for track in lying):  # the last deal is still being picked up
             self._gathered = max([self._gathered, *(track.since + 1e-6 for track in lying)])
         was, down = [tracks.faces[n] for n in self._down if n in tracks.faces], list[Track]()

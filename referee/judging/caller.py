@@ -134,9 +134,9 @@ class Caller:
             player=deed.player,
             card=deed.card and tracks.name(deed.card),
             on=tracks.name(deed.on) if names_on and deed.on else None,
-            kind=verdict and verdict.breach,
-            reason=verdict and verdict.reason,
-            remedy=verdict and verdict.remedy,
+            kind=verdict.breach if verdict else None,
+            reason=verdict.reason if verdict else None,
+            remedy=verdict.remedy if verdict else None,
             evidence=Evidence(sureness, deed.player if _lands(deed) else None, deed.could_move),
         )
 

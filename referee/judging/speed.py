@@ -14,7 +14,6 @@ from referee.judging.umpire import Play, Umpire
 from referee.rules.cards import RANKS, Pile, Player
 from referee.rules.house import Rules, playable
 from referee.rules.speed import CARDS_EACH, HAND
-from referee.tracking.layout import speed_layout
 from referee.tracking.observations import NEVER, Observation, Shows, Track
 
 _TOGETHER_S = 1.0  # between the two cards turned from the side piles
@@ -85,8 +84,6 @@ class SpeedModel:
 
 
 class SpeedUmpire(Umpire):
-    find = staticmethod(speed_layout)
-
     def __init__(self, rules: Rules) -> None:
         super().__init__(rules)
         self._dealt = dict.fromkeys(Player, CARDS_EACH)  # less what was played before the table was last found
@@ -103,8 +100,8 @@ class SpeedUmpire(Umpire):
         for top in [heap[-1] for heap in self._play.heaps if heap] if self._play and not self._won else ():
             if (quad := plain_quad(self._tracks, top)) is not None:
                 name = self._tracks.name(top)
-                fits = {card.rank for card in playable(self._rules)[name]}
-                red = not name.is_red if self._rules.alternating_colours else None
+                fits = {card.rank for card in playable(self.rules)[name]}
+                red = not name.is_red if self.rules.alternating_colours else None
                 found.append(Opening(Do.FIT, None, quad, None, tuple(rank for rank in RANKS if rank in fits), red))
         return found
 

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any
 
 from referee.judging.caller import Caller
 from referee.judging.cards import Came, Known
@@ -16,7 +16,6 @@ from referee.judging.tracks import Tracks
 from referee.judging.view import Lying, TableView
 from referee.rules.cards import Card, Pile
 from referee.rules.house import TAKE_BACK_S, Rules
-from referee.tracking.layout import Finding
 from referee.tracking.observations import NEVER, Observation, Shows
 
 _BLIND_S = 2.5  # the referee says so when it has not seen the table, or a pile, for this long
@@ -42,10 +41,8 @@ class Play:
 
 
 class Umpire(ABC):
-    find: ClassVar[Finding]  # how tracking knows this game's layout
-
     def __init__(self, rules: Rules) -> None:
-        self._rules, self._tracks = rules, Tracks(rules)
+        self.rules, self._tracks = rules, Tracks(rules)
         self._play: Play | None = None
         self._seen: Observation | None = None  # the latest look
         self._view: TableView | None = None

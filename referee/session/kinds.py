@@ -29,7 +29,7 @@ class Preview(Session):
 
     def __init__(self, origin: Feed | Playback, rules: Rules, *, upside_down: bool = False) -> None:
         super().__init__(Tap(origin, still=True, upside_down=upside_down), rules)
-        self._observer = Observer(umpire_for(rules).find)
+        self._observer = Observer(rules.game)
 
     @property
     def observer(self) -> Observer:
@@ -47,7 +47,7 @@ class Practice(Session):
     def __init__(self, origin: Feed | Playback, rules: Rules) -> None:
         super().__init__(Tap(origin), rules)
         self._umpire, self._tutor = umpire_for(rules), Tutor(rules)
-        self._observer = Observer(self._umpire.find)
+        self._observer = Observer(rules.game)
 
     @property
     def observer(self) -> Observer:

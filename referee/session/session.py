@@ -86,7 +86,7 @@ class Session(ABC):
 
     def _publish(self, moment: Moment) -> None:
         snapshot = replace(self.snapshot, picture=moment.frame.picture, is_mirrored=moment.is_mirrored)
-        if look := moment.sight.look:
+        if look := moment.detections.look:
             view, t = moment.table, moment.frame.t
             if t - self._advised >= _ADVISES_EVERY_S:
                 self._advised = t

@@ -9,9 +9,9 @@ from referee.coaching.hints import Corners, Hint, corners
 from referee.coaching.tutor import Progress
 from referee.judging.view import Lying, TableView
 from referee.rules.cards import Player
+from referee.vision.detections import Look
 from referee.vision.geometry import project
 from referee.vision.photos import named
-from referee.vision.watcher import Look
 
 _SHOWS_S = 0.3
 

@@ -27,7 +27,7 @@ _ELSEWHERE_S = 0.6
 _REMEMBERED = 70
 
 
-class Detection:
+class Placed:
     """One reading, placed in the steadied picture."""
 
     def __init__(self, reading: Reading, quad: Quad, under_arm: float) -> None:
@@ -48,7 +48,7 @@ class Detection:
 class Trace:
     """A track while it is being followed."""
 
-    def __init__(self, number: int, first: Detection, t: float) -> None:
+    def __init__(self, number: int, first: Placed, t: float) -> None:
         self.id, self.shows, self.last = number, first.shows, first
         self.quad, self.at, self.size, self.odds = first.quad, first.at, first.size, first.odds
         self.since = self.seen = self.back_in_view = t
@@ -58,14 +58,14 @@ class Trace:
         self._best, self._pooled, self._logits = 0.0, 0.0, np.zeros_like(first.reading.logits)
         self.add(first, t)
 
-    def agreement(self, found: Detection) -> float:
+    def agreement(self, found: Placed) -> float:
         """From 0 to 1. Half of a card tells its suit poorly, so then only the rank is compared."""
         if self.shows != Shows.FACE:
             return 1.0
         ours, theirs = (self.odds, found.odds) if found.is_whole else (_ranks(self.odds), found.reading.ranks)
         return float(ours @ theirs / (ours.max() * theirs.max()))
 
-    def add(self, found: Detection, t: float) -> None:
+    def add(self, found: Placed, t: float) -> None:
         is_new = found.reading is not self.last.reading or not self._pooled
         is_still = self.seen < t and (not is_new or shift(found.quad, self.last.quad) < _STILL)
         self.in_the_open, self.last = t, found
@@ -101,14 +101,14 @@ class CardTracks:
         """The cards that are on top, in view or not."""
         return [t for t in self.traces if t.gone == STILL_THERE and t.weight >= SETTLED and t.shows != Shows.NOTHING]
 
-    def follow(self, detections: list[Detection], t: float) -> list[Trace]:
+    def follow(self, detections: list[Placed], t: float) -> list[Trace]:
         """Returns the traces that have changed."""
         cards = [found for found in detections if found.shows != Shows.NOTHING]
         # The reader can take the rim of a pile for bare table.
         bare = [
             d for d in detections if d.shows == Shows.NOTHING and all(abs(d.at - c.at) > c.size * 0.8 for c in cards)
         ]
-        read: dict[Trace, Detection] = {}
+        read: dict[Trace, Placed] = {}
         for found in sorted(cards, key=lambda found: -found.clear) + bare:
             if trace := self._match(found, read):
                 if trace not in read:
@@ -135,7 +135,7 @@ class CardTracks:
                 ended.append(trace)
         return ended
 
-    def _match(self, found: Detection, read: dict[Trace, Detection]) -> Trace | None:
+    def _match(self, found: Placed, read: dict[Trace, Placed]) -> Trace | None:
         best, least = None, _SLIDES
         for trace in self.traces:
             if trace.gone != STILL_THERE or trace.shows != found.shows:
@@ -148,7 +148,7 @@ class CardTracks:
                 best, least = trace, apart
         return best
 
-    def _is_buried(self, found: Detection, detections: list[Detection]) -> bool:
+    def _is_buried(self, found: Placed, detections: list[Placed]) -> bool:
         """Part of an old card shows from under newer ones."""
         if found.is_whole:
             return False
@@ -162,7 +162,7 @@ class CardTracks:
             for trace in self.traces
         )
 
-    def _displaced(self, top: Trace, read: dict[Trace, Detection], t: float) -> list[Trace]:
+    def _displaced(self, top: Trace, read: dict[Trace, Placed], t: float) -> list[Trace]:
         """Ends the traces whose place `top` has taken."""
         if top.weight < SETTLED or not read[top].is_whole:
             return []

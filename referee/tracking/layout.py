@@ -26,6 +26,7 @@ class Layout:
     fresh_deal: bool = False  # nothing has been played or spat yet
     bare: tuple[int, ...] = ()  # the piles that were only assumed, since no card lay there
     rows: dict[Player, float] = field(default_factory=dict)  # the y of each row of stockpiles
+    grows: bool = False  # more piles may be dealt beside these, and all of them are the centre
     serial: int = 0  # rises whenever the table is found anew, and positions on it change their meaning
 
     def agrees_with(self, other: "Layout") -> bool:
@@ -40,11 +41,15 @@ class Layout:
 
     def is_in_centre(self, at: complex) -> bool:
         """Nearer to the line of the centre piles than to a row or a side pile."""
+        if self.grows:
+            return abs(at.real) < 6.5 and abs(at.imag) < 3.8
         if self.rows:
             return self.rows[Player.B] / 2 < at.imag < self.rows[Player.A] / 2 and abs(at.real) < 3.2
         return abs(at.imag) < 1.1 and self.piles[:2, 0].mean() < at.real < self.piles[2:, 0].mean()
 
     def has_a_place_for(self, at: complex) -> bool:
+        if self.grows:
+            return self.is_in_centre(at)
         in_row = any(abs(at.imag - y) < 0.9 and abs(at.real) < 5 for y in self.rows.values())
         return in_row or any(abs(at - complex(x, y)) < 1.1 for x, y in self.piles.tolist())
 
@@ -194,7 +199,7 @@ def california_layout(faces: list[Quad], backs: list[Quad], seats: Array | None 
         return None
     origin = (centres.min(axis=0) + centres.max(axis=0)) / 2
     piles = np.concatenate([line[np.argsort(line[:, 0])] for line in in_lines(centres - origin)])
-    return Layout(centred_on(origin) @ turned, piles, len(faces))
+    return Layout(centred_on(origin) @ turned, piles, len(faces), grows=True)
 
 
 def _centres(quads: list[Quad], homography: Array) -> Array:

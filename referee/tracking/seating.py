@@ -6,7 +6,7 @@ import numpy as np
 
 from referee._arrays import Array
 from referee.tracking.cards import Trace
-from referee.tracking.layout import Finding, Layout, california_layout
+from referee.tracking.layout import Finding, Layout
 from referee.tracking.observations import Shows
 from referee.tracking.zones import Zones
 from referee.vision.geometry import project
@@ -40,7 +40,7 @@ class Seating:
             better = self._better(faces, backs, to_steady)
             since = self._rival[1] if better and self._rival and better.agrees_with(self._rival[0]) else t
             self._rival = (better, since) if better else None
-        in_play = self.layout is not None and not self.layout.fresh_deal and self._find is not california_layout
+        in_play = self.layout is not None and not self.layout.fresh_deal
         if self._rival and t - self._rival[1] >= (_OVERTURN_S if in_play else _STEADY_S):
             self._serial += 1
             self.layout, self._rival = replace(self._rival[0], serial=self._serial), None
@@ -52,7 +52,7 @@ class Seating:
         at = _on_table(current, faces) if current else []
         is_in_play = current and not current.fresh_deal and any(map(current.is_in_centre, at))
         placed = sum(map(current.has_a_place_for, at)) if current else 0
-        if is_in_play and placed == len(faces) and self._find is not california_layout:
+        if is_in_play and placed == len(faces):
             return None
         quads = [[trace.quad for trace in traces] for traces in (faces, backs)]
         if self.zones:
@@ -69,7 +69,7 @@ class Seating:
     def _follow_piles(self, faces: list[Trace]) -> None:
         """Centre piles walk, and nobody knows where they will start."""
         layout = self.layout
-        if layout is None or self._find is california_layout:
+        if layout is None or layout.grows:
             self._seats = layout.to_table if layout else self._seats
             return
         left = len(layout.piles) // 2 - 1

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from referee._arrays import Array, Quad
-from referee.tracking.cards import Detection, Trace
+from referee.tracking.cards import Placed, Trace
 from referee.tracking.plane import flatten
 from referee.vision.geometry import centre_of, project
 
@@ -14,7 +14,7 @@ _STILL = 0.06  # card widths
 NUDGE = 1.5  # a camera that moves further sees the table at another slant
 
 
-def camera_move(found: list[Detection], known: list[Trace]) -> tuple[Array, float] | None:
+def camera_move(found: list[Placed], known: list[Trace]) -> tuple[Array, float] | None:
     """The homography that puts the cards back where they were, and how many card widths they had moved."""
     if len(found) < 3 or len(known) < 3:
         return None

@@ -9,15 +9,15 @@ import numpy as np
 from referee._arrays import Array, Image
 from referee.rules.cards import SIDE, Player
 from referee.slap.strikes import MotionMeter
-from referee.tracking.cards import SHOWS, CardTracks, Detection, Trace
+from referee.tracking.cards import SHOWS, CardTracks, Placed, Trace
 from referee.tracking.hands import Arms
 from referee.tracking.layout import Finding, Layout
 from referee.tracking.observations import NEVER, STILL_THERE, Hand, Observation, Shows, Track
 from referee.tracking.seating import Seating
 from referee.tracking.steadying import NUDGE, camera_move
+from referee.vision.detections import Detections, Look
 from referee.vision.geometry import project, share_covered, width
 from referee.vision.networks import Reading
-from referee.vision.watcher import Look, Sight
 
 _GAP_S = 0.4  # a card can be played between two looks this far apart
 _ROW_PROBES = np.linspace(-2.7, 2.7, 7).tolist()
@@ -29,7 +29,7 @@ class Tracker:
         self.seating = Seating(find)
         self._cards, self._meter = CardTracks(), MotionMeter()
         self._to_steady = np.eye(3)  # from the picture to the picture as it was before the camera moved
-        self._detections: dict[int, Detection] = {}
+        self._placed_before: dict[int, Placed] = {}
         self._arms: deque[tuple[float, Arms]] = deque(maxlen=10)
         self._mask: tuple[Image, Array] | None = None
         self._brought: dict[int, tuple[float, float]] = {}
@@ -37,27 +37,27 @@ class Tracker:
         self._looked: float | None = None
         self._blind, self._serial = NEVER, 0
 
-    def track(self, sight: Sight, motion_since: float | None = None) -> Observation:
+    def track(self, detections: Detections, motion_since: float | None = None) -> Observation:
         """The forearms' motion is measured only from `motion_since`, when the judge has a use for it."""
-        changed = self._look(sight, sight.look) if sight.look else None
+        changed = self._look(detections, detections.look) if detections.look else None
         layout = self.seating.layout
         observation = Observation(
-            sight.t, layout, None if changed is None else (), knocks=sight.knocks, deaf=sight.deaf
+            detections.t, layout, None if changed is None else (), knocks=detections.knocks, deaf=detections.deaf
         )
         if layout is None:
             return observation
         to_table = layout.to_table @ self._to_steady
-        from_window = to_table @ sight.window.to_picture
-        if layout.rows and sight.picture is not None:
-            self._meter.keep(sight.t, sight.picture, from_window, layout.piles)
+        from_window = to_table @ detections.window.to_picture
+        if layout.rows and detections.picture is not None:
+            self._meter.keep(detections.t, detections.picture, from_window, layout.piles)
         movements = () if motion_since is None else self._meter.measure(motion_since)
-        if changed is None or sight.look is None:
+        if changed is None or detections.look is None:
             return replace(observation, movements=movements)
         if layout.serial != self._serial:
             self._serial, changed = layout.serial, self._cards.traces
             self._arms.clear()
-        hands = self._hands(sight.t, sight.look.arms, from_window, layout)
-        tracks = self._placed(changed, layout, sight.t)
+        hands = self._hands(detections.t, detections.look.arms, from_window, layout)
+        tracks = self._placed(changed, layout, detections.t)
         return replace(
             observation,
             tracks=tracks,
@@ -67,13 +67,13 @@ class Tracker:
             movements=movements,
         )
 
-    def _look(self, sight: Sight, look: Look) -> list[Trace]:
-        t, to_mask = sight.t, np.diag([0.25, 0.25, 1]) @ sight.window.from_picture
+    def _look(self, detections: Detections, look: Look) -> list[Trace]:
+        t, to_mask = detections.t, np.diag([0.25, 0.25, 1]) @ detections.window.from_picture
         found = self._detect(look, to_mask)
         faces = [one for one in found if one.shows == Shows.FACE and one.is_free]
         known = [trace for trace in self._cards.lying if trace.shows == Shows.FACE and trace.let_go]
         if move := camera_move(faces, known):
-            self._to_steady, self._detections = move[0] @ self._to_steady, {}
+            self._to_steady, self._placed_before = move[0] @ self._to_steady, {}
             self._blind = t if move[1] >= NUDGE else self._blind
             found = self._detect(look, to_mask)
         is_blind = all(one.shows == Shows.NOTHING for one in found) and len(known) > 1
@@ -89,19 +89,19 @@ class Tracker:
         self.seating.update(self._cards.lying, self._to_steady, t)
         return changed
 
-    def _detect(self, look: Look, to_mask: Array) -> list[Detection]:
+    def _detect(self, look: Look, to_mask: Array) -> list[Placed]:
         """Vision gives the same reading again while a card's pixels stay as they were."""
 
-        def placed(reading: Reading) -> Detection:
+        def placed(reading: Reading) -> Placed:
             under_arm = share_covered(look.arms, project(to_mask, reading.quad))
-            return Detection(reading, project(self._to_steady, reading.quad), under_arm)
+            return Placed(reading, project(self._to_steady, reading.quad), under_arm)
 
         readings = [reading for reading in look.readings if reading.kind in SHOWS and not reading.is_ambiguous]
-        kept = {key: one for key, one in self._detections.items() if one.is_free}
-        self._detections = {id(reading): kept.get(id(reading)) or placed(reading) for reading in readings}
-        return [one for one in self._detections.values() if one.shows != Shows.NOTHING or one.is_whole]
+        kept = {key: one for key, one in self._placed_before.items() if one.is_free}
+        self._placed_before = {id(reading): kept.get(id(reading)) or placed(reading) for reading in readings}
+        return [one for one in self._placed_before.values() if one.shows != Shows.NOTHING or one.is_whole]
 
-    def _of_card_size(self, found: list[Detection]) -> list[Detection]:
+    def _of_card_size(self, found: list[Placed]) -> list[Placed]:
         """A card that is held up to the camera is not on the table."""
         layout = self.seating.layout
         if layout is None or not found:

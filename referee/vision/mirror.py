@@ -2,7 +2,7 @@
 
 from referee.vision import coding
 from referee.vision.coding import Kind
-from referee.vision.watcher import Look
+from referee.vision.detections import Look
 
 _FEWEST_CARDS = 4
 _AGREED = 0.7

@@ -1,4 +1,4 @@
-"""The finder and the reader."""
+"""What to ask the finder and the reader, and what their answers mean."""
 
 from __future__ import annotations
 
@@ -9,9 +9,10 @@ import cv2
 import numpy as np
 
 from referee._arrays import Array, Image, Quad
-from referee.vision import coding, runtimes
+from referee.vision import coding
 from referee.vision.coding import Kind
 from referee.vision.geometry import area, overlap, project, spun
+from referee.vision.steps import Question, Steps, together
 
 _LEAST_SCORE = 0.2
 _DOUBTFUL = 0.9
@@ -83,71 +84,58 @@ def _sigmoid(logits: Array) -> Array:
     return np.asarray(0.5 + 0.5 * np.tanh(logits / 2))
 
 
-class _Network:
-    def __init__(self, name: str) -> None:
-        self._net = runtimes.load(name)
-
-    def _run(self, picture: Image) -> Array:
-        return np.asarray(self._net(coding.planes(picture))[0])
-
-
-class Finder(_Network):
-    def __init__(self) -> None:
-        super().__init__("finder")
-
-    def find(self, picture: Image) -> tuple[list[Outline], Image]:
-        """The cards in a picture of `FINDER_SIZE`, the likeliest first, and its arms (0 to 255) at a quarter size."""
-        maps = self._run(picture)
-        top, under = _sigmoid(maps[coding.TOP]), _sigmoid(maps[coding.UNDER])
-        scores = np.minimum(top + under, 1)
-        ys, xs = np.nonzero(scores > _LEAST_SCORE)
-        order = np.argsort(-scores[ys, xs], kind="stable")[:200]
-        ys, xs = ys[order], xs[order]
-        outlines: list[Outline] = []
-        centres: list[complex] = []
-        for y, x, code in zip(ys.tolist(), xs.tolist(), maps[coding.OUTLINE, ys, xs].T.tolist(), strict=True):
-            centre = complex(x + code[0], y + code[1])
-            reach = 0.55 * (1 + min(code[2], code[3]))
-            if reach > 0.1 and all(abs(centre - other) > reach for other in centres):
-                centres.append(centre)
-                quad = coding.decode_outline(code, (x, y))
-                outlines.append(Outline(quad, float(scores[y, x]), bool(top[y, x] > under[y, x])))
-        rows, columns = scores.shape
-        arms = maps[coding.ARMS].reshape(4, 4, rows, columns).transpose(2, 0, 3, 1).reshape(rows * 4, columns * 4)
-        return outlines, (_sigmoid(arms) * 255).astype(np.uint8)
+def find_cards(picture: Image) -> Steps[tuple[list[Outline], Image]]:
+    """The cards in a picture of `FINDER_SIZE`, the likeliest first, and its arms (0 to 255) at a quarter size."""
+    (maps,) = yield [Question("finder", coding.planes(picture))]
+    top, under = _sigmoid(maps[coding.TOP]), _sigmoid(maps[coding.UNDER])
+    scores = np.minimum(top + under, 1)
+    ys, xs = np.nonzero(scores > _LEAST_SCORE)
+    order = np.argsort(-scores[ys, xs], kind="stable")[:200]
+    ys, xs = ys[order], xs[order]
+    outlines: list[Outline] = []
+    centres: list[complex] = []
+    for y, x, code in zip(ys.tolist(), xs.tolist(), maps[coding.OUTLINE, ys, xs].T.tolist(), strict=True):
+        centre = complex(x + code[0], y + code[1])
+        reach = 0.55 * (1 + min(code[2], code[3]))
+        if reach > 0.1 and all(abs(centre - other) > reach for other in centres):
+            centres.append(centre)
+            quad = coding.decode_outline(code, (x, y))
+            outlines.append(Outline(quad, float(scores[y, x]), bool(top[y, x] > under[y, x])))
+    rows, columns = scores.shape
+    arms = maps[coding.ARMS].reshape(4, 4, rows, columns).transpose(2, 0, 3, 1).reshape(rows * 4, columns * 4)
+    return outlines, (_sigmoid(arms) * 255).astype(np.uint8)
 
 
-class Reader(_Network):
-    def __init__(self) -> None:
-        super().__init__("reader")
+def read_card(picture: Image, quad: Quad) -> Steps[Reading]:
+    """Reads what lies in a rough outline, and again if the card turns out to lie askew of it."""
+    reading = yield from _glance(picture, quad)
+    if reading.kind == Kind.SIDEWAYS:
+        reading = yield from _glance(picture, np.roll(quad, 1, axis=0))
+    if reading.is_card and np.abs(reading.logits[coding.CORNERS]).mean() * coding.CORNER_UNIT > _REREAD_BEYOND:
+        reading = yield from _glance(picture, reading.quad)
+    return reading
 
-    def read(self, picture: Image, quad: Quad) -> Reading:
-        """Reads what lies in a rough outline, and again if the card turns out to lie askew of it."""
-        reading = self._glance(picture, quad)
-        if reading.kind == Kind.SIDEWAYS:
-            reading = self._glance(picture, np.roll(quad, 1, axis=0))
-        if reading.is_card and np.abs(reading.logits[coding.CORNERS]).mean() * coding.CORNER_UNIT > _REREAD_BEYOND:
-            reading = self._glance(picture, reading.quad)
+
+def confirm(picture: Image, reading: Reading) -> Steps[Reading]:
+    """A slower second opinion: the same card read from its other end, averaged in.
+
+    On an untidy pile the outline may have caught the edges of lower cards, so a doubtful card is
+    first tried at other angles.
+    """
+    if reading.kind == Kind.FACE and reading.confidence < _DOUBTFUL:
+        turned = yield from together(read_card(picture, spun(reading.quad, angle)) for angle in (-22, 22))
+        reading = max((reading, *turned), key=lambda r: r.confidence * r.clear)
+    other = yield from _glance(picture, np.roll(reading.quad, 2, axis=0))
+    return Reading((np.roll(reading.quad, 2, axis=0) + other.quad) / 2, (reading.logits + other.logits) / 2)
+
+
+def _glance(picture: Image, quad: Quad) -> Steps[Reading]:
+    crop, warp = coding.straighten(picture, quad)
+    (logits,) = yield [Question("reader", coding.planes(crop))]
+    reading = Reading(quad, logits)
+    if not reading.is_card:
         return reading
-
-    def confirm(self, picture: Image, reading: Reading) -> Reading:
-        """A slower second opinion: the same card read from its other end, averaged in.
-
-        On an untidy pile the outline may have caught the edges of lower cards, so a doubtful card is
-        first tried at other angles.
-        """
-        if reading.kind == Kind.FACE and reading.confidence < _DOUBTFUL:
-            turned = (self.read(picture, spun(reading.quad, angle)) for angle in (-22, 22))
-            reading = max((reading, *turned), key=lambda r: r.confidence * r.clear)
-        other = self._glance(picture, np.roll(reading.quad, 2, axis=0))
-        return Reading((np.roll(reading.quad, 2, axis=0) + other.quad) / 2, (reading.logits + other.logits) / 2)
-
-    def _glance(self, picture: Image, quad: Quad) -> Reading:
-        crop, warp = coding.straighten(picture, quad)
-        reading = Reading(quad, self._run(crop))
-        if not reading.is_card:
-            return reading
-        corners = coding.CROP_CARD + reading.logits[coding.CORNERS].reshape(4, 2) * coding.CORNER_UNIT
-        refined = project(np.linalg.inv(warp), corners).astype(np.float32)
-        plausible = cv2.isContourConvex(refined) and area(refined) > 50 and overlap(refined, quad) > 0.3
-        return replace(reading, quad=refined) if plausible else reading
+    corners = coding.CROP_CARD + reading.logits[coding.CORNERS].reshape(4, 2) * coding.CORNER_UNIT
+    refined = project(np.linalg.inv(warp), corners).astype(np.float32)
+    plausible = cv2.isContourConvex(refined) and area(refined) > 50 and overlap(refined, quad) > 0.3
+    return replace(reading, quad=refined) if plausible else reading

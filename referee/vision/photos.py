@@ -8,7 +8,8 @@ from referee._arrays import Image
 from referee.rules.cards import RANKS, SUITS
 from referee.vision.coding import Kind
 from referee.vision.geometry import area
-from referee.vision.networks import Finder, Reader, Reading
+from referee.vision.networks import Reading, confirm
+from referee.vision.runtimes import Networks
 from referee.vision.survey import THOROUGH, survey
 
 _SURE = 0.75
@@ -27,11 +28,11 @@ class SeenCard:
 
 def name_cards(picture: Image) -> list[SeenCard]:
     """From the top of the picture down."""
-    reader, scale = Reader(), min(_USEFUL_SIDE / max(picture.shape), 1)
+    networks, scale = Networks(), min(_USEFUL_SIDE / max(picture.shape), 1)
     if scale < 1:
         size = [max(round(side * scale), 1) for side in picture.shape[1::-1]]
         picture = cv2.resize(picture, size, interpolation=cv2.INTER_AREA)
-    readings = [reader.confirm(picture, reading) for reading in survey(picture, Finder(), reader, THOROUGH)]
+    readings = [networks.run(confirm(picture, reading)) for reading in networks.run(survey(picture, THOROUGH))]
     readings.sort(key=lambda reading: tuple(reading.quad.mean(axis=0)[::-1]))
     cards = [reading for reading in readings if reading.is_card and reading.clear > _LEAST_CLEAR]
     # A large diamond looks like a small red back, but in one photo all cards are of much the same size.

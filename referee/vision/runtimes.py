@@ -5,15 +5,36 @@ import sys
 from collections.abc import Callable
 from importlib.util import find_spec
 from pathlib import Path
+from typing import TypeVar, cast
 
 import cv2
 import numpy as np
 
 from referee import bundled
 from referee._arrays import Array
+from referee.vision.steps import Question, Steps
 
+_Result = TypeVar("_Result")
 Run = Callable[[Array], Array]
 _NO_TELEMETRY = "ORT_DISABLE_TELEMETRY"
+
+
+class Networks:
+    """Answers vision's questions at once, on this thread."""
+
+    def __init__(self) -> None:
+        self._networks = {name: load(name) for name in ("finder", "reader")}
+
+    def answer(self, question: Question) -> Array:
+        return np.asarray(self._networks[question.network](question.planes)[0])
+
+    def run(self, steps: Steps[_Result]) -> _Result:
+        try:
+            questions = next(steps)
+            while True:
+                questions = steps.send([self.answer(question) for question in questions])
+        except StopIteration as stop:
+            return cast(_Result, stop.value)
 
 
 def load(name: str) -> Run:

@@ -1,17 +1,18 @@
-"""Turns each frame of a video into a `Sight`, reading only what has changed."""
+"""The vision stage: turns each frame into `Detections`, reading only what has changed."""
 
 from dataclasses import dataclass
-from itertools import islice
 
 import cv2
 import numpy as np
 
-from referee._arrays import Array, Image, Quad
+from referee._arrays import Image, Quad
 from referee.capture.frames import Frame
 from referee.vision.coding import Kind
+from referee.vision.detections import CLEAR, Detections, Look
 from referee.vision.geometry import overlap, project, share_covered, shift, spun
-from referee.vision.hearing import Ear, Knock
-from referee.vision.networks import Finder, Outline, Reader, Reading
+from referee.vision.hearing import Ear
+from referee.vision.networks import Outline, Reading, confirm, find_cards, read_card
+from referee.vision.steps import Steps, together
 from referee.vision.survey import QUICK, survey
 from referee.vision.window import Window
 
@@ -21,31 +22,21 @@ _SURVEY_EVERY_S = 1.0
 _TURN_EVERY_S = 0.4
 _TURNS = (-22, 22, -50, 50)  # degrees
 _CHANGE = 20  # grey levels
-_CLEAR = 0.85
 _BLANK_S = 0.18
+_HIDDEN = 0.5  # a card with more of it under an arm is not read
 
 
-@dataclass(frozen=True)
-class Look:
-    readings: tuple[Reading, ...]  # cards, and bare table where a card used to lie
-    arms: Image  # 0 to 255, a quarter of the window's size
+class _Patch:
+    """The pixels of the window round a card, at one moment."""
 
-    @property
-    def shows_cards(self) -> bool:
-        return any(
-            reading.kind == Kind.FACE and reading.clear > _CLEAR and reading.ranks.max() > 0.9
-            for reading in self.readings
-        )
+    def __init__(self, quad: Quad, window: Window, small: Image) -> None:
+        self._window, self.in_mask = window, project(window.from_picture, quad) / 4
+        x, y, across, down = cv2.boundingRect(np.maximum(self.in_mask * 4, 0).astype(np.float32))
+        self._box = np.s_[y : y + down, x : x + across]
+        self._pixels = small[self._box].copy()
 
-
-@dataclass(frozen=True)
-class Sight:
-    t: float
-    window: Window
-    picture: Image  # the window's
-    knocks: tuple[Knock, ...]
-    look: Look | None  # cards are not looked at in every frame
-    deaf: bool = False  # the referee was making sounds of its own
+    def is_unchanged(self, window: Window, small: Image) -> bool:
+        return window is self._window and self._pixels.size > 300 and not _differs(small[self._box], self._pixels)
 
 
 @dataclass(eq=False)
@@ -53,115 +44,159 @@ class _Spot:
     """Somewhere a card has lain. It is watched even when the finder sees nothing, to tell empty from hidden."""
 
     reading: Reading
-    picture: Image  # the window when it was read
+    patch: _Patch  # as it was when it was read
     seen: float
     confirmed: bool = False
-    blank: tuple[Image, float] | None = None  # the window, and the time, since it has shown neither card nor arm
+    blank: tuple[_Patch, float] | None = None  # the pixels, and the time, since it has shown neither card nor arm
 
 
 class Watcher:
     def __init__(self) -> None:
-        self._finder, self._reader, self._ear = Finder(), Reader(), Ear()
+        self._ear = Ear()
         self._window: Window | None = None
         self._shape: tuple[int, ...] = ()
         self._spots: list[_Spot] = []
-        self._passing: list[Reading] = []
-        self._found: tuple[Image, list[Outline], Image] | None = None
+        self._passing: list[Reading] = []  # read at the last look
+        self._asked: list[tuple[Quad, _Patch, Reading]] = []  # the outlines that were read then
+        self._found: tuple[Image, list[Outline], list[Outline], Image] | None = None
         self._looked = self._aimed = self._turned = -np.inf
 
-    def see(self, frame: Frame) -> Sight:
+    def see(self, frame: Frame) -> Steps[Detections]:
         if frame.picture.shape != self._shape:  # the phone has been turned, or its quality changed
             self._shape, self._window, self._spots, self._passing, self._found = frame.picture.shape, None, [], [], None
         if self._window is None or frame.t - self._aimed > _SURVEY_EVERY_S:
-            self._aim(frame)
+            yield from self._aim(frame)
         assert self._window
         small, look = self._window.cut(frame.picture), None
         if frame.t - self._looked >= (_HURRIED_S if frame.waiting > 1 else _LOOK_EVERY_S):
-            self._looked, look = frame.t, self._look(frame, self._window, small)
+            self._looked, look = frame.t, (yield from self._look(frame, self._window, small))
         knocks = tuple(knock for sound in frame.sound for knock in self._ear.hear(sound))
-        return Sight(frame.t, self._window, small, knocks, look, any(sound.ours for sound in frame.sound))
+        return Detections(frame.t, self._window, small, knocks, look, any(sound.ours for sound in frame.sound))
 
-    def _aim(self, frame: Frame) -> None:
+    def _aim(self, frame: Frame) -> Steps[None]:
         self._aimed = frame.t
         recent = [spot.reading for spot in self._spots if frame.t - spot.seen < 3]
         quads = [reading.quad for reading in recent]
         if sum(reading.is_card for reading in recent) < 3:
-            quads = [reading.quad for reading in survey(frame.picture, self._finder, self._reader, QUICK)]
+            quads = [reading.quad for reading in (yield from survey(frame.picture, QUICK))]
         if quads and not (self._window and self._window.suits(quads, frame.picture)):
-            self._window = Window.around(quads, frame.picture)
+            self._window, self._found = Window.around(quads, frame.picture), None
         self._window = self._window or Window.tiles(frame.picture, 1)[0]
 
-    def _look(self, frame: Frame, window: Window, small: Image) -> Look:
+    def _look(self, frame: Frame, window: Window, small: Image) -> Steps[Look]:
         if self._found is None or _differs(small, self._found[0]):
-            outlines, arms = self._finder.find(small)
-            self._found = small, [window.placed(o) for o in _uppermost(outlines)], arms
-        _, outlines, arms = self._found
+            found, arms = yield from find_cards(small)
+            upper = _uppermost(found)
+            self._found = (
+                small,
+                list(map(window.placed, upper)),
+                [o for o in found if not any(o is u for u in upper)],
+                arms,
+            )
+        _, outlines, _, arms = self._found
         if small.max() < 2 * _CHANGE:  # cards can still be read, but a new one would pass for no change
             return Look((), arms)
 
-        def hidden(quad: Quad, share: float = 0.55) -> bool:
-            return share_covered(arms, project(window.from_picture, quad) / 4) > share
+        def covered(quad: Quad) -> float:
+            return share_covered(arms, project(window.from_picture, quad) / 4)
 
-        same = [spot for spot in self._spots if _is_unchanged(spot, spot.picture, small, window.from_picture)]
+        same = [spot for spot in self._spots if spot.patch.is_unchanged(window, small)]
+        unconfirmed = [spot for spot in same if not spot.confirmed and spot.reading.is_card]
+        second_opinions = yield from together(confirm(frame.picture, spot.reading) for spot in unconfirmed)
+        for spot, reading in zip(unconfirmed, second_opinions, strict=True):
+            spot.reading, spot.confirmed = reading, True
         for spot in same:
             spot.seen = frame.t
-            if not spot.confirmed and spot.reading.is_card:
-                spot.reading, spot.confirmed = self._reader.confirm(frame.picture, spot.reading), True
         cards = [spot.reading.quad for spot in same if spot.reading.is_card]
-        fresh = [o.quad for o in outlines if all(overlap(o.quad, quad) < 0.4 for quad in cards) and not hidden(o.quad)]
-        readings = [r for quad in fresh if (r := self._reader.read(frame.picture, quad)).is_card]
-        readings = [r if hidden(r.quad, 0.1) else self._outlined_anew(frame, r, same) for r in readings]
-        for spot in self._spots:
-            quad = spot.reading.quad
-            if spot not in same and not hidden(quad) and all(overlap(quad, r.quad) < 0.3 for r in readings):
-                reading = self._reader.read(frame.picture, quad)
-                uncovered = not hidden(quad, 0.15) and all(overlap(quad, o.quad) < 0.3 for o in outlines)
-                if _stays_blank(spot, reading if uncovered else None, small, window.from_picture, frame.t):
-                    reading = reading.as_bare()
-                if reading.kind == Kind.TABLE or (
-                    reading.is_card and all(overlap(reading.quad, q) < 0.3 for q in cards)
-                ):
-                    readings.append(reading)
-        readings = [self._settled(frame.picture, reading) for reading in readings]
-        self._remember(readings, small, frame.t)
+        fresh = [(o.quad, covered(o.quad)) for o in outlines if all(overlap(o.quad, quad) < 0.4 for quad in cards)]
+        asked, self._asked = [one for one in self._asked if one[1].is_unchanged(window, small)], []
+        read = yield from together(
+            self._read(frame, window, small, quad, asked, same if share <= 0.1 else None)
+            for quad, share in fresh
+            if share <= _HIDDEN
+        )
+        readings = [reading for reading in read if reading.is_card]
+        changed = [
+            s for s in self._spots if s not in same and all(overlap(s.reading.quad, r.quad) < 0.3 for r in readings)
+        ]
+        exposed = [
+            (spot, share)
+            for spot in changed
+            if (share := covered(spot.reading.quad)) <= (_HIDDEN if spot.reading.is_card else 0.15)
+        ]
+        read = yield from together(
+            self._read(frame, window, small, spot.reading.quad, asked, None) for spot, _ in exposed
+        )
+        for (spot, share), reading in zip(exposed, read, strict=True):
+            uncovered = share <= 0.15 and all(overlap(spot.reading.quad, o.quad) < 0.3 for o in outlines)
+            if _stays_blank(spot, reading if uncovered else None, window, small, frame.t):
+                reading = reading.as_bare()
+            others = [*cards, *(other.quad for other in readings if other.is_card)]
+            if reading.kind == Kind.TABLE or (reading.is_card and all(overlap(reading.quad, q) < 0.3 for q in others)):
+                readings.append(reading)
+        self._remember(readings, window, small, frame.t)
         return Look((*(spot.reading for spot in same), *readings), arms)
 
-    def _outlined_anew(self, frame: Frame, reading: Reading, unchanged: list[_Spot]) -> Reading:
+    def _read(
+        self,
+        frame: Frame,
+        window: Window,
+        small: Image,
+        quad: Quad,
+        asked: list[tuple[Quad, _Patch, Reading]],
+        same: list[_Spot] | None,
+    ) -> Steps[Reading]:
+        """The same outline round the same pixels has the same answer. With `same`, a poor one is tried again."""
+        earlier = next((one for one in asked if overlap(one[0], quad) > 0.85), None)
+        reading = earlier[2] if earlier else (yield from read_card(frame.picture, quad))
+        if same is not None and reading.kind == Kind.FACE and reading.clear <= CLEAR:
+            reading = yield from self._outlined_anew(frame, window, reading, same, is_new=earlier is None)
+        if not earlier and reading.kind == Kind.FACE and reading.clear > CLEAR and reading.confidence < 0.7:
+            reading = yield from confirm(frame.picture, reading)  # in plain view, and yet hard to read
+        self._asked.append((*(earlier[:2] if earlier else (quad, _Patch(quad, window, small))), reading))
+        return reading
+
+    def _outlined_anew(
+        self, frame: Frame, window: Window, reading: Reading, unchanged: list[_Spot], is_new: bool
+    ) -> Steps[Reading]:
         """A shadow's edge, or a lower card's, can pass for this one's.
 
-        A new card lies much as the last one did, so that outline is tried too, and now and then other angles.
+        A new card lies much as the last one did, so that outline is tried too. Now and then, so are other angles and
+        the outlines that the finder took for lower cards.
         """
-        if reading.kind != Kind.FACE or reading.clear > _CLEAR:
-            return reading
         before = [*(spot.reading for spot in self._spots if spot not in unchanged), *self._passing]
-        there = [r.quad for r in before if overlap(r.quad, reading.quad) > 0.3 and (r.clear > _CLEAR or not r.is_card)]
-        retried = [self._reader.read(frame.picture, quad) for quad in there[-1:]]
+        there = [r.quad for r in before if overlap(r.quad, reading.quad) > 0.3 and (r.clear > CLEAR or not r.is_card)]
+        retried = yield from together(read_card(frame.picture, quad) for quad in there[-1:] if is_new)
         at_rest = any(overlap(r.quad, reading.quad) > 0.7 for r in self._passing)  # a wrong outline is never steady
-        if at_rest and not any(map(_is_plain, retried)) and not 0 < frame.t - self._turned < _TURN_EVERY_S:
+        is_under = any(s.reading.kind == Kind.FACE and overlap(s.reading.quad, reading.quad) > 0.1 for s in unchanged)
+        if (
+            at_rest
+            and not is_under
+            and not any(map(_is_plain, retried))
+            and not 0 < frame.t - self._turned < _TURN_EVERY_S
+        ):
+            assert self._found
             self._turned = frame.t
-            turned = (self._reader.read(frame.picture, spun(reading.quad, angle)) for angle in _TURNS)
-            retried += islice(filter(_is_plain, turned), 1)
+            lower = [quad for o in self._found[2] if overlap(quad := window.placed(o).quad, reading.quad) > 0.1]
+            for quad in (*lower[:3], *(spun(reading.quad, angle) for angle in _TURNS)):
+                if _is_plain(other := (yield from read_card(frame.picture, quad))):
+                    return other
         return max(filter(_is_plain, retried), key=lambda r: r.confidence * r.clear, default=reading)
 
-    def _settled(self, picture: Image, reading: Reading) -> Reading:
-        """A card in plain view that is hard to read gets its second opinion at once."""
-        doubtful = reading.kind == Kind.FACE and reading.clear > _CLEAR and reading.confidence < 0.7
-        return self._reader.confirm(picture, reading) if doubtful else reading
-
-    def _remember(self, readings: list[Reading], small: Image, t: float) -> None:
+    def _remember(self, readings: list[Reading], window: Window, small: Image, t: float) -> None:
         earlier = [*self._passing, *(spot.reading for spot in self._spots)]
         for reading in readings:
-            near = [other for other in earlier if overlap(reading.quad, other.quad) > 0.7]
-            at_rest = reading.clear > _CLEAR and any(shift(reading.quad, other.quad) < 0.08 for other in near)
+            near = (other for other in earlier if overlap(reading.quad, other.quad) > 0.7)
+            at_rest = reading.clear > CLEAR and any(shift(reading.quad, other.quad) < 0.08 for other in near)
             if at_rest or reading.kind == Kind.TABLE:
                 self._spots = [spot for spot in self._spots if overlap(spot.reading.quad, reading.quad) < 0.3]
-                self._spots.append(_Spot(reading, small, t))
+                self._spots.append(_Spot(reading, _Patch(reading.quad, window, small), t))
         self._spots = [spot for spot in self._spots if t - spot.seen < 10][-40:]
         self._passing = readings
 
 
 def _is_plain(reading: Reading) -> bool:
-    return reading.clear > _CLEAR and reading.confidence > 0.8
+    return reading.clear > CLEAR and reading.confidence > 0.8
 
 
 def _uppermost(outlines: list[Outline]) -> list[Outline]:
@@ -176,20 +211,13 @@ def _differs(now: Image, before: Image) -> bool:
     return int(np.count_nonzero(cv2.absdiff(now, before) > _CHANGE)) > 12
 
 
-def _stays_blank(spot: _Spot, reading: Reading | None, small: Image, to_window: Array, t: float) -> bool:
+def _stays_blank(spot: _Spot, reading: Reading | None, window: Window, small: Image, t: float) -> bool:
     """A busy tablecloth does not look like bare table to the reader, but unlike a sleeve it keeps quite still.
 
     `reading` is None if the finder sees an arm or a card there. With neither, a half-hidden card is cloth too.
     """
-    if reading is None or (reading.is_card and (reading.clear > _CLEAR or reading.confidence > 0.8)):
+    if reading is None or (reading.is_card and (reading.clear > CLEAR or reading.confidence > 0.8)):
         spot.blank = None
-    elif spot.blank is None or not _is_unchanged(spot, spot.blank[0], small, to_window):
-        spot.blank = small, t
+    elif spot.blank is None or not spot.blank[0].is_unchanged(window, small):
+        spot.blank = _Patch(spot.reading.quad, window, small), t
     return spot.blank is not None and t - spot.blank[1] >= _BLANK_S
-
-
-def _is_unchanged(spot: _Spot, before: Image, small: Image, to_window: Array) -> bool:
-    quad = project(to_window, spot.reading.quad)
-    x, y, across, down = cv2.boundingRect(np.maximum(quad, 0).astype(np.float32))
-    box = np.s_[y : y + down, x : x + across]
-    return small[box].size > 300 and not _differs(small[box], before[box])

@@ -10,7 +10,7 @@ import pytest
 import wakepy
 
 from referee.bundled import DEMO_CLIP
-from referee.share import fonts
+from referee.present.share import fonts
 
 _OPEN_THE_APP = """
 import sys

@@ -11,15 +11,15 @@ from referee import Game
 from referee.capture.frames import Frame
 from referee.coaching.framing import advise
 from referee.pipeline import Observer
-from referee.tracking.layout import spit_layout
+from referee.vision.runtimes import Networks
 from tests.media import demo_frames
 
 
 def advice(picture):
-    observer = Observer(spit_layout)
+    observer, networks = Observer(Game.SPIT), Networks()
     for t in np.arange(0, 0.5, 0.07):
-        moment = observer.observe(Frame(t, np.ascontiguousarray(picture)), None)
-    return advise(Game.SPIT, picture, moment.sight.look, moment.observation.layout_in_picture).headline
+        moment = networks.run(observer.observe(Frame(t, np.ascontiguousarray(picture)), None))
+    return advise(Game.SPIT, picture, moment.detections.look, moment.observation.layout_in_picture).headline
 
 
 def deal(**shot):

@@ -13,14 +13,15 @@ from datasets.play.players import play_match
 from datasets.play.script import HANDS, SIDE
 from referee import Rules
 from referee.judging.umpires import umpire_for
+from referee.pipeline import LAYOUTS
 from referee.rules.cards import DECK, RANKS
 from referee.tracking.tracker import Tracker
 from referee.vision import coding
 from referee.vision.coding import Kind
+from referee.vision.detections import Detections, Look
 from referee.vision.geometry import share_covered
 from referee.vision.hearing import Knock
 from referee.vision.networks import Reading
-from referee.vision.watcher import Look, Sight
 from referee.vision.window import Window
 
 PX_PER_CM, MIDDLE = 4.5, np.array([192, 144])
@@ -33,7 +34,7 @@ class PaperUmpire:
 
     def __init__(self, rules, cards=None):
         self.umpire = umpire_for(rules, cards)
-        self._tracker = Tracker(self.umpire.find)
+        self._tracker = Tracker(LAYOUTS[rules.game])
 
     def judge(self, sight):
         self.observation = self._tracker.track(sight, self.umpire.motion_since)
@@ -64,7 +65,7 @@ def sights(script, start=0, misreads=0.0, blind=(0, 0), nudge_at=np.inf):
         knocks = tuple(Knock(at, loudness / 5) for at, loudness in script.knocks if t - 1 / 30 < at <= t)
         picture = _sleeves(script, t, origin) if any(-1 < t - at < 5 for at in slaps) else BLANK
         look = _look(script, t, origin, spots, read, dict.fromkeys(played, misreads)) if frame % 2 == 0 else None
-        yield Sight(t, WINDOW, picture, knocks, Look((), look.arms) if look and blind[0] <= t < blind[1] else look)
+        yield Detections(t, WINDOW, picture, knocks, Look((), look.arms) if look and blind[0] <= t < blind[1] else look)
 
 
 def mistaking(rank, for_rank, seen):

@@ -17,8 +17,8 @@ from benchmarks.browser import NO_SOCKETS, chromium, phone
 from referee import Rules, watch
 from referee.bundled import DEMO_CLIP
 from referee.capture.video import VideoFile
+from referee.present.share.files import VideoWriter
 from referee.session.kinds import Refereeing
-from referee.share.files import VideoWriter
 from tests.phone.slow_motion import SLOWED, speed_up
 from tests.phone.wifi import WiFi
 

@@ -45,6 +45,7 @@ class Paper:
             yield Frame(self._sight.t, np.full((48, 64, 3), round(self._sight.t * 30) % 256, np.uint8))
 
     def see(self, frame):
+        yield from ()
         later = frame.t - self._sight.t
         return replace(self._sight, t=frame.t, knocks=tuple(replace(k, t=k.t + later) for k in self._sight.knocks))
 

@@ -16,7 +16,7 @@ from random import Random
 import pytest
 
 from referee import FixCount, LiveMatch, Player, RecordingWarning, RefereeError, Store
-from referee.record.shelf import Shelf
+from referee.match.store.shelf import Shelf
 from tests.record.paper_match import between, referee_until_killed, show, time_of, two_rounds
 
 resource = pytest.importorskip("resource", reason="needs POSIX")

@@ -4,7 +4,7 @@ import pytest
 from referee import RefereeError
 from referee.bundled import DEMO_CLIP
 from referee.capture.video import VideoFile
-from referee.record.clips import Clip
+from referee.match.store.clips import Clip
 from tests.record.paper_match import first
 
 

@@ -14,6 +14,7 @@ from referee.capture.feed import Feed
 from referee.capture.frames import SAMPLE_RATE, Frame, Sound
 from referee.capture.microphone import listening
 from referee.session.tap import Tap
+from referee.vision.runtimes import Networks
 from referee.vision.watcher import Watcher
 from tests.judging.paper_camera import PaperUmpire, first_with, sights
 from tests.media import bare_table
@@ -43,8 +44,8 @@ def test_a_feed_drops_its_oldest_pictures_and_none_of_their_sound():
 
 def test_a_watcher_that_is_behind_reads_fewer_cards_and_still_sees_every_frame():
     def looks(waiting):
-        watcher = Watcher()
-        seen = [watcher.see(Frame(n / 30, bare_table(), (), waiting)) for n in range(30)]
+        watcher, networks = Watcher(), Networks()
+        seen = [networks.run(watcher.see(Frame(n / 30, bare_table(), (), waiting))) for n in range(30)]
         assert len({sight.t for sight in seen}) == 30
         return sum(sight.look is not None for sight in seen)
 
@@ -91,9 +92,9 @@ def test_the_referees_own_sound_is_no_knock_and_leaves_the_race_to_the_picture(c
         return take()
 
     feed.take, frames = next_bang, tap.frames()
-    assert len(watcher.see(next(frames)).knocks) == 1
+    assert len(Networks().run(watcher.see(next(frames))).knocks) == 1
     tap.hush(600)
-    sight = watcher.see(next(frames))
+    sight = Networks().run(watcher.see(next(frames)))
     assert (sight.knocks, sight.deaf) == ((), True)
 
     script, seen = clean_round

@@ -6,8 +6,8 @@ from referee.tracking.search import LayoutSearch
 from datasets.render.stage import Pose
 from referee.tracking.layout import speed_layout, spit_layout
 from referee.vision import coding
+from referee.vision.detections import Detections, Look
 from referee.vision.networks import Reading
-from referee.vision.watcher import Look, Sight
 from referee.vision.window import Window
 
 MIDDLE, PX_PER_CM = np.array([192, 144]), 4.5
@@ -34,7 +34,7 @@ def test_a_deal_waits_for_arms_to_leave_the_centre_but_not_for_a_shadow(skin_unt
     if skin_until_row:
         cv2.rectangle(arms, (37, 30), (46, skin_until_row), 255, -1)
     look, window = Look(dealt(), arms), Window((192, 144), 1)
-    found = (n / 10 for n in range(30) if search.look(Sight(n / 10, window, None, (), look), look))
+    found = (n / 10 for n in range(30) if search.look(Detections(n / 10, window, None, (), look), look))
     assert next(found, None) == found_after
 
 
@@ -44,5 +44,5 @@ def test_backs_that_only_seem_half_hidden_make_a_deal_of_speed(under_a_hand):
     if under_a_hand:
         cv2.rectangle(arms, (39, 36), (45, 72), 255, -1)
     look = Look(lying([Pose(x, 0) for x in (-16, -5, 5, 16)], coding.Kind.BACK, 0), arms)
-    found = [search.look(Sight(n / 10, Window((192, 144), 1), None, (), look), look) for n in range(5)][-1]
+    found = [search.look(Detections(n / 10, Window((192, 144), 1), None, (), look), look) for n in range(5)][-1]
     assert bool(found and found.fresh_deal) != under_a_hand

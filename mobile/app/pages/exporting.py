@@ -50,7 +50,7 @@ class Export(Sheet):
         self.app.in_background(partial(self._write, kind), self._written)
 
     def _write(self, kind: str) -> Path:
-        from referee.share import exports  # Android has none of its packages
+        from referee.present.share import exports  # Android has none of its packages
 
         if (match := self._case.saved()) is None:
             raise RefereeError("This match is not being saved, so it cannot be exported.")

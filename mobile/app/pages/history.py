@@ -24,7 +24,7 @@ from mobile.words import who
 from referee.errors import RefereeError
 from referee.judging.events import EventType
 from referee.match.state import Call, MatchState
-from referee.record.recorder import is_clipped
+from referee.match.store.recorder import is_clipped
 from referee.rules.cards import Player
 from referee.rules.reference import NAMES
 from referee.saved import SavedMatch

@@ -26,7 +26,7 @@ from referee.judging.events import EventType
 from referee.match.corrections import AddCall, ChangeCard, Correction, NameWinner, Overturn, Undo
 from referee.match.piles import LAID
 from referee.match.state import Call, MatchState
-from referee.record.recorder import KEPT_S, is_clipped
+from referee.match.store.recorder import KEPT_S, is_clipped
 from referee.rules.cards import Card, Player
 
 if TYPE_CHECKING:

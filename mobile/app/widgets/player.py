@@ -6,7 +6,7 @@ from mobile.app import theme
 from mobile.app.widgets.boxes import Box, row
 from mobile.app.widgets.controls import Look, PushButton, Scrubber
 from mobile.app.widgets.picture import Picture
-from referee.replay.replay import Replay
+from referee.present.replay.replay import Replay
 
 _FINISH = ("Photo finish", "Photo")  # with room, and without
 _SPEEDS = {"Normal": 1.0, "4x slower": 0.25, "10x slower": 0.1}

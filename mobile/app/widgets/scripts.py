@@ -37,7 +37,7 @@ def _with_fonts(text: str) -> list[tuple[str, str]]:
     found = []
     for number, piece in enumerate(_NOT_IN_ROBOTO.split(text)):
         if number % 2 and has("PIL"):  # without it there is no telling which letters a font has
-            from referee.share.fonts import runs
+            from referee.present.share.fonts import runs
 
             found += [(run, str(font)) for run, font in runs(piece)]
         elif piece:

@@ -11,11 +11,11 @@ from referee.judging.spit.depths import Depths
 from referee.judging.spit.rows import Rows
 from referee.judging.spit.score import Score
 from referee.judging.spit.spits import Spits
-from referee.judging.spit.table import SpitTable
+from referee.judging.spit.table import Slot, SpitTable
 from referee.judging.tracks import Tracks
 from referee.rules.cards import DECK, Player
 from referee.rules.spit.round import TWO_HANDS, check_handful, on_the_empty_place
-from referee.tracking.observations import Track
+from referee.tracking.observations import STILL_THERE, Track
 
 _IN_HAND_S = 0.9  # a card that has been off its slot for this long is overdue
 _SECOND_TRIP_S = 0.35  # the least in which one hand lays two cards
@@ -176,19 +176,25 @@ class SpitModel:
                 if card.t + _IN_HAND_S + 0.4 < t
             ]
             for number, slot in enumerate(row.slots):
-                if (
-                    slot.faces
-                    and (rest := tracks.rest(slot.faces[-1]))
-                    and max(rest.gone + 0.3, rest.seen + _IN_HAND_S) < t
-                ):
+                if slot.faces and max(self._missed(slot) + 0.3, tracks.seen(slot.faces[-1]) + _IN_HAND_S) < t:
                     loose.append(self._rows.lifted(row, number))
             for card, without in loose[:1]:
-                yield Step(priors.LOST, table.with_row(player, without._replace(lost=(*without.lost, card))))
+                yield Step(
+                    priors.PLAY if card.t < tracks.long_blind else priors.LOST,
+                    table.with_row(player, without._replace(lost=(*without.lost, card))),
+                )
                 for pile, heap in enumerate(table.piles):
                     if heap and (hidden := max(tracks.on_top(heap[-1]), card.t)) < card.t + _IN_HAND_S * 0.8:
                         play = next(centre.played(tracks, heap, pile, card._replace(t=hidden + 0.2)))
                         yield _onto(table.with_row(player, without), pile, play, 1)
                 return
+
+    def _missed(self, slot: Slot) -> float:
+        """When the slot was first seen without its top card."""
+        if rest := self._tracks.rest(slot.faces[-1]):
+            return rest.gone
+        shown = self._tracks.beneath(slot.at, slot.faces[-1].t)
+        return min((one.since for one in shown if one.is_settled and one.since > slot.faces[-1].t), default=STILL_THERE)
 
 
 def _onto(table: SpitTable, pile: int, step: Step[Heap], times: float) -> Step[SpitTable]:

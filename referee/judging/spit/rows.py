@@ -101,11 +101,11 @@ class Rows:
         tracks, row, t = self._tracks, table.row(player), centre.landed_at(track)
         slot = row.slots[number]
 
-        def put(table: SpitTable, row: Row, card: Known, **changes: object) -> SpitTable:
-            faces = (*row.slots[number].faces, card.seen_as(track.id)._replace(t=t, came=Came.DEALT, fits=None))
-            return table.with_row(
-                player, row.with_slot(number, row.slots[number]._replace(at=track.at, faces=faces, **changes))
-            )  # type: ignore[arg-type]
+        def put(table: SpitTable, row: Row, card: Known, turned: int = 0, is_used_up: bool = False) -> SpitTable:
+            was, card = row.slots[number], card.seen_as(track.id)._replace(t=t, came=Came.DEALT, fits=None)
+            is_used_up = is_used_up or (was.is_used_up and not turned)
+            now = Slot(track.at, (*was.faces, card), was.turned + turned, was.cleared, is_used_up)
+            return table.with_row(player, row.with_slot(number, now))
 
         more = self._depths.more(table, player, track.since)
         if slot.faces:
@@ -116,7 +116,7 @@ class Rows:
         else:
             is_unfound = not slot.turned and not slot.is_used_up and self._depths.unfound(table, player)
             chance = 0.3 if is_unfound else max(more[number], priors.LOST if slot.turned else priors.MISCOUNT)
-            turned_up = put(table, row, Known((), None, player, t), turned=slot.turned + 1, is_used_up=False)
+            turned_up = put(table, row, Known((), None, player, t), turned=1)
             novelty = tracks.novelty(table.cards(), track)
             yield Step(chance * novelty, turned_up)
             if bar.admits(is_free := novelty * priors.MOVE * (1 - more[number])):
@@ -160,8 +160,7 @@ class Rows:
             else:
                 for way in self._moves(table.with_row(player, without), number, more[number], moved, track):
                     is_legal = not way.deeds
-                    changes = {"is_used_up": True} if way.table else {}
-                    after = put(table, without, card._replace(owed=not is_legal), **changes)
+                    after = put(table, without, card._replace(owed=not is_legal), is_used_up=way.table)
                     yield Step(chance * way.chance, after, (moved, *way.deeds))
 
     def _moves(self, table: SpitTable, number: int, more: float, moved: Deed, track: Track) -> Iterator[Step[bool]]:

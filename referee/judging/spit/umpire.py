@@ -25,7 +25,6 @@ from referee.rules.spit.match import Finish, has_race, wins_outright
 from referee.rules.spit.round import EARLY_SLAP
 from referee.slap.race import Ending
 from referee.slap.witnesses import RUN_UP_S, Witnesses
-from referee.tracking.layout import spit_layout
 from referee.tracking.observations import NEVER, STILL_THERE, Observation, Track
 
 _BARE_S = (0.12, 0.8)  # a centre that shows no card for this long is empty: in plain view, and with an arm over it
@@ -40,8 +39,6 @@ _RACE_S = 10.0  # nobody is going to slap after this long
 
 
 class SpitUmpire(Umpire):
-    find = staticmethod(spit_layout)
-
     def __init__(self, rules: Rules, a_has: int | None = None) -> None:
         super().__init__(rules)
         self._score, self._witnesses = Score(rules, a_has), Witnesses()
@@ -113,7 +110,7 @@ class SpitUmpire(Umpire):
         if (
             self._is_interrupted
             or self._left_off == NEVER
-            or (is_another and sum(map(len, rows.values())) > self._rules.stockpiles)
+            or (is_another and sum(map(len, rows.values())) > self.rules.stockpiles)
         ):
             return self._join(observation, middle)
         return []
@@ -151,7 +148,7 @@ class SpitUmpire(Umpire):
         self._centre_seen = observation.t
 
     def _abandon(self, play: Play) -> None:
-        self._deal = DealJudge(self._rules, self._score)
+        self._deal = DealJudge(self.rules, self._score)
         if self._ended:
             return
         if sum(card.owner is not None for heap in play.heaps for card in heap) < 2:  # it was no round after all
@@ -249,7 +246,7 @@ class SpitUmpire(Umpire):
         calls, now = play.caller.calls(play.decoder.stories, at_once=True), self._tracks.now
         self._ended = ended = Ended(ending, play, self._finish(play, ending)[0])
         # A card that was read through the fingers has only just landed, and the old top showed until `after`.
-        t, advice = min(max((ending.after + ending.by) / 2, ending.by - 0.1), now), what_next(self._rules, ended.finish)
+        t, advice = min(max((ending.after + ending.by) / 2, ending.by - 0.1), now), what_next(self.rules, ended.finish)
         return [*calls, Event(t=t, called_at=now, type=EventType.ROUND_END, player=ending.finisher, remedy=advice)]
 
     def _finish(self, play: Play, ending: Ending) -> tuple[Finish, int]:
@@ -285,9 +282,9 @@ class SpitUmpire(Umpire):
     def _race(self, ended: Ended, observation: Observation) -> list[Event]:
         assert self._seen
         ending, now = ended.ending, observation.t
-        if wins_outright(self._rules, ended.finish):
+        if wins_outright(self.rules, ended.finish):
             return [self._settle(ended, None, None, ending.by, now)]
-        if has_race(self._rules, ended.finish):
+        if has_race(self.rules, ended.finish):
             if slap := self._witnesses.race(ending, now):
                 return [slap_call(slap, self._seen, now), self._settle(ended, slap.player, slap.pile, slap.t, now)]
         elif pile := ended.chosen(observation):
@@ -296,5 +293,5 @@ class SpitUmpire(Umpire):
 
     def _settle(self, ended: Ended, first: Player | None, pile: Pile | None, t: float, now: float) -> Event:
         finish = self._finish(ended.play, ended.ending)
-        self._ended, self._play, self._left_off, self._deal = None, None, now, DealJudge(self._rules, self._score)
+        self._ended, self._play, self._left_off, self._deal = None, None, now, DealJudge(self.rules, self._score)
         return replace(self._score.settle(*finish, first, pile, min(t, now)), called_at=now)

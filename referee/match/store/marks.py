@@ -11,12 +11,12 @@ from referee.vision.photos import SeenCard
 
 
 @dataclass(frozen=True)
-class Sighting:
+class Marks:
     cards: tuple[SeenCard, ...] = ()  # those in view
     centre: tuple[tuple[int, int], ...] = ()  # the corners of the centre piles, in view or not
 
     @classmethod
-    def of(cls, view: TableView | None) -> Sighting:
+    def of(cls, view: TableView | None) -> Marks:
         if view is None:
             return cls()
 

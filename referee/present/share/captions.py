@@ -9,8 +9,8 @@ from PIL import ImageDraw, ImageFont
 
 from referee._arrays import Image
 from referee.match.log import Setup
+from referee.present.share.fonts import can_draw, main_font, runs
 from referee.rules.cards import Player
-from referee.share.fonts import can_draw, main_font, runs
 
 _PAPER, _INK, _SOFT = (26, 28, 32), (245, 245, 245), (185, 190, 200)
 

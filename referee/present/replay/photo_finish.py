@@ -9,9 +9,9 @@ import numpy as np
 from referee._arrays import Image
 from referee.capture.frames import SAMPLE_RATE
 from referee.judging.events import Event
-from referee.record.clips import Clip
-from referee.replay.drawing import HANDS, label
-from referee.replay.evidence import margin
+from referee.match.store.clips import Clip
+from referee.present.replay.drawing import HANDS, label
+from referee.present.replay.evidence import margin
 
 _WIDTH, _PANEL_HEIGHT, _SOUND_HEIGHT, _GAP = 1280, 360, 200, 4
 _AROUND_S = 0.14

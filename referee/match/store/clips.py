@@ -18,7 +18,7 @@ from referee._arrays import Array
 from referee.capture.frames import SAMPLE_RATE, Sound
 from referee.errors import RefereeError
 from referee.match.log import codec
-from referee.record.sightings import Sighting
+from referee.match.store.marks import Marks
 
 _FULL_SCALE = 32767
 
@@ -27,21 +27,21 @@ _FULL_SCALE = 32767
 class KeptFrame:
     t: float
     jpeg: bytes
-    sighting: Sighting
+    sighting: Marks
     sound: tuple[Sound, ...]
 
 
 @dataclass(frozen=True)
 class _Index:
     times: tuple[float, ...]
-    sightings: tuple[Sighting, ...]
+    sightings: tuple[Marks, ...]
 
 
 @dataclass(frozen=True)
 class Clip:
     times: tuple[float, ...]
     jpegs: tuple[bytes, ...]
-    sightings: tuple[Sighting, ...]
+    sightings: tuple[Marks, ...]
     sound: Sound | None
 
     @classmethod

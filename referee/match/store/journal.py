@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from referee.errors import RefereeError
 from referee.judging.events import Event
 from referee.match.log import Entry, Setup
-from referee.record import logs
-from referee.record.database import Database, RefusedStoreError
+from referee.match.store import logs
+from referee.match.store.database import Database, RefusedStoreError
 
 _PATIENCE_MS = 200  # for another process to finish its own append
 

@@ -9,9 +9,9 @@ import numpy as np
 from referee._arrays import Image
 from referee.capture.frames import SAMPLE_RATE
 from referee.judging.events import EventType, clock
-from referee.replay.replay import Replay
-from referee.share import captions
-from referee.share.files import VideoWriter
+from referee.present.replay.replay import Replay
+from referee.present.share import captions
+from referee.present.share.files import VideoWriter
 
 _SLOWER = 4
 _SLOW_BEFORE_S, _SLOW_AFTER_S, _SLOW_CHALLENGE_S = 0.6, 0.6, 3.0

@@ -22,7 +22,9 @@ _TICK = Fraction(1, 90000)
 def check_target(path: Path, types: tuple[str, ...], sources: list[Path]) -> None:
     """Refuses a bad `--out` before any work is done."""
     if path.suffix.lower() not in types:
-        raise RefereeError(f"Cannot write {path}. End its name in {', '.join(types[:-1])} or {types[-1]}.")
+        raise RefereeError(
+            f"Cannot write {path}. End its name in {' or '.join(filter(None, (', '.join(types[:-1]), types[-1])))}."
+        )
     with _writing(path):
         if not path.parent.is_dir():
             raise RefereeError(f"Cannot write {path}: there is no folder {path.parent}. Create it first.")

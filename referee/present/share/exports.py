@@ -6,17 +6,17 @@ from itertools import chain, count
 from pathlib import Path
 
 from referee.errors import RefereeError
-from referee.replay.replay import Replay
+from referee.present.replay.replay import Replay
+from referee.present.share.files import check_target, replacing, save_picture
 from referee.rules.cards import Player
 from referee.saved import SavedMatch
-from referee.share.files import check_target, replacing, save_picture
 
 MATCH_TYPES, MOMENT_TYPES = (".html", ".jsonl"), (".mp4", ".png", ".html")
 _NAME_BYTES = 60
 
 
 def export(match: SavedMatch, path: Path, call: int | None) -> None:
-    from referee.share import pages  # Pillow and Jinja would slow the start of every command
+    from referee.present.share import pages  # Pillow and Jinja would slow the start of every command
 
     kind = path.suffix.lower()
     if call is None and kind in MOMENT_TYPES and kind not in MATCH_TYPES:
@@ -30,7 +30,7 @@ def export(match: SavedMatch, path: Path, call: int | None) -> None:
 
 
 def export_moment(replay: Replay, path: Path) -> None:
-    from referee.share import moments, pages
+    from referee.present.share import moments, pages
 
     with replacing(path) as draft:
         if path.suffix.lower() == ".mp4":

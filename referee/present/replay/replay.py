@@ -11,9 +11,9 @@ from referee.errors import RefereeError
 from referee.judging.events import EventType
 from referee.match.log import Setup
 from referee.match.state import Call
-from referee.record.clips import Clip
-from referee.replay import drawing, evidence
-from referee.replay.photo_finish import photo_finish
+from referee.match.store.clips import Clip
+from referee.present.replay import drawing, evidence
+from referee.present.replay.photo_finish import photo_finish
 
 _SHOWS_BY_S = 1.0  # a card that has been laid is out from under the hand by then
 

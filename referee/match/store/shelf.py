@@ -8,9 +8,9 @@ from pathlib import Path
 
 from referee.errors import RefereeError
 from referee.judging.events import counted
-from referee.record import logs
-from referee.record.clips import Clip
-from referee.record.database import Database
+from referee.match.store import logs
+from referee.match.store.clips import Clip
+from referee.match.store.database import Database
 
 MB = 1_000_000
 _DEFAULT_CAP_MB = 2000

@@ -16,8 +16,8 @@ from referee.errors import RefereeError
 from referee.judging.events import Event, EventType
 from referee.judging.view import TableView
 from referee.match.state import Call
-from referee.record.clips import Clip, KeptFrame
-from referee.record.sightings import Sighting
+from referee.match.store.clips import Clip, KeptFrame
+from referee.match.store.marks import Marks
 
 CLIPPED = (EventType.ILLEGAL, EventType.FOUL, EventType.STALEMATE, EventType.SLAP)
 BEFORE_S, AFTER_S, KEPT_S = 3.0, 2.0, 30.0
@@ -88,7 +88,7 @@ class Recorder:
             self._room.release()
         # Kept where it was decoded, sound splits up the memory that whole pictures are to use again.
         sound = tuple(replace(part, samples=part.samples.copy()) for part in sound)
-        self._frames.append(KeptFrame(frame.t, jpeg, Sighting.of(view), sound))
+        self._frames.append(KeptFrame(frame.t, jpeg, Marks.of(view), sound))
         self._bytes += len(jpeg)
         self._cut()
         while frame.t - self._frames[0].t > KEPT_S or self._bytes > _MOST_BYTES:

@@ -11,7 +11,7 @@ from referee._arrays import Array, Image
 from referee.judging.events import Event, EventType
 from referee.judging.evidence import Contact, Point
 from referee.judging.view import TableView
-from referee.record.sightings import Sighting
+from referee.match.store.marks import Marks
 from referee.rules.cards import SIDE, Pile, Player
 from referee.vision.geometry import project
 from referee.vision.photos import SeenCard
@@ -78,7 +78,7 @@ def draw_cards(picture: Image, cards: Sequence[SeenCard]) -> Image:
 
 
 def draw_round(picture: Image, t: float, table: TableView | None, calls: list[Event]) -> Image:
-    drawn = draw_cards(picture, Sighting.of(table).cards)
+    drawn = draw_cards(picture, Marks.of(table).cards)
     if table:
         names = {str(player): (3.9 * side, 2.0 * side) for player, side in SIDE.items()}
         piles = {str(Pile.LEFT): (-2.5, 0), str(Pile.RIGHT): (2.3, 0)} if table.layout.rows else {}

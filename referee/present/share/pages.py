@@ -14,10 +14,10 @@ from referee.errors import RefereeError
 from referee.judging.events import EventType, clock
 from referee.match.state import Call
 from referee.match.statistics import cards_by_round, figures
-from referee.record.clips import as_wav
-from referee.record.recorder import is_clipped
-from referee.replay.evidence import measured
-from referee.replay.replay import Replay
+from referee.match.store.clips import as_wav
+from referee.match.store.recorder import is_clipped
+from referee.present.replay.evidence import measured
+from referee.present.replay.replay import Replay
 from referee.rules.cards import Player
 from referee.rules.house import Game
 from referee.rules.reference import NAMES, house_rules
@@ -27,7 +27,7 @@ _ROUTINE = (EventType.PLAY, EventType.SPIT, EventType.MOVE)
 _PICTURE_PX = 900
 
 _pages = Environment(
-    loader=PackageLoader("referee.share"),
+    loader=PackageLoader("referee.present.share"),
     autoescape=True,
     undefined=StrictUndefined,
     trim_blocks=True,

@@ -7,7 +7,7 @@ from datetime import datetime
 
 from referee.errors import RefereeError
 from referee.match.log import Entry, Setup, codec, decode, kind_of
-from referee.record.database import RefusedStoreError
+from referee.match.store.database import RefusedStoreError
 
 _LARGEST_ID = 2**63 - 1
 

@@ -1,0 +1,36 @@
+"""What vision tells tracking about one frame."""
+
+from dataclasses import dataclass
+
+from referee._arrays import Image
+from referee.vision.coding import Kind
+from referee.vision.hearing import Knock
+from referee.vision.networks import Reading
+from referee.vision.window import Window
+
+CLEAR = 0.85  # the share in view of a card that counts as uncovered
+
+
+@dataclass(frozen=True)
+class Look:
+    """One pass of the networks."""
+
+    readings: tuple[Reading, ...]  # cards, and bare table where a card used to lie
+    arms: Image  # 0 to 255, a quarter of the window's size
+
+    @property
+    def shows_cards(self) -> bool:
+        return any(
+            reading.kind == Kind.FACE and reading.clear > CLEAR and reading.ranks.max() > 0.9
+            for reading in self.readings
+        )
+
+
+@dataclass(frozen=True)
+class Detections:
+    t: float
+    window: Window
+    picture: Image  # the window's, from which the slap is timed
+    knocks: tuple[Knock, ...]
+    look: Look | None  # cards are not looked at in every frame
+    deaf: bool = False  # the referee was making sounds of its own

@@ -1,0 +1,34 @@
+"""Vision never runs a network itself. It asks for a batch and is given the outputs, so a driver may answer late."""
+
+from collections.abc import Generator, Iterable
+from typing import Literal, NamedTuple, TypeVar
+
+from referee._arrays import Array
+
+_Result = TypeVar("_Result")
+
+
+class Question(NamedTuple):
+    network: Literal["finder", "reader"]
+    planes: Array  # one picture, as `coding.planes` makes it
+
+
+Steps = Generator[list[Question], list[Array], _Result]  # yields questions, is sent their answers, returns a result
+
+
+def together(jobs: Iterable[Steps[_Result]]) -> Steps[list[_Result]]:
+    """Runs them side by side, so that their questions go out in one batch."""
+    running, results = dict(enumerate(jobs)), dict[int, _Result]()
+    answers: dict[int, list[Array]] = {}
+    while running:
+        asked = {}
+        for number, job in list(running.items()):
+            try:
+                asked[number] = job.send(answers[number]) if number in answers else next(job)
+            except StopIteration as stop:
+                results[number] = stop.value
+                del running[number]
+        if asked:
+            outputs = iter((yield [question for questions in asked.values() for question in questions]))
+            answers = {number: [next(outputs) for _ in questions] for number, questions in asked.items()}
+    return [results[number] for number in sorted(results)]
