@@ -135,7 +135,7 @@ class SavedMatch:
 
     def export(self, path: str | PathLike[str], call: int | None = None) -> None:
         """The match as `.html` or `.jsonl`, or one call as `.mp4`, `.png` or an `.html` player."""
-        from referee.present.share.exports import export  # it imports this module
+        from referee.present.share.exports import export  # it needs PyAV, which Android lacks
 
         export(self, Path(path), call)
 

@@ -135,6 +135,16 @@ class CardTracks:
                 ended.append(trace)
         return ended
 
+    def came_from(self, trace: Trace) -> complex:
+        """Where the card was first glimpsed on its way here."""
+        flying = [
+            other.came_from
+            for other in self.traces
+            if other.shows == Shows.FACE and not other.let_go and trace.since - _A_WHILE_S < other.since < trace.since
+            if float(_ranks(other.odds) @ _ranks(trace.odds)) > 0.7
+        ]
+        return flying[0] if flying else trace.came_from
+
     def _match(self, found: Placed, read: dict[Trace, Placed]) -> Trace | None:
         best, least = None, _SLIDES
         for trace in self.traces:

@@ -21,7 +21,7 @@ from referee.vision.networks import Reading
 
 _GAP_S = 0.4  # a card can be played between two looks this far apart
 _ROW_PROBES = np.linspace(-2.7, 2.7, 7).tolist()
-_HAND_S = (0.4, 0.15)  # the hand that brings a card is near it from this long before it shows until this long after
+_HAND_S = 0.15  # the hand that brings a card is near it until this long after it shows
 
 
 class Tracker:
@@ -128,7 +128,7 @@ class Tracker:
         if len(self._brought) > 200:
             self._brought = {trace.id: self._brought.get(trace.id, (0, 0)) for trace in self._cards.traces}
         for trace in traces:
-            if trace.shows == Shows.FACE and t - trace.since <= _HAND_S[1]:
+            if trace.shows == Shows.FACE and t - trace.since <= _HAND_S:
                 self._brought[trace.id] = self._hands_at(trace, layout)
         return tuple(
             Track(
@@ -139,14 +139,15 @@ class Tracker:
         )  # fmt: skip
 
     def _hands_at(self, trace: Trace, layout: Layout) -> tuple[float, float]:
-        """From whose arm was about as it came, and from the way that it slid in."""
-        ends = np.array([(at.real, at.imag) for at in (trace.came_from, trace.at)])
+        """From whose arm moved about it as it came, and from the side that it flew in from."""
+        ends = np.array([(at.real, at.imag) for at in (self._cards.came_from(trace), trace.at)])
         start, at = (complex(x, y) for x, y in project(layout.to_table, ends).tolist())
-        near = dict.fromkeys(Player, 0.0)
-        for t, arms in self._arms:
-            if t > trace.since - _HAND_S[0]:
-                for player in Player:
-                    felt = max(arms.around(at, player), arms.around(at + 0.8j * SIDE[player], player) / 2)
-                    near[player] += felt * math.exp(-abs(t - trace.since) / 0.15)
-        slid = min(max((start - at).imag * 1.2, -0.5), 0.5)
-        return near[Player.A] * math.exp(slid) + max(slid, 0) / 5, near[Player.B] * math.exp(-slid) - min(slid, 0) / 5
+        near = []
+        for player, side in SIDE.items():
+            felt = [max(arms.around(at, player), arms.around(at + 0.8j * side, player) / 2) for _, arms in self._arms]
+            still = 0.8 * min(felt)  # a head that leans in, or a hand that waits there, brings no card
+            fades = [math.exp(-abs(t - trace.since) / 0.15) for t, _ in self._arms]
+            flew = min(max((start - at).imag * side, -0.7), 0.7)
+            arm = sum((one - still) * fade for one, fade in zip(felt, fades, strict=True))
+            near.append(arm * math.exp(1.5 * flew) + max(flew - 0.1, 0))
+        return near[0], near[1]

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from datasets.play.habits import Habits
+from datasets.play.paper import BLANK, MIDDLE, PX_PER_CM
 from datasets.play.players import play_match
 from referee import Player, Rules
 from referee.capture.frames import Frame
@@ -12,7 +13,7 @@ from referee.coaching.hints import Mark, hints
 from referee.coaching.lessons import Step, lessons
 from referee.coaching.tutor import Tutor
 from referee.pipeline import Moment
-from tests.judging.paper_camera import BLANK, MIDDLE, PX_PER_CM, PaperUmpire, first_with, sights
+from tests.judging.paper_camera import PaperUmpire, first_with, sights
 
 CLEAN = Habits(fouls=0, races=0, pauses=0)
 

@@ -1,15 +1,20 @@
 """Writes a match or a moment to a file, in the form that its name asks for."""
 
+from __future__ import annotations
+
 import json
 import re
 from itertools import chain, count
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from referee.errors import RefereeError
 from referee.present.replay.replay import Replay
 from referee.present.share.files import check_target, replacing, save_picture
 from referee.rules.cards import Player
-from referee.saved import SavedMatch
+
+if TYPE_CHECKING:
+    from referee.saved import SavedMatch
 
 MATCH_TYPES, MOMENT_TYPES = (".html", ".jsonl"), (".mp4", ".png", ".html")
 _NAME_BYTES = 60

@@ -1,10 +1,13 @@
 """Self-contained HTML: a match's report, and a player for one call. They fetch nothing."""
 
+from __future__ import annotations
+
 from base64 import b64encode
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import asdict
 from statistics import median
+from typing import TYPE_CHECKING
 
 import cv2
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -21,7 +24,9 @@ from referee.present.replay.replay import Replay
 from referee.rules.cards import Player
 from referee.rules.house import Game
 from referee.rules.reference import NAMES, house_rules
-from referee.saved import SavedMatch
+
+if TYPE_CHECKING:
+    from referee.saved import SavedMatch
 
 _ROUTINE = (EventType.PLAY, EventType.SPIT, EventType.MOVE)
 _PICTURE_PX = 900

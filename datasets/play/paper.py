@@ -1,0 +1,126 @@
+"""A paper camera. It stands in for vision, and turns a script straight into detections with no picture or network."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from datasets.chance import Chance
+from datasets.play.cast import lowest_first
+from datasets.play.script import HANDS, SIDE, Hand, Script, Spell, between
+from referee._arrays import Array, Image
+from referee.rules.cards import DECK, RANKS, Card
+from referee.vision import coding
+from referee.vision.coding import Kind
+from referee.vision.detections import Detections, Look
+from referee.vision.geometry import share_covered
+from referee.vision.hearing import Knock
+from referee.vision.networks import Reading
+from referee.vision.window import Window
+
+PX_PER_CM, MIDDLE = 4.5, np.array([192, 144])
+WINDOW = Window((192, 144), 1)
+BLANK = np.zeros((288, 384, 3), np.uint8)
+_SURE = 8  # as a logit
+
+
+@dataclass(frozen=True)
+class Errors:
+    """Each is the chance for one card in one place. The error lasts as long as the card lies there."""
+
+    played_rank: float = 0  # a card that was legally played is read, surely, as another rank in the centre
+    rank: float = 0  # the same for any card, anywhere
+    suit: float = 0
+    unread: float = 0  # it is not found at all
+    under_fingers: float = 0  # it is read as another rank whenever it is partly hidden
+
+
+def detections(
+    script: Script, errors: Errors, start: float = 0, nudge_at: float = math.inf, *, slaps: bool = True
+) -> Iterator[Detections]:
+    """30 frames a second, with a look in every second one. Without `slaps`, no picture shows the arms move."""
+    camera = _Camera(script, errors)
+    strikes = [event["t"] for event in script.events if event["type"] in ("round_end", "foul") and slaps]
+    for frame, t in enumerate(np.arange(start, script.duration, 1 / 30).tolist()):
+        origin = MIDDLE + np.array([17, -9]) * (t > nudge_at)
+        knocks = tuple(Knock(at, loudness / 5) for at, loudness in script.knocks if t - 1 / 30 < at <= t)
+        picture = camera.sleeves(t, origin) if any(-1 < t - at < 5 for at in strikes) else BLANK
+        yield Detections(t, WINDOW, picture, knocks, camera.look(t, origin) if frame % 2 == 0 else None)
+
+
+class _Camera:
+    def __init__(self, script: Script, errors: Errors) -> None:
+        self._script, self._errors = script, errors
+        self._played = {event["card"] for event in script.events if event["type"] == "play"}
+        self._spots: dict[tuple[float, float], tuple[Card | None, Spell]] = {}
+        self._read: dict[tuple[object, ...], Reading | None] = {}
+        self._changes = sorted({t for spells in script.cards.values() for s in spells for t in (s.t, s.until)})
+
+    def sleeves(self, t: float, origin: Array) -> Image:
+        """Spotted, so that their motion can be measured."""
+        picture = BLANK.copy()
+        for hand in lowest_first(self._script, t):
+            (tip, shoulder), _ = self._arm(hand, t, origin)
+            step = (shoulder - tip) / math.dist(shoulder, tip) * 9
+            for n in range(22):
+                cv2.circle(picture, (tip + step * n).round().astype(int).tolist(), 15, (60 + n * 67 % 190,) * 3, -1)
+        return picture
+
+    def look(self, t: float, origin: Array) -> Look:
+        arms = np.zeros((72, 96), np.uint8)
+        for hand in HANDS:
+            ends, size = self._arm(hand, t, origin)
+            start, end = (ends / 4).round().astype(int).tolist()
+            cv2.line(arms, start, end, 255, round(8 * size))
+        for keys in self._script.heads.values():
+            head = between(keys, t)
+            size = 85 / (85 - head.lift)
+            middle = (np.array([head.x, head.y]) * size * PX_PER_CM + origin) / 4
+            cv2.circle(arms, middle.round().astype(int).tolist(), round(9 * size), 255, -1)
+        if self._changes and self._changes[0] <= t:
+            self._changes = [change for change in self._changes if change > t]
+            self._find_tops(t)
+        readings = []
+        for card, spell in self._spots.values():
+            quad = (spell.pose.corners(-3, -4.4, 3, 4.4) * PX_PER_CM + origin).astype(np.float32)
+            key = (card, spell, origin[0], hidden := round(share_covered(arms, quad / 4), 2))
+            if key not in self._read:
+                self._read[key] = self._reading(card, spell, quad, 0.99 - 0.98 * hidden)
+            readings.append(self._read[key])
+        return Look(tuple(filter(None, readings)), arms)
+
+    def _find_tops(self, t: float) -> None:
+        self._spots = spots = {at: (None, spell) for at, (_, spell) in self._spots.items()}
+        for card, spell in self._script.lying(t):
+            if not spell.holder and not spell.astray:
+                here = (spell.pose.x, spell.pose.y)
+                for at in [at for at in spots if math.dist(at, here) < 4.5]:
+                    del spots[at]
+                spots[here] = card, spell
+
+    def _arm(self, hand: Hand, t: float, origin: Array) -> tuple[Array, float]:
+        key = self._script.hand(hand, t)
+        ends = np.array([(key.x, key.y - SIDE[hand.player]), hand.shoulder])
+        return ends * PX_PER_CM + origin, 85 / (85 - key.lift)
+
+    def _reading(self, card: Card | None, spell: Spell, quad: Array, clear: float) -> Reading | None:
+        if clear < 0.5:
+            return None
+        logits, errors = np.zeros(coding.READER_OUTPUTS), self._errors
+        logits[coding.CLEAR] = np.log(clear / (1 - clear))
+        logits[coding.KIND][Kind.TABLE if card is None else Kind.FACE if spell.face_up else Kind.BACK] = _SURE
+        if card:
+            suit, rank = divmod(DECK.index(card), len(RANKS))
+            chance = Chance(f"{card} {spell.level}")
+            was_played = abs(spell.pose.y) < 5 and str(card) in self._played
+            wrong_rank, wrong_suit, unread, fingers = map(
+                chance.often,
+                (errors.rank + errors.played_rank * was_played, errors.suit, errors.unread, errors.under_fingers),
+            )
+            if unread:
+                return None
+            rank = (rank + chance.randint(1, 12)) % len(RANKS) if wrong_rank or (fingers and clear < 0.8) else rank
+            logits[coding.RANK][rank] = logits[coding.SUIT][3 - suit if wrong_suit else suit] = _SURE
+        return Reading(quad, logits)

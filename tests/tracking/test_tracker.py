@@ -1,0 +1,76 @@
+"""Tracks and layouts, from hand-made detections."""
+
+import cv2
+import numpy as np
+import pytest
+
+from datasets.play.paper import BLANK, MIDDLE, PX_PER_CM, WINDOW
+from datasets.render.stage import Pose
+from referee import Rules
+from referee.judging.umpires import umpire_for
+from referee.tracking.layout import speed_layout, spit_layout
+from referee.tracking.observations import STILL_THERE
+from referee.tracking.tracker import Tracker
+from referee.vision import coding
+from referee.vision.coding import Kind
+from referee.vision.detections import Detections, Look
+from referee.vision.networks import Reading
+
+ROWS = [Pose(8 * slot, 13 * side) for side in (1, -1) for slot in range(-2, 3)]
+NO_ARMS = np.zeros((72, 96), np.uint8)
+
+
+def lying(poses, kind=Kind.FACE, clear=9, first=0):
+    readings = []
+    for number, pose in enumerate(poses, start=first):
+        logits = np.zeros(coding.READER_OUTPUTS, np.float32)
+        logits[[coding.KIND.start + kind, coding.CLEAR, number % 13, 13 + number // 13]] = 9, clear, 9, 9
+        readings.append(Reading((pose.corners(-3, -4.4, 3, 4.4) * PX_PER_CM + MIDDLE).astype(np.float32), logits))
+    return tuple(readings)
+
+
+def observed(looks, find=spit_layout, arms=NO_ARMS):
+    tracker = Tracker(find)
+    return [tracker.track(Detections(n / 10, WINDOW, BLANK, (), Look(look, arms))) for n, look in enumerate(looks)]
+
+
+def latest(observations):
+    return {track.id: track for one in observations for track in one.tracks}
+
+
+@pytest.mark.parametrize(("is_covered", "ready_after"), [(False, 0.5), (True, 1.2)])
+def test_a_deal_is_ready_sooner_when_nothing_hides_the_centre(is_covered, ready_after):
+    arms, umpire = NO_ARMS.copy(), umpire_for(Rules())
+    cv2.rectangle(arms, (37, 30), (46, 42), 255 * is_covered, -1)
+    calls = [call for one in observed([lying(ROWS)] * 20, arms=arms) for call in umpire.judge(one)]
+    assert [(call.kind, call.t) for call in calls] == [("found_table", pytest.approx(ready_after, abs=0.11))]
+
+
+@pytest.mark.parametrize("under_a_hand", [False, True])
+def test_backs_that_only_seem_half_hidden_make_a_deal_of_speed(under_a_hand):
+    arms = NO_ARMS.copy()
+    cv2.rectangle(arms, (39, 36), (45, 72), 255 * under_a_hand, -1)
+    layout = observed([lying([Pose(x, 0) for x in (-16, -5, 5, 16)], Kind.BACK, 0)] * 9, speed_layout, arms)[-1].layout
+    assert bool(layout and layout.fresh_deal) != under_a_hand
+
+
+def test_a_layout_found_from_half_a_deal_gives_way_to_the_whole_one():
+    half = lying([Pose(-8, 13), Pose(8, 13), Pose(0, -13)]) + lying([Pose(0, 26)], Kind.BACK)
+    seen = observed([half] * 10 + [lying(ROWS, first=20)] * 30)
+    assert not seen[9].layout.fresh_deal
+    assert seen[-1].layout.fresh_deal
+    assert list(seen[-1].layout.rows.values()) == pytest.approx([13 / 6, -13 / 6], abs=0.2)
+
+
+def test_a_tossed_card_is_one_track_that_knows_its_side():
+    flight = [lying([Pose(-6, y)], first=30) for y in (-8, -4, -1, 0, 0, 0)]
+    tracks = latest(observed([lying(ROWS)] * 5 + [lying(ROWS) + card for card in flight]))
+    (tossed,) = [track for track in tracks.values() if track.since > 0.4]
+    assert tossed.let_go
+    assert tossed.by("B") > 0.9
+
+
+def test_a_nudged_card_keeps_its_track_and_a_covered_one_ends_it():
+    tops = [lying([Pose(-6, 0)], first=30)] * 4 + [lying([Pose(-5, 1)], first=30)] * 4 + [lying([Pose(-6, 0)], first=31)] * 4
+    tracks = latest(observed([lying(ROWS)] * 5 + [lying(ROWS) + top for top in tops]))
+    assert [(track.since, track.gone) for track in tracks.values() if track.since] == [(0.5, 1.3), (1.3, STILL_THERE)]
