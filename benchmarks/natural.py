@@ -48,7 +48,7 @@ def _observations(
 
 
 def _run(
-    seed: int, game: Game, fps: int, hands: Path | None, folder: Path | None, opening: bool
+    seed: int, game: Game, fps: int, hands: Path | None, folder: Path | None, opening: bool, faults: bool
 ) -> tuple[Counter[str], list[float]]:
     rules = Rules(game=game)
     script = play_match(seed, Habits(natural=True, pauses=0), rules, rounds=1)
@@ -77,6 +77,8 @@ def _run(
         f"{game} {seed}: {totals['missed play']} of {totals['true play']} plays missed; false fouls: {blamed}",
         flush=True,
     )
+    for name, lines in (("missed", missed), ("false", false)) if faults else ():
+        print("".join(f"  {name}: {line}\n" for line in lines), end="")
     illegal = [call for call in called if call["type"] == "illegal" and call not in false]
     return totals, [
         call["called_at"] - truth["t"] for call in illegal for truth in truths if _was_a_foul(call, [truth])
@@ -102,10 +104,13 @@ def measure(
     ),
     networks: Annotated[bool, typer.Option(help="Without them, a paper camera makes errors as often.")] = True,
     openings: Annotated[bool, typer.Option(help="Only the first 8 s of each.")] = False,
+    faults: Annotated[bool, typer.Option(help="List each one.")] = False,
     processes: Annotated[int, typer.Option(min=1)] = 2,
 ) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    run = partial(_run, game=game, fps=fps, hands=hands, folder=folder if networks else None, opening=openings)
+    run = partial(
+        _run, game=game, fps=fps, hands=hands, folder=folder if networks else None, opening=openings, faults=faults
+    )
     with ProcessPoolExecutor(processes, get_context("spawn"), cv2.setNumThreads, (1,)) as pool:
         results = list(pool.map(run, range(seed, seed + games)))
     totals, delays = (

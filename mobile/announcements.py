@@ -128,6 +128,8 @@ def _notice(event: Event, names: Names, rules: Rules) -> Announcement:
         return Announcement(Kind.PUT_RIGHT, "Play on", text, "I can see the table. Play on.")
     if event.kind == Notice.PUT_RIGHT:
         return Announcement(Kind.PUT_RIGHT, "Play on", "That puts it right.", "Play on.")
+    if event.kind == Notice.WITHDRAWN:
+        return Announcement(Kind.PUT_RIGHT, "My mistake", text, "My mistake. Play on.", waits=True)
     kind, headline = _NOTICES.get(event.kind, (Kind.NOTICE, "Check the deal"))
     speech = "I missed that card. Play on." if event.kind == Notice.UNSURE and (event.pile or event.place) else text
     return Announcement(kind, headline, text, speech, waits=True)

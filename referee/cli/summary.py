@@ -3,12 +3,16 @@
 from collections import Counter
 from dataclasses import replace
 
-from referee.judging.events import Event, EventType, counted, holdings
+from referee.judging.events import Event, EventType, counted, holdings, withdraws
 from referee.rules.cards import Player
 from referee.rules.house import Game
 
 
 def summary(calls: list[Event], game: Game) -> str:
+    standing: list[Event] = []
+    for call in calls:
+        standing = [*(other for other in standing if not withdraws(call, other)), call]
+    calls = standing
     counts = Counter((call.type, call.player) for call in calls)
     lines = []
     for player in Player:

@@ -109,7 +109,7 @@ class Tutor:
             self._done.add(Step.END)
         if call.card and call.pile:
             self._ranks[call.pile] = "" if call.type == EventType.RETRACT else call.card.rank
-            self._heights[call.pile] += -1 if call.type == EventType.RETRACT else 1
+            self._heights[call.pile] += -1 if call.type == EventType.RETRACT or call.kind == Notice.WITHDRAWN else 1
 
     def _smaller_pile(self) -> list[Hint]:
         view, smaller = self._was_seen, min(Pile, key=self._heights.__getitem__)

@@ -66,10 +66,9 @@ class Caller:
     def ruled_on(self, event: Event) -> Known | None:
         """The players have corrected that call, so it is theirs from now on. Returns its card."""
         for said in self._said:
-            if said.event and said.deed.pile is not None and said.event.t == event.t:
-                if self._places[said.deed.pile] == (event.pile or event.place):
-                    said.is_final = True
-                    return said.deed.card
+            if said.event and (said.event.t, said.event.pile, said.event.place) == (event.t, event.pile, event.place):
+                said.is_final = True
+                return said.deed.card
         return None
 
     def _uncalled(self, deeds: tuple[Deed, ...]) -> list[Deed]:

@@ -157,8 +157,14 @@ def put_right(t: float, player: Player | None) -> Event:
 def withdrawal(call: Event, now: float) -> Event:
     """It keeps the time, the player, the card and the pile of the call, by which that can be found."""
     reason = f"I was wrong, and withdraw this call: {replace(call, remedy=None)}"
-    about = {"player": call.player, "card": call.card, "pile": call.pile, "place": call.place}
-    return replace(notice(call.t, Notice.WITHDRAWN, reason), called_at=now, **about)  # type: ignore[arg-type]
+    event = notice(call.t, Notice.WITHDRAWN, reason, call.player)
+    return replace(event, called_at=now, card=call.card, pile=call.pile, place=call.place)
+
+
+def withdraws(event: Event, call: Event) -> bool:
+    keys = ("t", "player", "card", "pile", "place")
+    is_about_it = event.kind == Notice.WITHDRAWN and all(getattr(event, key) == getattr(call, key) for key in keys)
+    return is_about_it and event.reason == withdrawal(call, event.called_at).reason
 
 
 def holdings(cards: Mapping[Player, int], estimate: bool) -> str:

@@ -159,15 +159,11 @@ class SpeedUmpire(Umpire):
             calls.append(count)
         for player in Player:
             last = max(table.played(player), key=lambda card: card.t, default=None)
-            if self._left(table)[player] <= 0 and last and now > last.t + _STANDS_S and not play.caller.is_waiting:
-                if not any(heap[-1:] == (last,) and self._tracks.is_owed(last) for heap in table.piles):
-                    self._won = now
-                    return [
-                        *calls,
-                        Event(
-                            t=last.t, called_at=now, type=EventType.WIN, player=player, estimate=self._is_estimate(play)
-                        ),
-                    ]
+            owes = any(heap[-1] == last and self._tracks.is_owed(heap[-1]) for heap in table.piles if heap)
+            stands = last and not owes and now > last.t + _STANDS_S and not play.caller.is_waiting
+            if last and stands and self._left(table)[player] <= 0:
+                self._won, estimate = now, self._is_estimate(play)
+                return [*calls, Event(t=last.t, called_at=now, type=EventType.WIN, player=player, estimate=estimate)]
         return calls
 
     def _left(self, table: SpeedTable) -> dict[Player, int]:

@@ -4,7 +4,7 @@ from collections import defaultdict, deque
 from collections.abc import Iterable
 from dataclasses import replace
 
-from referee.judging.events import Event, EventType, Notice
+from referee.judging.events import Event, EventType, Notice, withdraws
 from referee.match.corrections import AddCall, ChangeCard, Correction, FixCount, NameWinner, Overturn, Undo
 from referee.match.log import Entry, Setup, Sitting, Told
 from referee.match.pack_counts import PackCounts
@@ -27,7 +27,6 @@ class Fold:
         self.counts = SpitCounts(rules, setup.cards) if rules.game == Game.SPIT else PackCounts(rules.game)
         self._piles = Piles(rules)
         self._calls: list[Call] = []
-        self._withdrawn: list[tuple[int, Event]] = []
         self._called = self._corrected = 0
         self._corrections = _numbered([entry for entry in entries if isinstance(entry, Correction)])
         in_force = [one.correction for one in self._corrections if not one.undone]
@@ -64,18 +63,12 @@ class Fold:
     def _withdraw(self, notice: Event) -> None:
         """The umpire has struck out one of its own calls, and no longer counts its card."""
         for index, call in reversed(list(enumerate(self._calls))):
-            was = call.original
-            if (
-                was
-                and was.type != EventType.NOTICE
-                and (was.t, was.card, was.pile) == (notice.t, notice.card, notice.pile)
-            ):
-                if (index, was) not in self._withdrawn:
-                    self._withdrawn.append((index, was))
-                    self._calls[index] = replace(call, stands=False)
+            if call.original and withdraws(notice, call.original):
+                self._calls[index] = replace(call, stands=False)
+                if call.stands:
                     self._piles.withdraw(call.event)
-                    self.counts.withdraw(call.event if call.stands else None, was)
-                    return
+                self.counts.withdraw(call.event if call.stands else None, call.original)
+                return
 
     def _add_missed(self, before: float) -> None:
         while self._missed and self._missed[0].t <= before:

@@ -123,7 +123,7 @@ class CardTracks:
         return [*read, *ended]
 
     def expire(self, unseen: Iterable[tuple[Trace, bool]], t: float) -> list[Trace]:
-        """Takes the traces that were not read in this look, and whether something hides each. Returns those that end."""
+        """Takes each trace that was not read in this look, and whether it is hidden. Returns those that end."""
         ended = []
         for trace, is_hidden in unseen:
             trace.in_the_open = t if is_hidden else trace.in_the_open

@@ -117,7 +117,9 @@ def _untidiness(far: list[_Card], centre: list[_Card], near: list[_Card], backs:
     piles = _in_piles([card.at for card in centre])
     if not 2.6 < high - low < 9 or len(piles) > 2 or (not piles and (high - low < 2.9 or (short < 3 and full < 4))):
         return None
-    if any(min(at.imag - low, high - at.imag) < 1.15 for at in piles):
+    if any(min(at.imag - low, high - at.imag) < 1.15 for at in piles) or any(
+        right.real - left.real < max(0.85, abs((right - left).imag)) for left, right in pairwise(piles)
+    ):
         return None
     costs = []
     for row, level in ((far, low), (near, high)):
@@ -132,14 +134,16 @@ def _untidiness(far: list[_Card], centre: list[_Card], near: list[_Card], backs:
     astray = max([apart - 4.5, *(abs(at.real - middle) - 3.5 for at in piles), 0])
     # While a row is dealt, its first faces could pass for centre piles, but for the backs that lie beside them.
     beside = sum(any(abs(back.at - at) < 1.7 and abs((back.at - at).imag) < 0.7 for at in piles) for back in backs)
-    return fmean(costs) + astray + 0.2 * (len(piles) == 1) + 0.35 * beside
+    askew = sum(((right - left).imag / (right - left).real) ** 2 for left, right in pairwise(piles))
+    lone_backs = sum(len(row) == 1 and row[0] in backs for row in (far, near))  # more likely reserves
+    return fmean(costs) + astray + askew + 0.2 * (len(piles) == 1) + 0.35 * (beside + lone_backs)
 
 
 def _in_piles(centre: list[complex]) -> list[complex]:
     """Several cards of a sprawling pile may show at once."""
     piles: list[complex] = []
     for at in sorted(centre, key=lambda at: at.real):
-        if piles and at.real - piles[-1].real < 0.85:
+        if piles and abs(at - piles[-1]) < 0.95:
             piles[-1] = (piles[-1] + at) / 2
         else:
             piles.append(at)

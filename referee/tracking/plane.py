@@ -37,8 +37,9 @@ def facing_a(flat: Array, angle: float, seats: Array | None = None) -> Array:
     """
     along, to_picture = np.array([np.cos(angle), np.sin(angle)]), np.linalg.inv(flat)
     ends = project(to_picture, np.array([(0, 0), along]))
-    dx, dy = np.diff(ends if seats is None else project(seats, ends), axis=0)[0]
-    if not (dy > 0 if abs(dy) >= abs(dx) or seats is not None else dx < 0):
+    dx, dy = np.diff(ends, axis=0)[0]
+    across, towards = (1, 0) if seats is None else np.diff(project(seats, ends), axis=0)[0]
+    if not (towards > 0 if abs(towards) > abs(across) / 2 else dy > 0 if abs(dy) >= abs(dx) else dx < 0):
         along = -along
     return np.asarray(np.array([(along[1], -along[0], 0), (*along, 0), (0, 0, 1)]) @ flat)
 

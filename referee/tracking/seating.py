@@ -27,7 +27,7 @@ class Seating:
         self._seats: Array | None = None  # set once a table has been in play, so that the players keep their names
         self._zones_used: Zones | None = None
         self._laid: set[int] = set()
-        self._serial = 0
+        self._serial, self._was_dealt = 0, False
 
     def update(self, lying: list[Trace], to_steady: Array, t: float) -> None:
         if self.zones is not self._zones_used:
@@ -44,7 +44,7 @@ class Seating:
         if self._rival and t - self._rival[1] >= (_OVERTURN_S if in_play else _STEADY_S):
             self._serial += 1
             self.layout, self._rival = replace(self._rival[0], serial=self._serial), None
-            self._laid.clear()
+            self._laid, self._was_dealt = set(), self.layout.fresh_deal
             self._follow_piles(faces)
 
     def _better(self, faces: list[Trace], backs: list[Trace], to_steady: Array) -> Layout | None:
@@ -89,7 +89,8 @@ class Seating:
                 if layout.rows and abs(piles[far, 0] - piles[near, 0]) < (_ROOM if far in bare else 1):
                     piles[far, 0] = piles[near, 0] + _ROOM * (far - near)
             self.layout = layout = replace(layout, piles=piles, bare=tuple(sorted(bare)), fresh_deal=False)
-            self._seats = layout.to_table
+            if len(self._laid) > 3 or self._was_dealt:
+                self._seats = layout.to_table
 
 
 def _on_table(layout: Layout, traces: list[Trace]) -> list[complex]:

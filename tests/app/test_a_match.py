@@ -58,14 +58,19 @@ def test_a_round_is_refereed_challenged_and_overturned(switch_on, computer, stor
     tablet.wait(lambda: computer.listener.heard[-5:] == ["Stalemate.", "One", "Two", "Three", "Spit!"])
     tablet.app.banner.hide()
     [picture] = tablet.widgets(TablePicture)
-    card = next(card for card in picture.snapshot.cards if card.known and not card.known.pile)
+    card = next(card for card in picture.snapshot.cards if card.known and not card.known.place)
     tablet.drag(picture.on_screen([sum(side) / 4 for side in zip(*card.corners, strict=True)]))
     assert tablet.page == "CardPicker"
     tablet.inspect("card")
     suit = "Spades" if card.name[-1] != "S" else "Clubs"
     tablet.tap(suit)
     tablet.tap("It is the")
-    tablet.wait(lambda: str(card.known.card) == card.name[:-1] + suit[0])
+    tablet.wait(
+        lambda: (
+            {c.name for c in picture.snapshot.cards if c.known and c.known.track.id == card.known.track.id}
+            == {card.name[:-1] + suit[0]}
+        )
+    )
 
     tablet.tap("Mute")
     heard = len(computer.listener.heard)

@@ -16,6 +16,7 @@ from referee import (
     Rules,
     Undo,
 )
+from referee.judging.events import withdrawal
 from referee.judging.evidence import Evidence
 from referee.judging.spit.score import Score
 from referee.match.checks import checked, checked_names
@@ -212,3 +213,11 @@ def test_figures_follow_the_corrections_and_leave_out_breaks():
     events = [*PILE, call(100, "spit", A, "2H"), call(102, "play", A, "3H")]
     assert (figures(fold(events))[B].fouls, figures(fold(events, Overturn(2)))[B].fouls) == (1, 0)
     assert figures(fold(events))[A].plays_a_minute == pytest.approx(2 / 6 * 60)
+
+
+def test_a_call_that_the_umpire_withdraws_no_longer_stands_and_its_card_leaves_the_pile():
+    calls = [call(1, "spit", A, "8H"), call(3, "play", B, "7S")]
+    calls += [withdrawal(calls[1], 4), call(5, "play", A, "9D")]
+    assert types(fold(calls)) == ["spit", None, "notice", "play"]
+    assert types(fold(calls, ChangeCard(4, card("6D"))))[-1] == "illegal"  # judged on the 8, not on the 7
+    assert [fold(calls[:end], rules=Rules(game="speed")).cards[B] for end in (2, 3)] == [19, 20]

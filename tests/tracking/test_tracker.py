@@ -71,6 +71,10 @@ def test_a_tossed_card_is_one_track_that_knows_its_side():
 
 
 def test_a_nudged_card_keeps_its_track_and_a_covered_one_ends_it():
-    tops = [lying([Pose(-6, 0)], first=30)] * 4 + [lying([Pose(-5, 1)], first=30)] * 4 + [lying([Pose(-6, 0)], first=31)] * 4
+    tops = (
+        [lying([Pose(-6, 0)], first=30)] * 4
+        + [lying([Pose(-5, 1)], first=30)] * 4
+        + [lying([Pose(-6, 0)], first=31)] * 4
+    )
     tracks = latest(observed([lying(ROWS)] * 5 + [lying(ROWS) + top for top in tops]))
     assert [(track.since, track.gone) for track in tracks.values() if track.since] == [(0.5, 1.3), (1.3, STILL_THERE)]

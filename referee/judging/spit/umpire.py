@@ -4,7 +4,7 @@ from copy import copy
 from dataclasses import replace
 
 from referee.judging import priors
-from referee.judging.cards import Came, Known
+from referee.judging.cards import LANDS_BEFORE_SEEN_S, Came, Known
 from referee.judging.centre import landed_at
 from referee.judging.events import FOLLOWING, Event, EventType, Notice, breach, notice
 from referee.judging.evidence import Evidence
@@ -123,7 +123,7 @@ class SpitUmpire(Umpire):
         calls = self._deal.judge(spat, observation.t)
         a, b = (as_dealt(row_of(self._tracks, observation.layout, player, spat), player) for player in Player)
         self._start(observation, SpitTable(a, b, ((), ())), spat, saw_the_deal=True)
-        return [self._score.start(spat - 0.1, observation.t), *calls]
+        return [self._score.start(spat - LANDS_BEFORE_SEEN_S, observation.t), *calls]
 
     def _join(self, observation: Observation, middle: list[Track]) -> list[Event]:
         assert observation.layout
@@ -182,7 +182,7 @@ class SpitUmpire(Umpire):
                 pile, card, on = last
                 chance = play.decoder.chance(lambda table: self._position(table).cleared(player))  # noqa: B023
                 if chance * self._racing(card.t, now) > (1 - chance) * priors.CLEARED:
-                    by = card.t + 0.1
+                    by = card.t + LANDS_BEFORE_SEEN_S
                     return self._end(play, Ending(player, list(Pile)[pile], min(self._tracks.on_top(on), by), by))
         return []
 
@@ -246,7 +246,10 @@ class SpitUmpire(Umpire):
         calls, now = play.caller.calls(play.decoder.stories, at_once=True), self._tracks.now
         self._ended = ended = Ended(ending, play, self._finish(play, ending)[0])
         # A card that was read through the fingers has only just landed, and the old top showed until `after`.
-        t, advice = min(max((ending.after + ending.by) / 2, ending.by - 0.1), now), what_next(self.rules, ended.finish)
+        t, advice = (
+            min(max((ending.after + ending.by) / 2, ending.by - LANDS_BEFORE_SEEN_S), now),
+            what_next(self.rules, ended.finish),
+        )
         return [*calls, Event(t=t, called_at=now, type=EventType.ROUND_END, player=ending.finisher, remedy=advice)]
 
     def _finish(self, play: Play, ending: Ending) -> tuple[Finish, int]:

@@ -1,0 +1,66 @@
+"""The faults of natural play, each made on the table and seen through the paper camera."""
+
+from dataclasses import replace
+
+import pytest
+
+from benchmarks.scoring import by_rank, compare
+from datasets.play.habits import Habits
+from datasets.play.players import play_round
+from datasets.play.script import Hand
+from referee import Rules
+from referee.rules.cards import RANKS
+from referee.rules.spit.actions import Play
+from referee.vision.coding import Kind
+from tests.judging.paper_camera import PaperUmpire, referee, sights
+from tests.judging.spit.test_calls import OPEN, STUCK, stage
+from tests.rules.tables import LEFT, A
+
+
+def calls_on(seen):
+    umpire = PaperUmpire(Rules())
+    return [call for sight in seen for call in umpire.judge(sight)]
+
+
+def without(rank, seen, where):
+    """Those sights, from a finder that overlooks that rank wherever `where(t, y)` holds. The middle is at y = 144."""
+    for sight in seen:
+        read = sight.look and tuple(
+            r
+            for r in sight.look.readings
+            if not (r.kind == Kind.FACE and r.logits[RANKS.index(rank)] and where(sight.t, r.quad[:, 1].mean()))
+        )
+        yield replace(sight, look=sight.look and replace(sight.look, readings=read))
+
+
+def test_a_card_that_was_never_seen_on_the_pile_is_known_from_its_slot_and_the_next_player_is_not_blamed():
+    board = stage(**OPEN)
+    board.play(Play(A, 0, LEFT), "play", 0)
+    board.play(Play(A, 1, LEFT), "play", 0)
+    calls = calls_on(without("5", sights(board.motions.finish(2.5)), lambda _, y: abs(y - 144) < 25))
+    assert [(call.type, str(call.card)) for call in calls if call.card][2:] == [("play", "5S"), ("play", "6H")]
+
+
+def test_a_hand_that_hovers_over_a_stockpile_does_not_hold_off_a_stalemate():
+    board = stage(**STUCK, spits="4H 4D")
+    slot = board.slot(A, 2)
+    board.motions.script.hands[Hand(A)][-1] = replace(board.motions.script.hands[Hand(A)][-1], x=slot.x, y=slot.y - 3)
+    assert [call["type"] for call in referee(board.motions.finish(2))][-1] == "stalemate"
+
+
+def test_stalemates_are_still_called_after_two_seconds_without_a_picture():
+    script = play_round(6, Habits(fouls=0, races=0))
+    calls = [call.to_dict() for call in calls_on(sight for sight in sights(script) if not 12 < sight.t < 14)]
+    truths, called = (
+        [line for line in lines if line["type"] == "stalemate" and line["t"] > 15] for lines in (script.events, calls)
+    )
+    assert len(truths) > 3
+    assert compare(truths, called) == ([], [])
+
+
+@pytest.mark.parametrize("seed", [102, 103])
+def test_a_natural_round_is_followed_to_its_end_with_no_false_foul(seed):
+    script = play_round(seed, Habits(natural=True, pauses=0))
+    missed, false = compare(map(by_rank, script.events), map(by_rank, referee(script)))
+    assert [line for line in missed if line["type"] in ("play", "spit", "round_end")] == []
+    assert [line for line in false if line["type"] in ("illegal", "foul", "round_end")] == []

@@ -1,0 +1,38 @@
+import numpy as np
+
+from referee import Card, EventType, Pile, Player, Rules
+from referee.judging.caller import Caller
+from referee.judging.cards import Deed, Known
+from referee.judging.decoder import Story
+from referee.judging.speed import SpeedTable
+from referee.judging.tracks import Tracks
+from referee.rules.cards import DECK
+from referee.tracking.observations import Shows, Track
+
+NINE, QUEEN = Known((0,), 0, Player.A, 1.0), Known((1,), 1, Player.B, 0.0)
+TABLE = SpeedTable(((QUEEN, NINE), ()))
+FOUL = Deed(EventType.ILLEGAL, 1.0, Player.A, NINE, 0, QUEEN, Rules().check_play(Card.parse("9S"), Card.parse("QH")))
+
+
+def said(*beliefs):
+    """Each is a time, and the share of the stories that then hold the foul."""
+    tracks, calls = Tracks(Rules()), []
+    for number, name in enumerate(("9S", "QH")):
+        odds = np.eye(len(DECK))[DECK.index(Card.parse(name))]
+        tracks.faces[number] = Track(number, Shows.FACE, np.zeros((4, 2)), odds, 0, 9, 9, 99, 10, True, 0)
+    caller = Caller(tracks, list(Pile))
+    for tracks.now, share in beliefs:
+        calls += caller.calls(sorted([Story(share, TABLE, (FOUL,)), Story(1 - share, TABLE)], key=lambda s: -s.weight))
+    return [(call.called_at, call.kind) for call in calls]
+
+
+def test_a_foul_is_called_once_and_only_when_nearly_all_stories_hold_it():
+    assert said((1.2, 0.8), (1.4, 0.95), (1.6, 0.99)) == [(1.4, "wrong_rank")]
+
+
+def test_a_foul_that_stays_in_doubt_blames_nobody():
+    assert said((1.2, 0.8), (3.6, 0.8), (3.8, 0.99)) == [(3.6, "unsure")]
+
+
+def test_a_foul_that_later_evidence_overturns_is_withdrawn_once():
+    assert said((1.2, 0.95), (1.4, 0.01), (1.8, 0.01), (2.4, 0.01)) == [(1.2, "wrong_rank"), (1.8, "withdrawn")]
