@@ -11,7 +11,8 @@ import typer
 
 from referee import EventType, watch
 
-_GAMES = ("rounds/overhead", "rounds/from-the-side", "slaps/ending-02", "slaps/ending-07", "slaps/ending-08")
+_GAMES = ("rounds/overhead", "slaps/ending-02", "slaps/ending-07", "slaps/ending-08", "rounds/from-the-side")
+_NATURAL = ("natural/kitchen", "natural/evening", "natural/to-the-win", "traps/opening-1", "traps/twin-card")
 # Raise these as the referee improves. They leave room for one borderline card to round the other way.
 _AT_LEAST = {
     "right": 266,

@@ -92,7 +92,12 @@ class Caller:
         return calls
 
     def _chance(self, deed: Deed, stories: Sequence[Story[Any]]) -> float:
-        return sum(story.weight for story in stories if any(self._is_same(deed, other) for other in story.deeds))
+        near = (
+            s.weight
+            for s in stories
+            if any(other.type is deed.type and self._is_same(deed, other) for other in s.deeds)
+        )
+        return sum(near)
 
     def _is_said(self, deed: Deed, said: _Said) -> bool:
         if said.is_final and deed.pile == said.deed.pile and _lands(deed) and _lands(said.deed):

@@ -57,6 +57,8 @@ def takes_back(tracks: Tracks, cards: Heap, by: float) -> float:
 
 
 def retractions(tracks: Tracks, cards: Heap, pile: int, by: float) -> tuple[Deed, ...]:
+    rest = tracks.rest(cards[-1])
+    by = min(rest.gone, by) if rest else by
     t = max(min(tracks.seen(cards[-1]) + 0.1, by), by - 1)
     deeds = [Deed(EventType.RETRACT, t, card.owner, card, pile) for card in reversed(cards) if card.came != Came.STRAY]
     was_foul = cards[0].owed and cards[0].fits is None and cards[0].came != Came.STRAY

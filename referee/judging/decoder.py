@@ -18,8 +18,8 @@ Table = TypeVar("Table", bound=Hashable)
 _HINDSIGHT_S = 2.6
 _UNDECIDED_S = 2.0  # for this long beyond that, rivals are kept although they are not decoded again
 REMEMBERED_S = 8.0  # a story keeps its deeds for this long
-_BEAM, _LEAST = 10, 1e-3  # the most stories that are kept, and the least weight beside the best
-_EVERY_S = 0.25  # in between, only the tracks from the first that has changed are decoded again
+_BEAM, _LEAST = 8, 1e-3  # the most stories that are kept, and the least weight beside the best
+_EVERY_S = 0.33  # in between, only the tracks from the first that has changed are decoded again
 
 
 class Model(Protocol[Table]):
@@ -68,7 +68,6 @@ class Decoder(Generic[Table]):
             self._decoded, self._recent = now, []
         elif not news:
             return False
-        self._tracks.forget_answers()
         known, self._recent = self._recent, []
         for track in self._unexplained():
             if known and known[0][0] == track.id and track.id not in news:

@@ -17,6 +17,7 @@ from referee.tracking.observations import NEVER, STILL_THERE, Hand, Observation,
 _SHARPEN = 1.3  # the reader was trained never to be quite sure; `Deck` says how often it is really wrong
 _UNKNOWN = np.full(len(DECK), 1 / len(DECK))
 _LONG_S = 1.2  # several cards can be played while the table is out of sight for this long
+_SURE_BY = 10  # the weight after which a track's reading hardly changes
 _KEPT_S = 5.0  # tracks of backs and bare table that have ended are forgotten after this long
 
 
@@ -50,11 +51,16 @@ class Tracks:
             self.long_blind, self._sighted = self.now if was_long else self.long_blind, self.now
         self.piles = [complex(x, y) for x, y in observation.layout.piles.tolist()]
         self.hands.append((observation.t, observation.hands))
+        is_reread = False
         for track in observation.tracks:
             kept = self.faces if track.shows == Shows.FACE else self.others
             was, kept[track.id] = kept.get(track.id), track
+            if kept is self.faces and was and was.weight < _SURE_BY and not np.array_equal(was.odds, track.odds):
+                is_reread = True
             if was is None or _stage(was) != _stage(track):
                 news.add(track.id)
+        if is_reread:
+            self.forget_answers()
         if news:
             self.others = {n: one for n, one in self.others.items() if one.gone > self.now - _KEPT_S}
         return news

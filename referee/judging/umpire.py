@@ -19,6 +19,7 @@ from referee.rules.house import TAKE_BACK_S, Rules
 from referee.tracking.observations import NEVER, Observation, Shows
 
 _BLIND_S = 2.5  # the referee says so when it has not seen the table, or a pile, for this long
+_LATE_CALL_S = 0.5  # a card from before a stalemate, if it is called only afterwards, does not end it
 _CHECKS_DECK_S = 0.5
 _LOST = "I have lost track of the table. No calls until I can see all of it again."
 
@@ -148,7 +149,8 @@ class Umpire(ABC):
 
     def _heard(self, play: Play, calls: list[Event]) -> list[Event]:
         for call in calls:
-            if call.card and call.type != EventType.FOUL:
+            is_news = not play.stall_called or call.t > (play.stalled_since or NEVER) - _LATE_CALL_S
+            if call.card and call.type not in (EventType.FOUL, EventType.NOTICE) and is_news:
                 play.stirred, play.stalled_since, play.stall_called = call.called_at, None, False
             if call.type in (EventType.ILLEGAL, EventType.FOUL):
                 play.quiet_until = call.t + TAKE_BACK_S
@@ -179,5 +181,6 @@ class Umpire(ABC):
             return []
         self._checked, tracks = t, self._tracks
         resting = [track for track in tracks.lying() if track.let_go and track.on_top == t and track.weight > 5]
+        tracks.forget_answers()  # the deck may change them, and readings drift
         cards = [card for card in self._cards() if card.tracks and card.came != Came.STRAY]
         return tracks.deck.watch(resting, (tracks.faces[card.tracks[-1]].odds for card in cards), t)

@@ -9,7 +9,7 @@ from referee._arrays import Image, Quad
 from referee.capture.frames import Frame
 from referee.vision.coding import Kind
 from referee.vision.detections import CLEAR, Detections, Look
-from referee.vision.geometry import overlap, project, share_covered, shift, spun
+from referee.vision.geometry import centre_of, overlap, project, share_covered, shift, spun
 from referee.vision.hearing import Ear
 from referee.vision.networks import Outline, Reading, confirm, find_cards, read_card
 from referee.vision.steps import Steps, together
@@ -22,16 +22,18 @@ _SURVEY_EVERY_S = 1.0
 _TURN_EVERY_S = 0.4
 _TURNS = (-22, 22, -50, 50)  # degrees
 _CHANGE = 20  # grey levels
+_INNER = 0.75
 _BLANK_S = 0.18
 _HIDDEN = 0.5  # a card with more of it under an arm is not read
 
 
 class _Patch:
-    """The pixels of the window round a card, at one moment."""
+    """The pixels of the window in the middle of a card, at one moment. A hand or a shadow beside it changes none."""
 
     def __init__(self, quad: Quad, window: Window, small: Image) -> None:
-        self._window, self.in_mask = window, project(window.from_picture, quad) / 4
-        x, y, across, down = cv2.boundingRect(np.maximum(self.in_mask * 4, 0).astype(np.float32))
+        self._window, corners = window, project(window.from_picture, quad)
+        middle = corners * _INNER + centre_of(corners) * (1 - _INNER)
+        x, y, across, down = cv2.boundingRect(np.maximum(middle, 0).astype(np.float32))
         self._box = np.s_[y : y + down, x : x + across]
         self._pixels = small[self._box].copy()
 
@@ -101,7 +103,7 @@ class Watcher:
             return share_covered(arms, project(window.from_picture, quad) / 4)
 
         same = [spot for spot in self._spots if spot.patch.is_unchanged(window, small)]
-        unconfirmed = [spot for spot in same if not spot.confirmed and spot.reading.is_card]
+        unconfirmed = [spot for spot in same if not spot.confirmed and _could_be_surer(spot.reading)]
         second_opinions = yield from together(confirm(frame.picture, spot.reading) for spot in unconfirmed)
         for spot, reading in zip(unconfirmed, second_opinions, strict=True):
             spot.reading, spot.confirmed = reading, True
@@ -193,6 +195,10 @@ class Watcher:
                 self._spots.append(_Spot(reading, _Patch(reading.quad, window, small), t))
         self._spots = [spot for spot in self._spots if t - spot.seen < 10][-40:]
         self._passing = readings
+
+
+def _could_be_surer(reading: Reading) -> bool:
+    return reading.kind == Kind.FACE and reading.confidence < 0.985
 
 
 def _is_plain(reading: Reading) -> bool:

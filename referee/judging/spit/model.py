@@ -34,7 +34,8 @@ class SpitModel:
         return tuple(map(len, table.piles)), sum(card.owner == Player.A for heap in table.piles for card in heap)
 
     def explain(self, table: SpitTable, track: Track, bar: Bar) -> Iterator[Step[SpitTable]]:
-        yield Step(centre.phantom(self._tracks, track, table.cards()), table)
+        in_reach = (card for row in (table.a, table.b) for card in (*row.tops, *row.in_hand, *row.lost))
+        yield Step(centre.phantom(self._tracks, track, (*in_reach, *table.tops)), table)
         yield from self._rows.explain(table, track, bar)
         for near, pile in centre.nearby(track.at, self._tracks.piles):
             if bar.admits(near * len(DECK)):

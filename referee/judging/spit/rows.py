@@ -115,7 +115,7 @@ class Rows:
             yield Step(chance, table.with_row(player, row.with_slot(number, again)))
         else:
             is_unfound = not slot.turned and not slot.is_used_up and self._depths.unfound(table, player)
-            chance = 0.3 if is_unfound else max(more[number], priors.LOST if slot.turned else priors.MISCOUNT)
+            chance = 0.3 if is_unfound else max(more[number], priors.MISCOUNT)
             turned_up = put(table, row, Known((), None, player, t), turned=1)
             novelty = tracks.novelty(table.cards(), track)
             yield Step(chance * novelty, turned_up)
@@ -161,7 +161,9 @@ class Rows:
                 for way in self._moves(table.with_row(player, without), number, more[number], moved, track):
                     is_legal = not way.deeds
                     after = put(table, without, card._replace(owed=not is_legal), is_used_up=way.table)
-                    yield Step(chance * way.chance, after, (moved, *way.deeds))
+                    yield Step(
+                        chance * way.chance * (1 if track.let_go else priors.HIDDEN**2), after, (moved, *way.deeds)
+                    )
 
     def _moves(self, table: SpitTable, number: int, more: float, moved: Deed, track: Track) -> Iterator[Step[bool]]:
         """The ways to move a card to that slot. Each says whether the slot was empty, and holds its foul, if any."""
