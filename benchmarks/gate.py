@@ -11,8 +11,10 @@ import typer
 
 from referee import EventType, watch
 
-_GAMES = ("rounds/overhead", "slaps/ending-02", "slaps/ending-07", "slaps/ending-08", "rounds/from-the-side")
-_NATURAL = ("natural/kitchen", "natural/evening", "natural/to-the-win", "traps/opening-1", "traps/twin-card")
+_GAMES = (
+    *("natural/kitchen", "natural/evening", "natural/to-the-win", "traps/opening-1", "traps/twin-card"),
+    *("rounds/overhead", "rounds/from-the-side", "slaps/ending-02", "slaps/ending-07", "slaps/ending-08"),
+)
 # Raise these as the referee improves. They leave room for one borderline card to round the other way.
 _AT_LEAST = {
     "right": 266,
@@ -29,7 +31,9 @@ _AT_MOST = {
     "illegal_false": 0,
     "foul_false": 0,
     "stalemate_false": 0,
+    "round_end_false": 0,
     "slap_false": 0,
+    "slap_wrong": 0,
     "play_false": 1,
 }
 

@@ -21,7 +21,6 @@ from referee.tracking.observations import NEVER, STILL_THERE, Observation, Track
 
 _STALL_S = 0.5
 _DEALT_S = 2.0  # four piles left alone this long are all there will be
-_STANDS_S = 0.6
 _SAME_PILE = 0.8  # card widths
 _ABOUT_S = 0.3  # two cards that land this close together may have come in either order
 
@@ -191,7 +190,12 @@ class CaliforniaUmpire(Umpire):
             return calls
         for player, left in self._left(table).items():
             last = max((card for card in table.cards() if card.owner == player), key=lambda card: card.t, default=None)
-            if left <= 0 and last and not self._tracks.is_owed(last) and now > last.t + _STANDS_S:
+            if (
+                left <= 0
+                and last
+                and not self._tracks.is_owed(last)
+                and now > last.t + priors.STANDS_S[self._is_estimate(play)]
+            ):
                 self._won = True
                 return [
                     *calls,

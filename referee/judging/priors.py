@@ -16,7 +16,7 @@ TAKE_BACK = 0.5  # a card that does not stand
 TAKE_BACK_GOOD = 0.002  # hardly anyone takes back a good card
 SPIT = 0.7  # when nothing can be played
 SPIT_EARLY = 0.02  # when something can
-CHANGE_PILE = 0.3  # each player keeps spitting onto the same pile
+CHANGE_PILE = 0.1  # each player keeps spitting onto the same pile
 TURN = (0.004, 0.3, 6.0)  # in Speed, a card from a side pile, when a hand has been to neither, to one and to both
 GATHER = 0.02  # in California Speed, one pile is put on another
 MISCOUNT = 0.003  # a row or a reserve is not as deep as the count says
@@ -45,6 +45,7 @@ SURE = 0.9
 SURE_OF_A_PLAY = 0.95  # it may yet turn out to have lost a race
 CLEARED = 4  # odds; the players do not wait to slap
 OVERTURNED = 0.03  # a call that falls below this is withdrawn
+STANDS_S = (0.6, 2.6)  # a last card has won once play stops for this long: on an exact count, and on an estimate
 PATIENCE_S = 1.3  # then the likelier story is told, unless it blames someone
 BLAME_PATIENCE_S = 2.5  # then the referee says that it could not follow
 

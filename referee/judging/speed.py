@@ -19,7 +19,6 @@ from referee.tracking.observations import NEVER, Observation, Shows, Track
 _TOGETHER_S = 1.0  # between the two cards turned from the side piles
 _FROM_THE_SIDE_S = 1.3  # from a hand on a side pile to its card lying in the centre
 _STUCK_S = 1.1  # the least it takes to agree that nobody can play; arms pass over the side piles all the time
-_STANDS_S = 0.6  # a last card that is still there after this long has won
 
 
 class SpeedTable(NamedTuple):
@@ -160,7 +159,12 @@ class SpeedUmpire(Umpire):
         for player in Player:
             last = max(table.played(player), key=lambda card: card.t, default=None)
             owes = any(heap[-1] == last and self._tracks.is_owed(heap[-1]) for heap in table.piles if heap)
-            stands = last and not owes and now > last.t + _STANDS_S and not play.caller.is_waiting
+            stands = (
+                last
+                and not owes
+                and now > last.t + priors.STANDS_S[self._is_estimate(play)]
+                and not play.caller.is_waiting
+            )
             if last and stands and self._left(table)[player] <= 0:
                 self._won, estimate = now, self._is_estimate(play)
                 return [*calls, Event(t=last.t, called_at=now, type=EventType.WIN, player=player, estimate=estimate)]

@@ -1,6 +1,7 @@
 """The vision stage: turns each frame into `Detections`, reading only what has changed."""
 
 from dataclasses import dataclass
+from itertools import cycle
 
 import cv2
 import numpy as np
@@ -19,8 +20,8 @@ from referee.vision.window import Window
 _LOOK_EVERY_S = 0.06  # every second frame at 30 fps
 _HURRIED_S = 0.25  # with frames waiting: cards can be read later, and a slap cannot
 _SURVEY_EVERY_S = 1.0
-_TURN_EVERY_S = 0.4
-_TURNS = (-22, 22, -50, 50)  # degrees
+_TURN_EVERY_S = 0.3
+_TURNS = ((-28, 28, -62, 62, 90), (-14, 14, -45, 45, -76, 76))  # degrees; searches take turns with these
 _CHANGE = 20  # grey levels
 _INNER = 0.75
 _BLANK_S = 0.18
@@ -54,7 +55,7 @@ class _Spot:
 
 class Watcher:
     def __init__(self) -> None:
-        self._ear = Ear()
+        self._ear, self._turns = Ear(), cycle(_TURNS)
         self._window: Window | None = None
         self._shape: tuple[int, ...] = ()
         self._spots: list[_Spot] = []
@@ -127,7 +128,8 @@ class Watcher:
             if (share := covered(spot.reading.quad)) <= (_HIDDEN if spot.reading.is_card else 0.15)
         ]
         read = yield from together(
-            self._read(frame, window, small, spot.reading.quad, asked, None) for spot, _ in exposed
+            self._read(frame, window, small, spot.reading.quad, asked, same if share <= 0.1 else None)
+            for spot, share in exposed
         )
         for (spot, share), reading in zip(exposed, read, strict=True):
             uncovered = share <= 0.15 and all(overlap(spot.reading.quad, o.quad) < 0.3 for o in outlines)
@@ -152,14 +154,14 @@ class Watcher:
         earlier = next((one for one in asked if overlap(one[0], quad) > 0.85), None)
         reading = earlier[2] if earlier else (yield from read_card(frame.picture, quad))
         if same is not None and reading.kind == Kind.FACE and reading.clear <= CLEAR:
-            reading = yield from self._outlined_anew(frame, window, reading, same, is_new=earlier is None)
+            reading = yield from self._outlined_anew(frame, window, quad, reading, same, is_new=earlier is None)
         if not earlier and reading.kind == Kind.FACE and reading.clear > CLEAR and reading.confidence < 0.7:
             reading = yield from confirm(frame.picture, reading)  # in plain view, and yet hard to read
         self._asked.append((*(earlier[:2] if earlier else (quad, _Patch(quad, window, small))), reading))
         return reading
 
     def _outlined_anew(
-        self, frame: Frame, window: Window, reading: Reading, unchanged: list[_Spot], is_new: bool
+        self, frame: Frame, window: Window, outline: Quad, reading: Reading, unchanged: list[_Spot], is_new: bool
     ) -> Steps[Reading]:
         """A shadow's edge, or a lower card's, can pass for this one's.
 
@@ -180,7 +182,7 @@ class Watcher:
             assert self._found
             self._turned = frame.t
             lower = [quad for o in self._found[2] if overlap(quad := window.placed(o).quad, reading.quad) > 0.1]
-            for quad in (*lower[:3], *(spun(reading.quad, angle) for angle in _TURNS)):
+            for quad in (*lower[:3], *(spun(outline, angle) for angle in next(self._turns))):
                 if _is_plain(other := (yield from read_card(frame.picture, quad))):
                     return other
         return max(filter(_is_plain, retried), key=lambda r: r.confidence * r.clear, default=reading)
