@@ -3,16 +3,20 @@
 from dataclasses import dataclass, replace
 
 import cv2
+import numpy as np
 
-from referee._arrays import Image
+from referee._arrays import Image, Quad
 from referee.rules.cards import RANKS, SUITS
 from referee.vision.coding import Kind
-from referee.vision.geometry import area
+from referee.vision.geometry import area, from_axes
 from referee.vision.networks import Finder, Reader, Reading
 from referee.vision.survey import THOROUGH, survey
 
 _SURE = 0.75
+_SURE_IF_COVERED = 0.95  # the pips that show of a ten look like a whole seven
+_COVERED = 0.75  # with less than this share in view
 _LEAST_CLEAR = 0.55
+_LEAST_CLEAR_IF_SURE = 0.4
 _USEFUL_SIDE = 4096
 
 
@@ -31,17 +35,30 @@ def name_cards(picture: Image) -> list[SeenCard]:
     if scale < 1:
         size = [max(round(side * scale), 1) for side in picture.shape[1::-1]]
         picture = cv2.resize(picture, size, interpolation=cv2.INTER_AREA)
-    readings = [reader.confirm(picture, reading) for reading in survey(picture, Finder(), reader, THOROUGH)]
+    found = survey(picture, Finder(), reader, THOROUGH, [_whole(picture)])
+    readings = [reader.confirm(picture, reading) for reading in found]
     readings.sort(key=lambda reading: tuple(reading.quad.mean(axis=0)[::-1]))
-    cards = [reading for reading in readings if reading.is_card and reading.clear > _LEAST_CLEAR]
+    cards = [reading for reading in readings if _is_worth_listing(reading)]
     # A large diamond looks like a small red back, but in one photo all cards are of much the same size.
     least = min((area(card.quad) for card in cards if card.confidence >= _SURE), default=0) / 5
     return [named(replace(card, quad=card.quad / scale)) for card in cards if area(card.quad) > least]
 
 
+def _is_worth_listing(reading: Reading) -> bool:
+    """Of a card that is half hidden, only a sure name is of any use."""
+    sure = reading.confidence >= _SURE_IF_COVERED
+    return reading.is_card and reading.clear > (_LEAST_CLEAR_IF_SURE if sure else _LEAST_CLEAR)
+
+
+def _whole(picture: Image) -> Quad:
+    """A card that fills the picture has no table round it for the finder to see."""
+    size = np.array(picture.shape[1::-1])
+    return np.roll(from_axes(size / 2, np.diag(size * 0.47)), int(size[0] > size[1]), axis=0)
+
+
 def named(reading: Reading) -> SeenCard:
     name, confidence = "back", float(reading.kinds[reading.kind])
     if reading.kind == Kind.FACE:
-        confidence = reading.confidence
-        name = RANKS[reading.ranks.argmax()] + SUITS[reading.suits.argmax()] if confidence >= _SURE else "?"
+        confidence, sure = reading.confidence, _SURE_IF_COVERED if reading.clear < _COVERED else _SURE
+        name = RANKS[reading.ranks.argmax()] + SUITS[reading.suits.argmax()] if confidence >= sure else "?"
     return SeenCard(name, round(confidence, 3), tuple((round(x), round(y)) for x, y in reading.quad.tolist()))

@@ -1,21 +1,25 @@
 """Searches a whole picture for cards of any size."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from referee._arrays import Image
+from referee._arrays import Image, Quad
 from referee.vision.coding import FINDER_SIZE, Kind
 from referee.vision.geometry import area, overlap, project, width
 from referee.vision.networks import Finder, Outline, Reader, Reading
 from referee.vision.window import Window
 
-THOROUGH = (0.28, 0.42, 0.65, 1, 1.5, 2.3, 3.4)
+THOROUGH = (0.12, 0.16, 0.21, 0.27, 0.34, 0.42, 0.52, 0.65, 0.8, 1, 1.5, 2.3, 3.4)  # those up to 1 cost one window each
 QUICK = (0.55, 1, 1.7)
 _TRAINED_PX = (14, 52)
 _SMALLEST_PX = 24  # in the picture itself
 
 
-def survey(picture: Image, finder: Finder, reader: Reader, zooms: tuple[float, ...]) -> list[Reading]:
-    """One reading for each card in view."""
+def survey(
+    picture: Image, finder: Finder, reader: Reader, zooms: tuple[float, ...], hunches: Sequence[Quad] = ()
+) -> list[Reading]:
+    """One reading for each card in view. `hunches` are outlines to try besides the finder's."""
     outlines = [
         o for zoom in zooms for window in Window.tiles(picture, zoom) for o in _whole_cards(picture, window, finder)
     ]
@@ -23,13 +27,19 @@ def survey(picture: Image, finder: Finder, reader: Reader, zooms: tuple[float, .
     for outline in sorted(outlines, key=lambda o: -o.score)[:400]:
         if all(overlap(outline.quad, other.quad) < 0.6 for other in tried):
             tried.append(outline)
-    readings = [reader.read(picture, outline.quad) for outline in tried]
+    readings = [reader.read(picture, quad) for quad in (*(outline.quad for outline in tried), *hunches)]
     cards: list[Reading] = []
-    for reading in sorted(readings, key=lambda r: -_cardness(r) * r.clear):
-        if _cardness(reading) > 0.7 and all(overlap(reading.quad, other.quad) < 0.4 for other in cards):
+    for reading in sorted(readings, key=lambda r: -_legibility(r)):
+        if _cardness(reading) > 0.7 and not any(_is_the_same(reading, other) for other in cards):
             cards.append(reading)
     # Two sizes may both claim to be cards: the parts of a real one, or a mat with real ones on it.
     return [card for card in cards if not any(_gives_way(card, other) for other in cards)]
+
+
+def _is_the_same(reading: Reading, card: Reading) -> bool:
+    """Two outlines that overlap much are on one card, unless each surely shows a rank of its own, as in a fan."""
+    two = min(reading.confidence, card.confidence) > 0.9 and reading.ranks.argmax() != card.ranks.argmax()
+    return overlap(reading.quad, card.quad) >= (0.5 if two else 0.4)
 
 
 def _gives_way(card: Reading, other: Reading) -> bool:

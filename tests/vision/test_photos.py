@@ -32,3 +32,37 @@ def test_cards_are_named_where_they_lie_and_covered_ones_are_left_out(tmp_path, 
     seen = read(tmp_path / "table.jpg")
     assert sorted(card.card for card in seen) == sorted(places)
     assert all(overlap(np.array(card.corners), quads[card.card]) > 0.8 for card in seen)
+
+
+def close_up(name, size, share, turn=0):
+    """One card whose length is that share of the picture's longer side."""
+    deck = Deck(3, held_out=True, made_up=True)
+    view = camera.view(size, share * max(size) / deck.size[1], 0, turn)
+    stage = Stage(np.zeros((*size[::-1], 3), np.uint8), view, (0.5, 0.5, 0.3))
+    stage.cover(tables.draw(Chance(1)), 10, Pose(0, 0))
+    stage.card(deck, DECK.index(Card.parse(name)), Pose(0, 0))
+    return stage, deck
+
+
+@pytest.mark.parametrize(
+    ("name", "size", "share", "turn"),
+    [
+        ("10C", (600, 860), 0.98, 0),
+        ("7D", (860, 600), 0.95, 90),
+        ("4S", (900, 1200), 0.75, 8),
+        ("9H", (1280, 720), 0.5, 0),
+    ],
+)
+def test_a_card_that_fills_the_picture_is_read(tmp_path, name, size, share, turn):
+    cv2.imwrite(str(tmp_path / "card.jpg"), close_up(name, size, share, turn)[0].picture)
+    assert [card.card for card in read(tmp_path / "card.jpg")] == [name]
+
+
+@pytest.mark.parametrize("name", ["10D", "9S", "8H", "7C", "6D", "5S"])
+def test_a_half_covered_card_is_never_given_another_name(tmp_path, name):
+    stage, deck = close_up(name, (800, 600), 0.3)
+    stage.card(deck, DECK.index(Card.parse("AC")), Pose(-3.4, -2.6, -25))
+    cv2.imwrite(str(tmp_path / "cards.jpg"), stage.picture)
+    seen = [card.card for card in read(tmp_path / "cards.jpg")]
+    assert "AC" in seen
+    assert set(seen) <= {"AC", name, "?"}
