@@ -19,7 +19,7 @@ SUFFIX = ".obs"
 _FORMAT = 1
 _LONGEST_LINE = 1_000_000  # characters
 
-_codec = make_converter(omit_if_default=True, detailed_validation=False)
+_codec = make_converter(detailed_validation=False)
 
 
 def _is_array(hint: Any) -> bool:
@@ -37,10 +37,9 @@ def write_observations(path: Path, game: Game, observations: Iterable[Observatio
         print(json.dumps({"observations": _FORMAT, "game": game}), file=file)
         for observation in observations:
             line = _codec.unstructure(observation)
-            line["layout"] = line.get("layout")
             if observation.layout is layout:
                 del line["layout"]
-            for number, track in enumerate(line.get("tracks") or ()):
+            for number, track in enumerate(line["tracks"] or ()):
                 was, tracks[track["id"]] = tracks.get(track["id"], {}), track
                 line["tracks"][number] = {k: v for k, v in track.items() if k == "id" or was.get(k) != v}
             print(json.dumps(line, separators=(",", ":"), default=lambda number: number.item()), file=file)
@@ -57,7 +56,7 @@ def read_observations(path: Path, game: Game) -> Iterator[Observation]:
             _check_heading(path, next(lines), game)
             for line in lines:
                 layout = line.get("layout", layout)
-                for number, changes in enumerate(line.get("tracks") or ()):
+                for number, changes in enumerate(line["tracks"] or ()):
                     line["tracks"][number] = tracks[changes["id"]] = tracks.get(changes["id"], {}) | changes
                 yield _codec.structure(line | {"layout": layout}, Observation)
     except (OSError, EOFError, zlib.error, StopIteration, ValueError, KeyError, TypeError, AttributeError):
