@@ -92,7 +92,8 @@ class _Camera:
         return Look(tuple(filter(None, readings)), arms)
 
     def _find_tops(self, t: float) -> None:
-        self._spots = spots = {at: (None, spell) for at, (_, spell) in self._spots.items()}
+        spots = self._spots
+        spots |= {at: (None, spell) for at, (_, spell) in spots.items()}
         for card, spell in self._script.lying(t):
             if not spell.holder and not spell.astray:
                 here = (spell.pose.x, spell.pose.y)

@@ -15,7 +15,7 @@ from referee.rules.cards import Pile
 LANDINGS = (EventType.PLAY, EventType.ILLEGAL, EventType.TOO_LATE, EventType.SPIT)
 _SAME_S = 1.2  # stories put one deed at times this far apart
 _SETTLES_S = 0.7  # after the table was out of sight, nobody is blamed for this long
-_OVERTURNED_S = 0.4
+_HELD_S = 0.4  # the stories must keep to a doubtful deed, or against one that was called, for this long
 
 
 @dataclass
@@ -31,6 +31,7 @@ class Caller:
         """`places` names each pile."""
         self._tracks, self._places = tracks, places
         self._said: list[_Said] = []
+        self._noticed: list[tuple[Deed, float]] = []  # when the best story first held each deed that is waiting
         self.gave_up = 0  # how many cards it could not follow
         self.is_waiting = False  # the best story holds a deed that has not been called
 
@@ -39,28 +40,27 @@ class Caller:
         self._said = [said for said in self._said if said.deed.t > now - 2 * REMEMBERED_S]
         calls, fresh = self._withdrawals(stories), self._uncalled(stories[0].deeds)
         chances = [self._chance(deed, stories) for deed in fresh]
-        held_up: set[int | None] = set()
-        self.is_waiting = False
+        noticed = [next((t for old, t in self._noticed if self._is_same(deed, old)), now) for deed in fresh]
+        self._noticed = list(zip(fresh, noticed, strict=True))
+        waiting: list[Deed] = []
         for n, (deed, chance) in enumerate(zip(fresh, chances, strict=True)):
             is_sure = chance > (priors.SURE_OF_A_PLAY if deed.type == EventType.PLAY else priors.SURE)
             patience = priors.BLAME_PATIENCE_S if deed.blames else priors.PATIENCE_S
-            if not at_once and (deed.pile in held_up or (not is_sure and now - deed.t < patience)):
-                later = zip(fresh[n + 1 :], chances[n + 1 :], strict=True)
-                if deed.pile in held_up or not any(
-                    d.pile == deed.pile and d.blames and c > priors.SURE for d, c in later
-                ):
-                    held_up |= {deed.pile} - {None}
-                    self.is_waiting = True
-                    continue
-            is_callable = is_sure or (chance > 0.5 and not deed.blames and deed.verdict is None)
-            event = (
-                self._event(deed)
-                if is_callable and self._may_say(deed, stories[0].table.cards())
-                else self._unsure(deed)
-            )
-            self._said.append(_Said(deed, event, now, is_final=event is None or event.kind == Notice.UNSURE))
+            is_overdue = now >= max(deed.t + patience, noticed[n] + _HELD_S)
+            # A pile's cards are called in order, and a foul does not wait for the cards under it.
+            is_behind = deed.pile is not None and any(other.pile == deed.pile for other in waiting)
+            later = zip(fresh[n + 1 :], chances[n + 1 :], strict=True)
+            is_under_a_foul = any(one.pile == deed.pile and one.blames and sure > priors.SURE for one, sure in later)
+            if not at_once and (is_behind or not (is_sure or is_overdue or is_under_a_foul)):
+                waiting.append(deed)
+                continue
+            is_callable = is_sure or (chance > 0.5 and deed.verdict is None)
+            may_say = is_callable and self._may_say(deed, stories[0].table.cards())
+            event = self._event(deed) if may_say else self._unsure(deed)
+            self._said.append(_Said(deed, event, now, is_final=not may_say))
+            self.gave_up += bool(event and not may_say and not deed.blames)
             calls += [event] if event else []
-            self.gave_up += bool(event and event.kind == Notice.UNSURE and not deed.blames)
+        self.is_waiting = bool(waiting)
         return calls
 
     def ruled_on(self, event: Event) -> Known | None:
@@ -86,7 +86,7 @@ class Caller:
         for said in [said for said in self._said if not said.is_final and said.deed.t > now - REMEMBERED_S + _SAME_S]:
             if self._chance(said.deed, stories) > priors.OVERTURNED:
                 said.held = now
-            elif now - said.held > _OVERTURNED_S and said.event:
+            elif now - said.held > _HELD_S and said.event:
                 self._said.remove(said)
                 calls += [withdrawal(said.event, now)] * (said.event.type != EventType.NOTICE)
         return calls

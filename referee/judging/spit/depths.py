@@ -37,8 +37,9 @@ class Depths:
         known = sum(len(slot.faces) for slot in row.slots) + len(row.in_hand) + len(table.laid(player, Came.PLAYED))
         chances = []
         for n, slot in enumerate(row.slots):
-            is_empty = slot.is_used_up or not slot.turned or (sizes and known >= sum(sizes))
-            odds = looks[n] * (priors.MISCOUNT if is_empty else by_the_deal[n])
+            is_unturned = not slot.faces and looks[n] > 1 and self.unfound(table, player)
+            is_empty = slot.is_used_up or not (slot.turned or is_unturned) or (sizes and known >= sum(sizes))
+            odds = looks[n] * (priors.MISCOUNT if is_empty else by_the_deal.get(n, 1))
             chances.append(odds / (1 + odds))
         return chances
 
