@@ -71,7 +71,9 @@ class SpeedModel:
 
     def _turned(self, table: SpeedTable, pile: int, track: Track) -> Iterator[Step[SpeedTable]]:
         t, heap = centre.landed_at(track), table.piles[pile]
-        card = Known((track.id,), track.id, max(Player, key=track.by), t, Came.SPAT)
+        usual = list(Player)[pile]  # each turns the side pile on their own left
+        player = max(Player, key=lambda one: track.by(one) * (1 if one == usual else priors.CHANGE_PILE))
+        card = Known((track.id,), track.id, player, t, Came.SPAT)
         if table.lone and table.lone[0] != pile:
             chance, lone = priors.TURN[2] / 2, None
         else:
@@ -117,9 +119,18 @@ class SpeedUmpire(Umpire):
             return []
         if self._won or (not middle and self._is_new_game() and min(self._dealt.values()) <= HAND):
             self._dealt, self._won, self._estimate = dict.fromkeys(Player, CARDS_EACH), None, False
+        # The deal may show too few backs to be known, so the layout is found only as its first two cards are turned.
+        first = min((track.since for track in tracks.faces.values()), default=t)
+        was_watched = any(back.since < first - _STUCK_S for back in tracks.others.values() if back.shows == Shows.BACK)
+        middle = [] if was_watched and t - first < 2 * _TOGETHER_S and not self._estimate else middle
         tops = {min((0, 1), key=lambda n: abs(tracks.piles[n + 1] - track.at)): track for track in middle}
         heaps = tuple((Known((top.id,), top.id, None, top.since),) if (top := tops.get(n)) else () for n in (0, 1))
-        self._begin(SpeedModel(tracks), SpeedTable(heaps), t + 1e-6 if middle else t - 0.2, list(Pile))
+        self._begin(
+            SpeedModel(tracks),
+            SpeedTable(heaps),
+            t + 1e-6 if middle else max(first, t - 2 * _TOGETHER_S) - 0.2,
+            list(Pile),
+        )
         self._estimate |= bool(middle)
         return [
             notice(

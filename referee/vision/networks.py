@@ -15,6 +15,7 @@ from referee.vision.geometry import area, overlap, project, spun
 from referee.vision.steps import Question, Steps, together
 
 _LEAST_SCORE = 0.2
+_FINDER_IS_SURE, _FINDERS_WORD = 0.6, 1.2  # a score, and what it adds to the logit of a back
 _DOUBTFUL = 0.9
 _REREAD_BEYOND = 3.5  # crop pixels between the outline given and the card found
 
@@ -68,6 +69,14 @@ class Reading:
     def clear(self) -> float:
         """The share of the card that nothing hides."""
         return float(_sigmoid(self.logits[coding.CLEAR]))
+
+    def outlined_at(self, score: float) -> Reading:
+        """From close up a plain back looks like table. The finder sees its edges, so its score is a second opinion."""
+        if score < _FINDER_IS_SURE or self.kind == Kind.FACE:
+            return self
+        logits = self.logits.copy()
+        logits[coding.KIND.start + Kind.BACK] += _FINDERS_WORD
+        return Reading(self.quad, logits)
 
     def as_bare(self) -> Reading:
         logits = self.logits.copy()

@@ -28,6 +28,7 @@ def survey(picture: Image, zooms: tuple[float, ...], hunches: Sequence[Quad] = (
         if all(overlap(outline.quad, other.quad) < 0.6 for other in tried):
             tried.append(outline)
     readings = yield from together(read_card(picture, quad) for quad in (*(one.quad for one in tried), *hunches))
+    readings[: len(tried)] = [reading.outlined_at(one.score) for reading, one in zip(readings, tried, strict=False)]
     cards: list[Reading] = []
     for reading in sorted(readings, key=lambda r: -_legibility(r)):
         if _cardness(reading) > 0.7 and not any(_is_the_same(reading, other) for other in cards):

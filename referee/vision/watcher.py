@@ -111,13 +111,13 @@ class Watcher:
         for spot in same:
             spot.seen = frame.t
         cards = [spot.reading.quad for spot in same if spot.reading.is_card]
-        fresh = [(o.quad, covered(o.quad)) for o in outlines if all(overlap(o.quad, quad) < 0.4 for quad in cards)]
+        fresh = [(o, covered(o.quad)) for o in outlines if all(overlap(o.quad, quad) < 0.4 for quad in cards)]
+        fresh = [(outline, share) for outline, share in fresh if share <= _HIDDEN]
         asked, self._asked = [one for one in self._asked if one[1].is_unchanged(window, small)], []
         read = yield from together(
-            self._read(frame, window, small, quad, asked, same if share <= 0.1 else None)
-            for quad, share in fresh
-            if share <= _HIDDEN
+            self._read(frame, window, small, o.quad, asked, same if share <= 0.1 else None) for o, share in fresh
         )
+        read = [r.outlined_at(o.score) if share <= 0.1 else r for r, (o, share) in zip(read, fresh, strict=True)]
         readings = [reading for reading in read if reading.is_card]
         changed = [
             s for s in self._spots if s not in same and all(overlap(s.reading.quad, r.quad) < 0.3 for r in readings)
