@@ -19,15 +19,21 @@ _GAMES = (
 _AT_LEAST = {
     "right": 266,
     "closeup_right": 252,
-    "play_found": 58,
-    "illegal_found": 5,
-    "stalemate_found": 7,
-    "round_end_found": 5,
-    "slap_right": 5,
+    "odd_right": 40,
+    "spit_found": 38,
+    "play_found": 131,
+    "illegal_found": 14,
+    "stalemate_found": 13,
+    "round_end_found": 9,
+    "slap_right": 8,
+    "count_found": 3,
+    "win_found": 1,
 }
 _AT_MOST = {
     "wrong": 1,
-    "closeup_wrong": 2,
+    "closeup_wrong": 1,
+    "odd_wrong": 1,
+    "odd_backs_wrong": 1,
     "illegal_false": 0,
     "foul_false": 0,
     "stalemate_false": 0,
@@ -45,7 +51,8 @@ def check(material: Path) -> None:
             for file in (material / "games").glob(f"{game}.*"):
                 Path(folder, file.name).symlink_to(file.resolve())
         totals |= _score(material, "games", Path(folder))
-    totals |= {f"closeup_{key}": n for key, n in _score(material, "photos", material / "photos/closeup").items()}
+    for name in ("closeup", "odd"):
+        totals |= {f"{name}_{key}": n for key, n in _score(material, "photos", material / "photos" / name).items()}
     drops = [f"{key} is {totals.get(key, 0)}, under {n}" for key, n in _AT_LEAST.items() if totals.get(key, 0) < n]
     drops += [f"{key} is {totals[key]}, over {n}" for key, n in _AT_MOST.items() if totals.get(key, 0) > n]
     for clip in sorted((material / "clips").glob("*.mp4")):

@@ -13,6 +13,7 @@ from referee.tracking.observations import Track
 
 Heap = tuple[Known, ...]  # a pile's cards, the lowest first
 NEGLIGIBLE = 1e-6
+_IN_PLACE = 0.22  # card widths
 _SPRAWL = 0.55  # card widths that a card typically lies from the middle of its pile
 
 
@@ -45,7 +46,10 @@ def seen_again(tracks: Tracks, heap: Heap, pile: int, track: Track) -> Iterator[
             above, below = heap[-depth:], heap[: -depth - 1]
             yield Step(alike * priors.SHOWS_AGAIN * (1 if card.tracks else priors.LOST), heap)
             if depth <= 3 and track.is_settled:
-                chance = alike * takes_back(tracks, above, track.since)
+                rest, taker = tracks.rest(card), above[0].owner
+                has_moved = rest and abs(rest.at - track.at) > _IN_PLACE
+                chance = alike * takes_back(tracks, above, track.since) * (priors.DRAGGED if has_moved else 1)
+                chance *= (1 + by_hand(track, taker)) / 2 if taker else 1
                 yield Step(chance, (*below, again), retractions(tracks, above, pile, track.since))
 
 

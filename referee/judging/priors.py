@@ -7,7 +7,7 @@ They are rough chances, and only their ratios matter.
 # What players do with a card.
 PLAY = 0.4  # a card that fits is soon played
 ILLEGAL = 0.03  # about one card in fifteen that reaches the centre, among careless players
-ILLEGAL_AGAIN = 0.05  # times that, on top of another, when one misreading of that card would make both legal
+ILLEGAL_AGAIN = 0.1  # times that, on top of another, when one misreading of that card would make both legal
 TOO_LATE = 0.3  # both were going for the same pile
 MOVE = 0.2  # to an empty slot, or onto an equal rank where the house allows it
 BOTH_HANDS = 0.03  # one player lays two cards at the same moment
@@ -23,6 +23,7 @@ MISCOUNT = 0.003  # a row or a reserve is not as deep as the count says
 
 # What the camera misses.
 NUDGED = 0.05  # a card is pushed far enough to get a new track
+DRAGGED = 0.15  # a covered card is moved as the one on it is taken back
 SHOWS_AGAIN = 0.01  # a covered card is read from under newer ones
 STILL_SHOWING = 0.002  # a card has left its place, although it was seen there afterwards
 HIDDEN = 0.25  # a card has left a slot that is under an arm, against one that is seen to be gone
@@ -37,7 +38,7 @@ BARE_OR_BACK = (6, 40, 300)  # the odds that a slot is as it looks: at a glance,
 # What the reader gets wrong, surely and every time that it sees the card.
 RANK_SLIP = 2e-4  # for each other rank
 COURT_SLIP = 6e-4  # jacks, queens and kings differ in little but a letter
-SUIT_SLIP = 0.01  # for the other suit of the same colour, and a tenth of that for the other colour
+SUIT_SLIP = 0.004  # for the other suit of the same colour, and a tenth of that for the other colour
 MUDDLED = 0.12  # for each other court card or rank, once this deck is known to mislead the reader
 
 # When to speak. A false foul costs far more than a missed one, and a late play costs almost nothing.

@@ -274,11 +274,13 @@ class SpitUmpire(Umpire):
             if card.owner and card.t < by
         ]
         strays = tuple(pile for card, pile in cards if card.came == Came.STRAY)
+        # A card that was played unseen breaks the run of ranks, so a missing one is in the centre only if that broke.
+        unseen_until = by if strays else self._tracks.long_blind
         disagree = play.decoder.chance(lambda other: counts(other) == counts(table)) < 0.8
         return self._score.earlier + Tally(
             tuple(Laid(card.owner, pile, card.came == Came.SPAT) for card, pile in cards),
             strays,
-            tuple(player for player in Player for card in table.row(player).lost if card.t < by - _ON_ITS_WAY_S - 0.3),
+            tuple(player for player in Player for card in table.row(player).lost if card.t < unseen_until),
             play.decoder.doubt + disagree + max(len(strays), play.caller.gave_up),
         )
 
