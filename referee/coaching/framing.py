@@ -117,7 +117,8 @@ def _glare(picture: Image, layout: Layout | None, washed: list[Quad]) -> str | N
 
 def _row_is_cut_off(picture: Image, look: Look, quads: list[Quad], layout: Layout | None) -> bool:
     size = np.array(picture.shape[1::-1])
-    faces = [reading.quad for reading in look.readings if reading.kind == Kind.FACE]
+    # Fingers at the edge of the picture can pass for a face, but not for any one card.
+    faces = [reading.quad for reading in look.readings if reading.kind == Kind.FACE and reading.confidence > 0.5]
     if any(np.minimum(quad, size - quad).min() < -width(quad) * 0.1 for quad in faces):
         return True
     if layout or len(quads) < 3 or (flat := flatten(quads)) is None:

@@ -128,6 +128,9 @@ class CaliforniaUmpire(Umpire):
             Opening(Do.COVER, None, quad, ranks=(tracks.name(top).rank,)) for top, quad in quads if quad is not None
         ]
 
+    def _is_following(self) -> bool:
+        return not (self._won and self._play)
+
     def _wait(self, observation: Observation) -> list[Event]:
         assert observation.layout
         tracks, t = self._tracks, observation.t

@@ -46,7 +46,7 @@ SURE = 0.9
 SURE_OF_A_PLAY = 0.95  # it may yet turn out to have lost a race
 CLEARED = 4  # odds; the players do not wait to slap
 OVERTURNED = 0.03  # a call that falls below this is withdrawn
-STANDS_S = (0.6, 2.6)  # a last card has won once play stops for this long: on an exact count, and on an estimate
+STANDS_S = (0.6, 2.0)  # a last card has won once play stops for this long: on an exact count, and on an estimate
 PATIENCE_S = 1.3  # then the likelier story is told, unless it blames someone
 BLAME_PATIENCE_S = 2.5  # then the referee says that it could not follow
 

@@ -89,7 +89,7 @@ class Umpire(ABC):
         if self._play is None:
             calls += self._wait(observation)
         if play := self._play:
-            calls += self._mind_the_view(play, observation.t)
+            calls += self._mind_the_view(play, observation.t) if self._is_following() else []
             is_counting_down = play.stalled_since is not None and not play.stall_called
             if (play.decoder.update(news) or is_counting_down) and not self._is_lost:
                 calls += self._check_deck(observation.t) + self._follow(
@@ -107,6 +107,7 @@ class Umpire(ABC):
 
     def rename(self, track: int, card: Card) -> None:
         self._tracks.tell((track,), card)
+        self._view = None
 
     @abstractmethod
     def take_up(self, standing: Standing) -> None: ...
@@ -126,8 +127,9 @@ class Umpire(ABC):
     def _abandon(self, play: Play) -> None:
         """Keeps what can be kept of the count."""
 
+    @abstractmethod
     def _is_following(self) -> bool:
-        return True
+        """False between games, when the cards may go anywhere."""
 
     def _cards(self) -> Iterable[Known]:
         return self._play.decoder.best.cards() if self._play else ()
@@ -140,12 +142,12 @@ class Umpire(ABC):
         self._sighted, self._is_lost, self._is_hidden = self._tracks.now, False, False
 
     def _interrupt(self, t: float) -> list[Event]:
-        play, self._play = self._play, None
+        play, was_following, self._play = self._play, self._is_following(), None
         if play is None:
             return []
         self._abandon(play)
         has_said, self._is_lost = self._is_lost, False
-        return [] if has_said or not any(play.heaps) else [notice(t, Notice.LOST_TRACK, _LOST)]
+        return [] if has_said or not was_following or not any(play.heaps) else [notice(t, Notice.LOST_TRACK, _LOST)]
 
     def _heard(self, play: Play, calls: list[Event]) -> list[Event]:
         for call in calls:

@@ -9,6 +9,7 @@ from referee._arrays import Array, Quad
 from referee.tracking.observations import NEVER, SETTLED, STILL_THERE, Shows
 from referee.vision import coding
 from referee.vision.coding import Kind
+from referee.vision.detections import CLEAR
 from referee.vision.geometry import centre_of, overlap, shift, width
 from referee.vision.networks import Reading, softmax
 
@@ -17,7 +18,6 @@ SHOWS = {Kind.FACE: Shows.FACE, Kind.BACK: Shows.BACK, Kind.TABLE: Shows.NOTHING
 _STILL = 0.09
 _NUDGED = 0.55
 _SLIDES = 1.0  # a tossed card, from one look to the next
-_WHOLE = 0.88  # the share in view of a card that has nothing on it
 _HALF = 0.55  # with less in view, a reading can only keep a track alive
 _PARTIAL_WEIGHT, _MOST_PARTIAL = 0.35, 2.0  # fingers over two pips turn an 8 into a 6 for as long as they stay
 _MOST_WEIGHT = 10
@@ -35,7 +35,7 @@ class Placed:
         self.at, self.size = complex(*centre_of(quad).tolist()), max(width(quad), 1e-6)
         self.odds = np.outer(reading.suits, reading.ranks).ravel()
         self.clear = 1.0 if self.shows == Shows.NOTHING else reading.clear
-        self.is_whole = self.clear > _WHOLE and under_arm < 0.25
+        self.is_whole = self.clear > CLEAR and under_arm < 0.25
         # The reader can take part of a back's own pattern for something lying on it, so the arm mask is asked.
         self.is_free = under_arm < 0.12 and self.clear > (0.8 if self.shows == Shows.FACE else 0.4)
         self.is_legible = (
@@ -59,10 +59,10 @@ class Trace:
         self.add(first, t)
 
     def agreement(self, found: Placed) -> float:
-        """From 0 to 1. Half of a card tells its suit poorly, so then only the rank is compared."""
+        """From 0 to 1. Half of a card tells its suit poorly, so then only rank and colour are compared."""
         if self.shows != Shows.FACE:
             return 1.0
-        ours, theirs = (self.odds, found.odds) if found.is_whole else (_ranks(self.odds), found.reading.ranks)
+        ours, theirs = (self.odds, found.odds) if found.is_whole else (_coloured(self.odds), _coloured(found.odds))
         return float(ours @ theirs / (ours.max() * theirs.max()))
 
     def add(self, found: Placed, t: float) -> None:
@@ -86,7 +86,7 @@ class Trace:
         self.weight = max(self.weight, min(self.weight + gain, _MOST_WEIGHT if found.is_whole else _MOST_PARTIAL))
         self.let_go |= is_still and found.is_free
         self._best = max(self._best, found.clear)
-        if found.clear > min(self._best - 0.06, _WHOLE):
+        if found.clear > min(self._best - 0.06, CLEAR):
             self.back_in_view = t if t - self.on_top > _A_WHILE_S else self.back_in_view
             self.on_top = t
 
@@ -162,8 +162,10 @@ class CardTracks:
         """Part of an old card shows from under newer ones."""
         if found.is_whole:
             return False
-        if found.shows == Shows.BACK:
-            return any(other.shows == Shows.FACE and abs(other.at - found.at) < found.size for other in detections)
+        faces = (other for other in detections if other.shows == Shows.FACE and other is not found)
+        has_a_face_on_it = any(abs(other.at - found.at) < found.size for other in faces)
+        if found.shows == Shows.BACK or (found.is_free and not has_a_face_on_it):
+            return has_a_face_on_it
         return any(
             trace.shows == Shows.FACE
             and trace.let_go
@@ -199,6 +201,11 @@ class CardTracks:
 
 def _odds(logits: Array) -> Array:
     return softmax(np.add.outer(logits[coding.SUIT], logits[coding.RANK]).ravel())
+
+
+def _coloured(odds: Array) -> Array:
+    clubs, diamonds, hearts, spades = odds.reshape(4, -1)
+    return np.concatenate([clubs + spades, diamonds + hearts])
 
 
 def _ranks(odds: Array) -> Array:

@@ -65,12 +65,8 @@ def test_a_round_is_refereed_challenged_and_overturned(switch_on, computer, stor
     suit = "Spades" if card.name[-1] != "S" else "Clubs"
     tablet.tap(suit)
     tablet.tap("It is the")
-    tablet.wait(
-        lambda: (
-            {c.name for c in picture.snapshot.cards if c.known and c.known.track.id == card.known.track.id}
-            == {card.name[:-1] + suit[0]}
-        )
-    )
+    umpire, right = tablet.app.session.live._scorer.umpire, (card.known.track.id, card.name[:-1] + suit[0])
+    tablet.wait(lambda: right in [(lying.track.id, lying.name) for lying in umpire.view.cards])
 
     tablet.tap("Mute")
     heard = len(computer.listener.heard)
