@@ -44,10 +44,12 @@ def seen_again(tracks: Tracks, heap: Heap, pile: int, track: Track) -> Iterator[
             yield Step(alike * (priors.NUDGED * track.is_settled if card.rest is not None else 1), (*heap[:-1], again))
         elif alike > 0.5:
             above, below = heap[-depth:], heap[: -depth - 1]
-            yield Step(alike * priors.SHOWS_AGAIN * (1 if card.tracks else priors.LOST), heap)
+            rest, taker = tracks.rest(card), above[0].owner
+            has_moved = rest and abs(rest.at - track.at) > _IN_PLACE
+            # One that shows just where it lay, while the top card shows too, has never left.
+            has_stayed = rest and not has_moved and tracks.seen(above[-1]) > track.since + 0.1
+            yield Step(alike * (1 if has_stayed else priors.SHOWS_AGAIN) * (1 if card.tracks else priors.LOST), heap)
             if depth <= 3 and track.is_settled:
-                rest, taker = tracks.rest(card), above[0].owner
-                has_moved = rest and abs(rest.at - track.at) > _IN_PLACE
                 chance = alike * takes_back(tracks, above, track.since) * (priors.DRAGGED if has_moved else 1)
                 chance *= (1 + by_hand(track, taker)) / 2 if taker else 1
                 yield Step(chance, (*below, again), retractions(tracks, above, pile, track.since))

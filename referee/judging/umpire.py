@@ -163,7 +163,7 @@ class Umpire(ABC):
     def _mind_the_view(self, play: Play, t: float) -> list[Event]:
         """The referee is never lost in silence."""
         tracks = self._tracks
-        self._sighted = self._sighted if tracks.blind == t else t
+        self._sighted = t if tracks.blind < t or any(track.seen == t for track in tracks.lying()) else self._sighted
         was_lost, self._is_lost = self._is_lost, t - self._sighted > _BLIND_S
         if self._is_lost != was_lost:
             found = notice(t, Notice.FOUND_TABLE, f"I can see the table, {FOLLOWING}.")

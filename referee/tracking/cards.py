@@ -160,16 +160,18 @@ class CardTracks:
 
     def _is_buried(self, found: Placed, detections: list[Placed]) -> bool:
         """Part of an old card shows from under newer ones."""
-        if found.is_whole:
+        near = (other for other in detections if other is not found and abs(other.at - found.at) < found.size)
+        covers = [
+            other for other in near if other.shows == Shows.FACE and (other.clear > found.clear or not found.is_whole)
+        ]
+        if found.shows != Shows.FACE:
+            return bool(covers) and not found.is_whole
+        if not covers and (found.is_free or found.is_whole):
             return False
-        faces = (other for other in detections if other.shows == Shows.FACE and other is not found)
-        has_a_face_on_it = any(abs(other.at - found.at) < found.size for other in faces)
-        if found.shows == Shows.BACK or (found.is_free and not has_a_face_on_it):
-            return has_a_face_on_it
         return any(
             trace.shows == Shows.FACE
             and trace.let_go
-            and abs(trace.at - found.at) < _NUDGED * found.size
+            and abs(trace.at - found.at) < (_NUDGED / 2 if found.is_whole else _NUDGED) * found.size
             and trace.agreement(found) > 0.5
             for trace in self.traces
         )

@@ -16,6 +16,7 @@ from referee.tracking.observations import Shows, Track
 SAME_SLOT = 0.62  # card widths along the row
 _CROOKED = 0.6  # card widths that a card typically lies off the line of its row
 _HELD_S = 4.0  # a card that has been missing for longer is more likely buried in the centre
+_CARRIED_S = 0.2  # the least from the centre to a slot
 _ONE_TRIP_S = 0.5  # the least in which a hand takes one card away and brings another
 
 
@@ -135,7 +136,7 @@ class Rows:
                         _with_own(row, heap[-depth:][1:], player),
                         card._replace(owed=False),
                     )
-                    chance = alike * centre.takes_back(tracks, heap[-depth:], track.since)
+                    chance = alike * centre.takes_back(tracks, heap[-depth:], track.since - _CARRIED_S)
                     yield Step(chance, back, centre.retractions(tracks, heap[-depth:], pile, track.since))
         for leaves, card, without in self.lifts(
             row, track.since, bar.after(priors.TAKE_BACK), lambda card: tracks.likeness(card, track)

@@ -11,7 +11,7 @@ from datasets.play.script import Hand
 from referee import Rules
 from referee.rules.cards import RANKS
 from referee.rules.spit.actions import Play
-from referee.vision.coding import Kind
+from referee.vision.coding import CLEAR, Kind
 from tests.judging.paper_camera import PaperUmpire, referee, sights
 from tests.judging.spit.test_calls import OPEN, STUCK, stage
 from tests.rules.tables import LEFT, A
@@ -64,3 +64,21 @@ def test_a_natural_round_is_followed_to_its_end_with_no_false_foul(seed):
     missed, false = compare(map(by_rank, script.events), map(by_rank, referee(script)))
     assert [line for line in missed if line["type"] in ("play", "spit", "round_end")] == []
     assert [line for line in false if line["type"] in ("illegal", "foul", "round_end")] == []
+
+
+def test_a_foul_card_that_still_shows_from_under_the_next_ones_was_not_taken_back():
+    board = stage("JC 10D 9H #9D #9C", OPEN["b"])
+    for slot, event in enumerate(("illegal", "play", "play")):
+        landed = board.play(Play(A, slot, LEFT), event, 0)
+    seen = list(sights(board.motions.finish(2.5)))
+    jack = next(
+        r for sight in seen if sight.look for r in sight.look.readings
+        if r.logits[RANKS.index("J")] and r.clear > 0.9 and abs(r.quad[:, 1].mean() - 144) < 25
+    )  # fmt: skip
+    peeping = replace(jack, logits=jack.logits.copy())
+    peeping.logits[CLEAR] = 2
+    seen = [
+        replace(s, look=replace(s.look, readings=(*s.look.readings, peeping))) if s.look and s.t > landed + 0.2 else s
+        for s in seen
+    ]
+    assert [call.type for call in calls_on(seen) if call.card][2:] == ["illegal", "play", "play"]
