@@ -21,8 +21,8 @@ from mobile.app.widgets.picture import TablePicture
 from mobile.app.widgets.status import StatusBar
 from mobile.app.widgets.text import Icon, Text
 from mobile.app.widgets.zones import ZonePicture
+from mobile.status import while_setting_up
 from referee.bundled import DEMO_CLIP
-from referee.present.status import while_setting_up
 from referee.saved import SavedMatch
 from referee.session.kinds import Preview
 from referee.session.snapshot import Snapshot

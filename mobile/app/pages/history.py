@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from kivy.uix.widget import Widget
 
 from mobile.app import theme
+from mobile.app.case import Case
 from mobile.app.page import Page, Question
 from mobile.app.pages.camera import CameraSetup
 from mobile.app.pages.exporting import Export
@@ -19,15 +20,14 @@ from mobile.app.widgets.calls import call_entry
 from mobile.app.widgets.controls import Look, PushButton, item
 from mobile.app.widgets.figures import figures_table
 from mobile.app.widgets.text import Icon, Text
+from mobile.words import who
 from referee.errors import RefereeError
 from referee.judging.events import EventType
 from referee.match.state import Call, MatchState
 from referee.match.store.recorder import is_clipped
-from referee.present.words import who
 from referee.rules.cards import Player
 from referee.rules.reference import NAMES
 from referee.saved import SavedMatch
-from referee.session.case import Case
 
 if TYPE_CHECKING:
     from mobile.app.app import RefereeApp

@@ -10,6 +10,7 @@ from kivy.metrics import dp
 from kivy.uix.widget import Widget
 
 from mobile.app import theme
+from mobile.app.case import Case
 from mobile.app.page import Page
 from mobile.app.pages.card_picker import CardPicker
 from mobile.app.pages.exporting import Export
@@ -19,15 +20,14 @@ from mobile.app.widgets.calls import call_entry
 from mobile.app.widgets.controls import Look, PushButton
 from mobile.app.widgets.player import ClipPlayer, Viewing
 from mobile.app.widgets.text import Text
+from mobile.words import line, spelled_out, who
 from referee.errors import RefereeError
 from referee.judging.events import EventType
 from referee.match.corrections import AddCall, ChangeCard, Correction, NameWinner, Overturn, Undo
 from referee.match.piles import LAID
 from referee.match.state import Call, MatchState
 from referee.match.store.recorder import KEPT_S, is_clipped
-from referee.present.words import line, spelled_out, who
 from referee.rules.cards import Card, Player
-from referee.session.case import Case
 
 if TYPE_CHECKING:
     from mobile.app.app import RefereeApp

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from kivy.uix.widget import Widget
 
 from mobile.app import theme
+from mobile.app.case import Case
 from mobile.app.page import Page
 from mobile.app.pages.replay import ReplayPage
 from mobile.app.theme import Shape
@@ -17,12 +18,11 @@ from mobile.app.widgets.controls import Action, Look, PushButton
 from mobile.app.widgets.figures import figures_table
 from mobile.app.widgets.tables import Avatar, DealPicture
 from mobile.app.widgets.text import FittedText, Icon, Text
+from mobile.words import who
 from referee.judging.events import Event, EventType, counted
 from referee.match.corrections import Correction, FixCount, NameWinner
 from referee.match.state import Call, MatchState
-from referee.present.words import who
 from referee.rules.cards import Player
-from referee.session.case import Case
 
 if TYPE_CHECKING:
     from mobile.app.app import RefereeApp

@@ -7,6 +7,7 @@ from functools import partial
 from kivy.metrics import dp
 from kivy.uix.widget import Widget
 
+from mobile.announcements import Kind, announce, ends_countdown
 from mobile.app import theme
 from mobile.app.page import Page
 from mobile.app.pages.choosing import SourceChooser
@@ -21,11 +22,10 @@ from mobile.app.widgets.status import StatusBar
 from mobile.app.widgets.tables import Animation, Steps
 from mobile.app.widgets.text import Icon, Text
 from mobile.sound.chimes import STEP_DONE
+from mobile.status import while_playing
 from referee.coaching.lessons import Lesson, Step, lessons
 from referee.coaching.tutor import Progress
 from referee.match.state import Call
-from referee.present.announcements import Kind, announce, ends_countdown
-from referee.present.status import while_playing
 from referee.session.kinds import Practice
 from referee.session.snapshot import Snapshot
 

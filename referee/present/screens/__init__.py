@@ -1,1 +1,0 @@
-"""Each screen: the view that it shows, and the commands that it accepts."""
