@@ -12,11 +12,11 @@ import typer
 
 from benchmarks.display import start_xvfb
 from mobile import launch
-from mobile.announcements import announce
 from mobile.device import Device
 from referee.bundled import DEMO_CLIP
 from referee.judging.events import EventType
 from referee.match.state import Call
+from referee.present.announcements import announce
 
 _TARGET_MS = 100
 

@@ -4,13 +4,13 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from mobile.announcements import Kind, announce
 from mobile.sound.announcer import Announcer
 from mobile.sound.chimes import TUNES, chime
 from mobile.sound.voice import system_voice
-from mobile.words import sentence, spelled_out
 from referee import Breach, Card, Event, EventType, Notice, Player, Rules
 from referee.capture.frames import SAMPLE_RATE, Sound
+from referee.present.announcements import Kind, announce
+from referee.present.words import sentence, spelled_out
 from referee.rules.reference import in_full
 from referee.vision.hearing import Ear
 from tests.app.devices import Listener

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from mobile.words import Names
 from referee.match.corrections import Correction
 from referee.match.state import MatchState
 from referee.present.replay.replay import Replay
+from referee.present.words import Names
 from referee.rules.house import Rules
 from referee.saved import SavedMatch, Store
 from referee.session.kinds import Refereeing

@@ -8,7 +8,7 @@ from kivy.core.window import Window
 from kivy.metrics import dp
 from kivy.utils import get_color_from_hex
 
-from mobile.announcements import Kind
+from referee.present.announcements import Kind
 from referee.rules.cards import Player
 
 Colour = tuple[float, ...]

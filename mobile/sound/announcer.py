@@ -4,9 +4,9 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from mobile.announcements import Announcement
 from mobile.sound import chimes
 from mobile.sound.voice import Voice
+from referee.present.announcements import Announcement
 
 BEAT_S = 0.65
 _LONGEST_S = 12.0  # a voice that hangs must not hold up the next call

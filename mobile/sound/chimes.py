@@ -5,9 +5,9 @@ Each note swells and has no overtones to speak of, so that no microphone could t
 
 import numpy as np
 
-from mobile.announcements import Kind
 from referee._arrays import Array
 from referee.capture.frames import SAMPLE_RATE
+from referee.present.announcements import Kind
 
 PIP, GO, STEP_DONE = "pip", "go", "step_done"
 # Semitones above middle C, and seconds.

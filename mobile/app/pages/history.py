@@ -20,11 +20,11 @@ from mobile.app.widgets.calls import call_entry
 from mobile.app.widgets.controls import Look, PushButton, item
 from mobile.app.widgets.figures import figures_table
 from mobile.app.widgets.text import Icon, Text
-from mobile.words import who
 from referee.errors import RefereeError
 from referee.judging.events import EventType
 from referee.match.state import Call, MatchState
 from referee.match.store.recorder import is_clipped
+from referee.present.words import who
 from referee.rules.cards import Player
 from referee.rules.reference import NAMES
 from referee.saved import SavedMatch

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 from kivy.clock import Clock
 from kivy.uix.widget import Widget
 
-from mobile.announcements import announce, ends_countdown
 from mobile.app import theme
 from mobile.app.case import Case
 from mobile.app.page import Page, Question, margins
@@ -28,6 +27,7 @@ from mobile.status import while_playing
 from referee.judging.events import EventType, Notice
 from referee.judging.view import Lying
 from referee.match.state import Call
+from referee.present.announcements import announce, ends_countdown
 from referee.rules.cards import Card, Player
 from referee.rules.house import Game
 from referee.rules.reference import NAMES

@@ -12,7 +12,7 @@ from mobile.app.page import Sheet
 from mobile.app.pages.pairing import Pairing
 from mobile.app.widgets.controls import PushButton, Toggle
 from mobile.app.widgets.text import Text
-from mobile.words import who
+from referee.present.words import who
 from referee.rules.cards import Player
 from referee.session.kinds import Refereeing
 

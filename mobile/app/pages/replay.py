@@ -20,13 +20,13 @@ from mobile.app.widgets.calls import call_entry
 from mobile.app.widgets.controls import Look, PushButton
 from mobile.app.widgets.player import ClipPlayer, Viewing
 from mobile.app.widgets.text import Text
-from mobile.words import line, spelled_out, who
 from referee.errors import RefereeError
 from referee.judging.events import EventType
 from referee.match.corrections import AddCall, ChangeCard, Correction, NameWinner, Overturn, Undo
 from referee.match.piles import LAID
 from referee.match.state import Call, MatchState
 from referee.match.store.recorder import KEPT_S, is_clipped
+from referee.present.words import line, spelled_out, who
 from referee.rules.cards import Card, Player
 
 if TYPE_CHECKING:

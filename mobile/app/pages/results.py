@@ -18,10 +18,10 @@ from mobile.app.widgets.controls import Action, Look, PushButton
 from mobile.app.widgets.figures import figures_table
 from mobile.app.widgets.tables import Avatar, DealPicture
 from mobile.app.widgets.text import FittedText, Icon, Text
-from mobile.words import who
 from referee.judging.events import Event, EventType, counted
 from referee.match.corrections import Correction, FixCount, NameWinner
 from referee.match.state import Call, MatchState
+from referee.present.words import who
 from referee.rules.cards import Player
 
 if TYPE_CHECKING:

@@ -7,7 +7,6 @@ from functools import partial
 from kivy.metrics import dp
 from kivy.uix.widget import Widget
 
-from mobile.announcements import Kind, announce, ends_countdown
 from mobile.app import theme
 from mobile.app.page import Page
 from mobile.app.pages.choosing import SourceChooser
@@ -26,6 +25,7 @@ from mobile.status import while_playing
 from referee.coaching.lessons import Lesson, Step, lessons
 from referee.coaching.tutor import Progress
 from referee.match.state import Call
+from referee.present.announcements import Kind, announce, ends_countdown
 from referee.session.kinds import Practice
 from referee.session.snapshot import Snapshot
 

@@ -8,11 +8,11 @@ from kivy.metrics import dp
 from kivy.uix.floatlayout import FloatLayout
 from kivy.uix.widget import Widget
 
-from mobile.announcements import Announcement, Kind
 from mobile.app import theme
 from mobile.app.icons import ICONS
 from mobile.app.widgets.boxes import Box, column, row
 from mobile.app.widgets.text import FittedText, Icon, Text
+from referee.present.announcements import Announcement, Kind
 
 _SECONDS = {Kind.FOUL: 4.0, Kind.PUT_RIGHT: 1.2, Kind.ROUND_END: 3.0}
 

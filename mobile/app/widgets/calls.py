@@ -5,15 +5,15 @@ from collections.abc import Callable
 from kivy.metrics import dp
 from kivy.uix.widget import Widget
 
-from mobile.announcements import announce
 from mobile.app import theme
 from mobile.app.widgets.boxes import Box, column
 from mobile.app.widgets.controls import Tappable
 from mobile.app.widgets.tables import Avatar
 from mobile.app.widgets.text import Icon, Text
-from mobile.words import Names, line, who
 from referee.judging.events import EventType, clock, counted
 from referee.match.state import Call, MatchState
+from referee.present.announcements import announce
+from referee.present.words import Names, line, who
 from referee.rules.cards import Player
 from referee.rules.house import Rules
 

@@ -7,9 +7,9 @@ from kivy.uix.widget import Widget
 from mobile.app import theme
 from mobile.app.widgets.boxes import panel, row
 from mobile.app.widgets.text import Text
-from mobile.words import Names, who
 from referee.match.state import MatchState
 from referee.match.statistics import Figures, figures
+from referee.present.words import Names, who
 from referee.rules.cards import Player
 from referee.rules.house import Game
 

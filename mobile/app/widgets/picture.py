@@ -16,9 +16,9 @@ from mobile.app import theme
 from mobile.app.widgets import drawing
 from mobile.app.widgets.drawing import Point
 from mobile.pace import Pace
-from mobile.words import Names, who
 from referee._arrays import Image
 from referee.coaching.hints import Hint, Mark
+from referee.present.words import Names, who
 from referee.session.snapshot import ShownCard, Snapshot
 
 _LONGEST_TAG = 14  # letters of a name

@@ -11,7 +11,7 @@ from mobile.app import theme
 from mobile.app.widgets import drawing
 from mobile.app.widgets.drawing import Point
 from mobile.app.widgets.picture import TablePicture
-from mobile.words import Names
+from referee.present.words import Names
 from referee.rules.cards import Pile, Player
 from referee.session.snapshot import Snapshot
 from referee.tracking.zones import Zones

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from mobile.words import Names, spelled_out, who
 from referee.coaching.mistakes import explain
 from referee.judging.events import FOLLOWING, Event, EventType, Notice
+from referee.present.words import Names, spelled_out, who
 from referee.rules.cards import Player
 from referee.rules.house import Game, Rules
 from referee.rules.names import rank_name
