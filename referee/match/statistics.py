@@ -11,6 +11,7 @@ from referee.rules.verdicts import Breach
 
 _IN_PLAY = (EventType.SPIT, EventType.PLAY, EventType.ILLEGAL, EventType.TOO_LATE, EventType.ROUND_END)
 _BREAK_S = 9.0  # a longer wait for the next card is a break, and not time spent playing
+_ENOUGH_S = 15.0  # of play; over less, one quick card would pass for a record pace
 
 
 @dataclass(frozen=True)
@@ -53,4 +54,5 @@ def _of(player: Player, events: list[Event], minutes: float) -> Figures:
         reactions += [round((t - ended) * 1000) for t in own if ended is not None and t > ended]
     missed = sum(event.kind == Breach.MISSED_PLAY and player in event.evidence.could_move for event in events)
     plays, fouls = count(EventType.PLAY), count(EventType.ILLEGAL, EventType.FOUL)
-    return Figures(plays, plays / minutes if minutes else None, fouls, missed, count(EventType.SLAP), tuple(reactions))
+    pace = plays / minutes if minutes * 60 >= _ENOUGH_S else None
+    return Figures(plays, pace, fouls, missed, count(EventType.SLAP), tuple(reactions))

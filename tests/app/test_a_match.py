@@ -20,6 +20,7 @@ def test_a_round_is_refereed_challenged_and_overturned(switch_on, computer, stor
     tablet.wait_for_hold()
     tablet.app.banner.hide()
     assert tablet.says("26 cards") and tablet.says("Round 1")
+    assert tablet.says("13 left") and tablet.says("11 left") and tablet.says("Piles: 5 and 3")
     tablet.inspect("live")
 
     tablet.play_to(is_a("illegal"))
@@ -105,6 +106,16 @@ def test_pause_coach_mode_a_win_and_the_rematch(switch_on, store):
     tablet.inspect("coach-options")
     tablet.tap("Coach Player A")
     tablet.tap("Close")
+    tablet.tap("Challenge")
+    tablet.wait(lambda: tablet.app.page.viewing)
+    for name in ("Foul: Player B", "Cancel", "Foul: Player B", "Both hands"):
+        tablet.tap(name)
+    assert not session.state().corrections
+    tablet.inspect("adding-foul")
+    tablet.tap("Add foul")
+    [added] = [call.event for call in session.state().calls if call.number is None]
+    assert (added.player, added.reason) == (Player.B, "both hands were used")
+    assert tablet.says("1 foul")
     seen = []
     session.listeners.append(lambda _: seen.extend(session.snapshot.hints))
     tablet.hold_at(lambda event: event.t > 8 and any(hint.to for hint in session.snapshot.hints))
@@ -149,6 +160,7 @@ def test_history_opens_replays_exports_resumes_and_deletes(switch_on, computer, 
     tablet.wait_for("I can read the whole table")
     tablet.tap("Resume")
     assert tablet.says("Round 2") and tablet.says("32 cards")
+    assert tablet.says("Foul by")  # some twenty calls ago
     tablet.tap("Leave")
     tablet.inspect("leave")
     tablet.tap("Leave")

@@ -211,8 +211,9 @@ def test_a_name_that_is_not_plain_text_is_refused(name):
 
 def test_figures_follow_the_corrections_and_leave_out_breaks():
     events = [*PILE, call(100, "spit", A, "2H"), call(102, "play", A, "3H")]
+    events += [call(108, "play", A, "4H"), call(114, "play", A, "5H")]
     assert (figures(fold(events))[B].fouls, figures(fold(events, Overturn(2)))[B].fouls) == (1, 0)
-    assert figures(fold(events))[A].plays_a_minute == pytest.approx(2 / 6 * 60)
+    assert figures(fold(events))[A].plays_a_minute == pytest.approx(4 / 18 * 60)
 
 
 def test_a_call_that_the_umpire_withdraws_no_longer_stands_and_its_card_leaves_the_pile():

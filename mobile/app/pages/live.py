@@ -28,9 +28,8 @@ from referee.judging.events import EventType, Notice
 from referee.judging.view import Lying
 from referee.match.state import Call
 from referee.present.announcements import announce, ends_countdown
+from referee.present.scoreboard import listed, scoreboard
 from referee.rules.cards import Card, Player
-from referee.rules.house import Game
-from referee.rules.reference import NAMES
 from referee.saved import SavedMatch
 from referee.session.kinds import Refereeing
 from referee.session.snapshot import ShownCard
@@ -70,7 +69,7 @@ class Live(Page):
         super().__init__(app)
         self.session, self.case = session, Case.of_session(session, app.store)
         self._upside_down, self._is_paused, self._is_stale = upside_down, False, True
-        self._is_calling = False
+        self._is_calling, self._in_feed = False, _IN_FEED
         self._entries: dict[tuple[object, ...], Widget] = {}
         self._show_results = Clock.create_trigger(lambda _: self._results(), _RESULTS_AFTER_S)
         session.listeners.append(lambda call: app.on_interface(partial(self._heard, call)))
@@ -94,7 +93,10 @@ class Live(Page):
         )
         self._feed, self._entries, self._is_stale = column(gap=4), {}, True
         leave = PushButton("Leave", self.back, "back", Look.QUIET, height=theme.TOUCH, icon_only=True)
-        heading, banner, feed = row(leave, self._round, gap=6), self.app.take_banner(), scrolling(self._feed)
+        self._piles = Text("", 13 if cramped else 20, theme.SOFT, one_line=True)
+        self._earlier = PushButton("Earlier calls", self._show_earlier, height=theme.TOUCH)
+        title = column(self._round, self._piles, gap=0)
+        heading, banner, feed = row(leave, title, gap=6), self.app.take_banner(), scrolling(self._feed)
         if theme.shape() == Shape.WIDE:
             side = column(
                 heading, *self._scores, feed, fills=True, gap=6 if cramped else 10, width=200 if cramped else 320
@@ -138,15 +140,19 @@ class Live(Page):
         self._mute.show(*(("Unmute", "muted", Look.CHOSEN) if muted else ("Mute", "sound", Look.PLAIN)))
 
     def _refresh(self) -> None:
-        state, game = self.case.state(), self.case.rules.game
-        self._round.text = f"Round {state.round}" if game == Game.SPIT else NAMES[game]
-        for score in self._scores:
-            score.show(state)
-        latest = {(call.number, call.event.t, str(call)): call for call in reversed(state.calls[-_IN_FEED:])}
+        state = self.case.state()
+        board, calls = scoreboard(state, self.case.rules), listed(state)
+        self._round.text, self._piles.text = board.title, board.piles
+        for player, score in zip(Player, self._scores, strict=True):
+            score.show(board.seats[player])
+        latest = {(call.number, call.event.t, str(call)): call for call in calls[: self._in_feed]}
         self._entries = {
             key: self._entries.get(key) or call_entry(call, self.case.names, self._open) for key, call in latest.items()
         }
-        self._feed.replace(*self._entries.values())
+        self._feed.replace(*self._entries.values(), *[self._earlier] * (len(calls) > self._in_feed))
+
+    def _show_earlier(self) -> None:
+        self._in_feed, self._is_stale = self._in_feed + _IN_FEED, True
 
     def _heard(self, call: Call) -> None:
         app, event = self.app, call.event

@@ -12,6 +12,7 @@ from kivy.uix.widget import Widget
 from mobile.app import theme
 from mobile.app.case import Case
 from mobile.app.page import Page
+from mobile.app.pages.adding_foul import AddingFoul
 from mobile.app.pages.card_picker import CardPicker
 from mobile.app.pages.exporting import Export
 from mobile.app.theme import Shape
@@ -91,7 +92,9 @@ class ReplayPage(Page):
 
     def _disputable(self, state: MatchState, challenge: Call) -> list[Widget]:
         """The referee's own calls first, then the latest cards."""
-        recent = [c for c in reversed(state.calls) if c.number and 0 <= challenge.event.t - c.event.t < KEPT_S]
+        # Just after resuming, the last 30 s of the match's clock reach into the sitting before. The clip does not.
+        since = self.viewing.replay.times[0] if self.viewing else challenge.event.t - KEPT_S
+        recent = [c for c in reversed(state.calls) if c.number and since <= c.event.t <= challenge.event.t]
         laid = [call for call in recent if call.event.type in LAID and not is_clipped(call)]
         calls = [*filter(is_clipped, recent), *laid[:_LATEST_CARDS]]
         asking = "Tap the call that you dispute, or scrub to a foul that I missed."
@@ -128,8 +131,12 @@ class ReplayPage(Page):
 
     def _add_foul(self, player: Player) -> None:
         t = self.viewing.t if self.viewing else self._case.state().call(self._number).event.t
-        if self.app.attempt(lambda: self._case.correct(AddCall(t, EventType.FOUL, player))):
-            self.back()
+
+        def add(reason: str) -> None:
+            if self.app.attempt(lambda: self._case.correct(AddCall(t, EventType.FOUL, player, reason=reason))):
+                self.back()
+
+        self.app.open_sheet(AddingFoul(self.app, who(self._case.names, player), add))
 
     def _rule(self, correction: Correction) -> None:
         if self.app.attempt(lambda: self._case.correct(correction)):

@@ -13,7 +13,6 @@ from mobile.app.page import Page
 from mobile.app.pages.replay import ReplayPage
 from mobile.app.theme import Shape
 from mobile.app.widgets.boxes import centred, column, panel, row, scrolling, side_by_side, sized
-from mobile.app.widgets.calls import cards
 from mobile.app.widgets.controls import Action, Look, PushButton
 from mobile.app.widgets.figures import figures_table
 from mobile.app.widgets.tables import Avatar, DealPicture
@@ -21,6 +20,7 @@ from mobile.app.widgets.text import FittedText, Icon, Text
 from referee.judging.events import Event, EventType, counted
 from referee.match.corrections import Correction, FixCount, NameWinner
 from referee.match.state import Call, MatchState
+from referee.present.scoreboard import cards
 from referee.present.words import who
 from referee.rules.cards import Player
 

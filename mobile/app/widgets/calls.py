@@ -6,13 +6,14 @@ from kivy.metrics import dp
 from kivy.uix.widget import Widget
 
 from mobile.app import theme
-from mobile.app.widgets.boxes import Box, column
+from mobile.app.widgets.boxes import Box, column, row
 from mobile.app.widgets.controls import Tappable
 from mobile.app.widgets.tables import Avatar
 from mobile.app.widgets.text import Icon, Text
-from referee.judging.events import EventType, clock, counted
-from referee.match.state import Call, MatchState
+from referee.judging.events import EventType, clock
+from referee.match.state import Call
 from referee.present.announcements import announce
+from referee.present.scoreboard import Seat
 from referee.present.words import Names, line, who
 from referee.rules.cards import Player
 from referee.rules.house import Rules
@@ -38,24 +39,17 @@ def call_entry(call: Call, names: Names, opened: Callable[[Call], object], *, ti
 class Score(Box):
     def __init__(self, player: Player, names: Names) -> None:
         cramped = theme.is_cramped()
-        self._player, self._cards = player, Text("", 18 if cramped else 26, bold=True, one_line=True)
-        words = column(
-            Text(who(names, player), 14 if cramped else 16, theme.PLAYERS[player], bold=True, one_line=True),
-            self._cards,
-            gap=0,
-        )
+        self._cards = Text("", 20 if cramped else 44, bold=True, one_line=True)
+        self._note = Text("", 12 if cramped else 17, theme.SOFT, one_line=True)
+        name = Text(who(names, player), 14 if cramped else 18, theme.PLAYERS[player], bold=True, one_line=True)
         super().__init__(
-            [Avatar(player, 30 if cramped else 42), words],
-            vertical=False,
-            gap=10,
-            pad=(10, 8),
+            [row(Avatar(player, 20 if cramped else 28), name, gap=6), self._cards, self._note],
+            vertical=True,
+            gap=0,
+            pad=(10, 4 if cramped else 8),
             ground=theme.PANEL,
             radius=14,
         )
 
-    def show(self, state: MatchState) -> None:
-        self._cards.text = cards(state.cards[self._player], state.estimate)
-
-
-def cards(count: int, estimate: bool) -> str:
-    return f"About {count}" if estimate else counted(count, "card")
+    def show(self, seat: Seat) -> None:
+        self._cards.text, self._note.text = seat.cards, seat.note
