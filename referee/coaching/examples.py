@@ -7,6 +7,7 @@ from referee.rules.cards import Card
 Spot = tuple[float, float]
 LEFT, RIGHT, OWN_RESERVE, FAR_RESERVE = (-0.75, 0.0), (0.75, 0.0), (-3.3, 0.2), (3.3, -0.2)
 _ROW_Y, _PITCH, _LAYER = 1.9, 1.3, 0.035
+_AWAY_Y = 4.2  # where a hand waits, out of sight
 _RESTS_S = 1.4
 
 
@@ -72,11 +73,24 @@ class Example:
         self.plays.append((card, on))
         return self.say(f"{card.rank} on {on.rank}").carry((source, pile)).wait(0.6)
 
+    def play_by_hand(self, source: Spot, pile: Spot) -> "Example":
+        """A play, with the hand that makes it."""
+        start = self._t
+        self.wait(0.4).play(source, pile)
+        lifts, lands = (key.t for key in self._tracks[self._piles[pile][-1]][1][-2:])
+        held, laid = ((x + 0.3, y + 0.7) for x, y in (source, pile))  # by the corner, so that the rank shows
+        away = source[0], _AWAY_Y
+        return self._hand((0, away), (start, away), (lifts, held), (lands, laid), (lands + 0.4, away))
+
     def slap(self, pile: Spot) -> "Example":
-        self._order += 1
-        away, keys = (pile[0], 4.2), ((0, 0), (self._t, 0), (self._t + 0.22, 1))
-        self._tracks.append((None, [_Key(t, pile if down else away, 1, self._order) for t, down in keys]))
-        return self.wait(1)
+        away = pile[0], _AWAY_Y
+        return self._hand((0, away), (self._t, away), (self._t + 0.22, pile)).wait(1)
+
+    def gather(self, sources: list[Spot], target: Spot) -> "Example":
+        """Whole piles go onto one, face down."""
+        for source in sources:
+            self.carry(*[(source, target)] * len(self._piles[source]), face=-1, seconds=0.5)
+        return self
 
     def say(self, caption: str) -> "Example":
         self._captions.append((self._t, caption))
@@ -100,6 +114,11 @@ class Example:
             x, y, face = (a + (b - a) * part for a, b in zip((*start.at, start.face), (*end.at, end.face), strict=True))
             placed.append((start.order, Piece(card, x, y, face)))
         return [piece for _, piece in sorted(placed, key=lambda pair: pair[0])]
+
+    def _hand(self, *path: tuple[float, Spot]) -> "Example":
+        self._order += 1
+        self._tracks.append((None, [_Key(t, at, 1, self._order) for t, at in path]))
+        return self
 
     def _land(self, number: int, spot: Spot, t: float, face: float) -> None:
         pile = self._piles.setdefault(spot, [])

@@ -1,6 +1,7 @@
 """Ticks each lesson off when the camera sees it done.
 
 The cards fall by chance, so after the first play the lesson shown is whichever the table has a use for.
+Lessons that are only read are left out, so that they can hold nothing up.
 """
 
 from collections import Counter
@@ -11,7 +12,7 @@ import numpy as np
 from referee._arrays import Quad
 from referee.coaching.dealing import Ghosts, rows_are_down
 from referee.coaching.hints import Hint, Mark, corners, hints
-from referee.coaching.lessons import Step, lessons
+from referee.coaching.lessons import AFTERWARDS, FOREWORD, Step, lessons
 from referee.judging.events import Event, EventType, Notice
 from referee.judging.openings import Do, Opening
 from referee.judging.view import TableView
@@ -28,7 +29,7 @@ _LINGERS_S = 1.5  # a lesson stays up at least this long after its chance has go
 
 @dataclass(frozen=True)
 class Progress:
-    step: Step | None  # None when the lessons are over
+    step: Step | None  # None when the round is over
     done: frozenset[Step]
     is_due: bool  # the table has a use for it now
 
@@ -36,7 +37,8 @@ class Progress:
 class Tutor:
     def __init__(self, rules: Rules, done: frozenset[Step] = frozenset()) -> None:
         self._rules, self._ghosts = rules, Ghosts(rules)
-        self._steps, self._done = [lesson.step for lesson in lessons(rules)], set(done)
+        self._steps = [lesson.step for lesson in lessons(rules) if lesson.step not in FOREWORD + AFTERWARDS]
+        self._done = set(done)
         self._shown: tuple[Step | None, float] = None, 0  # and when it was last due
         self._stalled = self._ended = False
         self._ranks: dict[Pile | None, str] = {}

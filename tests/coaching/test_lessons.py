@@ -10,7 +10,7 @@ from datasets.play.players import play_match
 from referee import Player, Rules
 from referee.capture.frames import Frame
 from referee.coaching.hints import Mark, hints
-from referee.coaching.lessons import Step, lessons
+from referee.coaching.lessons import AFTERWARDS, FOREWORD, Step, lessons
 from referee.coaching.tutor import Tutor
 from referee.pipeline import Moment
 from tests.judging.paper_camera import PaperUmpire, first_with, sights
@@ -37,6 +37,19 @@ def test_every_example_is_legal_under_the_house_rules_that_it_teaches():
         assert any({card.rank for card in play} == {"A", "K"} for play in plays) != ace_low
 
 
+@pytest.mark.parametrize("game", ["spit", "speed", "california"])
+def test_each_game_starts_with_its_goal(game):
+    first = lessons(Rules(game=game))[0]
+    assert first.step == Step.GOAL and "get rid of all your cards" in first.text
+
+
+def test_lessons_that_are_only_read_hold_up_nothing():
+    assert [lesson.step for lesson in lessons(Rules())] == list(Step)
+    shown = [progress.step for progress, _ in taught(play_match(3, CLEAN, Rules(), rounds=1), Rules())]
+    assert Step.END in shown and shown[-1] is None
+    assert not set(shown) & {*FOREWORD, *AFTERWARDS}
+
+
 def test_the_deal_is_taught_pile_by_pile_and_then_the_tops():
     script, seen = play_match(3, CLEAN, Rules(), rounds=2), []
     dealt_from = next(t for t in np.arange(5, 500, 0.5) if all(spell.holder for _, spell in script.lying(t)))
@@ -51,7 +64,12 @@ def test_the_deal_is_taught_pile_by_pile_and_then_the_tops():
     for progress, marks in taught(script, Rules(), dealt_from):
         seen.append((progress.step, [mark.mark for mark in marks]))
     steps = [step for step, _ in seen]
-    assert [step for before, step in pairwise([None, *steps]) if step != before][:4] == list(Step)[:4]
+    assert [step for before, step in pairwise([None, *steps]) if step != before][:4] == [
+        Step.DEAL,
+        Step.TOPS,
+        Step.SPIT,
+        Step.PLAY,
+    ]
     assert seen[0][1] == [Mark.GHOST] * 10
     assert any(Mark.DONE in marks and Mark.GHOST in marks for _, marks in seen)
     assert max(marks.count(Mark.TURN_UP) for step, marks in seen if step == Step.TOPS) == 10

@@ -17,6 +17,7 @@ from mobile.app.widgets.controls import Action, Look, PushButton
 from mobile.app.widgets.figures import figures_table
 from mobile.app.widgets.tables import Avatar, DealPicture
 from mobile.app.widgets.text import FittedText, Icon, Text
+from referee.coaching.lessons import between_rounds, pile_taken, slapped_first
 from referee.judging.events import Event, EventType, counted
 from referee.match.corrections import Correction, FixCount, NameWinner
 from referee.match.state import Call, MatchState
@@ -57,7 +58,11 @@ class Results(Page):
             "These counts are estimates. Count your cards, and put them right with + and -.", colour=theme.GOLD
         )
         body = column(
-            self._tie_break(slap) or self._slap_line(slap), shares, unsure if count.event.estimate else None, table
+            self._tie_break(slap) or self._slap_line(slap),
+            self._steps(),
+            shares,
+            unsure if count.event.estimate else None,
+            table,
         )
         return self.framed(f"Round {count.event.round} is over", centred(scrolling(body), 1100), replay, go_on)
 
@@ -72,13 +77,24 @@ class Results(Page):
     def _slap_line(self, slap: Call | None) -> Widget | None:
         if slap is None or slap.event.player is None:
             return None
-        margin = f", by {slap.event.margin_ms} ms" if slap.event.margin_ms else ""
         text = Text(
-            f"{who(self._case.names, slap.event.player)} slapped first{margin}",
+            slapped_first(who(self._case.names, slap.event.player), slap.event),
             18 if theme.is_cramped() else 24,
             bold=True,
         )
         return row(Icon("slap", 28), text, pad=12, ground=theme.DEEP_GREEN)
+
+    def _steps(self) -> Widget:
+        is_wide, cramped = theme.shape() == Shape.WIDE, theme.is_cramped()
+        steps = [
+            column(
+                Text(f"{number}. {title}", 15 if cramped else 18, bold=True),
+                Text(text, 13 if cramped else 15, theme.SOFT),
+                gap=0,
+            )
+            for number, (title, text) in enumerate(between_rounds(self._case.rules).values(), start=1)
+        ]
+        return panel(side_by_side(*steps, stacked=not is_wide, gap=16 if is_wide else 4), pad=12)
 
     def _tie_break(self, slap: Call | None) -> Widget | None:
         if slap is None or slap.number is None or slap.event.player:
@@ -90,11 +106,8 @@ class Results(Page):
         return panel(Text("Too close to call. Who was first?", 20, theme.GOLD, bold=True), row(*naming))
 
     def _share(self, count: Event, player: Player) -> Widget:
-        assert count.cards and count.deals and count.piles and count.pile
-        pile, held = count.pile if player == count.player else count.pile.other, count.cards[player]
-        size = count.piles[pile]
-        which = "smaller " if size < count.piles[pile.other] else "larger " if size > count.piles[pile.other] else ""
-        takes = f"Takes the {which}pile of {size}, on their {pile if player == Player.A else pile.other}"
+        assert count.cards and count.deals
+        held = count.cards[player]
         name = Text(who(self._case.names, player), 20, theme.PLAYERS[player], bold=True, one_line=True)
         less, more = (
             PushButton(
@@ -109,7 +122,7 @@ class Results(Page):
         total = Text(cards(held, bool(count.estimate)), 20, bold=True, one_line=True)
         return panel(
             row(Avatar(player), column(name, total, gap=0), less, more, gap=8),
-            Text(f"{takes if size else 'Takes no pile'}. Now deal this:", colour=theme.SOFT),
+            Text(f"Takes {pile_taken(count, player)}. Deals this:", colour=theme.SOFT),
             sized(DealPicture(count.deals[player]), 120 if theme.is_cramped() else 170),
             gap=8,
         )

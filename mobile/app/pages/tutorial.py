@@ -22,21 +22,30 @@ from mobile.app.widgets.tables import Animation, Steps
 from mobile.app.widgets.text import Icon, Text
 from mobile.sound.chimes import STEP_DONE
 from mobile.status import while_playing
-from referee.coaching.lessons import Lesson, Step, lessons
+from referee.coaching.lessons import AFTERWARDS, FOREWORD, Lesson, Step, lessons, pile_taken, slapped_first
 from referee.coaching.tutor import Progress
+from referee.judging.events import Event, EventType
 from referee.match.state import Call
 from referee.present.announcements import Kind, announce, ends_countdown
+from referee.present.words import who
+from referee.rules.cards import Player
 from referee.session.kinds import Practice
 from referee.session.snapshot import Snapshot
 
 _NOT_YET = "Play on. I will show you when the chance comes."
+_ONLY_READ = FOREWORD + AFTERWARDS
+_READING_S = 12.0  # a foreword turns its own page, since the learner's hands are full of cards
 
 
 class Tutorial(Page):
     def enter(self) -> None:
         app = self.app
         self._lessons = lessons(app.rules)
-        self._progress = Progress(self._lessons[0].step, frozenset(), True)
+        self._progress = Progress(Step.DEAL, frozenset(), True)
+        self._read = set[Step]()  # of the lessons that the camera cannot tick off
+        self._reading_s = 0.0
+        self._slap: Event | None = None
+        self._count: Event | None = None
         self._browsed: int | None = None  # a lesson that the learner has turned to, ahead of the camera or behind
         self._has_picture = False
         self._read_out = set[Step]()
@@ -50,13 +59,26 @@ class Tutorial(Page):
     @property
     def _number(self) -> int:
         steps = [*(lesson.step for lesson in self._lessons), None]
-        return steps.index(self._progress.step) if self._browsed is None else self._browsed
+        return steps.index(self._step) if self._browsed is None else self._browsed
+
+    @property
+    def _step(self) -> Step | None:
+        """The foreword gives way as soon as play starts, and the rest wait until it is over."""
+        step, done = self._progress.step, self._progress.done
+        told = AFTERWARDS if step is None else () if done & {Step.SPIT, Step.PLAY} else FOREWORD
+        return next((one.step for one in self._lessons if one.step in told and one.step not in self._read), step)
+
+    @property
+    def _forewords(self) -> int:
+        """They have no number and no tick."""
+        return sum(one.step in FOREWORD for one in self._lessons)
 
     def build(self) -> Widget:
         app, lesson, cramped, wide = self.app, self.lesson, theme.is_cramped(), theme.shape() == Shape.WIDE
         self._animation = Animation(lesson.example) if lesson else None
         self._picture, self._status = TablePicture(app.settings.names), StatusBar(*((48, 14) if cramped else (60, 17)))
-        ticks = sized(Steps([one.step in self._progress.done for one in self._lessons], self._number), 26)
+        done = [one.step in self._progress.done | self._read for one in self._lessons[self._forewords :]]
+        ticks = sized(Steps(done, self._number - self._forewords), 26 if len(done) < 10 else 19 if cramped else 23)
         card = self._card(lesson) if lesson else self._finished()
         teaching = column(ticks, card, self._buttons(), fills=True, gap=8)
         source = PushButton(
@@ -85,6 +107,10 @@ class Tutorial(Page):
         if has_picture:
             self._picture.follow(snapshot)
             self._status.show(while_playing(snapshot, self.app.sources.trouble, correctable=False))
+            if self._browsed is None and self._step in FOREWORD:
+                self._reading_s += seconds
+                if self._reading_s > _READING_S:
+                    self._next()
         if self._animation:
             self._animation.tick(seconds)
 
@@ -98,16 +124,23 @@ class Tutorial(Page):
         self.rebuild()
 
     def _advance(self, progress: Progress, has_picture: bool) -> None:
-        before, is_new = self._progress, progress.step != self._progress.step or not self._has_picture
+        before, step, had_picture = self._progress, self._step, self._has_picture
         self._progress, self._has_picture = progress, has_picture
-        if is_new:
+        if self._step != step or not had_picture:
             self._browsed = None
         if progress.done - before.done:
             self.app.announcer.say("", STEP_DONE)
-        if (lesson := self.lesson) and progress.is_due and lesson.step not in self._read_out:
+        self._present()
+
+    def _present(self) -> None:
+        lesson = self.lesson
+        if lesson and self._has_picture and self._is_due(lesson) and lesson.step not in self._read_out:
             self._read_out.add(lesson.step)
             self.app.announcer.say(lesson.text)
         self.rebuild()
+
+    def _is_due(self, lesson: Lesson) -> bool:
+        return self._progress.is_due or lesson.step in _ONLY_READ
 
     def _heard(self, call: Call) -> None:
         app = self.app
@@ -119,13 +152,43 @@ class Tutorial(Page):
         if said and said.kind != Kind.COUNT:
             app.announcer.announce(said)
             app.banner.show(said)
+        self._follow_the_ending(call.event)
+
+    def _follow_the_ending(self, event: Event) -> None:
+        if event.type == EventType.SLAP:
+            self._slap, self._count = event, None
+        elif event.type == EventType.COUNT and event.deals:
+            self._count = event
+        elif event.type == EventType.SPIT and self._count and not self._read.issuperset(AFTERWARDS):
+            self._read.update(AFTERWARDS)  # they have dealt again and are playing
+        else:
+            return
+        self.rebuild()
+
+    def _outcome(self, step: Step) -> str | None:
+        """How that step came out at this table."""
+        names, slap, count = self.app.settings.names, self._slap, self._count
+        if step == Step.FIRST and slap and slap.player:
+            return f"{slapped_first(who(names, slap.player), slap)}."
+        if step == Step.FIRST and slap:
+            return "That one was too close to call."
+        if step == Step.FIRST and count and count.player:
+            return f"{who(names, count.player)} takes {pile_taken(count, count.player)}."
+        if step == Step.TAKE and count:
+            return "\n".join(f"{who(names, player)} takes {pile_taken(count, player)}." for player in Player)
+        if step == Step.DEAL_AGAIN and count and count.deals:
+            return "\n".join(f"{who(names, player)} deals {count.deals[player]}." for player in Player)
+        return None
 
     def _card(self, lesson: Lesson) -> Widget:
-        cramped, waiting = theme.is_cramped(), self._browsed is None and not self._progress.is_due
+        cramped, waiting = theme.is_cramped(), self._browsed is None and not self._is_due(lesson)
         alone = "With a camera on the table, I tick off each step as you do it."
         note = alone if not self._has_picture else _NOT_YET if waiting else None
+        if lesson.step in _ONLY_READ:
+            note = self._outcome(lesson.step)
+        number = "" if lesson.step in FOREWORD else f"{self._number - self._forewords + 1}. "
         words = column(
-            Text(f"{self._number + 1}. {lesson.title}", 19 if cramped else 26, bold=True),
+            Text(number + lesson.title, 19 if cramped else 26, bold=True),
             Text(lesson.text, 15 if cramped else 18),
             Text(note, 14 if cramped else 16, theme.GOLD) if note else None,
             gap=4 if cramped else 8,
@@ -133,7 +196,8 @@ class Tutorial(Page):
         return panel(words, self._animation, fills=True, pad=12 if cramped else 16, gap=8)
 
     def _finished(self) -> Widget:
-        missed = [one.title for one in self._lessons if one.step not in self._progress.done and self._has_picture]
+        seen = self._progress.done.union(_ONLY_READ)
+        missed = [one.title for one in self._lessons if one.step not in seen and self._has_picture]
         unseen = Text(
             f"Not seen this round: {', '.join(missed).lower()}. Tap Previous for the examples.",
             colour=theme.SOFT,
@@ -153,13 +217,24 @@ class Tutorial(Page):
         previous = PushButton("Previous", partial(self._browse, number - 1), "left") if number else None
         if self.lesson is None:
             return row(previous, PushButton("Play", self._play, "play", Look.PRIMARY), gap=8)
-        if self._has_picture and self._browsed is None:
+        if self._has_picture and self._browsed is None and self.lesson.step not in _ONLY_READ:
             return row(previous, PushButton("Skip", partial(self._skip, self.lesson.step), "right"), gap=8)
-        return row(previous, PushButton("Next", partial(self._browse, number + 1), "right", Look.PRIMARY), gap=8)
+        return row(previous, PushButton("Next", self._next, "right", Look.PRIMARY), gap=8)
 
     def _play(self) -> None:
         self.app.go_home()
         self.app.show(Players(self.app))
+
+    def _next(self) -> None:
+        number, lesson = self._number, self.lesson
+        follows_camera = self._has_picture and self._browsed is None
+        if lesson and lesson.step in _ONLY_READ and lesson.step == self._step:
+            self._read.add(lesson.step)
+            self._reading_s = 0
+        if follows_camera:
+            self._present()
+        else:
+            self._browse(number + 1)
 
     def _browse(self, number: int) -> None:
         self._browsed = None
