@@ -1,4 +1,4 @@
-"""`spit-referee matches`: list, show, star and delete saved matches, and cap their disk use."""
+"""`spit-referee matches`: list, show, star and delete saved matches, see players' records, and cap disk use."""
 
 import sys
 import warnings
@@ -7,10 +7,12 @@ from typing import Annotated
 import typer
 
 from referee.cli.output import Json, complain, messages, print_call, print_json, results
-from referee.errors import RecordingWarning
+from referee.errors import RecordingWarning, RefereeError
 from referee.judging.events import EventType, counted, holdings
+from referee.match.records import Record, identity, records
 from referee.match.state import MatchState
 from referee.match.store.logs import DamagedMatchError
+from referee.present import records as words
 from referee.present.share.exports import json_lines
 from referee.rules.cards import Player
 from referee.rules.reference import NAMES, house_rules
@@ -80,6 +82,32 @@ def show(
 
 
 @app.command()
+def players(
+    name: Annotated[str, typer.Argument(metavar="[NAME]", help="Leave it out to list everyone.")] = "",
+    as_json: Json = False,
+) -> None:
+    """Players' wins, rivalries and personal bests."""
+    with warnings.catch_warnings(record=True) as left_out:
+        warnings.simplefilter("always", RecordingWarning)
+        found = [record for record in records(Store().matches()) if not name or identity(record.name) == identity(name)]
+    damaged = [warning.message for warning in left_out if warning.category is RecordingWarning]
+    for record in found:
+        if as_json:
+            print_json(record.to_dict())
+        elif name:
+            _print_record(record)
+        else:
+            results.print(f"{record.name}: {words.results(record.tally)}")
+    for message in damaged:
+        complain(message)
+    if not found and name:
+        raise RefereeError(f"Nobody called {name} has played. `spit-referee matches players` lists those who have.")
+    if not found:
+        messages.print(words.NOBODY)
+    raise typer.Exit(1 if damaged else 0)
+
+
+@app.command()
 def delete(number: Match, yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False) -> None:
     """Delete a match, with its clips."""
     store = Store()
@@ -120,6 +148,19 @@ def result(match: SavedMatch, state: MatchState) -> str:
         return f"{match._setup.who(state.winner)} {'seems to have won' if state.estimate else 'won'}."
     calls = counted(len(state.calls), "call")
     return f"Unfinished after {calls}. {holdings(state.cards, state.estimate)}"
+
+
+def _print_record(record: Record) -> None:
+    results.print(f"{record.name}: {words.results(record.tally)}", style="bold")
+    for rival, tally in record.rivals().items():
+        results.print(f"Against {rival}: {words.head_to_head(record.name, rival, tally)}")
+    for what, value, outing in words.bests(record):
+        results.print(f"{what}: {value} (match {outing.match}, {words.occasion(outing)})")
+    for game in record.games:
+        if trends := words.trends(record, game):
+            results.print(words.charted(game, len(trends[0].values)), style="bold")
+        for trend in trends:
+            results.print(f"  {trend.title:<15}{''.join(f' {label:>4}' for label in trend.labels)}")
 
 
 def _players(match: SavedMatch) -> str:

@@ -14,6 +14,7 @@ from mobile.app.page import Page, Question
 from mobile.app.pages.camera import CameraSetup
 from mobile.app.pages.exporting import Export
 from mobile.app.pages.replay import ReplayPage
+from mobile.app.pages.rivals import Rivals
 from mobile.app.theme import Shape
 from mobile.app.widgets.boxes import centred, column, panel, scrolling, side_by_side
 from mobile.app.widgets.calls import call_entry
@@ -67,7 +68,8 @@ class History(Page):
         ]
         empty = column(Icon("history", 72, theme.SOFT), Text(self._note, 18, theme.SOFT, align="center"), pad=(20, 110))
         more = PushButton("Show more", self._load) if self._has_more else None
-        return self.framed("History", centred(scrolling(column(*entries or [empty], more, gap=8)), 760))
+        players = PushButton("Players", lambda: self.app.show(Rivals(self.app, History(self.app))), "win", width=132)
+        return self.framed("History", centred(scrolling(column(*entries or [empty], more, gap=8)), 760), corner=players)
 
     def _load(self) -> None:
         def read() -> tuple[list[tuple[SavedMatch, MatchState | None]], bool]:

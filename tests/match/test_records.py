@@ -1,0 +1,109 @@
+"""Players and rivalries, from logs written by hand."""
+
+import json
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from referee.errors import RecordingWarning
+from referee.judging.events import Event, EventType
+from referee.judging.evidence import Contact, Evidence
+from referee.match.corrections import Overturn
+from referee.match.log import Setup
+from referee.match.records import Tally, records
+from referee.match.store import logs
+from referee.present.records import CHARTED, bests, head_to_head, trends
+from referee.rules.cards import Card, Player
+from referee.rules.house import Game, Rules
+from tests.cli.commands import run
+
+A, B = Player
+AWKWARD = "[b]Zoë[/b] :smile:"
+
+
+def keep(store, a, b, winner=None, *, game=Game.SPIT, gap=1.0, slap=0.4, fouls=0, plays=60):
+    """They play by turns, `gap` seconds apart. A makes the fouls and wins the slap."""
+
+    def call(t, type, player, **more):
+        return Event(t=t, called_at=t, type=type, player=player, **more)
+
+    end = plays * gap
+    calls = [call(n * gap, EventType.PLAY, (A, B)[n % 2], card=Card.parse("5H")) for n in range(plays)]
+    calls += [call(end, EventType.FOUL, A, reason="two hands")] * fouls
+    if game == Game.SPIT and plays:
+        hands = Contact(A, end + slap, (0, 0), (0, 0)), Contact(B, end + slap + 0.1, (0, 0), (0, 0))
+        calls += [
+            call(end, EventType.ROUND_END, A),
+            call(end + slap, EventType.SLAP, A, evidence=Evidence(contacts=hands)),
+        ]
+    if winner:
+        calls.append(call(end + 2, EventType.WIN, winner))
+    names = {player: name for player, name in ((A, a), (B, b)) if name}
+    with store._database.writing() as writer:
+        number = logs.add_match(writer, Setup(Rules(game=game), names, None, "2025-03-04T10:00:00+00:00"))
+        logs.add_entries(writer, number, calls)
+    return store.match(number)
+
+
+def test_a_name_joins_matches_whatever_its_case_form_or_seat(store):
+    keep(store, "ZOE\u0308", "Sam", A)
+    keep(store, "sam ", "zoë", B)
+    keep(store, "Sam", "Zoë", A)
+    keep(store, "Zoë", "Sam")
+    keep(store, "Zoë", "", A)
+    keep(store, "", "", A)
+    keep(store, "Sam", "sam", A)
+    zoe, sam = records(store.matches())
+    assert (zoe.name, zoe.tally, sam.tally) == ("Zoë", Tally(3, 1, 1, 0), Tally(1, 2, 1, 0))
+    assert zoe.rivals() == {"Sam": Tally(2, 1, 1, 0)}
+    assert head_to_head("Sam", "Zoë", sam.rivals()["Zoë"]) == "Zoë leads 2 to 1, 1 unfinished"
+
+
+def test_bests_and_charts_keep_the_games_apart(store):
+    keep(store, "Ann", "Sam", gap=2, slap=0.3, fouls=2)
+    keep(store, "Ann", "Sam", gap=1, slap=0.5)
+    keep(store, "Ann", "Sam", plays=0)
+    keep(store, "Ann", "Sam", game=Game.SPEED, gap=0.5, plays=120)
+    ann, _ = records(store.matches())
+    assert [(what, value, outing.match) for what, value, outing in bests(ann)] == [
+        ("Best pace at Spit", "30 cards a minute", 2),
+        ("Best pace at Speed", "61 cards a minute", 4),
+        ("Fastest slap", "0.30 s", 1),
+    ]
+    assert [one.labels for one in trends(ann, Game.SPIT)] == [["15", "30"], ["0.30", "0.50"], ["1", "1"], ["2", "0"]]
+    assert [one.title for one in trends(ann, Game.SPEED)] == ["Cards a minute", "Fouls"]
+    assert trends(ann, Game.CALIFORNIA) == []
+
+
+def test_charts_show_the_latest_matches_as_corrected(store):
+    for fouls in range(CHARTED + 2):
+        last = keep(store, "Ann", "", fouls=fouls, plays=2)
+    last.correct(Overturn(call=3))
+    (ann,) = records(store.matches())
+    assert trends(ann, Game.SPIT)[-1].values == (*range(2, CHARTED + 1), CHARTED)
+
+
+def test_a_damaged_match_is_left_out(store):
+    keep(store, "Ann", "Sam", A)
+    keep(store, "Ann", "Sam", B)
+    with closing(sqlite3.connect(store.folder / "matches.sqlite")) as database, database:
+        database.execute("INSERT INTO entries (match, kind, body) VALUES (2, 'call', '{')")
+    with pytest.warns(RecordingWarning, match="match 2"):
+        assert records(store.matches())[0].tally == Tally(1, 0, 0, 0)
+    listed = run("matches", "players")
+    assert (listed.returncode, listed.stdout) == (1, "Ann: Won 1, lost 0\nSam: Won 0, lost 1\n")
+    assert "match 2" in listed.stderr
+
+
+def test_the_command_shows_one_player(store):
+    keep(store, AWKWARD, "Sam", A)
+    shown = run("matches", "players", AWKWARD.upper())
+    assert f"Against Sam: {AWKWARD} leads 1 to 0\n" in shown.stdout
+    assert "Fastest slap: 0.40 s (match 1, 4 Mar 2025, against Sam)\n" in shown.stdout
+    line = json.loads(run("matches", "players", "sam", "--json").stdout)
+    assert line["rivals"] == [{"name": AWKWARD, "won": 0, "lost": 1, "unfinished": 0, "estimated": 0}]
+    assert (line["fastest_slap"], line["matches"][0]["won"]) == ({"match": 1, "ms": 500}, False)
+    unknown = run("matches", "players", "Sa")
+    assert (unknown.returncode, unknown.stdout) == (1, "")
+    assert "Nobody called Sa has played" in unknown.stderr
