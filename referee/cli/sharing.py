@@ -47,10 +47,10 @@ def export(
     number: Match,
     call: _Call = None,
     out: Annotated[
-        Path | None, typer.Option(help="A match: .html or .jsonl. A call: .mp4, .png or .html. Or a folder.")
+        Path | None, typer.Option(help="A match: .html, .png or .jsonl. A call: .mp4, .png or .html. Or a folder.")
     ] = None,
 ) -> None:
-    """Write a match's report, or one call as a video or a picture."""
+    """Write a match's report or result card, or one call as a video or a picture."""
     match = Store().match(number)
     if out is None or out.is_dir():
         out = unused((out or Path()) / file_name(match, call, ".html" if call is None else ".mp4"))

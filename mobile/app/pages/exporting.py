@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import webbrowser
 from concurrent.futures import Future
 from functools import partial
 from pathlib import Path
@@ -12,7 +13,7 @@ from kivy.uix.widget import Widget
 from mobile.app import theme
 from mobile.app.case import Case
 from mobile.app.page import Sheet
-from mobile.app.widgets.controls import item
+from mobile.app.widgets.controls import Look, PushButton, item
 from mobile.app.widgets.text import Icon
 from referee.errors import RefereeError
 
@@ -25,6 +26,7 @@ _OF_A_CALL = {
     ".html": ("A web page", "To step through in any browser"),
 }
 _OF_A_MATCH = {
+    ".png": ("A result card", "One picture of the result, to send to friends"),
     ".html": ("A report", "A web page of results and pictures"),
     ".jsonl": ("Data", "Every call, as JSON Lines"),
 }
@@ -64,3 +66,14 @@ class Export(Sheet):
     def _written(self, job: Future[Path]) -> None:
         path = job.result()
         self.app.toast(f"Saved in {path.parent.name} as {path.name}", "check")
+        # On the toast, since a sheet could arrive in the middle of whatever the players went on to do.
+        offer = PushButton("Open", partial(self._open, path), look=Look.PRIMARY, height=theme.TOUCH, width=88)
+        self.app._toast.add_widget(offer)
+
+    def _open(self, path: Path) -> None:
+        self.app.toast("Opening…", "folder")
+        self.app.in_background(partial(webbrowser.open, path.resolve().as_uri()), partial(self._opened, path))
+
+    def _opened(self, path: Path, job: Future[bool]) -> None:
+        if not job.result():
+            self.app.toast(f"Nothing here can open it. It is in {path.parent}.")

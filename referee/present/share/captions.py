@@ -1,6 +1,6 @@
 """Bands of text above and below an exported picture."""
 
-import textwrap
+import unicodedata
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,7 +9,8 @@ from PIL import ImageDraw, ImageFont
 
 from referee._arrays import Image
 from referee.match.log import Setup
-from referee.present.share.fonts import can_draw, main_font, runs
+from referee.present.share.fonts import can_draw, drawable, main_font, runs
+from referee.present.words import spelled_out
 from referee.rules.cards import Player
 
 _PAPER, _INK, _SOFT = (26, 28, 32), (245, 245, 245), (185, 190, 200)
@@ -25,6 +26,15 @@ def players(setup: Setup) -> list[str]:
         names[Player.B],
         " (B)" if names[Player.B] else "B",
     ]
+
+
+def named(text: str, setup: Setup) -> str:
+    """Marks around a name that is written from the right keep the sentence running from the left."""
+    names = {
+        player: f"\u200e{name}\u200e" if any(unicodedata.bidirectional(c) in ("R", "AL") for c in name) else name
+        for player, name in drawable(setup.names).items()
+    }
+    return spelled_out(text, names)
 
 
 def heading(width: int, pieces: Sequence[str], note: str) -> Image:
@@ -46,7 +56,7 @@ def heading(width: int, pieces: Sequence[str], note: str) -> Image:
 def footing(width: int, call: str, evidence: Sequence[str]) -> Image:
     size, lines = max(width // 52, 12), []
     for text, scale, ink in [(call, 1.0, _INK), *((line, 0.75, _SOFT) for line in evidence)]:
-        lines += [(line, size * scale, ink) for line in textwrap.wrap(text, int(width / (size * scale * 0.56)))]
+        lines += [(line, size * scale, ink) for line in _wrapped(text, size * scale, width - size * 1.2)]
     band = Canvas.new("RGB", (width, round(sum(px * 1.35 for _, px, _ in lines) + size) // 2 * 2), _PAPER)
     draw, y = ImageDraw.Draw(band), size * 0.3
     for line, px, ink in lines:
@@ -56,6 +66,22 @@ def footing(width: int, call: str, evidence: Sequence[str]) -> Image:
             draw.text((x, y - px * 0.2), text, ink, font, anchor="ls")
             x += draw.textlength(text, font)
     return _as_picture(band)
+
+
+def _wrapped(text: str, px: float, room: float) -> list[str]:
+    """By measure, since a name's letters may be twice as wide as English ones."""
+    lines: list[str] = []
+    used, space = 0.0, ImageFont.truetype(main_font(), px).getlength(" ")
+    for word in text.split():
+        length = sum(ImageFont.truetype(path, px).getlength(part) for part, path in runs(word))
+        if length > room and len(word) > 1:
+            half = len(word) // 2
+            lines, used = [*lines, *_wrapped(word[:half], px, room), *_wrapped(word[half:], px, room)], room
+        elif lines and used + space + length <= room:
+            lines[-1], used = f"{lines[-1]} {word}", used + space + length
+        else:
+            lines, used = [*lines, word], length
+    return lines
 
 
 def _as_picture(band: Canvas.Image) -> Image:

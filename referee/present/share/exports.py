@@ -16,12 +16,12 @@ from referee.rules.cards import Player
 if TYPE_CHECKING:
     from referee.saved import SavedMatch
 
-MATCH_TYPES, MOMENT_TYPES = (".html", ".jsonl"), (".mp4", ".png", ".html")
+MATCH_TYPES, MOMENT_TYPES = (".html", ".png", ".jsonl"), (".mp4", ".png", ".html")
 _NAME_BYTES = 60
 
 
 def export(match: SavedMatch, path: Path, call: int | None) -> None:
-    from referee.present.share import pages  # Pillow and Jinja would slow the start of every command
+    from referee.present.share import pages, result_card  # Pillow and Jinja would slow the start of every command
 
     kind = path.suffix.lower()
     if call is None and kind in MOMENT_TYPES and kind not in MATCH_TYPES:
@@ -31,7 +31,10 @@ def export(match: SavedMatch, path: Path, call: int | None) -> None:
         export_moment(match.replay(call), path)
         return
     with replacing(path) as draft:
-        draft.write_text(pages.report(match) if kind == ".html" else json_lines(match), "utf-8")
+        if kind == ".png":
+            save_picture(draft, result_card.result_card(match))
+        else:
+            draft.write_text(pages.report(match) if kind == ".html" else json_lines(match), "utf-8")
 
 
 def export_moment(replay: Replay, path: Path) -> None:

@@ -2,12 +2,14 @@
 
 import os
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
 from PIL import ImageFont, features
+
+from referee.rules.cards import Player
 
 _SYSTEM = (
     "/usr/share/fonts",
@@ -49,6 +51,11 @@ def can_draw(text: str) -> bool:
     """Scripts that join or reorder their letters need Pillow's Raqm, which some systems lack."""
     shaped = any(unicodedata.bidirectional(c) in ("R", "AL") or unicodedata.category(c) in ("Mn", "Mc") for c in text)
     return (not shaped or bool(features.check("raqm"))) and all(font_for(letter) for letter in set(text))
+
+
+def drawable(names: Mapping[Player, str]) -> dict[Player, str]:
+    """A name with no font is left out, not boxed."""
+    return {player: name for player, name in names.items() if can_draw(name)}
 
 
 def has_letter(path: Path, letter: str) -> bool:

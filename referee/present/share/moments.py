@@ -51,7 +51,8 @@ def write_video(replay: Replay, path: Path) -> None:
 
 def _bands(replay: Replay, width: int, note: str) -> tuple[Image, Image]:
     above = captions.heading(width, captions.players(replay._setup), note)
-    return above, captions.footing(width, str(replay.call), replay.evidence)
+    call, *evidence = (captions.named(text, replay._setup) for text in (str(replay.call), *replay.evidence))
+    return above, captions.footing(width, call, evidence)
 
 
 def _boxed(picture: Image, width: int, height: int) -> Image:

@@ -16,11 +16,13 @@ from referee._arrays import Image
 from referee.errors import RefereeError
 from referee.judging.events import EventType, clock
 from referee.match.state import Call
-from referee.match.statistics import cards_by_round, figures
+from referee.match.statistics import figures
 from referee.match.store.clips import as_wav
 from referee.match.store.recorder import is_clipped
 from referee.present.replay.evidence import measured
 from referee.present.replay.replay import Replay
+from referee.present.share.counts import labelled_counts
+from referee.present.words import Names, spelled_out
 from referee.rules.cards import Player
 from referee.rules.house import Game
 from referee.rules.reference import NAMES, house_rules
@@ -38,7 +40,14 @@ _pages = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_pages.filters |= {"clock": clock, "median": median}
+
+
+def _named(text: object, names: Names) -> str:
+    """Each name is isolated, so that one written from the right does not reorder the sentence."""
+    return spelled_out(str(text), {player: f"\u2068{name}\u2069" for player, name in names.items() if name})
+
+
+_pages.filters |= {"clock": clock, "median": median, "named": _named}
 _pages.globals["Player"] = Player
 
 
@@ -53,7 +62,7 @@ def report(match: SavedMatch) -> str:
         house=house_rules(match.rules),
         state=state,
         figures=figures(state),
-        counts=cards_by_round(state),
+        counts=labelled_counts(state),
         pictures=list(_pictures(match, state.calls)),
         routine=_ROUTINE,
     )

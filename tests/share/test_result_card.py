@@ -1,0 +1,82 @@
+from dataclasses import replace
+
+import cv2
+import pytest
+
+from referee import FixCount, Rules
+from referee.judging.events import EventType
+from referee.match.log import Setup
+from referee.present.share import captions
+from referee.present.share.counts import labelled_counts
+from referee.present.share.result_card import outcome, result_card, rows
+from referee.rules.house import Game
+from tests.match.test_corrections import call, fold, rounds
+from tests.rules.tables import A, B
+from tests.share.test_exports import Page
+
+TWO_ROUNDS = (17, 12, 9, A), (16, 10, 10, A)
+
+
+def labels(state):
+    return [count.label for count in labelled_counts(state)]
+
+
+def test_counts_are_labelled_by_the_round_they_follow():
+    events = rounds(*TWO_ROUNDS)
+    assert [(count.label, count.cards[A]) for count in labelled_counts(fold(events))] == [
+        ("start", 26),
+        ("1", 18),
+        ("2", 12),
+    ]
+    assert labels(fold(events, FixCount(A, 0)))[-1] == "end"
+    assert labels(fold(events[1:])) == ["1", "2"]
+    state = fold(events)
+    assert labels(replace(state, calls=state.calls[3:])) == ["1", "2"]  # the first seen is the second deal
+
+
+def test_the_report_of_a_match_joined_late_has_no_start(saved_demo, tmp_path, monkeypatch):
+    saved_demo.export(tmp_path / "whole.html")
+    assert "start" in Page(tmp_path / "whole.html").text
+    state = saved_demo.state()
+    late = replace(state, calls=tuple(one for one in state.calls if one.event.type != EventType.ROUND_START))
+    monkeypatch.setattr(saved_demo, "state", lambda: late)
+    saved_demo.export(tmp_path / "late.html")
+    text = [words for words in Page(tmp_path / "late.html").text if words]
+    assert "start" not in text
+    assert text[text.index("Figures") - 1] == "1"
+
+
+def test_a_whole_match_is_exported_as_a_card(saved_demo, tmp_path):
+    saved_demo.export(tmp_path / "card.PNG")
+    height, width, _ = cv2.imread(str(tmp_path / "card.PNG")).shape
+    assert width == 1080 < height
+    shown = {row.title: row.shown for row in rows(saved_demo.state(), Game.SPIT)}
+    assert (shown["Plays"], shown["Slaps won"]) == (["11", "15"], ["0", "1"])
+
+
+def test_the_card_claims_no_more_than_is_known():
+    won = fold(rounds(*TWO_ROUNDS), FixCount(A, 0))
+    assert outcome(won, {A: "Maya"}, Game.SPEED) == ("Maya", "won")
+    assert outcome(replace(won, estimate=True), {}, Game.SPIT) == (
+        "Player A",
+        "seems to have won, by an estimated count",
+    )
+    assert outcome(fold([]), {}, Game.SPIT) == ("Unfinished", "Round 1")
+    assert [row.title for row in rows(fold([]), Game.SPEED)] == ["Plays", "Fouls"]
+
+
+@pytest.mark.parametrize("name", ["W" * 40, "Юля " * 10, "ليلى" * 10, "李雷" * 20, "\U000e0fff"])
+def test_any_name_stays_inside_the_cards_margins(saved_demo, monkeypatch, name):
+    monkeypatch.setattr(saved_demo, "state", lambda: fold(rounds(*TWO_ROUNDS), FixCount(A, 0)))
+    saved_demo.names = {A: name, B: name}
+    card = result_card(saved_demo)
+    assert (card[:, :50] == card[:, :1]).all() and (card[:, -50:] == card[:, :1]).all()
+
+
+def test_captions_and_the_report_call_the_players_by_name(saved_demo, tmp_path):
+    slap, setup = str(call(1, "slap", A)), Setup(Rules(), {A: "Maya", B: "\U000e0fff"}, None, "")
+    assert captions.named(slap, setup) == "Maya slapped first."
+    assert captions.named("B slapped first.", setup) == "Player B slapped first."
+    assert (captions.footing(640, f"Foul by {'W' * 90}: no.", [])[:, -4:] == captions.footing(640, "", [])[0, 0]).all()
+    saved_demo.export(tmp_path / "report.html")
+    assert any(f"{saved_demo.names[B]}\u2069 slapped first" in text for text in Page(tmp_path / "report.html").text)
