@@ -27,6 +27,11 @@ class Own(Enum):
 Choice = Own | Path | int
 
 
+def legible(name: str) -> str:
+    """A file's name may hold bytes that are no text."""
+    return name.encode(errors="replace").decode()
+
+
 class Sources:
     def __init__(self, device: Device, settings: Settings, on_interface: Callable[[Callable[[], None]], None]) -> None:
         self.chosen: Choice = Own.CAMERA
@@ -49,7 +54,7 @@ class Sources:
     @property
     def name(self) -> str:
         if isinstance(self.chosen, Path):
-            return "Demo clip" if self.chosen == DEMO_CLIP else self.chosen.name
+            return "Demo clip" if self.chosen == DEMO_CLIP else legible(self.chosen.name)
         if self.chosen == Own.CAMERA:
             return "Rear camera" if self._settings.rear_camera else "Front camera"
         return "Phone" if self.chosen == Own.PHONE else f"Camera {self.chosen}"

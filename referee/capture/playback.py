@@ -13,6 +13,7 @@ _BEHIND_S = 0.2
 class Playback:
     def __init__(self, video: Source, speed: float = 1) -> None:
         self.video, self.speed = video, speed
+        self.played = 0.0  # seconds of the video
 
     def still(self) -> Generator[Frame, None, None]:
         """Its first picture, over and over."""
@@ -32,6 +33,7 @@ class Playback:
                 now, before = time.perf_counter(), frame.t
                 due = max(due, now - _BEHIND_S)  # so that it does not race after a pause
                 time.sleep(min(max(due - now, 0), 1))
+                self.played = frame.t - self.video.start
                 yield frame
         finally:
             frames.close()

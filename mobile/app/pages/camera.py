@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from kivy.uix.widget import Widget
 
 from mobile.app import theme
+from mobile.app.case import Case
 from mobile.app.page import Page
 from mobile.app.pages.choosing import SourceChooser
 from mobile.app.pages.guide import Guide
@@ -23,6 +25,10 @@ from mobile.app.widgets.text import Icon, Text
 from mobile.app.widgets.zones import ZonePicture
 from mobile.status import while_setting_up
 from referee.bundled import DEMO_CLIP
+from referee.judging.events import counted
+from referee.present.words import who
+from referee.rules.cards import Player
+from referee.rules.house import Game
 from referee.saved import SavedMatch
 from referee.session.kinds import Preview
 from referee.session.snapshot import Snapshot
@@ -34,16 +40,22 @@ if TYPE_CHECKING:
 
 class CameraSetup(Page):
     def __init__(
-        self, app: RefereeApp, came_from: Callable[[RefereeApp], Page], resumed: SavedMatch | None = None
+        self,
+        app: RefereeApp,
+        came_from: Callable[[RefereeApp], Page],
+        resumed: SavedMatch | None = None,
+        *,
+        rematch: Case | None = None,
     ) -> None:
         super().__init__(app)
-        self._came_from, self._resumed = came_from, resumed
+        self._came_from, self._resumed, self._rematch = came_from, resumed, rematch
+        self._split = _how_to_split(resumed) if resumed else None
         self._zones: Zones | None = None
         self._by_hand = self._upside_down = False
         self._lacks_camera: str | None = None  # why
 
     def enter(self) -> None:
-        app, rules = self.app, (self._resumed or self.app).rules
+        app, rules = self.app, (self._resumed or self._rematch or self.app).rules
         app.run_session(None)
         app.attempt(lambda: app.run_session(Preview(app.sources.origin(), rules, upside_down=self._upside_down)))
 
@@ -53,7 +65,7 @@ class CameraSetup(Page):
         self.app.show(self._came_from(self.app))
 
     def build(self) -> Widget:
-        app, names = self.app, (self._resumed or self.app.settings).names
+        app, names = self.app, (self._resumed or self._rematch or self.app.settings).names
         source = PushButton(app.sources.name, lambda: app.open_sheet(SourceChooser(app, self._restart)), "switch")
         source.name = "Source"
         guide = PushButton("Placement", lambda: app.open_sheet(Guide(app)), "help")
@@ -64,16 +76,22 @@ class CameraSetup(Page):
         self._start = PushButton("Resume" if self._resumed else "Start", self._go, "play", Look.PRIMARY, height=64)
         zones = PushButton("Auto zones" if self._by_hand else "Drag zones", self._toggle_zones, "drag")
         tools = [source, guide, PushButton("Swap sides", self._swap, "swap"), zones]
+        split = (
+            Text(self._split, 15 if theme.is_cramped() else 19, theme.GOLD, bold=True)
+            if self._split and app.sources.is_live
+            else None
+        )
         if theme.shape() == Shape.WIDE:
             side = column(
-                scrolling(column(self._status, *tools, gap=10)),
+                scrolling(column(split, self._status, *tools, gap=10)),
                 self._start,
                 fills=True,
                 width=250 if theme.is_cramped() else 330,
             )
             return self.framed("Point the camera", row(self._picture, side, fills=True, gap=16))
         return self.framed(
-            "Point the camera", column(self._picture, self._status, grid(tools, 2), self._start, fills=True, gap=10)
+            "Point the camera",
+            column(split, self._picture, self._status, grid(tools, 2), self._start, fills=True, gap=10),
         )
 
     def tick(self, seconds: float) -> None:
@@ -118,6 +136,8 @@ class CameraSetup(Page):
             self._upside_down = not self._upside_down
             self._restart()
         else:
+            if case := self._rematch:
+                self._rematch = replace(case, names={p: case.names.get(p.opponent, "") for p in Player})
             self.app.settings.swap_sides()
             self.app.save_settings()
             self.rebuild()
@@ -133,4 +153,14 @@ class CameraSetup(Page):
             self.app.session.zones = zones
 
     def _go(self) -> None:
-        start_match(self.app, self._resumed, self._zones, upside_down=self._upside_down)
+        start_match(self.app, self._resumed, self._zones, upside_down=self._upside_down, rematch=self._rematch)
+
+
+def _how_to_split(match: SavedMatch) -> str:
+    state = match.state()
+    shares = " and ".join(
+        f"{'about ' * state.estimate}{counted(state.cards[p], 'card')} for {who(match.names, p)}" for p in Player
+    )
+    if match.rules.game == Game.SPIT:
+        return f"Split the deck for round {state.round}: {shares}."
+    return f"Still to play: {shares}."

@@ -11,7 +11,7 @@ from kivy.uix.widget import Widget
 from mobile.app import theme
 from mobile.app.page import Sheet
 from mobile.app.pages.pairing import Pairing
-from mobile.app.sources import Choice, Own
+from mobile.app.sources import Choice, Own, legible
 from mobile.app.widgets.controls import Action, PushButton, Toggle, item
 from mobile.app.widgets.text import Icon, Text
 from referee.bundled import DEMO_CLIP
@@ -24,12 +24,14 @@ _AT_A_TIME = 40
 
 
 class _Chooser(Sheet):
-    def __init__(self, app: RefereeApp, chosen: Action) -> None:
+    """With `once`, the usual source comes back afterwards."""
+
+    def __init__(self, app: RefereeApp, chosen: Action, *, once: bool = False) -> None:
         super().__init__(app)
-        self._chosen = chosen
+        self._chosen, self._use = chosen, app.sources.play_once if once else app.sources.choose
 
     def _choose(self, source: Choice) -> None:
-        if self.app.attempt(lambda: self.app.sources.choose(source)):
+        if self.app.attempt(lambda: self._use(source)):
             self.back()
             self._chosen()
 
@@ -87,7 +89,7 @@ class VideoChooser(_Chooser):
         wanted = [(is_folder, path) for is_folder, _, path in found if is_folder or path.suffix.lower() in _VIDEOS]
         entries = [
             item(
-                _legible(path.name),
+                legible(path.name),
                 "",
                 partial(self._open if is_folder else self._choose, path),
                 Icon("folder" if is_folder else "movie", 28, theme.GOLD),
@@ -96,7 +98,7 @@ class VideoChooser(_Chooser):
         ]
         more = PushButton("Show more", self._more) if len(wanted) > self._shown else None
         up = PushButton("Up one folder", partial(self._open, self._folder.parent), "back")
-        title = _legible(self._folder.name or str(self._folder))
+        title = legible(self._folder.name or str(self._folder))
         return self.carded(title, *entries or [Text(note, colour=theme.SOFT)], more, footer=up)
 
     def _open(self, folder: Path) -> None:
@@ -107,7 +109,3 @@ class VideoChooser(_Chooser):
     def _more(self) -> None:
         self._shown += _AT_A_TIME
         self.rebuild()
-
-
-def _legible(name: str) -> str:
-    return name.encode(errors="replace").decode()
