@@ -134,7 +134,7 @@ class SavedMatch:
         return {number: clip.starred for number, clip in found.items() if number and clip}
 
     def export(self, path: str | PathLike[str], call: int | None = None) -> None:
-        """The match as `.html` or `.jsonl`, or one call as `.mp4`, `.png` or an `.html` player."""
+        """The match as `.html`, `.jsonl` or a `.png` result card; one call as `.mp4`, `.png` or `.html`."""
         from referee.present.share.exports import export  # it needs PyAV, which Android lacks
 
         export(self, Path(path), call)

@@ -1,6 +1,5 @@
 """Figures about how each player played."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -30,17 +29,6 @@ def figures(state: MatchState) -> dict[Player, Figures]:
     gaps = [later.t - event.t for event, later in pairwise(moments) if event.type != EventType.ROUND_END]
     minutes = sum(gap for gap in gaps if gap < _BREAK_S) / 60
     return {player: _of(player, events, minutes) for player in Player}
-
-
-def cards_by_round(state: MatchState) -> list[Mapping[Player, int]]:
-    """What each held at the start, and at each count after it."""
-    counts: list[Mapping[Player, int]] = []
-    for event in [call.event for call in state.calls if call.stands]:
-        if event.type == EventType.WIN:
-            break
-        if event.cards and (event.type == EventType.COUNT or not counts):
-            counts.append(event.cards)
-    return [*counts, state.cards] if state.winner else counts
 
 
 def _of(player: Player, events: list[Event], minutes: float) -> Figures:

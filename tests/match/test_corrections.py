@@ -22,7 +22,8 @@ from referee.judging.spit.score import Score
 from referee.match.checks import checked, checked_names
 from referee.match.fold import Fold
 from referee.match.log import Setup
-from referee.match.statistics import cards_by_round, figures
+from referee.match.statistics import figures
+from referee.present.share.counts import labelled_counts
 from referee.rules.spit.match import Finish
 from tests.rules.tables import LEFT, RIGHT, A, B
 
@@ -107,9 +108,9 @@ def test_an_added_play_takes_its_place_in_time_and_clears_the_card_after_it():
 
 def test_naming_a_slaps_winner_recounts_that_round_and_all_after_it():
     events = rounds((17, 12, 9, A), (16, 10, 10, A))
-    assert [cards[A] for cards in cards_by_round(fold(events))] == [26, 18, 12]
+    assert [count.cards[A] for count in labelled_counts(fold(events))] == [26, 18, 12]
     state = fold(events, NameWinner(2, B))
-    assert [cards[A] for cards in cards_by_round(state)] == [26, 29, 23]
+    assert [count.cards[A] for count in labelled_counts(state)] == [26, 29, 23]
     assert state.call(4).event.reason == "Round 2. A has 29 cards and B has 23."
     assert state.call(6).event.deals[A].reserve == 8
 
@@ -126,7 +127,7 @@ def test_a_fixed_count_carries_through_later_rounds_and_can_win_the_match():
     state = fold(events, FixCount(A, 0))
     assert (state.winner, types(state)[-1]) == (A, "win")
     earlier = fold(events, FixCount(A, 0, 3))
-    assert (earlier.winner, earlier.round, [cards[A] for cards in cards_by_round(earlier)]) == (A, 1, [26, 0])
+    assert (earlier.winner, earlier.round, [count.cards[A] for count in labelled_counts(earlier)]) == (A, 1, [26, 0])
 
 
 def test_a_win_is_taken_away_if_the_slap_was_lost():
