@@ -15,7 +15,7 @@ from mobile.app.pages.exporting import Export
 from mobile.app.pages.replay import ReplayPage
 from mobile.app.theme import Shape
 from mobile.app.widgets.boxes import centred, column, panel, row, scrolling, side_by_side
-from mobile.app.widgets.calls import call_entry, cards
+from mobile.app.widgets.calls import call_entry
 from mobile.app.widgets.controls import Look, PushButton
 from mobile.app.widgets.figures import figures_table
 from mobile.app.widgets.picture import TablePicture
@@ -25,6 +25,7 @@ from referee.capture.playback import Playback
 from referee.judging.events import EventType, clock
 from referee.match.state import Call, MatchState
 from referee.match.store.recorder import is_clipped
+from referee.present.scoreboard import cards
 from referee.present.words import Names, who
 from referee.rules.cards import Player
 from referee.rules.reference import NAMES
