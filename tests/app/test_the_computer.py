@@ -24,6 +24,10 @@ from kivy.app import App
 
 def report(_):
     app = App.get_running_app()
+    # The X server tells of the new size when it can. The limit is only so that a broken test ends.
+    if list(app.root.size) == [1280, 800] and Clock.get_boottime() < 30:
+        Clock.schedule_once(report)
+        return
     print([Window.left, Window.top, *map(int, app.root.size)])
     app.stop()
 
