@@ -23,12 +23,14 @@ from referee.match.store.clips import Clip
 from referee.match.store.journal import Journal
 from referee.match.store.logs import making_sense_of
 from referee.match.store.recorder import BEFORE_S, KEPT_S, Recorder, is_clipped, span_of
-from referee.pipeline import Moment, Observer, open_source, see_frames
+from referee.pipeline import Moment, Observer, open_source
 from referee.present.replay.replay import Replay
 from referee.rules.cards import Player
 from referee.rules.house import Rules
 from referee.saved import SavedMatch, Store
 from referee.tracking.observations import Observation
+from referee.vision.runtimes import Networks
+from referee.vision.steps import Steps
 
 _SYNC_EVERY_S = 0.5
 _BREAK_S = 10.0  # left on the match's clock between two sittings, so that their clips cannot overlap
@@ -128,16 +130,20 @@ class LiveMatch:
             raise RefereeError("This match has been watched already. Resume it to go on.")
         try:
             self._begin()
-            seen = see_frames(
-                self._source, self._observer, lambda: self._scorer.umpire.motion_since, self._sitting.offset
-            )
-            with closing(seen) as moments:
-                for moment in moments:
-                    calls = self._judge(moment.frame, moment.observation)
-                    self._pass_on_warnings()
-                    yield replace(moment, table=self._scorer.umpire.view, calls=tuple(c.event for c in calls)), calls
+            networks = Networks()
+            with closing(self._source.frames()) as frames:
+                for frame in frames:
+                    yield networks.run(self._step(frame))
         finally:
             self._end()
+
+    def _step(self, frame: Frame) -> Steps[tuple[Moment, list[Call]]]:
+        """One frame on the source's own clock, between `_begin` and `_end`."""
+        moment = yield from self._observer.observe(frame.later(self._sitting.offset), self._scorer.umpire.motion_since)
+        calls = self._judge(moment.frame, moment.observation)
+        self._pass_on_warnings()
+        watched_s, events = frame.t - self._source.start, tuple(call.event for call in calls)
+        return replace(moment, watched_s=watched_s, table=self._scorer.umpire.view, calls=events), calls
 
     def _replay(self, number: int) -> Replay:
         """From the last 30 s if it can be, since a call's clip reaches the disk only seconds later."""
@@ -169,13 +175,13 @@ class LiveMatch:
     def _judge(self, frame: Frame, observation: Observation) -> list[Call]:
         if self._seen_until is not None and observation.t <= self._seen_until:
             self._scorer.umpire.judge(observation)
-            self._recorder.add(frame, self._scorer.umpire.view)
+            self._recorder.add(frame, self._scorer.umpire.view, observation)
             return []
         with self._lock:
             self._now = observation.t
             self._hear_corrections()
         events = self._scorer.umpire.judge(observation)
-        self._recorder.add(frame, self._scorer.umpire.view)
+        self._recorder.add(frame, self._scorer.umpire.view, observation)
         with self._lock:
             if self._scorer.fold.counts.winner and any(
                 e.type in (EventType.ROUND_START, EventType.SPIT) for e in events

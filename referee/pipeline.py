@@ -72,7 +72,7 @@ class Observer:
 
     def observe(self, frame: Frame, motion_since: float | None) -> Steps[Moment]:
         is_mirrored = self._mirror.is_mirrored
-        frame = replace(frame, picture=cv2.flip(frame.picture, 1)) if is_mirrored else frame
+        frame = replace(frame, picture=cv2.flip(frame.picture, 1), jpeg=None) if is_mirrored else frame
         detections = yield from self._watcher.see(frame)
         self._tracker.seating.zones = self.zones
         moment = Moment(frame, detections, self._tracker.track(detections, motion_since), is_mirrored)
@@ -82,13 +82,13 @@ class Observer:
 
 
 def see_frames(
-    source: Source, observer: Observer, motion_since: Callable[[], float | None] = lambda: None, offset: float = 0
+    source: Source, observer: Observer, motion_since: Callable[[], float | None] = lambda: None
 ) -> Generator[Moment, None, None]:
-    """Capture, vision and tracking. `offset` is added to every time."""
+    """Capture, vision and tracking."""
     networks = Networks()
     with closing(source.frames()) as frames:
         for frame in frames:
-            moment = networks.run(observer.observe(frame.later(offset), motion_since()))
+            moment = networks.run(observer.observe(frame, motion_since()))
             yield replace(moment, watched_s=frame.t - source.start)
 
 

@@ -1,7 +1,7 @@
 import pytest
 
-from mobile.settings import Settings
 from referee import Player, Rules
+from referee.session.settings import Settings
 
 # As the app first stored them. Every later release must read this.
 STORED = (

@@ -27,11 +27,11 @@ from mobile.app.widgets.banner import Banner
 from mobile.app.widgets.boxes import row
 from mobile.app.widgets.text import Icon, Text
 from mobile.device import Device
-from mobile.settings import Settings
 from mobile.sound.announcer import Announcer
 from referee.errors import DamagedVideoWarning, RecordingWarning, RefereeError
 from referee.rules.house import Rules
 from referee.session.session import Session
+from referee.session.settings import Settings
 
 _Result = TypeVar("_Result")
 _BACK_KEY = 27

@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mobile.device import Device
-from mobile.settings import Settings
 from referee.bundled import DEMO_CLIP
 from referee.capture.camera import Camera
 from referee.capture.feed import Feed
 from referee.capture.playback import Playback
 from referee.pipeline import open_source
+from referee.session.settings import Settings
 
 if TYPE_CHECKING:
     from mobile.phone.server import PhoneServer

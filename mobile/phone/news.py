@@ -3,11 +3,11 @@
 from dataclasses import asdict
 from typing import Any
 
-from mobile.status import while_playing, while_setting_up
 from referee.judging.events import EventType
 from referee.match.state import Call
 from referee.match.store.recorder import is_clipped
 from referee.present.announcements import announce, ends_countdown
+from referee.present.status import while_playing, while_setting_up
 from referee.present.words import line, who
 from referee.rules.cards import Player
 from referee.rules.house import Game

@@ -1,11 +1,9 @@
 """The three things that a session may be: a preview, a practice round or a match."""
 
 from collections.abc import Mapping
-from contextlib import closing
 from dataclasses import replace
 
-from referee.capture.feed import Feed
-from referee.capture.playback import Playback
+from referee.capture.frames import Frame
 from referee.coaching.hints import hints
 from referee.coaching.lessons import Step
 from referee.coaching.tutor import Tutor
@@ -15,19 +13,20 @@ from referee.live import LiveMatch
 from referee.match.corrections import ChangeCard, Correction
 from referee.match.piles import top_call
 from referee.match.state import Call, MatchState
-from referee.pipeline import Moment, Observer, referee_frames, see_frames
+from referee.pipeline import Moment, Observer
 from referee.rules.cards import Card, Player
 from referee.rules.house import Rules
 from referee.saved import SavedMatch, Store
-from referee.session.session import Moments, Session
+from referee.session.session import Judged, Session
 from referee.session.snapshot import Snapshot
-from referee.session.tap import Tap
+from referee.session.tap import Origin, Tap
+from referee.vision.steps import Steps
 
 
 class Preview(Session):
     """Reads the cards and advises on the camera, and makes no calls."""
 
-    def __init__(self, origin: Feed | Playback, rules: Rules, *, upside_down: bool = False) -> None:
+    def __init__(self, origin: Origin, rules: Rules, *, upside_down: bool = False) -> None:
         super().__init__(Tap(origin, still=True, upside_down=upside_down), rules)
         self._observer = Observer(rules.game)
 
@@ -35,16 +34,14 @@ class Preview(Session):
     def observer(self) -> Observer:
         return self._observer
 
-    def _moments(self) -> Moments:
-        with closing(see_frames(self.tap, self._observer)) as moments:
-            for moment in moments:
-                yield moment, []
+    def _judge(self, frame: Frame) -> Steps[Judged]:
+        return (yield from self._observer.observe(frame, None)), []
 
 
 class Practice(Session):
     """The tutorial's round, which is refereed and not saved."""
 
-    def __init__(self, origin: Feed | Playback, rules: Rules) -> None:
+    def __init__(self, origin: Origin, rules: Rules) -> None:
         super().__init__(Tap(origin), rules)
         self._umpire, self._tutor = umpire_for(rules), Tutor(rules)
         self._observer = Observer(rules.game)
@@ -56,10 +53,10 @@ class Practice(Session):
     def skip(self, step: Step) -> None:
         self._jobs.put(lambda: self._tutor.skip(step))
 
-    def _moments(self) -> Moments:
-        with closing(referee_frames(self.tap, self._umpire, self._observer)) as moments:
-            for moment in moments:
-                yield moment, [Call(None, event, event) for event in moment.calls]
+    def _judge(self, frame: Frame) -> Steps[Judged]:
+        moment = yield from self._observer.observe(frame, self._umpire.motion_since)
+        events = tuple(self._umpire.judge(moment.observation))
+        return replace(moment, table=self._umpire.view, calls=events), [Call(None, event, event) for event in events]
 
     def _looked(self, moment: Moment, snapshot: Snapshot) -> Snapshot:
         progress, marks = self._tutor.watch(moment, self._umpire.openings())
@@ -71,7 +68,7 @@ class Refereeing(Session):
 
     def __init__(
         self,
-        origin: Feed | Playback,
+        origin: Origin,
         rules: Rules,
         names: Mapping[Player, str],
         store: Store,
@@ -115,8 +112,14 @@ class Refereeing(Session):
             self.correct(ChangeCard(call, card))
         self._jobs.put(lambda: self.live._scorer.umpire.rename(known.track.id, card))
 
-    def _moments(self) -> Moments:
-        return self.live._moments()
+    def _begin(self) -> None:
+        self.live._begin()
+
+    def _judge(self, frame: Frame) -> Steps[Judged]:
+        return self.live._step(frame)
+
+    def _end(self) -> None:
+        self.live._end()
 
     def _looked(self, moment: Moment, snapshot: Snapshot) -> Snapshot:
         view = moment.table if self.coached else None

@@ -3,30 +3,36 @@
 import logging
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Generator
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from queue import SimpleQueue
 
 import cv2
 
 from referee._arrays import Image
+from referee.capture.frames import Frame
 from referee.coaching.framing import Framing, seats
 from referee.errors import RefereeError
 from referee.match.state import Call
 from referee.pipeline import Moment, Observer
 from referee.rules.house import Rules
 from referee.session.snapshot import Snapshot, as_followed, as_read
-from referee.session.tap import Tap
+from referee.session.tap import Handed, Tap
 from referee.tracking.zones import Zones
+from referee.vision.runtimes import Networks
+from referee.vision.steps import Steps
 
 _ADVISES_EVERY_S = 0.25
 _JUMPY_S = 1.5
-Moments = Generator[tuple[Moment, list[Call]], None, None]
+Judged = tuple[Moment, list[Call]]
 
 
 class Session(ABC):
-    """Any thread may read `snapshot` and use the methods. `listeners` are called on the session's own."""
+    """Any thread may read `snapshot` and use the methods. `listeners` are called on the session's own.
+
+    A `Handed` source gets no thread. Its driver calls `step` for each frame, and `finish` at the end of a video.
+    """
 
     def __init__(self, tap: Tap, rules: Rules) -> None:
         self.snapshot = Snapshot()
@@ -34,7 +40,7 @@ class Session(ABC):
         self.zones: Zones | None = None
         self.tap, self.rules = tap, rules
         self._framing, self._advised = Framing(rules.game), float("-inf")
-        self._has_followed = False
+        self._has_followed = self._is_over = False
         self._jobs = SimpleQueue[Callable[[], None]]()
         self._thread = threading.Thread(target=self._run, name="referee", daemon=True)
         tap.between_frames = self._between_frames
@@ -44,33 +50,74 @@ class Session(ABC):
     def observer(self) -> Observer: ...
 
     def start(self) -> None:
-        self._thread.start()
+        if isinstance(self.tap.origin, Handed):
+            with self._noting_failure():
+                self._begin()
+        else:
+            self._thread.start()
 
     def stop(self) -> None:
         """Returns once everything has been saved."""
         self.tap.stopped.set()
         if self._thread.is_alive():
             self._thread.join()
+        self._close()
+
+    def step(self, frame: Frame) -> Steps[None]:
+        """The frame is upright, and on the source's clock."""
+        if self._is_over:
+            return
+        with self._noting_failure():
+            self._between_frames(None)
+            moment, calls = yield from self._judge(frame)
+            for call in calls:
+                self._announce(call)
+            self._publish(moment, frame.t - self.tap.start)
+
+    def finish(self) -> None:
+        with self._noting_failure():
+            self._close()
+            self.snapshot = replace(self.snapshot, has_ended=self.snapshot.failure is None, hints=())
 
     @abstractmethod
-    def _moments(self) -> Moments: ...
+    def _judge(self, frame: Frame) -> Steps[Judged]: ...
+
+    def _begin(self) -> None:  # noqa: B027
+        """Before the first frame."""
+
+    def _end(self) -> None:  # noqa: B027
+        """After the last."""
 
     def _looked(self, moment: Moment, snapshot: Snapshot) -> Snapshot:
         return snapshot
 
     def _run(self) -> None:
+        with self._noting_failure(), closing(self.tap.frames()) as frames:
+            self._begin()
+            networks = Networks()
+            for frame in frames:
+                networks.run(self.step(frame))
+                if self._is_over:
+                    return
+        self.finish()
+
+    def _close(self) -> None:
+        if not self._is_over:
+            self._is_over = True
+            self._end()
+
+    @contextmanager
+    def _noting_failure(self) -> Iterator[None]:
         try:
-            with closing(self._moments()) as moments:
-                for moment, calls in moments:
-                    for call in calls:
-                        self._announce(call)
-                    self._publish(moment)
-            self.snapshot = replace(self.snapshot, has_ended=True, hints=())
-        except RefereeError as error:
-            self.snapshot = replace(self.snapshot, failure=str(error))
+            yield
         except Exception as error:  # a silent stop would pass for a game with no fouls
-            logging.getLogger(__name__).exception("The referee stopped")
-            self.snapshot = replace(self.snapshot, failure=f"The referee stopped ({error!r}).")
+            if not isinstance(error, RefereeError):
+                logging.getLogger(__name__).exception("The referee stopped")
+            why = str(error) if isinstance(error, RefereeError) else f"The referee stopped ({error!r})."
+            try:
+                self._close()
+            finally:
+                self.snapshot = replace(self.snapshot, failure=why)
 
     def _announce(self, call: Call) -> None:
         for listener in self.listeners:
@@ -84,8 +131,9 @@ class Session(ABC):
             picture = cv2.flip(passed_over, 1) if self.snapshot.is_mirrored else passed_over
             self.snapshot = replace(self.snapshot, picture=picture, cards=(), hints=())
 
-    def _publish(self, moment: Moment) -> None:
-        snapshot = replace(self.snapshot, picture=moment.frame.picture, is_mirrored=moment.is_mirrored)
+    def _publish(self, moment: Moment, watched_s: float) -> None:
+        picture, is_mirrored = moment.frame.picture, moment.is_mirrored
+        snapshot = replace(self.snapshot, picture=picture, is_mirrored=is_mirrored, watched_s=watched_s)
         if look := moment.detections.look:
             view, t = moment.table, moment.frame.t
             if t - self._advised >= _ADVISES_EVERY_S:

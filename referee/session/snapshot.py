@@ -31,6 +31,7 @@ class Snapshot:
     hints: tuple[Hint, ...] = ()
     advice: Advice | None = None
     progress: Progress | None = None
+    watched_s: float = 0  # since the source began
     is_following: bool = False
     is_mirrored: bool = False
     is_jumpy: bool = False  # frames are being lost, or the camera has just moved

@@ -4,7 +4,8 @@ import threading
 import time
 from collections.abc import Callable, Generator
 from contextlib import closing
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 from referee._arrays import Image
 from referee.capture.feed import Feed
@@ -14,15 +15,27 @@ from referee.capture.playback import Playback
 _ECHO_S = 0.2  # from the loudspeaker, through the microphone's buffer, to the referee
 
 
+@dataclass(frozen=True)
+class Handed:
+    """A source whose driver hands each frame to `Session.step`. A browser has no thread that could wait for one."""
+
+    name: str = "the camera"
+    start: float = 0
+    duration: float | None = None  # None when it is live
+    path: Path | None = None
+
+
+Origin = Feed | Playback | Handed
+
+
 class Tap:
     """A `Source`. A live run's clock starts at 0."""
 
-    duration: float | None = None
-
-    def __init__(self, origin: Feed | Playback, *, still: bool = False, upside_down: bool = False) -> None:
-        video = origin.video if isinstance(origin, Playback) else None
-        self.name = video.name if video else "the camera"
-        self.start, self.path = (video.start, video.path) if video else (0.0, None)
+    def __init__(self, origin: Origin, *, still: bool = False, upside_down: bool = False) -> None:
+        about = origin.video if isinstance(origin, Playback) else Handed() if isinstance(origin, Feed) else origin
+        self.name, self.start, self.duration, self.path = about.name, about.start, about.duration, about.path
+        self.is_live = not isinstance(origin, Playback) and about.duration is None
+        self.is_upside_down = upside_down
         self.is_paused = False
         self.stopped = threading.Event()
         self.hurry_until = float("-inf")
@@ -36,6 +49,7 @@ class Tap:
 
     def frames(self) -> Generator[Frame, None, None]:
         origin = self.origin
+        assert not isinstance(origin, Handed)
         with closing(self._live(origin) if isinstance(origin, Feed) else self._played(origin)) as frames:
             for frame in frames:
                 yield replace(frame, picture=turned(frame.picture, self._degrees))

@@ -64,9 +64,9 @@ def test_a_name_is_drawn_by_a_font_that_has_its_letters_and_no_others(switch_on,
     """As Droid Sans Fallback has 李明 and no Latin letters. The app's icons stand in for it, installed or not."""
     tablet = switch_on()
     from mobile.app import theme
-    from mobile.app.icons import ICONS
     from mobile.app.widgets.controls import Field
     from mobile.app.widgets.text import Text, lettering
+    from referee.present.views.icons import ICONS
 
     monkeypatch.setattr(fonts, "_system_fonts", lambda: [Path(theme.ICON_FONT)])
     request.addfinalizer(fonts.font_for.cache_clear)

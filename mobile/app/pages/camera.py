@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 from kivy.uix.widget import Widget
 
 from mobile.app import theme
-from mobile.app.case import Case
 from mobile.app.page import Page
 from mobile.app.pages.choosing import SourceChooser
 from mobile.app.pages.guide import Guide
@@ -23,13 +22,14 @@ from mobile.app.widgets.picture import TablePicture
 from mobile.app.widgets.status import StatusBar
 from mobile.app.widgets.text import Icon, Text
 from mobile.app.widgets.zones import ZonePicture
-from mobile.status import while_setting_up
 from referee.bundled import DEMO_CLIP
 from referee.judging.events import counted
+from referee.present.status import while_setting_up
 from referee.present.words import who
 from referee.rules.cards import Player
 from referee.rules.house import Game
 from referee.saved import SavedMatch
+from referee.session.case import Case
 from referee.session.kinds import Preview
 from referee.session.snapshot import Snapshot
 from referee.tracking.zones import Zones

@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING
 from kivy.uix.widget import Widget
 
 from mobile.app import theme
-from mobile.app.case import Case
 from mobile.app.page import Sheet
 from mobile.app.widgets.controls import Look, PushButton, item
 from mobile.app.widgets.text import Icon
 from referee.errors import RefereeError
+from referee.session.case import Case
 
 if TYPE_CHECKING:
     from mobile.app.app import RefereeApp

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 from kivy.uix.widget import Widget
 
 from mobile.app import theme
-from mobile.app.case import Case
 from mobile.app.page import Page, Question
 from mobile.app.pages.camera import CameraSetup
 from mobile.app.pages.exporting import Export
@@ -29,6 +28,7 @@ from referee.present.words import who
 from referee.rules.cards import Player
 from referee.rules.reference import NAMES
 from referee.saved import SavedMatch
+from referee.session.case import Case
 
 if TYPE_CHECKING:
     from mobile.app.app import RefereeApp

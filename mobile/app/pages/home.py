@@ -9,7 +9,6 @@ from kivy.metrics import dp
 from kivy.uix.widget import Widget
 
 from mobile.app import theme
-from mobile.app.case import Case
 from mobile.app.page import Page
 from mobile.app.pages.camera import CameraSetup
 from mobile.app.pages.choosing import VideoChooser
@@ -30,6 +29,7 @@ from referee.present.words import who
 from referee.rules.cards import Player
 from referee.rules.reference import NAMES
 from referee.saved import SavedMatch, Store
+from referee.session.case import Case
 
 _TAGLINE = "Point a camera at the table. It calls the fouls, the stalemates and who slapped first."
 _ROOM_FOR_FAN = 700  # dp, along the window's longer side

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 from kivy.uix.widget import Widget
 
 from mobile.app import theme
-from mobile.app.case import Case
 from mobile.app.page import Page
 from mobile.app.pages.exporting import Export
 from mobile.app.pages.replay import ReplayPage
@@ -29,6 +28,7 @@ from referee.present.scoreboard import cards
 from referee.present.words import Names, who
 from referee.rules.cards import Player
 from referee.rules.reference import NAMES
+from referee.session.case import Case
 from referee.session.kinds import Refereeing
 
 if TYPE_CHECKING:

@@ -9,7 +9,6 @@ from kivy.clock import Clock
 from kivy.uix.widget import Widget
 
 from mobile.app import theme
-from mobile.app.case import Case
 from mobile.app.page import Page, Question, margins
 from mobile.app.pages.card_picker import CardPicker
 from mobile.app.pages.options import MatchOptions
@@ -23,14 +22,15 @@ from mobile.app.widgets.controls import Look, PushButton
 from mobile.app.widgets.picture import TablePicture
 from mobile.app.widgets.status import StatusBar
 from mobile.app.widgets.text import Text
-from mobile.status import while_playing
 from referee.judging.events import EventType, Notice
 from referee.judging.view import Lying
 from referee.match.state import Call
 from referee.present.announcements import announce, ends_countdown
 from referee.present.scoreboard import listed, scoreboard
+from referee.present.status import while_playing
 from referee.rules.cards import Card, Player
 from referee.saved import SavedMatch
+from referee.session.case import Case
 from referee.session.kinds import Refereeing
 from referee.session.snapshot import ShownCard
 from referee.tracking.zones import Zones

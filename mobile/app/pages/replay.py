@@ -10,7 +10,6 @@ from kivy.metrics import dp
 from kivy.uix.widget import Widget
 
 from mobile.app import theme
-from mobile.app.case import Case
 from mobile.app.page import Page
 from mobile.app.pages.adding_foul import AddingFoul
 from mobile.app.pages.card_picker import CardPicker
@@ -29,6 +28,7 @@ from referee.match.state import Call, MatchState
 from referee.match.store.recorder import KEPT_S, is_clipped
 from referee.present.words import line, spelled_out, who
 from referee.rules.cards import Card, Player
+from referee.session.case import Case
 
 if TYPE_CHECKING:
     from mobile.app.app import RefereeApp

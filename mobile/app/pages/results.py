@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 from kivy.uix.widget import Widget
 
 from mobile.app import theme
-from mobile.app.case import Case
 from mobile.app.page import Page
 from mobile.app.pages.replay import ReplayPage
 from mobile.app.theme import Shape
@@ -24,6 +23,7 @@ from referee.match.state import Call, MatchState
 from referee.present.scoreboard import cards
 from referee.present.words import who
 from referee.rules.cards import Player
+from referee.session.case import Case
 
 if TYPE_CHECKING:
     from mobile.app.app import RefereeApp

@@ -21,12 +21,12 @@ from mobile.app.widgets.status import StatusBar
 from mobile.app.widgets.tables import Animation, Steps
 from mobile.app.widgets.text import Icon, Text
 from mobile.sound.chimes import STEP_DONE
-from mobile.status import while_playing
 from referee.coaching.lessons import AFTERWARDS, FOREWORD, Lesson, Step, lessons, pile_taken, slapped_first
 from referee.coaching.tutor import Progress
 from referee.judging.events import Event, EventType
 from referee.match.state import Call
 from referee.present.announcements import Kind, announce, ends_countdown
+from referee.present.status import while_playing
 from referee.present.words import who
 from referee.rules.cards import Player
 from referee.session.kinds import Practice

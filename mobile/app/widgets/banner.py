@@ -9,10 +9,10 @@ from kivy.uix.floatlayout import FloatLayout
 from kivy.uix.widget import Widget
 
 from mobile.app import theme
-from mobile.app.icons import ICONS
 from mobile.app.widgets.boxes import Box, column, row
 from mobile.app.widgets.text import FittedText, Icon, Text
 from referee.present.announcements import Announcement, Kind
+from referee.present.views.icons import ICONS
 
 _SECONDS = {Kind.FOUL: 4.0, Kind.PUT_RIGHT: 1.2, Kind.ROUND_END: 3.0}
 

@@ -16,9 +16,9 @@ from kivy.uix.textinput import TextInput
 from kivy.uix.widget import Widget
 
 from mobile.app import theme
-from mobile.app.icons import ICONS
 from mobile.app.widgets.boxes import Box, column, grid
 from mobile.app.widgets.text import Icon, Text
+from referee.present.views.icons import ICONS
 
 Action = Callable[[], object]
 _Value = TypeVar("_Value")

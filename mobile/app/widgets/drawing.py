@@ -21,8 +21,8 @@ from kivy.metrics import dp
 from kivy.uix.widget import Widget
 
 from mobile.app import theme
-from mobile.app.icons import ICONS
 from mobile.app.widgets.text import lettering
+from referee.present.views.icons import ICONS
 from referee.rules.cards import Card
 
 Point = tuple[float, float]

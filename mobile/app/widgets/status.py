@@ -4,10 +4,10 @@ from kivy.metrics import dp
 from kivy.uix.widget import Widget
 
 from mobile.app import theme
-from mobile.app.icons import ICONS
 from mobile.app.widgets.boxes import Box, column
 from mobile.app.widgets.text import Icon, Text
-from mobile.status import Status
+from referee.present.views.blocks import Status
+from referee.present.views.icons import ICONS
 
 _GROUNDS = {"good": theme.DEEP_GREEN, "plain": theme.SLATE, "bad": theme.RED}
 

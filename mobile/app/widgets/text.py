@@ -8,8 +8,8 @@ from kivy.metrics import dp
 from kivy.uix.label import Label
 
 from mobile.app import theme
-from mobile.app.icons import ICONS
 from mobile.app.widgets.scripts import AnyScript
+from referee.present.views.icons import ICONS
 
 
 class Text(Label):

@@ -18,6 +18,7 @@ from referee.judging.view import TableView
 from referee.match.state import Call
 from referee.match.store.clips import Clip, KeptFrame
 from referee.match.store.marks import Marks
+from referee.tracking.observations import Observation
 
 CLIPPED = (EventType.ILLEGAL, EventType.FOUL, EventType.STALEMATE, EventType.SLAP)
 BEFORE_S, AFTER_S, KEPT_S = 3.0, 2.0, 30.0
@@ -56,7 +57,7 @@ class Recorder:
         self._orders: list[_Order] = []
         self._bytes = 0
 
-    def add(self, frame: Frame, view: TableView | None) -> None:
+    def add(self, frame: Frame, view: TableView | None, observation: Observation | None = None) -> None:
         self._unkept += frame.sound
         if self._room.acquire(blocking=not self._live):
             self._compressor.submit(self._keep, frame, view, self._unkept).add_done_callback(self._report)

@@ -1,5 +1,6 @@
 """One call's clip, frame by frame."""
 
+import secrets
 from bisect import bisect_right
 from functools import cached_property
 
@@ -22,7 +23,7 @@ class Replay:
     """Frames are numbered from 0. Step by adding 1 or -1; slow down by advancing the time given to `frame_at`."""
 
     def __init__(self, call: Call, clip: Clip, setup: Setup) -> None:
-        self.call = call
+        self.call, self.key = call, secrets.token_hex(8)
         self.times: tuple[float, ...] = clip.times
         self.evidence: list[str] = evidence.in_words(call, setup.rules)
         self._clip, self._setup, self._called = clip, setup, call.original or call.event

@@ -1,4 +1,4 @@
-"""The glyphs in `assets/icons.ttf`, which is Material Icons cut down to these with `pyftsubset`."""
+"""The icons that a view may name: glyphs of Material Icons. `mobile/app/assets/icons.ttf` holds just these."""
 
 ICONS = {
     "add": "\ue145",

@@ -1,18 +1,8 @@
 """What the referee can and cannot see, in a line or two."""
 
-from dataclasses import dataclass
-from typing import Literal
-
 from referee.coaching.framing import Trouble
+from referee.present.views.blocks import Status
 from referee.session.snapshot import Snapshot
-
-
-@dataclass(frozen=True)
-class Status:
-    icon: str
-    tone: Literal["good", "plain", "bad"]
-    headline: str
-    detail: str = ""
 
 
 def _broken(snapshot: Snapshot, trouble: str | None) -> Status | None:

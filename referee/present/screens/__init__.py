@@ -1,0 +1,1 @@
+"""Each screen: the view that it shows, and the commands that it accepts."""

@@ -1,0 +1,90 @@
+"""What every screen shares: the store, the settings, the source and the session that is running."""
+
+import threading
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from referee.errors import DamagedVideoWarning, RecordingWarning, RefereeError
+from referee.match.state import Call
+from referee.rules.house import Rules
+from referee.saved import Store
+from referee.session.host import Host
+from referee.session.session import Session
+from referee.session.settings import Settings
+from referee.session.sources import Sources
+
+
+class Desk:
+    """The tablet and any phones that have joined it each have a `Companion`, which holds `lock` while it works."""
+
+    def __init__(self, host: Host, store: Store) -> None:
+        self.host, self.store, self.lock = host, store, threading.RLock()
+        self.session: Session | None = None
+        self.revision = 0  # it goes up at every command, so that the other screens look again
+        # These are called on any thread.
+        self.on_call: list[Callable[[Session, Call], None]] = []
+        self.on_warning: list[Callable[[str], None]] = []
+        self.settings = Settings()
+        self.opening_trouble: str | None = None
+        try:
+            self.settings = Settings.load(store)
+        except RefereeError as error:
+            self.opening_trouble = str(error)
+        self.sources = Sources(host, self.settings)
+
+    @property
+    def rules(self) -> Rules:
+        """The demo clip shows plain Spit, whatever has been chosen."""
+        return Rules() if self.sources.is_demo else self.settings.rules
+
+    def run(self, session: Session | None) -> None:
+        """In place of the one that is running."""
+        if self.session:
+            self.session.stop()
+        self.session = session
+        if session:
+            session.listeners.append(lambda call: self._pass_on(session, call))
+            session.start()
+
+    def put_away(self) -> None:
+        self.run(None)
+        self.sources.put_away()
+
+    def close(self) -> None:
+        with self.lock:
+            self.put_away()
+        self.sources.stop_serving()
+
+    def save_settings(self) -> None:
+        try:
+            self.settings.save(self.store)
+        except RefereeError as error:
+            self.warn(str(error))
+
+    def hush(self, seconds: float) -> None:
+        """The referee's own sounds are playing, and must not be taken for a slap."""
+        if session := self.session:
+            session.tap.hush(seconds)
+
+    def warn(self, text: str) -> None:
+        for listener in list(self.on_warning):
+            listener(text)
+
+    @contextmanager
+    def showing_warnings(self) -> Iterator[None]:
+        """Those about a full disk or a damaged video go to the screens. It affects the whole process."""
+
+        def show(message: Warning | str, category: type[Warning], *_: object, **__: object) -> None:
+            if issubclass(category, DamagedVideoWarning | RecordingWarning):
+                self.warn(str(message))
+
+        with warnings.catch_warnings():
+            for ours in (DamagedVideoWarning, RecordingWarning):
+                warnings.simplefilter("always", ours)
+            warnings.showwarning = show
+            yield
+
+    def _pass_on(self, session: Session, call: Call) -> None:
+        for listener in list(self.on_call):
+            listener(session, call)

@@ -1,0 +1,62 @@
+"""What the machine that referees must provide: a computer, an Android tablet or a browser."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Protocol
+
+from referee.capture.feed import Feed
+from referee.errors import RefereeError
+from referee.session.tap import Origin
+
+if TYPE_CHECKING:
+    from referee.session.desk import Desk
+
+
+class Phones(Protocol):
+    """The server through which phones join."""
+
+    feed: Feed
+    url: str
+
+    @property
+    def has_camera(self) -> bool: ...
+
+    @property
+    def is_unreached(self) -> bool: ...
+
+    def code(self) -> list[list[int]]: ...
+
+    def stop(self) -> None: ...
+
+
+class Host(ABC):
+    cameras: tuple[str, ...] = ()  # what to call its front camera and its rear one
+    has_microphone = can_open_videos = can_serve_phones = False
+
+    @abstractmethod
+    def camera(self, number: int | None, *, rear: bool, microphone: bool) -> Origin:
+        """With no `number`, its front or rear one. It stays open, and is given again, until `close_camera`."""
+
+    @abstractmethod
+    def close_camera(self) -> None: ...
+
+    @abstractmethod
+    def video(self, path: Path, *, hurried: bool = False) -> Origin:
+        """In real time, or as fast as it can be judged. Raises `RefereeError` for a file that is no video."""
+
+    @abstractmethod
+    def in_background(self, job: Callable[[], None]) -> None: ...
+
+    @property
+    def camera_trouble(self) -> str | None:
+        """Why the open camera gives no pictures."""
+        return None
+
+    @property
+    def storage_trouble(self) -> str | None:
+        """Why matches may not be kept, where the system can refuse them or clear them away."""
+        return None
+
+    def serve_phones(self, desk: "Desk") -> Phones:
+        raise RefereeError("Phones cannot join this device.")
