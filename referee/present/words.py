@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from referee.judging.events import Event, EventType
 from referee.match.state import Call
-from referee.rules.cards import Card, Player
+from referee.rules.cards import SUITS, Card, Player
 from referee.rules.names import card_name, rank_name
 
 Names = Mapping[Player, str]
@@ -50,3 +50,8 @@ def line(call: Call, names: Names) -> str:
     if not call.stands:
         return f"Overturned: {sentence(call.original or call.event, names)}"
     return sentence(call.event, names) + " (Corrected.)" * call.is_changed
+
+
+def card_text(card: Card) -> str:
+    """As it is read: 7♥."""
+    return card.rank + "♣♦♥♠"[SUITS.index(card.suit)]
