@@ -1,6 +1,6 @@
 """Where Android starts the app. On a computer, run `spit-referee`."""
 
 from mobile import launch
-from mobile.android.device import AndroidDevice
+from mobile.android.host import Android
 
-launch.run(device=AndroidDevice())
+launch.run(host=Android())

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from mobile import screen
-from mobile.device import Device
+from mobile.host import Computer
 from referee.errors import RefereeError
 
 ICON = Path(__file__).parent / "app" / "assets" / "icon.png"
@@ -31,7 +31,7 @@ def configure() -> None:
         Config.set("input", "mouse", "mouse,disable_multitouch")
 
 
-def run(source: Path | int | None = None, device: Device | None = None) -> None:
+def run(source: Path | int | None = None, host: Computer | None = None) -> None:
     configure()
     from kivy.core.window import Window
     from kivy.utils import platform
@@ -42,4 +42,4 @@ def run(source: Path | int | None = None, device: Device | None = None) -> None:
         screen.fit(Window)
     from mobile.app.app import RefereeApp
 
-    RefereeApp(device or Device(), source).run()
+    RefereeApp(host or Computer(), source).run()

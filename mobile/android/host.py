@@ -5,13 +5,15 @@ import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
+from queue import SimpleQueue
 
 from android.permissions import Permission, check_permission, request_permissions
 from jnius import autoclass
 
-from mobile.device import Device
+from mobile.host import Computer
 from mobile.sound.voice import Voice
 from referee.capture.camera import AndroidCamera, Camera
+from referee.present.viewer import Client
 from referee.saved import Store
 
 _FRONT, _BACK = 0, 1  # CameraCharacteristics.LENS_FACING
@@ -19,16 +21,20 @@ _QUEUE_FLUSH = 0
 _STARTS_S = 0.4  # the voice is not yet "speaking" just after it has been asked to
 
 
-class AndroidDevice(Device):
+class Android(Computer):
     cameras = ("Front camera", "Rear camera")
 
     def __init__(self) -> None:
         super().__init__()
-        # Files here are private to the app, so there is nowhere to export to or to pick a video from.
-        self.can_export = self.can_open_videos = self.can_serve_phones = self.has_microphone = False
+        self.can_open_videos = self.can_serve_phones = self.has_microphone = False
         self._activity = autoclass("org.kivy.android.PythonActivity").mActivity
         self._turned = 0
+        self._answers = SimpleQueue[Callable[[bool], None]]()
         self.scratch = Path(os.environ["ANDROID_PRIVATE"])
+
+    def client(self) -> Client:
+        """Files here are private to the app, so there is nowhere to export to or to pick a file from."""
+        return Client()
 
     def store(self) -> Store:
         """Beside the app's own folder, which every update deletes."""
@@ -40,13 +46,13 @@ class AndroidDevice(Device):
     def awake(self) -> AbstractContextManager[object]:
         return nullcontext()  # buildozer.spec asks for a wake lock
 
-    def ask_for_camera(self, answer: Callable[[bool], None]) -> None:
+    def _ask_for_camera(self, answer: Callable[[bool], None]) -> None:
         if check_permission(Permission.CAMERA):
             answer(True)
         else:  # an interrupted request reports no results at all, so they are not read
-            request_permissions([Permission.CAMERA], lambda *_: answer(check_permission(Permission.CAMERA)))
+            request_permissions([Permission.CAMERA], lambda *_: self._answers.put(answer))
 
-    def camera(self, rear: bool, microphone: bool) -> Camera:
+    def _built_in(self, rear: bool, microphone: bool) -> Camera:
         keys = autoclass("android.hardware.camera2.CameraCharacteristics")
         manager = self._activity.getSystemService("camera")
         lenses = [manager.getCameraCharacteristics(name) for name in manager.getCameraIdList()]
@@ -55,10 +61,15 @@ class AndroidDevice(Device):
         number = facing.index(wanted) if wanted in facing else 0
         sensor = lenses[number].get(keys.SENSOR_ORIENTATION) if lenses else 0
         sign = 1 if lenses and facing[number] == _FRONT else -1
-        self.tick()
+        self._note_the_turn()
         return AndroidCamera(number, lambda: (sensor + sign * self._turned) % 360)
 
     def tick(self) -> None:
+        self._note_the_turn()
+        while not self._answers.empty():
+            self._answers.get()(check_permission(Permission.CAMERA))
+
+    def _note_the_turn(self) -> None:
         # Asked here, on the interface's thread: a thread that calls Java must detach itself before it ends.
         self._turned = self._activity.getWindowManager().getDefaultDisplay().getRotation() * 90
 
