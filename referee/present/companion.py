@@ -46,7 +46,7 @@ class Companion:
                 if screen in self._open():
                     self._attempt(screen.tick)
             shown = [(screen.key, screen.stamp()) for screen in (viewer.screen, viewer.sheet) if screen]
-            stamp = self.desk.revision, shown, viewer.banner, viewer.toast, viewer.is_camera
+            stamp = self.desk.revision, shown, viewer.banner, viewer.toast, viewer.is_camera, viewer.is_muted
             if self._window is None or stamp != self._stamp:
                 self._stamp, window = stamp, self._made()
                 self._window = self._window if self._window and window == self._window else window
@@ -80,8 +80,7 @@ class Companion:
 
     def close(self) -> None:
         with self.desk.lock:
-            self.viewer.close_sheet()
-            self.viewer.screen.leave()
+            self.viewer.go_home()
             self.desk.on_call.remove(self._called)
             self.desk.on_warning.remove(self._warned)
 

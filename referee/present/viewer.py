@@ -58,6 +58,9 @@ class Screen:
     def leave(self) -> None:
         """Each time that it is covered by another screen, or closed."""
 
+    def closed(self) -> None:
+        """Once, when it has gone for good, even if it was covered at the time."""
+
     def tick(self) -> None:
         """Several times a second, for every open screen, covered or not."""
 
@@ -66,6 +69,13 @@ class Screen:
 
     def do_back(self) -> None:
         self.viewer.close(self)
+
+    def do_mute(self) -> None:
+        self.viewer.mute(not self.viewer.is_muted)
+
+    def start_afresh(self) -> None:
+        """Its lists go back to their tops."""
+        self.key = next(numbers)
 
 
 class Viewer:
@@ -79,6 +89,7 @@ class Viewer:
         self.jobs = SimpleQueue[Callable[[], object]]()  # to be done under the desk's lock
         self.is_muted = desk.settings.muted and not client.is_remote
         self.is_camera = False  # for a remote one: it is to send its pictures
+        self.has_role = not client.is_remote  # a remote one is first asked whether it is the camera
 
     @property
     def screen(self) -> Screen:
@@ -105,17 +116,26 @@ class Viewer:
         if sheet := self.sheet:
             self.sheet = None
             sheet.leave()
+            sheet.closed()
 
     def return_to(self, screen: Screen) -> None:
         self.close_sheet()
         if screen is not self.screen:
             self.screen.leave()
-            del self.screens[self.screens.index(screen) + 1 :]
+            while self.screen is not screen:
+                self.screens.pop().closed()
             screen.enter()
 
     def go_home(self) -> None:
         self.return_to(self.screens[0])
         self.media.clear()
+
+    def mute(self, is_muted: bool) -> None:
+        """A remote phone remembers this for itself."""
+        self.is_muted = is_muted
+        if not self.client.is_remote:
+            self.desk.settings.muted = is_muted
+            self.desk.save_settings()
 
     def tell(self, text: str, icon: str = "warning") -> None:
         self.toast = Toast(next(numbers), text, icon, 3 + len(text) / 25)

@@ -54,6 +54,11 @@ class Host(ABC):
         return None
 
     @property
+    def is_straining(self) -> bool:
+        """It cannot keep up with the camera, and so reads the table less often."""
+        return False
+
+    @property
     def storage_trouble(self) -> str | None:
         """Why matches may not be kept, where the system can refuse them or clear them away."""
         return None

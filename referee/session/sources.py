@@ -17,6 +17,11 @@ class Own(Enum):
 Watched = Own | Path | int
 
 
+def legible(name: str) -> str:
+    """A file's name may hold bytes that are no text."""
+    return name.encode(errors="replace").decode()
+
+
 class Sources:
     def __init__(self, host: Host, settings: Settings) -> None:
         self.chosen: Watched = Own.CAMERA

@@ -1,0 +1,85 @@
+"""What is drawn over the live picture: the cards that have been read, the players' names and the coach's hints."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+from referee.coaching.hints import Hint, Mark
+from referee.present.views import palette
+from referee.present.views.commands import command
+from referee.present.views.shapes import Disc, Drawing, Label, Outline, Overlay, Point, Shape, Symbol
+from referee.present.words import Names, card_text, who
+from referee.rules.cards import Card
+from referee.session.snapshot import ShownCard, Snapshot
+
+_LONGEST_TAG = 14  # letters of a name
+_LINES_ACROSS = 46  # lines of text that would fill the picture's longer side
+_GRID = 2  # pixels. A card that only trembles gives the same overlay, which need not be drawn again
+_HINTS = {Mark.DONE: palette.GREEN, Mark.MOVE: palette.INK, Mark.TURN_UP: palette.ROSE}
+
+
+def overlay(snapshot: Snapshot, names: Names, *, tappable: bool = False, more: Sequence[Shape] = ()) -> Overlay | None:
+    """A tap on a card that can be corrected sends `card`, with the number of its track."""
+    if snapshot.picture is None:
+        return None
+    height, width = snapshot.picture.shape[:2]
+    size = max(width, height) / _LINES_ACROSS
+    shapes = [shape for card in snapshot.cards for shape in _card(card, size, labelled=not snapshot.hints)]
+    for player, seat in snapshot.seats.items():
+        name = who(names, player)
+        text = name if len(name) <= _LONGEST_TAG else name[: _LONGEST_TAG - 1] + "…"
+        (x, y), across, down = _steady(seat), size * (len(text) * 0.4 + 0.8), size * 1.1
+        at = min(max(x, across), width - across), min(max(y, down), height - down)
+        shapes.append(Label(at, text, size * 1.1, palette.DARK_INK, palette.PLAYERS[player]))
+    shapes += [shape for hint in snapshot.hints for shape in _hint(hint, size)]
+    shapes += [shape for hint in snapshot.hints for shape in _hint_words(hint, size)]
+    targets = [
+        (at := _middle(card.corners), round(math.dist(card.corners[0], at)), command("card", card.known.track.id))
+        for card in snapshot.cards
+        if tappable and card.known
+    ]
+    return Overlay(Drawing(width, height, (*shapes, *more)), tuple(targets))
+
+
+def _card(card: ShownCard, size: float, *, labelled: bool) -> Iterator[Shape]:
+    colour = {"back": palette.SOFT, "?": palette.GOLD}.get(card.name, palette.GREEN)
+    yield Outline(tuple(map(_steady, card.corners)), colour, size / 9, closed=True)
+    if card.name != "back" and labelled:
+        text = card.name if card.name == "?" else card_text(Card.parse(card.name))
+        yield Label(_foot(card.corners), text, size, palette.INK, palette.NIGHT)
+
+
+def _hint(hint: Hint, size: float) -> Iterator[Shape]:
+    points, colour = tuple(map(_steady, hint.at)), _HINTS.get(hint.mark, palette.GOLD)
+    if hint.mark == Mark.GHOST:
+        yield Outline(points, palette.NIGHT, size / 4, closed=True)
+        yield Outline(points, palette.INK, size / 8, closed=True, dashed=True)
+        return
+    yield Outline(points, colour, size / 4, closed=True)
+    if hint.to:
+        if hint.mark == Mark.MOVE:
+            yield Outline(tuple(map(_steady, hint.to)), colour, size / 8, closed=True, dashed=True)
+        start, end = complex(*_middle(hint.at)), complex(*_middle(hint.to))
+        ends = start + (end - start) * 0.15, end - (end - start) * 0.12
+        yield Outline(tuple((at.real, at.imag) for at in ends), colour, size / 3, arrow=True)
+
+
+def _hint_words(hint: Hint, size: float) -> Iterator[Shape]:
+    if hint.mark == Mark.DONE:
+        yield Disc(_middle(hint.at), size, palette.GREEN)
+        yield Symbol(_middle(hint.at), "check", size * 1.5, palette.DARK_INK)
+    elif hint.mark == Mark.GHOST:
+        yield Label(_middle(hint.at), hint.text, size * 0.8, palette.INK, palette.NIGHT)
+    else:
+        yield Label(_foot(hint.at), hint.text, size, palette.DARK_INK, _HINTS.get(hint.mark, palette.GOLD))
+
+
+def _steady(point: Point) -> Point:
+    return round(point[0] / _GRID) * _GRID, round(point[1] / _GRID) * _GRID
+
+
+def _middle(corners: Sequence[Point]) -> Point:
+    return _steady((sum(x for x, _ in corners) / len(corners), sum(y for _, y in corners) / len(corners)))
+
+
+def _foot(corners: Sequence[Point]) -> Point:
+    return _steady((_middle(corners)[0], max(y for _, y in corners)))

@@ -1,0 +1,49 @@
+"""Makes a call heard and seen."""
+
+from referee.judging.events import Event, EventType
+from referee.present.announcements import Announcement, Kind, announce, ends_countdown
+from referee.present.viewer import Viewer, numbers
+from referee.present.views import palette
+from referee.present.views.cues import Announce, Silence, StopCounting
+from referee.present.views.window import Banner
+from referee.present.words import Names
+from referee.rules.house import Rules
+
+# Each kind's icon, ground and ink.
+LOOKS = {
+    Kind.FOUL: ("foul", palette.RED, palette.INK),
+    Kind.TOO_LATE: ("undo", palette.GOLD, palette.DARK_INK),
+    Kind.STALEMATE: ("stalemate", palette.GOLD, palette.DARK_INK),
+    Kind.READY: ("ready", palette.BLUE, palette.INK),
+    Kind.ROUND_END: ("slap", palette.BLUE, palette.INK),
+    Kind.SLAP: ("slap", palette.DEEP_GREEN, palette.INK),
+    Kind.TOO_CLOSE: ("photo_finish", palette.GOLD, palette.DARK_INK),
+    Kind.COUNT: ("info", palette.SLATE, palette.INK),
+    Kind.WIN: ("win", palette.DEEP_GREEN, palette.INK),
+    Kind.PUT_RIGHT: ("check", palette.DEEP_GREEN, palette.INK),
+    Kind.NOTICE: ("info", palette.SLATE, palette.INK),
+    Kind.UNSEEN: ("unseen", palette.SLATE, palette.INK),
+    Kind.CHALLENGE: ("challenge", palette.BLUE, palette.INK),
+}
+_SECONDS = {Kind.FOUL: 4.0, Kind.PUT_RIGHT: 1.2, Kind.ROUND_END: 3.0}
+
+
+def say(viewer: Viewer, event: Event, names: Names, rules: Rules, *, coached: bool = False) -> Announcement | None:
+    if ends_countdown(event) or event.type == EventType.ROUND_END:
+        viewer.cues.append(StopCounting())
+    if said := announce(event, names, rules, coached=coached):
+        # A count and a challenge each open a screen of their own.
+        call_out(viewer, said, shown=event.type not in (EventType.COUNT, EventType.CHALLENGE))
+    return said
+
+
+def call_out(viewer: Viewer, said: Announcement, *, shown: bool = True) -> None:
+    viewer.cues.append(Announce(said))
+    if shown:
+        seconds = _SECONDS.get(said.kind, 2.2) + max(len(said.detail) - 40, 0) / 25
+        viewer.banner = Banner(next(numbers), said, *LOOKS[said.kind], seconds)
+
+
+def fall_silent(viewer: Viewer) -> None:
+    viewer.cues.append(Silence())
+    viewer.banner = None
