@@ -1,0 +1,130 @@
+// The camera and the microphone, each stamped with its capture time in milliseconds on the page's clock.
+import { audio } from "./audio.js";
+
+const RAW_SOUND = { echoCancellation: false, noiseSuppression: false, autoGainControl: false, channelCount: 1 };
+const RETRY_MS = 1000;
+
+/**
+ * @typedef {object} Takers
+ * @property {(ms: number) => void} picture A new one is showing in `video`. To keep it, call `grab` at once.
+ * @property {(ms: number, samples: Int16Array<ArrayBuffer>) => void} sound 20 ms at 16 kHz, which began at that time.
+ * @property {(error: string | null) => void} trouble The name of the error, for `wire.camera_trouble`; null once it works.
+ */
+
+export class Capture {
+  video = Object.assign(document.createElement("video"), { muted: true, playsInline: true, autoplay: true });
+  #takers;
+  #turn = 0; // rises at every start and stop, so that a camera which opens late is closed again
+  /** @type {(() => void)[]} */
+  #closers = [];
+
+  /** @param {Takers} takers */
+  constructor(takers) {
+    this.#takers = takers;
+    // Moving a video in the document can pause it, and so can a phone call.
+    const resume = () => this.video.srcObject && this.video.play().catch(() => {});
+    this.video.addEventListener("pause", resume);
+    document.addEventListener("visibilitychange", resume);
+  }
+
+  /**
+   * It works without the microphone if that is refused. A camera that is lost is asked for until it comes back.
+   * @param {{rear: boolean, microphone: boolean, fps?: number}} wanted
+   */
+  async start(wanted, wasLost = false) {
+    this.stop();
+    const turn = this.#turn;
+    let stream;
+    try {
+      stream = await open(wanted);
+    } catch (error) {
+      if (turn !== this.#turn) return;
+      if (wasLost) setTimeout(() => turn === this.#turn && this.start(wanted, true), RETRY_MS);
+      return this.#takers.trouble(error instanceof Error ? error.name : "Error");
+    }
+    const close = () => stream.getTracks().forEach((track) => track.stop());
+    if (turn !== this.#turn) return close();
+    this.#closers.push(close);
+    this.#takers.trouble(null);
+    for (const track of stream.getVideoTracks()) track.onended = () => turn === this.#turn && this.start(wanted, true);
+    this.video.srcObject = stream;
+    this.video.play().catch(() => {});
+    this.#watch(turn);
+    this.#listen(stream, turn).catch(() => {});
+  }
+
+  stop() {
+    this.#turn += 1;
+    for (const close of this.#closers.splice(0)) close();
+    this.video.srcObject = null;
+  }
+
+  /** @param {number} turn */
+  #watch(turn) {
+    const video = this.video;
+    let latest = 0;
+    /** @type {(now: number, frame?: VideoFrameCallbackMetadata) => void} */
+    const next = (now, frame) => {
+      if (turn !== this.#turn) return;
+      if (video.requestVideoFrameCallback) video.requestVideoFrameCallback(next);
+      else requestAnimationFrame(next);
+      const ms = frame?.captureTime ?? now;
+      if (ms > latest && video.videoWidth) this.#takers.picture((latest = ms));
+    };
+    next(0);
+  }
+
+  /**
+   * @param {MediaStream} stream
+   * @param {number} turn
+   */
+  async #listen(stream, turn) {
+    if (!stream.getAudioTracks().length) return;
+    audio.resume(); // a page that is capturing may do so with no tap
+    await audio.audioWorklet.addModule(new URL("ear.js", import.meta.url));
+    if (turn !== this.#turn) return;
+    const ear = new AudioWorkletNode(audio, "ear", { numberOfOutputs: 0 });
+    let offset = Infinity; // from the sound's clock to the page's
+    let latest = 0;
+    ear.port.onmessage = ({ data }) => {
+      // The quickest message is the truest. Small changes are ignored, since they would shift one knock against another.
+      const arrived = performance.now() - data.endedMs;
+      if (arrived < offset - 15 || arrived > offset + 400) offset = arrived;
+      const ms = data.beganMs + offset;
+      if (ms > latest && turn === this.#turn) this.#takers.sound((latest = ms), data.samples);
+    };
+    const source = audio.createMediaStreamSource(stream);
+    source.connect(ear);
+    this.#closers.push(() => {
+      source.disconnect();
+      ear.port.postMessage("stop");
+    });
+  }
+}
+
+/** @param {{rear: boolean, microphone: boolean, fps?: number}} wanted */
+async function open({ rear, microphone, fps = 60 }) {
+  const devices = navigator.mediaDevices;
+  if (!devices) throw new DOMException("", "SecurityError");
+  const size = { width: { ideal: 1280 }, height: { ideal: 720 } };
+  const video = { facingMode: rear ? "environment" : "user", ...size, frameRate: { ideal: fps, max: fps } };
+  const silently = () => devices.getUserMedia({ video });
+  return microphone ? devices.getUserMedia({ video, audio: RAW_SOUND }).catch(silently) : silently();
+}
+
+/**
+ * The picture that is showing, to be transferred to a worker and closed there. A VideoFrame is handed on as it is,
+ * where a bitmap is first converted on the page's own thread.
+ * @param {HTMLVideoElement} video
+ * @returns {Promise<VideoFrame | ImageBitmap>}
+ */
+export async function grab(video) {
+  try {
+    const frame = new VideoFrame(video);
+    if (frame.displayWidth === video.videoWidth) return frame;
+    frame.close(); // it lies as the sensor does, and might be drawn squashed
+  } catch {
+    // This browser has no VideoFrame.
+  }
+  return createImageBitmap(video);
+}
