@@ -11,7 +11,7 @@ from referee.cli.output import messages, print_call, results
 from referee.errors import RefereeError
 from referee.judging.events import EventType
 from referee.match.store.recorder import CLIPPED
-from referee.present.share.exports import file_name, unused
+from referee.present.share.naming import file_name, unused
 from referee.saved import Store
 
 _Call = Annotated[int | None, typer.Argument(metavar="[CALL]", help="Its number, from `spit-referee matches show`.")]

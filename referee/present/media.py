@@ -1,35 +1,68 @@
 """What is too large to go in a view: the frames and sound of replays, and files. A view names each by its key."""
 
 import secrets
+from collections.abc import Iterable
 from typing import TypeVar
 
+from referee._arrays import Image
 from referee.errors import RefereeError
+from referee.match.store.clips import as_wav
 from referee.present.replay.replay import Replay
+from referee.present.views.shapes import Drawing
 
+EVIDENCE = "-evidence"  # after a replay's key, it names the same frames with the marks of the evidence view
 _Held = TypeVar("_Held")
 _MOST_REPLAYS, _MOST_FILES = 5, 1
 
 
 class Media:
+    """It raises `RefereeError` for a key that it no longer holds, or a frame that is not there."""
+
     def __init__(self) -> None:
         self._replays: dict[str, Replay] = {}
+        self._painted: dict[str, Replay] = {}
         self._files: dict[str, bytes] = {}
 
     def hold(self, replay: Replay) -> None:
         _keep(self._replays, replay.key, replay, _MOST_REPLAYS)
+
+    def hold_for_painting(self, replays: Iterable[Replay]) -> None:
+        """Those that a `Download` shows. They displace none that a screen has open."""
+        self._painted = {replay.key: replay for replay in replays}
 
     def hold_file(self, contents: bytes) -> str:
         _keep(self._files, key := secrets.token_hex(8), contents, _MOST_FILES)
         return key
 
     def replay(self, key: str) -> Replay:
-        return _found(self._replays, key)
+        return _found(self._painted | self._replays, key.removesuffix(EVIDENCE))
+
+    def picture(self, key: str, frame: int) -> Image:
+        """BGR, with no marks."""
+        return self.replay(key)._frame(frame)
+
+    def jpeg(self, key: str, frame: int) -> bytes:
+        return self.replay(key)._jpeg(frame)
+
+    def video(self, key: str) -> bytes | None:
+        """None for a clip that is kept as stills."""
+        self.replay(key)
+        return None
+
+    def marks(self, key: str, frame: int, zoomed: bool = False) -> Drawing:
+        """In the frame's pixels. `zoomed` sizes them for the clip's close view."""
+        return self.replay(key)._overlay(frame, zoomed=zoomed, evidence=key.endswith(EVIDENCE))
+
+    def sound(self, key: str) -> bytes | None:
+        """A WAV file, which starts with the first frame."""
+        sound = self.replay(key)._clip.sound
+        return as_wav(sound.samples) if sound else None
 
     def file(self, key: str) -> bytes:
         return _found(self._files, key)
 
     def clear(self) -> None:
-        self._replays, self._files = {}, {}
+        self._replays, self._painted, self._files = {}, {}, {}
 
 
 def _keep(held: dict[str, _Held], key: str, value: _Held, most: int) -> None:

@@ -10,7 +10,7 @@ import pytest
 from referee import AddCall, Overturn, Player, RefereeError, Rules
 from referee.match.log import Setup
 from referee.present.share import captions, moments
-from referee.present.share.exports import file_name
+from referee.present.share.naming import file_name
 from tests.record.paper_match import first
 
 DEMO_TRUTHS = Path(__file__).parents[1] / "demo.jsonl"

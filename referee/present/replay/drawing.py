@@ -1,106 +1,70 @@
-"""Outlines, labels and captions. All text here is the referee's own, in ASCII."""
+"""The marked pictures that `read --out` and `watch --out` write."""
 
-import textwrap
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 
-import cv2
 import numpy as np
 
-from referee._arrays import Array, Image
+from referee._arrays import Image
 from referee.judging.events import Event, EventType
-from referee.judging.evidence import Contact, Point
 from referee.judging.view import TableView
 from referee.match.store.marks import Marks
-from referee.rules.cards import SIDE, Pile, Player
+from referee.present.replay.framing import Framing
+from referee.present.replay.lettering import in_order, shortened, wrapped
+from referee.present.replay.marks import card_marks
+from referee.present.views import palette
+from referee.present.views.shapes import Drawing, Label, Plain
+from referee.present.words import Names, sentence, who
+from referee.rules.cards import SIDE, Pile
 from referee.vision.geometry import project
 from referee.vision.photos import SeenCard
 
-Colour = tuple[int, int, int]  # BGR
-_GREEN, _AMBER, _RED, _GREY, _BLUE = (60, 140, 30), (0, 130, 200), (40, 40, 200), (90, 90, 90), (160, 90, 20)
-HANDS = {Player.A: (200, 110, 10), Player.B: (10, 95, 215)}
-_FONT = cv2.FONT_HERSHEY_DUPLEX
 _LOUD = {
-    EventType.ILLEGAL: _RED,
-    EventType.FOUL: _RED,
-    EventType.COUNT: _BLUE,
-    EventType.WIN: _GREEN,
-    EventType.TOO_LATE: _AMBER,
-    EventType.STALEMATE: _AMBER,
-    EventType.ROUND_END: _BLUE,
-    EventType.SLAP: _GREEN,
+    EventType.ILLEGAL: palette.RED,
+    EventType.FOUL: palette.RED,
+    EventType.COUNT: palette.BLUE,
+    EventType.WIN: palette.DEEP_GREEN,
+    EventType.TOO_LATE: palette.BLUE,
+    EventType.STALEMATE: palette.BLUE,
+    EventType.ROUND_END: palette.BLUE,
+    EventType.SLAP: palette.DEEP_GREEN,
 }
 _CAPTION_S, _LOUD_CAPTION_S = 1.2, 2.5
+_TEXT_SHARE = 40  # of the picture's longer side
 
 
-@dataclass(frozen=True)
-class Mark:
-    outline: tuple[Point, ...]
-    text: str
-    at: Point  # the middle of the text
-    colour: Colour
+def draw_cards(picture: Image, cards: Sequence[SeenCard], *more: Plain) -> Image:
+    from referee.present.share.painter import paint  # Pillow would slow the start of every command
+
+    height, width, _ = picture.shape
+    marks = card_marks(cards, Framing((0, 0, width, height), (0, 0, width, height)), _text_size(picture))
+    return paint(Drawing(width, height, (*marks, *more)), over=picture)
 
 
-def card_mark(card: SeenCard, *, sure: bool = False, in_question: bool = False) -> Mark:
-    """With `sure`, the label says how sure, and sits at the edge so that the card can still be read."""
-    colour = _RED if in_question else {"back": _GREY, "?": _AMBER}.get(card.card, _GREEN)
-    x, y = np.mean(card.corners, axis=0).round().astype(int).tolist()
-    if not sure:
-        return Mark(card.corners, card.card, (x, y), colour)
-    text = "" if card.card == "back" else f"{card.card} {min(int(card.confidence * 100), 99)}%"
-    return Mark(card.corners, text, (x, max(y for _, y in card.corners)), colour)
+def draw_round(
+    picture: Image, t: float, table: TableView | None, calls: list[Event], names: Names | None = None
+) -> Image:
+    from referee.present.share.fonts import drawable
 
-
-def hand_mark(contact: Contact, *, down: bool) -> Mark:
-    """A ring round the hand, labelled at the wrist."""
-    wrist, pile = np.array(contact.wrist), np.array(contact.pile)
-    turn = np.linspace(0, 2 * np.pi, 24, endpoint=False)
-    ring = (wrist + pile) / 2 + np.column_stack([np.cos(turn), np.sin(turn)]) * np.hypot(*(wrist - pile)) * 0.5
-    outline = tuple((x, y) for x, y in ring.round().astype(int).tolist())
-    return Mark(outline, f"{contact.player}{' down' * down}", contact.wrist, HANDS[contact.player])
-
-
-def draw_mark(picture: Image, mark: Mark, warp: Array | None = None) -> None:
-    points = np.array([*mark.outline, mark.at], np.float64)
-    points = points if warp is None else project(warp, points)
-    height = _text_height(picture) * (3 if warp is not None and warp[0, 0] > 1.8 else 2) // 2
-    cv2.polylines(picture, [points[:-1].round().astype(np.int32)], True, mark.colour, max(2, height // 8), cv2.LINE_AA)
-    if mark.text and (points[-1] > -height).all() and (points[-1] < np.add(picture.shape[1::-1], height)).all():
-        length = cv2.getTextSize(mark.text, _FONT, cv2.getFontScaleFromHeight(_FONT, height), 1)[0][0]
-        label(picture, mark.text, points[-1] - (length / 2 + height / 2, height), mark.colour, height)
-
-
-def draw_cards(picture: Image, cards: Sequence[SeenCard]) -> Image:
-    drawn = picture.copy()
-    for card in cards:
-        draw_mark(drawn, card_mark(card))
-    return drawn
-
-
-def draw_round(picture: Image, t: float, table: TableView | None, calls: list[Event]) -> Image:
-    drawn = draw_cards(picture, Marks.of(table).cards)
-    if table:
-        names = {str(player): (3.9 * side, 2.0 * side) for player, side in SIDE.items()}
-        piles = {str(Pile.LEFT): (-2.5, 0), str(Pile.RIGHT): (2.3, 0)} if table.layout.rows else {}
-        for name, at in (names | piles).items():
-            label(drawn, name, project(table.to_picture, np.array([at]))[0], _BLUE)
+    size, room, names = _text_size(picture), picture.shape[1], in_order(drawable(names or {}))
     recent = [c for c in calls[-8:] if t - c.called_at < (_LOUD_CAPTION_S if c.type in _LOUD else _CAPTION_S)]
-    lines = [(line, call.type) for call in recent[-4:] for line in textwrap.wrap(str(call), 90)]
-    for number, (line, kind) in enumerate(lines):
-        label(drawn, line, (0, number * _text_height(drawn) * 2.1), _LOUD.get(kind, _GREY))
-    return drawn
+    lines = [(line, call.type) for call in recent[-4:] for line in wrapped(sentence(call, names), room / size - 1)]
+    captions = [
+        Label((size / 2, size * (0.8 + 1.4 * n)), line, size, palette.INK, _LOUD.get(kind, palette.SLATE), "start")
+        for n, (line, kind) in enumerate(lines)
+    ]
+    return draw_cards(picture, Marks.of(table).cards, *(_places(table, size * 0.8, names) if table else ()), *captions)
 
 
-def label(picture: Image, text: str, top_left: Array | tuple[float, float], colour: Colour, height: int = 0) -> None:
-    height = height or _text_height(picture)
-    scale, pad = cv2.getFontScaleFromHeight(_FONT, height), height // 2
-    length = cv2.getTextSize(text, _FONT, scale, 1)[0][0]
-    if length > (room := picture.shape[1] - 2 * pad):
-        scale, length = scale * room / length, room
-    x, y = int(top_left[0]), int(top_left[1])
-    cv2.rectangle(picture, (x, y), (x + length + 2 * pad, y + height + 2 * pad), colour, -1)
-    cv2.putText(picture, text, (x + pad, y + height + pad - 2), _FONT, scale, (255, 255, 255), 1, cv2.LINE_AA)
+def _places(table: TableView, size: float, names: Names) -> Iterator[Label]:
+    places = [
+        (shortened(who(names, one), 8), (4.6 * side, 2.0 * side), palette.PLAYERS[one]) for one, side in SIDE.items()
+    ]
+    if table.layout.rows:
+        places += [(str(Pile.LEFT), (-2.4, 0), palette.SOFT), (str(Pile.RIGHT), (2.4, 0), palette.SOFT)]
+    for text, at, colour in places:
+        x, y = project(table.to_picture, np.array([at]))[0].tolist()
+        yield Label((x, y), text, size, palette.DARK_INK, colour)
 
 
-def _text_height(picture: Image) -> int:
-    return max(11, int(max(picture.shape)) // 70)
+def _text_size(picture: Image) -> float:
+    return max(12, int(max(picture.shape)) // _TEXT_SHARE)

@@ -2,6 +2,8 @@
 
 from referee.judging.events import Event, EventType
 from referee.match.state import Call
+from referee.present.replay.marks import percent
+from referee.present.words import Names, card_text, who
 from referee.rules.house import Game, Rules
 from referee.rules.reference import in_full
 from referee.rules.verdicts import Breach
@@ -26,33 +28,31 @@ _HEADINGS: dict[object, str] = {
 }
 
 
-def in_words(call: Call, rules: Rules) -> list[str]:
-    return [*measured(call), *filter(None, [_rule(call.event, rules)])]
-
-
-def measured(call: Call) -> list[str]:
+def in_words(call: Call, rules: Rules, names: Names | None = None) -> list[str]:
+    """With no `names`, players and cards are written as in the JSON."""
     called = call.original or call.event
-    return list(filter(None, (_reading(called), margin(called))))
+    return list(filter(None, (_reading(called, names), margin(called, names), _rule(call.event, rules))))
 
 
-def margin(slap: Event) -> str | None:
+def margin(slap: Event, names: Names | None) -> str | None:
     if slap.type != EventType.SLAP:
         return None
     if slap.margin_ms is None and slap.player is None and len(slap.evidence.contacts) != 1:
         return "The hands could not be timed."
     if slap.margin_ms is None:
         return "Only one hand could be timed."
-    under = f" {lower} has the lower hand." if (lower := slap.evidence.underneath) else ""
+    lower = slap.evidence.underneath
+    under = f" {lower if names is None else who(names, lower)} has the lower hand." if lower else ""
     how = "sound" if slap.evidence.knocks else "motion"
     return f"Margin {slap.margin_ms} ms, give or take {slap.uncertainty_ms} ms, timed by {how}.{under}"
 
 
-def _reading(event: Event) -> str | None:
-    sure = [f"rank {min(int(odds * 100), 99)}% sure" for odds in event.evidence.sureness]
+def _reading(event: Event, names: Names | None) -> str | None:
+    sure = [f"rank {percent(odds)} sure" for odds in event.evidence.sureness]
     if not event.card or not sure:
         return None
-    beneath = f", on {event.on} ({sure[1]})" if event.on and len(sure) > 1 else ""
-    return f"Read as {event.card} ({sure[0]}){beneath}."
+    card, on = (card_text(one) if one and names is not None else one for one in (event.card, event.on))
+    return f"Read as {card} ({sure[0]}){f', on {on} ({sure[1]})' if on and len(sure) > 1 else ''}."
 
 
 def _rule(event: Event, rules: Rules) -> str | None:

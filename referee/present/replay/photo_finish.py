@@ -1,70 +1,88 @@
 """A slap on one sheet: for each hand the frame before and the frame after it came down, and the sound beneath."""
 
-from bisect import bisect_left
-from collections.abc import Callable
+from __future__ import annotations
 
-import cv2
+from bisect import bisect_left
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
 import numpy as np
 
-from referee._arrays import Image
 from referee.capture.frames import SAMPLE_RATE
-from referee.judging.events import Event
-from referee.match.store.clips import Clip
-from referee.present.replay.drawing import HANDS, label
+from referee.judging.evidence import Contact
 from referee.present.replay.evidence import margin
+from referee.present.replay.framing import Framing
+from referee.present.replay.lettering import shortened
+from referee.present.replay.marks import hand_marks
+from referee.present.views import palette
+from referee.present.views.shapes import Drawing, Label, Outline, Patch, Plain, Still
+from referee.present.words import Names, who
 
-_WIDTH, _PANEL_HEIGHT, _SOUND_HEIGHT, _GAP = 1280, 360, 200, 4
-_AROUND_S = 0.14
-_PAPER, _INK, _FAINT = (32, 28, 26), (235, 235, 235), (80, 74, 70)
+if TYPE_CHECKING:
+    from referee.present.replay.replay import Replay
 
-
-def photo_finish(slap: Event, clip: Clip, picture: Callable[[int], Image]) -> Image:
-    rows = []
-    for contact in slap.evidence.contacts:
-        after = min(max(bisect_left(clip.times, contact.t), 1), len(clip.times) - 1)
-        panels = []
-        for frame in (max(after - 1, 0), after):
-            panel, ms = _panel(picture(frame)), round((clip.times[frame] - contact.t) * 1000)
-            when = f"{-ms} ms before" if frame < after else f"{ms} ms after"
-            label(panel, f"{when} {contact.player} comes down", (0, 0), HANDS[contact.player], 17)
-            panels.append(cv2.copyMakeBorder(panel, _GAP, _GAP, _GAP, _GAP, cv2.BORDER_CONSTANT, value=_PAPER))
-        rows.append(np.hstack(panels))
-    return np.vstack([*rows, _timeline(slap, clip)])
+WIDTH, TEXT = 720, 26  # the text is 14 points high on a phone
+_PANEL_HEIGHT, _TRACE_HEIGHT, _GAP = 226, 168, 6
+_AROUND_S, _COLUMNS, _NAME_EMS = 0.14, 240, 11
 
 
-def _panel(picture: Image) -> Image:
-    """The middle of the close view, which is where the piles are."""
-    across = _WIDTH // 2 - 2 * _GAP
-    scale = max(across / picture.shape[1], _PANEL_HEIGHT / picture.shape[0])
-    size = (max(round(picture.shape[1] * scale), across), max(round(picture.shape[0] * scale), _PANEL_HEIGHT))
-    left, top = (size[0] - across) // 2, (size[1] - _PANEL_HEIGHT) // 2
-    return cv2.resize(picture, size, interpolation=cv2.INTER_AREA)[top:, left:][:_PANEL_HEIGHT, :across].copy()
+def photo_finish(replay: Replay, names: Names) -> Drawing | None:
+    """None for any call but a slap in which a hand was timed."""
+    if not (contacts := replay._called.evidence.contacts):
+        return None
+    top = len(contacts) * (_PANEL_HEIGHT + _GAP)
+    shapes: list[Plain] = [Patch((0, 0, WIDTH, top + _TRACE_HEIGHT), palette.NIGHT)]
+    for row, contact in enumerate(contacts):
+        shapes += _panels(replay, contact, row * (_PANEL_HEIGHT + _GAP), who(names, contact.player))
+    shapes += _trace(replay, top, names)
+    about = f"The frames either side of each hand coming down, over the sound. {margin(replay._called, names) or ''}"
+    return Drawing(WIDTH, top + _TRACE_HEIGHT, tuple(shapes), about.strip(), tallest=480)
 
 
-def _timeline(slap: Event, clip: Clip) -> Image:
-    strip: Image = np.full((_SOUND_HEIGHT, _WIDTH, 3), _PAPER, np.uint8)
-    contacts, knocks, middle = slap.evidence.contacts, slap.evidence.knocks, _SOUND_HEIGHT // 2
+def _panels(replay: Replay, contact: Contact, top: float, name: str) -> Iterator[Plain]:
+    times, across, colour = replay.times, (WIDTH - _GAP) / 2, palette.PLAYERS[contact.player]
+    after = min(max(bisect_left(times, contact.t), 1), len(times) - 1)
+    hands = replay._called.evidence.contacts
+    points = [((hand.wrist[0] + hand.pile[0]) / 2, (hand.wrist[1] + hand.pile[1]) / 2) for hand in hands]
+    points += [*replay._centre, *(hand.pile for hand in hands)]
+    for column, frame in enumerate((max(after - 1, 0), after)):
+        left, ms = column * (across + _GAP), round((times[frame] - contact.t) * 1000)
+        framing = Framing.around(points, replay._size, (left, top, across, _PANEL_HEIGHT))
+        yield Still(framing.area, replay.key, frame, framing.crop)
+        yield from hand_marks([contact], times[frame], framing, TEXT, None)
+        when = f"{abs(ms)} ms {'before' if times[frame] < contact.t else 'after'}"
+        at = left + across - 16, top + _PANEL_HEIGHT - 24
+        yield Label(at, when, TEXT, palette.INK, palette.faded(palette.NIGHT, 0.85), "end")
+    name = shortened(name, _NAME_EMS)
+    yield Label((16, top + 24), name, TEXT, palette.DARK_INK, colour, "start", widest=across - 32)
+
+
+def _trace(replay: Replay, top: float, names: Names) -> Iterator[Plain]:
+    slap, sound = replay._called, replay._clip.sound
+    contacts, knocks = slap.evidence.contacts, slap.evidence.knocks
     moments = [*(contact.t for contact in contacts), *knocks]
     start, end = min(moments) - _AROUND_S, max(moments) + _AROUND_S
+    high, middle, low = top + 38, top + 80, top + 122
 
-    def x(t: float) -> int:
-        return round((t - start) / (end - start) * _WIDTH)
+    def x(t: float) -> float:
+        return round(min(max((t - start) / (end - start), 0), 1) * WIDTH, 1)
 
-    for t in clip.times:
-        cv2.line(strip, (x(t), 44), (x(t), _SOUND_HEIGHT - 44), _FAINT)
-    if clip.sound:
-        edges = np.linspace(start - clip.sound.t, end - clip.sound.t, _WIDTH + 1) * SAMPLE_RATE
-        columns = np.split(np.abs(clip.sound.samples), np.maximum(edges, 0).astype(int))[1:-1]
-        peaks = np.array([column.max(initial=0) for column in columns])
-        for column, peak in enumerate((peaks / max(peaks.max(), 0.01) * 50).round().astype(int).tolist()):
-            cv2.line(strip, (column, middle - peak), (column, middle + peak), _INK)
+    yield Patch((0, high, WIDTH, low - high), palette.PANEL)
+    yield from (Outline(((x(t), high), (x(t), low)), palette.LINE, 2) for t in replay.times if start < t < end)
     # Sound and picture may be out of step, so a race that was timed by sound is marked on the sound.
-    for side, (contact, t) in enumerate(zip(contacts, knocks or moments, strict=False)):
-        colour, blur = HANDS[contact.player], (slap.uncertainty_ms or 0) / 2000
-        band = cv2.rectangle(strip.copy(), (x(t - blur), 36), (x(t + blur), _SOUND_HEIGHT - 44), colour, -1)
-        strip = cv2.addWeighted(band, 0.45, strip, 0.55, 0)
-        cv2.line(strip, (x(t), 36), (x(t), _SOUND_HEIGHT - 44), colour, 2)
-        label(strip, str(contact.player), (x(t) - 30 * (side == 0), 4), colour, 17)
-    legend = "Grey lines are frames." if clip.sound else "No sound was recorded. Grey lines are frames."
-    label(strip, f"{margin(slap)} {legend}", (4, _SOUND_HEIGHT - 38), _PAPER, 17)
-    return strip
+    for contact, t, side in zip(contacts, knocks or moments, (-1, 1), strict=False):
+        colour, blur = palette.PLAYERS[contact.player], (slap.uncertainty_ms or 0) / 2000
+        yield Patch((x(t - blur), high, x(t + blur) - x(t - blur), low - high), palette.faded(colour, 0.4))
+        yield Outline(((x(t), top + 6), (x(t), low)), colour, 4)
+        room = max((x(t) if side < 0 else WIDTH - x(t)) - 20, 3 * TEXT)
+        name = shortened(who(names, contact.player), room / TEXT)
+        yield Label((x(t) + side * 10, top + 18), name, TEXT, colour, None, "end" if side < 0 else "start", True, room)
+    if sound:
+        edges = np.linspace(start - sound.t, end - sound.t, _COLUMNS + 1) * SAMPLE_RATE
+        columns = np.split(sound.samples, np.maximum(edges, 0).astype(int))[1:-1]
+        peaks = np.array([np.abs(column).max(initial=0) for column in columns])
+        swings = (peaks / max(peaks.max(), 0.01) * 38 * (-1) ** np.arange(_COLUMNS)).tolist()
+        points = tuple((n * WIDTH / _COLUMNS, round(middle + swing, 1)) for n, swing in enumerate(swings))
+        yield Outline(points, palette.INK, 2)
+    legend = "The sound. Grey lines are frames." if sound else "No sound was recorded. Grey lines are frames."
+    yield Label((WIDTH / 2, low + 23), legend, TEXT - 2, palette.SOFT, bold=False, widest=WIDTH - 20)

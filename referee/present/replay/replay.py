@@ -13,10 +13,16 @@ from referee.judging.events import EventType
 from referee.match.log import Setup
 from referee.match.state import Call
 from referee.match.store.clips import Clip
-from referee.present.replay import drawing, evidence
+from referee.present.replay.evidence import in_words
+from referee.present.replay.framing import Framing
+from referee.present.replay.marks import card_marks, hand_marks
 from referee.present.replay.photo_finish import photo_finish
+from referee.present.views.shapes import Area, Drawing, Plain, Point, Still
+from referee.present.words import Names
 
 _SHOWS_BY_S = 1.0  # a card that has been laid is out from under the hand by then
+_TEXT_SHARE = 28  # of the picture's longer side: 14 points on a phone
+_FINISH_PX = 1280
 
 
 class Replay:
@@ -25,7 +31,7 @@ class Replay:
     def __init__(self, call: Call, clip: Clip, setup: Setup) -> None:
         self.call, self.key = call, secrets.token_hex(8)
         self.times: tuple[float, ...] = clip.times
-        self.evidence: list[str] = evidence.in_words(call, setup.rules)
+        self.evidence: list[str] = in_words(call, setup.rules)
         self._clip, self._setup, self._called = clip, setup, call.original or call.event
 
     def frame_at(self, t: float) -> int:
@@ -49,64 +55,75 @@ class Replay:
 
     def picture(self, frame: int, *, zoom: bool = False, evidence: bool = True) -> Image:
         """BGR, at the size it was filmed. `zoom` fills it with the piles, or with the rows for a call about those."""
-        if frame not in range(len(self.times)):
-            raise RefereeError(f"There is no frame {frame}: this clip has frames 0 to {len(self.times) - 1}.")
-        picture = np.asarray(cv2.imdecode(np.frombuffer(self._clip.jpegs[frame], np.uint8), cv2.IMREAD_COLOR))
-        left, top, scale = self._zoom if zoom else (0.0, 0.0, 1.0)
-        warp = np.array([(scale, 0, -left * scale), (0, scale, -top * scale), (0, 0, 1)])
-        if zoom:
-            picture = cv2.warpAffine(picture, warp[:2], self._size, flags=cv2.INTER_CUBIC)
-        for mark in self._marks(frame) if evidence else ():
-            drawing.draw_mark(picture, mark, warp)
-        return picture
+        if not zoom and not evidence:
+            return self._frame(frame)
+        from referee.present.share.fonts import drawable  # a browser has no Pillow
+        from referee.present.share.painter import paint
+
+        framing, names = self._close if zoom else self._whole, drawable(self._setup.names)
+        size = max(self._size) / _TEXT_SHARE
+        marks = self._marks(self._checked(frame), framing, size, names, evidence=True) if evidence else ()
+        return paint(Drawing(*self._size, (Still(framing.area, self.key, frame, framing.crop), *marks)), [self])
 
     def photo_finish(self) -> Image | None:
         """For a slap: the frames either side of each contact, over the sound. None for any other call."""
-        if not self._called.evidence.contacts:
-            return None
-        return photo_finish(self._called, self._clip, lambda frame: self.picture(frame, zoom=True))
+        from referee.present.share.fonts import drawable
+        from referee.present.share.painter import paint
 
-    def _at_a_glance(self) -> Image:
-        """The one picture that best settles it. An illegal card hides the card it fell on, so that is shown too."""
-        if (finish := self.photo_finish()) is not None:
-            return finish
-        event, after = self._called, self.picture(self.key_frame, zoom=True)
-        earlier = range(self.frame_at(event.t - 0.25) + 1) if event.on else ()
-        showing = [n for n in earlier if any(c.card == str(event.on) for c in self._clip.sightings[n].cards)]
-        if not showing:
-            return after
-        before = self.picture(showing[-1], zoom=True)
-        for picture, when in ((before, "Before"), (after, "After")):
-            drawing.label(picture, when, (0, 0), (32, 28, 26), max(self._size) // 32)
-        return np.hstack([before, np.zeros_like(after[:, :8]), after])
+        finish = photo_finish(self, drawable(self._setup.names))
+        return paint(finish, [self], _FINISH_PX / finish.width) if finish else None
 
-    def _marks(self, frame: int) -> list[drawing.Mark]:
-        event, t = self._called, self.times[frame]
+    def _checked(self, frame: int) -> int:
+        if frame not in range(len(self.times)):
+            raise RefereeError(f"There is no frame {frame}: this clip has frames 0 to {len(self.times) - 1}.")
+        return frame
+
+    def _frame(self, frame: int) -> Image:
+        return np.asarray(cv2.imdecode(np.frombuffer(self._jpeg(frame), np.uint8), cv2.IMREAD_COLOR))
+
+    def _jpeg(self, frame: int) -> bytes:
+        return self._clip.jpegs[self._checked(frame)]
+
+    def _marks(
+        self, frame: int, framing: Framing, size: float, names: Names, *, evidence: bool = False
+    ) -> tuple[Plain, ...]:
+        """The hands in a slap, or else the cards in question. With `evidence`, every card and how sure it is."""
+        event, size = self._called, round(size, 1)
         if contacts := event.evidence.contacts:
-            near = [contact for contact in contacts if -0.25 < t - contact.t < 0.6]
-            return [drawing.hand_mark(contact, down=t >= contact.t) for contact in near]
-        blamed = {str(card) for card in (event.card, event.on) if card}
-        return [
-            drawing.card_mark(card, sure=True, in_question=card.card in blamed)
-            for card in self._clip.sightings[frame].cards
-        ]
+            return tuple(hand_marks(contacts, self.times[frame], framing, size, names))
+        named, cards = {str(card) for card in (event.card, event.on) if card}, self._clip.sightings[frame].cards
+        shown = [card for card in cards if evidence or (card.card in named if named else card.card != "back")]
+        blamed = named if event.type in (EventType.ILLEGAL, EventType.FOUL) else ()
+        return tuple(card_marks(shown, framing, size, blamed, sure=evidence))
+
+    def _overlay(self, frame: int, *, zoomed: bool, evidence: bool) -> Drawing:
+        """The marks in the frame's own pixels, at a size to suit the whole frame or the close view."""
+        crop = (self._close if zoomed else self._whole).crop
+        size, names = max(crop[2:]) / _TEXT_SHARE, self._setup.names
+        marks = self._marks(self._checked(frame), Framing(crop, crop), size, names, evidence=evidence)
+        return Drawing(*self._size, marks)
+
+    def _framing(self, room: Area, *, whole_table: bool = False) -> Framing:
+        """A close view of the piles, or of all the cards for a call that is not about a pile."""
+        event = self._called
+        points = [*self._centre, *(point for hand in event.evidence.contacts for point in (hand.wrist, hand.pile))]
+        if whole_table or not points or not (event.pile or event.place or event.type == EventType.CHALLENGE):
+            points += [corner for marks in self._clip.sightings for card in marks.cards for corner in card.corners]
+        return Framing.around(points, self._size, room)
 
     @cached_property
     def _size(self) -> tuple[int, int]:
-        height, across = np.asarray(cv2.imdecode(np.frombuffer(self._clip.jpegs[0], np.uint8), 0)).shape
+        height, across, _ = self._frame(0).shape
         return across, height
 
     @cached_property
-    def _zoom(self) -> tuple[float, float, float]:
-        """The left, top and scale of the close view."""
-        event, sightings, size = self._called, self._clip.sightings, np.array(self._size)
-        points = [corner for sighting in sightings for corner in sighting.centre]
-        points += [point for contact in event.evidence.contacts for point in (contact.wrist, contact.pile)]
-        if not points or not (event.pile or event.place or event.type == EventType.CHALLENGE):
-            points += [corner for sighting in sightings for card in sighting.cards for corner in card.corners]
-        if not points:
-            return 0, 0, 1
-        low, high = np.min(points, axis=0), np.max(points, axis=0)
-        scale = float(np.clip((size / np.maximum((high - low) * 1.35, 1)).min(), 1, 4))
-        left, top = np.clip((low + high - size / scale) / 2, 0, size - size / scale).tolist()
-        return left, top, scale
+    def _centre(self) -> list[Point]:
+        return [corner for marks in self._clip.sightings for corner in marks.centre]
+
+    @cached_property
+    def _whole(self) -> Framing:
+        return Framing((0, 0, *self._size), (0, 0, *self._size))
+
+    @cached_property
+    def _close(self) -> Framing:
+        return self._framing(self._whole.area)

@@ -3,12 +3,14 @@
 import os
 import unicodedata
 from collections.abc import Iterator, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Final
 
 from PIL import ImageFont, features
 
+from referee.present.replay.lettering import runs_from_right
 from referee.rules.cards import Player
 
 _SYSTEM = (
@@ -20,6 +22,7 @@ _SYSTEM = (
     "/system/fonts",
     f"{os.environ.get('WINDIR', 'C:/Windows')}/Fonts",
 )
+DIRECTION: Final = "ltr" if features.check("raqm") else None  # of a line, even one that opens with an Arabic name
 _PROBE_PX = 16
 _NO_SUCH_LETTER = "\U0010ffff"
 
@@ -47,10 +50,23 @@ def runs(text: str) -> list[tuple[str, Path]]:
     return found
 
 
+def sized_runs(text: str, size: float, bold: bool) -> list[tuple[str, ImageFont.FreeTypeFont]]:
+    """In the app's own typeface, if it has every letter. A name between direction marks is set by itself."""
+    own = main_font().with_name("Roboto-Bold.ttf" if bold else "Roboto-Regular.ttf")
+    parts = text.split("\u200e")
+    found = [
+        run
+        for part in parts
+        if part
+        for run in ([(part, own)] if all(has_letter(own, c) for c in part) else runs(part))
+    ]
+    return [(run, _font(path, size)) for run, path in found]
+
+
 def can_draw(text: str) -> bool:
     """Scripts that join or reorder their letters need Pillow's Raqm, which some systems lack."""
-    shaped = any(unicodedata.bidirectional(c) in ("R", "AL") or unicodedata.category(c) in ("Mn", "Mc") for c in text)
-    return (not shaped or bool(features.check("raqm"))) and all(font_for(letter) for letter in set(text))
+    shaped = runs_from_right(text) or any(unicodedata.category(letter) in ("Mn", "Mc") for letter in text)
+    return (not shaped or bool(DIRECTION)) and all(font_for(letter) for letter in set(text))
 
 
 def drawable(names: Mapping[Player, str]) -> dict[Player, str]:
@@ -58,6 +74,7 @@ def drawable(names: Mapping[Player, str]) -> dict[Player, str]:
     return {player: name for player, name in names.items() if can_draw(name)}
 
 
+@lru_cache(4096)
 def has_letter(path: Path, letter: str) -> bool:
     if letter.isspace() or unicodedata.category(letter) == "Cf":
         return True
@@ -67,6 +84,11 @@ def has_letter(path: Path, letter: str) -> bool:
     except OSError:  # not a font, or one of pictures at a fixed size
         return False
     return any(drawn) and drawn != missing
+
+
+@lru_cache(64)
+def _font(path: Path, size: float) -> ImageFont.FreeTypeFont:
+    return ImageFont.truetype(path, size)
 
 
 def _candidates() -> Iterator[Path]:

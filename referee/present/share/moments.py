@@ -9,9 +9,11 @@ import numpy as np
 from referee._arrays import Image
 from referee.capture.frames import SAMPLE_RATE
 from referee.judging.events import EventType, clock
+from referee.present.replay.glance import glance
 from referee.present.replay.replay import Replay
 from referee.present.share import captions
 from referee.present.share.files import VideoWriter
+from referee.present.share.painter import paint
 
 _SLOWER = 4
 _SLOW_BEFORE_S, _SLOW_AFTER_S, _SLOW_CHALLENGE_S = 0.6, 0.6, 3.0
@@ -19,7 +21,7 @@ _LINGERS_S = 2.5
 
 
 def still(replay: Replay) -> Image:
-    picture = replay._at_a_glance()
+    picture = paint(glance(replay, replay._setup.names), [replay], 1.5)
     above, below = _bands(replay, picture.shape[1], clock(replay.call.event.t))
     return np.vstack([above, picture, below])
 
@@ -41,7 +43,10 @@ def write_video(replay: Replay, path: Path) -> None:
         for frame in slow:
             t = slow_from + (times[frame] - times[slow[0]]) * _SLOWER
             writer.write(t, np.vstack([above, replay.picture(frame, zoom=True), below]))
-        above, last = _bands(replay, width, "The evidence")[0], _boxed(replay._at_a_glance(), width, height)
+        above, last = (
+            _bands(replay, width, "The evidence")[0],
+            _boxed(paint(glance(replay, replay._setup.names), [replay], 1.5), width, height),
+        )
         for t in np.arange(0, _LINGERS_S, 0.25).tolist():
             writer.write(still_from + t, np.vstack([above, last, below]))
         if sound:

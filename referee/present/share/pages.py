@@ -19,9 +19,11 @@ from referee.match.state import Call
 from referee.match.statistics import figures
 from referee.match.store.clips import as_wav
 from referee.match.store.recorder import is_clipped
-from referee.present.replay.evidence import measured
+from referee.present.replay.evidence import margin
+from referee.present.replay.glance import glance
 from referee.present.replay.replay import Replay
 from referee.present.share.counts import labelled_counts
+from referee.present.share.painter import paint
 from referee.present.words import Names, spelled_out
 from referee.rules.cards import Player
 from referee.rules.house import Game
@@ -97,10 +99,10 @@ def _pictures(match: SavedMatch, calls: tuple[Call, ...]) -> Iterator[tuple[Call
         if is_clipped(call):
             with suppress(RefereeError):  # a call whose clip has gone is still in the timeline
                 replay = match._replay(call, shelved)
-                picture = replay._at_a_glance()
+                picture = paint(glance(replay, replay._setup.names), [replay], 1.5)
                 scale = min(_PICTURE_PX / picture.shape[1], 1)
                 small = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-                yield call, _jpeg(small), measured(call)
+                yield call, _jpeg(small), [margin(call.original or call.event, match.names) or ""]
 
 
 def _jpeg(picture: Image) -> str:

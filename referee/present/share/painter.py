@@ -1,0 +1,168 @@
+"""Paints a `Drawing` into a picture. A browser paints the same data by itself."""
+
+import math
+import re
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PIL import Image as Canvas
+from PIL import ImageColor, ImageDraw
+
+from referee._arrays import Image
+from referee.present.share import fonts
+from referee.present.views import palette
+from referee.present.views.shapes import Disc, Drawing, Label, Outline, Patch, Point, Shape, Still
+
+if TYPE_CHECKING:
+    from referee.present.replay.replay import Replay
+
+_FINE = 3  # shapes are drawn larger and then shrunk, since Pillow does not smooth their edges
+_SUIT = re.compile("([♣♦♥♠])")
+_SUIT_WIDTH, _BASELINE = 0.8, 0.36  # in ems; the baseline lies that far under the middle
+
+
+def paint(drawing: Drawing, replays: Iterable["Replay"] = (), scale: float = 1, over: Image | None = None) -> Image:
+    """BGR. Its stills come from the `replays`. With `over`, it is painted on a copy of that picture."""
+    size = round(drawing.width * scale), round(drawing.height * scale)
+    canvas = Canvas.new("RGB", size, palette.NIGHT) if over is None else _canvas(over)
+    painter = _Painter(canvas, scale, {replay.key: replay for replay in replays})
+    for shape in drawing.shapes:
+        painter.draw(shape)
+    return np.frombuffer(bytearray(canvas.tobytes("raw", "BGR")), np.uint8).reshape(canvas.height, canvas.width, 3)
+
+
+def _canvas(picture: Image) -> Canvas.Image:
+    return Canvas.frombytes("RGB", picture.shape[1::-1], picture.tobytes(), "raw", "BGR")
+
+
+class _Painter:
+    def __init__(self, canvas: Canvas.Image, scale: float, replays: dict[str, "Replay"]) -> None:
+        self._canvas, self._scale, self._replays = canvas, scale, replays
+
+    def draw(self, shape: Shape) -> None:
+        match shape:
+            case Patch((left, top, width, height), fill, radius):
+                self._box([(left, top), (left + width, top + height)], radius, fill)
+            case Disc((x, y), radius, fill):
+                self._box([(x - radius, y - radius), (x + radius, y + radius)], radius, fill)
+            case Outline(arrow=False):
+                self._outline(shape)
+            case Label():
+                self._label(shape)
+            case Still():
+                self._still(shape)
+            case _:
+                raise ValueError(f"Only a screen can draw {shape}.")
+
+    def _box(self, corners: Sequence[Point], radius: float, colour: str) -> None:
+        left, top, right, bottom = (round(edge * self._scale) for corner in corners for edge in corner)
+        if right > left and bottom > top:
+            self._ink(_rounded(right - left, bottom - top, round(radius * self._scale)), (left, top), colour)
+
+    def _outline(self, outline: Outline) -> None:
+        points = [*outline.points, *outline.points[: outline.closed]]
+        width = max(round(outline.width * self._scale * _FINE), 1)
+
+        def stroke(pen: ImageDraw.ImageDraw, fine: list[Point]) -> None:
+            for piece in _dashes(fine, width * 2.5) if outline.dashed else [fine]:
+                pen.line(piece, 255, width, "curve")
+
+        if points and outline.fill:
+            self._smooth(points, 0, outline.fill, lambda pen, fine: pen.polygon(fine, 255))
+        if points and outline.stroke:
+            self._smooth(points, outline.width, outline.stroke, stroke)
+
+    def _smooth(
+        self, points: list[Point], reach: float, colour: str, draw: Callable[[ImageDraw.ImageDraw, list[Point]], None]
+    ) -> None:
+        scaled, pad = np.array(points) * self._scale, reach * self._scale + 1
+        low, high = np.floor(scaled.min(axis=0) - pad).astype(int), np.ceil(scaled.max(axis=0) + pad).astype(int)
+        mask = Canvas.new("L", tuple(((high - low) * _FINE).tolist()))
+        draw(ImageDraw.Draw(mask), [(x, y) for x, y in ((scaled - low) * _FINE).tolist()])
+        self._ink(mask.reduce(_FINE), tuple(low.tolist()), colour)
+
+    def _label(self, label: Label) -> None:
+        size, scale = label.size * self._scale, self._scale
+        mask, length = _lettered(label.text, size, label.bold)
+        if label.widest and length > label.widest * scale:
+            size *= label.widest * scale / length
+            mask, length = _lettered(label.text, max(size, 1), label.bold)
+        left, middle = label.at[0] * scale - length * ("start", "middle", "end").index(label.anchor) / 2, label.at[1]
+        if label.ground:
+            pad, half = size * 0.3 / scale, size * 0.66 / scale
+            corners = [(left / scale - pad, middle - half), ((left + length) / scale + pad, middle + half)]
+            self._box(corners, pad, label.ground)
+        self._ink(
+            mask, (round(left - (mask.width - length) / 2), round(middle * scale - mask.height / 2)), label.colour
+        )
+
+    def _still(self, still: Still) -> None:
+        frame = _canvas(self._replays[still.clip]._frame(still.frame))
+        x, y, width, height = still.crop or (0, 0, *frame.size)
+        left, top, across, down = (round(value * self._scale) for value in still.area)
+        crop = max(x, 0), max(y, 0), min(x + width, frame.width), min(y + height, frame.height)
+        self._canvas.paste(frame.resize((across, down), Canvas.Resampling.BICUBIC, crop), (left, top))
+
+    def _ink(self, mask: Canvas.Image, corner: tuple[int, int], colour: str) -> None:
+        red, green, blue, *opacity = ImageColor.getrgb(colour)
+        if opacity:
+            mask = mask.point([level * opacity[0] // 255 for level in range(256)])
+        self._canvas.paste((red, green, blue), corner, mask)
+
+
+@lru_cache(32)
+def _rounded(width: int, height: int, radius: int) -> Canvas.Image:
+    if not radius:
+        return Canvas.new("L", (width, height), 255)
+    mask = Canvas.new("L", (width * _FINE, height * _FINE))
+    ImageDraw.Draw(mask).rounded_rectangle((0, 0, mask.width - 1, mask.height - 1), radius * _FINE, 255)
+    return mask.reduce(_FINE)
+
+
+def _dashes(points: list[Point], dash: float) -> list[list[Point]]:
+    along = np.cumsum([0, *(math.dist(*pair) for pair in pairwise(points))])
+    ends = np.arange(0, along[-1], dash)
+    xs, ys = (np.interp(ends, along, values).tolist() for values in zip(*points, strict=True))
+    return [[(xs[n], ys[n]), (xs[n + 1], ys[n + 1])] for n in range(0, len(ends) - 1, 2)]
+
+
+@lru_cache(256)
+def _lettered(text: str, size: float, bold: bool) -> tuple[Canvas.Image, float]:
+    """The text in the middle of a mask, and its length."""
+    pieces = [
+        (run, font)
+        for part in filter(None, _SUIT.split(text))
+        for run, font in ([(part, None)] if _SUIT.fullmatch(part) else fonts.sized_runs(part, size, bold))
+    ]
+    lengths = [font.getlength(run, direction=fonts.DIRECTION) if font else size * _SUIT_WIDTH for run, font in pieces]
+    mask = Canvas.new("L", (math.ceil(sum(lengths) + size), math.ceil(size * 2)))
+    x, y = (mask.width - sum(lengths)) / 2, mask.height / 2
+    for (run, font), length in zip(pieces, lengths, strict=True):
+        if font:
+            ImageDraw.Draw(mask).text((x, y + size * _BASELINE), run, 255, font, "ls", direction=fonts.DIRECTION)
+        else:
+            suit = _suit(run).resize((max(round(size * 0.76), 1),) * 2, Canvas.Resampling.LANCZOS)
+            mask.paste(255, (round(x + (length - suit.width) / 2), round(y - suit.height / 2)), suit)
+        x += length
+    return mask, sum(lengths)
+
+
+@lru_cache
+def _suit(symbol: str) -> Canvas.Image:
+    """From discs and polygons, so that it needs no font."""
+    stem = [(100, 110), (128, 200), (72, 200)]
+    discs, polygons = {
+        "♦": ([], [[(100, 0), (180, 100), (100, 200), (20, 100)]]),
+        "♥": ([(55, 56, 50), (145, 56, 50)], [[(15, 86), (100, 56), (185, 86), (100, 200)]]),
+        "♠": ([(54, 122, 44), (146, 122, 44)], [[(20, 94), (100, 0), (180, 94), (100, 130)], stem]),
+        "♣": ([(100, 46, 45), (49, 118, 45), (151, 118, 45), (100, 102, 24)], [stem]),
+    }[symbol]
+    pen = ImageDraw.Draw(mask := Canvas.new("L", (201, 201)))
+    for x, y, radius in discs:
+        pen.ellipse((x - radius, y - radius, x + radius, y + radius), 255)
+    for polygon in polygons:
+        pen.polygon(polygon, 255)
+    return mask
