@@ -12,8 +12,6 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from platformdirs import user_data_path
-
 from referee.errors import RecordingWarning, RefereeError
 from referee.judging.events import EventType
 from referee.match.checks import checked
@@ -33,6 +31,12 @@ from referee.rules.house import Rules
 _LARGEST_CAP_MB = 10**9
 
 
+def _usual_folder() -> Path:
+    from platformdirs import user_data_path  # a browser lacks it
+
+    return user_data_path("spit-referee", False)
+
+
 class Store:
     """All the user's matches. By default they are in $SPIT_REFEREE_DATA, or else the user's data folder.
 
@@ -40,7 +44,7 @@ class Store:
     """
 
     def __init__(self, folder: str | PathLike[str] | None = None) -> None:
-        self.folder = Path(folder or os.environ.get("SPIT_REFEREE_DATA") or user_data_path("spit-referee", False))
+        self.folder = Path(folder or os.environ.get("SPIT_REFEREE_DATA") or _usual_folder())
         self._database = Database(self.folder / "matches.sqlite")
         self._shelf = Shelf(self._database)
         self._scratch_page = self.folder / "replay.html"  # the latest that was opened in a browser
@@ -57,6 +61,7 @@ class Store:
                     found.append(SavedMatch(self, number, logs.read_setup(reader, number)))
                 except logs.DamagedMatchError as error:
                     warnings.warn(str(error), RecordingWarning, stacklevel=2)
+        found.sort(key=lambda match: match.started.timestamp())  # an imported one is numbered as it arrives
         return [match for match in found if not player or match._setup.has_player(player)]
 
     def match(self, number: int) -> SavedMatch:
@@ -127,6 +132,18 @@ class SavedMatch:
         """A starred clip is kept whatever the cap."""
         self._shelf.star(self._clip_of(self.state().call(call), self._shelf.clips(self.number)).number, starred)
 
+    @property
+    def starred(self) -> bool:
+        """All the clips of a starred match are kept whatever the cap."""
+        with self._database.reading() as reader:
+            return bool(reader.execute("SELECT 1 FROM matches WHERE id = ? AND starred", (self.number,)).fetchone())
+
+    @starred.setter
+    def starred(self, starred: bool) -> None:
+        with self._database.writing() as writer:
+            logs.read_setup(writer, self.number)
+            writer.execute("UPDATE matches SET starred = ? WHERE id = ?", (bool(starred), self.number))
+
     def clips(self) -> dict[int, bool]:
         """The numbers of the calls that can be replayed, and whether each one's clip is starred."""
         shelved = self._shelf.clips(self.number)
@@ -157,10 +174,23 @@ class SavedMatch:
         return Path(files[-1]) if files and files[-1] else None
 
     def _replay(self, call: Call, shelved: list[Shelved]) -> Replay:
-        clip, event = Clip.load(self._shelf.path(self._clip_of(call, shelved).number)), call.event
-        if event.type != EventType.CHALLENGE:
-            clip = clip.between(*span_of(event))
-        return Replay(call, clip, self._setup)
+        return self._cut(call, self._clip_of(call, shelved), *span_of(call.event))
+
+    def _stretch(self, call: Call, start: float, end: float) -> Replay:
+        """That call, with as much of that span as any one clip has."""
+        clips = [clip for clip in self._shelf.clips(self.number) if clip.start < end and start < clip.end]
+        if not clips:
+            raise RefereeError("There is no clip of that part of the match.")
+        return self._cut(call, max(clips, key=lambda clip: min(clip.end, end) - max(clip.start, start)), start, end)
+
+    def _cut(self, call: Call, shelved: Shelved, start: float, end: float) -> Replay:
+        try:
+            clip = Clip.load(self._shelf.path(shelved.number))
+        except RefereeError:
+            if self._shelf.path(shelved.number).exists():
+                raise
+            return self._stretch(call, start, end)  # the referee has just joined it to the next
+        return Replay(call, clip.between(start, end), self._setup)
 
     def _clip_of(self, call: Call, shelved: list[Shelved]) -> Shelved:
         if clip := _best_clip(call, shelved):

@@ -1,99 +1,243 @@
-"""A clip on disk: a ZIP of one JPEG a frame, their times, what was read in them, and a WAV.
+"""A clip: its frames, their true times, what was read in them, and its sound.
 
-Any frame can be shown at once and exactly, and writing one needs no video encoder, which Android lacks.
+On disk it is a ZIP of `clip.json`, any `sound.wav`, and either `video.mp4` or, from a device with no video encoder,
+one JPEG a frame.
 """
 
 from __future__ import annotations
 
 import io
+import math
+import struct
 import wave
-from collections.abc import Sequence
-from dataclasses import dataclass
+import zlib
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
-from zipfile import BadZipFile, ZipFile
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
+import cv2
 import numpy as np
 
-from referee._arrays import Array
+from referee._arrays import Array, Image
 from referee.capture.frames import SAMPLE_RATE, Sound
 from referee.errors import RefereeError
 from referee.match.log import codec
+from referee.match.store import h264
+from referee.match.store.h264 import Encoder, Packet, Size, Video
 from referee.match.store.marks import Marks
 
+LARGEST = 400_000_000  # bytes, unpacked
+# What reading a damaged ZIP, or the JSON in one, can raise. RuntimeError is for one that is encrypted.
+UNREADABLE = (BadZipFile, zlib.error, EOFError, LookupError, ValueError, TypeError, ArithmeticError, RuntimeError)
+_LONGEST_SIDE, _LONGEST_S = 8192, 600
 _FULL_SCALE = 32767
-
-
-@dataclass(frozen=True)
-class KeptFrame:
-    t: float
-    jpeg: bytes
-    sighting: Marks
-    sound: tuple[Sound, ...]
+_QUALITY = 88  # of a JPEG that is made from a video's frame
+_SIZED = (0xC0, 0xC1, 0xC2)  # the markers of a JPEG that state its size
 
 
 @dataclass(frozen=True)
 class _Index:
     times: tuple[float, ...]
     sightings: tuple[Marks, ...]
+    size: Size | None = None  # format 1 left it to the JPEGs
+    lead: tuple[float, ...] = ()  # the times of the video's frames that come before the clip's first
 
 
 @dataclass(frozen=True)
 class Clip:
+    """`size` is that of the picture that was refereed. Sightings are in its pixels."""
+
     times: tuple[float, ...]
-    jpegs: tuple[bytes, ...]
+    size: Size
     sightings: tuple[Marks, ...]
     sound: Sound | None
+    _pictures: tuple[bytes, ...] | Video
 
     @classmethod
-    def of(cls, frames: Sequence[KeptFrame]) -> Clip:
-        start, heard = frames[0].t, [sound for frame in frames for sound in frame.sound]
-        track = np.zeros(round((frames[-1].t - start) * SAMPLE_RATE) + 1, np.float32)
-        for sound in heard:
-            at = round((sound.t - start) * SAMPLE_RATE)
-            samples = sound.samples[max(-at, 0) : max(len(track) - at, 0)]
-            track[max(at, 0) :][: len(samples)] = samples
-        times, jpegs, sightings = zip(*((frame.t, frame.jpeg, frame.sighting) for frame in frames), strict=True)
-        return cls(times, jpegs, sightings, Sound(start, track) if heard else None)
+    def of_stills(
+        cls,
+        times: Sequence[float],
+        jpegs: Sequence[bytes],
+        size: Size,
+        sightings: Sequence[Marks] | None = None,
+        sound: Sound | None = None,
+    ) -> Clip:
+        return cls(tuple(times), size, tuple(sightings or [Marks()] * len(times)), sound, tuple(jpegs))
+
+    @classmethod
+    def of(
+        cls, packets: Sequence[Packet], size: Size, sightings: Sequence[Marks], heard: Iterable[Sound], *, video: bool
+    ) -> Clip:
+        times = tuple(packet.t for packet in packets)
+        pictures = Video.of(packets, size) if video else tuple(packet.data for packet in packets)
+        return cls(times, size, tuple(sightings), _track(list(heard), times[0], times[-1]), pictures)
+
+    @property
+    def video(self) -> bytes | None:
+        """An MP4 with no sound, which may hold more frames than the clip. None for stills."""
+        return self._pictures.mp4 if isinstance(self._pictures, Video) else None
+
+    @property
+    def video_times(self) -> tuple[float, ...]:
+        """Where to seek to in `video` for each frame: half way to the next, so that rounding cannot miss it."""
+        if not isinstance(video := self._pictures, Video):
+            return ()
+        spans = pairwise((*self.times, self.times[-1] + 0.01))
+        return tuple((t + following) / 2 - video.times[0] for t, following in spans)
+
+    @property
+    def has_jpegs(self) -> bool:
+        """False for a video where there is no decoder."""
+        return not isinstance(self._pictures, Video) or h264.can_decode()
+
+    def picture(self, frame: int) -> Image:
+        """BGR, at `size`."""
+        self._check(frame)
+        if isinstance(self._pictures, Video):
+            picture = self._pictures.picture(self._lead + frame)
+        elif (still := cv2.imdecode(np.frombuffer(self._pictures[frame], np.uint8), cv2.IMREAD_COLOR)) is not None:
+            picture = still
+        else:
+            raise RefereeError(f"Frame {frame} of this replay is damaged. The match's log is whole.")
+        return picture if picture.shape[1::-1] == self.size else cv2.resize(picture, self.size)
+
+    def jpeg(self, frame: int) -> bytes:
+        """It may be smaller than `size`."""
+        self._check(frame)
+        return as_jpeg(self.picture(frame), _QUALITY) if isinstance(self._pictures, Video) else self._pictures[frame]
 
     def between(self, start: float, end: float) -> Clip:
         """The frames in that span, or the nearest one."""
-        first = min(int(np.searchsorted(self.times, start)), len(self.times) - 1)
-        kept = slice(first, max(int(np.searchsorted(self.times, end, "right")), first + 1))
-        times, sound = self.times[kept], self.sound
-        if sound:
-            low, high = (round((t - sound.t) * SAMPLE_RATE) for t in (times[0], times[-1]))
-            sound = Sound(times[0], sound.samples[low : high + 1])
-        return Clip(times, self.jpegs[kept], self.sightings[kept], sound)
+        first = min(bisect_left(self.times, start), len(self.times) - 1)
+        kept = slice(first, max(bisect_right(self.times, end), first + 1))
+        times, pictures = self.times[kept], self._pictures
+        if not isinstance(pictures, Video):
+            pictures = pictures[kept]
+        elif self.has_jpegs and len(times) < len(self.times):
+            key = pictures.key_before(self._lead + first)
+            pictures = Video.of(pictures.packets[key : self._lead + kept.stop], self.size)
+        sound = _track([self.sound] if self.sound else [], times[0], times[-1])
+        return Clip(times, self.size, self.sightings[kept], sound, pictures)
+
+    def joined(self, other: Clip) -> Clip | None:
+        """One clip in place of two that overlap, or None if they are not alike."""
+        first, second = sorted((self, other), key=lambda clip: (clip.times[0], -clip.times[-1]))
+        is_video = isinstance(self._pictures, Video)
+        if self.size != other.size or is_video != isinstance(other._pictures, Video) or not self.has_jpegs:
+            return None
+        if self._lead or other._lead:
+            return None
+        if is_video and second.times[-1] <= first.times[-1]:
+            return first
+        # Stills may have been thinned out differently. A video's frames cannot be mixed with another's.
+        frames = [frame for frame in first._frames() if not is_video or frame[0].t < second.times[0]]
+        by_time = {packet.t: (packet, marks) for packet, marks in (*frames, *second._frames())}
+        packets, sightings = zip(*(by_time[t] for t in sorted(by_time)), strict=True)
+        heard = [clip.sound for clip in ((first, second) if second.times[-1] > first.times[-1] else (second, first))]
+        return Clip.of(packets, self.size, sightings, filter(None, heard), video=is_video)
+
+    @cached_property
+    def jpegs(self) -> tuple[bytes, ...]:
+        return tuple(map(self.jpeg, range(len(self.times))))
+
+    def as_video(self) -> Clip:
+        encoder = Encoder(self.size)
+        packets = [encoder.encode(t, self.picture(frame)) for frame, t in enumerate(self.times)]
+        return replace(self, _pictures=Video.of(packets, self.size))
 
     def packed(self) -> bytes:
+        pictures = self._pictures
         with ZipFile(packed := io.BytesIO(), "w") as archive:
-            archive.writestr("clip.json", codec.dumps(_Index(self.times, self.sightings)))
-            for number, jpeg in enumerate(self.jpegs):
-                archive.writestr(f"{number:05}.jpg", jpeg)
+            lead = pictures.times[: self._lead] if isinstance(pictures, Video) else ()
+            index = _Index(self.times, self.sightings, self.size, lead)
+            archive.writestr("clip.json", codec.dumps(index), ZIP_DEFLATED, 1)
+            if isinstance(pictures, Video):
+                archive.writestr("video.mp4", pictures.mp4)
+            else:
+                for number, jpeg in enumerate(pictures):
+                    archive.writestr(f"{number:05}.jpg", jpeg)
             if self.sound:
-                archive.writestr("sound.wav", as_wav(self.sound.samples))
+                archive.writestr("sound.wav", as_wav(self.sound.samples), ZIP_DEFLATED, 1)
         return packed.getvalue()
 
     @classmethod
     def load(cls, path: Path) -> Clip:
         try:
-            with ZipFile(path) as archive:
-                index = codec.loads(archive.read("clip.json"), _Index)
-                jpegs = tuple(archive.read(f"{number:05}.jpg") for number in range(len(index.times)))
-                has_sound = "sound.wav" in archive.namelist()
-                sound = Sound(index.times[0], _from_wav(archive.read("sound.wav"))) if has_sound else None
-        except (OSError, BadZipFile, KeyError, ValueError, EOFError, wave.Error):
+            return cls.unpacked(path.read_bytes())
+        except (OSError, *UNREADABLE):
             raise RefereeError(f"The clip {path} is damaged and cannot be shown. The match's log is whole.") from None
-        return cls(index.times, jpegs, index.sightings, sound)
+
+    @classmethod
+    def unpacked(cls, packed: bytes) -> Clip:
+        """Raises one of `UNREADABLE`."""
+        with ZipFile(io.BytesIO(packed)) as archive:
+            if sum(member.file_size for member in archive.infolist()) > LARGEST:
+                raise ValueError("too large for a clip")
+            index, names = codec.loads(archive.read("clip.json"), _Index), archive.namelist()
+            pictures: tuple[bytes, ...] | Video
+            if "video.mp4" in names and index.size:
+                pictures, size = Video(archive.read("video.mp4"), index.lead + index.times), index.size
+            else:
+                pictures = tuple(archive.read(f"{number:05}.jpg") for number in range(len(index.times)))
+                size = index.size or _size_of(pictures[0])
+            sound = Sound(index.times[0], _from_wav(archive.read("sound.wav"))) if "sound.wav" in names else None
+        times = index.lead + index.times
+        is_timed = all(map(math.isfinite, times)) and list(times) == sorted(times) and times[-1] - times[0] < _LONGEST_S
+        if not is_timed or len(index.sightings) != len(index.times) or not 0 < min(size) <= max(size) <= _LONGEST_SIDE:
+            raise ValueError("no clip has such times or such a size")
+        return cls(index.times, size, index.sightings, sound, pictures)
+
+    @property
+    def _lead(self) -> int:
+        return bisect_left(self._pictures.times, self.times[0]) if isinstance(self._pictures, Video) else 0
+
+    def _frames(self) -> Iterable[tuple[Packet, Marks]]:
+        pictures = self._pictures
+        packets = pictures.packets if isinstance(pictures, Video) else map(Packet, self.times, pictures)
+        return zip(packets, self.sightings, strict=True)
+
+    def _check(self, frame: int) -> None:
+        if frame not in range(len(self.times)):
+            raise RefereeError(f"There is no frame {frame}: this clip has frames 0 to {len(self.times) - 1}.")
+
+
+def as_jpeg(picture: Image, quality: int) -> bytes:
+    return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
 
 
 def as_wav(samples: Array) -> bytes:
     with wave.open(packed := io.BytesIO(), "wb") as file:
         file.setparams((1, 2, SAMPLE_RATE, 0, "NONE", ""))
-        file.writeframes((np.clip(samples, -1, 1) * _FULL_SCALE).astype("<i2").tobytes())
+        file.writeframes((np.clip(samples, -1, 1) * _FULL_SCALE).round().astype("<i2").tobytes())
     return packed.getvalue()
 
 
 def _from_wav(packed: bytes) -> Array:
-    with wave.open(io.BytesIO(packed)) as file:
-        return np.asarray(np.frombuffer(file.readframes(file.getnframes()), "<i2") / _FULL_SCALE, np.float32)
+    try:
+        with wave.open(io.BytesIO(packed)) as file:
+            return np.asarray(np.frombuffer(file.readframes(file.getnframes()), "<i2") / _FULL_SCALE, np.float32)
+    except wave.Error as error:
+        raise ValueError(error) from None
+
+
+def _track(heard: Sequence[Sound], start: float, end: float) -> Sound | None:
+    """Those pieces of sound as one, with silence in any gaps."""
+    track = np.zeros(round((end - start) * SAMPLE_RATE) + 1, np.float32)
+    for sound in heard:
+        at = round((sound.t - start) * SAMPLE_RATE)
+        samples = sound.samples[max(-at, 0) : max(len(track) - at, 0)]
+        track[max(at, 0) :][: len(samples)] = samples
+    return Sound(start, track) if heard else None
+
+
+def _size_of(jpeg: bytes) -> Size:
+    """From its header, since a browser's OpenCV cannot decode one."""
+    at = 2
+    while jpeg[at + 1] not in _SIZED:
+        at += 2 + int.from_bytes(jpeg[at + 2 : at + 4])
+    height, width = struct.unpack(">HH", jpeg[at + 5 : at + 9].ljust(4, b"\0"))
+    return width, height

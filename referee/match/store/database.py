@@ -3,22 +3,15 @@
 import os
 import shutil
 import sqlite3
+import sys
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from referee.errors import RefereeError
+from referee.match.store.formats import APPLICATION, TABLES, VERSION, brought_up_to_date
 
-VERSION = 1
-_APPLICATION = 0x53504954  # "SPIT"
-_TABLES = {
-    "matches": "id INTEGER PRIMARY KEY AUTOINCREMENT, setup TEXT NOT NULL",
-    "entries": "id INTEGER PRIMARY KEY, match INTEGER NOT NULL REFERENCES matches ON DELETE CASCADE,"
-    " kind TEXT NOT NULL, body TEXT NOT NULL",
-    "clips": "id INTEGER PRIMARY KEY AUTOINCREMENT, match INTEGER NOT NULL REFERENCES matches ON DELETE CASCADE,"
-    " start REAL NOT NULL, end REAL NOT NULL, bytes INTEGER NOT NULL, starred INTEGER NOT NULL DEFAULT 0",
-    "settings": "name TEXT PRIMARY KEY, value NOT NULL",
-}
+IN_BROWSER = sys.platform == "emscripten"
 _NO_ROOM = (sqlite3.SQLITE_IOERR, sqlite3.SQLITE_FULL, sqlite3.SQLITE_CANTOPEN)
 _NEARLY_FULL = 100_000  # bytes free
 
@@ -54,7 +47,7 @@ class Database:
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
         """Creates nothing: a store that does not exist yet reads as an empty one."""
-        with self.explained(), closing(self._peek() if self._vet() else _made(sqlite3.connect(":memory:"))) as reader:
+        with self.explained(), closing(self._reader()) as reader:
             yield reader
 
     @contextmanager
@@ -65,16 +58,30 @@ class Database:
             yield writer
 
     def connect(self) -> sqlite3.Connection:
-        is_made = self._vet()
+        version = self._vet()
         self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         writer = sqlite3.connect(self.path, isolation_level=None, check_same_thread=False)
         try:
             # With a write-ahead log a commit waits for no disk, and still outlives the process.
-            writer.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON")
-            return writer if is_made else _made(writer)
+            mode = "DELETE" if IN_BROWSER else "WAL"  # a browser's files cannot share the memory that it needs
+            writer.executescript(f"PRAGMA journal_mode = {mode}; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON")
+            return writer if version == VERSION else brought_up_to_date(writer)
         except BaseException:
             writer.close()
             raise
+
+    def _reader(self) -> sqlite3.Connection:
+        if (version := self._vet()) == VERSION:
+            return self._peek()
+        if version:
+            with suppress(sqlite3.OperationalError):
+                return self.connect()
+        # An older store on a full or read-only disk is brought up to date in memory alone.
+        copy = sqlite3.connect(":memory:", isolation_level=None)
+        if version:
+            with closing(self._peek()) as original:
+                original.backup(copy)
+        return brought_up_to_date(copy)
 
     def _unusable(self, cause: object) -> RefereeError:
         return RefereeError(f"Cannot use {self.path.parent} ({cause}). Check its free space and permissions.")
@@ -106,40 +113,31 @@ class Database:
             raise
         return reader
 
-    def _vet(self) -> bool:
-        """False if there is no store yet."""
+    def _vet(self) -> int:
+        """The store's format, or 0 if there is none yet."""
         if not self.path.exists():
-            return False
+            return 0
         if self._vetted:
-            return True
+            return VERSION
         with closing(self._peek(vetting=True)) as reader:
             version, application = (
                 reader.execute(f"PRAGMA {p}").fetchone()[0] for p in ("user_version", "application_id")
             )
-            if application == _APPLICATION and version > VERSION:
+            if application == APPLICATION and version > VERSION:
                 raise RefusedStoreError(
                     f"{self.path} was written by a newer spit-referee (format {version}; this one reads {VERSION}), "
                     "and has been left as it is. Upgrade to open it."
                 )
             tables = {name for (name,) in reader.execute("SELECT name FROM sqlite_master")}
             if not tables and not application:
-                return False  # its making was cut short
-            if application != _APPLICATION or not tables >= _TABLES.keys():
+                return 0  # its making was cut short
+            if application != APPLICATION or version < 1 or not tables >= TABLES.keys():
                 raise self.damaged("it is not a store of matches")
             if (fault := reader.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
                 raise self.damaged(fault.splitlines()[-1])
-        self._vetted = True
-        return True
+        self._vetted = version == VERSION
+        return int(version)
 
 
 def _code(error: sqlite3.Error) -> int:
     return getattr(error, "sqlite_errorcode", 0) & 0xFF
-
-
-def _made(connection: sqlite3.Connection) -> sqlite3.Connection:
-    tables = "".join(f"CREATE TABLE IF NOT EXISTS {name} ({columns});" for name, columns in _TABLES.items())
-    connection.executescript(
-        f"BEGIN IMMEDIATE; {tables} CREATE INDEX IF NOT EXISTS entries_by_match ON entries (match);"
-        f"PRAGMA application_id = {_APPLICATION}; PRAGMA user_version = {VERSION}; COMMIT"
-    )
-    return connection

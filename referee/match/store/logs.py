@@ -1,5 +1,6 @@
 """Reads and appends to the logs in the database."""
 
+import secrets
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -49,8 +50,9 @@ def read_entries(reader: sqlite3.Connection, match: int, skip: int = 0) -> list[
         return [decode(kind.decode(), body.decode()) for kind, body in rows]
 
 
-def add_match(writer: sqlite3.Connection, setup: Setup) -> int:
-    return writer.execute("INSERT INTO matches (setup) VALUES (?)", (codec.dumps(setup),)).lastrowid or 0
+def add_match(writer: sqlite3.Connection, setup: Setup, uid: str = "") -> int:
+    row = codec.dumps(setup), uid or secrets.token_hex(16)
+    return writer.execute("INSERT INTO matches (setup, uid) VALUES (?, ?)", row).lastrowid or 0
 
 
 def add_entries(writer: sqlite3.Connection, match: int, entries: Iterable[Entry]) -> None:

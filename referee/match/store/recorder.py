@@ -1,29 +1,42 @@
-"""Keeps the last 30 s of frames, and cuts clips from them.
+"""Keeps the last 30 s of frames and cuts clips from them. It keeps what was observed too, for judging a call again.
 
-One thread compresses frames and another writes clips, so the referee never waits for the disk.
+One thread compresses frames and another writes clips, so the referee never waits for the disk. A browser has neither
+threads nor codecs, so there each frame must come compressed.
 """
 
 from collections import deque
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import groupby
 from threading import Semaphore
-
-import cv2
+from typing import Any, TypeVar
 
 from referee.capture.frames import Frame, Sound
 from referee.errors import RefereeError
 from referee.judging.events import Event, EventType
 from referee.judging.view import TableView
+from referee.match.log import Entry
 from referee.match.state import Call
-from referee.match.store.clips import Clip, KeptFrame
+from referee.match.store import h264
+from referee.match.store.clips import Clip, as_jpeg
+from referee.match.store.database import IN_BROWSER
+from referee.match.store.h264 import Encoder, Packet, Size
+from referee.match.store.journal import Journal
 from referee.match.store.marks import Marks
+from referee.match.store.notebook import Notebook, Page
+from referee.match.store.shelf import Shelf
 from referee.tracking.observations import Observation
 
+_Result = TypeVar("_Result")
 CLIPPED = (EventType.ILLEGAL, EventType.FOUL, EventType.STALEMATE, EventType.SLAP)
 BEFORE_S, AFTER_S, KEPT_S = 3.0, 2.0, 30.0
-_MOST_BYTES = 250_000_000  # reached only above 1080p at 30 fps, or in heavy noise
-_QUALITY = 80
+_MOST_BYTES = 250_000_000  # reached only by stills of heavy noise
+_QUALITY = 60
+# No still is left out this near to a call. Elsewhere they come _THINNED_S apart.
+_SHARP_S = dict.fromkeys(CLIPPED, (-0.6, 1.0)) | {EventType.CHALLENGE: (-8.0, 0.0)}
+_THINNED_S = 0.095
 _BACKLOG = 12  # frames waiting to be compressed
 _FILE_BACKLOG = 3  # a file outruns the compressor, so its backlog is always full
 _UNWRITTEN = 6  # clips waiting for the disk
@@ -35,7 +48,17 @@ def is_clipped(call: Call) -> bool:
 
 
 def span_of(event: Event) -> tuple[float, float]:
+    if event.type == EventType.CHALLENGE:
+        return event.t - KEPT_S, event.t
     return event.t - BEFORE_S, max(event.t + AFTER_S, event.called_at)
+
+
+@dataclass(frozen=True)
+class _Kept:
+    packet: Packet
+    size: Size
+    sighting: Marks
+    sound: tuple[Sound, ...]
 
 
 @dataclass(frozen=True)
@@ -45,73 +68,158 @@ class _Order:
     save: Callable[[Clip], None]
 
 
+class _AtOnce(Executor):
+    def submit(self, job: Callable[..., _Result], /, *args: Any, **named: Any) -> Future[_Result]:
+        future = Future[_Result]()
+        try:
+            future.set_result(job(*args, **named))
+        except Exception as error:
+            future.set_exception(error)
+        return future
+
+
 class Recorder:
     def __init__(self, warn: Callable[[str], None], *, live: bool) -> None:
         """When compressing falls behind, a `live` source loses frames from its clips, and a file waits."""
         self._warn, self._live = warn, live
-        self._compressor, self._writer = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
+        self._compressor, self._writer = (_AtOnce() if IN_BROWSER else ThreadPoolExecutor(1) for _ in range(2))
         self._room, self._disk = Semaphore(_BACKLOG if live else _FILE_BACKLOG), Semaphore(_UNWRITTEN)
         self._unkept: tuple[Sound, ...] = ()
+        self._is_video = not IN_BROWSER and h264.can_encode()
+        self._journal: Journal | None = None
         # Only the compressing thread touches these.
-        self._frames: deque[KeptFrame] = deque()
+        self._encoder: Encoder | None = None
+        self._notebook: Notebook | None = None
+        self._frames: deque[_Kept] = deque()
         self._orders: list[_Order] = []
         self._bytes = 0
 
+    def follow(self, shelf: Shelf, journal: Journal) -> None:
+        """Observations are kept with that match from now on."""
+
+        def shelve(match: int, page: Page) -> None:
+            with suppress(RefereeError):  # the log and the clips give warning enough of a full disk
+                if notice := shelf.add_observations(match, page):
+                    self._warn(notice)
+
+        def turn_to_it() -> None:
+            self._notebook = Notebook(journal, lambda *page: self._later(self._writer, shelve, *page), self._notebook)
+
+        self._journal = journal
+        self._later(self._compressor, turn_to_it)
+
     def add(self, frame: Frame, view: TableView | None, observation: Observation | None = None) -> None:
-        self._unkept += frame.sound
-        if self._room.acquire(blocking=not self._live):
-            self._compressor.submit(self._keep, frame, view, self._unkept).add_done_callback(self._report)
+        self._unkept = tuple(sound for sound in self._unkept if sound.t > frame.t - KEPT_S) + frame.sound
+        if observation:
+            self._later(self._compressor, self._note, observation)
+        if (frame.jpeg or not IN_BROWSER) and self._room.acquire(blocking=not self._live):
+            self._later(self._compressor, self._keep, frame, view, self._unkept)
             self._unkept = ()
 
     def clip(self, start: float, end: float, save: Callable[[Clip], None]) -> None:
         """Calls `save`, on another thread, once the frames up to `end` have come."""
-        self._compressor.submit(self._cut, _Order(start, end, save)).add_done_callback(self._report)
+        self._later(self._compressor, self._cut, _Order(start, end, save))
 
     def recent(self, start: float, end: float) -> Clip | None:
         """As much of that span as is in memory now."""
         try:
-            frames = self._compressor.submit(lambda: [f for f in self._frames if start <= f.t <= end]).result()
+            frames = self._compressor.submit(self._between, start, end).result()
         except RuntimeError:  # it has been closed
             return None
-        return Clip.of(frames) if frames else None
+        return self._clip_of(frames).between(start, end) if frames else None
+
+    def flush(self) -> None:
+        """Returns once the observations so far are on disk."""
+        with suppress(RuntimeError):  # it has been closed
+            self._compressor.submit(self._turn_page).result()
+            self._writer.submit(lambda: None).result()
 
     def close(self) -> None:
         """Clips that are still running are saved as far as they go."""
-        self._compressor.submit(self._cut, closing=True).add_done_callback(self._report)
+        self._later(self._compressor, lambda: self._cut(closing=True))
+        self._later(self._compressor, self._turn_page)
         self._compressor.shutdown()
         self._writer.shutdown()
         self._frames.clear()
+        self._encoder = self._notebook = None
+
+    def _later(self, worker: Executor, job: Callable[..., None], *args: object) -> None:
+        worker.submit(job, *args).add_done_callback(self._report)
+
+    def _note(self, observation: Observation) -> None:
+        if self._notebook:
+            self._notebook.add(observation)
+
+    def _turn_page(self) -> None:
+        if self._notebook:
+            self._notebook.turn_page()
 
     def _keep(self, frame: Frame, view: TableView | None, sound: tuple[Sound, ...]) -> None:
+        size = frame.picture.shape[1], frame.picture.shape[0]
         try:
-            jpeg = cv2.imencode(".jpg", frame.picture, [cv2.IMWRITE_JPEG_QUALITY, _QUALITY])[1].tobytes()
+            packet = self._compressed(frame, size)
         finally:
             self._room.release()
         # Kept where it was decoded, sound splits up the memory that whole pictures are to use again.
         sound = tuple(replace(part, samples=part.samples.copy()) for part in sound)
-        self._frames.append(KeptFrame(frame.t, jpeg, Marks.of(view), sound))
-        self._bytes += len(jpeg)
+        frames = self._frames
+        frames.append(_Kept(packet, size, Marks.of(view), sound))
+        self._bytes += len(packet.data)
         self._cut()
-        while frame.t - self._frames[0].t > KEPT_S or self._bytes > _MOST_BYTES:
-            self._bytes -= len(self._frames.popleft().jpeg)
+        while key := next((n for n, kept in enumerate(frames) if n and kept.packet.is_key), 0):
+            if frame.t - frames[key].packet.t <= KEPT_S and self._bytes <= _MOST_BYTES:
+                break
+            self._bytes -= sum(len(frames.popleft().packet.data) for _ in range(key))
+
+    def _compressed(self, frame: Frame, size: Size) -> Packet:
+        if not self._is_video:
+            return Packet(frame.t, frame.jpeg or as_jpeg(frame.picture, _QUALITY))
+        if self._encoder is None or self._encoder.size != size:
+            self._encoder = Encoder(size)
+        return self._encoder.encode(frame.t, frame.picture)
+
+    def _between(self, start: float, end: float) -> list[_Kept]:
+        """From the key frame before. If the camera was turned meanwhile, the longest stretch of one size."""
+        frames = list(self._frames)
+        inside = [n for n, kept in enumerate(frames) if start <= kept.packet.t <= end]
+        run = max((list(run) for _, run in groupby(inside, lambda n: frames[n].size)), key=len, default=None)
+        if run is None:
+            return []
+        return frames[next(n for n in range(run[0], -1, -1) if frames[n].packet.is_key) : run[-1] + 1]
 
     def _cut(self, *new: _Order, closing: bool = False) -> None:
         self._orders += new
-        for order in [o for o in self._orders if self._frames and (closing or o.end <= self._frames[-1].t)]:
+        for order in [o for o in self._orders if self._frames and (closing or o.end <= self._frames[-1].packet.t)]:
             self._orders.remove(order)
-            if not (frames := [frame for frame in self._frames if order.start <= frame.t <= order.end]):
+            if not (frames := self._between(order.start, order.end)):
                 continue
             if self._disk.acquire(blocking=closing or not self._live):
-                self._writer.submit(self._write, order, frames).add_done_callback(self._report)
+                self._later(self._writer, self._write, order, frames)
             else:
                 self._warn("A clip was not saved, because the disk is too slow.")
 
-    def _write(self, order: _Order, frames: list[KeptFrame]) -> None:
+    def _write(self, order: _Order, frames: list[_Kept]) -> None:
         try:
-            order.save(Clip.of(frames))
+            order.save(self._clip_of(frames, thinned=not self._is_video))
         finally:
             self._disk.release()
+
+    def _clip_of(self, frames: list[_Kept], *, thinned: bool = False) -> Clip:
+        heard = [sound for kept in frames for sound in kept.sound]
+        frames = _thinned(frames, self._journal.entries) if thinned and self._journal else frames
+        packets, sightings = [kept.packet for kept in frames], [kept.sighting for kept in frames]
+        return Clip.of(packets, frames[0].size, sightings, heard, video=self._is_video)
 
     def _report(self, job: Future[None]) -> None:
         if error := job.exception():
             self._warn(f"A clip was not saved. {error if isinstance(error, RefereeError) else repr(error)}")
+
+
+def _thinned(frames: list[_Kept], log: list[Entry]) -> list[_Kept]:
+    calls = [entry for entry in log if isinstance(entry, Event) and entry.type in _SHARP_S]
+    kept = frames[:1]
+    for frame in frames[1:]:
+        is_sharp = any(_SHARP_S[c.type][0] <= frame.packet.t - c.t <= _SHARP_S[c.type][1] for c in calls)
+        if is_sharp or frame.packet.t - kept[-1].packet.t >= _THINNED_S or frame is frames[-1]:
+            kept.append(frame)
+    return kept

@@ -1,0 +1,52 @@
+"""What was observed in a match, a page at a time. Each page is a file of observations that can be read by itself."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from referee.match.store.journal import Journal
+from referee.observations_file import Writer
+from referee.tracking.observations import Observation
+
+_PAGE_S = 20.0
+_UNSAVED = 3  # pages from before the match's first call, which show its deal
+
+
+@dataclass(frozen=True)
+class Page:
+    start: float
+    end: float
+    packed: bytes
+
+
+class Notebook:
+    def __init__(self, journal: Journal, save: Callable[[int, Page], None], before: Notebook | None = None) -> None:
+        """A match that follows another was dealt while the one `before` was being kept."""
+        self._journal, self._save = journal, save
+        self._writer: Writer | None = None
+        self._start = self._end = 0.0
+        self._shows_table = False
+        self._latest, self._unsaved = deque[Page](maxlen=2), deque[Page](maxlen=_UNSAVED)
+        if before:
+            before.turn_page()
+            self._unsaved += before._latest
+
+    def add(self, observation: Observation) -> None:
+        if self._writer and observation.t - self._start >= _PAGE_S:
+            self.turn_page()
+        if self._writer is None:
+            self._writer = Writer(self._journal.setup.rules.game, rounded=True)
+            self._start, self._shows_table = observation.t, False
+        self._writer.add(observation)
+        self._end = observation.t
+        self._shows_table |= observation.layout is not None
+
+    def turn_page(self) -> None:
+        writer, self._writer = self._writer, None
+        if writer and self._shows_table:
+            self._latest.append(Page(self._start, self._end, writer.packed()))
+            self._unsaved.append(self._latest[-1])
+        while self._unsaved and self._journal.number:
+            self._save(self._journal.number, self._unsaved.popleft())
