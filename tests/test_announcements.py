@@ -10,8 +10,7 @@ from mobile.sound.voice import system_voice
 from referee import Breach, Card, Event, EventType, Notice, Player, Rules
 from referee.capture.frames import SAMPLE_RATE, Sound
 from referee.present.announcements import Kind, announce
-from referee.present.words import sentence, spelled_out
-from referee.rules.reference import in_full
+from referee.present.words import sentence
 from referee.vision.hearing import Ear
 from tests.app.devices import Listener
 
@@ -25,27 +24,6 @@ def event(name, **more):
 def illegal(card, on, rules):
     verdict = rules.check_play(card := Card.parse(card), on := Card.parse(on))
     return event("illegal", player=Player.B, card=card, on=on, pile="left", kind=verdict.breach, reason=verdict.reason)
-
-
-@pytest.mark.parametrize(
-    ("text", "words"),
-    [
-        ("A is not next to 5", "Ace is not next to five"),
-        ("the ace is low, so K is not next to A", "The ace is low, so king is not next to ace"),
-        ("A still has a reserve. B spits now.", "B has 9S [x] still has a reserve. Ben spits now."),
-        ("B could have played AS on 10H", "Ben could have played the ace of spades on the ten of hearts"),
-        ("A has 5 cards and B has 47.", "B has 9S [x] has 5 cards and Ben has 47."),
-        ("no other pile showed an A", "No other pile showed an ace"),
-    ],
-)
-def test_letters_become_names_and_cards_and_a_name_stays_as_typed(text, words):
-    assert spelled_out(text, NAMES) == words
-
-
-@pytest.mark.parametrize("game", ["spit", "speed", "california"])
-def test_the_article_a_is_no_ace(game):
-    for _, paragraph in in_full(Rules(game=game)):
-        assert spelled_out(paragraph, NAMES).count("ace") == paragraph.count("ace")
 
 
 def test_a_foul_says_who_and_which_cards_and_the_coach_says_why():

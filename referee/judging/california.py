@@ -8,7 +8,8 @@ from typing import NamedTuple
 from referee.judging import centre, priors
 from referee.judging.cards import Bar, Came, Deed, Known, Step
 from referee.judging.centre import Heap
-from referee.judging.events import Event, EventType, Notice, holdings, notice
+from referee.judging.counts import worded
+from referee.judging.events import Event, EventType, Notice, notice
 from referee.judging.evidence import Evidence
 from referee.judging.openings import Do, Opening, plain_quad
 from referee.judging.standing import Standing
@@ -17,6 +18,7 @@ from referee.judging.umpire import Play, Umpire
 from referee.rules.california import CARDS_EACH, PILES_IN_ALL, check_cover
 from referee.rules.cards import Player
 from referee.rules.house import Rules
+from referee.rules.phrases import Says
 from referee.tracking.observations import NEVER, STILL_THERE, Observation, Track
 
 _STALL_S = 0.5
@@ -134,7 +136,7 @@ class CaliforniaUmpire(Umpire):
     def _wait(self, observation: Observation) -> list[Event]:
         assert observation.layout
         tracks, t = self._tracks, observation.t
-        calls = [] if self._has_seen else [notice(t, Notice.FOUND_TABLE, "I can see the table.")]
+        calls = [] if self._has_seen else [notice(t, Notice.FOUND_TABLE, Says.SEE_TABLE())]
         lying = [one for one in tracks.lying() if one.let_go and observation.layout.is_in_centre(one.at)]
         if any(track.since < self._gathered for track in lying):  # the last deal is still being picked up
             self._gathered = max([self._gathered, *(track.since + 1e-6 for track in lying)])
@@ -167,10 +169,9 @@ class CaliforniaUmpire(Umpire):
         self._model = CaliforniaModel(self._tracks, [one.at for one in down], self._joined_late)
         self._begin(self._model, table := Piles(tuple((top,) for top in tops)), last + 1e-6, range(1, len(down) + 1))
         self._won, self._joined_late, self._counted, self._down = False, False, None, []
-        cards = self._left(table)
-        reason = f"{len(down)} piles are down. {holdings(cards, self._estimate)}"
-        event = Event(t=last, called_at=self._tracks.now, type=EventType.ROUND_START, reason=reason, cards=cards)
-        return replace(event, estimate=self._estimate, evidence=Evidence(tops=tuple(map(self._tracks.name, tops))))
+        event = Event(t=last, called_at=self._tracks.now, type=EventType.ROUND_START, cards=self._left(table))
+        evidence = Evidence(tops=tuple(map(self._tracks.name, tops)))
+        return worded(replace(event, estimate=self._estimate, evidence=evidence), self.rules.game)
 
     def _abandon(self, play: Play) -> None:
         self._close(play)
@@ -217,7 +218,7 @@ class CaliforniaUmpire(Umpire):
         if play.stall_called or not has_been_seen or now < max(since + _STALL_S, play.quiet_until):
             return []
         play.stall_called = True
-        remedy = "Put the piles on your side under your pack, and deal again."
+        remedy = Says.GATHER()
         return [Event(t=since, called_at=now, type=EventType.STALEMATE, remedy=remedy), *self._count(play, now)]
 
     def _count(self, play: Play, t: float) -> list[Event]:
@@ -225,8 +226,7 @@ class CaliforniaUmpire(Umpire):
         if cards == self._counted:
             return []
         self._counted = cards
-        reason = f"With the piles taken back, {holdings(cards, estimate)}"
-        return [Event(t=t, called_at=t, type=EventType.COUNT, reason=reason, cards=cards, estimate=estimate)]
+        return [worded(Event(t=t, called_at=t, type=EventType.COUNT, cards=cards, estimate=estimate), self.rules.game)]
 
     def _left(self, table: Piles) -> dict[Player, int]:
         laid = Counter([*self._sides, *(card.owner for card in table.cards())])

@@ -7,10 +7,11 @@ from typing import Any
 from referee.judging import priors
 from referee.judging.cards import Deed, Known
 from referee.judging.decoder import REMEMBERED_S, Story
-from referee.judging.events import Event, EventType, Notice, put_right, withdrawal
+from referee.judging.events import Event, EventType, Notice, put_right, where, withdrawal
 from referee.judging.evidence import Evidence
 from referee.judging.tracks import Tracks
 from referee.rules.cards import Pile
+from referee.rules.phrases import Says
 
 LANDINGS = (EventType.PLAY, EventType.ILLEGAL, EventType.TOO_LATE, EventType.SPIT)
 _SAME_S = 1.2  # stories put one deed at times this far apart
@@ -148,8 +149,7 @@ class Caller:
         if not _lands(deed):
             return None
         event = self._at(deed)
-        where = f"the {event.pile} pile" if event.pile else f"pile {event.place}"
-        reason = f"I could not follow the last card on {where}, so there is no call. Play on."
+        reason = Says.UNFOLLOWED(where=where(event))
         owner = None if deed.type == EventType.SPIT else deed.player
         return replace(event, type=EventType.NOTICE, kind=Notice.UNSURE, reason=reason, evidence=Evidence(owner=owner))
 

@@ -9,6 +9,7 @@ from referee._arrays import Array
 from referee.judging import priors
 from referee.judging.events import Event, Notice, notice
 from referee.rules.cards import DECK, RANKS
+from referee.rules.phrases import Says
 from referee.tracking.observations import Track
 
 _COURTS = np.isin(RANKS, ("J", "Q", "K"))
@@ -16,8 +17,6 @@ _BOTH_COURTS = np.outer(_COURTS, _COURTS)
 _SUITS = np.array([(0, 0.1, 0.1, 1), (0.1, 0, 1, 0.1), (0.1, 1, 0, 0.1), (1, 0.1, 0.1, 0)]) * priors.SUIT_SLIP
 _LATEST_COURTS, _TOO_MANY_UNSURE = 12, 2
 _SUSPECT_S = 120.0  # a rank is trusted again once no surplus of it has been seen for this long
-_MUDDLED = "I find these jacks, queens and kings hard to tell apart. I will make no call that rests on which is which."
-_SURPLUS = "I see more {0}s than a deck has, so I am misreading this one. I will make no call that rests on a {0}."
 
 
 class Deck:
@@ -42,8 +41,8 @@ class Deck:
         if before == (self._is_muddled, set(self._surplus)):
             return []
         self.slips = self._slips()
-        reasons = [_SURPLUS.format(rank) for rank in sorted(self._surplus.keys() - before[1])]
-        reasons += [_MUDDLED] * (self._is_muddled and not self._has_said)
+        reasons = [Says.SURPLUS(rank=rank) for rank in sorted(self._surplus.keys() - before[1])]
+        reasons += [Says.COURTS_MUDDLED()] * (self._is_muddled and not self._has_said)
         self._has_said |= self._is_muddled
         return [notice(t, Notice.UNSURE, reason) for reason in reasons]
 

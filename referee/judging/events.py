@@ -7,6 +7,8 @@ from typing import Any
 
 from referee.judging.evidence import Evidence
 from referee.rules.cards import Card, Pile, Player
+from referee.rules.phrases import Phrase, Says, meaning
+from referee.rules.phrases import counted as counted
 from referee.rules.spit.deals import Deal
 from referee.rules.verdicts import Breach, Verdict
 
@@ -42,7 +44,7 @@ class Notice(StrEnum):
     WITHDRAWN = "withdrawn"
 
 
-FOLLOWING = "and am following from here"  # tells a table found in mid-play from a fresh deal
+_LAID = {EventType.SPIT: Says.SPITS, EventType.PLAY: Says.PLAYS, EventType.RETRACT: Says.RETRACTS}
 _ALWAYS = {
     EventType.ILLEGAL: ("on",),
     EventType.ROUND_END: ("player",),
@@ -63,7 +65,7 @@ class Event:
     place: int | None = None
     on: Card | None = None
     kind: Notice | Breach | None = None
-    reason: str | None = None
+    reason: str | None = None  # this and the remedy are a `Phrase`, unless they are a player's own words
     remedy: str | None = None
     margin_ms: int | None = None
     uncertainty_ms: int | None = None
@@ -82,44 +84,43 @@ class Event:
 
     def __str__(self) -> str:
         """The call in plain words."""
-        return " ".join(filter(None, (self._what_happened(), self.remedy)))
+        return " ".join(filter(None, (what_happened(self), self.remedy)))
 
-    def _what_happened(self) -> str:
-        where = f"the {self.pile} pile" if self.pile else f"pile {self.place}"
-        match self.type:
-            case EventType.SPIT:
-                return f"{self.player} spits {self.card} onto {where}."
-            case EventType.PLAY:
-                return f"{self.player} plays {self.card} on {where}."
-            case EventType.ILLEGAL:
-                return f"Foul by {self.player} on {where}: {self.reason}."
-            case EventType.FOUL:
-                return f"Foul by {self.player}: {self.reason}."
-            case EventType.TOO_LATE:
-                return f"{self.player} is too late, which is no foul: {self.reason}."
-            case EventType.RETRACT:
-                return f"{self.player} takes {self.card} back off {where}."
-            case EventType.MOVE:
-                return f"{self.player} moves {self.card} to another slot."
-            case EventType.STALEMATE:
-                return "Stalemate: nobody can move."
-            case EventType.ROUND_END:
-                return f"{self.player} has cleared their stockpiles." if self.player else "Nothing is left to spit."
-            case EventType.SLAP if self.player:
-                margin = "" if self.margin_ms is None else f", by {self.margin_ms} ms"
-                return f"{self.player} slapped first{f', on {where}' if self.pile else ''}{margin}."
-            case EventType.SLAP:
-                return "The slap is too close to call."
-            case EventType.WIN if self.estimate:
-                return f"{self.player} seems to have won, but the count is only an estimate."
-            case EventType.WIN:
-                return f"{self.player} has no cards left, and wins!"
-            case EventType.NOTICE if isinstance(self.kind, Breach):
-                return f"No foul{f', {self.player}' if self.player else ''}, but {self.reason}."
-            case EventType.CHALLENGE:
-                return f"{self.player or 'A player'} challenges."
-            case EventType.NOTICE | EventType.ROUND_START | EventType.COUNT:
-                return str(self.reason)
+
+def what_happened(event: Event) -> str:
+    """The call without its remedy."""
+    player = event.player
+    match event.type:
+        case EventType.SPIT | EventType.PLAY | EventType.RETRACT:
+            return _LAID[event.type](player=player, card=event.card, where=where(event))
+        case EventType.ILLEGAL:
+            return Says.ILLEGAL(player=player, where=where(event), reason=event.reason)
+        case EventType.FOUL:
+            return Says.FOUL(player=player, reason=event.reason)
+        case EventType.TOO_LATE:
+            return Says.TOO_LATE(player=player, reason=event.reason)
+        case EventType.MOVE:
+            return Says.MOVES(player=player, card=event.card)
+        case EventType.STALEMATE:
+            return Says.STALEMATE()
+        case EventType.ROUND_END:
+            return Says.CLEARED(player=player) if player else Says.NOTHING_TO_SPIT()
+        case EventType.SLAP if player:
+            by = None if event.margin_ms is None else Says.SLAPPED_BY(margin_ms=event.margin_ms)
+            return Says.SLAPPED(player=player, on=event.pile and Says.SLAPPED_ON(where=where(event)), by=by)
+        case EventType.SLAP:
+            return Says.TOO_CLOSE()
+        case EventType.WIN if not event.reason:
+            return (Says.SEEMS_TO_WIN if event.estimate else Says.WINS)(player=player)
+        case EventType.NOTICE if isinstance(event.kind, Breach):
+            return (Says.NO_FOUL_BY if player else Says.NO_FOUL)(player=player, reason=event.reason)
+        case EventType.CHALLENGE:
+            return Says.CHALLENGES(player=player) if player else Says.CHALLENGE()
+    return event.reason or ""
+
+
+def where(event: Event) -> Phrase:
+    return Says.PILE(pile=event.pile) if event.pile else Says.NUMBERED_PILE(place=event.place)
 
 
 def _plain(value: object) -> object:
@@ -151,31 +152,28 @@ def breach(t: float, now: float, player: Player | None, verdict: Verdict, card: 
 
 
 def put_right(t: float, player: Player | None) -> Event:
-    return notice(t, Notice.PUT_RIGHT, "That puts it right. Play on.", player)
+    return notice(t, Notice.PUT_RIGHT, Says.PUT_RIGHT(), player)
 
 
 def withdrawal(call: Event, now: float) -> Event:
     """It keeps the time, the player, the card and the pile of the call, by which that can be found."""
-    reason = f"I was wrong, and withdraw this call: {replace(call, remedy=None)}"
-    event = notice(call.t, Notice.WITHDRAWN, reason, call.player)
+    event = notice(call.t, Notice.WITHDRAWN, Says.WITHDRAWN(call=what_happened(call)), call.player)
     return replace(event, called_at=now, card=call.card, pile=call.pile, place=call.place)
 
 
 def withdraws(event: Event, call: Event) -> bool:
     keys = ("t", "player", "card", "pile", "place")
-    is_about_it = event.kind == Notice.WITHDRAWN and all(getattr(event, key) == getattr(call, key) for key in keys)
-    return is_about_it and event.reason == withdrawal(call, event.called_at).reason
+    if event.kind != Notice.WITHDRAWN or any(getattr(event, key) != getattr(call, key) for key in keys):
+        return False
+    # One card may have been called both a play and a foul.
+    withdrawn = event.reason.facts.get("call") if isinstance(event.reason, Phrase) else None
+    return isinstance(withdrawn, Phrase) and withdrawn.says == meaning(what_happened(call))
 
 
-def holdings(cards: Mapping[Player, int], estimate: bool) -> str:
-    about = "about " * estimate
-    return f"A has {about}{counted(cards[Player.A], 'card')} and B has {about}{cards[Player.B]}."
+def holdings(cards: Mapping[Player, int], estimate: bool) -> Phrase:
+    return Says.HOLDINGS(a=Player.A, a_has=cards[Player.A], b=Player.B, b_has=cards[Player.B], about=estimate)
 
 
 def clock(t: float) -> str:
     minutes, tenths = divmod(round(max(t, 0) * 10), 600)
     return f"{minutes}:{tenths / 10:04.1f}"
-
-
-def counted(count: int, thing: str) -> str:
-    return f"{count} {thing}{'' if count == 1 else 's'}"

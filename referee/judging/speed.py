@@ -6,13 +6,15 @@ from typing import NamedTuple
 from referee.judging import centre, priors
 from referee.judging.cards import Bar, Came, Deed, Known, Step
 from referee.judging.centre import Heap
-from referee.judging.events import FOLLOWING, Event, EventType, Notice, holdings, notice
+from referee.judging.counts import worded
+from referee.judging.events import Event, EventType, Notice, notice
 from referee.judging.openings import Do, Opening, plain_quad
 from referee.judging.standing import Standing
 from referee.judging.tracks import Tracks, legal_plays
 from referee.judging.umpire import Play, Umpire
 from referee.rules.cards import RANKS, Pile, Player
 from referee.rules.house import Rules, playable
+from referee.rules.phrases import Says
 from referee.rules.speed import CARDS_EACH, HAND
 from referee.tracking.observations import NEVER, Observation, Shows, Track
 
@@ -132,11 +134,7 @@ class SpeedUmpire(Umpire):
             list(Pile),
         )
         self._estimate |= bool(middle)
-        return [
-            notice(
-                t, Notice.FOUND_TABLE, f"I can see the table, {FOLLOWING if middle else 'ready for the first cards'}."
-            )
-        ]
+        return [notice(t, Notice.FOUND_TABLE, Says.SEE_TABLE_IN_PLAY() if middle else Says.SEE_TABLE_READY())]
 
     def _is_new_game(self) -> bool:
         """Both centre cards lie face down, and no face shows."""
@@ -158,15 +156,8 @@ class SpeedUmpire(Umpire):
         if len(self._turned) == len(Pile) and max(self._turned.values()) - min(self._turned.values()) < _TOGETHER_S:
             self._turned, cards, estimate = {}, self._left(table), self._is_estimate(play)
             cards = {p: cards[p] + sum(card.t > calls[-1].t for card in table.played(p)) for p in Player}
-            count = Event(
-                t=now,
-                called_at=now,
-                type=EventType.COUNT,
-                reason=holdings(cards, estimate),
-                cards=cards,
-                estimate=estimate,
-            )
-            calls.append(count)
+            count = Event(t=now, called_at=now, type=EventType.COUNT, cards=cards, estimate=estimate)
+            calls.append(worded(count, self.rules.game))
         for player in Player:
             last = max(table.played(player), key=lambda card: card.t, default=None)
             owes = any(heap[-1] == last and self._tracks.is_owed(heap[-1]) for heap in table.piles if heap)

@@ -9,19 +9,19 @@ from referee.judging.caller import Caller
 from referee.judging.cards import Came, Known
 from referee.judging.centre import Heap
 from referee.judging.decoder import Decoder, Model
-from referee.judging.events import FOLLOWING, Event, EventType, Notice, notice
+from referee.judging.events import Event, EventType, Notice, notice
 from referee.judging.openings import Opening
 from referee.judging.standing import Standing
 from referee.judging.tracks import Tracks
 from referee.judging.view import Lying, TableView
 from referee.rules.cards import Card, Pile
 from referee.rules.house import TAKE_BACK_S, Rules
+from referee.rules.phrases import Says
 from referee.tracking.observations import NEVER, Observation, Shows
 
 _BLIND_S = 2.5  # the referee says so when it has not seen the table, or a pile, for this long
 _LATE_CALL_S = 0.5  # a card from before a stalemate, if it is called only afterwards, does not end it
 _CHECKS_DECK_S = 0.5
-_LOST = "I have lost track of the table. No calls until I can see all of it again."
 
 
 @dataclass
@@ -147,7 +147,11 @@ class Umpire(ABC):
             return []
         self._abandon(play)
         has_said, self._is_lost = self._is_lost, False
-        return [] if has_said or not was_following or not any(play.heaps) else [notice(t, Notice.LOST_TRACK, _LOST)]
+        return (
+            []
+            if has_said or not was_following or not any(play.heaps)
+            else [notice(t, Notice.LOST_TRACK, Says.LOST_TRACK())]
+        )
 
     def _heard(self, play: Play, calls: list[Event]) -> list[Event]:
         for call in calls:
@@ -166,17 +170,15 @@ class Umpire(ABC):
         self._sighted = t if tracks.blind < t or any(track.seen == t for track in tracks.lying()) else self._sighted
         was_lost, self._is_lost = self._is_lost, t - self._sighted > _BLIND_S
         if self._is_lost != was_lost:
-            found = notice(t, Notice.FOUND_TABLE, f"I can see the table, {FOLLOWING}.")
-            return [notice(t, Notice.LOST_TRACK, _LOST) if self._is_lost else found]
+            found = notice(t, Notice.FOUND_TABLE, Says.SEE_TABLE_IN_PLAY())
+            return [notice(t, Notice.LOST_TRACK, Says.LOST_TRACK()) if self._is_lost else found]
         tops = [(heap[-1], place) for heap, place in zip(play.heaps, play.places, strict=True) if heap]
         hidden = [place for top, place in tops if t - max(tracks.seen(top), tracks.blind) > _BLIND_S + 0.4]
         was_hidden, self._is_hidden = self._is_hidden, bool(hidden)
         if not hidden or was_hidden:
             return []
-        where = (
-            "the centre piles" if hidden[1:] else f"the {hidden[0]} pile" if isinstance(hidden[0], Pile) else "a pile"
-        )
-        return [notice(t, Notice.UNSURE, f"Glare or a hand hides {where}. No calls there until I can see.")]
+        one = Says.PILE(pile=hidden[0]) if isinstance(hidden[0], Pile) else Says.SOME_PILE()
+        return [notice(t, Notice.UNSURE, Says.HIDDEN(where=Says.CENTRE() if hidden[1:] else one))]
 
     def _check_deck(self, t: float) -> list[Event]:
         if t - self._checked < _CHECKS_DECK_S:

@@ -4,11 +4,13 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from referee.coaching.mistakes import explain
-from referee.judging.events import FOLLOWING, Event, EventType, Notice
-from referee.present.words import Names, spelled_out, who
+from referee.judging.counts import taking
+from referee.judging.events import Event, EventType, Notice
+from referee.present.words import Names, card_text, in_words, spoken, who, written
 from referee.rules.cards import Player
 from referee.rules.house import Game, Rules
 from referee.rules.names import rank_name
+from referee.rules.phrases import Says, meaning
 from referee.rules.verdicts import Breach
 
 
@@ -70,37 +72,44 @@ def announce(event: Event, names: Names, rules: Rules, *, coached: bool = False)
 
 
 def ends_countdown(event: Event) -> bool:
-    """The players have gone ahead by themselves."""
-    return event.type in (EventType.SPIT, EventType.PLAY)
+    """The players have gone ahead by themselves, or must not."""
+    return event.type in (EventType.SPIT, EventType.PLAY) or is_wrong_deal(event)
+
+
+def is_wrong_deal(event: Event) -> bool:
+    """It is pointed out before play begins."""
+    return event.type == EventType.NOTICE and event.kind in (Breach.WRONG_DEAL, Breach.TOO_MANY_STOCKPILES)
 
 
 def _plainly(event: Event, names: Names, rules: Rules) -> Announcement | None:
     name = who(names, event.player) if event.player else ""
-    remedy = spelled_out(event.remedy or "", names)
+    remedy, aloud = written(names).say(event.remedy), spoken(names).say(event.remedy)
     match event.type:
         case EventType.ILLEGAL | EventType.FOUL:
-            what = _the_foul(event)
-            detail = f"{what}. Take it back." if event.type == EventType.ILLEGAL else f"{what}. {remedy}"
-            return Announcement(Kind.FOUL, f"Foul: {name}", detail, f"Foul, {name}. {detail}")
+            if event.type == EventType.ILLEGAL:
+                remedy = aloud = "Take it back."
+            shown, said = _the_foul(event)
+            detail, speech = f"{shown}. {remedy}".strip(), f"Foul, {name}. {said}. {aloud}".strip()
+            return Announcement(Kind.FOUL, f"Foul: {name}", detail, speech)
         case EventType.TOO_LATE:
-            return Announcement(Kind.TOO_LATE, f"Too late: {name}", f"No foul. {remedy}", f"Too late, {name}. {remedy}")
+            return Announcement(Kind.TOO_LATE, f"Too late: {name}", f"No foul. {remedy}", f"Too late, {name}. {aloud}")
         case EventType.STALEMATE if rules.game == Game.SPIT:
             return Announcement(Kind.STALEMATE, "Stalemate", "Nobody can move.", "Stalemate.", _countdown(rules))
         case EventType.STALEMATE:
-            return Announcement(Kind.STALEMATE, "No match", remedy, f"No match. {remedy}")
+            return Announcement(Kind.STALEMATE, "No match", remedy, f"No match. {aloud}")
         case EventType.ROUND_END:
             # One word, because the microphone is not trusted while the referee speaks.
-            is_race = remedy.startswith("Slap")
+            is_race = meaning(event.remedy) in (Says.SLAP_SMALLER, Says.SLAP_EITHER)
             headline = "Slap!" if is_race else f"{name} is out"
             detail = f"{name} is out. {remedy}" if name and is_race else remedy
-            return Announcement(Kind.ROUND_END, headline, detail, headline if is_race else f"{headline}. {remedy}")
+            return Announcement(Kind.ROUND_END, headline, detail, headline if is_race else f"{headline}. {aloud}")
         case EventType.SLAP if event.player:
             margin = f"By {event.margin_ms} ms." if event.margin_ms else ""
             return Announcement(Kind.SLAP, f"{name} first!", margin, f"{name} slapped first.")
         case EventType.SLAP:
             return Announcement(Kind.TOO_CLOSE, "Too close to call", "Watch the replay.", "Too close to call.")
         case EventType.COUNT if event.deals and event.cards:
-            about, takes = "about " * bool(event.estimate), f"{name} takes the {event.pile} pile."
+            about, takes = "about " * bool(event.estimate), written(names).say(taking(event))
             counts = " ".join(f"{who(names, player)} has {about}{event.cards[player]}." for player in Player)
             return Announcement(Kind.COUNT, takes, counts, f"{takes} {counts}", waits=True)
         case EventType.WIN:
@@ -113,16 +122,19 @@ def _plainly(event: Event, names: Names, rules: Rules) -> Announcement | None:
     return None
 
 
-def _the_foul(event: Event) -> str:
+def _the_foul(event: Event) -> tuple[str, str]:
+    """As it is shown, and as it is said. Nobody has time to hear the suits."""
     if event.card and event.on and event.kind in (Breach.WRONG_RANK, Breach.WRONG_COLOUR):
-        cards = f"{rank_name(event.card.rank).capitalize()} on {rank_name(event.on.rank)}"
-        return cards + ", the same colour" * (event.kind == Breach.WRONG_COLOUR)
-    return _FOULS.get(event.kind, "Against the rules")
+        colour = ", the same colour" * (event.kind == Breach.WRONG_COLOUR)
+        ranks = f"{rank_name(event.card.rank).capitalize()} on {rank_name(event.on.rank)}"
+        return f"{card_text(event.card)} on {card_text(event.on)}{colour}", ranks + colour
+    what = _FOULS.get(event.kind, "Against the rules")
+    return what, what
 
 
 def _notice(event: Event, names: Names, rules: Rules) -> Announcement:
-    text = spelled_out(str(event), names)
-    if event.kind == Notice.FOUND_TABLE and rules.game != Game.CALIFORNIA and FOLLOWING not in text:
+    text = in_words(event, written(names))
+    if meaning(event.reason) in (Says.SEE_DEAL, Says.SEE_TABLE_READY):
         return Announcement(Kind.READY, "Ready?", "I can see the deal.", "Ready?", _countdown(rules), waits=True)
     if event.kind == Notice.FOUND_TABLE:
         return Announcement(Kind.PUT_RIGHT, "Play on", text, "I can see the table. Play on.")
@@ -131,7 +143,8 @@ def _notice(event: Event, names: Names, rules: Rules) -> Announcement:
     if event.kind == Notice.WITHDRAWN:
         return Announcement(Kind.PUT_RIGHT, "My mistake", text, "My mistake. Play on.", waits=True)
     kind, headline = _NOTICES.get(event.kind, (Kind.NOTICE, "Check the deal"))
-    speech = "I missed that card. Play on." if event.kind == Notice.UNSURE and (event.pile or event.place) else text
+    is_missed = event.kind == Notice.UNSURE and (event.pile or event.place)
+    speech = "I missed that card. Play on." if is_missed else in_words(event, spoken(names))
     return Announcement(kind, headline, text, speech, waits=True)
 
 

@@ -1,12 +1,15 @@
-"""The referee's sentences, with the players' names and the cards spelled out."""
+"""The referee's sentences, with the players' names: cards are symbols to read, and words to hear."""
 
 import re
 from collections.abc import Mapping
+from functools import partial
 
-from referee.judging.events import Event, EventType
+from referee.judging.counts import taking
+from referee.judging.events import Event, EventType, what_happened
 from referee.match.state import Call
 from referee.rules.cards import SUITS, Card, Player
 from referee.rules.names import card_name, rank_name
+from referee.rules.phrases import Voice
 
 Names = Mapping[Player, str]
 
@@ -34,15 +37,32 @@ def spelled_out(text: str, names: Names) -> str:
     return spelled if (first := _TOKEN.match(text)) and first["player"] else spelled[:1].upper() + spelled[1:]
 
 
+def card_text(card: Card) -> str:
+    """As it is read: 7♥."""
+    return card.rank + "♣♦♥♠"[SUITS.index(card.suit)]
+
+
+def written(names: Names) -> Voice:
+    return Voice(partial(who, names), card_text, rank_name)
+
+
+def spoken(names: Names) -> Voice:
+    return Voice(partial(who, names), lambda card: f"the {card_name(card)}", rank_name)
+
+
+def in_words(event: Event, voice: Voice) -> str:
+    """What happened, and what to do about it."""
+    return " ".join(filter(None, map(voice.say, (what_happened(event), event.remedy))))
+
+
 def sentence(event: Event, names: Names) -> str:
+    """What happened, in short."""
     if event.type == EventType.CHALLENGE and not event.player:
         return "Challenge."
     if event.type == EventType.COUNT and event.deals and event.player and event.cards:
         counts = " to ".join(str(event.cards[player]) for player in Player)
-        return (
-            f"{who(names, event.player)} takes the {event.pile} pile. Cards: {'about ' * bool(event.estimate)}{counts}."
-        )
-    return spelled_out(event._what_happened(), names)
+        return f"{written(names).say(taking(event))} Cards: {'about ' * bool(event.estimate)}{counts}."
+    return written(names).say(what_happened(event))
 
 
 def line(call: Call, names: Names) -> str:
@@ -52,6 +72,11 @@ def line(call: Call, names: Names) -> str:
     return sentence(call.event, names) + " (Corrected.)" * call.is_changed
 
 
-def card_text(card: Card) -> str:
-    """As it is read: 7♥."""
-    return card.rank + "♣♦♥♠"[SUITS.index(card.suit)]
+def in_full(call: Call, voice: Voice) -> str:
+    """With its remedy, and with what the referee first said if that has been corrected."""
+    now = in_words(call.event, voice)
+    if call.original is None:
+        return f"{now} (Added by the players.)"
+    if not call.stands:
+        return f"Overturned: {in_words(call.original, voice)}"
+    return f"{now} (Was: {in_words(call.original, voice)})" if call.is_changed else now

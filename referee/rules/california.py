@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from referee.rules.cards import Card, Player
+from referee.rules.phrases import Says
 from referee.rules.verdicts import Breach, Verdict
 
 CARDS_EACH = 26
@@ -21,11 +22,7 @@ def matched(tops: Sequence[Card], already: frozenset[Card] = frozenset()) -> fro
 def check_cover(card: Card, on: Card, coverable: frozenset[Card]) -> Verdict:
     if on in coverable:
         return Verdict(f"the {on.rank} matched another {on.rank}")
-    return Verdict(f"no other pile showed {_a(on.rank)}", Breach.NO_MATCH, f"Take {card} back.")
-
-
-def _a(rank: str) -> str:
-    return f"an {rank}" if rank in ("A", "8") else f"a {rank}"
+    return Verdict(Says.NO_MATCH(on=on.rank), Breach.NO_MATCH, Says.TAKE_BACK(card=card))
 
 
 @dataclass(frozen=True)

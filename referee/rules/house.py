@@ -5,6 +5,7 @@ from enum import StrEnum
 from functools import cache
 
 from referee.rules.cards import DECK, RANKS, Card
+from referee.rules.phrases import Says
 from referee.rules.verdicts import Breach, Verdict
 
 RACE_S = 0.5  # two cards this close together were racing to the pile
@@ -74,24 +75,28 @@ class Rules:
         if self.game == Game.CALIFORNIA:
             return Verdict("any card may cover a matched one")
         gap = abs(RANKS.index(card.rank) - RANKS.index(on.rank))
-        round_the_corner, remedy = gap == len(RANKS) - 1, f"Take {card} back, and any card played on it."
+        round_the_corner = gap == len(RANKS) - 1
         if gap == 0 and not (self.game == Game.SPEED and self.same_rank):
-            return Verdict(f"{card.rank} cannot go on another {on.rank}", Breach.WRONG_RANK, remedy)
+            return _refused(Says.SAME_RANK, Breach.WRONG_RANK, card, on.rank)
         if round_the_corner and self.ace_low:
-            return Verdict(f"the ace is low, so {card.rank} is not next to {on.rank}", Breach.WRONG_RANK, remedy)
+            return _refused(Says.ACE_IS_LOW, Breach.WRONG_RANK, card, on.rank)
         if gap > 1 and not round_the_corner:
-            return Verdict(f"{card.rank} is not next to {on.rank}", Breach.WRONG_RANK, remedy)
+            return _refused(Says.NOT_NEXT_TO, Breach.WRONG_RANK, card, on.rank)
         if self.alternating_colours and card.is_red == on.is_red:
-            colour = "red" if card.is_red else "black"
-            return Verdict(f"a {colour} card cannot go on a {colour} one", Breach.WRONG_COLOUR, remedy)
+            return _refused(Says.RED_ON_RED if card.is_red else Says.BLACK_ON_BLACK, Breach.WRONG_COLOUR, card, on.rank)
         return Verdict(f"{card.rank} is next to {on.rank}" if gap else f"{card.rank} may go on another {on.rank}")
+
+
+@cache
+def _refused(why: Says, breach: Breach, card: Card, on: str) -> Verdict:
+    return Verdict(why(card=card.rank, on=on), breach, Says.TAKE_BACK_WITH_OTHERS(card=card))
 
 
 def check_race(rules: Rules, card: Card, on: Card, before: Card, seconds_behind: float) -> Verdict:
     """As `check_play`, when the opponent has just played `on` over `before`."""
     verdict = rules.check_play(card, on)
     if not verdict.is_legal and seconds_behind <= RACE_S and rules.check_play(card, before).is_legal:
-        return Verdict(f"the {on.rank} got there first", Breach.TOO_LATE, f"Take {card} back.")
+        return Verdict(Says.GOT_THERE_FIRST(on=on.rank), Breach.TOO_LATE, Says.TAKE_BACK(card=card))
     return verdict
 
 

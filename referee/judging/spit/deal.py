@@ -13,12 +13,16 @@ from referee.judging.spit.score import Score
 from referee.judging.spit.table import Row, Slot, SpitTable
 from referee.judging.tracks import Tracks
 from referee.rules.cards import Player
-from referee.rules.house import Rules
+from referee.rules.house import CHOICES, Rules
+from referee.rules.phrases import Says
 from referee.rules.spit.deals import Deal, check_deal
+from referee.rules.verdicts import Breach, Verdict
 from referee.tracking.layout import Layout
 from referee.tracking.observations import Observation, Shows, Track
 
-_READY_S = 0.3
+_READY_S, _TURNED_UP_S = 0.3, 2.0
+_LONGEST = Rules().stockpiles
+_TOO_LONG_S = 0.6  # no more dealing can mend a row that is too long, so there is little need to wait
 _REMIND_S = 3.0  # a wrong layout is left alone for this long: they think that it is done
 _SECOND_LOOK_S = 1.2  # the hands go to the centre to spit, which uncovers any stockpile that they were hiding
 
@@ -44,7 +48,8 @@ def as_dealt(row: list[Track], player: Player) -> Row:
 class DealJudge:
     def __init__(self, rules: Rules, score: Score) -> None:
         self._rules, self._score = rules, score
-        self._ready = self._reminded = False
+        self._ready = False
+        self._pointed_out: set[tuple[Player | None, object]] = set()
         self._shown: dict[Player, range] = {}
         self._whole: list[Player] = []  # whose row was all in view
         self._changed = 0.0
@@ -70,17 +75,38 @@ class DealJudge:
             self._changed = max(self._changed, changed)
         shown, still = self._shown, t - self._changed
         wrong = [p for p in Player if not score.allows(p, range(shown[p].start, shown[p].start + 1))]
+        # Whatever the count, no row is longer than the rules allow, and one of the two is full.
+        too_long = [p for p in Player if shown[p].start > self._rules.stockpiles]
+        both_short = len(self._whole) == len(Player) and all(
+            row.stop <= self._rules.stockpiles for row in shown.values()
+        )
+        if too_long:
+            return self._point_out([p for p in too_long if p in self._whole], t) if still > _TOO_LONG_S else []
         finished = not wrong and max(piles.start for piles in shown.values()) >= self._rules.stockpiles
-        if self._ready or still < _READY_S:
+        # Beside four faces, a back may be the beginning of a fifth stockpile.
+        may_grow = any(row.start < _LONGEST < row.stop for row in shown.values()) and self._rules.stockpiles < _LONGEST
+        if self._ready or still < (_TURNED_UP_S if may_grow else _READY_S):
             return []
-        if finished or (score.is_assumed and still > _REMIND_S):
+        if finished or (score.is_assumed and still > _REMIND_S and not both_short):
             self._ready = True
-            return [notice(seen.t, Notice.FOUND_TABLE, "I can see the deal. One, two, three, spit!")]
-        if still < _REMIND_S or self._reminded or not self._is_sure():
-            return []
-        self._reminded = True
-        verdicts = {player: check_deal(self._rules, score.cards[player], shown[player].start) for player in wrong}
-        return [replace(breach(t, t, player, verdict), type=EventType.NOTICE) for player, verdict in verdicts.items()]
+            return [notice(seen.t, Notice.FOUND_TABLE, Says.SEE_DEAL())]
+        return self._point_out(wrong, t) if still > _REMIND_S and (both_short or self._is_sure()) else []
+
+    def _point_out(self, wrong: list[Player], t: float) -> list[Event]:
+        """Each mistake once, and as no foul. The count-in waits until the deal has been put right."""
+        rules, dealt = self._rules, {player: self._shown[player].start for player in wrong}
+        verdicts: dict[Player | None, Verdict] = {p: check_deal(rules, self._score.cards[p], dealt[p]) for p in wrong}
+        if len(wrong) == len(Player) and (both := dealt[Player.A]) == dealt[Player.B] and both in CHOICES["stockpiles"]:
+            why = Says.OTHER_RULES(stockpiles=both, due=rules.stockpiles)
+            kind = Breach.TOO_MANY_STOCKPILES if both > rules.stockpiles else Breach.WRONG_DEAL
+            verdicts = {None: Verdict(why, kind, Says.DEAL_OR_CHANGE_RULES())}
+        said = self._pointed_out
+        new = {
+            p: verdict for p, verdict in verdicts.items() if not said & {(p, verdict.breach), (None, verdict.breach)}
+        }
+        said |= {(player, verdict.breach) for player, verdict in new.items()}
+        self._ready &= not wrong
+        return [replace(breach(t, t, player, verdict), type=EventType.NOTICE) for player, verdict in new.items()]
 
     def judge(self, t: float, now: float) -> list[Event]:
         """At the opening spit. Fouls are kept for `second_look`."""
@@ -88,17 +114,14 @@ class DealJudge:
         wrong = [player for player in self._whole if not score.allows(player, shown[player])]
         self._before = copy(score)
         if wrong and not score.is_estimate and score.swap_if(shown):
-            return [
-                notice(now, Notice.RECOUNT, f"The piles were taken the other way round. {holdings(score.cards, False)}")
-            ]
+            return [notice(now, Notice.RECOUNT, Says.SWAPPED(holdings=holdings(score.cards, False)))]
         if (
             score.is_assumed
             and [shown[player].start for player in self._whole] == [4, 4]
             and self._rules.stockpiles == 5
         ):
             score.misdealt = True
-            reason = "Both rows have four stockpiles. If that is your house rule, start me with it."
-            return [notice(now, Notice.UNSURE, reason)]
+            return [notice(now, Notice.UNSURE, Says.FOUR_STOCKPILES())]
         sure = self._is_sure()
         if wrong and score.is_estimate and not score.is_assumed:
             score.misdealt = True  # or the count is far out; either way no call may rest on it

@@ -9,6 +9,7 @@ from referee.judging.evidence import Contact, Evidence
 from referee.judging.umpire import Play
 from referee.rules.cards import SIDE, Pile
 from referee.rules.house import Rules, SlapRule
+from referee.rules.phrases import Says
 from referee.rules.spit.match import Finish, has_race, wins_outright
 from referee.slap.race import HELD_S, LIFTS_S, Ending, Slap
 from referee.slap.stops import Stop
@@ -39,8 +40,8 @@ class Ended:
 
 def what_next(rules: Rules, finish: Finish) -> str | None:
     if not has_race(rules, finish):
-        return None if wins_outright(rules, finish) else f"{finish.finisher}, put a hand on the pile you choose."
-    return "Slap the pile you want!" if rules.slap == SlapRule.TOUCHED else "Slap the smaller pile!"
+        return None if wins_outright(rules, finish) else Says.CHOOSE(player=finish.finisher)
+    return Says.SLAP_EITHER() if rules.slap == SlapRule.TOUCHED else Says.SLAP_SMALLER()
 
 
 def slap_call(slap: Slap, seen: Observation, now: float) -> Event:

@@ -8,7 +8,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import lru_cache
 
-from referee.judging.events import Event, EventType, holdings
+from referee.judging.counts import worded
+from referee.judging.events import Event, EventType
 from referee.judging.evidence import Evidence
 from referee.judging.spit.counts import as_count
 from referee.judging.spit.tally import UNKNOWN, Laid, Tally
@@ -91,9 +92,8 @@ class Score:
         self._next_round(self._likeliest, _ANY, None)
 
     def start(self, t: float, now: float) -> Event:
-        reason = f"Round {self.round}. {holdings(self.cards, self.is_estimate)}"
-        event = Event(t=t, called_at=now, type=EventType.ROUND_START, reason=reason, round=self.round)
-        return replace(event, cards=self.cards, estimate=self.is_estimate)
+        event = Event(t=t, called_at=now, type=EventType.ROUND_START, round=self.round)
+        return worded(replace(event, cards=self.cards, estimate=self.is_estimate), self._rules.game)
 
     def finish(self, tally: Tally, finisher: Player | None, in_rows: Mapping[Player, int]) -> tuple[Finish, int]:
         """The table's counts as the round ends, and how many cards out they may be."""

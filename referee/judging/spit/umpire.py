@@ -6,7 +6,7 @@ from dataclasses import replace
 from referee.judging import priors
 from referee.judging.cards import LANDS_BEFORE_SEEN_S, Came, Known
 from referee.judging.centre import landed_at
-from referee.judging.events import FOLLOWING, Event, EventType, Notice, breach, notice
+from referee.judging.events import Event, EventType, Notice, breach, notice
 from referee.judging.evidence import Evidence
 from referee.judging.openings import Opening
 from referee.judging.spit.deal import DealJudge, as_dealt, row_of
@@ -21,6 +21,7 @@ from referee.judging.standing import Standing
 from referee.judging.umpire import Play, Umpire
 from referee.rules.cards import Pile, Player
 from referee.rules.house import Rules
+from referee.rules.phrases import Says
 from referee.rules.spit.match import Finish, has_race, wins_outright
 from referee.rules.spit.round import EARLY_SLAP
 from referee.slap.race import Ending
@@ -137,7 +138,7 @@ class SpitUmpire(Umpire):
         self._before = copy(self._score), self._is_interrupted
         self._score.join_late()
         self._start(observation, SpitTable(a, b, heaps), t + 1e-6, saw_the_deal=False)
-        joined = notice(t, Notice.FOUND_TABLE, f"I can see the table, {FOLLOWING}.")
+        joined = notice(t, Notice.FOUND_TABLE, Says.SEE_TABLE_IN_PLAY())
         return [replace(joined, evidence=Evidence(doubt=UNKNOWN))]
 
     def _start(self, observation: Observation, table: SpitTable, since: float, saw_the_deal: bool) -> None:
@@ -213,15 +214,14 @@ class SpitUmpire(Umpire):
         if now < since + _UNSURE_STALL_S:
             return []
         play.stall_called = True
-        reason = "No card can be played. Spit, unless moving a card in your row would uncover another."
-        return [replace(notice(since, Notice.NO_PLAY, reason), called_at=now)]
+        return [replace(notice(since, Notice.NO_PLAY, Says.NO_PLAY()), called_at=now)]
 
     def _sitting(self, play: Play, now: float) -> list[Event]:
         since = max([play.stirred, *(card.t for card in play.decoder.best.cards())])
         if play.stall_called or now < since + _SITTING_S or not self._position(play.decoder.best).has_surely_a_move():
             return []
         play.stall_called = True
-        return [replace(notice(since, Notice.STILL_A_MOVE, "There is still a move."), called_at=now)]
+        return [replace(notice(since, Notice.STILL_A_MOVE, Says.STILL_A_MOVE()), called_at=now)]
 
     def _early_slap(self, play: Play, now: float) -> list[Event]:
         """Only its sound tells a hand on the pile from one hovering above it."""

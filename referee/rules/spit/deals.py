@@ -6,6 +6,7 @@ from functools import cache
 
 from referee.rules.cards import Card, Pile, Player
 from referee.rules.house import Rules, ShortDeal
+from referee.rules.phrases import Phrase, Says
 from referee.rules.spit.table import Stockpile, Table
 from referee.rules.verdicts import Breach, Verdict
 
@@ -17,9 +18,13 @@ class Deal:
     stockpiles: tuple[int, ...]
     reserve: int
 
+    @property
+    def phrase(self) -> Phrase:
+        says = Says.WITH_RESERVE if self.reserve else Says.WITHOUT_RESERVE
+        return says(stockpiles="-".join(map(str, self.stockpiles)), reserve=self.reserve)
+
     def __str__(self) -> str:
-        reserve = f"a reserve of {self.reserve}" if self.reserve else "no reserve"
-        return f"{'-'.join(map(str, self.stockpiles))} with {reserve}"
+        return str(self.phrase)
 
 
 @cache
@@ -35,12 +40,11 @@ def deal_for(rules: Rules, cards: int) -> Deal:
 def check_deal(rules: Rules, cards: int, stockpiles: int) -> Verdict:
     """Is that the right number of stockpiles for a player who holds that many cards?"""
     due = deal_for(rules, cards)
-    holding = "1 card makes" if cards == 1 else f"{cards} cards make"
-    reason = f"{holding} {len(due.stockpiles)} stockpile{'s' * (len(due.stockpiles) > 1)}"
+    reason = (Says.CARD_MAKES if cards == 1 else Says.CARDS_MAKE)(cards=cards, due=len(due.stockpiles))
     if stockpiles == len(due.stockpiles):
         return Verdict(reason)
     breach = Breach.TOO_MANY_STOCKPILES if stockpiles > rules.stockpiles else Breach.WRONG_DEAL
-    return Verdict(f"{reason}, not {stockpiles}", breach, f"Deal again: {due}.")
+    return Verdict(Says.MISDEALT(due=reason, stockpiles=stockpiles), breach, Says.DEAL_AGAIN(deal=due.phrase))
 
 
 def lay_out(rules: Rules, pack: Sequence[Card], sizes: Sequence[int]) -> tuple[tuple[Stockpile, ...], tuple[Card, ...]]:

@@ -4,19 +4,16 @@ from collections.abc import Sequence
 
 from referee.rules.cards import Card, Player
 from referee.rules.house import Rules
+from referee.rules.phrases import Phrase, Says
 from referee.rules.spit.actions import Move, Play, Spit, TakeBack, TurnUp, apply
 from referee.rules.spit.stalemate import is_stalemate, useful_actions
 from referee.rules.spit.table import Debt, Table
 from referee.rules.verdicts import Breach, Verdict
 
-TWO_HANDS = Verdict("cards are played with one hand only", Breach.TWO_HANDS, "Play on with one hand.")
-EARLY_SLAP = Verdict(
-    "the round is not over, so it is too soon to slap", Breach.EARLY_SLAP, "Play on; it earns nothing."
-)
-TOO_SOON = Verdict(
-    "there is still a move, so it is too soon to spit", Breach.SPIT_ALONE, "Put the card back on the reserve."
-)
-ONE_PILE = Verdict("this round has only one pile", Breach.EMPTY_PILE, "Move the card onto the pile.")
+TWO_HANDS = Verdict(Says.TWO_HANDS(), Breach.TWO_HANDS, Says.PLAY_ON_ONE_HANDED())
+EARLY_SLAP = Verdict(Says.EARLY_SLAP(), Breach.EARLY_SLAP, Says.PLAY_ON_FOR_NOTHING())
+TOO_SOON = Verdict(Says.EARLY_SPIT(), Breach.SPIT_ALONE, Says.BACK_ON_THE_RESERVE())
+ONE_PILE = Verdict(Says.ONE_PILE(), Breach.EMPTY_PILE, Says.ONTO_THE_PILE())
 
 
 def check(rules: Rules, table: Table, action: Play | Move | TakeBack | TurnUp) -> Verdict:
@@ -37,37 +34,37 @@ def check(rules: Rules, table: Table, action: Play | Move | TakeBack | TurnUp) -
         case TakeBack(player=player, slot=slot, pile=pile):
             if table.debts_on(pile)[-1:] == [Debt(pile, player, slot)]:
                 return Verdict("a card that does not stand goes back where it came from")
-            return Verdict("a good card stays on the pile", Breach.NOTHING_TO_TAKE_BACK, "Put it back on the pile.")
+            return Verdict(Says.GOOD_CARD_STAYS(), Breach.NOTHING_TO_TAKE_BACK, Says.BACK_ON_THE_PILE())
         case TurnUp():
             return Verdict("a face-down card on top is turned up")
 
 
 def on_the_empty_place(card: Card) -> Verdict:
-    return Verdict("there is no pile there to play on", Breach.EMPTY_PILE, f"Take {card} back.")
+    return Verdict(Says.NO_PILE(), Breach.EMPTY_PILE, Says.TAKE_BACK(card=card))
 
 
 def check_stacking(rules: Rules, card: Card, on: Card | None) -> Verdict:
     """May `card` go onto its owner's stockpile, which shows `on`, or a back?"""
     if rules.equal_rank_stacking and on and on.rank == card.rank:
         return Verdict(f"{card.rank} may be stacked on another {on.rank}")
-    allowed = "an empty slot" + (f" or another {card.rank}" if rules.equal_rank_stacking else "")
-    return Verdict(f"{card.rank} may only move to {allowed}", Breach.STACKING, f"Put {card} back where it was.")
+    says = Says.ONLY_TO_A_SLOT_OR_RANK if rules.equal_rank_stacking else Says.ONLY_TO_A_SLOT
+    return Verdict(says(card=card.rank), Breach.STACKING, Says.PUT_BACK(card=card))
 
 
 def check_new_stockpile(rules: Rules, card: Card, stockpiles: int) -> Verdict:
     """`card` has been moved to bare table, and the row now has that many stockpiles."""
     if stockpiles <= rules.stockpiles:
         return Verdict("any card may move to an empty slot")
-    reason = f"a row has {rules.stockpiles} stockpiles at most, and this one has {stockpiles}"
-    return Verdict(reason, Breach.TOO_MANY_STOCKPILES, f"Put {card} back where it was.")
+    reason = Says.ROW_TOO_LONG(most=rules.stockpiles, stockpiles=stockpiles)
+    return Verdict(reason, Breach.TOO_MANY_STOCKPILES, Says.PUT_BACK(card=card))
 
 
 def check_handful(cards: Sequence[Card]) -> Verdict:
     """Cards put on one pile together, the lowest first."""
     if len(cards) == 1:
         return Verdict("one card at a time")
-    remedy = f"Take {' and '.join(map(str, cards[:0:-1]))} back."
-    return Verdict(f"{len(cards)} cards went down at once, and only one may", Breach.SEVERAL_CARDS, remedy)
+    remedy = Says.TAKE_BACK_SEVERAL(cards=" ".join(map(str, cards[:0:-1])))
+    return Verdict(Says.SEVERAL_CARDS(cards=len(cards)), Breach.SEVERAL_CARDS, remedy)
 
 
 def check_spits(rules: Rules, table: Table, spits: Sequence[Spit]) -> Verdict:
@@ -85,24 +82,24 @@ def check_spits(rules: Rules, table: Table, spits: Sequence[Spit]) -> Verdict:
 
 
 def missed_play(move: str) -> Verdict:
-    return Verdict(f"both spat too soon: {move}", Breach.MISSED_PLAY, "Play on.")
+    return Verdict(Says.BOTH_SPAT_EARLY(move=move), Breach.MISSED_PLAY, Says.PLAY_ON())
 
 
 def spit_without(other: Player) -> Verdict:
-    return Verdict(f"{other} still has a reserve, so both spit together", Breach.SPIT_ALONE, f"{other} spits now.")
+    return Verdict(Says.SPAT_ALONE(other=other), Breach.SPIT_ALONE, Says.SPIT_NOW(other=other))
 
 
-def open_move(rules: Rules, table: Table) -> str:
+def open_move(rules: Rules, table: Table) -> Phrase:
     actions = [action for player in Player for action in useful_actions(rules, table, player)]
     action = min(actions, key=lambda action: not isinstance(action, Play))
     card = table.rows[action.player][action.slot].top
     match action:
         case Play(pile=pile):
-            return f"{action.player} could have played {card} on {table.top(pile)}"
+            return Says.COULD_PLAY(player=action.player, card=card, on=table.top(pile))
         case Move():
-            return f"{action.player} could have moved {card} to uncover a card"
+            return Says.COULD_MOVE(player=action.player, card=card)
         case TurnUp():
-            return f"{action.player} had a card to turn up"
+            return Says.COULD_TURN_UP(player=action.player)
 
 
 def check_slap(rules: Rules, table: Table) -> Verdict:
