@@ -7,10 +7,11 @@ from referee.api import read, watch
 from referee.errors import DamagedVideoWarning, RecordingWarning, RefereeError
 from referee.judging.events import Event, EventType, Notice
 from referee.live import LiveMatch
-from referee.match.corrections import AddCall, ChangeCard, FixCount, NameWinner, Overturn, Undo
+from referee.match.corrections import AddCall, ChangeCard, ChangePlayer, EndMatch, FixCount, NameWinner, Overturn, Undo
 from referee.match.state import Call, MatchState
 from referee.present.replay.replay import Replay
 from referee.rules.cards import Card, Pile, Player
+from referee.rules.formats import End, Format
 from referee.rules.house import Game, Rules, ShortDeal, SlapRule
 from referee.rules.spit.deals import Deal
 from referee.rules.verdicts import Breach, Verdict
@@ -24,11 +25,15 @@ __all__ = [
     "Call",
     "Card",
     "ChangeCard",
+    "ChangePlayer",
     "DamagedVideoWarning",
     "Deal",
+    "End",
+    "EndMatch",
     "Event",
     "EventType",
     "FixCount",
+    "Format",
     "Game",
     "LiveMatch",
     "MatchState",

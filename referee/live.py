@@ -14,8 +14,9 @@ from pathlib import Path
 from referee.capture.frames import Frame, Source
 from referee.errors import RecordingWarning, RefereeError
 from referee.judging.events import Event, EventType
-from referee.match.checks import checked, checked_names
+from referee.match.checks import checked, checked_format, checked_handicap, checked_names
 from referee.match.corrections import Correction
+from referee.match.endings import early_result
 from referee.match.log import Entry, Setup, Sitting
 from referee.match.scorer import Scorer
 from referee.match.state import Call, MatchState
@@ -26,6 +27,7 @@ from referee.match.store.recorder import BEFORE_S, KEPT_S, Recorder, is_clipped,
 from referee.pipeline import Moment, Observer, open_source
 from referee.present.replay.replay import Replay
 from referee.rules.cards import Player
+from referee.rules.formats import Format
 from referee.rules.house import Rules
 from referee.saved import SavedMatch, Store
 from referee.tracking.observations import Observation
@@ -39,8 +41,9 @@ _BREAK_S = 10.0  # left on the match's clock between two sittings, so that their
 class LiveMatch:
     """Iterate over it for each `Call`, which is on disk before it is yielded.
 
-    `challenge`, `correct` and `state` may be used from any thread. After a win, the next deal starts a new
-    saved match. Trouble with the disk gives a `RecordingWarning`, and refereeing goes on.
+    `challenge`, `correct` and `state` may be used from any thread. When the match is over, the next deal starts a
+    new saved match with the same format and handicap. The `handicap` is how many more than 26 cards A starts with,
+    or fewer if it is negative. Trouble with the disk gives a `RecordingWarning`, and refereeing goes on.
     """
 
     def __init__(
@@ -52,8 +55,13 @@ class LiveMatch:
         names: Mapping[Player, str] | None = None,
         store: Store | None = None,
         microphone: bool = False,
+        format: Format | None = None,
+        handicap: int = 0,
     ) -> None:
-        setup = Setup(rules or Rules(), checked_names(names or {}), cards, _now())
+        rules = rules or Rules()
+        terms = checked_format(format or Format(), rules.game), checked_handicap(handicap, rules.game)
+        setup = Setup(rules, checked_names(names or {}), cards, _now(), *terms)
+        setup = replace(setup, cards=setup.first_deal) if cards is None else setup
         self._store, self._lock, self._trouble = store or Store(), threading.RLock(), deque[str]()
         self._scorer = Scorer(setup, ())
         self._observer = Observer(setup.rules.game)
@@ -64,16 +72,17 @@ class LiveMatch:
         self._recorder = Recorder(self._trouble.append, live=file is None)
         self._now = self._synced = self._source.start
         self._seen_until: float | None = None  # while a file is watched again up to where it was left
-        self._watched = self._over = False
+        self._watched = self._over = self._has_said_result = False
 
     @classmethod
     def resume(
         cls, match: SavedMatch, source: str | PathLike[str] | int | Source, *, microphone: bool = False
     ) -> "LiveMatch":
-        """Goes on with a match that has no winner yet. The video that it was left in is taken up where it stopped."""
+        """Goes on with a match that is not over. The video that it was left in is taken up where it stopped."""
         live, entries = cls(source, match.rules, store=match._store, microphone=microphone), match._entries()
-        if winner := match._folded(entries).winner:
-            raise RefereeError(f"Match {match.number} is over: {match._setup.who(winner)} won. Start a new one.")
+        if (state := match._folded(entries)).is_over:
+            result = f"{match._setup.who(state.winner)} won" if state.winner else "it was a draw"
+            raise RefereeError(f"Match {match.number} is over: {result}. Start a new one.")
         live._scorer = scorer = Scorer(match._setup, entries)
         live._journal = Journal(match._database, live._trouble.append, match._setup, match.number, entries)
         last = max((entry.called_at for entry in entries if isinstance(entry, Event)), default=0)
@@ -98,6 +107,11 @@ class LiveMatch:
     def number(self) -> int | None:
         """The match's number in the store, once its first call has been saved."""
         return self._journal.number
+
+    @property
+    def now(self) -> float:
+        """The time of the latest frame, on the match's clock."""
+        return self._now
 
     def state(self) -> MatchState:
         with self._lock:
@@ -183,14 +197,18 @@ class LiveMatch:
         events = self._scorer.umpire.judge(observation)
         self._recorder.add(frame, self._scorer.umpire.view, observation)
         with self._lock:
-            if self._scorer.fold.counts.winner and any(
-                e.type in (EventType.ROUND_START, EventType.SPIT) for e in events
-            ):
+            if self._scorer.is_next_deal(events):
                 self._begin_next_match()
-            calls = self._log(*events)
+            calls = self._log(*events) + self._news_of_the_end()
+            self._scorer.expect_next_match(events)
             for call in filter(is_clipped, calls):
                 self._clip(*span_of(call.event))
         return calls
+
+    def _news_of_the_end(self) -> list[Call]:
+        """Once, however the result is corrected later; and again if the end was undone."""
+        has_said, self._has_said_result = self._has_said_result, self._scorer.fold.early_end is not None
+        return [call] if self._has_said_result and not has_said and (call := early_result(self.state())) else []
 
     def _hear_corrections(self) -> None:
         if self._seen_until is not None:
@@ -209,7 +227,8 @@ class LiveMatch:
         return [call for entry in entries if (call := self._scorer.fold.add(entry))]
 
     def _begin_next_match(self) -> None:
-        setup, finished = replace(self._journal.setup, cards=None, started=_now()), self._journal
+        finished = self._journal
+        setup = replace(finished.setup, cards=finished.setup.first_deal, started=_now())
         self._journal = Journal(self._store._database, self._trouble.append, setup)
         self._scorer.begin_match(setup)
         self._log(self._sitting)

@@ -6,12 +6,14 @@ from dataclasses import replace
 
 from referee.errors import RefereeError
 from referee.judging.events import EventType, clock, counted
-from referee.match.corrections import AddCall, ChangeCard, Correction, FixCount, NameWinner, Overturn, Undo
-from referee.match.piles import LAID, is_unfollowed
+from referee.match.corrections import AddCall, ChangeCard, ChangePlayer, Correction, EndMatch, FixCount, NameWinner, Overturn, Undo
+from referee.match.endings import early_result
+from referee.match.piles import BY_A_PLAYER, LAID, is_unfollowed
 from referee.match.state import MatchState
 from referee.rules import speed
 from referee.rules.california import PILES_IN_ALL
 from referee.rules.cards import DECK, Player
+from referee.rules.formats import MOST_HANDICAP, MOST_MINUTES, MOST_ROUNDS, Format, has_handicap, has_rounds
 from referee.rules.house import Game
 
 ADDABLE = (*LAID[:2], EventType.SPIT, EventType.RETRACT, EventType.FOUL, EventType.STALEMATE, EventType.WIN)
@@ -33,12 +35,44 @@ def checked_names(names: Mapping[Player, str]) -> dict[Player, str]:
     return {Player(player): checked_text(name, "name") for player, name in names.items() if name.strip()}
 
 
+def checked_format(format: Format, game: Game) -> Format:
+    if format.rounds is not None and format.minutes is not None:
+        raise RefereeError("A match is limited by rounds or by minutes. Give one of the two.")
+    for limit, most, unit in ((format.rounds, MOST_ROUNDS, "rounds"), (format.minutes, MOST_MINUTES, "minutes")):
+        if limit is not None and not _is_whole(limit, 1, most):
+            raise RefereeError(f"A match cannot last {limit} {unit}. Give a whole number from 1 to {most}.")
+    if format != Format() and not has_rounds(game):
+        raise RefereeError("A game of Speed is one deal, and is played to the last card. Leave the limit out.")
+    return format
+
+
+def checked_handicap(handicap: int, game: Game) -> int:
+    if not _is_whole(handicap, -MOST_HANDICAP, MOST_HANDICAP):
+        raise RefereeError(f"The handicap cannot be {handicap} cards. Give -{MOST_HANDICAP} to {MOST_HANDICAP}.")
+    if handicap and not has_handicap(game):
+        raise RefereeError("Only Spit is played with a handicap. Leave it out.")
+    return handicap
+
+
+def _is_whole(number: object, least: int, most: int) -> bool:
+    return type(number) is int and least <= number <= most
+
+
 def checked(correction: Correction, state: MatchState, game: Game, now: float = 0) -> Correction:
     """The correction as it is to be logged. Raises `RefereeError` if it does not fit the match.
 
     `now` is the clock of a match that is being watched.
     """
+    last = max((call.original.called_at for call in state.calls if call.original), default=0)
     match correction:
+        case ChangePlayer():
+            return _checked_player(correction, state)
+        case EndMatch():
+            if state.is_over:
+                raise RefereeError("This match is over already.")
+            if not any(call.event.type in LAID for call in state.calls):
+                raise RefereeError("No card has been played yet, so there is no match to end.")
+            return EndMatch(max(last, now))
         case ChangeCard(call=number):
             event = state.call(number).event
             if event.card is None and not is_unfollowed(event):
@@ -56,8 +90,8 @@ def checked(correction: Correction, state: MatchState, game: Game, now: float = 
         case FixCount():
             return _checked_count(correction, state, game)
         case AddCall():
-            last = max((call.original.called_at for call in state.calls if call.original), default=0)
-            return _checked_addition(correction, game, max(last + _UNCALLED_S, now))
+            result = early_result(state)
+            return _checked_addition(correction, game, result.event.t if result else max(last + _UNCALLED_S, now))
         case Undo(correction=number):
             if number not in range(1, len(state.corrections) + 1):
                 made = counted(len(state.corrections), "correction")
@@ -67,7 +101,24 @@ def checked(correction: Correction, state: MatchState, game: Game, now: float = 
     return correction
 
 
+def _checked_player(change: ChangePlayer, state: MatchState) -> ChangePlayer:
+    call = state.call(change.call)
+    if change.player not in list(Player):
+        raise RefereeError(f"There is no player {change.player}. Give A or B.")
+    if call.event.type not in BY_A_PLAYER:
+        raise RefereeError(f"Call {call.number} ({call.event.type}) is not a play, a spit, a foul or a too-late card.")
+    if not call.stands:
+        raise RefereeError(f"Call {call.number} is overturned. Undo that first.")
+    if call.event.player == change.player:
+        raise RefereeError(f"Call {call.number} names that player already.")
+    return ChangePlayer(change.call, Player(change.player))
+
+
 def _checked_count(fix: FixCount, state: MatchState, game: Game) -> FixCount:
+    if fix.call is None and (result := early_result(state)) and result.event.piles:
+        if fix.cards not in range(len(DECK)):
+            raise RefereeError(f"Nobody can have held {fix.cards} cards at the end. Give 0 to {len(DECK) - 1}.")
+        return replace(fix, at_end=True)
     counts = {call.number: call.event for call in state.calls if call.event.cards or call.event.evidence.finish}
     if fix.call is not None and state.call(fix.call).number not in counts:
         raise RefereeError(f"Call {fix.call} is not a count. Choose a count or the start of a round.")
@@ -77,7 +128,7 @@ def _checked_count(fix: FixCount, state: MatchState, game: Game) -> FixCount:
     most = speed.CARDS_EACH if game == Game.SPEED else len(DECK) - fewest
     if fix.cards not in range(fewest, most + 1):
         raise RefereeError(f"{fix.player} cannot have had {fix.cards} cards there. Give {fewest} to {most}.")
-    return replace(fix, call=number)
+    return replace(fix, call=number, at_end=False)
 
 
 def _checked_addition(call: AddCall, game: Game, latest: float) -> AddCall:

@@ -17,6 +17,17 @@ class ChangeCard:
 
 
 @dataclass(frozen=True)
+class ChangePlayer:
+    """That play, spit, foul or too-late card was put down to the wrong player."""
+
+    call: int
+    player: Player
+
+    def __str__(self) -> str:
+        return f"The player in call {self.call} was {self.player}."
+
+
+@dataclass(frozen=True)
 class Overturn:
     """An illegal or too-late card becomes a play. Any other call is struck out."""
 
@@ -61,9 +72,21 @@ class FixCount:
     player: Player
     cards: int
     call: int | None = None
+    at_end: bool = False  # the referee sets this: they are the cards held when the match was ended in mid-round
 
     def __str__(self) -> str:
-        return f"The count for {self.player}{f' in call {self.call}' if self.call else ''} was {self.cards}."
+        when = f" in call {self.call}" if self.call else " at the end" * self.at_end
+        return f"The count for {self.player}{when} was {self.cards}."
+
+
+@dataclass(frozen=True)
+class EndMatch:
+    """Ends the match now. Whoever holds fewer cards wins, and cards in the centre are held by nobody."""
+
+    t: float = 0  # the referee sets this
+
+    def __str__(self) -> str:
+        return "The players end the match."
 
 
 @dataclass(frozen=True)
@@ -76,4 +99,4 @@ class Undo:
         return f"Correction {self.correction} is undone."
 
 
-Correction = ChangeCard | Overturn | AddCall | NameWinner | FixCount | Undo
+Correction = ChangeCard | ChangePlayer | Overturn | AddCall | NameWinner | FixCount | EndMatch | Undo

@@ -5,13 +5,16 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from referee.judging.events import Event, EventType, Notice, withdraws
-from referee.match.corrections import AddCall, ChangeCard, Correction, FixCount, NameWinner, Overturn, Undo
+from referee.match.clock import PlayClock
+from referee.match.corrections import AddCall, ChangeCard, ChangePlayer, Correction, EndMatch, FixCount, NameWinner, Overturn, Undo
+from referee.match.endings import EarlyEnd, outlasts_the_match
 from referee.match.log import Entry, Setup, Sitting, Told
 from referee.match.pack_counts import PackCounts
-from referee.match.piles import PLAYED, Piles, as_judged, is_unfollowed
+from referee.match.piles import BY_A_PLAYER, LAID, PLAYED, Piles, as_judged, is_unfollowed
 from referee.match.spit_counts import SpitCounts
 from referee.match.state import Call, Corrected, MatchState
 from referee.rules.cards import Player
+from referee.rules.formats import End, has_rounds
 from referee.rules.house import Game
 from referee.rules.verdicts import Verdict
 
@@ -25,14 +28,16 @@ class Fold:
     def __init__(self, setup: Setup, entries: Iterable[Entry]) -> None:
         rules, entries = setup.rules, list(entries)
         self.counts = SpitCounts(rules, setup.cards) if rules.game == Game.SPIT else PackCounts(rules.game)
-        self._piles = Piles(rules)
+        self.early_end: EarlyEnd | None = None
+        self._setup, self._piles, self._clock = setup, Piles(rules), PlayClock()
+        self._is_mid_round = False
         self._calls: list[Call] = []
         self._called = self._corrected = 0
         self._corrections = _numbered([entry for entry in entries if isinstance(entry, Correction)])
         in_force = [one.correction for one in self._corrections if not one.undone]
         self._about = defaultdict[int | None, list[Correction]](list)
         for correction in in_force:
-            if not isinstance(correction, AddCall | Undo):
+            if not isinstance(correction, AddCall | EndMatch | Undo):
                 self._about[correction.call].append(correction)
         self._missed = deque(sorted((one for one in in_force if isinstance(one, AddCall)), key=lambda one: one.t))
         for entry in entries:
@@ -43,22 +48,62 @@ class Fold:
     def state(self) -> MatchState:
         now = self.counts.standing
         calls, corrections = tuple(self._calls), tuple(self._corrections)
-        return MatchState(calls, corrections, now.round, now.cards, now.estimate, self.counts.winner)
+        setup, winner = self._setup, self.counts.winner
+        state = MatchState(calls, corrections, now.round, now.cards, now.estimate, winner, winner and End.LAST_CARD)
+        state = replace(state, game=setup.rules.game, format=setup.format, clock=self._clock)
+        return self.early_end.concluded(state, now, setup.rules) if self.early_end else state
+
+    @property
+    def is_over(self) -> bool:
+        return bool(self.early_end or self.counts.winner)
 
     def add(self, entry: Entry) -> Call | None:
         if isinstance(entry, Event):
             self._add_missed(entry.t)
             self._called += 1
+            if self.early_end and not outlasts_the_match(entry):
+                return None
             if entry.kind == Notice.WITHDRAWN:
                 self._withdraw(entry)
-            return self._follow(self._called, entry, entry, self._about[self._called])
+            call = self._follow(self._called, entry, entry, self._about[self._called])
+            self._mind_the_format(call, entry)
+            return call
         if isinstance(entry, Told):
             self.counts.told(entry.miscounted)
-        elif not isinstance(entry, Sitting):
+        elif isinstance(entry, Sitting):
+            self._clock = self._clock.stopped()
+        else:
             self._corrected += 1
-            if isinstance(entry, FixCount) and entry.call is None and not self._corrections[self._corrected - 1].undone:
-                self.counts.fix({entry.player: entry.cards})
+            if not self._corrections[self._corrected - 1].undone:
+                self._act_on(entry)
         return None
+
+    def _act_on(self, correction: Correction) -> None:
+        """These name no call, so they take effect where they stand in the log."""
+        match correction:
+            case FixCount(player=player, cards=cards, at_end=True):
+                if self.early_end:
+                    self.early_end.counted[player] = cards
+            case FixCount(player=player, cards=cards, call=None):
+                self.counts.fix({player: cards})
+            case EndMatch(t=t):
+                self._add_missed(t)
+                self._end(End.AGREED, t, t)
+
+    def _mind_the_format(self, call: Call, original: Event) -> None:
+        """The clock goes by the referee's own calls, so that no correction can move the end of a timed match."""
+        game, format = self._setup.rules.game, self._setup.format
+        ends_round = call.event.type == EventType.COUNT and has_rounds(game)
+        self._clock = self._clock.after(original, ends_round=ends_round)
+        if ends_round or original.type in (EventType.ROUND_START, *LAID):
+            self._is_mid_round = not ends_round
+        if ends_round and format.is_reached(self.counts.standing.round - (game == Game.SPIT), self._clock.played_s):
+            self._end(End.ROUNDS if format.rounds else End.TIME, original.t, original.called_at)
+
+    def _end(self, why: End, t: float, called_at: float) -> None:
+        if not self.is_over:
+            self._clock = PlayClock(self._clock.at(t))
+            self.early_end = EarlyEnd(why, t, called_at, len(self._calls), self._is_mid_round)
 
     def _withdraw(self, notice: Event) -> None:
         """The umpire has struck out one of its own calls, and no longer counts its card."""
@@ -71,7 +116,7 @@ class Fold:
                 return
 
     def _add_missed(self, before: float) -> None:
-        while self._missed and self._missed[0].t <= before:
+        while self._missed and not self.early_end and self._missed[0].t <= before:
             one = self._missed.popleft()
             t = min(one.t, _LATEST_S)
             event = Event(t=t, called_at=t, type=EventType(one.type), player=one.player, card=one.card)
@@ -80,13 +125,15 @@ class Fold:
             self._follow(None, replace(event, pile=one.pile, place=one.place, reason=reason), None, [])
 
     def _follow(self, number: int | None, event: Event, original: Event | None, about: list[Correction]) -> Call:
-        stands, ruled_on, fixed = True, original is None, dict[Player, int]()
+        stands, ruled_on, fixed, blamed = True, original is None, dict[Player, int](), None
         for correction in about:
             match correction:
                 case ChangeCard(card=card) if is_unfollowed(event):
                     event = as_judged(replace(event, card=card, player=event.evidence.owner), _OVERRULED)
                 case ChangeCard(card=card):
                     event, ruled_on = replace(event, card=card), False
+                case ChangePlayer(player=player) if event.type in BY_A_PLAYER:
+                    event, blamed = replace(event, player=player), blamed or event.player
                 case Overturn() if event.type in PLAYED and not ruled_on and self._is_blamed(event, original):
                     event, ruled_on = as_judged(event, _OVERRULED), True
                 case Overturn():
@@ -100,7 +147,7 @@ class Fold:
                     fixed[player] = cards
         if stands:
             corrected = original is None or original.card != event.card
-            event = self._piles.follow(event, corrected=corrected, ruled_on=ruled_on)
+            event = self._piles.follow(event, corrected=corrected, ruled_on=ruled_on, reassigned=bool(blamed))
         else:
             self._piles.strike(event)
         counted = self.counts.follow(event if stands else None, original, fixed)

@@ -2,14 +2,16 @@
 
 import unicodedata
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from cattrs.preconf.json import make_converter
 
 from referee.judging.events import Event, Notice
-from referee.match.corrections import AddCall, ChangeCard, Correction, FixCount, NameWinner, Overturn, Undo
+from referee.match.corrections import AddCall, ChangeCard, ChangePlayer, Correction, EndMatch, FixCount, NameWinner, Overturn, Undo
 from referee.rules.cards import Card, Player
+from referee.rules.formats import Format
 from referee.rules.house import Rules
+from referee.rules.spit.match import EVEN
 from referee.rules.verdicts import Breach
 
 
@@ -19,6 +21,13 @@ class Setup:
     names: Mapping[Player, str]  # empty where none was given
     cards: int | None  # A's at the first deal, if the referee was told
     started: str  # ISO 8601, with the local offset
+    format: Format = field(default_factory=Format)
+    handicap: int = 0  # how many more than half the deck A is dealt at the start of a match; negative for fewer
+
+    @property
+    def first_deal(self) -> int | None:
+        """`cards`, for a match that is played from its start."""
+        return EVEN + self.handicap if self.handicap else None
 
     def who(self, player: Player) -> str:
         """With the letter, since that is what calls use."""
@@ -56,10 +65,12 @@ _KINDS: dict[str, type[Entry]] = {
     "sitting": Sitting,
     "told": Told,
     "change_card": ChangeCard,
+    "change_player": ChangePlayer,
     "overturn": Overturn,
     "add_call": AddCall,
     "name_winner": NameWinner,
     "fix_count": FixCount,
+    "end_match": EndMatch,
     "undo": Undo,
 }
 

@@ -13,6 +13,7 @@ from referee.rules.verdicts import Breach, Verdict
 
 PLAYED = (EventType.PLAY, EventType.ILLEGAL, EventType.TOO_LATE)
 LAID = (*PLAYED, EventType.SPIT)
+BY_A_PLAYER = (*LAID, EventType.FOUL)
 
 
 def is_unfollowed(event: Event) -> bool:
@@ -39,6 +40,7 @@ class _Layer:
     event: Event | None  # None for a card that was dealt
     card: Card | None  # None if it could not be followed
     corrected: bool = False
+    reassigned: bool = False  # to the other player
     matched: bool = False
 
 
@@ -48,7 +50,7 @@ class Piles:
         self._piles = defaultdict[Pile | int | None, list[_Layer]](list)
         self._upset = False  # in California Speed one wrong card bears on every pile, until the next deal
 
-    def follow(self, event: Event, *, corrected: bool, ruled_on: bool) -> Event:
+    def follow(self, event: Event, *, corrected: bool, ruled_on: bool, reassigned: bool) -> Event:
         """The event as it now stands. `ruled_on` means that the players said whether it was legal."""
         pile = self._piles[event.pile or event.place]
         if event.type == EventType.ROUND_START or event.kind == Notice.LOST_TRACK:
@@ -58,10 +60,11 @@ class Piles:
         elif event.type == EventType.RETRACT and pile:
             taken = pile.pop()
             event = replace(event, card=taken.card) if taken.corrected and taken.card else event
+            event = replace(event, player=taken.event.player) if taken.reassigned and taken.event else event
         elif event.type in LAID or is_unfollowed(event):
             self._upset |= corrected and self._rules.game == Game.CALIFORNIA
             event = event if ruled_on else self.judged(event, corrected=corrected)
-            pile.append(_Layer(event, event.card, corrected))
+            pile.append(_Layer(event, event.card, corrected, reassigned))
         self._match_tops()
         return event
 

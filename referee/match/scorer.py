@@ -1,15 +1,18 @@
 """Stands between an umpire and the log: folds in each call, and passes the players' corrections back."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from referee.judging.events import Event
+from referee.judging.events import Event, EventType, Notice
+from referee.judging.standing import Standing
 from referee.judging.umpires import umpire_for
 from referee.match.fold import Fold
 from referee.match.log import Entry, Setup, Told
 from referee.match.piles import LAID
 from referee.match.state import MatchState
 from referee.rules.cards import Player
+from referee.rules.house import Game
+from referee.rules.spit.match import EVEN, split
 
 
 class Scorer:
@@ -18,10 +21,35 @@ class Scorer:
         self.fold = Fold(setup, entries)
         self._setup = setup
         self._before: MatchState | None = None  # set while there are corrections that the umpire has not heard
+        self._is_reset = False  # the match has ended early, and the umpire expects the first deal of another
+
+    def is_next_deal(self, events: Sequence[Event]) -> bool:
+        """Those calls begin another match. Cards that are played on after an early end do not."""
+        is_ready = self.fold.counts.winner or (self.fold.early_end and self._is_reset)
+        return bool(is_ready) and any(event.type in (EventType.ROUND_START, EventType.SPIT) for event in events)
+
+    def expect_next_match(self, events: Sequence[Event]) -> None:
+        """Call after each frame's calls are folded in.
+
+        A round that was ended in the middle is followed until its cards are gathered, in case that end is undone.
+        """
+        end, rules = self.fold.early_end, self._setup.rules
+        count = next((event for event in events if event.evidence.finish or event.type == EventType.COUNT), None)
+        if end is None:
+            if count and self.fold.counts.winner and self._setup.handicap:
+                self._start_over(self.fold.counts.standing.cards)
+        elif count and rules.game != Game.SPEED:
+            self._start_over(count.cards or {})
+        elif not self._is_reset and not end.is_mid_round:
+            now = self.fold.counts.standing
+            self._start_over({player: now.cards[player] - now.miscounted[player] for player in Player})
+        elif any(event.kind == Notice.LOST_TRACK for event in events) or not (self._is_reset or self.umpire.view):
+            self.umpire, self._is_reset = umpire_for(rules, self._setup.first_deal), True
 
     def begin_match(self, setup: Setup) -> None:
         """The same umpire goes on to the next."""
         self._setup, self.fold, self._before = setup, Fold(setup, ()), None
+        self._is_reset = False
 
     def brief(self, earlier: Sequence[Entry]) -> Told:
         """Tells the new umpire where the match stood after those entries."""
@@ -47,12 +75,24 @@ class Scorer:
             return None
         before, after, standing, self._before = self._before, self.fold.state, self.fold.counts.standing, None
         self._correct_the_centre(before, after)
-        if after.winner:
-            self.umpire = self.umpire if before.winner else umpire_for(self._setup.rules)
+        if self.fold.early_end:
+            return None
+        if after.is_over:
+            self.umpire = self.umpire if before.is_over else umpire_for(self._setup.rules, self._setup.first_deal)
+        elif self._is_reset:
+            self.umpire, self._is_reset = umpire_for(self._setup.rules, self._setup.cards), False
+            self.umpire.take_up(self.fold.counts.briefing)
+            return Told(standing.miscounted)
         elif any(standing.miscounted.values()) or _count(before) != _count(after):
             self.umpire.take_up(standing)
             return Told(standing.miscounted)
         return None
+
+    def _start_over(self, believed: Mapping[Player, int]) -> None:
+        cards = split(EVEN + self._setup.handicap)
+        miscounted = {player: cards[player] - believed.get(player, 0) for player in Player}
+        self.umpire.take_up(Standing(1, cards, False, miscounted))
+        self._is_reset = self.fold.early_end is not None
 
     def _correct_the_centre(self, before: MatchState, after: MatchState) -> None:
         """So that the next card, and the next stalemate, are judged against what really lies there."""

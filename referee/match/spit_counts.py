@@ -28,6 +28,7 @@ class SpitCounts:
         self._laid: list[Laid] = []
         self._called = Counter[Player | Pile]()  # cards put in the centre this round, by the umpire's calls
         self._amended = Counter[Player | Pile]()  # and by the corrected ones
+        self._reassigned = Counter[Player | Pile]()  # of those called, the cards that were the other player's
         self._race: tuple[Player | None, Pile | None] | None = None  # the first hand, and its pile
 
     @property
@@ -63,6 +64,8 @@ class SpitCounts:
         for one, counter in ((original, self._called), (event, self._amended)):
             if one and one.player and one.pile and one.type in (*LAID, EventType.RETRACT):
                 counter.update(dict.fromkeys((one.player, one.pile), -1 if one.type == EventType.RETRACT else 1))
+        if event and original and original.player and original.type in LAID and event.player != original.player:
+            self._reassigned[original.player] += 1
         called = event or original
         assert called
         if called.type == EventType.SLAP:
@@ -144,10 +147,11 @@ class SpitCounts:
         return as_count(result, self._rules, shared, finish, self._estimate)
 
     def _mended(self, seen: Finish) -> Finish:
-        """A missed card that the players add may be one that the umpire had already made up for."""
+        """A card that the players add, or give to the other player, may be one that the umpire had made up for."""
 
         def recounted(key: Player | Pile, counted: int) -> int:
-            more = self._amended[key] - self._called[key]
+            made_up = min(max(self._called[key] - counted, 0), self._reassigned[key])
+            more = self._amended[key] - self._called[key] + made_up
             return max(
                 counted + (more if more < 0 else max(self._amended[key] - max(counted, self._called[key]), 0)), 0
             )
@@ -163,3 +167,4 @@ class SpitCounts:
         self._laid, self._race, self._assumed = [], None, False
         self._amended.clear()
         self._called.clear()
+        self._reassigned.clear()

@@ -1,19 +1,22 @@
 """A match as it stands: every call, with the players' corrections applied."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from referee.errors import RefereeError
 from referee.judging.events import Event, counted
+from referee.match.clock import PlayClock
 from referee.match.corrections import Correction
 from referee.match.log import codec, kind_of
 from referee.rules.cards import Player
+from referee.rules.formats import End, Format
+from referee.rules.house import Game
 
 
 @dataclass(frozen=True)
 class Call:
-    number: int | None  # from 1, in the order called; None if the players added it
+    number: int | None  # from 1, in the order called; None if the players added it, or it is an early result
     event: Event  # as it stands
     original: Event | None  # as the referee called it
     stands: bool = True
@@ -55,10 +58,23 @@ class Corrected:
 class MatchState:
     calls: tuple[Call, ...]
     corrections: tuple[Corrected, ...]
-    round: int  # being played, or next to be; the last, once the match is won
-    cards: Mapping[Player, int]  # in Spit as dealt for that round; in the other games, still to play
+    round: int  # being played, or next to be; the last, once the match is over
+    cards: Mapping[Player, int]  # in Spit as dealt for that round; in the other games or at the end, still held
     estimate: bool
-    winner: Player | None
+    winner: Player | None  # None too for a draw
+    end: End | None = None  # why it is over
+    game: Game = Game.SPIT
+    format: Format = field(default_factory=Format)
+    clock: PlayClock = field(default_factory=PlayClock, repr=False)  # private
+
+    @property
+    def is_over(self) -> bool:
+        return self.end is not None
+
+    @property
+    def played_s(self) -> float:
+        """Without the time spent dealing, or in breaks."""
+        return self.clock.played_s
 
     def call(self, number: int) -> Call:
         """Raises `RefereeError` if there is none with that number."""

@@ -6,9 +6,10 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from referee.errors import RefereeError
-from referee.match.checks import checked_text
+from referee.match.checks import checked_format, checked_handicap, checked_text
 from referee.rules.cards import Player
-from referee.rules.house import Rules
+from referee.rules.formats import Format, has_handicap, has_rounds
+from referee.rules.house import Game, Rules
 from referee.saved import Store
 
 _ROW = "app"
@@ -24,6 +25,8 @@ class Settings:
     microphone: bool = True
     muted: bool = False
     has_seen_guide: bool = False
+    format: Format = field(default_factory=Format)
+    handicap: int = 0  # how many more than 26 cards A starts with; negative for fewer
 
     @classmethod
     def load(cls, store: Store) -> "Settings":
@@ -43,7 +46,18 @@ class Settings:
         for rule, value in _as_table(saved.get("rules")).items():
             with suppress(ValueError, TypeError):
                 settings.rules = replace(settings.rules, **{rule: value})
+        with suppress(RefereeError, TypeError):
+            settings.format = checked_format(Format(**_as_table(saved.get("format"))), Game.SPIT)
+        with suppress(RefereeError):
+            settings.handicap = checked_handicap(saved.get("handicap", 0), Game.SPIT)
         return settings
+
+    def format_for(self, game: Game) -> Format:
+        """The choice is remembered while a game that has no use for it is played."""
+        return self.format if has_rounds(game) else Format()
+
+    def handicap_for(self, game: Game) -> int:
+        return self.handicap if has_handicap(game) else 0
 
     def save(self, store: Store) -> None:
         with store._database.writing() as writer:
@@ -52,6 +66,7 @@ class Settings:
     def swap_sides(self) -> None:
         self.names = {player: self.names[player.opponent] for player in Player}
         self.coached = {player: self.coached[player.opponent] for player in Player}
+        self.handicap = -self.handicap
 
 
 def _as_table(value: object) -> dict[str, Any]:
