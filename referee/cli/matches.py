@@ -9,7 +9,7 @@ import typer
 from referee.cli.output import Json, complain, messages, print_call, print_json, results
 from referee.errors import RecordingWarning, RefereeError
 from referee.judging.events import EventType, counted, holdings
-from referee.match.records import Record, identity, records
+from referee.match.records import Record, records
 from referee.match.state import MatchState
 from referee.match.store.logs import DamagedMatchError
 from referee.present import records as words
@@ -89,7 +89,7 @@ def players(
     """Players' wins, rivalries and personal bests."""
     with warnings.catch_warnings(record=True) as left_out:
         warnings.simplefilter("always", RecordingWarning)
-        found = [record for record in records(Store().matches()) if not name or identity(record.name) == identity(name)]
+        found = records(Store(), name)
     damaged = [warning.message for warning in left_out if warning.category is RecordingWarning]
     for record in found:
         if as_json:

@@ -1,30 +1,28 @@
-"""Players and rivalries. They are worked out afresh from the matches, so a correction or a deletion always shows."""
+"""Players and rivalries. They are worked out from the matches, so a correction or a deletion always shows."""
 
-import unicodedata
+from __future__ import annotations
+
 import warnings
-from collections.abc import Callable, Iterable, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import datetime
-from statistics import median
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Literal
 
 from referee.errors import RecordingWarning
-from referee.match.state import MatchState
-from referee.match.statistics import Figures, figures
+from referee.match.aliases import Aliases, identity
+from referee.match.profiles import aliases, in_order_of_play
+from referee.match.statistics import Figures
 from referee.match.store.logs import DamagedMatchError
+from referee.match.summaries import summary
 from referee.rules.cards import Player
-from referee.rules.house import Game, Rules
+from referee.rules.formats import End
+from referee.rules.house import Game
 
+if TYPE_CHECKING:
+    from referee.saved import SavedMatch, Store
 
-class Kept(Protocol):
-    """What is needed of a saved match."""
-
-    number: int
-    rules: Rules
-    names: Mapping[Player, str]
-    started: datetime
-
-    def state(self) -> MatchState: ...
+Result = Literal["won", "lost", "drawn"]
 
 
 @dataclass(frozen=True)
@@ -36,8 +34,10 @@ class Outing:
     game: Game
     name: str
     opponent: str  # empty if unnamed
-    won: bool | None  # None while it is unfinished
-    estimate: bool  # the win rests on an estimated count
+    result: Result | None  # None while it is unfinished
+    end: End | None
+    estimate: bool  # the result rests on an estimated count
+    handicap: int  # how many more than half the deck they started with
     figures: Figures
 
     @property
@@ -46,7 +46,7 @@ class Outing:
 
     @property
     def time_to_slap_ms(self) -> int | None:
-        return round(median(self.figures.reactions_ms)) if self.figures.reactions_ms else None
+        return self.figures.time_to_slap_ms
 
     @property
     def fastest_slap_ms(self) -> int | None:
@@ -58,7 +58,10 @@ class Outing:
             "started": self.started.isoformat(),
             "game": str(self.game),
             "opponent": self.opponent or None,
-            "won": self.won,
+            "won": self.result and self.result == "won",
+            "result": self.result,
+            "end": self.end,
+            "handicap": self.handicap,
             "estimate": self.estimate,
             "plays": self.figures.plays,
             "plays_a_minute": self.pace and round(self.pace, 1),
@@ -74,18 +77,20 @@ class Tally:
     won: int
     lost: int
     unfinished: int
-    estimated: int  # of those won and lost
+    estimated: int  # of those that are finished
+    drawn: int = 0
 
     @classmethod
-    def of(cls, outings: Iterable[Outing]) -> "Tally":
-        results = [(one.won, one.estimate) for one in outings]
-        won, lost, unfinished = (sum(got is wanted for got, _ in results) for wanted in (True, False, None))
-        return cls(won, lost, unfinished, sum(estimate for _, estimate in results))
+    def of(cls, outings: Iterable[Outing]) -> Tally:
+        played = list(outings)
+        results = Counter(one.result for one in played)
+        estimated = sum(one.estimate for one in played)
+        return cls(results["won"], results["lost"], results[None], estimated, results["drawn"])
 
 
 @dataclass(frozen=True)
 class Record:
-    name: str  # as it was last spelled
+    name: str  # as chosen, or else as it was last spelled
     outings: tuple[Outing, ...]  # the oldest first
 
     @property
@@ -101,6 +106,9 @@ class Record:
         """By opponent, the most played first."""
         met = _grouped(self.outings, lambda one: one.opponent)
         return {outings[-1].opponent: Tally.of(outings) for outings in met}
+
+    def against(self, rival: str) -> Record:
+        return Record(self.name, tuple(one for one in self.outings if identity(one.opponent) == identity(rival)))
 
     def best_paces(self) -> dict[Game, Outing]:
         """One for each game, since some are much quicker than others."""
@@ -127,37 +135,45 @@ class Record:
         }
 
 
-def identity(name: str) -> str:
-    """The same for all spellings that differ only in case, Unicode form or spacing."""
-    return " ".join(unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold()).split())
-
-
-def records(matches: Iterable[Kept]) -> list[Record]:
-    """From matches that come oldest first. Whoever has played most is first.
+def records(store: Store, only: str = "") -> list[Record]:
+    """Whoever has played most is first. With `only`, just that player's matches are read.
 
     A damaged match is left out, with a `RecordingWarning`.
     """
-    outings: list[Outing] = []
-    for match in matches:
+    known, outings = aliases(store), list[Outing]()
+    wanted = identity(known.name(only))
+    for match in in_order_of_play(store):
         try:
-            outings += _outings(match)
+            outings += _outings(match, known, wanted)
         except DamagedMatchError as error:
             warnings.warn(str(error), RecordingWarning, stacklevel=2)
     return [Record(own[-1].name, tuple(own)) for own in _grouped(outings, lambda one: one.name)]
 
 
-def _outings(match: Kept) -> list[Outing]:
-    a, b = (match.names.get(player, "").strip() for player in Player)
-    if identity(a) == identity(b):  # nobody is named, or there is no telling which is which
+def _outings(match: SavedMatch, known: Aliases, wanted: str) -> list[Outing]:
+    names = {player: known.name(match.names.get(player, "")) for player in Player}
+    if identity(names[Player.A]) == identity(names[Player.B]):  # nobody is named, or there is no telling them apart
         return []
-    state = match.state()
-    played, estimate = figures(state), bool(state.winner and state.estimate)
-    won = {player: state.winner == player if state.winner else None for player in Player}
-    return [
-        Outing(match.number, match.started, match.rules.game, name, opponent, won[player], estimate, played[player])
-        for player, name, opponent in ((Player.A, a, b), (Player.B, b, a))
-        if name
-    ]
+    found = []
+    for player in (one for one in Player if names[one] and wanted in ("", identity(names[one]))):
+        summed = summary(match)
+        state, handicap = summed.state, match._setup.handicap * (1 if player == Player.A else -1)
+        result: Result = "drawn" if state.winner is None else "won" if state.winner == player else "lost"
+        found.append(
+            Outing(
+                match=match.number,
+                started=match.started,
+                game=match.rules.game,
+                name=names[player],
+                opponent=names[player.opponent],
+                result=result if state.is_over else None,
+                end=state.end,
+                estimate=state.is_over and state.estimate,
+                handicap=handicap,
+                figures=summed.figures[player],
+            )
+        )
+    return found
 
 
 def _grouped(outings: Iterable[Outing], name_in: Callable[[Outing], str]) -> list[list[Outing]]:

@@ -54,7 +54,7 @@ def test_a_name_joins_matches_whatever_its_case_form_or_seat(store):
     keep(store, "Zoë", "", A)
     keep(store, "", "", A)
     keep(store, "Sam", "sam", A)
-    zoe, sam = records(store.matches())
+    zoe, sam = records(store)
     assert (zoe.name, zoe.tally, sam.tally) == ("Zoë", Tally(3, 1, 1, 0), Tally(1, 2, 1, 0))
     assert zoe.rivals() == {"Sam": Tally(2, 1, 1, 0)}
     assert head_to_head("Sam", "Zoë", sam.rivals()["Zoë"]) == "Zoë leads 2 to 1, 1 unfinished"
@@ -65,7 +65,7 @@ def test_bests_and_charts_keep_the_games_apart(store):
     keep(store, "Ann", "Sam", gap=1, slap=0.5)
     keep(store, "Ann", "Sam", plays=0)
     keep(store, "Ann", "Sam", game=Game.SPEED, gap=0.5, plays=120)
-    ann, _ = records(store.matches())
+    ann, _ = records(store)
     assert [(what, value, outing.match) for what, value, outing in bests(ann)] == [
         ("Best pace at Spit", "30 cards a minute", 2),
         ("Best pace at Speed", "61 cards a minute", 4),
@@ -80,7 +80,7 @@ def test_charts_show_the_latest_matches_as_corrected(store):
     for fouls in range(CHARTED + 2):
         last = keep(store, "Ann", "", fouls=fouls, plays=2)
     last.correct(Overturn(call=3))
-    (ann,) = records(store.matches())
+    (ann,) = records(store)
     assert trends(ann, Game.SPIT)[-1].values == (*range(2, CHARTED + 1), CHARTED)
 
 
@@ -90,7 +90,7 @@ def test_a_damaged_match_is_left_out(store):
     with closing(sqlite3.connect(store.folder / "matches.sqlite")) as database, database:
         database.execute("INSERT INTO entries (match, kind, body) VALUES (2, 'call', '{')")
     with pytest.warns(RecordingWarning, match="match 2"):
-        assert records(store.matches())[0].tally == Tally(1, 0, 0, 0)
+        assert records(store)[0].tally == Tally(1, 0, 0, 0)
     listed = run("matches", "players")
     assert (listed.returncode, listed.stdout) == (1, "Ann: Won 1, lost 0\nSam: Won 0, lost 1\n")
     assert "match 2" in listed.stderr

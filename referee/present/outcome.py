@@ -1,0 +1,64 @@
+"""A match's format, handicap and result in words, for every screen, export and command."""
+
+from referee.judging.events import counted
+from referee.match.handicaps import Suggestion
+from referee.match.state import MatchState
+from referee.present.words import Names, who
+from referee.rules.cards import Player
+from referee.rules.formats import End, Format, has_rounds
+from referee.rules.spit.match import EVEN, split
+
+
+def format_name(format: Format) -> str:
+    if format.rounds:
+        return counted(format.rounds, "round")
+    return counted(format.minutes, "minute") if format.minutes else "To the last card"
+
+
+def about_format(format: Format) -> str:
+    if format.rounds:
+        return f"Whoever holds fewer cards after {format_name(format)} wins."
+    if format.minutes:
+        return f"After {format_name(format)} of play, finish the round. Whoever then holds fewer cards wins."
+    return "The first player to get rid of every card wins."
+
+
+def first_deal(handicap: int, names: Names) -> str:
+    if not handicap:
+        return f"Each starts with {EVEN} cards."
+    a, b = split(EVEN + handicap).values()
+    return f"{who(names, Player.A)} starts with {a} cards, and {who(names, Player.B)} with {b}."
+
+
+def why_suggested(suggestion: Suggestion, names: Names) -> str:
+    """The suggestion is player A's."""
+    tally = suggestion.tally
+    if suggestion.handicap == suggestion.was:
+        return "That is how you last played."
+    leader, played = Player.A if tally.won > tally.lost else Player.B, tally.won + tally.lost + tally.drawn
+    return f"{who(names, leader)} won {max(tally.won, tally.lost)} of your last {played} matches."
+
+
+def headline(state: MatchState, names: Names) -> str:
+    if state.winner:
+        return f"{who(names, state.winner)} {'seems to have won' if state.estimate else 'won'}"
+    if state.is_over:
+        return "It seems to be a draw" if state.estimate else "A draw"
+    return "Unfinished"
+
+
+def how_it_ended(state: MatchState) -> str:
+    """Or how it stands. A winner's cards come first, and otherwise player A's."""
+    first = state.winner or Player.A
+    cards = f"{'about ' * state.estimate}{counted(state.cards[first], 'card')} to {state.cards[first.opponent]}"
+    rounds = counted(state.round, "round")
+    match state.end:
+        case End.LAST_CARD:
+            return f"Out of cards in round {state.round}" if has_rounds(state.game) else "Out of cards"
+        case End.ROUNDS:
+            return f"After {rounds}, with {cards}"
+        case End.TIME:
+            return f"Time was up after {rounds}, with {cards}"
+        case End.AGREED:
+            return f"Ended early, with {cards}"
+    return f"Round {state.round}, {cards}" if has_rounds(state.game) else cards.capitalize()
