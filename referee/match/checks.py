@@ -6,7 +6,17 @@ from dataclasses import replace
 
 from referee.errors import RefereeError
 from referee.judging.events import EventType, clock, counted
-from referee.match.corrections import AddCall, ChangeCard, ChangePlayer, Correction, EndMatch, FixCount, NameWinner, Overturn, Undo
+from referee.match.corrections import (
+    AddCall,
+    ChangeCard,
+    ChangePlayer,
+    Correction,
+    EndMatch,
+    FixCount,
+    NameWinner,
+    Overturn,
+    Undo,
+)
 from referee.match.endings import early_result
 from referee.match.piles import BY_A_PLAYER, LAID, is_unfollowed
 from referee.match.state import MatchState

@@ -6,7 +6,17 @@ from dataclasses import replace
 
 from referee.judging.events import Event, EventType, Notice, withdraws
 from referee.match.clock import PlayClock
-from referee.match.corrections import AddCall, ChangeCard, ChangePlayer, Correction, EndMatch, FixCount, NameWinner, Overturn, Undo
+from referee.match.corrections import (
+    AddCall,
+    ChangeCard,
+    ChangePlayer,
+    Correction,
+    EndMatch,
+    FixCount,
+    NameWinner,
+    Overturn,
+    Undo,
+)
 from referee.match.endings import EarlyEnd, outlasts_the_match
 from referee.match.log import Entry, Setup, Sitting, Told
 from referee.match.pack_counts import PackCounts

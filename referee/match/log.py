@@ -7,7 +7,17 @@ from dataclasses import dataclass, field
 from cattrs.preconf.json import make_converter
 
 from referee.judging.events import Event, Notice
-from referee.match.corrections import AddCall, ChangeCard, ChangePlayer, Correction, EndMatch, FixCount, NameWinner, Overturn, Undo
+from referee.match.corrections import (
+    AddCall,
+    ChangeCard,
+    ChangePlayer,
+    Correction,
+    EndMatch,
+    FixCount,
+    NameWinner,
+    Overturn,
+    Undo,
+)
 from referee.rules.cards import Card, Player
 from referee.rules.formats import Format
 from referee.rules.house import Rules

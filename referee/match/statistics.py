@@ -53,4 +53,6 @@ def _of(player: Player, events: list[Event], minutes: float) -> Figures:
     missed = sum(event.kind == Breach.MISSED_PLAY and player in event.evidence.could_move for event in events)
     plays, fouls = count(EventType.PLAY), count(EventType.ILLEGAL, EventType.FOUL)
     pace = plays / minutes if minutes * 60 >= _ENOUGH_S else None
-    return Figures(plays, pace, fouls, missed, count(EventType.SLAP), tuple(ms for ms in reactions if ms >= _QUICKEST_MS))
+    return Figures(
+        plays, pace, fouls, missed, count(EventType.SLAP), tuple(ms for ms in reactions if ms >= _QUICKEST_MS)
+    )

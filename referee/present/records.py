@@ -34,7 +34,11 @@ def results(tally: Tally) -> str:
 
 def head_to_head(name: str, rival: str, tally: Tally) -> str:
     if tally.won == tally.lost:
-        return f"Level at {tally.won} each{_caveats(tally)}" if tally.won + tally.drawn else f"No result yet{_caveats(tally)}"
+        return (
+            f"Level at {tally.won} each{_caveats(tally)}"
+            if tally.won + tally.drawn
+            else f"No result yet{_caveats(tally)}"
+        )
     fewer, more = sorted((tally.won, tally.lost))
     return f"{name if tally.won > tally.lost else rival} leads {more} to {fewer}{_caveats(tally)}"
 
