@@ -17,6 +17,7 @@ from referee.judging.events import Event, EventType
 from referee.match.checks import checked, checked_format, checked_handicap, checked_names
 from referee.match.corrections import Correction
 from referee.match.endings import early_result
+from referee.match.highlights import Spotter
 from referee.match.log import Entry, Setup, Sitting
 from referee.match.scorer import Scorer
 from referee.match.state import Call, MatchState
@@ -63,7 +64,7 @@ class LiveMatch:
         setup = Setup(rules, checked_names(names or {}), cards, _now(), *terms)
         setup = replace(setup, cards=setup.first_deal) if cards is None else setup
         self._store, self._lock, self._trouble = store or Store(), threading.RLock(), deque[str]()
-        self._scorer = Scorer(setup, ())
+        self._scorer, self._spotter = Scorer(setup, ()), Spotter()
         self._observer = Observer(setup.rules.game)
         self._journal = Journal(self._store._database, self._trouble.append, setup)
         self._source = open_source(source, microphone=microphone)
@@ -173,6 +174,7 @@ class LiveMatch:
 
     def _begin(self) -> None:
         with self._lock:
+            self._recorder.follow(self._store._shelf, self._journal)
             self._watched = True
             if self._seen_until is None:
                 earlier = list(self._journal.entries)
@@ -203,6 +205,8 @@ class LiveMatch:
             self._scorer.expect_next_match(events)
             for call in filter(is_clipped, calls):
                 self._clip(*span_of(call.event))
+            for span in self._spotter.spans([call.event for call in calls], self._now):
+                self._clip(*span)
         return calls
 
     def _news_of_the_end(self) -> list[Call]:
@@ -230,6 +234,8 @@ class LiveMatch:
         finished = self._journal
         setup = replace(finished.setup, cards=finished.setup.first_deal, started=_now())
         self._journal = Journal(self._store._database, self._trouble.append, setup)
+        self._recorder.follow(self._store._shelf, self._journal)
+        self._spotter = Spotter()
         self._scorer.begin_match(setup)
         self._log(self._sitting)
         finished.close()

@@ -1,44 +1,54 @@
 """The ways in which players overrule the referee. `call` is always a call's number."""
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
 from referee.rules.cards import Card, Pile, Player
+from referee.rules.phrases import LETTERS, Voice
+
+
+class _Worded(ABC):
+    @abstractmethod
+    def words(self, voice: Voice) -> str: ...
+
+    def __str__(self) -> str:
+        return self.words(LETTERS)
 
 
 @dataclass(frozen=True)
-class ChangeCard:
+class ChangeCard(_Worded):
     """The card in that call was misread, or could not be followed."""
 
     call: int
     card: Card
 
-    def __str__(self) -> str:
-        return f"The card in call {self.call} was {self.card}."
+    def words(self, voice: Voice) -> str:
+        return f"The card in call {self.call} was {voice.card(self.card)}."
 
 
 @dataclass(frozen=True)
-class ChangePlayer:
+class ChangePlayer(_Worded):
     """That play, spit, foul or too-late card was put down to the wrong player."""
 
     call: int
     player: Player
 
-    def __str__(self) -> str:
-        return f"The player in call {self.call} was {self.player}."
+    def words(self, voice: Voice) -> str:
+        return f"The player in call {self.call} was {voice.who(self.player)}."
 
 
 @dataclass(frozen=True)
-class Overturn:
+class Overturn(_Worded):
     """An illegal or too-late card becomes a play. Any other call is struck out."""
 
     call: int
 
-    def __str__(self) -> str:
+    def words(self, voice: Voice) -> str:
         return f"Call {self.call} is overturned."
 
 
 @dataclass(frozen=True)
-class AddCall:
+class AddCall(_Worded):
     """Something that the referee missed. `type` is an `EventType`, or its string."""
 
     t: float
@@ -49,24 +59,26 @@ class AddCall:
     place: int | None = None
     reason: str | None = None
 
-    def __str__(self) -> str:
-        return f"A missed call is added at {self.t:.1f} s: {self.type}{f' by {self.player}' if self.player else ''}."
+    def words(self, voice: Voice) -> str:
+        by = f" by {voice.who(self.player)}" if self.player else ""
+        return f"A missed call is added at {self.t:.1f} s: {self.type}{by}."
 
 
 @dataclass(frozen=True)
-class NameWinner:
+class NameWinner(_Worded):
     """Who won a slap. `call` is the slap, or the count that followed if no slap was seen."""
 
     call: int
     player: Player
     pile: Pile | None = None  # the one they touched; by default, as called
 
-    def __str__(self) -> str:
-        return f"{self.player} slapped first in call {self.call}{f', on the {self.pile} pile' if self.pile else ''}."
+    def words(self, voice: Voice) -> str:
+        on = f", on the {self.pile} pile" if self.pile else ""
+        return f"{voice.who(self.player)} slapped first in call {self.call}{on}."
 
 
 @dataclass(frozen=True)
-class FixCount:
+class FixCount(_Worded):
     """How many cards a player had at a count or a deal; with no `call`, at the latest."""
 
     player: Player
@@ -74,28 +86,28 @@ class FixCount:
     call: int | None = None
     at_end: bool = False  # the referee sets this: they are the cards held when the match was ended in mid-round
 
-    def __str__(self) -> str:
+    def words(self, voice: Voice) -> str:
         when = f" in call {self.call}" if self.call else " at the end" * self.at_end
-        return f"The count for {self.player}{when} was {self.cards}."
+        return f"The count for {voice.who(self.player)}{when} was {self.cards}."
 
 
 @dataclass(frozen=True)
-class EndMatch:
+class EndMatch(_Worded):
     """Ends the match now. Whoever holds fewer cards wins, and cards in the centre are held by nobody."""
 
     t: float = 0  # the referee sets this
 
-    def __str__(self) -> str:
+    def words(self, voice: Voice) -> str:
         return "The players end the match."
 
 
 @dataclass(frozen=True)
-class Undo:
+class Undo(_Worded):
     """Cancels the correction with that number, which may itself be an undo."""
 
     correction: int
 
-    def __str__(self) -> str:
+    def words(self, voice: Voice) -> str:
         return f"Correction {self.correction} is undone."
 
 

@@ -26,6 +26,7 @@ from referee.match.state import Call, Corrected, MatchState
 from referee.rules.cards import Player
 from referee.rules.formats import End, has_rounds
 from referee.rules.house import Game
+from referee.rules.phrases import Phrase
 from referee.rules.verdicts import Verdict
 
 _OVERRULED = Verdict("the players let it stand")
@@ -135,7 +136,7 @@ class Fold:
             self._follow(None, replace(event, pile=one.pile, place=one.place, reason=reason), None, [])
 
     def _follow(self, number: int | None, event: Event, original: Event | None, about: list[Correction]) -> Call:
-        stands, ruled_on, fixed, blamed = True, original is None, dict[Player, int](), None
+        stands, ruled_on, fixed, reassigned = True, original is None, dict[Player, int](), False
         for correction in about:
             match correction:
                 case ChangeCard(card=card) if is_unfollowed(event):
@@ -143,7 +144,7 @@ class Fold:
                 case ChangeCard(card=card):
                     event, ruled_on = replace(event, card=card), False
                 case ChangePlayer(player=player) if event.type in BY_A_PLAYER:
-                    event, blamed = replace(event, player=player), blamed or event.player
+                    event, reassigned = _put_down_to(player, event), True
                 case Overturn() if event.type in PLAYED and not ruled_on and self._is_blamed(event, original):
                     event, ruled_on = as_judged(event, _OVERRULED), True
                 case Overturn():
@@ -157,7 +158,7 @@ class Fold:
                     fixed[player] = cards
         if stands:
             corrected = original is None or original.card != event.card
-            event = self._piles.follow(event, corrected=corrected, ruled_on=ruled_on, reassigned=bool(blamed))
+            event = self._piles.follow(event, corrected=corrected, ruled_on=ruled_on, reassigned=reassigned)
         else:
             self._piles.strike(event)
         counted = self.counts.follow(event if stands else None, original, fixed)
@@ -168,6 +169,16 @@ class Fold:
         """By the referee, or by what other corrections have made of it."""
         judged = self._piles.judged(event, corrected=original is None or original.card != event.card)
         return any(one.type != EventType.PLAY for one in (event, judged))
+
+
+def _put_down_to(player: Player, event: Event) -> Event:
+    def renamed(text: str | None) -> str | None:
+        if not isinstance(text, Phrase):
+            return text
+        players = {"player": player, "other": player.opponent}
+        return text.says(**{name: players.get(name, fact) for name, fact in text.facts.items()})
+
+    return replace(event, player=player, reason=renamed(event.reason), remedy=renamed(event.remedy))
 
 
 def _numbered(corrections: list[Correction]) -> list[Corrected]:

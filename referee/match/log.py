@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import get_args
 
 from cattrs.preconf.json import make_converter
 
@@ -18,6 +19,7 @@ from referee.match.corrections import (
     Overturn,
     Undo,
 )
+from referee.match.stored_phrases import keep_phrases
 from referee.rules.cards import Card, Player
 from referee.rules.formats import Format
 from referee.rules.house import Rules
@@ -88,9 +90,10 @@ codec = make_converter(omit_if_default=True, detailed_validation=False)
 codec.register_unstructure_hook(Card, str)
 codec.register_structure_hook(Card, lambda text, _: Card.parse(text))
 codec.register_structure_hook_func(
-    lambda hint: hint == Notice | Breach | None,
+    lambda hint: Notice in get_args(hint),
     lambda kind, _: kind and (Notice(kind) if kind in list(Notice) else Breach(kind)),
 )
+keep_phrases(codec)
 
 
 def kind_of(entry: Entry) -> str:

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from referee.judging.events import Event, EventType, Notice, holdings
+from referee.judging.counts import worded
+from referee.judging.events import Event, EventType, Notice
 from referee.judging.standing import Standing
 from referee.match.piles import PLAYED, is_unfollowed
 from referee.rules import california, speed
@@ -81,10 +82,7 @@ class PackCounts:
         self._on_side, self._gathers = dict.fromkeys(Player, len(event.evidence.tops) // 2), dict.fromkeys(Player, 0)
         self._believed, self._estimate = dict(event.cards), bool(event.estimate)
         self.fix(fixed, whole_deck=self._game == Game.CALIFORNIA and event.type == EventType.COUNT)
-        reason = str(event.reason).replace(
-            holdings(event.cards, bool(event.estimate)), holdings(self._cards(), self._estimate)
-        )
-        return replace(event, cards=self._cards(), estimate=self._estimate, reason=reason)
+        return worded(replace(event, cards=self._cards(), estimate=self._estimate), self._game)
 
     def _spend(self, event: Event | None, times: int) -> None:
         for player, count in _spent(event).items():

@@ -8,13 +8,14 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 
-from referee.judging.events import Event, EventType, Notice, holdings
+from referee.judging.counts import worded
+from referee.judging.events import Event, EventType, Notice
 from referee.judging.spit.counts import as_count
 from referee.judging.spit.tally import Laid
 from referee.judging.standing import Standing
 from referee.match.piles import LAID
 from referee.rules.cards import DECK, Pile, Player
-from referee.rules.house import Rules
+from referee.rules.house import Game, Rules
 from referee.rules.spit.match import EVEN, Finish, Share, has_race, share, split
 
 
@@ -117,8 +118,7 @@ class SpitCounts:
         self._believe(event.cards[Player.A], bool(event.estimate))
         self.fix(fixed)
         cards = split(self._held)
-        reason = f"Round {self._round}. {holdings(cards, self._estimate)}"
-        return replace(event, round=self._round, cards=cards, estimate=self._estimate, reason=reason)
+        return worded(replace(event, round=self._round, cards=cards, estimate=self._estimate), Game.SPIT)
 
     def _count(self, event: Event, original: Event, seen: Finish, fixed: Mapping[Player, int]) -> Event:
         evidence = original.evidence

@@ -12,6 +12,7 @@ from referee.match.log import codec, kind_of
 from referee.rules.cards import Player
 from referee.rules.formats import End, Format
 from referee.rules.house import Game
+from referee.rules.phrases import LETTERS, Voice
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,10 @@ class Corrected:
         return line | {"change": codec.unstructure(self.correction)}
 
     def __str__(self) -> str:
-        return f"{self.correction}{' (Undone.)' * self.undone}"
+        return self.words(LETTERS)
+
+    def words(self, voice: Voice) -> str:
+        return f"{self.correction.words(voice)}{' (Undone.)' * self.undone}"
 
 
 @dataclass(frozen=True)

@@ -124,6 +124,13 @@ class Says(Enum):
     TOO_CLOSE = "The slap is too close to call."
     WINS = "{player:who} has no cards left, and wins!"
     SEEMS_TO_WIN = "{player:who} seems to have won, but the count is only an estimate."
+    HOLDS_FEWER = "{why:phrase} {player:who} wins, with {fewer:cards} to {more:number}!"
+    SEEMS_TO_HOLD_FEWER = "{why:phrase} {player:who} seems to have won, with about {fewer:cards} to {more:number}."
+    DRAW = "{why:phrase} It is a draw, at {fewer:cards} each."
+    SEEMS_A_DRAW = "{why:phrase} It seems to be a draw, at about {fewer:cards} each."
+    LAST_ROUND_PLAYED = "That was the last round."
+    TIME_IS_UP = "Time is up."
+    ENDED = "The match is ended."
     CHALLENGES = "{player:who} challenges."
     CHALLENGE = "A player challenges."
 
