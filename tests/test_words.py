@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 
 from referee import Breach, Call, Card, Event, EventType, Notice, Pile, Player, Rules
+from referee.cli.output import print_call
+from referee.cli.summary import summary
 from referee.judging.counts import worded
 from referee.judging.events import holdings, notice, what_happened, withdrawal, withdraws
 from referee.judging.spit.counts import as_count
@@ -131,6 +133,17 @@ def test_a_withdrawal_tells_a_foul_from_a_play_of_the_same_card():
     for taken_back in (withdrawal(foul, 2), as_format_1(withdrawal(foul, 2))):
         assert [withdraws(taken_back, call) for call in (foul, play, taken_back)] == [True, False, False]
         assert sentence(taken_back, MAYA).endswith(sentence(foul, MAYA))
+
+
+def test_the_terminal_uses_names_where_there_are_any(capsys):
+    calls = [illegal("9S", "QH"), event("slap", player=B), count(9, 20)]
+    for names in (MAYA, {A: "", B: ""}):
+        print_call(Call(7, calls[0], calls[0]), names=names)
+    named, lettered = capsys.readouterr().out.splitlines()
+    assert "Foul by Maya on the left pile: nine is not next to queen. Take 9♠ back" in named
+    assert lettered == f"   7  0:01.0  {calls[0]}"
+    for words in ("Maya: 0 plays, 1 foul", "Ben slapped first.", "After round 1, Maya has about 20 cards and Ben has"):
+        assert words in summary(calls, Game.SPIT, MAYA)
 
 
 @pytest.mark.parametrize("kind", EventType)

@@ -3,6 +3,7 @@
 import json
 import sys
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Annotated
 
 import typer
@@ -10,6 +11,8 @@ from rich.console import Console
 
 from referee.judging.events import Event, EventType, clock
 from referee.match.state import Call
+from referee.present.words import Names, in_full, in_words, written
+from referee.rules.phrases import LETTERS, Voice
 
 # File names are the user's text: no markup or emoji codes are read in them, and no line is wrapped.
 results = Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
@@ -30,13 +33,20 @@ _STYLES = {
 }
 
 
-def print_event(event: Event) -> None:
-    results.print(f"{clock(event.t)}  {event}", style=_STYLES.get(event.type))
+def voice_for(names: Names | None) -> Voice:
+    """Letters until somebody has a name, and no suit symbols where the terminal cannot show them."""
+    if not names or not any(names.values()):
+        return LETTERS
+    return written(names) if results.encoding.startswith("utf") else replace(written(names), card=str)
 
 
-def print_call(call: Call, note: str = "") -> None:
-    style = _STYLES.get(call.event.type) if call.stands else "dim"
-    results.print(f"{call.number or '+':>4}  {clock(call.event.t)}  {call}{note}", style=style)
+def print_event(event: Event, names: Names | None = None) -> None:
+    results.print(f"{clock(event.t)}  {in_words(event, voice_for(names))}", style=_STYLES.get(event.type))
+
+
+def print_call(call: Call, note: str = "", names: Names | None = None) -> None:
+    style, words = _STYLES.get(call.event.type) if call.stands else "dim", in_full(call, voice_for(names))
+    results.print(f"{call.number or '+':>4}  {clock(call.event.t)}  {words}{note}", style=style)
 
 
 def print_json(line: Mapping[str, object]) -> None:

@@ -1,14 +1,16 @@
 """What `watch` says when the video is over."""
 
 from collections import Counter
-from dataclasses import replace
 
-from referee.judging.events import Event, EventType, counted, holdings, withdraws
+from referee.cli.output import voice_for
+from referee.judging.events import Event, EventType, counted, holdings, what_happened, withdraws
+from referee.present.words import Names
 from referee.rules.cards import Player
 from referee.rules.house import Game
 
 
-def summary(calls: list[Event], game: Game) -> str:
+def summary(calls: list[Event], game: Game, names: Names | None = None) -> str:
+    voice = voice_for(names)
     standing: list[Event] = []
     for call in calls:
         standing = [*(other for other in standing if not withdraws(call, other)), call]
@@ -17,14 +19,16 @@ def summary(calls: list[Event], game: Game) -> str:
     lines = []
     for player in Player:
         fouls = counts[EventType.ILLEGAL, player] + counts[EventType.FOUL, player]
-        lines.append(f"{player}: {counted(counts[EventType.PLAY, player], 'play')}, {counted(fouls, 'foul')}")
+        lines.append(
+            f"{voice.who(player)}: {counted(counts[EventType.PLAY, player], 'play')}, {counted(fouls, 'foul')}"
+        )
     if game != Game.SPEED:
         lines.append(counted(counts[EventType.STALEMATE, None], "stalemate"))
     for call in calls:
         if call.type in (EventType.ROUND_END, EventType.SLAP, EventType.WIN):
-            lines.append(str(replace(call, remedy=None)))
+            lines.append(voice.say(what_happened(call)))
         elif call.type == EventType.COUNT and call.round and call.cards:
-            lines.append(f"After round {call.round}, {holdings(call.cards, bool(call.estimate))}")
+            lines.append(f"After round {call.round}, {voice.say(holdings(call.cards, bool(call.estimate)))}")
     last = [call.type for call in calls if call.type != EventType.NOTICE][-1:]
     if last == [EventType.ROUND_END]:
         lines.append("No slap was seen.")

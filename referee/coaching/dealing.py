@@ -10,13 +10,14 @@ from referee.tracking.plane import flatten, lines_of_cards
 from referee.vision.geometry import CARD_LENGTH, centre_of, from_axes, half_axes, width
 
 _PITCH, _ROW_Y = 1.35, 2.15  # card widths
+_FEWEST = 8  # cards in two rows
 
 
-def rows_are_down(rules: Rules, cards: list[Quad]) -> bool:
-    """Anywhere on the table: the ghosts are a guide, and nobody has to hit them."""
-    if len(cards) < 2 * rules.stockpiles or (flat := flatten(cards)) is None:
-        return False
-    return sum(len(line) >= rules.stockpiles for line in lines_of_cards(cards, flat)) >= 2
+def row_lengths(cards: list[Quad]) -> list[int]:
+    """Of the two longest lines, anywhere on the table: the ghosts are a guide, and nobody has to hit them."""
+    if len(cards) < _FEWEST or (flat := flatten(cards)) is None:
+        return []
+    return sorted(map(len, lines_of_cards(cards, flat)))[-2:]
 
 
 class Ghosts:

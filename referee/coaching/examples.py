@@ -1,6 +1,8 @@
 """Short animations of a table, which need no camera. Lengths are card widths, with the learner at positive y."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import groupby, pairwise
+from typing import NamedTuple
 
 from referee.rules.cards import Card
 
@@ -9,6 +11,7 @@ LEFT, RIGHT, OWN_RESERVE, FAR_RESERVE = (-0.75, 0.0), (0.75, 0.0), (-3.3, 0.2), 
 _ROW_Y, _PITCH, _LAYER = 1.9, 1.3, 0.035
 _AWAY_Y = 4.2  # where a hand waits, out of sight
 _RESTS_S = 1.4
+_STEPS = 6  # in each trip. It is even, so that a card is edge on at one of them
 
 
 def slot(number: int, slots: int = 5, *, far: bool = False) -> Spot:
@@ -16,14 +19,20 @@ def slot(number: int, slots: int = 5, *, far: bool = False) -> Spot:
     return side * (number - (slots - 1) / 2) * _PITCH, side * _ROW_Y
 
 
-@dataclass(frozen=True)
-class Piece:
-    """A card, or with none, a hand."""
-
-    card: Card | None
+class Pose(NamedTuple):
+    t: float
     x: float
     y: float
     face: float  # from -1, its back, through 0, edge on, to 1
+
+
+@dataclass(frozen=True)
+class Spell:
+    """A card, or with none a hand, for as long as it shows the same side and lies over the same things."""
+
+    card: Card | None
+    is_face_up: bool
+    poses: list[Pose]
 
 
 @dataclass(frozen=True)
@@ -100,20 +109,23 @@ class Example:
         self._t += seconds
         return self
 
-    def caption(self, t: float) -> str:
-        return next((caption for since, caption in reversed(self._captions) if since <= t), "")
+    def captions(self) -> list[tuple[float, float, str]]:
+        """Each with its start and its end."""
+        timed = pairwise([*self._captions, (self.seconds, "")])
+        return [(start, end, caption) for (start, caption), (end, _) in timed if end > start]
 
-    def pieces(self, t: float) -> list[Piece]:
+    def spells(self) -> list[Spell]:
         """The lowest first."""
-        placed = []
+        found = []
         for card, keys in self._tracks:
-            start = next(key for key in reversed(keys) if key.t <= t)
-            end = next((key for key in keys if key.t > t), start)
-            part = (t - start.t) / (end.t - start.t) if end is not start else 0
-            part = part * part * (3 - 2 * part)
-            x, y, face = (a + (b - a) * part for a, b in zip((*start.at, start.face), (*end.at, end.face), strict=True))
-            placed.append((start.order, Piece(card, x, y, face)))
-        return [piece for _, piece in sorted(placed, key=lambda pair: pair[0])]
+            trips = [(a, b) for a, b in pairwise([*keys, replace(keys[-1], t=self.seconds)]) if b.t > a.t]
+            steps = [
+                (a.order, one.face + then.face > 0, one, then) for a, b in trips for one, then in pairwise(_eased(a, b))
+            ]
+            for (order, is_face_up), alike in groupby(steps, key=lambda step: step[:2]):
+                run = list(alike)
+                found.append((order, Spell(card, is_face_up, [run[0][2], *(step[3] for step in run)])))
+        return [spell for _, spell in sorted(found, key=lambda pair: pair[0])]
 
     def _hand(self, *path: tuple[float, Spot]) -> "Example":
         self._order += 1
@@ -126,3 +138,14 @@ class Example:
         depth = min(len(pile), 10) * _LAYER
         self._tracks[number][1].append(_Key(t, (spot[0] - depth, spot[1] - depth), face, self._order))
         pile.append(number)
+
+
+def _eased(start: _Key, end: _Key) -> list[Pose]:
+    """It sets off slowly and lands slowly."""
+    before, after = (*start.at, start.face), (*end.at, end.face)
+    poses = []
+    for part in (0, 1) if before == after else (step / _STEPS for step in range(_STEPS + 1)):
+        way = part * part * (3 - 2 * part)
+        x, y, face = (a + (b - a) * way for a, b in zip(before, after, strict=True))
+        poses.append(Pose(start.t * (1 - part) + end.t * part, x, y, face))
+    return poses

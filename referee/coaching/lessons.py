@@ -55,7 +55,7 @@ def between_rounds(rules: Rules) -> dict[Step, tuple[str, str]]:
     takes = {
         SlapRule.SMALLER: "The first to slap takes the smaller pile.",
         SlapRule.TOUCHED: "The first to slap takes the pile they touched.",
-        SlapRule.FINISHER_CHOOSES: "Whoever chose a pile takes it.",
+        SlapRule.FINISHER_CHOOSES: "Whoever chose a pile takes it. After a race, the first to slap takes the smaller.",
     }[rules.slap]
     return {
         Step.TAKE: ("Take your pile", f"{takes} Their opponent takes the other."),

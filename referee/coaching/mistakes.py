@@ -1,6 +1,6 @@
 """Tells a beginner what would have been right."""
 
-from referee.judging.events import Event
+from referee.judging.events import Event, EventType
 from referee.rules.cards import RANKS
 from referee.rules.house import Rules, playable
 from referee.rules.names import a_rank
@@ -22,7 +22,14 @@ _WHY: dict[object, str] = {
 }
 
 
+def is_wrong_deal(event: Event) -> bool:
+    """It is pointed out before play begins."""
+    return event.type == EventType.NOTICE and event.kind in (Breach.WRONG_DEAL, Breach.TOO_MANY_STOCKPILES)
+
+
 def explain(event: Event, rules: Rules) -> str | None:
+    if event.kind == Breach.TOO_MANY_STOCKPILES and not event.card:  # it was dealt so, and no card was moved
+        return f"Each row has {rules.stockpiles} piles at most."
     if event.kind == Breach.WRONG_RANK and event.on:
         fitting = {card.rank for card in playable(rules)[event.on]}
         return f"Only {' or '.join(a_rank(rank) for rank in RANKS if rank in fitting)} goes on {a_rank(event.on.rank)}."

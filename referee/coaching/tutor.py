@@ -10,9 +10,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from referee._arrays import Quad
-from referee.coaching.dealing import Ghosts, rows_are_down
+from referee.coaching.dealing import Ghosts, row_lengths
 from referee.coaching.hints import Hint, Mark, corners, hints
 from referee.coaching.lessons import AFTERWARDS, FOREWORD, Step, lessons
+from referee.coaching.mistakes import is_wrong_deal
 from referee.judging.events import Event, EventType, Notice
 from referee.judging.openings import Do, Opening
 from referee.judging.view import TableView
@@ -24,6 +25,7 @@ from referee.vision.coding import Kind
 from referee.vision.geometry import project
 
 _OPENING = (Step.DEAL, Step.TOPS, Step.SPIT, Step.PLAY)
+_STEADY_S = 0.5  # a hand may hide a pile, or carry a card past the end of a row
 _LINGERS_S = 1.5  # a lesson stays up at least this long after its chance has gone
 
 
@@ -32,6 +34,7 @@ class Progress:
     step: Step | None  # None when the round is over
     done: frozenset[Step]
     is_due: bool  # the table has a use for it now
+    is_misdealt: bool = False
 
 
 class Tutor:
@@ -40,7 +43,9 @@ class Tutor:
         self._steps = [lesson.step for lesson in lessons(rules) if lesson.step not in FOREWORD + AFTERWARDS]
         self._done = set(done)
         self._shown: tuple[Step | None, float] = None, 0  # and when it was last due
-        self._stalled = self._ended = False
+        self._stalled = self._ended = self._is_misdealt = self._was_told = False
+        self._rows: tuple[list[int], float] = [], 0  # their lengths, and since when
+        self._skipped = set[Step]()
         self._ranks: dict[Pile | None, str] = {}
         self._heights = Counter[Pile | None]()
         self._backs: list[Track] = []  # those that lie in the rows, or did a moment ago
@@ -49,18 +54,17 @@ class Tutor:
 
     def skip(self, step: Step) -> None:
         self._done.add(step)
+        self._skipped.add(step)
 
     def watch(self, moment: Moment, openings: list[Opening]) -> tuple[Progress, list[Hint]]:
         assert moment.detections.look
         cards = [reading for reading in moment.detections.look.readings if reading.is_card and reading.clear > 0.7]
         quads, faces = [card.quad for card in cards], [card.quad for card in cards if card.kind == Kind.FACE]
-        if self._rules.game == Game.SPIT:
-            self._done |= {
-                step for step, seen in ((Step.DEAL, quads), (Step.TOPS, faces)) if self._is_dealt(step, seen)
-            }
         self._watch_rows(moment.table)
         for call in moment.calls:
             self._hear(call)
+        if self._rules.game == Game.SPIT and Step.SPIT not in self._done:
+            self._watch_deal(moment.frame.t, quads, faces)
         progress = self._progress(moment.frame.t, openings)
         if progress.step == Step.DEAL:
             return progress, self._ghosts.hints(moment.frame.picture.shape[1::-1], quads)
@@ -72,8 +76,19 @@ class Tutor:
         taught = [one for one in openings if _teaches(one) == progress.step and progress.step != Step.PLAY]
         return progress, hints(taught or openings, list(Player), moment.table.to_picture)
 
-    def _is_dealt(self, step: Step, cards: list[Quad]) -> bool:
-        return step not in self._done and rows_are_down(self._rules, cards)
+    def _watch_deal(self, t: float, cards: list[Quad], faces: list[Quad]) -> None:
+        """A tick is taken back if a row grows too long, or the umpire objects to the deal."""
+        due, lengths = self._rules.stockpiles, row_lengths(cards)
+        self._rows = self._rows if lengths == self._rows[0] else (lengths, t)
+        are_up = row_lengths(faces) == [due, due]
+        if t > self._rows[1] + _STEADY_S and lengths and not are_up:
+            self._is_misdealt = max(lengths) > due or (self._is_misdealt and lengths != [due, due])
+        if self._was_told or (self._is_misdealt and not are_up):
+            self._done -= {Step.DEAL, Step.TOPS} - self._skipped
+        elif are_up and (lengths == [due, due] or t > self._rows[1] + _LINGERS_S):  # a reserve may lie in line
+            self._done |= {Step.DEAL, Step.TOPS}
+        elif lengths == [due, due]:
+            self._done.add(Step.DEAL)
 
     def _watch_rows(self, view: TableView | None) -> None:
         if view is None:
@@ -89,8 +104,11 @@ class Tutor:
         self._backs, self._was_seen = list(backs.values()), view
 
     def _hear(self, call: Event) -> None:
-        if call.kind == Notice.FOUND_TABLE and self._rules.game == Game.SPEED:
-            self._done.add(Step.DEAL)
+        if is_wrong_deal(call):
+            self._was_told = True
+        elif call.kind == Notice.FOUND_TABLE:
+            self._was_told = False
+            self._done |= {Step.DEAL} if self._rules.game == Game.SPEED else set()
         elif call.type == EventType.ROUND_START:
             self._done |= {Step.DEAL, Step.TOPS, *[Step.STALEMATE] * self._stalled}
             self._stalled, self._ended, self._heights = False, False, Counter()
@@ -107,7 +125,7 @@ class Tutor:
             self._stalled = True
         elif call.type == EventType.ROUND_END:
             self._ended, self._slap = True, self._smaller_pile()
-        elif call.type in (EventType.SLAP, EventType.WIN) or (call.type == EventType.COUNT and call.evidence.chosen):
+        elif call.type in (EventType.SLAP, EventType.WIN) or (call.type == EventType.COUNT and call.deals):
             self._done.add(Step.END)
         if call.card and call.pile:
             self._ranks[call.pile] = "" if call.type == EventType.RETRACT else call.card.rank
@@ -129,7 +147,8 @@ class Tutor:
         if shown not in left or (shown not in due and due and t > due_at + _LINGERS_S) or self._ended:
             shown = (due or left)[0]
         self._shown = shown, t if shown in due else due_at
-        return Progress(shown, frozenset(self._done), t <= self._shown[1] + _LINGERS_S)
+        is_misdealt = (self._is_misdealt or self._was_told) and Step.DEAL not in self._done
+        return Progress(shown, frozenset(self._done), t <= self._shown[1] + _LINGERS_S, is_misdealt)
 
 
 def _teaches(opening: Opening) -> Step:

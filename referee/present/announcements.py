@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from referee.coaching.mistakes import explain
+from referee.coaching.mistakes import explain, is_wrong_deal
 from referee.judging.counts import taking
 from referee.judging.events import Event, EventType, Notice
 from referee.present.words import Names, card_text, in_words, spoken, who, written
@@ -74,11 +74,6 @@ def announce(event: Event, names: Names, rules: Rules, *, coached: bool = False)
 def ends_countdown(event: Event) -> bool:
     """The players have gone ahead by themselves, or must not."""
     return event.type in (EventType.SPIT, EventType.PLAY) or is_wrong_deal(event)
-
-
-def is_wrong_deal(event: Event) -> bool:
-    """It is pointed out before play begins."""
-    return event.type == EventType.NOTICE and event.kind in (Breach.WRONG_DEAL, Breach.TOO_MANY_STOCKPILES)
 
 
 def _plainly(event: Event, names: Names, rules: Rules) -> Announcement | None:

@@ -37,9 +37,13 @@ def spelled_out(text: str, names: Names) -> str:
     return spelled if (first := _TOKEN.match(text)) and first["player"] else spelled[:1].upper() + spelled[1:]
 
 
+def suit_symbol(suit: str) -> str:
+    return "♣♦♥♠"[SUITS.index(suit)]
+
+
 def card_text(card: Card) -> str:
     """As it is read: 7♥."""
-    return card.rank + "♣♦♥♠"[SUITS.index(card.suit)]
+    return card.rank + suit_symbol(card.suit)
 
 
 def written(names: Names) -> Voice:

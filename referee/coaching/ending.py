@@ -1,0 +1,32 @@
+"""How the practice round ended at this table, for the lessons that follow the slap."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from referee.coaching.lessons import Step, pile_taken, slapped_first
+from referee.judging.events import Event
+from referee.rules.cards import Player
+from referee.rules.phrases import Says, Voice, counted
+
+
+@dataclass(frozen=True)
+class Ending:
+    slap: Event | None = None
+    count: Event | None = None
+
+    def outcome(self, step: Step, voice: Voice) -> str | None:
+        """How that step came out, if the referee saw it."""
+        slap, count = self.slap, self.count
+        if step == Step.FIRST and slap:
+            return f"{slapped_first(voice.who(slap.player), slap)}." if slap.player else Says.TOO_CLOSE()
+        if not (count and count.player and (cards := count.cards) and (deals := count.deals)):
+            return None
+        if step == Step.FIRST:
+            return f"{voice.who(count.player)} chose." if count.evidence.chosen else "I saw no hand on a pile."
+        about = "about " * bool(count.estimate)
+        does: dict[Step, Callable[[Player], str]] = {
+            Step.TAKE: lambda player: f"takes {pile_taken(count, player)}",
+            Step.LEFTOVERS: lambda player: f"then has {about}{counted(cards[player], 'card')}",
+            Step.DEAL_AGAIN: lambda player: f"{'probably ' * bool(count.estimate)}deals {deals[player]}",
+        }
+        return "\n".join(f"{voice.who(player)} {does[step](player)}." for player in Player) if step in does else None
