@@ -1,1 +1,1 @@
-"""The Kivy app. Start it through `mobile.launch`, which configures Kivy first."""
+"""The Kivy app. It draws the views of `referee.present`, and sends back their commands."""

@@ -1,247 +1,139 @@
-"""The window, and what every page shares: settings, sources, sound and the running session."""
+"""The app: each frame it asks the companion for the window and the cues, and draws and plays them."""
 
 import gc
 import time
-import warnings
-from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
-from functools import partial
 from pathlib import Path
-from queue import SimpleQueue
-from typing import Any, TypeVar
 
 from kivy.app import App
 from kivy.clock import Clock
 from kivy.core.window import Window
-from kivy.metrics import dp
-from kivy.uix.floatlayout import FloatLayout
 
-from mobile.app import theme
-from mobile.app.page import Page, Sheet
-from mobile.app.pages.home import Home
-from mobile.app.sources import Sources
+from mobile.app.scene import Scene
+from mobile.app.showing import Showing
 from mobile.app.speaker import Speaker
 from mobile.app.widgets import scripts
-from mobile.app.widgets.banner import Banner
-from mobile.app.widgets.boxes import row
-from mobile.app.widgets.text import Icon, Text
-from mobile.device import Device
+from mobile.app.widgets.part import Link
+from mobile.app.widgets.pen import rgba
+from mobile.host import Computer
 from mobile.sound.announcer import Announcer
-from referee.errors import DamagedVideoWarning, RecordingWarning, RefereeError
-from referee.rules.house import Rules
-from referee.session.session import Session
-from referee.session.settings import Settings
+from referee.present.companion import Companion
+from referee.present.views import palette
+from referee.present.views.cues import Announce, Aside, Cue, Silence, StopCounting
+from referee.session.desk import Desk
 
-_Result = TypeVar("_Result")
 _BACK_KEY = 27
+_HUSH_S = 0.2
 
 
 class RefereeApp(App):
     title = "Spit Referee"
     use_kivy_settings = False
 
-    def __init__(self, device: Device, source: Path | int | None = None) -> None:
+    def __init__(self, host: Computer, source: Path | int | None = None) -> None:
         super().__init__()
-        scripts.use_everywhere()
-        self.device, self.store = device, device.store()
-        self.session: Session | None = None
-        self.sheet: Sheet | None = None
-        self.banner = Banner()
-        self.announcer = Announcer(Speaker(device.scratch).play, device.voice(), self._hush, self._beat)
-        self._jobs, self._workers = SimpleQueue[Callable[[], object]](), ThreadPoolExecutor(2)
-        self._awake = ExitStack()
-        self._toast: Any = None
-        self._hide_toast = Clock.create_trigger(lambda _: self._remove_toast())
-        self._shape: object = None
-        self.settings = Settings()
-        try:
-            self.settings = Settings.load(self.store)
-        except RefereeError as error:
-            self.on_interface(partial(self.toast, str(error)))
-        self.announcer.mute(self.settings.muted)
-        self.sources = Sources(device, self.settings, self.on_interface)
+        scripts.use_in_fields()
+        self.host, self.desk = host, Desk(host, host.store())
         if source is not None:
-            self.sources.choose(source)
-        self.page: Page = Home(self)
+            self.desk.sources.choose(source)
+        self.companion = Companion(self.desk, host.client())
+        self.speaker, self.showing = Speaker(host.scratch), Showing()
+        self.announcer = Announcer(self.speaker.play, host.voice(), self.desk.hush, self._beat)
+        self.scene = Scene(Link(self.companion.do, self.companion, self.speaker), self.showing.dismiss)
+        self._running, self._awake = ExitStack(), ExitStack()
+        self._stays_awake = False
 
-    def build(self) -> FloatLayout:
-        Window.clearcolor, Window.softinput_mode = theme.NIGHT, "below_target"
-        Window.bind(on_keyboard=self._key, on_resize=self._resized)
-        self._clocks = [Clock.schedule_interval(self._tick, 0), Clock.schedule_interval(self._slow_tick, 0.25)]
-        self._warnings = warnings.catch_warnings()
-        self._warnings.__enter__()
-        for ours in (DamagedVideoWarning, RecordingWarning):
-            warnings.simplefilter("always", ours)
-        warnings.showwarning = self._warn
-        self.root = FloatLayout()
-        self._shape = theme.shape(), theme.is_cramped()
-        self.show(self.page)
-        return self.root
-
-    @property
-    def rules(self) -> Rules:
-        """The demo clip shows plain Spit, whatever has been chosen."""
-        return Rules() if self.sources.is_demo else self.settings.rules
-
-    def show(self, page: Page) -> None:
-        self.close_sheet()
-        Window.release_all_keyboards()
-        if self.page.parent:
-            self.page.leave()
-            self.root.remove_widget(self.page)
-        self.page = page
-        page.enter()
-        page.rebuild()
-        self.root.add_widget(page, index=len(self.root.children))
-
-    def go_home(self) -> None:
-        self.run_session(None)
-        self.sources.put_away()
-        self.show(Home(self))
-
-    def open_sheet(self, sheet: Sheet) -> None:
-        self.close_sheet()
-        self.sheet = sheet
-        sheet.enter()
-        sheet.rebuild()
-        self.root.add_widget(sheet)
-
-    def close_sheet(self) -> None:
-        if sheet := self.sheet:
-            self.sheet = None
-            self.root.remove_widget(sheet)
-            sheet.leave()
-
-    def take_banner(self) -> Banner:
-        """For the page that is being built."""
-        if self.banner.parent:
-            self.banner.parent.remove_widget(self.banner)
-        return self.banner
-
-    def run_session(self, session: Session | None) -> None:
-        if self.session:
-            self.session.stop()
-        self.session = session
-        self._awake.close()
-        if session:
-            self._awake.enter_context(self.device.awake())
-        Window.allow_screensaver = session is None  # this also reaches Linux desktops other than GNOME and KDE
-        self.announcer.silence()
-        self.banner.hide()
-        if self.sources.phones:
-            self.sources.phones.follow(session)
-        if session:
-            session.start()
-
-    def save_settings(self) -> None:
-        self.attempt(lambda: self.settings.save(self.store))
-
-    def attempt(self, action: Callable[[], object]) -> bool:
-        """False, with the reason on screen, if the referee refuses."""
-        try:
-            action()
-        except RefereeError as error:
-            self.toast(str(error))
-            return False
-        return True
-
-    def on_interface(self, job: Callable[[], object]) -> None:
-        """From any thread."""
-        self._jobs.put(job)
-
-    def in_background(self, work: Callable[[], _Result], done: Callable[[Future[_Result]], object]) -> None:
-        self._workers.submit(work).add_done_callback(lambda job: self.on_interface(lambda: done(job)))
-
-    def toast(self, text: str, icon: str = "warning") -> None:
-        self._remove_toast()
-        words = Text(text, 16, theme.DARK_INK, bold=True)
-        self._toast = row(Icon(icon, 26, theme.DARK_INK), words, pad=14, ground=theme.INK)
-        self._toast.size_hint_x, self._toast.size_hint_max_x = 0.94, dp(620)
-        self._toast.pos_hint, self._toast.y = {"center_x": 0.5}, dp(96)
-        self.root.add_widget(self._toast)
-        self._hide_toast.cancel()
-        self._hide_toast.timeout = 3 + len(text) / 25
-        self._hide_toast()
+    def build(self) -> Scene:
+        Window.clearcolor, Window.softinput_mode = rgba(palette.NIGHT), "below_target"
+        Window.bind(on_keyboard=self._key)
+        # These are undone last to first.
+        undo = self._running.callback
+        undo(self.host.close)
+        undo(self._stay_awake, False)
+        undo(self.desk.close)
+        undo(self.companion.close)
+        undo(self._fall_silent)
+        undo(Window.unbind, on_keyboard=self._key)
+        undo(Clock.schedule_interval(self._tick, 0).cancel)
+        undo(Clock.schedule_interval(lambda _: self.host.tick(), 0.25).cancel)
+        undo(gc.unfreeze)
+        self._running.enter_context(self.desk.showing_warnings())
+        self._tick(0)
+        return self.scene
 
     def run(self) -> None:
-        with self._awake:  # on Windows a thread holds it, which would keep a crashed app from ending
+        with self._running:  # so that even after a crash the match is saved, and no thread keeps the process alive
             super().run()
 
     def on_start(self) -> None:
         gc.freeze()  # or each full collection goes through all of Kivy's classes, and holds up several frames
 
     def on_pause(self) -> bool:
-        self.sources.suspend()
-        self.announcer.silence()
+        self.host.suspend()
+        self._fall_silent()
         return True  # anything else tells Android to end the app
 
     def on_resume(self) -> None:
-        self.sources.resume()
-        self._rebuild()  # textures may not have outlived the pause
+        self.host.resume()
+        self.scene.forget()
 
     def on_stop(self) -> None:
-        if not self._clocks:
-            return  # Kivy says it twice
-        self.page.leave()
-        self.run_session(None)
-        self.sources.close()
-        self.sources.stop_serving()
-        self._workers.shutdown(cancel_futures=True)
-        Window.unbind(on_keyboard=self._key, on_resize=self._resized)
-        while self._clocks:
-            self._clocks.pop().cancel()
-        self._warnings.__exit__(None, None, None)
-        gc.unfreeze()
+        self._running.close()
 
     def open_settings(self, *_: object) -> bool:
         return False  # Kivy's own panel, on F1 and Android's menu key
 
-    def _tick(self, seconds: float) -> None:
-        while not self._jobs.empty():
-            self.attempt(self._jobs.get())
-        self.announcer.tick(time.monotonic())
-        for page in filter(None, (self.page, self.sheet)):
-            page.tick(seconds)
+    def _tick(self, _: float) -> None:
+        window, now = self.companion.window(), time.monotonic()
+        if window.is_muted != self.announcer.is_muted:
+            self.announcer.mute(window.is_muted)
+            self.speaker.is_muted = window.is_muted
+            self.speaker.stop_replay()
+        for cue in self.companion.cues():
+            self._follow(cue)
+        banner = self.showing.banner
+        self.showing.follow(window, now, is_counting=self.announcer.is_counting)
+        self.announcer.tick(now)
+        if self.speaker.is_replaying:  # its slap must not be taken for a new one
+            self.desk.hush(_HUSH_S)
+        self.scene.show(window, self.showing.banner, self.showing.toast)
+        if self.showing.banner is banner:  # a new one has this frame to itself
+            self.scene.tick(now)
+        self._stay_awake(window.stays_awake)
 
-    def _slow_tick(self, _: float) -> None:
-        self.device.tick()
-
-    def _hush(self, seconds: float) -> None:
-        if self.session:
-            self.session.tap.hush(seconds)
+    def _follow(self, cue: Cue) -> None:
+        match cue:
+            case Announce(said):
+                self.announcer.announce(said)
+            case Aside(words, chime):
+                self.announcer.say(words, chime)
+            case StopCounting():
+                self.announcer.stop_counting()
+                self.showing.stop_counting()
+            case Silence():
+                self.announcer.silence()
+                self.showing.stop_counting()
 
     def _beat(self, word: str) -> None:
-        self.banner.beat(word)
+        self.showing.beat(word, time.monotonic())
 
-    def _warn(self, message: Warning | str, category: type[Warning], *_: object, **__: object) -> None:
-        if issubclass(category, DamagedVideoWarning | RecordingWarning):
-            self.on_interface(lambda: self.toast(str(message)))
+    def _fall_silent(self) -> None:
+        self.announcer.silence()
+        self.scene.page.fall_silent()
 
-    def _remove_toast(self) -> None:
-        if self._toast:
-            self.root.remove_widget(self._toast)
-        self._toast = None
+    def _stay_awake(self, is_wanted: bool) -> None:
+        if is_wanted != self._stays_awake:
+            self._stays_awake = is_wanted
+            Window.allow_screensaver = not is_wanted  # this also reaches Linux desktops other than GNOME and KDE
+            self._awake.close()
+            if is_wanted:
+                self._awake.enter_context(self.host.awake())
 
     def _key(self, _: object, key: int, *__: object) -> bool:
-        if key != _BACK_KEY or (isinstance(self.page, Home) and not self.sheet):
-            return False
-        (self.sheet or self.page).back()
-        return True
-
-    def _resized(self, *_: object) -> None:
-        Clock.schedule_once(lambda _: self._reshape())
-
-    def _reshape(self) -> None:
-        before, self._shape = self._shape, (theme.shape(), theme.is_cramped())
-        if before != self._shape:
-            self._rebuild()
-        elif self.sheet:
-            self.sheet.rebuild()
-
-    def _rebuild(self) -> None:
-        showing, self.banner = self.banner.showing, Banner()
-        if showing:
-            self.banner.show(showing)
-        for page in filter(None, (self.page, self.sheet)):
-            page.rebuild()
+        if key != _BACK_KEY:
+            return self.scene.press(key)
+        window = self.companion.window()
+        view = window.sheet or window.screen
+        if view.back:
+            self.companion.do(view.back.command)
+        return view.back is not None  # on Home, Android leaves the app

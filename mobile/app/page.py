@@ -1,117 +1,222 @@
-"""A whole screen, and a sheet that lies over one. Each is built again when the window changes shape."""
+"""Lays out a whole screen, and a sheet that lies over one."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
-
-from kivy.core.window import Window
-from kivy.graphics import Color, Rectangle
-from kivy.metrics import dp
-from kivy.uix.anchorlayout import AnchorLayout
-from kivy.uix.scrollview import ScrollView
-from kivy.uix.widget import Widget
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
 
 from mobile.app import theme
-from mobile.app.widgets.boxes import Box, centred, column, row, scrolling
-from mobile.app.widgets.controls import Action, Look, PushButton
-from mobile.app.widgets.text import Text
+from mobile.app.widgets.bars import Footer, Header
+from mobile.app.widgets.blocks import DrawingPart
+from mobile.app.widgets.camera import CameraPart
+from mobile.app.widgets.groups import GroupPart
+from mobile.app.widgets.part import Part, inset, narrowed
+from mobile.app.widgets.pen import Pen
+from mobile.app.widgets.player import Player
+from mobile.app.widgets.scoreboard import ScoreboardPart
+from mobile.app.widgets.scroller import Scroller
+from referee.present.views import palette
+from referee.present.views.blocks import Camera, Clip, Group, Scoreboard, some
+from referee.present.views.commands import Command
+from referee.present.views.plain import controls
+from referee.present.views.shapes import Area, Drawing
+from referee.present.views.window import View
 
-if TYPE_CHECKING:
-    from mobile.app.app import RefereeApp
-
-
-class Page(AnchorLayout):
-    def __init__(self, app: RefereeApp) -> None:
-        super().__init__(padding=0)
-        self.app = app
-
-    def build(self) -> Widget:
-        raise NotImplementedError
-
-    def enter(self) -> None:
-        """Before it is first built."""
-
-    def leave(self) -> None:
-        pass
-
-    def tick(self, seconds: float) -> None:
-        """Once a frame."""
-
-    def back(self) -> None:
-        self.app.go_home()
-
-    def rebuild(self) -> None:
-        """Lists keep their place."""
-        places = [view.scroll_y for view in self.walk(restrict=True) if isinstance(view, ScrollView)]
-        self.clear_widgets()
-        self.add_widget(self.build())
-        views = [view for view in self.walk(restrict=True) if isinstance(view, ScrollView)]
-        for view, place in zip(views, places, strict=False):
-            view.scroll_y = place
-
-    def framed(self, title: str, body: Widget, *footer: Widget | None, corner: Widget | None = None) -> Box:
-        back = PushButton("Back", self.back, "back", Look.QUIET, height=theme.TOUCH, icon_only=True)
-        heading = Text(title, 20 if theme.is_cramped() else 26, bold=True, one_line=True)
-        buttons = centred(row(*footer, gap=8), 720) if any(footer) else None
-        return column(row(back, heading, corner, gap=6), body, buttons, fills=True, **margins())
+_STAGES: dict[type, type[Part[Any]]] = {
+    Camera: CameraPart,
+    Clip: Player,
+    Scoreboard: ScoreboardPart,
+    Drawing: DrawingPart,
+}
+_WIDEST = (720, 720, 1120, 1400)  # by the number of columns
+_NOWHERE: Area = (-1e4, 0, 0, 0)
 
 
-def margins() -> dict[str, Any]:
-    return {"pad": 8, "gap": 8} if theme.is_cramped() else {"pad": (20, 14, 20, 18), "gap": 12}
+class _Room:
+    """What is left of an area, as strips are taken from its top and its foot."""
+
+    def __init__(self, area: Area) -> None:
+        self.left, self.top, self.width, self.height = area
+
+    @property
+    def rest(self) -> Area:
+        return self.left, self.top, self.width, self.height
+
+    def take(self, height: float, *, foot: bool = False) -> Area:
+        strip = self.left, self.top + (self.height - height) * foot, self.width, height
+        used = height + theme.sized(12, 8) if height else 0
+        self.top, self.height = self.top + used * (not foot), self.height - used
+        return strip
+
+    def give(self, part: Part[Any], *, foot: bool = False, widest: float = 1e6) -> None:
+        part.place(narrowed(self.take(part.height_for(min(self.width, widest)), foot=foot), widest))
 
 
-class Sheet(Page):
-    """A tap outside it closes it."""
+class _Framed(Part[View]):
+    def build(self) -> None:
+        view = self.block
+        self.header, self.footer = Header(view, self.link), Footer(view.footer, self.link)
+        self.columns = Scroller((), self.link)
+        for part in (self.header, self.columns, self.footer):
+            self.add_widget(part)
 
-    widest = 560
+    def show(self, block: View) -> None:
+        self.block = block
+        self.header.show(block)
+        self.columns.show((sum(block.columns, ()),) if block.stage else block.columns)
+        self.footer.show(block.footer)
 
-    def __init__(self, app: RefereeApp) -> None:
-        super().__init__(app)
-        with self.canvas.before:
-            Color(0, 0, 0, 0.7)
-            self._veil = Rectangle()
-        self.bind(size=self._veil_size)
 
-    def back(self) -> None:
-        self.app.close_sheet()
+class Page(_Framed):
+    """A banner takes its room from the stage, or from the foot of the columns, so that no control moves."""
 
-    def carded(self, title: str, *content: Widget | None, footer: Widget | None = None) -> Box:
-        close = PushButton("Close", self.back, "close", Look.QUIET, height=theme.TOUCH, icon_only=True)
-        body, heading = column(*content, pad=(0, 0, 6, 0)), row(Text(title, 22, bold=True), close)
-        card = column(heading, scrolling(body), footer, fills=True, pad=(18, 10, 12, 18), ground=theme.PANEL)
-        card.size_hint, card.width = (None, None), min(dp(self.widest), Window.width - dp(16))
+    def build(self) -> None:
+        self._outer, self.link = self.link, replace(self.link, send=self._send)
+        super().build()
+        self._top, self._status = GroupPart(Group(()), self.link), GroupPart(Group(()), self.link)
+        self.add_widget(self._top)
+        self.add_widget(self._status)
+        self.stage: Part[Any] | None = None
+        self.banner_height: Callable[[float], float] | None = None  # at a given width, while there is one
+        self.banner_areas: list[Area] = []  # a second is for the player opposite
+        self._stage_needs = 0.0
 
-        def fit(*_: object) -> None:
-            card.height = min(card.minimum_height + body.height + dp(1), Window.height - dp(24))
+    def show(self, block: View) -> None:
+        super().show(block)
+        self._top.show(Group(block.top))
+        self._status.show(Group(some(block.status)))
+        if self.stage and type(self.stage.block) is type(block.stage):
+            self.stage.show(block.stage)
+            return
+        if self.stage:
+            self.fall_silent()
+            self.remove_widget(self.stage)
+        self.stage = _STAGES[type(block.stage)](block.stage, self._outer) if block.stage else None
+        if self.stage:
+            self.add_widget(self.stage)
 
-        body.bind(height=fit)
-        card.bind(minimum_height=fit)
-        return card
+    def fall_silent(self) -> None:
+        if isinstance(self.stage, Player):
+            self.stage.stop()
+
+    def tick(self, now: float) -> None:
+        super().tick(now)
+        if isinstance(self.stage, CameraPart) and self.stage.height_for(1) != self._stage_needs:
+            self.place(self.area)
+
+    def arrange(self, area: Area) -> None:
+        self.banner_areas = []
+        area = inset(area, theme.sized(20, 10), theme.sized(16, 8))
+        if self.stage is None:
+            self._plain(_Room(narrowed(area, _WIDEST[min(sum(map(bool, self.block.columns)), 3)])))
+            return
+        self._stage_needs = self.stage.height_for(1)
+        if area[2] > area[3] and (self.block.columns or theme.is_cramped()):
+            self._lying(_Room(area))
+        else:
+            self._upright(_Room(area), self.stage)
+
+    def _plain(self, room: _Room) -> None:
+        room.give(self.header)
+        room.give(self.footer, foot=True, widest=720)
+        room.give(self._top)
+        room.give(self._status)
+        if self.banner_height:
+            self.banner_areas = [room.take(self.banner_height(room.width), foot=True)]
+        self.columns.place(room.rest)
+
+    def _lying(self, room: _Room) -> None:
+        """On a phone the title goes beside the stage, which needs all the height that there is."""
+        if not theme.is_cramped():
+            room.give(self.header)
+        wide, gap = min(theme.sized(380, 310), room.width * 0.42), theme.sized(20, 10)
+        side = _Room((room.left + room.width - wide, room.top, wide, room.height))
+        room.width -= wide + gap
+        if theme.is_cramped():
+            side.give(self.header)
+        side.give(self.footer, foot=True)
+        self.columns.place(side.rest)
+        self._staged(room)
+
+    def _upright(self, room: _Room, stage: Part[Any]) -> None:
+        room.give(self.header)
+        room.give(self.footer, foot=True, widest=900)
+        if self.block.columns:
+            around = _Room(room.rest)
+            for part in (self._top, self._status):
+                around.take(part.height_for(room.width))
+            tall = stage.whole_height(room.width) if isinstance(stage, DrawingPart) else stage.height_for(room.width)
+            tall = min(1e6 if isinstance(stage, ScoreboardPart) else tall, around.height * 0.68)
+            self.columns.place(room.take(around.height - tall - theme.sized(12, 8), foot=True))
+        else:
+            self.columns.place(_NOWHERE)
+        self._staged(room)
+
+    def _staged(self, room: _Room) -> None:
+        """The banner stands in for what is above the stage, unless that can be tapped."""
+        assert self.stage
+        view, height = self.block, self.banner_height(room.width) if self.banner_height else 0
+        is_facing = any(isinstance(one, Scoreboard) and one.facing for one in (view.stage, *view.top))
+        if height and is_facing:
+            self.banner_areas.append(room.take(max(height, self._status.height_for(room.width)), foot=True))
+            self._status.place(_NOWHERE)
+        else:
+            room.give(self._status, foot=True)
+        if height and not any(controls(view.top)):
+            height = max(height, self._top.height_for(room.width))
+            self._top.place((_NOWHERE[0], *self._top.area[1:]))
+        else:
+            room.give(self._top)
+        if height:
+            self.banner_areas.append(room.take(height))
+        self.stage.place(room.rest)
+
+    def _send(self, command: Command, value: object) -> None:
+        if isinstance(self.stage, Player):
+            self.stage.pause()  # so that the screen knows which moment is meant
+        self._outer.send(command, value)
+
+
+class Sheet(_Framed):
+    """It fills the window with a veil. A tap outside its card closes it."""
+
+    ground = palette.PANEL
+
+    def build(self) -> None:
+        super().build()
+        self.header.is_sheets = True
+        self.avoids: Area | None = None  # the banner
+        self.card: Area = (0, 0, 0, 0)
+
+    def state(self) -> object:
+        return self.card
+
+    def arrange(self, area: Area) -> None:
+        pad, free = theme.sized(20, 14), inset(area, 8, theme.sized(24, 8))
+        is_wide = sum(map(bool, self.block.columns)) > 1 or (theme.is_cramped() and area[2] > area[3])
+        left, _, width, _ = narrowed(free, 880 if is_wide and len(self.block.columns) > 1 else 640 if is_wide else 560)
+        needed = _Room((0, 0, 0, 0))
+        for part in (self.header, self.columns, self.footer):
+            needed.take(part.height_for(width - 2 * pad))
+        first, last = free[1], free[1] + free[3]
+        if self.avoids and self.avoids[1] + self.avoids[3] / 2 < area[3] / 2:
+            first = self.avoids[1] + self.avoids[3] + 8
+        elif self.avoids:
+            last = self.avoids[1] - 8
+        height = min(needed.top - theme.sized(12, 8) + pad * 1.5, last - first)
+        self.card = left, min(max((area[3] - height) / 2, first), last - height), width, height
+        room = _Room((left + pad, self.card[1] + pad / 2, width - 2 * pad, height - pad * 1.5))
+        room.give(self.header)
+        room.give(self.footer, foot=True)
+        self.columns.place(room.rest)
+
+    def draw(self, pen: Pen, width: float, height: float) -> None:
+        pen.patch((0, 0, width, height), "#000000b3")
+        pen.patch(self.card, self.ground, 20)
 
     def on_touch_down(self, touch: Any) -> bool:
-        if self.children[0].collide_point(*touch.pos):
+        (x, y), (left, top, width, height) = self.local(touch), self.card
+        if left <= x <= left + width and top <= y <= top + height:
             super().on_touch_down(touch)
-        else:
-            self.back()
+        elif self.block.back and not touch.is_mouse_scrolling:
+            self.link.send(self.block.back.command, None)
         return True
-
-    def _veil_size(self, *_: object) -> None:
-        self._veil.size = self.size
-
-
-class Question(Sheet):
-    widest = 440
-
-    def __init__(
-        self, app: RefereeApp, title: str, text: str, yes: str, action: Action, *, grave: bool = False
-    ) -> None:
-        super().__init__(app)
-        self._title, self._text, self._yes, self._action, self._grave = title, text, yes, action, grave
-
-    def build(self) -> Widget:
-        yes = PushButton(self._yes, self._agree, look=Look.DANGER if self._grave else Look.PRIMARY)
-        return self.carded(self._title, Text(self._text, 17), footer=row(PushButton("Cancel", self.back), yes))
-
-    def _agree(self) -> None:
-        self.back()
-        self._action()

@@ -33,6 +33,11 @@ class Announcer:
         self._cues = deque[_Cue]()
         self._playing: tuple[_Cue, float] | None = None
 
+    @property
+    def is_counting(self) -> bool:
+        """Words of a countdown are still to come."""
+        return any(cue.is_beat for cue in self._cues)
+
     def announce(self, announcement: Announcement) -> None:
         if not announcement.waits or len(self._cues) > 8:
             self.silence()

@@ -1,1 +1,1 @@
-"""The parts that pages are made of."""
+"""A widget for each kind of block and stage. They measure in points, from the window's top left corner."""

@@ -1,102 +1,205 @@
-"""Plays one clip: scrub, step, slow motion, zoom and the photo finish."""
+"""Plays one clip: scrub, step, slow motion, zoom, sound and the photo finish."""
 
-from functools import partial
+from bisect import bisect_right
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from kivy.metrics import dp
 
 from mobile.app import theme
-from mobile.app.widgets.boxes import Box, row
-from mobile.app.widgets.controls import Look, PushButton, Scrubber
-from mobile.app.widgets.picture import Picture
-from referee.present.replay.replay import Replay
+from mobile.app.widgets.controls import RADIUS, ButtonPart
+from mobile.app.widgets.groups import Holder
+from mobile.app.widgets.part import Part
+from mobile.app.widgets.pen import Pen
+from mobile.app.widgets.shapes import paint
+from mobile.app.widgets.text import Paragraph
+from mobile.app.widgets.textures import cropped, fitted, uploaded
+from referee.errors import RefereeError
+from referee.present.views import palette
+from referee.present.views.blocks import Button, Clip
+from referee.present.views.commands import Command, command
+from referee.present.views.shapes import Area
 
-_FINISH = ("Photo finish", "Photo")  # with room, and without
-_SPEEDS = {"Normal": 1.0, "4x slower": 0.25, "10x slower": 0.1}
+_KNOB = 13  # its radius
+_KEYS = {32: "play", 276: "earlier", 275: "later", ord("s"): "speed", ord("z"): "zoom", ord("f"): "finish"}
 
 
-class Viewing:
-    """Where the viewer has got to. It outlives the widgets, which are rebuilt when the tablet is turned."""
+class Scrubber(Part[tuple[float, float]]):
+    """Its block is how far along the knob is, and the notch for the call."""
 
-    def __init__(self, replay: Replay) -> None:
-        self.replay, self.t = replay, replay.times[replay.key_frame]
-        self.is_playing = self.is_zoomed = False
-        self.speed = next(iter(_SPEEDS))
-        self.finish = replay.photo_finish()
-        self.shows_finish = False
+    def draw(self, pen: Pen, width: float, height: float) -> None:
+        (part, notch), length, y = self.block, width - 2 * _KNOB, height / 2
+        pen.patch((_KNOB, y - 3, length, 6), palette.LINE, 3)
+        pen.patch((_KNOB, y - 3, length * part, 6), palette.GOLD, 3)
+        pen.patch((_KNOB + length * notch - 2, y - 18, 4, 36), palette.INK, 2)
+        pen.disc((_KNOB + length * part, y), _KNOB, palette.GOLD)
+
+    def on_touch_down(self, touch: Any) -> bool:
+        if is_touched := self.is_touched(touch):
+            touch.grab(self)
+            self._send("seek", touch)
+        return is_touched
+
+    def on_touch_move(self, touch: Any) -> bool:
+        return touch.grab_current is self and self._send("seek", touch)
+
+    def on_touch_up(self, touch: Any) -> bool:
+        return touch.grab_current is self and self._send("settle", touch)
+
+    def _send(self, name: str, touch: Any) -> bool:
+        part = (self.local(touch)[0] - _KNOB) / (self.area[2] - 2 * _KNOB)
+        self.link.send(command(name, min(max(part, 0), 1)), None)
+        return True
+
+
+class Player(Holder[Clip]):
+    def build(self) -> None:
+        super().build()
+        self._outer, self.link = self.link, replace(self.link, send=self._obey)
+        self._scrubber, self._texture = Scrubber((0, 0), self.link), None
+        self.add_widget(self._scrubber)
+        self._ticked: float | None = None
+        self._start()
+
+    def show(self, block: Clip) -> None:
+        before, self.block = self.block, block
+        if block.times != before.times:
+            self.stop()
+            self._start()
+        self.shows_finish &= block.finish is not None
 
     @property
     def frame(self) -> int:
-        return self.replay.frame_at(self.t)
+        return max(bisect_right(self.block.times, self.t + 1e-6) - 1, 0)
 
+    def state(self) -> object:
+        return self.frame, self.is_zoomed, self.shows_finish
 
-class ClipPlayer(Box):
-    def __init__(self, viewing: Viewing) -> None:
-        self._viewing, self._picture, self._times = viewing, Picture(), viewing.replay.times
-        self._shown: object = None
-        self._scrubber = Scrubber(self._part(viewing.replay.call.event.t), self._seek)
-        tool = partial(PushButton, height=56 if theme.is_cramped() else 62, stacked=True)
-        self._play, self._speed = tool("Play", self._toggle_play, "play"), tool("Speed", self._next_speed, "slow")
-        self._zoom, self._finish = (
-            tool("Zoom", self._toggle_zoom, "zoom"),
-            tool(_FINISH[theme.is_cramped()], self._toggle_finish, "photo_finish"),
-        )
-        back, on = tool("Earlier", partial(self._step, -1), "left"), tool("Later", partial(self._step, 1), "right")
-        self._speed.size_hint_x = 1.3
-        tools = row(
-            back,
-            self._play,
-            on,
-            self._speed,
-            self._zoom,
-            None if viewing.finish is None else self._finish,
-            gap=4 if theme.is_cramped() else 8,
-        )
-        super().__init__([self._picture, self._scrubber, tools], vertical=True, gap=2, fills=True)
+    def height_for(self, width: float) -> float:
+        """With room for the photo finish too, so that the controls keep still."""
+        shapes = [self.block.size, *([(finish.width, finish.height)] if (finish := self.block.finish) else [])]
+        return max(width * down / across for across, down in shapes) + theme.TOUCH + _tools()
 
-    def tick(self, seconds: float) -> None:
-        viewing = self._viewing
-        if viewing.is_playing:
-            viewing.t += seconds * _SPEEDS[viewing.speed]
-            viewing.is_playing = viewing.t < self._times[-1]
-        shown = viewing.frame, viewing.is_zoomed, viewing.shows_finish, viewing.is_playing, viewing.speed
-        if shown == self._shown:
+    def arrange(self, area: Area) -> None:
+        left, top, width, height = area
+        self._scrubber.show((self._part(self.t), self._part(self.block.call_t)))
+        self._scrubber.place((left, top + height - _tools() - theme.TOUCH, width, theme.TOUCH))
+        self.hold(self._buttons())
+        tools: list[ButtonPart] = self.held
+        gap = theme.sized(8, 4)
+        wide = (width - gap * (len(tools) - 1)) / len(tools)
+        for number, tool in enumerate(tools):
+            tool.is_stacked = True
+            tool.place((left + number * (wide + gap), top + height - _tools(), wide, _tools()))
+
+    def tick(self, now: float) -> None:
+        if self.is_playing:
+            before, last = self.frame, self.block.times[-1]
+            self.t = min(self.t + (now - (self._ticked or now)) * self.block.speeds[self._speed][1], last)
+            self._ticked = now
+            if self.t >= last:
+                self.pause()
+            elif self.frame != before:
+                self.place(self.area)
+
+    def draw(self, pen: Pen, width: float, height: float) -> None:
+        clip, media, height = self.block, self.link.companion.media, height - theme.TOUCH - _tools()
+        if self.shows_finish and clip.finish:
+            area = fitted((clip.finish.width, clip.finish.height), width, height)
+            paint(pen.within(area[:2], area[2] / clip.finish.width), clip.finish, media)
             return
-        self._shown = shown
-        self._picture.show(
-            viewing.finish if viewing.shows_finish else viewing.replay.picture(viewing.frame, zoom=viewing.is_zoomed)
-        )
-        self._scrubber.show(self._part(viewing.t))
-        self._play.show(*(("Pause", "pause") if viewing.is_playing else ("Play", "play")))
-        self._speed.show(viewing.speed)
-        self._zoom.show(
-            "Unzoom" if viewing.is_zoomed else "Zoom", look=Look.CHOSEN if viewing.is_zoomed else Look.PLAIN
-        )
-        self._finish.show(
-            "Video" if viewing.shows_finish else _FINISH[theme.is_cramped()],
-            look=Look.CHOSEN if viewing.shows_finish else Look.PLAIN,
-        )
+        crop = clip.zoom if self.is_zoomed else (0, 0, *clip.size)
+        area = fitted(crop[2:], width, height)
+        try:
+            image, marks = media.picture(clip.key, self.frame), media.marks(clip.key, self.frame, zoomed=self.is_zoomed)
+        except RefereeError as error:
+            pen.patch(area, palette.PANEL, RADIUS)
+            why = Paragraph(str(error), 16, area[2] - 32, align="center")
+            pen.paragraph(why, area[0] + 16, (height - why.height) / 2, palette.SOFT)
+            return
+        self._texture, scale = uploaded(cropped(image, crop), dp(area[2]), self._texture), area[2] / crop[2]
+        pen.picture(self._texture, area)
+        with pen.clipped(area):
+            paint(pen.within((area[0] - crop[0] * scale, area[1] - crop[1] * scale), scale), marks, media, dp(11))
+
+    def press(self, key: int) -> bool:
+        """False for a key that means nothing here."""
+        if name := _KEYS.get(key):
+            self._obey(Command(name), None)
+        return name is not None
+
+    def pause(self) -> None:
+        if self.is_playing:
+            self._rest_at(self.t)
+            self.place(self.area)
+
+    def stop(self) -> None:
+        """As `pause`, but the screen is not told."""
+        self.is_playing = False
+        self.link.speaker.stop_replay()
+
+    def _start(self) -> None:
+        self.t, self._speed = self.block.times[self.block.key_frame], 0
+        self.is_playing = self.is_zoomed = self.shows_finish = False
+
+    def _buttons(self) -> list[Button]:
+        clip, labels = self.block, self.block.labels
+        play = "pause" if self.is_playing else "play"
+        zoom = Button(labels["unzoom" if self.is_zoomed else "zoom"], Command("zoom"), "zoom")
+        finish = Button(labels["video" if self.shows_finish else "finish"], Command("finish"), "photo_finish")
+        switches = [(zoom, self.is_zoomed), *[(finish, self.shows_finish)] * bool(clip.finish)]
+        return [
+            Button(labels["earlier"], Command("earlier"), "left"),
+            Button(labels[play], Command("play"), play),
+            Button(labels["later"], Command("later"), "right"),
+            Button(clip.speeds[self._speed][0], Command("speed"), "slow"),
+            *(replace(button, look="chosen") if is_on else button for button, is_on in switches),
+        ]
+
+    def _obey(self, order: Command, _: object) -> None:
+        times = self.block.times
+        match order.name, order.args:
+            case "seek", (float(part) | int(part),):
+                self.stop()
+                self.t, self.shows_finish = times[0] + part * (times[-1] - times[0]), False
+            case "settle", _:
+                self._rest_at(self.t)
+            case (("earlier" | "later") as way, _):
+                self._rest_at(times[min(max(self.frame + (1 if way == "later" else -1), 0), len(times) - 1)])
+            case "play", _:
+                self._rest_at(self.t) if self.is_playing else self._play(self.t if self.t < times[-1] else times[0])
+            case "speed", _:
+                self._speed = (self._speed + 1) % len(self.block.speeds)
+                if self.is_playing:
+                    self._play(self.t)
+            case "zoom", _:
+                self.is_zoomed, self.shows_finish = not self.is_zoomed, False
+            case "finish", _ if self.block.finish:
+                self.pause()
+                self.shows_finish = not self.shows_finish
+        self.place(self.area)
+
+    def _play(self, t: float) -> None:
+        """Slow motion is silent."""
+        self.stop()
+        clip = self.block
+        if clip.has_sound and clip.speeds[self._speed][1] == 1:
+            with suppress(RefereeError):  # the picture says why
+                if sound := self.link.companion.media.sound(clip.key):
+                    self.link.speaker.replay(sound, t - clip.times[0])
+        self.t, self.is_playing, self.shows_finish, self._ticked = t, True, False, None
+
+    def _rest_at(self, t: float) -> None:
+        self.stop()
+        self.t, self.shows_finish = t, False
+        if self.block.paused:
+            self._outer.send(self.block.paused, self.block.times[self.frame])
 
     def _part(self, t: float) -> float:
-        return min(max((t - self._times[0]) / max(self._times[-1] - self._times[0], 1e-6), 0), 1)
+        first, last = self.block.times[0], self.block.times[-1]
+        return min(max((t - first) / max(last - first, 1e-6), 0), 1)
 
-    def _go_to(self, t: float) -> None:
-        self._viewing.t, self._viewing.is_playing, self._viewing.shows_finish = t, False, False
 
-    def _seek(self, part: float) -> None:
-        self._go_to(self._times[0] + part * (self._times[-1] - self._times[0]))
-
-    def _step(self, frames: int) -> None:
-        self._go_to(self._times[min(max(self._viewing.frame + frames, 0), len(self._times) - 1)])
-
-    def _toggle_play(self) -> None:
-        viewing, playing = self._viewing, self._viewing.is_playing
-        self._go_to(viewing.t if playing or viewing.t < self._times[-1] else self._times[0])
-        viewing.is_playing = not playing
-
-    def _next_speed(self) -> None:
-        names = list(_SPEEDS)
-        self._viewing.speed = names[(names.index(self._viewing.speed) + 1) % len(names)]
-
-    def _toggle_zoom(self) -> None:
-        self._viewing.is_zoomed, self._viewing.shows_finish = not self._viewing.is_zoomed, False
-
-    def _toggle_finish(self) -> None:
-        self._viewing.shows_finish, self._viewing.is_playing = not self._viewing.shows_finish, False
+def _tools() -> float:
+    return theme.sized(60, 52)

@@ -2,14 +2,14 @@
 
 import re
 from functools import lru_cache
+from importlib.util import find_spec
 from typing import Any
 
 from kivy.core.text import DEFAULT_FONT
 from kivy.core.text.text_sdl2 import LabelSDL2
-from kivy.uix import label, textinput
+from kivy.uix import textinput
 
 from mobile.app import theme
-from mobile.device import has
 
 _NOT_IN_ROBOTO = re.compile(r"([^\0-\u017f\u0386-\u03ce\u0400-\u04ff\u1ea0-\u1ef9\u2013-\u2026]+)")
 
@@ -36,7 +36,8 @@ class AnyScript(LabelSDL2):
 def _with_fonts(text: str) -> list[tuple[str, str]]:
     found = []
     for number, piece in enumerate(_NOT_IN_ROBOTO.split(text)):
-        if number % 2 and has("PIL"):  # without it there is no telling which letters a font has
+        # Without Pillow there is no telling which letters a font has.
+        if number % 2 and piece.strip("♣♦♥♠") and find_spec("PIL"):
             from referee.present.share.fonts import runs
 
             found += [(run, str(font)) for run, font in runs(piece)]
@@ -45,6 +46,6 @@ def _with_fonts(text: str) -> list[tuple[str, str]]:
     return found
 
 
-def use_everywhere() -> None:
-    """Kivy's widgets take no argument for this."""
-    label.CoreLabel = textinput.Label = AnyScript
+def use_in_fields() -> None:
+    """Kivy's `TextInput` takes no argument for this."""
+    textinput.Label = AnyScript
