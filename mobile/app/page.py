@@ -107,7 +107,7 @@ class Page(_Framed):
         self.banner_areas = []
         area = inset(area, theme.sized(20, 10), theme.sized(16, 8))
         if self.stage is None:
-            self._plain(_Room(narrowed(area, _WIDEST[min(sum(map(bool, self.block.columns)), 3)])))
+            self._plain(area)
             return
         self._stage_needs = self.stage.height_for(1)
         if area[2] > area[3] and (self.block.columns or theme.is_cramped()):
@@ -115,11 +115,17 @@ class Page(_Framed):
         else:
             self._upright(_Room(area), self.stage)
 
-    def _plain(self, room: _Room) -> None:
+    def _plain(self, area: Area) -> None:
+        """The first screen is a menu, in the middle of the window."""
+        count = min(sum(map(bool, self.block.columns)), 3)
+        is_menu = self.block.back is None and count == 1
+        room = _Room(narrowed(area, 520 if is_menu else _WIDEST[count]))
         room.give(self.header)
         room.give(self.footer, foot=True, widest=720)
         room.give(self._top)
         room.give(self._status)
+        spare = max(room.height - self.columns.height_for(room.width), 0) * is_menu
+        room.top, room.height = room.top + spare / 2, room.height - spare / 2
         if self.banner_height:
             self.banner_areas = [room.take(self.banner_height(room.width), foot=True)]
         self.columns.place(room.rest)

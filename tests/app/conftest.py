@@ -25,3 +25,8 @@ def switch_on(computer):
     yield start
     for tablet in running:
         tablet.close()
+
+
+@pytest.fixture
+def tablet(switch_on):
+    return switch_on()

@@ -3,8 +3,9 @@
 import threading
 import time
 
-from mobile.device import Device
+from mobile import host
 from referee.capture.camera import Camera
+from referee.present.viewer import Client
 
 
 class Webcam:
@@ -40,15 +41,16 @@ class Listener:
         return False
 
 
-class Computer(Device):
+class Computer(host.Computer):
     def __init__(self, folder):
         super().__init__("127.0.0.1", 0)
         self.webcam, self.listener, self.folder = Webcam(), Listener(), folder
+        self.opened = []
 
     def voice(self):
         return self.listener
 
-    def camera(self, rear, microphone):
+    def _built_in(self, rear, microphone):
         webcam = self.webcam
 
         class Plugged(Camera):
@@ -61,8 +63,8 @@ class Computer(Device):
 
         return Plugged(int(rear))
 
-    def exports_folder(self):
-        return self.folder
+    def video(self, path, *, hurried=False):
+        return super().video(path, hurried=True)
 
-    def videos_folder(self):
-        return self.folder
+    def client(self):
+        return Client(videos=self.folder, exports=self.folder, open_file=self.opened.append)

@@ -1,4 +1,7 @@
-"""The real app in a real window, worked by touch. Importing this starts Xvfb and opens the window."""
+"""The real app in a real window, worked by touch. Importing this starts Xvfb and opens the window.
+
+With $SCREENSHOTS set to a folder, `Tablet.inspect` saves a picture of the screen there at each size.
+"""
 
 import os
 import time
@@ -18,20 +21,26 @@ from kivy.base import EventLoop, runTouchApp  # noqa: E402
 from kivy.core.window import Window  # noqa: E402
 from kivy.graphics.opengl import GL_RGBA, GL_UNSIGNED_BYTE, glReadPixels  # noqa: E402
 from kivy.input.motionevent import MotionEvent  # noqa: E402
-from kivy.uix.label import Label  # noqa: E402
-from kivy.uix.scrollview import ScrollView  # noqa: E402
 
 from mobile.app.app import RefereeApp  # noqa: E402
-from mobile.app.widgets.controls import Field, Scrubber, Tappable  # noqa: E402
+from mobile.app.widgets.controls import ButtonPart, FieldPart, ItemPart  # noqa: E402
+from mobile.app.widgets.part import Part, Tappable  # noqa: E402
+from mobile.app.widgets.player import Scrubber  # noqa: E402
+from mobile.app.widgets.scroller import Scroller  # noqa: E402
 
-SIZES = {"wide": (1280, 800), "tall": (800, 1280), "phone": (390, 844)}
-PATIENCE_S = 120  # only so that a broken test ends
+SIZES = {"wide": (1280, 800), "tall": (800, 1280), "phone": (390, 844), "lying": (844, 390)}
+PATIENCE_S = 30  # only so that a broken test ends
 _touches = count()
 
 
 class Finger(MotionEvent):
-    def __init__(self, at):
+    """It comes down as it is made."""
+
+    def __init__(self, at, button=None):
         super().__init__("finger", next(_touches), self._share(at), is_touch=True, type_id="touch")
+        if button:
+            self.button, self.profile = button, ["pos", "button"]
+        EventLoop.post_dispatch_input("begin", self)
 
     def depack(self, at):
         (self.sx, self.sy), self.profile = at, ["pos"]
@@ -39,6 +48,10 @@ class Finger(MotionEvent):
 
     def go(self, at):
         self.move(self._share(at))
+        EventLoop.post_dispatch_input("update", self)
+
+    def lift(self):
+        EventLoop.post_dispatch_input("end", self)
 
     @staticmethod
     def _share(at):
@@ -46,45 +59,52 @@ class Finger(MotionEvent):
 
 
 class Tablet:
-    def __init__(self, device, source=None, size="wide"):
-        self.app = RefereeApp(device, source)
-        self.app.sources.playback_speed = 1000
-        self._awaited, run_session = None, self.app.run_session
-
-        def run_watched(session):
-            if session:
-                session.listeners.append(lambda call: self._hold(session, call))
-            run_session(session)
-
-        self.app.run_session = run_watched
+    def __init__(self, host, source=None, size="wide"):
+        self.app = RefereeApp(host, source)
+        self.desk, self.viewer, self.scene = self.app.desk, self.app.companion.viewer, self.app.scene
+        self._awaited = None
+        self.desk.on_call.insert(0, self._hold)
         self.app._run_prepare()
         runTouchApp(embedded=True)
         self.turn(size)
 
     def close(self):
         self.app.dispatch("on_stop")
-        Window.remove_widget(self.app.root)
+        Window.remove_widget(self.scene)
         EventLoop.stop()
+
+    def open(self, screen):
+        self.viewer.open(screen)
+        self.frames(2)
+        return screen
 
     def hold_at(self, awaited):
         """The video, which is played as fast as it can be, will stand still at the next call that fits."""
         self._awaited = awaited
 
-    def play_to(self, awaited):
-        self.hold_at(awaited)
-        self.app.session.tap.is_paused = False
-        self.wait_for_hold()
-
     def wait_for_hold(self):
         self.wait(lambda: self._awaited is None)
+
+    def play_to(self, awaited):
+        self.hold_at(awaited)
+        self.desk.session.tap.is_paused = False
+        self.wait_for_hold()
 
     def _hold(self, session, call):
         if self._awaited and self._awaited(call.event):
             session.tap.is_paused, self._awaited = True, None
 
     @property
-    def page(self):
-        return type(self.app.sheet or self.app.page).__name__
+    def front(self):
+        return self.scene.sheet or self.scene.page
+
+    @property
+    def name(self):
+        return self.front.block.name
+
+    @property
+    def stage(self):
+        return self.scene.page.stage
 
     def frames(self, count=1):
         for _ in range(count):
@@ -92,120 +112,127 @@ class Tablet:
             Window.mainloop()
 
     def wait(self, condition):
-        give_up = time.monotonic() + PATIENCE_S
+        """The patience starts again whenever the referee gets further through its video."""
+        watched, give_up = self._watched(), time.monotonic() + PATIENCE_S
         while not (found := condition()):
-            assert time.monotonic() < give_up, f"still on {self.page}, which says {self.words()}"
-            time.sleep(0.05)  # drawing is done in software here, and would starve the referee
+            if watched != (watched := self._watched()):
+                give_up = time.monotonic() + PATIENCE_S
+            assert time.monotonic() < give_up, f"still on {self.name}, which says {self.words()}"
+            time.sleep(0.1)  # drawing is done in software here, and would starve the referee
             self.frames()
-        self.frames(2)
+        self.frames()
         return found
+
+    def _watched(self):
+        return getattr(self.desk.session.tap.origin, "played", None) if self.desk.session else None
 
     def wait_for(self, text):
         self.wait(lambda: self.says(text))
 
     def turn(self, size):
-        Window.size = SIZES[size]
-        self.frames(2)
-        self.wait(lambda: tuple(self.app.root.size) == SIZES[size])
-        self.frames(3)
+        if tuple(Window.size) != SIZES[size]:
+            Window.size = SIZES[size]
+        self.frames()
+        self.wait(lambda: tuple(self.scene.page.size) == SIZES[size])
 
-    def widgets(self, kind):
-        return [one for one in (self.app.sheet or self.app.page).walk(restrict=True) if isinstance(one, kind)]
+    def parts(self, kind=Part):
+        return [one for one in self.front.walk(restrict=True) if isinstance(one, kind) and one.right > 0]
 
     def words(self):
-        labels = [one for one in self.app.root.walk(restrict=True) if isinstance(one, Label)]
-        return [one.text for one in labels if one.text.isprintable() or "\n" in one.text if _is_shown(one)]
+        shown = [one for one in self.scene.walk(restrict=True) if isinstance(one, Part) and one.right > 0]
+        return [label.text for part in shown for label in part.written]
 
     def says(self, text):
         return any(text in words for words in self.words())
 
     def find(self, name):
-        targets = self.widgets(Tappable | Field | Scrubber)
-        found = [one for one in targets if one.name == name] or [one for one in targets if name in one.name]
-        assert found, f"no {name} on {self.page}, only {[one.name for one in targets]}"
+        targets = self.parts(Tappable | FieldPart)
+        found = [one for one in targets if _name(one) == name] or [one for one in targets if name in _name(one)]
+        assert found, f"no {name} on {self.name}, only {[_name(one) for one in targets]}"
         return found[0]
 
+    def reach(self, target):
+        """Scrolls to it, and gives its middle."""
+        if (view := _scroller(target)) and not view.y < target.to_window(*target.center)[1] < view.top:
+            view.scroll_to(view.center_y - target.center_y)
+        return target.to_window(*target.center)
+
     def tap(self, name):
-        """Fails if it cannot be reached, or something else takes the touch."""
+        """Fails if something else takes the touch."""
+        self.frames()
+        finger = Finger(self.reach(target := self.find(name)))
+        assert target.input.focus if isinstance(target, FieldPart) else target.is_down, f"{name} cannot be tapped"
+        finger.lift()
         self.frames(2)
-        target, released = self.find(name), []
-        if (view := _scroller(target)) and view.viewport_size[1] > view.height + 1:
-            view.scroll_to(target, animate=False)
-            self.frames(3)
-        if isinstance(target, Tappable):
-            target.bind(on_release=released.append)
-        self.drag(target.to_window(*target.center))
-        self.wait(lambda: released or getattr(target, "focus", False))
-        self.frames(3)
 
     def drag(self, *points):
         finger = Finger(points[0])
-        EventLoop.post_dispatch_input("begin", finger)
         for point in points[1:]:
             finger.go(point)
-            EventLoop.post_dispatch_input("update", finger)
             self.frames()
-        EventLoop.post_dispatch_input("end", finger)
+        finger.lift()
         self.frames(2)
 
-    def type(self, name, text):
-        self.tap(name)
+    def type(self, text):
         Window.dispatch("on_textinput", text)
         self.frames(2)
+
+    def press(self, key):
+        """True if the app had a use for it."""
+        used = Window.dispatch("on_keyboard", key, 0, None, [])
+        self.frames(2)
+        return bool(used)
 
     def screenshot(self):
         Window.dispatch("on_draw")
         pixels = np.frombuffer(glReadPixels(0, 0, *Window.size, GL_RGBA, GL_UNSIGNED_BYTE), np.uint8)
         return cv2.cvtColor(pixels.reshape(Window.height, Window.width, 4)[::-1], cv2.COLOR_RGBA2BGR)
 
-    def inspect(self, name):
-        """Checks the screen at all three sizes. With $SCREENSHOTS set, it saves pictures in that folder too."""
-        banner = self.app.banner.showing
-        for size in (*list(SIZES)[1:], "wide"):
+    def inspect(self, name, sizes=("tall", "phone", "lying", "wide")):
+        faults = {}
+        for size in sizes:
             self.turn(size)
-            if banner:
-                self.app.banner.show(banner)
-            self.frames(3)
             if folder := os.environ.get("SCREENSHOTS"):
                 Path(folder).mkdir(parents=True, exist_ok=True)
                 cv2.imwrite(str(Path(folder, f"{name}-{size}.png")), self.screenshot())
-            assert not self.faults(), f"{name}, {size}: {self.faults()}"
+            faults[size] = self.faults()
+        assert not any(faults.values()), f"{name}: {faults}"
 
     def faults(self):
-        targets, found = self.widgets(Tappable | Field | Scrubber), []
-        for target in targets:
-            if min(target.size) < 47.9:
-                found.append(f"{target.name} is only {target.size}")
-            label = getattr(target, "label", None)
-            if label and (label.width > target.width or (label.shorten and len(label.text) < 16)):
-                found.append(f"{target.name} does not fit its button")
-        for one in [*targets, *(label for label in self.widgets(Label) if label.text and _is_shown(label))]:
-            (left, bottom), (right, top) = one.to_window(*one.pos), one.to_window(one.right, one.top)
-            if (
-                left < -1
-                or right > Window.width + 1
-                or (not _scroller(one) and (bottom < -1 or top > Window.height + 1))
-            ):
-                found.append(f"{getattr(one, 'name', None) or one.text} is off the screen")
+        targets = [one for one in self.parts(Tappable | FieldPart | Scrubber) if _is_live(one)]
+        found = [f"{_name(one)} is only {one.size}" for one in targets if min(one.size) < 47.9]
+        for button in self.parts(ButtonPart):
+            if len(button.block.label) < 20 and any(label.text.endswith("…") for label in button.written):
+                found.append(f"{button.block.label} does not fit its button")
+        for one in self.parts():
+            is_cut = not _scroller(one.parent) and (one.y < -1 or one.top > Window.height + 1)
+            if is_cut or one.x < -1 or one.right > Window.width + 1:
+                found.append(f"{_name(one)} is off the screen")
         for one, other in combinations(targets, 2):
-            across, down = (
-                min(one.right, other.right) - max(one.x, other.x),
-                min(one.top, other.top) - max(one.y, other.y),
-            )
-            if _scroller(one) is _scroller(other) and min(across, down) > 1:
-                found.append(f"{one.name} lies on {other.name}")
+            if _scroller(one) is _scroller(other) and other.parent is not one and _overlap(one, other):
+                found.append(f"{_name(one)} lies on {_name(other)}")
+        if self.front.block.columns and (view := self.front.columns).height < min(view.height_for(view.width) - 1, 60):
+            found.append(f"the list is only {view.height} tall")
+        kept_clear = [self.stage, self.front.columns, *(one for one in targets if not _scroller(one))]
+        for banner in self.scene.banners:
+            found += [f"the banner covers {_name(one)}" for one in kept_clear if one and _overlap(banner, one)]
         return found
 
 
-def _ancestors(widget):
-    while widget is not Window and widget is not None:
-        yield widget
-        widget = widget.parent
+def _name(part):
+    return part.block.title if isinstance(part, ItemPart) else getattr(part.block, "label", type(part).__name__)
+
+
+def _is_live(part):
+    return not isinstance(part, Tappable) or part.offer()
+
+
+def _overlap(one, other):
+    across = min(one.right, other.right) - max(one.x, other.x)
+    return min(across, min(one.top, other.top) - max(one.y, other.y)) > 1
 
 
 def _scroller(widget):
-    return next((one for one in _ancestors(widget) if isinstance(one, ScrollView)), None)
-
-
-def _is_shown(widget):
-    return all(one.opacity for one in _ancestors(widget))
+    while isinstance(widget, Part) and not isinstance(widget, Scroller):
+        widget = widget.parent
+    return widget if isinstance(widget, Scroller) else None

@@ -4,13 +4,17 @@ import json
 import subprocess
 import sys
 from pathlib import Path
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
 import wakepy
 
-from referee.bundled import DEMO_CLIP
 from referee.present.share import fonts
+from referee.present.views.blocks import Field
+from referee.present.views.icons import ICONS
+from referee.present.views.window import View
+from tests.app.gallery import Shown, note
 
 _OPEN_THE_APP = """
 import sys
@@ -45,59 +49,43 @@ def test_the_window_fits_a_small_screen(screen, size):
     assert 0 <= left <= screen[0] - size[0] and 30 <= top <= screen[1] - size[1]
 
 
-def test_the_computer_stays_awake_only_while_it_watches(switch_on, monkeypatch):
-    monkeypatch.setenv("WAKEPY_FAKE_SUCCESS", "yes")
-    tablet = switch_on(DEMO_CLIP)
+def test_the_computer_stays_awake_only_while_it_watches(tablet, monkeypatch):
     from kivy.core.window import Window
 
     def held():
+        tablet.frames()
         return [mode.name for mode in wakepy.global_modes() if mode.active], Window.allow_screensaver
 
+    monkeypatch.setenv("WAKEPY_FAKE_SUCCESS", "yes")
     assert held() == ([], True)
-    tablet.tap("Watch a demo")
+    tablet.desk.run(Mock())
+    tablet.open(Shown(tablet.viewer, View("Watching")))
     assert held() == (["keep.presenting"], False)
-    tablet.app.go_home()
+    tablet.desk.run(None)
+    tablet.viewer.go_home()
     assert held() == ([], True)
 
 
-def test_a_name_is_drawn_by_a_font_that_has_its_letters_and_no_others(switch_on, monkeypatch, request):
+def test_a_name_is_drawn_by_a_font_that_has_its_letters_and_no_others(tablet, monkeypatch, request):
     """As Droid Sans Fallback has 李明 and no Latin letters. The app's icons stand in for it, installed or not."""
-    tablet = switch_on()
     from mobile.app import theme
-    from mobile.app.widgets.controls import Field
-    from mobile.app.widgets.text import Text, lettering
-    from referee.present.views.icons import ICONS
+    from mobile.app.widgets.text import Paragraph, lettering
 
     monkeypatch.setattr(fonts, "_system_fonts", lambda: [Path(theme.ICON_FONT)])
     request.addfinalizer(fonts.font_for.cache_clear)
-    names = [ICONS["foul"], ICONS["win"]]
 
     def ink(texture):
         texture.bind()
         return int(np.frombuffer(texture.pixels, np.uint8)[3::4].sum())
 
-    def in_a_label(text):
-        (label := Text(text, 20)).width = 300
-        label.texture_update()
-        return ink(label.texture)
+    def in_a_paragraph(text):
+        return ink(Paragraph(text, 20, 300).label.texture)
 
     def in_a_field(text):
-        field = Field("Name", text, 40, print)
-        tablet.frames(2)
-        return ink(field._lines_labels[0])
+        tablet.open(Shown(tablet.viewer, View("Who?", ((Field("Name", text, 40, note()),),))))
+        return ink(tablet.find("Name").input._lines_labels[0])
 
-    for drawn in (in_a_label, in_a_field):
-        for name in names:
-            alone = ink(lettering(name, 20, theme.ICON_FONT).texture)
+    for drawn in (in_a_paragraph, in_a_field):
+        for name, font in ((ICONS["foul"], theme.ICON_FONT), (ICONS["win"], theme.ICON_FONT), ("♥", theme.SUIT_FONT)):
+            alone = ink(lettering(name, 20, False, font).texture)
             assert drawn(f"Foul by {name}") - drawn("Foul by") == pytest.approx(alone, rel=0.02)
-
-
-def test_the_firewall_is_mentioned_once_no_phone_has_come(switch_on):
-    tablet = switch_on()
-    tablet.tap("Use a phone")
-    tablet.app.sources.phones.feed.now = lambda: 5
-    tablet.frames(3)
-    assert tablet.says("Scan the code") and not tablet.says("firewall")
-    tablet.app.sources.phones.feed.now = lambda: 45
-    tablet.wait_for("firewall")
-    tablet.inspect("no-phone")
