@@ -15,6 +15,7 @@ from referee.judging.spit.counts import as_count
 from referee.match.log import codec, decode
 from referee.present.announcements import announce
 from referee.present.words import in_full, in_words, sentence, spoken, written
+from referee.rules.formats import End
 from referee.rules.house import Game
 from referee.rules.phrases import LETTERS, Says
 from referee.rules.spit.match import Finish, share
@@ -125,6 +126,17 @@ def test_the_released_store_keeps_its_text_and_gains_names():
 def test_with_one_centre_pile_the_winner_takes_the_empty_place():
     assert sentence(count(0, 20), MAYA) == "Maya takes the empty place. Cards: about 11 to 41."
     assert announce(count(0, 20), MAYA, Rules()).headline == "Maya takes the empty place."
+
+
+def test_a_match_that_ends_early_is_announced_with_why_and_may_be_a_draw():
+    why = "The players have ended the match."
+    won = event("win", player=B, kind=End.AGREED, reason=Says.HOLDS_FEWER(why=why, player=B, fewer=20, more=32))
+    drawn = event("win", kind=End.AGREED, reason=Says.DRAW(why=why, fewer=26))
+    assert [(said.headline, said.speech) for said in (announce(one, MAYA, Rules()) for one in (won, drawn))] == [
+        ("Ben wins!", f"{why} Ben wins, with 20 cards to 32!"),
+        ("A draw", f"{why} It is a draw, at 26 cards each."),
+    ]
+    assert summary([drawn], Game.SPIT).endswith("It is a draw, at 26 cards each.")
 
 
 def test_a_withdrawal_tells_a_foul_from_a_play_of_the_same_card():

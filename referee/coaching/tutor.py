@@ -5,6 +5,7 @@ Lessons that are only read are left out, so that they can hold nothing up.
 """
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -56,13 +57,17 @@ class Tutor:
         self._done.add(step)
         self._skipped.add(step)
 
+    def hear(self, calls: Iterable[Event]) -> None:
+        """`watch` does this for its own frame. A slap may be called on a frame in which no cards are read."""
+        for call in calls:
+            self._hear(call)
+
     def watch(self, moment: Moment, openings: list[Opening]) -> tuple[Progress, list[Hint]]:
         assert moment.detections.look
         cards = [reading for reading in moment.detections.look.readings if reading.is_card and reading.clear > 0.7]
         quads, faces = [card.quad for card in cards], [card.quad for card in cards if card.kind == Kind.FACE]
         self._watch_rows(moment.table)
-        for call in moment.calls:
-            self._hear(call)
+        self.hear(moment.calls)
         if self._rules.game == Game.SPIT and Step.SPIT not in self._done:
             self._watch_deal(moment.frame.t, quads, faces)
         progress = self._progress(moment.frame.t, openings)

@@ -109,7 +109,10 @@ def _plainly(event: Event, names: Names, rules: Rules) -> Announcement | None:
             return Announcement(Kind.COUNT, takes, counts, f"{takes} {counts}", waits=True)
         case EventType.WIN:
             wins = f"{name} seems to have won" if event.estimate else f"{name} wins!"
-            return Announcement(Kind.WIN, wins, "Count your cards." * bool(event.estimate), wins, waits=True)
+            headline = wins if name else "It seems to be a draw" if event.estimate else "A draw"
+            why = written(names).say(event.reason)  # only a match that ended before the last card has one
+            detail = f"{why} {'Count your cards.' * bool(event.estimate)}".strip()
+            return Announcement(Kind.WIN, headline, detail, why or headline, waits=True)
         case EventType.CHALLENGE:
             return Announcement(Kind.CHALLENGE, "Challenge", "", "Challenge.")
         case EventType.NOTICE:
