@@ -46,7 +46,15 @@ class Companion:
                 if screen in self._open():
                     self._attempt(screen.tick)
             shown = [(screen.key, screen.stamp()) for screen in (viewer.screen, viewer.sheet) if screen]
-            stamp = self.desk.revision, shown, viewer.banner, viewer.toast, viewer.is_camera, viewer.is_muted
+            stamp = (
+                self.desk.revision,
+                shown,
+                viewer.banner,
+                viewer.toast,
+                viewer.is_camera,
+                viewer.is_muted,
+                id(self.desk.session),
+            )
             if self._window is None or stamp != self._stamp:
                 self._stamp, window = stamp, self._made()
                 self._window = self._window if self._window and window == self._window else window
@@ -98,7 +106,16 @@ class Companion:
             viewer.close(viewer.sheet or viewer.screen)
             return self._made()
         is_awake = self.desk.session is not None
-        return Window(screen, sheet, viewer.banner, viewer.toast, viewer.is_muted, is_awake, viewer.is_camera)
+        return Window(
+            screen,
+            sheet,
+            viewer.banner,
+            viewer.toast,
+            viewer.is_muted,
+            is_awake,
+            viewer.is_camera,
+            viewer.uses_rear_camera,
+        )
 
     def _view(self, screen: Screen) -> View:
         view, (label, icon) = screen.view(), ("Close", "close") if screen.is_sheet else ("Back", "back")
@@ -113,7 +130,7 @@ class Companion:
 
     def _called(self, session: Session, call: Call) -> None:
         def hear() -> None:
-            self.viewer.screens[0].tick()  # Home opens the screen of a match that another device has just begun
+            self.viewer.screens[0].tick()  # Home opens the screen of a match that has just begun
             for screen in self._open() if session is self.desk.session else ():
                 screen.hear(call)
 

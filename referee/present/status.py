@@ -23,7 +23,9 @@ def while_setting_up(snapshot: Snapshot, trouble: str | None) -> Status:
     return Status("ready", "good", advice.headline, advice.detail + mirror)
 
 
-def while_playing(snapshot: Snapshot, trouble: str | None, *, paused: bool = False, correctable: bool = True) -> Status:
+def while_playing(
+    snapshot: Snapshot, trouble: str | None, *, paused: bool = False, correctable: bool = True, straining: bool = False
+) -> Status:
     if snapshot.has_ended:
         return Status("movie", "plain", "The video has ended")
     if broken := _broken(snapshot, trouble):
@@ -37,6 +39,10 @@ def while_playing(snapshot: Snapshot, trouble: str | None, *, paused: bool = Fal
         return Status("unseen", "bad", "I cannot see well", "The picture is jumping, so I am holding my calls.")
     if advice and advice.trouble in (Trouble.GLARE, Trouble.FAR, Trouble.STEEP, Trouble.CUT_OFF):
         return Status("warning", "plain", advice.headline, advice.detail)
+    if straining:
+        return Status(
+            "slow", "plain", "Reading less often", "This device is short of time, so I may miss a quick card."
+        )
     if snapshot.is_following:
         return Status("ready", "good", "Watching", "Tap a card if I have it wrong." * correctable)
     return Status("unseen", "plain", "Waiting for the cards", "I make no calls until I can see the layout.")

@@ -32,6 +32,10 @@ class Client:
     exports: Path | None = None  # where files are saved. With none they are offered as a `Download`
     open_file: Callable[[Path], object] | None = None
 
+    @property
+    def can_save(self) -> bool:
+        return self.paints or self.exports is not None
+
 
 class Screen:
     """Each command is a method, `do_<name>`. If one raises `RefereeError`, its message is shown."""
@@ -89,6 +93,8 @@ class Viewer:
         self.jobs = SimpleQueue[Callable[[], object]]()  # to be done under the desk's lock
         self.is_muted = desk.settings.muted and not client.is_remote
         self.is_camera = False  # for a remote one: it is to send its pictures
+        self.uses_rear_camera = True  # for a remote one
+        self.lies_between = False  # the players, so that one of them sees it upside down
         self.has_role = not client.is_remote  # a remote one is first asked whether it is the camera
 
     @property

@@ -10,6 +10,8 @@ from referee.match.state import Call
 from referee.rules.house import Rules
 from referee.saved import Store
 from referee.session.host import Host
+from referee.session.kinds import Refereeing
+from referee.session.plan import Plan
 from referee.session.session import Session
 from referee.session.settings import Settings
 from referee.session.sources import Sources
@@ -46,6 +48,13 @@ class Desk:
         if session:
             session.listeners.append(lambda call: self._pass_on(session, call))
             session.start()
+
+    def start(self, plan: Plan) -> None:
+        """Every device's Home then opens the match."""
+        self.run(None)
+        session = Refereeing(self.sources.origin(), plan, self.store)
+        session.coached = frozenset(player for player, is_coached in self.settings.coached.items() if is_coached)
+        self.run(session)
 
     def put_away(self) -> None:
         self.run(None)

@@ -1,6 +1,6 @@
 """The three things that a session may be: a preview, a practice round or a match."""
 
-from collections.abc import Mapping
+import time
 from dataclasses import replace
 
 from referee.capture.frames import Frame
@@ -10,17 +10,21 @@ from referee.coaching.tutor import Tutor
 from referee.judging.umpires import umpire_for
 from referee.judging.view import Lying
 from referee.live import LiveMatch
-from referee.match.corrections import ChangeCard, Correction
+from referee.match.corrections import ChangeCard, Correction, EndMatch
 from referee.match.piles import top_call
 from referee.match.state import Call, MatchState
 from referee.pipeline import Moment, Observer
 from referee.rules.cards import Card, Player
 from referee.rules.house import Rules
-from referee.saved import SavedMatch, Store
+from referee.saved import Store
+from referee.session.plan import Plan
 from referee.session.session import Judged, Session
 from referee.session.snapshot import Snapshot
 from referee.session.tap import Origin, Tap
 from referee.vision.steps import Steps
+
+_ONE_CHALLENGE_S = 2.0
+_SYNC_EVERY_S = 0.5
 
 
 class Preview(Session):
@@ -64,23 +68,26 @@ class Practice(Session):
 
 
 class Refereeing(Session):
-    """A match that is saved. With `resumed`, that match goes on, under its own rules and names."""
+    """A match that is saved."""
 
-    def __init__(
-        self,
-        origin: Origin,
-        rules: Rules,
-        names: Mapping[Player, str],
-        store: Store,
-        *,
-        cards: int | None = None,
-        resumed: SavedMatch | None = None,
-        upside_down: bool = False,
-    ) -> None:
-        super().__init__(tap := Tap(origin, upside_down=upside_down), resumed.rules if resumed else rules)
-        self.live = (
-            LiveMatch.resume(resumed, tap) if resumed else LiveMatch(tap, rules, cards=cards, names=names, store=store)
-        )
+    def __init__(self, origin: Origin, plan: Plan, store: Store) -> None:
+        super().__init__(tap := Tap(origin, upside_down=plan.upside_down), plan.rules)
+        if plan.resumed:
+            self.live = LiveMatch.resume(plan.resumed, tap)
+        else:
+            self.live = LiveMatch(
+                tap,
+                plan.rules,
+                cards=plan.cards,
+                names=plan.names,
+                store=store,
+                format=plan.format,
+                handicap=plan.handicap,
+            )
+        self.plan, self.zones = plan, plan.zones
+        self.is_silent = False  # a video that is being judged, which no other device follows
+        self._challenge: Call | None = None
+        self._next_sync = 0.0
         self._store = store
         self._final: MatchState | None = None
         self.names = self.live._journal.setup.names
@@ -90,6 +97,12 @@ class Refereeing(Session):
     @property
     def observer(self) -> Observer:
         return self.live._observer
+
+    @property
+    def revision(self) -> object:
+        """It changes whenever the state may have."""
+        journal = self.live._journal
+        return journal.number, len(journal.entries), self._final and len(self._final.corrections)
 
     def state(self) -> MatchState:
         return self._final or self.live.state()
@@ -102,9 +115,23 @@ class Refereeing(Session):
         return self.live.correct(correction)
 
     def challenge(self, player: Player | None = None) -> Call:
-        call = self.live.challenge(player)
-        self._announce(call)
-        return call
+        """Both players often tap at once, and then they mean the same moment."""
+        if self._challenge is None or self.live.now - self._challenge.event.t > _ONE_CHALLENGE_S:
+            self._challenge = self.live.challenge(player)
+            self._announce(self._challenge)
+        return self._challenge
+
+    def end_now(self) -> None:
+        self.correct(EndMatch())
+
+    def hear_corrections(self) -> None:
+        """Those made from a terminal. Each frame does this, so it is needed only while none come."""
+        live = self.live
+        with live._lock:
+            if not live._over and time.monotonic() >= self._next_sync:
+                self._next_sync = time.monotonic() + _SYNC_EVERY_S
+                if live._journal.sync():
+                    live._scorer.refold(live._journal.entries)
 
     def rename(self, known: Lying, card: Card) -> None:
         """A card in a row has no call to correct yet, so only the umpire is told."""

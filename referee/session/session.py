@@ -38,6 +38,7 @@ class Session(ABC):
         self.snapshot = Snapshot()
         self.listeners: list[Callable[[Call], None]] = []
         self.zones: Zones | None = None
+        self.holds: set[object] = set()  # whoever wants the pictures to wait
         self.tap, self.rules = tap, rules
         self._framing, self._advised = Framing(rules.game), float("-inf")
         self._has_followed = self._is_over = False
@@ -63,6 +64,10 @@ class Session(ABC):
             self._thread.join()
         self._close()
 
+    def hold(self, holder: object, is_held: bool) -> None:
+        self.holds = self.holds | {holder} if is_held else self.holds - {holder}
+        self.tap.is_paused = bool(self.holds)
+
     def step(self, frame: Frame) -> Steps[None]:
         """The frame is upright, and on the source's clock."""
         if self._is_over:
@@ -78,6 +83,11 @@ class Session(ABC):
         with self._noting_failure():
             self._close()
             self.snapshot = replace(self.snapshot, has_ended=self.snapshot.failure is None, hints=())
+
+    def fail(self, error: RefereeError) -> None:
+        """For the driver of a `Handed` source that cannot go on."""
+        with self._noting_failure():
+            raise error
 
     @abstractmethod
     def _judge(self, frame: Frame) -> Steps[Judged]: ...

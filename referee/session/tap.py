@@ -47,6 +47,12 @@ class Tap:
         """The referee's own sounds are playing."""
         self._hushed_until = max(self._hushed_until, time.perf_counter() + seconds + _ECHO_S)
 
+    def hushed(self, frame: Frame) -> Frame:
+        """With its sound marked as the referee's own, if that is playing."""
+        if time.perf_counter() >= self._hushed_until:
+            return frame
+        return replace(frame, sound=tuple(replace(sound, ours=True) for sound in frame.sound))
+
     def frames(self) -> Generator[Frame, None, None]:
         origin = self.origin
         assert not isinstance(origin, Handed)
@@ -62,9 +68,7 @@ class Tap:
             self.between_frames(turned(frame.picture, self._degrees) if frame and self.is_paused else None)
             if frame and not self.is_paused:
                 began = frame.t if began is None else began
-                if time.perf_counter() < self._hushed_until:
-                    frame = replace(frame, sound=tuple(replace(sound, ours=True) for sound in frame.sound))
-                yield frame.later(-began)
+                yield self.hushed(frame).later(-began)
 
     def _played(self, playback: Playback) -> Generator[Frame, None, None]:
         with closing(playback.still() if self._still else playback.frames(self.hurry_until)) as frames:

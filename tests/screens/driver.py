@@ -59,7 +59,7 @@ def _strings(value):
 
 
 class Driver:
-    """`Driver(folder, monkeypatch)`. The patch is needed only for `play`. A second device is given the first's `desk`."""
+    """`monkeypatch` is needed only for `play`. A second device is given the first's `desk`."""
 
     def __init__(self, folder, monkeypatch=None, desk=None, **client):
         self.desk = desk or Desk(PaperHost(), Store(folder))

@@ -1,0 +1,163 @@
+"""The match as it is played. It goes on hearing calls while a replay or a result lies over it."""
+
+from dataclasses import replace
+from functools import partial
+
+from referee.judging.events import EventType, Notice
+from referee.match.state import Call
+from referee.present.announcements import Announcement, Kind
+from referee.present.overlays import overlay
+from referee.present.scoreboard import listed, scoreboard
+from referee.present.screens.calling import call_out, fall_silent, say
+from referee.present.screens.calls import call_item
+from referee.present.screens.card_picker import CardPicker
+from referee.present.screens.dispute import Dispute
+from referee.present.screens.options import Options
+from referee.present.screens.question import Question
+from referee.present.screens.results import Results, ends_round
+from referee.present.screens.watching import camera, has_picture, mute_button
+from referee.present.status import while_playing
+from referee.present.viewer import Screen, Viewer
+from referee.present.views.blocks import Button, Status, Text, buttons, some
+from referee.present.views.commands import Command, command
+from referee.present.views.shapes import Overlay
+from referee.present.views.window import View
+from referee.session.case import Case
+from referee.session.kinds import Refereeing
+
+_AT_A_TIME = 14
+_PLAYERS = "the players"  # hold the pictures up by pausing
+_HOLD_ON = Announcement(Kind.UNSEEN, "Hold on", "I have lost the picture.", "Hold on. I have lost the picture.")
+_BACK_AGAIN = Announcement(Kind.PUT_RIGHT, "Play on", "The picture is back.", "The picture is back. Play on.")
+
+
+class Live(Screen):
+    def __init__(self, viewer: Viewer, session: Refereeing) -> None:
+        super().__init__(viewer)
+        self.session, self.case = session, Case.of_session(session, self.desk.store)
+        self._listed, self._shows_board, self._is_blind = _AT_A_TIME, False, False
+        self._revision: object = None
+        self._is_over = False
+
+    def stamp(self) -> object:
+        time_left = self.session.plan.format.minutes and int(self.session.live.now)
+        return self._status(), self.session.revision, camera(self.viewer), has_picture(self.viewer), time_left
+
+    def view(self) -> View:
+        state, names, rules = self.case.state(), self.case.names, self.case.rules
+        board, calls = scoreboard(state, names, rules, self.session.live.now), listed(state)
+        shows_camera = has_picture(self.viewer) and not self._shows_board
+        items = [call_item(call, names, rules, _opening(call), timed=False) for call in calls[: self._listed]]
+        more = Button("Earlier calls", command("earlier")) if len(calls) > self._listed else None
+        is_paused = _PLAYERS in self.session.holds
+        other = ("Scores", "scoreboard") if shows_camera else ("Table", "camera")
+        footer = buttons(
+            Button("Challenge", command("challenge"), "challenge", "primary"),
+            Button("Resume", command("pause"), "play", "chosen")
+            if is_paused
+            else Button("Pause", command("pause"), "pause"),
+            Button(other[0], command("switch"), other[1]) if has_picture(self.viewer) else None,
+            Button("More", command("options"), "more"),
+        )
+        return View(
+            board.title,
+            (some(*items or [Text("Calls will appear here.", tone="soft")], more),),
+            footer,
+            (mute_button(self.viewer),),
+            (board,) if shows_camera else (),
+            camera(self.viewer) if shows_camera else replace(board, facing=self.viewer.lies_between),
+            self._status(),
+            Button("Leave", command("back"), "back", "quiet", True),
+        )
+
+    def overlay(self) -> Overlay | None:
+        is_seen = has_picture(self.viewer) and not self._shows_board
+        return overlay(self.session.snapshot, self.case.names, tappable=True) if is_seen else None
+
+    def enter(self) -> None:
+        self.session.hold(self, False)
+
+    def closed(self) -> None:
+        self.session.hold(self, False)
+        fall_silent(self.viewer)
+
+    def tick(self) -> None:
+        if self.desk.session is not self.session:
+            self.viewer.close(self)
+            return
+        is_blind = bool(self.desk.sources.trouble) and self.session.snapshot.picture is not None
+        if is_blind != self._is_blind and not self.session.holds:
+            self._is_blind = is_blind
+            call_out(self.viewer, _HOLD_ON if is_blind else _BACK_AGAIN)
+        if self.desk.sources.trouble or self.session.holds:
+            self.session.hear_corrections()
+        if self.session.revision != self._revision:
+            self._revision, was_over, self._is_over = self.session.revision, self._is_over, self.case.state().is_over
+            if self._is_over and not was_over and self.viewer.screen is self:  # even if no picture is coming
+                self.viewer.open(Results(self.viewer, self.session))
+
+    def hear(self, call: Call) -> None:
+        event = call.event
+        say(self.viewer, event, self.case.names, self.case.rules, coached=event.player in self.session.coached)
+        is_dealt = event.type in (EventType.ROUND_START, EventType.SPIT) or event.kind == Notice.FOUND_TABLE
+        if ends_round(event) and self.viewer.screen is self:
+            self.do_results()
+        elif is_dealt and isinstance(self.viewer.screen, Results):
+            self.viewer.return_to(self)
+
+    def do_back(self) -> None:
+        if self.session.snapshot.has_ended or self.case.state().is_over:
+            self.desk.put_away()
+            return
+        text = "You can continue it from Home." if self.session.live.number else "Nothing has been played yet."
+        self.viewer.open(Question(self.viewer, "Leave this match?", text, "Leave", self.desk.put_away))
+
+    def do_challenge(self) -> None:
+        snapshot = self.session.snapshot
+        if snapshot.has_ended:
+            self.viewer.tell("The video has ended. Tap any call in the list to see it again.", "info")
+        elif snapshot.picture is None:
+            self.viewer.tell("There is nothing to replay yet, since no picture has come from the camera.", "info")
+        elif number := self.session.challenge().number:
+            self.do_open(number)
+
+    def do_open(self, number: int) -> None:
+        # A camera is still watched, since cards get taken back while people argue. A video can wait.
+        self.session.hold(self, not self.desk.sources.is_live)
+        self.viewer.open(Dispute(self.viewer, self.case, number))
+
+    def do_results(self) -> None:
+        self.viewer.open(Results(self.viewer, self.session))
+
+    def do_card(self, track: int) -> None:
+        for shown in self.session.snapshot.cards:
+            if (known := shown.known) and known.card and known.track.id == track:
+                self.viewer.open(CardPicker(self.viewer, known.card, partial(self.session.rename, known)))
+
+    def do_pause(self) -> None:
+        self.session.hold(_PLAYERS, _PLAYERS not in self.session.holds)
+        fall_silent(self.viewer)
+
+    def do_switch(self) -> None:
+        self._shows_board = not self._shows_board
+
+    def do_earlier(self) -> None:
+        self._listed += _AT_A_TIME
+
+    def do_options(self) -> None:
+        self.viewer.open(Options(self.viewer, self.session))
+
+    def _status(self) -> Status:
+        return while_playing(
+            self.session.snapshot,
+            self.desk.sources.trouble,
+            paused=_PLAYERS in self.session.holds,
+            correctable=has_picture(self.viewer) and not self._shows_board,
+            straining=self.desk.host.is_straining,
+        )
+
+
+def _opening(call: Call) -> Command | None:
+    if ends_round(call.event):
+        return command("results")
+    return command("open", call.number) if call.number else None

@@ -1,0 +1,143 @@
+"""The end of a round, or of the match."""
+
+from referee.coaching.lessons import between_rounds, pile_taken, slapped_first
+from referee.judging.events import Event, EventType
+from referee.match.corrections import EndMatch, FixCount, NameWinner, Undo
+from referee.match.state import Call, MatchState
+from referee.present.figures import figures_table
+from referee.present.outcome import headline, how_it_ended
+from referee.present.pictures import deal_picture
+from referee.present.scoreboard import TONES, cards
+from referee.present.screens.dispute import Dispute
+from referee.present.screens.options import ask_to_end
+from referee.present.screens.sharing import Sharing
+from referee.present.viewer import Screen, Viewer
+from referee.present.views.blocks import Block, Button, Group, Item, Status, Stepper, Text, across, buttons, panel, some
+from referee.present.views.commands import command
+from referee.present.views.window import View
+from referee.present.words import who
+from referee.rules.cards import Player
+from referee.rules.formats import End
+from referee.session.case import Case
+from referee.session.kinds import Refereeing
+
+_ESTIMATES = "These counts are estimates. Count your cards, and put them right with + and -."
+
+
+def ends_round(event: Event) -> bool:
+    return bool(event.deals) or event.type == EventType.WIN
+
+
+class Results(Screen):
+    def __init__(self, viewer: Viewer, session: Refereeing) -> None:
+        super().__init__(viewer)
+        self._session, self._case = session, Case.of_session(session, self.desk.store)
+
+    def stamp(self) -> object:
+        return self._session.revision
+
+    def view(self) -> View:
+        state = self._case.state()
+        count = next((call for call in reversed(state.calls) if call.event.deals or call.event.evidence.finish), None)
+        slap = _slap_before(state, count)
+        replay = Button("Replay slap", command("replay", slap.number), "replay") if slap else None
+        table = figures_table(state, self._case.names)
+        if state.is_over:
+            return self._match_over(state, slap, replay, table)
+        go_on = Button("Next round", command("back"), "play", "primary")
+        if count is None or not count.event.deals:
+            return View("So far", ((table,),), (go_on,))
+        steps = enumerate(between_rounds(self._case.rules).values(), start=1)
+        shares = some(
+            self._slap(slap),
+            Text(_ESTIMATES, tone="warn") if count.event.estimate else None,
+            *(self._share(count.event, player) for player in Player),
+        )
+        after = (
+            panel(*(Item(f"{number}. {title}", text) for number, (title, text) in steps), title="What to do now"),
+            table,
+            Button("End the match now", command("end"), "stop", "quiet"),
+        )
+        return View(f"Round {count.event.round} is over", (shares, after), buttons(replay, go_on))
+
+    def do_replay(self, number: int) -> None:
+        self.viewer.open(Dispute(self.viewer, self._case, number))
+
+    def do_first(self, number: int, player: str) -> None:
+        self._case.correct(NameWinner(number, Player(player)))
+
+    def do_count(self, player: str, held: int) -> None:
+        self._case.correct(FixCount(Player(player), held))
+
+    def do_end(self) -> None:
+        ask_to_end(self.viewer, self._session)
+
+    def do_undo(self, correction: int) -> None:
+        self._case.correct(Undo(correction))
+        self.do_back()
+
+    def do_rematch(self) -> None:
+        self.desk.start(self._session.plan.again())
+
+    def do_share(self) -> None:
+        if match := self._case.saved():
+            self.viewer.open(Sharing(self.viewer, match))
+
+    def do_home(self) -> None:
+        self.desk.put_away()
+
+    def _match_over(self, state: MatchState, slap: Call | None, replay: Button | None, table: Block) -> View:
+        title = Text(headline(state, self._case.names), "huge", centred=True, icon="win")
+        won = Group((title, Text(how_it_ended(state), centred=True)), ground="felt")
+        ends = [one.number for one in state.corrections if isinstance(one.correction, EndMatch) and not one.undone]
+        undo = Button("Play on after all", command("undo", ends[-1]), "undo", "quiet") if ends else None
+        # Cards decide a match that ends early, so the players must be able to put a count right.
+        counts = [
+            self._count(p, state.cards[p], state.estimate)
+            for p in Player
+            if state.end != End.LAST_CARD or state.estimate
+        ]
+        unsure = Text(_ESTIMATES, tone="warn") if state.estimate else None
+        asking = self._slap(slap) if slap and not slap.event.player else None
+        can_share = self._case.saved() and self.viewer.client.can_save
+        footer = buttons(
+            Button("Share", command("share"), "share") if can_share else None,
+            Button("Rematch", command("rematch"), "play", "primary"),
+        )
+        home = Button("Home", command("home"), "home", "quiet", True)
+        return View(
+            "Match over",
+            (some(won, asking, unsure, panel(*counts) if counts else None), some(table, replay, undo)),
+            footer,
+            (home,),
+        )
+
+    def _slap(self, slap: Call | None) -> Block | None:
+        if slap is None:
+            return None
+        if player := slap.event.player:
+            return Status("slap", "good", slapped_first(who(self._case.names, player), slap.event))
+        naming = (Button(who(self._case.names, p), command("first", slap.number, p), "slap") for p in Player)
+        return panel(Text("Too close to call. Who was first?", "heading", "warn"), across(*naming))
+
+    def _count(self, player: Player, held: int, estimate: bool) -> Stepper:
+        name = who(self._case.names, player)
+        less, more = (
+            Button(f"One {word} for {name}", command("count", player, to), icon, icon_only=True) if to >= 0 else None
+            for word, to, icon in (("less", held - 1, "less"), ("more", held + 1, "add"))
+        )
+        return Stepper(name, cards(held, estimate), less, more, TONES[player])
+
+    def _share(self, count: Event, player: Player) -> Block:
+        assert count.cards and count.deals
+        return panel(
+            self._count(player, count.cards[player], bool(count.estimate)),
+            Text(f"Takes {pile_taken(count, player)}. Deals this:", tone="soft"),
+            deal_picture(count.deals[player]),
+        )
+
+
+def _slap_before(state: MatchState, count: Call | None) -> Call | None:
+    earlier = state.calls[: state.calls.index(count)] if count else ()
+    last = next((call for call in reversed(earlier) if call.event.type in (EventType.SLAP, EventType.ROUND_END)), None)
+    return last if last and last.number and last.event.type == EventType.SLAP else None

@@ -1,0 +1,21 @@
+"""The ways from a saved match to the table."""
+
+from dataclasses import replace
+
+from referee.match.profiles import aliases
+from referee.present.screens.camera_setup import CameraSetup
+from referee.present.viewer import Viewer
+from referee.saved import SavedMatch
+from referee.session.plan import Plan
+
+
+def resume(viewer: Viewer, match: SavedMatch) -> None:
+    """From the video that it was left in, if that is still there."""
+    if (video := match._video()) and video.is_file():
+        viewer.desk.sources.play_once(video)
+    viewer.open(CameraSetup(viewer, Plan.of_saved(match)))
+
+
+def rematch(viewer: Viewer, match: SavedMatch) -> None:
+    names = aliases(viewer.desk.store).names(match.names)
+    viewer.open(CameraSetup(viewer, replace(Plan.of_saved(match).again(), names=names)))

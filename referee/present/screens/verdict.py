@@ -1,0 +1,101 @@
+"""What the referee made of a video."""
+
+from dataclasses import dataclass
+
+from referee.judging.events import clock
+from referee.match.state import MatchState
+from referee.match.store.recorder import is_clipped
+from referee.present.figures import figures_table
+from referee.present.outcome import headline, how_it_ended
+from referee.present.pictures import timeline
+from referee.present.screens.calls import call_item
+from referee.present.screens.dispute import Dispute
+from referee.present.screens.sharing import Sharing
+from referee.present.viewer import Screen, Viewer
+from referee.present.views.blocks import Block, Button, Group, Text, buttons, some
+from referee.present.views.commands import command
+from referee.present.views.window import View
+from referee.rules.house import Rules
+from referee.rules.reference import NAMES
+from referee.session.case import Case
+
+_AT_A_TIME = 25
+
+
+@dataclass(frozen=True)
+class Watched:
+    name: str
+    rules: Rules
+    start: float
+    seconds: float
+    is_whole: bool
+    failure: str | None
+
+
+class Verdict(Screen):
+    def __init__(self, viewer: Viewer, cases: list[Case], watched: Watched) -> None:
+        super().__init__(viewer)
+        self._cases, self._watched, self._at, self._shown = cases, watched, 0, _AT_A_TIME
+
+    def view(self) -> View:
+        count, watched, home = len(self._cases), self._watched, Button("Home", command("back"), "home", "primary")
+        if not count:
+            return View("No verdict", (self._nothing(),), (home,))
+        case = self._cases[self._at]
+        state = case.state()
+        cut_short = f"{watched.failure or 'Stopped early.'} This covers only the first {clock(watched.seconds)}."
+        heading = some(
+            Text(headline(state, case.names), "large"),
+            Text(how_it_ended(state)),
+            Text(f"{NAMES[case.rules.game]}, {watched.name}", "small", "soft"),
+            None if watched.is_whole else Text(cut_short, "small", "warn"),
+        )
+        footer = buttons(
+            Button("Share", command("share"), "share") if self.viewer.client.can_save and case.saved() else None,
+            Button("Next", command("next"), "right") if count > 1 else None,
+            home,
+        )
+        summary = Group(heading, ground="felt"), figures_table(state, case.names)
+        title = f"Verdict {self._at + 1} of {count}" if count > 1 else "Verdict"
+        return View(title, (summary, self._timeline(case, state)), footer)
+
+    def do_open(self, number: int) -> None:
+        self.viewer.open(Dispute(self.viewer, self._cases[self._at], number))
+
+    def do_share(self) -> None:
+        if match := self._cases[self._at].saved():
+            self.viewer.open(Sharing(self.viewer, match))
+
+    def do_more(self) -> None:
+        self._shown += _AT_A_TIME
+
+    def do_next(self) -> None:
+        self._at, self._shown = (self._at + 1) % len(self._cases), _AT_A_TIME
+        self.start_afresh()
+
+    def _timeline(self, case: Case, state: MatchState) -> tuple[Block, ...]:
+        if not (calls := [call for call in state.calls if is_clipped(call) or call.is_changed]):
+            return (Text("No fouls, stalemates or slaps", "heading"),)
+        return some(
+            Text("Tap a call to see it again", "heading"),
+            timeline(calls, self._watched.start, self._watched.seconds),
+            *(
+                call_item(call, case.names, case.rules, command("open", call.number) if call.number else None)
+                for call in calls[: self._shown]
+            ),
+            Button("Show more", command("more")) if len(calls) > self._shown else None,
+        )
+
+    def _nothing(self) -> tuple[Block, ...]:
+        watched = self._watched
+        if watched.failure:
+            icon, title, detail = "warning", "I could not judge this video", watched.failure
+        elif not watched.is_whole:
+            icon, title, detail = "info", "Stopped early", "I had seen no play by then."
+        else:
+            icon, title = "unseen", "I found no game in this video"
+            detail = (
+                f"I looked for {NAMES[watched.rules.game]}, the game last chosen under Play. "
+                "The whole table must be in view, from above, with the cards dealt."
+            )
+        return Text(title, "large", centred=True, icon=icon), Text(detail, tone="soft", centred=True)
