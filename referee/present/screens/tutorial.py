@@ -39,6 +39,17 @@ class Tutorial(Screen):
         self._has_begun = False
         self._start_again()
 
+    def _start_again(self) -> None:
+        self._rules = self.desk.rules
+        self._lessons = lessons(self._rules)
+        self._forewords = sum(one.step in FOREWORD for one in self._lessons)  # they have no number and no tick
+        self._progress, self._ending = Progress(Step.DEAL, frozenset(), True), Ending()
+        self._read = set[Step | None]()  # of the lessons that the camera cannot tick off
+        self._read_out = set[Step]()
+        self._reading_since = 0.0
+        self._browsed: int | None = None  # a lesson that the learner has turned to, ahead of the camera or behind
+        self._is_watching = False
+
     def enter(self) -> None:
         if not self._has_begun:
             self._has_begun = True
@@ -136,17 +147,6 @@ class Tutorial(Screen):
 
     def do_rules(self) -> None:
         self.viewer.open(Reference(self.viewer, self._rules))
-
-    def _start_again(self) -> None:
-        self._rules = self.desk.rules
-        self._lessons = lessons(self._rules)
-        self._forewords = sum(one.step in FOREWORD for one in self._lessons)  # they have no number and no tick
-        self._progress, self._ending = Progress(Step.DEAL, frozenset(), True), Ending()
-        self._read = set[Step | None]()  # of the lessons that the camera cannot tick off
-        self._read_out = set[Step]()
-        self._reading_since = 0.0
-        self._browsed: int | None = None  # a lesson that the learner has turned to, ahead of the camera or behind
-        self._is_watching = False
 
     def _watch(self) -> None:
         self._start_again()
