@@ -4,10 +4,19 @@ from typing import Annotated
 
 import typer
 
-from referee.cli.matches import CallNumber, Match, result
-from referee.cli.output import print_call, results
+from referee.cli.matches import CallNumber, Match, names_in, result
+from referee.cli.output import Json, print_call, print_json, results, voice_for
 from referee.errors import RefereeError
-from referee.match.corrections import AddCall, ChangeCard, Correction, FixCount, NameWinner, Overturn, Undo
+from referee.match.corrections import (
+    AddCall,
+    ChangeCard,
+    ChangePlayer,
+    Correction,
+    FixCount,
+    NameWinner,
+    Overturn,
+    Undo,
+)
 from referee.rules.cards import Card, Pile, Player
 from referee.saved import Store
 
@@ -24,16 +33,25 @@ def correct(context: typer.Context, number: Match) -> None:
 
 @app.command()
 def card(
-    context: typer.Context, call: CallNumber, card: Annotated[str, typer.Argument(help="As in 10H or qs.")]
+    context: typer.Context,
+    call: CallNumber,
+    card: Annotated[str, typer.Argument(help="As in 10H or qs.")],
+    as_json: Json = False,
 ) -> None:
     """Change a misread card."""
-    _apply(context, ChangeCard(call, _card(card)))
+    _apply(context, ChangeCard(call, _card(card)), as_json)
 
 
 @app.command()
-def overturn(context: typer.Context, call: CallNumber) -> None:
+def player(context: typer.Context, call: CallNumber, player: _Who, as_json: Json = False) -> None:
+    """Give a play, a spit, a foul or a too-late card to the right player."""
+    _apply(context, ChangePlayer(call, player), as_json)
+
+
+@app.command()
+def overturn(context: typer.Context, call: CallNumber, as_json: Json = False) -> None:
     """Let an illegal card stand, or strike out any other call."""
-    _apply(context, Overturn(call))
+    _apply(context, Overturn(call), as_json)
 
 
 @app.command()
@@ -45,6 +63,7 @@ def add(
     card: str | None = None,
     pile: Annotated[str | None, typer.Option(help="left or right; in California Speed, its number.")] = None,
     reason: Annotated[str | None, typer.Option(help="For a foul.")] = None,
+    as_json: Json = False,
 ) -> None:
     """Add a call that the referee missed."""
     name = pile.strip().lower() if pile else ""
@@ -55,6 +74,7 @@ def add(
     _apply(
         context,
         AddCall(_seconds(at), what.lower(), player, laid, Pile(name) if name in list(Pile) else None, place, reason),
+        as_json,
     )
 
 
@@ -64,9 +84,10 @@ def slap(
     call: CallNumber,
     player: _Who,
     pile: Annotated[Pile | None, typer.Option(case_sensitive=False, help="The one they touched.")] = None,
+    as_json: Json = False,
 ) -> None:
     """Name a slap's winner."""
-    _apply(context, NameWinner(call, player, pile))
+    _apply(context, NameWinner(call, player, pile), as_json)
 
 
 @app.command()
@@ -75,15 +96,17 @@ def count(
     player: _Who,
     cards: int,
     call: Annotated[int | None, typer.Option(help="The count or deal that was wrong. By default, the latest.")] = None,
+    as_json: Json = False,
 ) -> None:
     """Say how many cards a player has."""
-    _apply(context, FixCount(player, cards, call))
+    _apply(context, FixCount(player, cards, call), as_json)
 
 
 @app.command()
 def undo(
     context: typer.Context,
     correction: Annotated[int | None, typer.Argument(help="Its number. By default, the latest that holds.")] = None,
+    as_json: Json = False,
 ) -> None:
     """Undo a correction."""
     if correction is None:
@@ -92,16 +115,20 @@ def undo(
         if not holding:
             raise RefereeError(f"Match {context.obj} has no correction to undo.")
         correction = holding[-1]
-    _apply(context, Undo(correction))
+    _apply(context, Undo(correction), as_json)
 
 
-def _apply(context: typer.Context, correction: Correction) -> None:
+def _apply(context: typer.Context, correction: Correction, as_json: bool) -> None:
     match = Store().match(context.obj)
-    before, after = match.state(), match.correct(correction)
-    results.print(f"Correction {after.corrections[-1].number}: {after.corrections[-1]}", style="bold")
-    for call in after.calls:
-        if call not in before.calls:
-            print_call(call)
+    before, after, names = match.state(), match.correct(correction), names_in(match)
+    made, changed = after.corrections[-1], [call for call in after.calls if call not in before.calls]
+    if as_json:
+        for line in (made, *changed, match):
+            print_json(line.to_dict())
+        return
+    results.print(f"Correction {made.number}: {made.words(voice_for(names))}", style="bold")
+    for call in changed:
+        print_call(call, names=names)
     results.print(result(match, after))
 
 

@@ -1,20 +1,28 @@
-"""`spit-referee matches`: list, show, star and delete saved matches, see players' records, and cap disk use."""
+"""`spit-referee matches`: list, show, star and delete saved matches, and cap disk use."""
 
 import sys
 import warnings
+from dataclasses import replace
 from typing import Annotated
 
 import typer
 
-from referee.cli.output import Json, complain, messages, print_call, print_json, results
-from referee.errors import RecordingWarning, RefereeError
+from referee.cli import players
+from referee.cli.output import Json, complain, messages, print_call, print_json, results, voice_for
+from referee.errors import RecordingWarning
 from referee.judging.events import EventType, counted, holdings
-from referee.match.records import Record, records
+from referee.match.aliases import identity
+from referee.match.corrections import EndMatch
+from referee.match.profiles import aliases
+from referee.match.rounds import rounds
 from referee.match.state import MatchState
 from referee.match.store.logs import DamagedMatchError
-from referee.present import records as words
+from referee.present.outcome import format_name, headline, how_it_ended, versus
+from referee.present.rounds import has_play, round_story, round_title
 from referee.present.share.exports import json_lines
+from referee.present.words import Names
 from referee.rules.cards import Player
+from referee.rules.formats import End, Format
 from referee.rules.reference import NAMES, house_rules
 from referee.saved import SavedMatch, Store
 
@@ -39,7 +47,13 @@ def list_matches(
     store = Store()
     with warnings.catch_warnings(record=True) as left_out:
         warnings.simplefilter("always", RecordingWarning)
-        found = store.matches(player)
+        known, found = aliases(store), store.matches()
+    if wanted := identity(player):
+        found = [
+            match
+            for match in found
+            if any(wanted in identity(name) for typed in match.names.values() for name in (typed, known.name(typed)))
+        ]
     damaged = [str(warning.message) for warning in left_out if warning.category is RecordingWarning]
     for match in found:
         try:
@@ -70,41 +84,44 @@ def show(
     if as_json:
         sys.stdout.write(json_lines(match))
         return
-    state = match.state()
-    results.print(f"Match {number}: {_players(match)}, {house_rules(match.rules)}", style="bold")
+    state, names = match.state(), names_in(match)
+    results.print(_heading(match), style="bold")
     clips = match.clips()
     for call in state.calls:
         if every or call.is_changed or call.event.type not in (EventType.PLAY, EventType.MOVE, EventType.SPIT):
-            print_call(call, {None: "", False: " [clip]", True: " [starred clip]"}[clips.get(call.number or 0)])
+            note = {None: "", False: " [clip]", True: " [starred clip]"}[clips.get(call.number or 0)]
+            print_call(call, note, names)
     for correction in state.corrections:
-        results.print(f"Correction {correction.number}: {correction}")
+        results.print(f"Correction {correction.number}: {correction.words(voice_for(names))}")
+    results.print(result(match, state), style="bold")
+
+
+@app.command("rounds")
+def list_rounds(number: Match, as_json: Json = False) -> None:
+    """A match round by round."""
+    match = Store().match(number)
+    state, names = match.state(), names_in(match)
+    played = list(filter(has_play, rounds(state)))
+    if as_json:
+        for one in played:
+            print_json(one.to_dict())
+        return
+    results.print(_heading(match), style="bold")
+    for one in played:
+        results.print(f"{round_title(one)}. {round_story(one, names)}")
     results.print(result(match, state), style="bold")
 
 
 @app.command()
-def players(
-    name: Annotated[str, typer.Argument(metavar="[NAME]", help="Leave it out to list everyone.")] = "",
-    as_json: Json = False,
-) -> None:
-    """Players' wins, rivalries and personal bests."""
-    with warnings.catch_warnings(record=True) as left_out:
-        warnings.simplefilter("always", RecordingWarning)
-        found = records(Store(), name)
-    damaged = [warning.message for warning in left_out if warning.category is RecordingWarning]
-    for record in found:
-        if as_json:
-            print_json(record.to_dict())
-        elif name:
-            _print_record(record)
-        else:
-            results.print(f"{record.name}: {words.results(record.tally)}")
-    for message in damaged:
-        complain(message)
-    if not found and name:
-        raise RefereeError(f"Nobody called {name} has played. `spit-referee matches players` lists those who have.")
-    if not found:
-        messages.print(words.NOBODY)
-    raise typer.Exit(1 if damaged else 0)
+def end(number: Match, as_json: Json = False) -> None:
+    """End a match now. Whoever holds fewer cards wins. `correct MATCH undo` takes it back."""
+    match = Store().match(number)
+    state = match.correct(EndMatch())
+    print_json(match.to_dict()) if as_json else results.print(result(match, state))
+
+
+for about_players in (players.players, players.rename, players.merge, players.separate):
+    app.command()(about_players)
 
 
 @app.command()
@@ -123,11 +140,18 @@ def delete(number: Match, yes: Annotated[bool, typer.Option("--yes", help="Do no
 
 @app.command()
 def star(
-    number: Match, call: CallNumber, off: Annotated[bool, typer.Option("--off", help="Take the star away.")] = False
+    number: Match,
+    call: Annotated[int | None, typer.Argument(metavar="[CALL]", help="Leave it out to star the whole match.")] = None,
+    off: Annotated[bool, typer.Option("--off", help="Take the star away.")] = False,
 ) -> None:
-    """Keep a call's clip whatever the cap."""
-    Store().match(number).star(call, not off)
-    results.print(f"The clip of call {call} {'may now make way for newer ones' if off else 'will be kept'}.")
+    """Keep a match's clips, or one call's, whatever the cap."""
+    match = Store().match(number)
+    if call is None:
+        match.starred = not off
+    else:
+        match.star(call, not off)
+    what = f"clips of match {number}" if call is None else f"clip of call {call}"
+    results.print(f"The {what} {'may now make way for newer ones' if off else 'will be kept'}.")
 
 
 @app.command()
@@ -144,27 +168,33 @@ def cap(megabytes: Annotated[int | None, typer.Argument(help="Leave it out to se
 
 
 def result(match: SavedMatch, state: MatchState) -> str:
-    if state.winner:
-        return f"{match._setup.who(state.winner)} {'seems to have won' if state.estimate else 'won'}."
-    calls = counted(len(state.calls), "call")
-    return f"Unfinished after {calls}. {holdings(state.cards, state.estimate)}"
+    if not state.is_over:
+        held = voice_for(names_in(match)).say(holdings(state.cards, state.estimate))
+        return f"Unfinished after {counted(len(state.calls), 'call')}. {held}"
+    said = headline(state, _labels(match))
+    return f"{said}." if state.end == End.LAST_CARD else f"{said}. {how_it_ended(state)}."
 
 
-def _print_record(record: Record) -> None:
-    results.print(f"{record.name}: {words.results(record.tally)}", style="bold")
-    for rival, tally in record.rivals().items():
-        results.print(f"Against {rival}: {words.head_to_head(record.name, rival, tally)}")
-    for what, value, outing in words.bests(record):
-        results.print(f"{what}: {value} (match {outing.match}, {words.occasion(outing)})")
-    for game in record.games:
-        if trends := words.trends(record, game):
-            results.print(words.charted(game, len(trends[0].values)), style="bold")
-        for trend in trends:
-            results.print(f"  {trend.title:<15}{''.join(f' {label:>4}' for label in trend.labels)}")
+def names_in(match: SavedMatch) -> Names:
+    """As the players are called now."""
+    return aliases(match._store).names(match.names)
+
+
+def _labels(match: SavedMatch) -> Names:
+    """With the letters, since those are what `correct` takes."""
+    setup = replace(match._setup, names=names_in(match))
+    return {player: setup.who(player) for player in Player}
+
+
+def _heading(match: SavedMatch) -> str:
+    setup = match._setup
+    terms = [f"Match {match.number}: {_players(match)}", house_rules(match.rules)]
+    terms += [format_name(setup.format)] if setup.format != Format() else []
+    return ", ".join(terms + ([f"handicap {setup.handicap:+}"] if setup.handicap else []))
 
 
 def _players(match: SavedMatch) -> str:
-    return f"{NAMES[match.rules.game]}, {' v '.join(map(match._setup.who, Player))}"
+    return f"{NAMES[match.rules.game]}, {versus(_labels(match))}"
 
 
 def _disk_use(store: Store) -> str:

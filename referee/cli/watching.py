@@ -17,10 +17,12 @@ from referee.errors import DamagedVideoWarning, RecordingWarning, RefereeError
 from referee.judging.events import Event
 from referee.judging.umpires import umpire_for
 from referee.live import LiveMatch
+from referee.match.corrections import EndMatch
 from referee.match.state import Call
 from referee.pipeline import Moment, open_source, referee_frames
 from referee.present.replay.drawing import draw_round
 from referee.present.share.files import VIDEO_TYPES, VideoWriter, check_target
+from referee.present.words import Names
 from referee.rules.house import Game, Rules
 from referee.rules.reference import NAMES
 from referee.saved import SavedMatch, Store
@@ -35,7 +37,9 @@ def file_or_camera(source: str) -> Path | int:
 def resumable(store: Store, number: int, rules: Rules, has_other_terms: bool) -> SavedMatch:
     match = store.match(number)
     if rules not in (Rules(), match.rules) or has_other_terms:
-        raise RefereeError("A resumed match keeps its rules, names and count, and is saved. Give --resume alone.")
+        raise RefereeError(
+            "A resumed match keeps its rules, names, format and count, and is saved. Give --resume alone."
+        )
     return match
 
 
@@ -62,26 +66,33 @@ def watch_source(
 
 
 def watch_and_save(where: Path | int, live: LiveMatch, game: Game, out: Path | None, as_json: bool) -> None:
+    names = live._journal.setup.names
+
     def show(call: Call) -> None:
-        print_json({"match": live.number} | call.to_dict()) if as_json else print_call(call)
+        print_json({"match": live.number} | call.to_dict()) if as_json else print_call(call, names=names)
 
     def moments() -> Generator[Moment, None, None]:
         with closing(live._moments()) as watched:
             for count, (moment, calls) in enumerate(watched):
                 if count == 0 and isinstance(where, int) and sys.stdin and sys.stdin.isatty():
-                    messages.print("Press Enter to challenge a moment, and Ctrl-C to stop.")
-                    threading.Thread(target=take_challenges, daemon=True).start()
+                    messages.print(
+                        "Press Enter to challenge a moment. Type end and Enter to end the match. Ctrl-C stops."
+                    )
+                    threading.Thread(target=take_keys, daemon=True).start()
                 for call in calls:
                     show(call)
                 yield moment
 
-    def take_challenges() -> None:
-        with suppress(RefereeError, OSError), open(0, "rb", 0, closefd=False) as keys:  # buffered, it would block exit
-            while keys.readline():
-                show(live.challenge())
+    def take_keys() -> None:
+        with suppress(OSError), open(0, "rb", 0, closefd=False) as keys:  # buffered, it would block exit
+            while line := keys.readline():
+                try:
+                    live.correct(EndMatch()) if line.strip().lower() == b"end" else show(live.challenge())
+                except RefereeError as error:
+                    complain(error)
 
     try:
-        _watch(where, live._source, moments(), game, out, as_json)
+        _watch(where, live._source, moments(), game, out, as_json, names)
     finally:
         say_what_was_saved(live)
 
@@ -98,6 +109,7 @@ def _watch(
     game: Game,
     out: Path | None,
     as_json: bool,
+    names: Names | None = None,
 ) -> None:
     if out:
         check_target(out, VIDEO_TYPES, [where] if isinstance(where, Path) else [])
@@ -118,7 +130,7 @@ def _watch(
                 advised = True
                 complain(_advice(source, game, cards_seen))
     if calls:
-        (messages if as_json else results).print("\n" + summary(calls, game))
+        (messages if as_json else results).print("\n" + summary(calls, game, names))
     elif not advised and not followed:
         complain(_advice(source, game, cards_seen))
 

@@ -32,7 +32,7 @@ def aliases(store: Store) -> Aliases:
 def profiles(store: Store) -> list[Profile]:
     """Whoever played last is first."""
     known, played = aliases(store), dict[str, list[tuple[str, "SavedMatch"]]]()
-    for match in in_order_of_play(store):
+    for match in store.matches():
         for typed in match.names.values():
             if key := identity(known.name(typed)):
                 played.setdefault(key, []).append((typed, match))
@@ -42,11 +42,6 @@ def profiles(store: Store) -> list[Profile]:
         numbers = tuple(dict.fromkeys(match.number for _, match in own))
         found.append(Profile(known.name(own[-1][0]), tuple(others.values()), numbers, own[-1][1].started))
     return sorted(found, key=lambda one: (one.last_played.timestamp(), one.matches[-1]), reverse=True)
-
-
-def in_order_of_play(store: Store) -> list[SavedMatch]:
-    """An imported match may be older than its number says."""
-    return sorted(store.matches(), key=lambda match: match.started.timestamp())
 
 
 def profile(store: Store, name: str) -> Profile:

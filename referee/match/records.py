@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from referee.errors import RecordingWarning
 from referee.match.aliases import Aliases, identity
-from referee.match.profiles import aliases, in_order_of_play
+from referee.match.profiles import aliases
 from referee.match.statistics import Figures
 from referee.match.store.logs import DamagedMatchError
 from referee.match.summaries import summary
@@ -32,6 +32,7 @@ class Outing:
     match: int
     started: datetime
     game: Game
+    seat: Player
     name: str
     opponent: str  # empty if unnamed
     result: Result | None  # None while it is unfinished
@@ -142,7 +143,7 @@ def records(store: Store, only: str = "") -> list[Record]:
     """
     known, outings = aliases(store), list[Outing]()
     wanted = identity(known.name(only))
-    for match in in_order_of_play(store):
+    for match in store.matches():
         try:
             outings += _outings(match, known, wanted)
         except DamagedMatchError as error:
@@ -164,6 +165,7 @@ def _outings(match: SavedMatch, known: Aliases, wanted: str) -> list[Outing]:
                 match=match.number,
                 started=match.started,
                 game=match.rules.game,
+                seat=player,
                 name=names[player],
                 opponent=names[player.opponent],
                 result=result if state.is_over else None,

@@ -1,12 +1,28 @@
 """A match's format, handicap and result in words, for every screen, export and command."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from referee.judging.events import counted
 from referee.match.handicaps import Suggestion
 from referee.match.state import MatchState
 from referee.present.words import Names, who
 from referee.rules.cards import Player
 from referee.rules.formats import End, Format, has_rounds
+from referee.rules.reference import NAMES
 from referee.rules.spit.match import EVEN, split
+
+if TYPE_CHECKING:
+    from referee.saved import SavedMatch
+
+
+def versus(names: Names) -> str:
+    return " v ".join(who(names, player) for player in Player)
+
+
+def when(match: SavedMatch) -> str:
+    return f"{NAMES[match.rules.game]}, {match.started.day} {match.started:%b %Y, %H:%M}"
 
 
 def format_name(format: Format) -> str:
@@ -23,11 +39,12 @@ def about_format(format: Format) -> str:
     return "The first player to get rid of every card wins."
 
 
-def first_deal(handicap: int, names: Names) -> str:
+def first_deal(handicap: int, names: Names, *, past: bool = False) -> str:
+    starts = "started" if past else "starts"
     if not handicap:
-        return f"Each starts with {EVEN} cards."
+        return f"Each {starts} with {EVEN} cards."
     a, b = split(EVEN + handicap).values()
-    return f"{who(names, Player.A)} starts with {a} cards, and {who(names, Player.B)} with {b}."
+    return f"{who(names, Player.A)} {starts} with {a} cards, and {who(names, Player.B)} with {b}."
 
 
 def why_suggested(suggestion: Suggestion, names: Names) -> str:

@@ -4,11 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from referee.match.records import Outing, Record, Tally
+from referee.present.figures import seconds
 from referee.rules.house import Game
 from referee.rules.reference import NAMES
 
 CHARTED = 12  # the latest matches; more bars would not fit a phone
 NOBODY = "No players yet. Give the players names when you start a match, and their records are kept here."
+NO_RECORD = "That player has no record: both players had the same name in their matches."
 
 
 @dataclass(frozen=True)
@@ -18,10 +20,16 @@ class Trend:
     places: int = 0
 
     @property
-    def heights(self) -> list[float | None]:
+    def is_measured(self) -> bool:
+        return any(value is not None for value in self.values)
+
+    @property
+    def top(self) -> float:
+        return max(value or 0 for value in self.values)
+
+    def heights(self, top: float = 0) -> list[float | None]:
         """From 0 to 1. They start from nothing, so that a small change looks small."""
-        top = max(value or 0 for value in self.values) or 1
-        return [None if value is None else value / top for value in self.values]
+        return [None if value is None else value / (top or self.top or 1) for value in self.values]
 
     @property
     def labels(self) -> list[str]:
@@ -52,18 +60,62 @@ def bests(record: Record) -> list[tuple[str, str, Outing]]:
         if (one := paces.get(game))
     ]
     if slap := record.fastest_slap():
-        found.append(("Fastest slap", f"{(slap.fastest_slap_ms or 0) / 1000:.2f} s", slap))
+        found.append(("Fastest slap", seconds(slap.fastest_slap_ms), slap))
     return found
 
 
+def day(outing: Outing) -> str:
+    return f"{outing.started.day} {outing.started:%b %Y}"
+
+
 def occasion(outing: Outing) -> str:
-    return f"{outing.started.day} {outing.started:%b %Y}{f', against {outing.opponent}' if outing.opponent else ''}"
+    return day(outing) + (f", against {outing.opponent}" if outing.opponent else "")
+
+
+def matches(count: int) -> str:
+    return f"{count} match{'es' * (count != 1)}"
+
+
+def result(outing: Outing) -> str:
+    if outing.result in ("won", "lost"):
+        winner = outing.name if outing.result == "won" else outing.opponent
+        return f"{winner} {'seems to have won' if outing.estimate else 'won'}"
+    return "Unfinished" if outing.result is None else "It seems to be a draw" if outing.estimate else "A draw"
+
+
+def compared(ours: Record, theirs: Record) -> list[tuple[str, str, str]]:
+    """Each figure's name, with its value for each of them."""
+
+    def cells(record: Record) -> dict[str, str]:
+        paces, slap = record.best_paces(), record.fastest_slap()
+        found = {"Matches won": str(record.tally.won)}
+        for game in record.games:
+            name = f"Best pace at {NAMES[game]}" if record.games[1:] else "Best pace"
+            found[name] = f"{paces[game].pace:.0f}" if game in paces else "-"
+        if Game.SPIT in record.games:
+            found["Slaps won"] = str(sum(one.figures.slaps_won for one in record.outings))
+            found["Fastest slap"] = seconds(slap and slap.fastest_slap_ms)
+        return found | {"Fouls": str(sum(one.figures.fouls for one in record.outings))}
+
+    a, b = cells(ours), cells(theirs)
+    return [(name, a[name], b.get(name, "-")) for name in a]
 
 
 def trends(record: Record, game: Game) -> list[Trend]:
     """A match in which they played no card is left out, or it would pass for one with no fouls."""
     played = [one for one in record.outings if one.game == game and one.figures.plays][-CHARTED:]
+    return [one for one in _trends(played, game) if one.is_measured]
 
+
+def paired_trends(ours: Record, theirs: Record, game: Game, most: int) -> list[tuple[Trend, Trend]]:
+    """From the latest matches in which both played a card."""
+    others = {one.match: one for one in theirs.outings if one.figures.plays}
+    played = [one for one in ours.outings if one.game == game and one.figures.plays and one.match in others][-most:]
+    pairs = zip(_trends(played, game), _trends([others[one.match] for one in played], game), strict=True)
+    return [(a, b) for a, b in pairs if a.is_measured or b.is_measured]
+
+
+def _trends(played: list[Outing], game: Game) -> list[Trend]:
     def trend(title: str, value: Callable[[Outing], float | None], places: int = 0) -> Trend:
         return Trend(title, tuple(map(value, played)), places)
 
@@ -73,8 +125,7 @@ def trends(record: Record, game: Game) -> list[Trend]:
             trend("Seconds to slap", lambda one: one.time_to_slap_ms and one.time_to_slap_ms / 1000, 2),
             trend("Slaps won", lambda one: one.figures.slaps_won),
         ]
-    found.append(trend("Fouls", lambda one: one.figures.fouls))
-    return [one for one in found if any(value is not None for value in one.values)]
+    return [*found, trend("Fouls", lambda one: one.figures.fouls)]
 
 
 def charted(game: Game, count: int) -> str:

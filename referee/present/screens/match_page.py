@@ -1,0 +1,233 @@
+"""A saved match: its result, its rounds, its calls and their corrections."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from referee.errors import RefereeError
+from referee.match.corrections import EndMatch, Undo
+from referee.match.profiles import aliases
+from referee.match.rounds import Round, rounds
+from referee.match.state import Call, Corrected, MatchState
+from referee.match.summaries import log_length
+from referee.present.charts import cards_by_round
+from referee.present.figures import figures_table, table_of
+from referee.present.outcome import first_deal, format_name, headline, how_it_ended, versus, when
+from referee.present.rounds import has_play, round_story, round_title
+from referee.present.scoreboard import is_notable
+from referee.present.screens.calls import call_item
+from referee.present.screens.dispute import Dispute
+from referee.present.screens.paging import Paged, nothing_here
+from referee.present.screens.question import Question
+from referee.present.screens.sharing import Sharing
+from referee.present.screens.starting import rematch, resume
+from referee.present.viewer import Viewer
+from referee.present.views.blocks import Block, Button, Choice, Group, Item, Text, Toggle, buttons, panel, some
+from referee.present.views.commands import command
+from referee.present.views.window import View
+from referee.present.words import Names, written
+from referee.rules.cards import Player
+from referee.rules.formats import Format, has_rounds
+from referee.saved import SavedMatch
+from referee.session.case import Case
+
+
+@dataclass(frozen=True)
+class _Reading:
+    length: int
+    state: MatchState
+    rounds: list[Round]
+
+
+class _Record:
+    """A saved match, whose log is folded again only when it has grown."""
+
+    def __init__(self, match: SavedMatch, names: Names) -> None:
+        self.match, self.names = match, names
+        self._reading: _Reading | None = None
+
+    def read(self) -> _Reading:
+        length = log_length(self.match)
+        if self._reading is None or self._reading.length != length:
+            state = self.match._store.match(self.match.number).state()  # it may have been deleted
+            self._reading = _Reading(length, state, list(filter(has_play, rounds(state))))
+        return self._reading
+
+
+class _CallList(Paged):
+    def __init__(self, viewer: Viewer, record: _Record) -> None:
+        super().__init__(viewer)
+        self._record, self._shows_every_call = record, False
+
+    def do_every_call(self, on: bool) -> None:
+        self._shows_every_call, self._page = on, 0
+
+    def do_call(self, number: int) -> None:
+        case = replace(Case.of_saved(self._record.match), names=self._record.names)
+        self.viewer.open(Dispute(self.viewer, case, number))
+
+    def _calls(self, calls: Sequence[Call]) -> tuple[Block, ...]:
+        names, rules = self._record.names, self._record.match.rules
+        calls = [call for call in calls if self._shows_every_call or is_notable(call)]
+        items = [
+            call_item(call, names, rules, command("call", call.number) if call.number else None)
+            for call in self.page_of(calls)
+        ]
+        return some(
+            Toggle("Show every call", self._shows_every_call, command("every_call")),
+            Text(
+                "Tap a call to see it again, or to correct it." if calls else "No fouls, stalemates or slaps.",
+                tone="soft",
+            ),
+            *items,
+            self.pager(len(calls)),
+        )
+
+
+class MatchPage(_CallList):
+    def __init__(self, viewer: Viewer, match: SavedMatch) -> None:
+        super().__init__(viewer, _Record(match, aliases(viewer.desk.store).names(match.names)))
+        self._match, self._names = match, self._record.names
+        self._tab = "rounds" if has_rounds(match.rules.game) else "calls"
+        self._record.read()
+
+    def view(self) -> View:
+        reading, is_starred = self._record.read(), self._match.starred
+        state, client = reading.state, self.viewer.client
+        tabs = {"rounds": "Rounds", "calls": "Calls", "corrections": "Corrections"}
+        if not has_rounds(state.game):
+            del tabs["rounds"]
+        match self._tab:
+            case "rounds":
+                listed = self._rounds(reading.rounds)
+            case "calls":
+                listed = self._calls(state.calls)
+            case _:
+                listed = self._corrections(state.corrections)
+        summary = some(
+            self._result(state),
+            None if state.is_over or not reading.rounds else Button("End this match", command("end"), "stop"),
+            figures_table(state, self._names),
+        )
+        footer = buttons(
+            Button("Share", command("share"), "share") if client.can_save else None,
+            Button("Rematch", command("rematch"), "play", "primary")
+            if state.is_over
+            else Button("Continue", command("resume"), "play", "primary"),
+        )
+        label, icon = ("Remove the star", "star") if is_starred else ("Star", "unstarred")
+        corner = (
+            Button(label, command("star", not is_starred), icon, "quiet", icon_only=True),
+            Button("Delete", command("delete"), "delete", "quiet", icon_only=True),
+        )
+        choice = Choice(tuple(tabs.items()), self._tab, command("tab"))
+        return View(versus(self._names), (summary, (choice, *listed)), footer, corner)
+
+    def do_tab(self, tab: str) -> None:
+        self._tab, self._page = tab, 0
+
+    def do_round(self, index: int) -> None:
+        self.viewer.open(RoundPage(self.viewer, self._record, index))
+
+    def do_undo(self, number: int) -> None:
+        self._match.correct(Undo(number))
+
+    def do_end(self) -> None:
+        text = "Whoever holds fewer cards wins. You can undo this under Corrections."
+        self.viewer.open(
+            Question(self.viewer, "End this match?", text, "End it", lambda: self._match.correct(EndMatch()))
+        )
+
+    def do_star(self, starred: bool) -> None:
+        self._match.starred = starred
+        if starred:
+            self.viewer.tell("Its replays will be kept, however full the storage gets.", "star")
+
+    def do_share(self) -> None:
+        self.viewer.open(Sharing(self.viewer, self._match))
+
+    def do_resume(self) -> None:
+        resume(self.viewer, self._match)
+
+    def do_rematch(self) -> None:
+        rematch(self.viewer, self._match)
+
+    def do_delete(self) -> None:
+        ask_to_delete(self.viewer, self._match, self._names, self.do_back)
+
+    def _result(self, state: MatchState) -> Group:
+        setup = self._match._setup
+        terms = [when(self._match) + "."]
+        terms += [f"A match of {format_name(setup.format)}."] if setup.format != Format() else []
+        terms += [first_deal(setup.handicap, self._names, past=True)] if setup.handicap else []
+        blocks = (
+            Text(headline(state, self._names), "large", centred=True, icon="win" if state.winner else None),
+            Text(how_it_ended(state), centred=True),
+            Text(" ".join(terms), "small", "soft", centred=True),
+        )
+        return Group(blocks, ground="felt")
+
+    def _rounds(self, played: list[Round]) -> tuple[Block, ...]:
+        if not played:
+            return (nothing_here("No round was played.", "list"),)
+        chart = cards_by_round(played, self._names)
+        items = [
+            Item(round_title(one), round_story(one, self._names), command=command("round", index))
+            for index, one in self.page_of(list(enumerate(played)))
+        ]
+        return some(chart and panel(chart, title="Cards held after each round"), *items, self.pager(len(played)))
+
+    def _corrections(self, made: Sequence[Corrected]) -> tuple[Block, ...]:
+        """An undo is not listed itself. It shows on the correction that it cancels."""
+        undone_by = {
+            one.correction.correction: one.number for one in made if isinstance(one.correction, Undo) and not one.undone
+        }
+        shown, items = [one for one in reversed(made) if not isinstance(one.correction, Undo)], []
+        if not shown:
+            return (nothing_here("Nothing has been corrected. To correct a call, tap it under Calls.", "edit"),)
+        for one in self.page_of(shown):
+            text = one.correction.words(written(self._names))
+            if one.undone:
+                items.append(
+                    Item(text, "Undone", tone="soft", extra=Button("Redo", command("undo", undone_by[one.number])))
+                )
+            else:
+                items.append(Item(text, extra=Button("Undo", command("undo", one.number), "undo")))
+        return some(*items, self.pager(len(shown)))
+
+
+class RoundPage(_CallList):
+    def __init__(self, viewer: Viewer, record: _Record, index: int) -> None:
+        super().__init__(viewer, record)
+        self._index = index
+
+    def view(self) -> View:
+        reading, names, index = self._record.read(), self._record.names, self._index
+        if index >= len(reading.rounds):
+            raise RefereeError("After that correction, the match has no such round.")
+        one, is_last = reading.rounds[index], index == len(reading.rounds) - 1
+        table = table_of(one.figures, reading.state.game, names, "This round")
+        counts = [
+            (name, *(f"{'about ' * bool(event.estimate)}{event.cards[player]}" for player in Player))
+            for name, event in (("Cards before", one.start), ("Cards after", one.count))
+            if event and event.cards
+        ]
+        story = Group((Text(round_story(one, names), "heading", centred=True),), ground="felt")
+        footer = buttons(
+            Button("Previous round", command("go_to", index - 1), "left") if index else None,
+            None if is_last else Button("Next round", command("go_to", index + 1), "right"),
+        )
+        summary = story, replace(table, rows=(*counts, *table.rows))
+        return View(f"Round {one.number}", (summary, self._calls(one.calls)), footer)
+
+    def do_go_to(self, index: int) -> None:
+        self._index = index
+        self.do_turn(0)
+
+
+def ask_to_delete(viewer: Viewer, match: SavedMatch, names: Names, then: Callable[[], object]) -> None:
+    def delete() -> None:
+        match.delete()
+        then()
+
+    text = f"{versus(names)}, {when(match)}. Its calls and replays will be gone for good."
+    viewer.open(Question(viewer, "Delete this match?", text, "Delete", delete, grave=True))
