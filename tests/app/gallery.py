@@ -116,7 +116,10 @@ BLOCKS = View(
         ),
         (
             Text("Huge", "huge", centred=True, icon="win"),
-            Group((Text("A heading", "heading", "good", icon="check"), Text("7♥ Żołądź Ελένη שרה")), ground="felt"),
+            Group(
+                (Text("A heading", "heading", "good", icon="check"), Text("7♥ Żołądź Ελένη שרה לוי, محمد علي")),
+                ground="felt",
+            ),
             DRAWING,
             panel(Table(("Match", "Player A", "Player B"), (("Cards a minute", "16", "23"),), ("soft", "A", "B"))),
             Bar(0.4, "Four tenths"),

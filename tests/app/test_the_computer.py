@@ -89,3 +89,12 @@ def test_a_name_is_drawn_by_a_font_that_has_its_letters_and_no_others(tablet, mo
         for name, font in ((ICONS["foul"], theme.ICON_FONT), (ICONS["win"], theme.ICON_FONT), ("♥", theme.SUIT_FONT)):
             alone = ink(lettering(name, 20, False, font).texture)
             assert drawn(f"Foul by {name}") - drawn("Foul by") == pytest.approx(alone, rel=0.02)
+
+
+def test_hebrew_runs_from_right_to_left(tablet):
+    from mobile.app.widgets.text import lettering
+
+    (texture := lettering("ששש ייי", 40).texture).bind()  # noqa: RUF001 - three large letters, then three tiny ones
+    ink = np.frombuffer(texture.pixels, np.uint8)[3::4].reshape(texture.height, -1).sum(axis=0)
+    quarter = texture.width // 4
+    assert ink[-quarter:].sum() > 1.5 * ink[:quarter].sum()

@@ -50,7 +50,7 @@ class Pen:
         runs = _gentle_runs([complex(*self.pixels(point)) for point in points])
         for run in runs:
             flat = [n for point in run for n in (point.real, point.imag)]
-            graphics.SmoothLine(points=flat, width=half + 0.5, overdraw_width=0.8)
+            graphics.SmoothLine(points=flat, width=half + 0.4, overdraw_width=1.4)
             if half > 1 and (run is not runs[0] or points[0] == points[-1]):
                 graphics.Ellipse(pos=(flat[0] - half, flat[1] - half), size=(2 * half, 2 * half), segments=12)
 

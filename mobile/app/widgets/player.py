@@ -54,6 +54,9 @@ class Scrubber(Part[tuple[float, float]]):
 
 
 class Player(Holder[Clip]):
+    t: float
+    _speed: int
+
     def build(self) -> None:
         super().build()
         self._outer, self.link = self.link, replace(self.link, send=self._obey)

@@ -10,6 +10,7 @@ from referee.present.views.shapes import Area
 
 _GAP = 8
 _ROOM_FOR_MIDDLE = 500
+_NOTE, _LEADING = 0.72, 1.22  # the size of a note beside that of a name, and the height of a line
 
 
 class ScoreboardPart(Part[Scoreboard]):
@@ -24,6 +25,7 @@ class ScoreboardPart(Part[Scoreboard]):
     def draw(self, pen: Pen, width: float, height: float) -> None:
         board, is_large = self.block, height > 200
         first: Area
+        second: Area
         if is_large and (board.facing or height > width * 0.9):
             strip = min(max(height * 0.1, 30), width / 11)
             tall = (height - strip) / 2
@@ -38,9 +40,9 @@ class ScoreboardPart(Part[Scoreboard]):
             wide = width * 0.39
             first, second = (0, 0, wide, height), (width - wide, 0, wide, height)
             _in_a_stack(pen, board, (wide + _GAP, 0, width - 2 * (wide + _GAP), height))
-        _seat(pen, board.seats[0], first)
+        _seat(pen, board, board.seats[0], first)
         with pen.turned((second[0] + second[2] / 2, second[1] + second[3] / 2), 180 * board.facing):
-            _seat(pen, board.seats[1], second)
+            _seat(pen, board, board.seats[1], second)
 
 
 def _in_a_line(pen: Pen, board: Scoreboard, area: Area) -> None:
@@ -65,23 +67,32 @@ def _in_a_stack(pen: Pen, board: Scoreboard, area: Area) -> None:
         pen.label(name, (x, top + height * 0.84), max(height * 0.13, 12), palette.SOFT, bold=False, widest=share - 4)
 
 
-def _seat(pen: Pen, seat: Seat, area: Area) -> None:
+def _seat(pen: Pen, board: Scoreboard, seat: Seat, area: Area) -> None:
+    """Both seats are set in the same sizes."""
     pen.patch(area, palette.PANEL, 16)
     margin = min(area[2:]) * 0.07
     left, top, width, height = inset(area, margin + 4, margin)
-    lines = [(seat.name, 1.0), (seat.meaning, 0.7), *((note, 0.7) for note in seat.notes)]
-    units = max(sum(share for _, share in lines) * 1.22, 3.4)
+    notes = [seat.meaning, *seat.notes]
+    lines = 1 + max(len(one.notes) for one in board.seats)
+    figures = max(breadth("00"), *(breadth(one.number) for one in board.seats))
+    longest = max(breadth(note, bold=False) for one in board.seats for note in (one.meaning, *one.notes))
+    units = (1 + _NOTE * lines) * _LEADING  # the words' height, as a multiple of the name's size
     if width > height * 1.45:  # the number goes beside the words
-        beside = min(height * 1.3, width * 0.42)
-        pen.label(seat.number, (left + beside / 2, top + height / 2), height * 1.05, palette.INK, widest=beside)
-        size, x, anchor, width = min(height / units, width / 8), left + beside + margin + 4, "start", width - beside
-        y, width = top + (height - size * sum(share for _, share in lines) * 1.22) / 2, width - margin - 4
+        number = min(height * 1.05, width * 0.38 / figures)
+        room = width - number * figures - margin - 4
+        size = min(height / max(units, 3.4), room / 5)
+        room = min(room, size * max(longest * _NOTE, *(breadth(one.name) for one in board.seats)))
+        left += (width - room - number * figures - margin - 4) / 2 * (height > 130)
+        pen.label(seat.number, (left + number * figures / 2, top + height / 2), number, palette.INK)
+        x, anchor, y, between = left + number * figures + margin + 4, "start", top + (height - size * units) / 2, 0.0
     else:  # or under the name
-        size, x, anchor, y = min(height * 0.5 / units, width / 6), left + width / 2, "middle", top
-        lines.insert(1, (seat.number, (height / size - sum(share for _, share in lines) * 1.22) / 1.22))
-    for number, (text, share) in enumerate(lines):
-        ink = theme.TONES[seat.tone] if number == 0 else palette.SOFT if share == 0.7 else palette.INK
-        at, least = (x, y + size * share * 0.61), size * 0.6 if number == 0 else 0
-        grown = 1.25 if share > 1 else 1  # figures have no tails, and need less room than letters
-        pen.label(text, at, size * share * grown, ink, anchor=anchor, bold=share != 0.7, widest=width, least=least)
-        y += size * share * 1.22
+        size, room = min(height * 0.5 / units, width / 6), width
+        x, anchor, y, between = left + width / 2, "middle", top, height - size * units
+        middle = x, top + size * _LEADING + between / 2
+        pen.label(seat.number, middle, min(between * 1.05, width / figures), palette.INK)
+    at = x, y + size * _LEADING / 2
+    pen.label(seat.name, at, size, theme.TONES[seat.tone], anchor=anchor, widest=room + 1, least=size * 0.7)
+    small = min(size * _NOTE, room / max(longest, 1))
+    for line, note in enumerate(notes):
+        at = x, y + between + size * _LEADING * (1 + _NOTE * (line + 0.5))
+        pen.label(note, at, small, palette.INK if line else palette.SOFT, anchor=anchor, bold=False)

@@ -1,6 +1,7 @@
 """Kivy draws a label in one font. This draws each script in it with a font that has that script."""
 
 import re
+import unicodedata
 from functools import lru_cache
 from importlib.util import find_spec
 from typing import Any
@@ -11,7 +12,25 @@ from kivy.uix import textinput
 
 from mobile.app import theme
 
-_NOT_IN_ROBOTO = re.compile(r"([^\0-\u017f\u0386-\u03ce\u0400-\u04ff\u1ea0-\u1ef9\u2013-\u2026]+)")
+_FOREIGN = r"[^\0-\u017f\u0386-\u03ce\u0400-\u04ff\u1ea0-\u1ef9\u2013-\u2026]+"
+_NOT_IN_ROBOTO = re.compile(f"({_FOREIGN}(?: {_FOREIGN})*)")  # words that run right to left must stay together
+# The scripts that join or reorder their letters: how Unicode names those, and the tag that SDL shapes them by.
+_SHAPED = {
+    "ARABIC": "Arab",
+    "BENGALI": "Beng",
+    "DEVANAGARI": "Deva",
+    "GUJARATI": "Gujr",
+    "GURMUKHI": "Guru",
+    "HEBREW": "Hebr",
+    "KANNADA": "Knda",
+    "KHMER": "Khmr",
+    "MALAYALAM": "Mlym",
+    "MYANMAR": "Mymr",
+    "SINHALA": "Sinh",
+    "TAMIL": "Taml",
+    "TELUGU": "Telu",
+    "THAI": "Thai",
+}
 
 
 class AnyScript(LabelSDL2):
@@ -29,7 +48,13 @@ class AnyScript(LabelSDL2):
         if self.options["font_name"] != DEFAULT_FONT or not _NOT_IN_ROBOTO.search(text):
             return []
         style = {name: self.options[name] for name in ("font_size", "bold", "color")}
-        return [(run, LabelSDL2(font_name=font, **style)) for run, font in _with_fonts(text)]
+        return [(run, LabelSDL2(font_name=font, **style, **_shaping(run[0]))) for run, font in _with_fonts(text)]
+
+
+def _shaping(letter: str) -> dict[str, str]:
+    script = _SHAPED.get(unicodedata.name(letter, "").partition(" ")[0], "Latn")
+    is_leftward = unicodedata.bidirectional(letter) in ("R", "AL")
+    return {"font_script_name": script, "font_direction": "rtl" if is_leftward else "ltr"}
 
 
 @lru_cache(1000)
@@ -37,7 +62,7 @@ def _with_fonts(text: str) -> list[tuple[str, str]]:
     found = []
     for number, piece in enumerate(_NOT_IN_ROBOTO.split(text)):
         # Without Pillow there is no telling which letters a font has.
-        if number % 2 and piece.strip("♣♦♥♠") and find_spec("PIL"):
+        if number % 2 and piece.strip("♣♦♥♠ ") and find_spec("PIL"):
             from referee.present.share.fonts import runs
 
             found += [(run, str(font)) for run, font in runs(piece)]
