@@ -1,10 +1,11 @@
 import numpy as np
 import pytest
+from PIL import ImageColor
 
 from referee import RefereeError
 from referee.bundled import DEMO_CLIP
 from referee.capture.video import VideoFile
-from referee.match.store.clips import Clip
+from referee.present.views.palette import RED
 from tests.record.paper_match import first
 
 
@@ -35,19 +36,19 @@ def test_a_fouls_evidence_is_the_cards_as_read_how_sure_and_the_rule(saved_demo)
     assert "one rank above or below" in replay.evidence[1]
 
     def red(**view):
-        return (replay.picture(replay.key_frame, **view) == (40, 40, 200)).all(axis=2).sum()
+        return (replay.picture(replay.key_frame, **view) == ImageColor.getrgb(RED)[::-1]).all(axis=2).sum()
 
     assert red(evidence=False) < 20 < 500 < red() < red(zoom=True) / 1.5
     assert replay.photo_finish() is None
 
 
-def test_a_slap_has_both_hands_and_the_knocks_in_its_sound(saved_demo, store):
+def test_a_slap_has_both_hands_and_the_knocks_in_its_sound(saved_demo):
     replay = replay_of(saved_demo, "slap")
-    evidence, sound = replay.call.event.evidence, Clip.load(store.folder / "clips" / "4.zip").sound
+    evidence, sound = replay.call.event.evidence, replay._clip.sound
     assert replay.evidence[0] == "Margin 80 ms, give or take 3 ms, timed by sound."
     assert [contact.player for contact in evidence.contacts] == ["B", "A"]
     assert evidence.contacts[0].wrist[1] < evidence.contacts[0].pile[1] < evidence.contacts[1].wrist[1]
     for knock in evidence.knocks:
         at = round((knock - sound.t) * 16000)
         assert np.abs(sound.samples[at : at + 160]).max() > 5 * np.abs(sound.samples[at - 200 : at - 40]).max()
-    assert replay.photo_finish().shape == (936, 1280, 3)
+    assert replay.photo_finish().shape == (1124, 1280, 3)

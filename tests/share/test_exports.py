@@ -1,4 +1,6 @@
+import io
 import json
+from base64 import b64decode
 from html.parser import HTMLParser
 from pathlib import Path
 
@@ -7,9 +9,9 @@ import cv2
 import numpy as np
 import pytest
 
-from referee import AddCall, Overturn, Player, RefereeError, Rules
-from referee.match.log import Setup
-from referee.present.share import captions, moments
+from referee import AddCall, Overturn, Player, RefereeError
+from referee.present.share import filming
+from referee.present.share.captions import captioned
 from referee.present.share.naming import file_name
 from tests.record.paper_match import first
 
@@ -41,19 +43,26 @@ def test_the_report_is_self_contained_and_what_users_typed_stays_text(saved_demo
     assert not {"b", "script"} & set(page.tags)
     assert set(saved_demo.names.values()) < set(page.text)
     assert any("<script>alert(1)</script> {{ 7 * 7 }}" in text for text in page.text)
-    assert [address[:16] for address in page.addresses] == ["data:image/jpeg;"] * 4
+    assert [address[:16] for address in page.addresses] == ["data:image/jpeg;"] * 8
+    assert (tmp_path / "report.HTML").stat().st_size < 400_000
     assert page.text[page.text.index("Plays") + 1 :][:2] == ["11", "15"]
     reactions = [float(text[:-2]) for text in page.text[page.text.index("Slap reaction, best") + 1 :][:2]]
     true = {line["type"]: line["t"] for line in map(json.loads, DEMO_TRUTHS.read_text().splitlines())}
     assert reactions == pytest.approx([true["slap"] - true["round_end"] + late for late in (0.08, 0)], abs=0.1)
     assert reactions[0] > reactions[1]
-    assert {"A: 32", "B: 20"} < set(page.text)
+    assert {"32", "20", "9♦"} < set(page.text)
+    assert not any("%" in text for text in page.text[page.text.index("Figures") :])
 
 
 def test_the_player_holds_every_frame_and_fetches_nothing(saved_demo, tmp_path):
     saved_demo.export(tmp_path / "foul.html", number(saved_demo, "illegal"))
     page = Page(tmp_path / "foul.html")
-    assert len(json.loads(next(text for text in page.text if text.startswith('{"frames')))["frames"]) == 150
+    data = json.loads(next(text for text in page.text if text.startswith('{"frames')))
+    with av.open(io.BytesIO(b64decode(data["video"]))) as video:
+        times = [frame.time for frame in video.decode(video=0)]
+    shown = np.searchsorted(times, [frame["seek"] for frame in data["frames"]])
+    assert np.diff(shown).tolist() == [1] * 149
+    assert (tmp_path / "foul.html").stat().st_size < 2_500_000
     assert [address[:15] for address in page.addresses] == ["data:audio/wav;"]
     assert "b" not in page.tags
 
@@ -69,7 +78,9 @@ def test_a_video_plays_at_normal_speed_with_sound_and_then_slowly(saved_demo, tm
 
 def test_a_picture_of_a_foul_shows_the_pile_before_and_after(saved_demo, tmp_path):
     saved_demo.export(tmp_path / "foul.png", number(saved_demo, "illegal"))
-    assert cv2.imread(str(tmp_path / "foul.png")).shape[1] > 2 * 960
+    assert cv2.imread(str(tmp_path / "foul.png")).shape[1] == 1080
+    shapes = captioned(saved_demo.replay(number(saved_demo, "illegal")), {}).shapes
+    assert [shape.text for shape in shapes if getattr(shape, "ground", None)] == ["J♥", "Before", "9♦", "After"]
 
 
 def test_json_lines_hold_the_match_its_calls_with_their_originals_and_the_corrections(saved_demo, tmp_path):
@@ -93,7 +104,7 @@ def test_a_failed_export_leaves_the_old_file_whole(saved_demo, tmp_path, monkeyp
         path.write_text("half")
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr(moments, "write_video", fill_the_disk)
+    monkeypatch.setattr(filming, "film", fill_the_disk)
     (tmp_path / "old.mp4").write_text("whole")
     with pytest.raises(RefereeError, match=r"old\.mp4 \(No space"):
         saved_demo.export(tmp_path / "old.mp4", number(saved_demo, "slap"))
@@ -107,11 +118,3 @@ def test_a_file_name_keeps_the_letters_of_any_script_and_nothing_that_acts(saved
 
 def test_names_are_found_as_text_whatever_their_case(saved_demo, store):
     assert [len(store.matches(text)) for text in ("ZOË", "zoe\u0308", "'); drop", "%", "_")] == [1, 1, 1, 0, 0]
-
-
-def test_captions_draw_each_name_and_leave_out_one_that_no_font_has():
-    def heading(name):
-        return captions.heading(640, captions.players(Setup(Rules(), {Player.A: name}, None, "")), "")
-
-    assert len({heading(name).tobytes() for name in ("", "Zoë", "Zoe", "Юля", "Юра", "Νίκη")}) == 6
-    assert (heading("\U000e0fff\U000e0ffe") == heading("")).all()

@@ -3,14 +3,14 @@ from dataclasses import replace
 import cv2
 import pytest
 
-from referee import FixCount, Rules
+from referee import FixCount
 from referee.judging.events import EventType
-from referee.match.log import Setup
-from referee.present.share import captions
 from referee.present.share.counts import labelled_counts
+from referee.present.share.fonts import drawable
+from referee.present.share.painter import paint
 from referee.present.share.result_card import outcome, result_card, rows
 from referee.rules.house import Game
-from tests.match.test_corrections import call, fold, rounds
+from tests.match.test_corrections import fold, rounds
 from tests.rules.tables import A, B
 from tests.share.test_exports import Page
 
@@ -43,7 +43,7 @@ def test_the_report_of_a_match_joined_late_has_no_start(saved_demo, tmp_path, mo
     saved_demo.export(tmp_path / "late.html")
     text = [words for words in Page(tmp_path / "late.html").text if words]
     assert "start" not in text
-    assert text[text.index("Figures") - 1] == "1"
+    assert text[text.index("Cards by round") + 1] == "1"
 
 
 def test_a_whole_match_is_exported_as_a_card(saved_demo, tmp_path):
@@ -68,15 +68,11 @@ def test_the_card_claims_no_more_than_is_known():
 @pytest.mark.parametrize("name", ["W" * 40, "Юля " * 10, "ليلى" * 10, "李雷" * 20, "\U000e0fff"])
 def test_any_name_stays_inside_the_cards_margins(saved_demo, monkeypatch, name):
     monkeypatch.setattr(saved_demo, "state", lambda: fold(rounds(*TWO_ROUNDS), FixCount(A, 0)))
-    saved_demo.names = {A: name, B: name}
-    card = result_card(saved_demo)
+    monkeypatch.setattr(saved_demo, "names", {A: name, B: name})
+    card = paint(result_card(saved_demo, drawable(saved_demo.names)))
     assert (card[:, :50] == card[:, :1]).all() and (card[:, -50:] == card[:, :1]).all()
 
 
-def test_captions_and_the_report_call_the_players_by_name(saved_demo, tmp_path):
-    slap, setup = str(call(1, "slap", A)), Setup(Rules(), {A: "Maya", B: "\U000e0fff"}, None, "")
-    assert captions.named(slap, setup) == "Maya slapped first."
-    assert captions.named("B slapped first.", setup) == "Player B slapped first."
-    assert (captions.footing(640, f"Foul by {'W' * 90}: no.", [])[:, -4:] == captions.footing(640, "", [])[0, 0]).all()
+def test_the_report_calls_the_players_by_name(saved_demo, tmp_path):
     saved_demo.export(tmp_path / "report.html")
     assert any(f"{saved_demo.names[B]}\u2069 slapped first" in text for text in Page(tmp_path / "report.html").text)

@@ -13,7 +13,7 @@ from referee.present.replay.lettering import in_order, shortened, wrapped
 from referee.present.replay.marks import card_marks
 from referee.present.views import palette
 from referee.present.views.shapes import Drawing, Label, Plain
-from referee.present.words import Names, sentence, who
+from referee.present.words import Names, in_words, who, written
 from referee.rules.cards import SIDE, Pile
 from referee.vision.geometry import project
 from referee.vision.photos import SeenCard
@@ -47,7 +47,9 @@ def draw_round(
 
     size, room, names = _text_size(picture), picture.shape[1], in_order(drawable(names or {}))
     recent = [c for c in calls[-8:] if t - c.called_at < (_LOUD_CAPTION_S if c.type in _LOUD else _CAPTION_S)]
-    lines = [(line, call.type) for call in recent[-4:] for line in wrapped(sentence(call, names), room / size - 1)]
+    lines = [
+        (line, call.type) for call in recent[-4:] for line in wrapped(in_words(call, written(names)), room / size - 1)
+    ]
     captions = [
         Label((size / 2, size * (0.8 + 1.4 * n)), line, size, palette.INK, _LOUD.get(kind, palette.SLATE), "start")
         for n, (line, kind) in enumerate(lines)

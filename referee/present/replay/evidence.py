@@ -3,8 +3,8 @@
 from referee.judging.events import Event, EventType
 from referee.match.state import Call
 from referee.present.replay.marks import percent
-from referee.present.words import Names, card_text, who
 from referee.rules.house import Game, Rules
+from referee.rules.phrases import Voice
 from referee.rules.reference import in_full
 from referee.rules.verdicts import Breach
 
@@ -28,13 +28,12 @@ _HEADINGS: dict[object, str] = {
 }
 
 
-def in_words(call: Call, rules: Rules, names: Names | None = None) -> list[str]:
-    """With no `names`, players and cards are written as in the JSON."""
+def in_words(call: Call, rules: Rules, voice: Voice) -> list[str]:
     called = call.original or call.event
-    return list(filter(None, (_reading(called, names), margin(called, names), _rule(call.event, rules))))
+    return list(filter(None, (_reading(called, voice), margin(called, voice), rule(call.event, rules))))
 
 
-def margin(slap: Event, names: Names | None) -> str | None:
+def margin(slap: Event, voice: Voice) -> str | None:
     if slap.type != EventType.SLAP:
         return None
     if slap.margin_ms is None and slap.player is None and len(slap.evidence.contacts) != 1:
@@ -42,20 +41,20 @@ def margin(slap: Event, names: Names | None) -> str | None:
     if slap.margin_ms is None:
         return "Only one hand could be timed."
     lower = slap.evidence.underneath
-    under = f" {lower if names is None else who(names, lower)} has the lower hand." if lower else ""
+    under = f" {voice.who(lower)} has the lower hand." if lower else ""
     how = "sound" if slap.evidence.knocks else "motion"
     return f"Margin {slap.margin_ms} ms, give or take {slap.uncertainty_ms} ms, timed by {how}.{under}"
 
 
-def _reading(event: Event, names: Names | None) -> str | None:
+def _reading(event: Event, voice: Voice) -> str | None:
     sure = [f"rank {percent(odds)} sure" for odds in event.evidence.sureness]
     if not event.card or not sure:
         return None
-    card, on = (card_text(one) if one and names is not None else one for one in (event.card, event.on))
-    return f"Read as {card} ({sure[0]}){f', on {on} ({sure[1]})' if on and len(sure) > 1 else ''}."
+    beneath = f", on {voice.card(event.on)} ({sure[1]})" if event.on and len(sure) > 1 else ""
+    return f"Read as {voice.card(event.card)} ({sure[0]}){beneath}."
 
 
-def _rule(event: Event, rules: Rules) -> str | None:
+def rule(event: Event, rules: Rules) -> str | None:
     heading = _HEADINGS.get(event.kind) or _HEADINGS.get(event.type)
     paragraph = dict(in_full(rules)).get(
         "Stuck" if heading == "Stalemate" and rules.game != Game.SPIT else heading or ""

@@ -7,7 +7,7 @@ import numpy as np
 
 from referee.present.views.shapes import Area, Point
 
-_MARGIN, _CLOSEST = 1.35, 4
+_CLOSEST = 4  # times
 
 
 @dataclass(frozen=True)
@@ -16,11 +16,11 @@ class Framing:
     area: Area  # of the drawing
 
     @classmethod
-    def around(cls, points: Sequence[Point], size: tuple[int, int], room: Area) -> "Framing":
+    def around(cls, points: Sequence[Point], size: tuple[int, int], room: Area, margin: float = 1.35) -> "Framing":
         """It fills the room, unless the frame is the wrong shape for that and for all the points too."""
         whole, shape = np.array(size, float), np.array(room[2:], float)
         low, high = (np.min(points, axis=0), np.max(points, axis=0)) if points else (whole * 0, whole)
-        wanted = np.maximum((high - low) * _MARGIN, whole.min() / _CLOSEST)
+        wanted = np.maximum((high - low) * margin, whole.min() / _CLOSEST)
         needed = np.minimum(wanted, whole)
         crop = np.minimum(shape * (needed / shape).max(), whole)
         shown = crop * (shape / crop).min()

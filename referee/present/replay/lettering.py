@@ -4,7 +4,7 @@ import unicodedata
 
 from referee.present.words import Names
 
-_NARROW, _WIDE = " .,:;'!|()iljtfrI", "MWmw%♣♦♥♠"
+_NARROW, _WIDE = " \u00a0.,:;'!|()iljtfrI", "MWmw%♣♦♥♠"
 
 
 def ems(text: str) -> float:
@@ -20,7 +20,7 @@ def shortened(text: str, most: float) -> str:
 def wrapped(text: str, most: float) -> list[str]:
     """In lines of that many ems."""
     lines: list[str] = []
-    for word in text.split():
+    for word in filter(None, text.split(" ")):
         if lines and ems(f"{lines[-1]} {word}") <= most:
             lines[-1] += f" {word}"
             continue

@@ -10,7 +10,6 @@ import numpy as np
 
 from referee.capture.frames import SAMPLE_RATE
 from referee.judging.evidence import Contact
-from referee.present.replay.evidence import margin
 from referee.present.replay.framing import Framing
 from referee.present.replay.lettering import shortened
 from referee.present.replay.marks import hand_marks
@@ -35,8 +34,8 @@ def photo_finish(replay: Replay, names: Names) -> Drawing | None:
     for row, contact in enumerate(contacts):
         shapes += _panels(replay, contact, row * (_PANEL_HEIGHT + _GAP), who(names, contact.player))
     shapes += _trace(replay, top, names)
-    about = f"The frames either side of each hand coming down, over the sound. {margin(replay._called, names) or ''}"
-    return Drawing(WIDTH, top + _TRACE_HEIGHT, tuple(shapes), about.strip(), tallest=480)
+    about = "The frames either side of each hand coming down, over the sound"
+    return Drawing(WIDTH, top + _TRACE_HEIGHT, tuple(shapes), about, tallest=480)
 
 
 def _panels(replay: Replay, contact: Contact, top: float, name: str) -> Iterator[Plain]:

@@ -4,11 +4,7 @@ import secrets
 from bisect import bisect_right
 from functools import cached_property
 
-import cv2
-import numpy as np
-
 from referee._arrays import Image
-from referee.errors import RefereeError
 from referee.judging.events import EventType
 from referee.match.log import Setup
 from referee.match.state import Call
@@ -19,6 +15,7 @@ from referee.present.replay.marks import card_marks, hand_marks
 from referee.present.replay.photo_finish import photo_finish
 from referee.present.views.shapes import Area, Drawing, Plain, Point, Still
 from referee.present.words import Names
+from referee.rules.phrases import LETTERS
 
 _SHOWS_BY_S = 1.0  # a card that has been laid is out from under the hand by then
 _TEXT_SHARE = 28  # of the picture's longer side: 14 points on a phone
@@ -31,8 +28,9 @@ class Replay:
     def __init__(self, call: Call, clip: Clip, setup: Setup) -> None:
         self.call, self.key = call, secrets.token_hex(8)
         self.times: tuple[float, ...] = clip.times
-        self.evidence: list[str] = in_words(call, setup.rules)
+        self.evidence: list[str] = in_words(call, setup.rules, LETTERS)
         self._clip, self._setup, self._called = clip, setup, call.original or call.event
+        self._size = clip.size
 
     def frame_at(self, t: float) -> int:
         """The frame that is showing at that time on the match's clock."""
@@ -56,13 +54,13 @@ class Replay:
     def picture(self, frame: int, *, zoom: bool = False, evidence: bool = True) -> Image:
         """BGR, at the size it was filmed. `zoom` fills it with the piles, or with the rows for a call about those."""
         if not zoom and not evidence:
-            return self._frame(frame)
+            return self._clip.picture(frame)
         from referee.present.share.fonts import drawable  # a browser has no Pillow
         from referee.present.share.painter import paint
 
         framing, names = self._close if zoom else self._whole, drawable(self._setup.names)
         size = max(self._size) / _TEXT_SHARE
-        marks = self._marks(self._checked(frame), framing, size, names, evidence=True) if evidence else ()
+        marks = self._marks(frame, framing, size, names, evidence=True) if evidence else ()
         return paint(Drawing(*self._size, (Still(framing.area, self.key, frame, framing.crop), *marks)), [self])
 
     def photo_finish(self) -> Image | None:
@@ -73,21 +71,11 @@ class Replay:
         finish = photo_finish(self, drawable(self._setup.names))
         return paint(finish, [self], _FINISH_PX / finish.width) if finish else None
 
-    def _checked(self, frame: int) -> int:
-        if frame not in range(len(self.times)):
-            raise RefereeError(f"There is no frame {frame}: this clip has frames 0 to {len(self.times) - 1}.")
-        return frame
-
-    def _frame(self, frame: int) -> Image:
-        return np.asarray(cv2.imdecode(np.frombuffer(self._jpeg(frame), np.uint8), cv2.IMREAD_COLOR))
-
-    def _jpeg(self, frame: int) -> bytes:
-        return self._clip.jpegs[self._checked(frame)]
-
     def _marks(
         self, frame: int, framing: Framing, size: float, names: Names, *, evidence: bool = False
     ) -> tuple[Plain, ...]:
         """The hands in a slap, or else the cards in question. With `evidence`, every card and how sure it is."""
+        self._clip._check(frame)
         event, size = self._called, round(size, 1)
         if contacts := event.evidence.contacts:
             return tuple(hand_marks(contacts, self.times[frame], framing, size, names))
@@ -100,7 +88,7 @@ class Replay:
         """The marks in the frame's own pixels, at a size to suit the whole frame or the close view."""
         crop = (self._close if zoomed else self._whole).crop
         size, names = max(crop[2:]) / _TEXT_SHARE, self._setup.names
-        marks = self._marks(self._checked(frame), Framing(crop, crop), size, names, evidence=evidence)
+        marks = self._marks(frame, Framing(crop, crop), size, names, evidence=evidence)
         return Drawing(*self._size, marks)
 
     def _framing(self, room: Area, *, whole_table: bool = False) -> Framing:
@@ -109,12 +97,8 @@ class Replay:
         points = [*self._centre, *(point for hand in event.evidence.contacts for point in (hand.wrist, hand.pile))]
         if whole_table or not points or not (event.pile or event.place or event.type == EventType.CHALLENGE):
             points += [corner for marks in self._clip.sightings for card in marks.cards for corner in card.corners]
+            return Framing.around(points, self._size, room, 1.15)
         return Framing.around(points, self._size, room)
-
-    @cached_property
-    def _size(self) -> tuple[int, int]:
-        height, across, _ = self._frame(0).shape
-        return across, height
 
     @cached_property
     def _centre(self) -> list[Point]:

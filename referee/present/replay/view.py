@@ -6,6 +6,7 @@ from referee.present.replay.photo_finish import photo_finish
 from referee.present.replay.replay import Replay
 from referee.present.views.blocks import Block, Clip, Text
 from referee.present.views.commands import Command
+from referee.present.words import written
 
 SPEEDS = (("Normal", 1.0), ("4x slower", 0.25), ("10x slower", 0.1))
 LABELS = {
@@ -41,7 +42,7 @@ def clip_view(replay: Replay, paused: Command | None = None, evidence: bool = Fa
 
 def evidence_blocks(replay: Replay) -> tuple[Block, ...]:
     """What was measured, and the rule."""
-    lines = [Text(line) for line in in_words(replay.call, replay._setup.rules, replay._setup.names)]
+    lines = [Text(line) for line in in_words(replay.call, replay._setup.rules, written(replay._setup.names))]
     has_cards = not replay._called.evidence.contacts and any(marks.cards for marks in replay._clip.sightings)
     legend = [Text(_LEGEND, "small", "soft")] * has_cards
     return (*lines, *legend) or (Text("Nothing was measured for this call.", tone="soft"),)

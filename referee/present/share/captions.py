@@ -1,88 +1,40 @@
-"""Bands of text above and below an exported picture."""
+"""The words above and below a shared picture of a call."""
 
-import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator
 
-import numpy as np
-from PIL import Image as Canvas
-from PIL import ImageDraw, ImageFont
+from referee.judging.events import clock
+from referee.present.replay.evidence import margin, rule
+from referee.present.replay.glance import glance
+from referee.present.replay.lettering import in_order
+from referee.present.replay.photo_finish import TEXT, WIDTH
+from referee.present.replay.replay import Replay
+from referee.present.share.layout import LEADING, paragraph, versus, within
+from referee.present.views import palette
+from referee.present.views.shapes import Drawing, Label, Patch, Shape
+from referee.present.words import Names, line, written
 
-from referee._arrays import Image
-from referee.match.log import Setup
-from referee.present.share.fonts import can_draw, drawable, main_font, runs
-from referee.present.words import spelled_out
-from referee.rules.cards import Player
-
-_PAPER, _INK, _SOFT = (26, 28, 32), (245, 245, 245), (185, 190, 200)
-
-
-def players(setup: Setup) -> list[str]:
-    """In pieces, so that a name written from the right keeps its place. One with no font is left out, not boxed."""
-    names = {player: name if can_draw(name := setup.names.get(player, "")) else "" for player in Player}
-    return [
-        names[Player.A],
-        " (A)" if names[Player.A] else "A",
-        "  v  ",
-        names[Player.B],
-        " (B)" if names[Player.B] else "B",
-    ]
+HEADING, MARGIN = 130, 24
+_FINER = 1.5  # 1080 pixels across
 
 
-def named(text: str, setup: Setup) -> str:
-    """Marks around a name that is written from the right keep the sentence running from the left."""
-    names = {
-        player: f"\u200e{name}\u200e" if any(unicodedata.bidirectional(c) in ("R", "AL") for c in name) else name
-        for player, name in drawable(setup.names).items()
-    }
-    return spelled_out(text, names)
+def heading(title: str, note: str, names: Names) -> Iterator[Shape]:
+    yield Patch((0, 0, WIDTH, HEADING), palette.NIGHT)
+    text = f"{title}  ·  {note}" if note else title
+    yield Label((WIDTH / 2, 44), text, 40, palette.GOLD, widest=WIDTH - 2 * MARGIN)
+    yield from versus(names, (WIDTH / 2, 96), 28, WIDTH - 2 * MARGIN)
 
 
-def heading(width: int, pieces: Sequence[str], note: str) -> Image:
-    size = max(width // 52, 12)
-    band = Canvas.new("RGB", (width, size * 2), _PAPER)
-    draw, x = ImageDraw.Draw(band), size * 0.6
-    parts = [run for piece in pieces for run in runs(piece)]
-    small = ImageFont.truetype(main_font(), size * 0.8)
-    room = width - size * 2 - draw.textlength(note, small)
-    fit = min(1, room / sum(draw.textlength(text, ImageFont.truetype(path, size)) for text, path in parts))
-    for text, path in parts:
-        font = ImageFont.truetype(path, max(size * fit, 4))
-        draw.text((x, size * 1.35), text, _INK, font, anchor="ls")
-        x += draw.textlength(text, font)
-    draw.text((width - size * 0.6, size * 1.35), note, _SOFT, small, anchor="rs")
-    return _as_picture(band)
-
-
-def footing(width: int, call: str, evidence: Sequence[str]) -> Image:
-    size, lines = max(width // 52, 12), []
-    for text, scale, ink in [(call, 1.0, _INK), *((line, 0.75, _SOFT) for line in evidence)]:
-        lines += [(line, size * scale, ink) for line in _wrapped(text, size * scale, width - size * 1.2)]
-    band = Canvas.new("RGB", (width, round(sum(px * 1.35 for _, px, _ in lines) + size) // 2 * 2), _PAPER)
-    draw, y = ImageDraw.Draw(band), size * 0.3
-    for line, px, ink in lines:
-        x, y = size * 0.6, y + px * 1.35
-        for text, path in runs(line):
-            font = ImageFont.truetype(path, px)
-            draw.text((x, y - px * 0.2), text, ink, font, anchor="ls")
-            x += draw.textlength(text, font)
-    return _as_picture(band)
-
-
-def _wrapped(text: str, px: float, room: float) -> list[str]:
-    """By measure, since a name's letters may be twice as wide as English ones."""
-    lines: list[str] = []
-    used, space = 0.0, ImageFont.truetype(main_font(), px).getlength(" ")
-    for word in text.split():
-        length = sum(ImageFont.truetype(path, px).getlength(part) for part, path in runs(word))
-        if length > room and len(word) > 1:
-            half = len(word) // 2
-            lines, used = [*lines, *_wrapped(word[:half], px, room), *_wrapped(word[half:], px, room)], room
-        elif lines and used + space + length <= room:
-            lines[-1], used = f"{lines[-1]} {word}", used + space + length
-        else:
-            lines, used = [*lines, word], length
-    return lines
-
-
-def _as_picture(band: Canvas.Image) -> Image:
-    return np.ascontiguousarray(np.asarray(band)[..., ::-1])
+def captioned(replay: Replay, names: Names) -> Drawing:
+    """The picture that settles a call, with what was called and why."""
+    picture, call, ordered = glance(replay, names), replay.call, in_order(names)
+    title = "Photo finish" if replay._called.evidence.contacts else "Replay"
+    shapes = [*heading(title, clock(call.event.t), names), *within(picture, (0, HEADING, WIDTH, picture.height))]
+    top = HEADING + picture.height + 16
+    why = margin(replay._called, written(ordered)) or rule(call.event, replay._setup.rules) or ""
+    for text, size, colour in ((line(call, ordered), 34, palette.INK), (why, TEXT, palette.SOFT)):
+        lines = paragraph(text, top, (MARGIN, WIDTH - MARGIN), size, colour, size > TEXT)
+        shapes += lines
+        top += len(lines) * size * LEADING + 12
+    whole = Drawing(WIDTH, top + 8, (Patch((0, 0, WIDTH, top + 8), palette.NIGHT), *shapes))
+    size_px = WIDTH * _FINER, round(whole.height * _FINER)
+    return Drawing(*size_px, tuple(within(whole, (0, 0, *size_px))), line(call, names), tallest=360)

@@ -1,51 +1,85 @@
-"""Writes a match or a moment to a file, in the form that its name asks for."""
+"""The files that can be made of a match or of one call."""
 
 from __future__ import annotations
 
 import json
+from collections.abc import Sequence
+from importlib.util import find_spec
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
-from referee.errors import RefereeError
+import cv2
+
 from referee.present.replay.replay import Replay
-from referee.present.share.files import check_target, replacing, save_picture
+from referee.present.share import reels
+from referee.present.share.captions import captioned
+from referee.present.share.result_card import result_card
+from referee.present.views.shapes import Drawing
+from referee.present.words import Names
 
 if TYPE_CHECKING:
     from referee.saved import SavedMatch
 
-MATCH_TYPES, MOMENT_TYPES = (".html", ".png", ".jsonl"), (".mp4", ".png", ".html")
+MATCH_TYPES, MOMENT_TYPES = (".html", ".png", ".mp4", ".jsonl"), (".mp4", ".png", ".html")
+MEDIA_TYPES = {".html": "text/html", ".png": "image/png", ".mp4": "video/mp4", ".jsonl": "application/jsonl"}
+# Each is imported only when it is needed: a browser or a tablet may lack it, and it would slow every command's start.
+_PACKAGES = {".html": ("jinja2",), ".png": ("PIL",), ".mp4": ("PIL", "av"), ".jsonl": ()}
 
 
 def export(match: SavedMatch, path: Path, call: int | None) -> None:
-    from referee.present.share import pages, result_card  # Pillow and Jinja would slow the start of every command
+    """In the form that its name asks for."""
+    from referee.present.share.files import check_target, replacing
 
-    kind = path.suffix.lower()
-    if call is None and kind in MOMENT_TYPES and kind not in MATCH_TYPES:
-        raise RefereeError(f"A {kind} shows one call. Give the call's number too.")
     check_target(path, MATCH_TYPES if call is None else MOMENT_TYPES, [])
-    if call is not None:
-        export_moment(match.replay(call), path)
-        return
+    replay = None if call is None else match.replay(call)
     with replacing(path) as draft:
-        if kind == ".png":
-            save_picture(draft, result_card.result_card(match))
-        else:
-            draft.write_text(pages.report(match) if kind == ".html" else json_lines(match), "utf-8")
+        draft.write_bytes(contents(match, replay, path.suffix.lower()))
 
 
-def export_moment(replay: Replay, path: Path) -> None:
-    from referee.present.share import moments, pages
+def can_make(kind: str) -> bool:
+    return all(find_spec(package) for package in _PACKAGES[kind])
 
-    with replacing(path) as draft:
-        if path.suffix.lower() == ".mp4":
-            moments.write_video(replay, draft)
-        elif path.suffix.lower() == ".png":
-            save_picture(draft, moments.still(replay))
-        else:
-            draft.write_text(pages.player(replay), "utf-8")
+
+def contents(match: SavedMatch, replay: Replay | None, kind: str) -> bytes:
+    """Of the call that `replay` shows, or else of the whole match."""
+    if kind == ".jsonl":
+        return json_lines(match).encode()
+    if kind == ".html":
+        from referee.present.share import pages
+
+        return (pages.player(replay) if replay else pages.report(match)).encode()
+    from referee.present.share.fonts import drawable
+
+    names = drawable(match.names)
+    if kind == ".png":
+        return _png(picture(match, replay, names), [replay] if replay else [])
+    return _mp4(reel(match, replay, names))
+
+
+def picture(match: SavedMatch, replay: Replay | None, names: Names) -> Drawing:
+    return captioned(replay, names) if replay else result_card(match, names)
+
+
+def reel(match: SavedMatch, replay: Replay | None, names: Names) -> reels.Reel:
+    return reels.of_call(replay, names) if replay else reels.reel(match, names)
 
 
 def json_lines(match: SavedMatch) -> str:
     state = match.state()
     lines = [match.to_dict(), *(call.to_dict() for call in state.calls), *(c.to_dict() for c in state.corrections)]
     return "".join(json.dumps(line) + "\n" for line in lines)
+
+
+def _png(drawing: Drawing, replays: Sequence[Replay]) -> bytes:
+    from referee.present.share.painter import paint
+
+    return cv2.imencode(".png", paint(drawing, replays))[1].tobytes()
+
+
+def _mp4(shots: reels.Reel) -> bytes:
+    from referee.present.share.filming import film
+
+    with TemporaryDirectory() as folder:
+        film(shots, path := Path(folder, "reel.mp4"))
+        return path.read_bytes()

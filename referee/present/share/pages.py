@@ -5,26 +5,28 @@ from __future__ import annotations
 from base64 import b64encode
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import asdict
+from functools import partial
+from itertools import product
 from statistics import median
 from typing import TYPE_CHECKING
 
-import cv2
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from referee._arrays import Image
 from referee.errors import RefereeError
 from referee.judging.events import EventType, clock
 from referee.match.state import Call
 from referee.match.statistics import figures
 from referee.match.store.clips import as_wav
 from referee.match.store.recorder import is_clipped
-from referee.present.replay.evidence import margin
+from referee.present.replay.evidence import in_words, margin
 from referee.present.replay.glance import glance
+from referee.present.replay.photo_finish import photo_finish
 from referee.present.replay.replay import Replay
 from referee.present.share.counts import labelled_counts
-from referee.present.share.painter import paint
-from referee.present.words import Names, spelled_out
+from referee.present.share.result_card import chart, outcome
+from referee.present.share.svg import address, element, svg
+from referee.present.views.shapes import Shape
+from referee.present.words import Names, in_full, who, written
 from referee.rules.cards import Player
 from referee.rules.house import Game
 from referee.rules.reference import NAMES, house_rules
@@ -33,7 +35,6 @@ if TYPE_CHECKING:
     from referee.saved import SavedMatch
 
 _ROUTINE = (EventType.PLAY, EventType.SPIT, EventType.MOVE)
-_PICTURE_PX = 900
 
 _pages = Environment(
     loader=PackageLoader("referee.present.share"),
@@ -42,72 +43,79 @@ _pages = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-
-
-def _named(text: object, names: Names) -> str:
-    """Each name is isolated, so that one written from the right does not reorder the sentence."""
-    return spelled_out(str(text), {player: f"\u2068{name}\u2069" for player, name in names.items() if name})
-
-
-_pages.filters |= {"clock": clock, "median": median, "named": _named}
+_pages.filters |= {"clock": clock, "median": median, "in_full": in_full}
 _pages.globals["Player"] = Player
+_pages.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
 
 
 def report(match: SavedMatch) -> str:
-    state = match.state()
-    return _pages.get_template("report.html").render(
+    state, game = match.state(), match.rules.game
+    counts, (headline, rest) = labelled_counts(state), outcome(state, _isolated(match.names), game)
+    return _rendered(
+        "report.html",
+        match.names,
         match=match,
-        names=match.names,
-        game=NAMES[match.rules.game],
-        step="round" if match.rules.game == Game.SPIT else "count",
-        has_slaps=match.rules.game == Game.SPIT,
+        game=NAMES[game],
+        has_slaps=game == Game.SPIT,
         house=house_rules(match.rules),
         state=state,
+        result=f"{headline} {rest}." if state.winner else f"{headline}. {rest}.",
         figures=figures(state),
-        counts=labelled_counts(state),
+        chart=svg(chart(counts, game)) if counts else None,
         pictures=list(_pictures(match, state.calls)),
         routine=_ROUTINE,
     )
 
 
 def player(replay: Replay) -> str:
-    clip, finish = replay._clip, replay.photo_finish()
-    frames = [
-        {"t": t, "picture": _address("image/jpeg", jpeg), "marks": [asdict(mark) for mark in replay._marks(number)]}
-        for number, (t, jpeg) in enumerate(zip(clip.times, clip.jpegs, strict=True))
+    """A clip that is kept as video goes in as it is."""
+    clip, names = replay._clip, replay._setup.names
+    voice, finish = written(_isolated(names)), photo_finish(replay, names)
+    shapes: dict[Shape, int] = {}  # most marks are the same from frame to frame, so each is written once
+
+    def marks(frame: int) -> Iterator[list[int]]:
+        for evidence, zoomed in product((False, True), repeat=2):
+            drawing = replay._overlay(frame, zoomed=zoomed, evidence=evidence)
+            yield [shapes.setdefault(shape, len(shapes)) for shape in drawing.shapes]
+
+    sources: list[dict[str, object]] = [{"seek": round(t, 4)} for t in clip.video_times] or [
+        {"picture": address("image/jpeg", clip.jpeg(frame))} for frame in range(len(clip.times))
     ]
-    sound = clip.sound and _address("audio/wav", as_wav(clip.sound.samples))
     data = {
-        "frames": frames,
+        "frames": [{"t": t, "marks": list(marks(frame))} | sources[frame] for frame, t in enumerate(clip.times)],
+        "shapes": list(map(element, shapes)),
+        "video": b64encode(clip.video).decode() if clip.video else None,
         "key": replay.key_frame,
         "t": replay.call.event.t,
-        "zoom": replay._zoom,
-        "size": replay._size,
+        "zoom": replay._close.crop,
+        "size": clip.size,
     }
-    return _pages.get_template("player.html").render(
+    return _rendered(
+        "player.html",
+        names,
         replay=replay,
-        names=replay._setup.names,
         data=data,
-        sound=sound,
-        finish=None if finish is None else _jpeg(finish),
+        width=clip.size[0],
+        height=clip.size[1],
+        sound=clip.sound and address("audio/wav", as_wav(clip.sound.samples)),
+        evidence=in_words(replay.call, replay._setup.rules, voice),
+        finish=svg(finish, replay) if finish and clip.has_jpegs else None,
+        margin=margin(replay._called, voice),
     )
 
 
-def _pictures(match: SavedMatch, calls: tuple[Call, ...]) -> Iterator[tuple[Call, str, list[str]]]:
-    shelved = match._shelf.clips(match.number)
-    for call in calls:
-        if is_clipped(call):
-            with suppress(RefereeError):  # a call whose clip has gone is still in the timeline
-                replay = match._replay(call, shelved)
-                picture = paint(glance(replay, replay._setup.names), [replay], 1.5)
-                scale = min(_PICTURE_PX / picture.shape[1], 1)
-                small = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-                yield call, _jpeg(small), [margin(call.original or call.event, match.names) or ""]
+def _rendered(template: str, names: Names, **values: object) -> str:
+    return _pages.get_template(template).render(values, name=partial(who, names), voice=written(_isolated(names)))
 
 
-def _jpeg(picture: Image) -> str:
-    return _address("image/jpeg", cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 80])[1].tobytes())
+def _isolated(names: Names) -> Names:
+    """So that a name written from the right does not reorder a sentence."""
+    return {player: f"\u2068{name}\u2069" for player, name in names.items() if name}
 
 
-def _address(kind: str, content: bytes) -> str:
-    return f"data:{kind};base64,{b64encode(content).decode()}"
+def _pictures(match: SavedMatch, calls: tuple[Call, ...]) -> Iterator[tuple[Call, str, str | None]]:
+    shelved, voice = match._shelf.clips(match.number), written(_isolated(match.names))
+    for call in filter(is_clipped, calls):
+        with suppress(RefereeError):  # a call whose clip has gone is still in the timeline
+            replay = match._replay(call, shelved)
+            yield call, svg(glance(replay, match.names), replay), margin(replay._called, voice)

@@ -2,20 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from pathlib import Path
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-import numpy as np
-from PIL import Image as Canvas
-from PIL import ImageDraw, ImageFont
-
-from referee._arrays import Image
 from referee.judging.events import counted
+from referee.match.highlights import runs
 from referee.match.state import MatchState
 from referee.match.statistics import figures
 from referee.present.share.counts import Count, labelled_counts
-from referee.present.share.fonts import drawable, has_letter, main_font, runs
+from referee.present.share.layout import name_lines, within
+from referee.present.views.palette import FELT, GOLD, INK, LINE, NIGHT, PANEL, PLAYERS, SOFT
+from referee.present.views.shapes import Disc, Drawing, Label, Outline, Patch, Shape
 from referee.present.words import Names, who
 from referee.rules.cards import Player
 from referee.rules.house import Game
@@ -25,11 +22,9 @@ if TYPE_CHECKING:
     from referee.saved import SavedMatch
 
 _WIDTH, _MARGIN, _ROW = 1080, 60, 104
-_MIDDLE, _RIGHT = _WIDTH // 2, _WIDTH - _MARGIN
-_FINE = 2  # drawn larger and then shrunk, since Pillow does not smooth the edges of shapes
-_NIGHT, _PANEL, _LINE, _FELT = "#0c1a1e", "#15292f", "#2b4a54", "#14543f"
-_INK, _SOFT, _GOLD = "#f5f8f6", "#b9cdd0", "#ffc94a"
-_COLOURS = {Player.A: "#6db6ff", Player.B: "#ff9d5c"}
+_MIDDLE, _INSIDE = _WIDTH // 2, _WIDTH - 2 * _MARGIN
+_SMALL = 38  # 14 points on a phone
+_CHART_HEIGHT = 440
 
 
 class Row(NamedTuple):
@@ -53,10 +48,12 @@ def outcome(state: MatchState, names: Names, game: Game) -> tuple[str, str]:
 
 def rows(state: MatchState, game: Game) -> list[Row]:
     """A figure that neither player has is left out."""
-    both = list(figures(state).values())
+    both, made = list(figures(state).values()), runs(state)
+    longest = [next((len(run.calls) for run in made if run.calls[0].event.player == one), None) for one in Player]
     found = [
         Row("Plays", [one.plays for one in both]),
         Row("Plays a minute", [one.plays_a_minute for one in both], "{:.1f}"),
+        Row("Best run", longest),
         Row("Fouls", [one.fouls for one in both]),
     ]
     if game == Game.SPIT:
@@ -65,120 +62,80 @@ def rows(state: MatchState, game: Game) -> list[Row]:
     return [row for row in found if any(value is not None for value in row.values)]
 
 
-def result_card(match: SavedMatch) -> Image:
-    state, names, game = match.state(), drawable(match.names), match.rules.game
-    table, counts = rows(state, game), labelled_counts(state)
-    has_chart = len(counts) > 2  # two points say no more than the score does
-    chart_top = 690 + len(table) * _ROW
-    height = chart_top + 400 * has_chart + 90
-    pen = _Pen(height)
-    pen.box(0, 0, _WIDTH, 350, _FELT, 0)
-    pen.text(f"{NAMES[game]}  ·  {match.started.day} {match.started:%B %Y}", _MIDDLE, 76, 38, _SOFT)
+def result_card(match: SavedMatch, names: Names, *, with_chart: bool = True) -> Drawing:
+    state, game = match.state(), match.rules.game
     headline, rest = outcome(state, names, game)
-    pen.name(headline, _MIDDLE, 182, 116, _GOLD if state.winner else _INK, _RIGHT - _MARGIN)
-    pen.text(rest, _MIDDLE, 306, 48, _INK)
+    shapes: list[Shape] = [
+        Patch((0, 0, _WIDTH, 350), FELT),
+        Label((_MIDDLE, 62), occasion(match), _SMALL, SOFT, bold=False),
+        *name_lines(headline, (_MIDDLE, 178), 116, GOLD if state.winner else INK, _INSIDE),
+        Label((_MIDDLE, 296), rest, 48, INK, bold=False, widest=_INSIDE),
+        *_seats(state, names),
+    ]
+    top = 690
+    for row in rows(state, game):
+        shapes += _row(row, top)
+        top += _ROW
+    if with_chart and len(counts := labelled_counts(state)) > 2:  # two points say no more than the score does
+        shapes += within(chart(counts, game), (_MARGIN, top + 24, _INSIDE, _CHART_HEIGHT))
+        top += 24 + _CHART_HEIGHT
+    shapes.append(Label((_MIDDLE, top + 52), f"Match {match.number}  ·  Spit Referee", _SMALL - 2, SOFT, bold=False))
+    ground = Patch((0, 0, _WIDTH, top + 100), NIGHT)
+    return Drawing(_WIDTH, top + 100, (ground, *shapes), f"The result card. {headline}: {rest}.", tallest=360)
+
+
+def occasion(match: SavedMatch) -> str:
+    return f"{NAMES[match.rules.game]}  ·  {match.started.day} {match.started:%B %Y}"
+
+
+def chart(counts: list[Count], game: Game) -> Drawing:
+    """Each player's cards as the match went on. The second player's line is dashed."""
+    title = "Cards by round" if game == Game.SPIT else "Cards by count"
+    shapes: list[Shape] = [
+        Patch((0, 0, _INSIDE, _CHART_HEIGHT), PANEL, 28),
+        Label((_INSIDE / 2, 44), title, _SMALL, SOFT, bold=False),
+    ]
+    held = [cards for count in counts for cards in count.cards.values()]
+    fewest, spread, last = min(held), max(max(held) - min(held), 8), len(counts) - 1
+    xs = [80 + (_INSIDE - 160) * (number / last if last else 0.5) for number in range(len(counts))]
+
+    def y(cards: int) -> float:
+        return 310 - (cards - fewest) / spread * 176
+
+    for player in Player:
+        points = tuple((x, y(count.cards[player])) for x, count in zip(xs, counts, strict=True))
+        shapes.append(Outline(points, PLAYERS[player], 6, dashed=player == Player.B))
+        shapes += [Disc(point, 9, PLAYERS[player]) for point in points]
+    every = (len(counts) + 7) // 8
+    for number in (*range(0, last - every + 1, every), last):
+        label, cards = counts[number]
+        shapes.append(Label((xs[number], 404), label, _SMALL - 2, SOFT, bold=False))
+        for player, side in zip(sorted(Player, key=lambda one: -cards[one]), (-1, 1), strict=True):
+            shapes.append(
+                Label((xs[number], y(cards[player]) + side * 38), str(cards[player]), _SMALL - 2, PLAYERS[player])
+            )
+    return Drawing(_INSIDE, _CHART_HEIGHT, tuple(shapes), title)
+
+
+def _seats(state: MatchState, names: Names) -> Iterator[Shape]:
+    width = _INSIDE / 2 - 12
     for player, left in zip(Player, (_MARGIN, _MIDDLE + 12), strict=True):
-        right, cards = left + _MIDDLE - 12 - _MARGIN, state.cards[player]
+        middle, cards = left + width / 2, state.cards[player]
         if player == state.winner:
-            pen.box(left - 5, 385, right + 5, 665, _GOLD, 33)
-        pen.box(left, 390, right, 660, _PANEL, 28)
-        pen.name(who(names, player), (left + right) / 2, 456, 54, _COLOURS[player], right - left - 40)
-        pen.text(str(cards), (left + right) / 2, 592, 96, _INK, bold=True)
-        unit = counted(cards, "card").split()[-1]
-        pen.text(f"{unit} left{', estimated' * state.estimate}", (left + right) / 2, 636, 32, _SOFT)
-    for number, row in enumerate(table):
-        _draw_row(pen, row, 690 + number * _ROW)
-    if has_chart:
-        _draw_chart(pen, counts, chart_top, "Cards by round" if game == Game.SPIT else "Cards by count")
-    pen.text(f"Match {match.number}  ·  Spit Referee", _MIDDLE, height - 36, 30, _SOFT)
-    return pen.picture()
+            yield Patch((left - 5, 385, width + 10, 280), GOLD, 33)
+        yield Patch((left, 390, width, 270), PANEL, 28)
+        yield from name_lines(who(names, player), (middle, 450), 58, PLAYERS[player], width - 32)
+        yield Label((middle, 548), str(cards), 96, INK)
+        unit = f"{counted(cards, 'card').split()[-1]} left{', estimated' * state.estimate}"
+        yield Label((middle, 620), unit, _SMALL, SOFT, bold=False)
 
 
-def _draw_row(pen: _Pen, row: Row, top: float) -> None:
-    pen.text(row.title, _MIDDLE, top + 54, 40, _SOFT)
-    most, reach = max(value or 0 for value in row.values), _MIDDLE - _MARGIN - 6
+def _row(row: Row, top: float) -> Iterator[Shape]:
+    yield Label((_MIDDLE, top + 40), row.title, 40, SOFT, bold=False)
+    most, reach = max(value or 0 for value in row.values), _INSIDE / 2 - 6
     for player, value, shown, side in zip(Player, row.values, row.shown, (-1, 1), strict=True):
         inner = _MIDDLE + side * 6
-        pen.text(shown, inner + side * reach, top + 58, 54, _INK, bold=True, align=(side + 1) / 2)
-        for part, colour in ((1.0, _LINE), (value / most if value else 0.0, _COLOURS[player])):
-            if part:
-                left, right = sorted((inner, inner + side * max(reach * part, 14)))
-                pen.box(left, top + 74, right, top + 88, colour, 7)
-
-
-def _draw_chart(pen: _Pen, counts: list[Count], top: float, title: str) -> None:
-    pen.box(_MARGIN, top + 24, _RIGHT, top + 400, _PANEL, 28)
-    pen.text(title, _MIDDLE, top + 76, 36, _SOFT)
-    most = max(26, *(held for count in counts for held in count.cards.values()))
-    xs = np.linspace(_MARGIN + 110, _RIGHT - 60, len(counts)).tolist()
-
-    def y(held: int) -> float:
-        return top + 326 - held / most * 216
-
-    for level in (0, most):
-        pen.box(xs[0], y(level) - 1, xs[-1], y(level) + 1, _LINE, 0)
-        pen.text(str(level), xs[0] - 30, y(level) + 11, 32, _SOFT, align=1)
-    for player in Player:
-        pen.trace([(x, y(count.cards[player])) for x, count in zip(xs, counts, strict=True)], _COLOURS[player])
-    every, last = (len(counts) + 7) // 8, len(counts) - 1
-    for number in (*range(0, last - every + 1, every), last):
-        pen.text(counts[number].label, xs[number], top + 376, 32, _SOFT)
-
-
-class _Pen:
-    def __init__(self, height: int) -> None:
-        self._canvas = Canvas.new("RGB", (_WIDTH * _FINE, height * _FINE), _NIGHT)
-        self._draw = ImageDraw.Draw(self._canvas)
-
-    def picture(self) -> Image:
-        return np.ascontiguousarray(np.asarray(self._canvas.reduce(_FINE))[..., ::-1])
-
-    def box(self, left: float, top: float, right: float, bottom: float, colour: str, radius: int) -> None:
-        corners = [round(edge * _FINE) for edge in (left, top, right, bottom)]
-        self._draw.rounded_rectangle(corners, radius * _FINE, colour)
-
-    def trace(self, points: list[tuple[float, float]], colour: str) -> None:
-        self._draw.line([(x * _FINE, y * _FINE) for x, y in points], colour, 6 * _FINE)
-        for x, y in points:
-            self.box(x - 9, y - 9, x + 9, y + 9, colour, 9)
-
-    def text(
-        self, text: str, x: float, baseline: float, size: float, colour: str, *, bold: bool = False, align: float = 0.5
-    ) -> None:
-        """`align` is the part of the text that lies left of `x`."""
-        self._write(_in_fonts(text, bold), x, baseline, size, colour, align)
-
-    def name(self, name: str, x: float, middle: float, size: float, colour: str, room: float) -> None:
-        """A long one shrinks, and takes two lines sooner than become too small."""
-        lines = [name]
-        if _length(_in_fonts(name, True), size) * 0.6 > room:
-            lines, size = _halves(name), size * 0.66
-        parts = [_in_fonts(line, True) for line in lines]
-        size *= min(1, room / max(1, *(_length(line, size) for line in parts)))
-        for number, line in enumerate(parts):
-            self._write(line, x, middle + size * (0.36 + (number - (len(parts) - 1) / 2) * 1.15), size, colour, 0.5)
-
-    def _write(self, parts: list[tuple[str, Path]], x: float, y: float, size: float, colour: str, align: float) -> None:
-        x = (x - _length(parts, size) * align) * _FINE
-        for text, path in parts:
-            font = ImageFont.truetype(path, size * _FINE)
-            self._draw.text((x, y * _FINE), text, colour, font, anchor="ls")
-            x += font.getlength(text)
-
-
-def _in_fonts(text: str, bold: bool) -> list[tuple[str, Path]]:
-    """In the app's own typeface, if it has every letter."""
-    roboto = main_font().with_name("Roboto-Bold.ttf" if bold else "Roboto-Regular.ttf")
-    return [(text, roboto)] if all(has_letter(roboto, letter) for letter in set(text)) else runs(text)
-
-
-def _length(parts: list[tuple[str, Path]], size: float) -> float:
-    return sum(ImageFont.truetype(path, size * _FINE).getlength(text) for text, path in parts) / _FINE
-
-
-def _halves(name: str) -> list[str]:
-    """Parted after a space or a hyphen, if there is one near the middle."""
-    half = len(name) // 2
-    breaks = [at + 1 for at, letter in enumerate(name) if letter in " -" and abs(at - half) <= half // 2]
-    cut = min(breaks, key=lambda at: abs(at - half), default=half)
-    return [name[:cut].strip(), name[cut:].strip()]
+        yield Label((inner + side * reach, top + 38), shown, 54, INK, anchor="start" if side < 0 else "end")
+        for part, colour in ((1.0, LINE), (value / most if value else 0.0, PLAYERS[player])):
+            if length := part and max(reach * part, 14):
+                yield Patch((min(inner, inner + side * length), top + 74, length, 14), colour, 7)

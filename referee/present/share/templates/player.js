@@ -2,73 +2,72 @@ const find = (selector) => document.querySelector(selector);
 const isOn = (selector) => find(selector).ariaPressed === "true";
 const clip = JSON.parse(find("#clip").textContent);
 const { frames } = clip;
-const canvas = find("canvas");
-const pen = canvas.getContext("2d");
+const video = find("video");
+const picture = video ?? find("#stage img");
+const marks = find("#stage svg");
 const sound = find("audio");
-[canvas.width, canvas.height] = clip.size;
 let shown = clip.key;
 let playing = null;
 
-async function show(number) {
-  const wanted = (shown = Math.max(0, Math.min(number, frames.length - 1)));
-  const frame = frames[wanted];
-  const picture = new Image();
-  picture.src = frame.picture;
-  await picture.decode();
-  if (wanted !== shown && !playing) return;
-  const [left, top, scale] = isOn("#zoom") ? clip.zoom : [0, 0, 1];
-  pen.setTransform(scale, 0, 0, scale, -left * scale, -top * scale);
-  pen.drawImage(picture, 0, 0);
-  if (isOn("#marks")) frame.marks.forEach((mark) => draw(mark, Math.max(...clip.size) / 64 / Math.sqrt(scale)));
-  const ms = Math.round((frame.t - clip.t) * 1000);
-  find("#seek").value = wanted;
-  find("output").value = `Frame ${wanted + 1} of ${frames.length}, ${Math.abs(ms)} ms ${ms < 0 ? "before" : "after"} the call`;
+if (video) {
+  video.onerror = () => (find("#trouble").hidden = false);
+  video.onloadedmetadata = () => show(shown);
+  const bytes = Uint8Array.from(atob(clip.video), (letter) => letter.charCodeAt(0));
+  video.src = URL.createObjectURL(new Blob([bytes], { type: "video/mp4" }));
 }
 
-function draw({ outline, text, at: [x, y], colour: [blue, green, red] }, size) {
-  pen.strokeStyle = pen.fillStyle = `rgb(${red} ${green} ${blue})`;
-  pen.lineWidth = size / 8;
-  pen.beginPath();
-  outline.forEach((corner) => pen.lineTo(...corner));
-  pen.closePath();
-  pen.stroke();
-  if (!text) return;
-  pen.font = `${size}px system-ui, sans-serif`;
-  const width = pen.measureText(text).width + size / 2;
-  pen.fillRect(x - width / 2, y - size * 0.3, width, size * 1.3);
-  Object.assign(pen, { fillStyle: "white", textAlign: "center", textBaseline: "middle" });
-  pen.fillText(text, x, y + size * 0.4);
+function show(number) {
+  shown = Math.max(0, Math.min(number, frames.length - 1));
+  const frame = frames[shown];
+  if (!video) picture.src = frame.picture;
+  else if (!playing) video.currentTime = frame.seek;
+  const [width, height] = clip.size;
+  const crop = isOn("#zoom") ? clip.zoom : [0, 0, width, height];
+  const [left, top] = [(crop[0] / width) * 100, (crop[1] / height) * 100];
+  picture.style.transform = `scale(${width / crop[2]}, ${height / crop[3]}) translate(${-left}%, ${-top}%)`;
+  marks.setAttribute("viewBox", crop.join(" "));
+  marks.innerHTML = frame.marks[2 * isOn("#marks") + isOn("#zoom")].map((shape) => clip.shapes[shape]).join("");
+  const ms = Math.round((frame.t - clip.t) * 1000);
+  find("#evidence").hidden = !isOn("#marks");
+  find("#seek").value = shown;
+  find("output").value = `Frame ${shown + 1} of ${frames.length}, ${Math.abs(ms)} ms ${ms < 0 ? "before" : "after"} the call`;
 }
 
 function pause() {
   playing = null;
+  video?.pause();
   sound?.pause();
   find("#play").ariaPressed = "false";
+  show(shown);
 }
 
 function play() {
-  const from = frames[shown < frames.length - 1 ? shown : 0].t;
+  stopAt(shown < frames.length - 1 ? shown : 0);
+  const from = frames[shown];
   const speed = Number(find("#speed").value);
   const began = (playing = performance.now());
   find("#play").ariaPressed = "true";
-  sound?.pause();
+  if (video) {
+    video.playbackRate = speed;
+    video.play().catch(() => {});
+  }
   if (sound && speed === 1) {
-    sound.currentTime = from - frames[0].t;
+    sound.currentTime = from.t - frames[0].t;
     sound.play().catch(() => {});
   }
   (function tick() {
     if (playing !== began) return;
-    const t = from + ((performance.now() - began) / 1000) * speed;
-    const due = frames.findLastIndex((frame) => frame.t <= t);
-    if (due === frames.length - 1) pause();
+    const gone = video ? video.currentTime - from.seek : ((performance.now() - began) / 1000) * speed;
+    const due = video?.ended ? frames.length - 1 : frames.findLastIndex((frame) => frame.t <= from.t + Math.max(gone, 0));
+    if (due === frames.length - 1) return stopAt(due);
     if (due !== shown) show(due);
     requestAnimationFrame(tick);
   })();
 }
 
 function stopAt(number) {
+  shown = number;
   pause();
-  show(number);
 }
 
 find("#back").onclick = () => stopAt(shown - 1);
