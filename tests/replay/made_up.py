@@ -25,7 +25,7 @@ HANDS = Contact(B, 10.41, (160, 40), (160, 90)), Contact(A, 10.45, (160, 140), (
 SLAP = Event(t=10.41, called_at=11, type=EventType.SLAP, player=B, pile=Pile.LEFT, margin_ms=40, uncertainty_ms=3)
 SLAP = replace(SLAP, evidence=Evidence(contacts=HANDS, knocks=(10.41, 10.45), underneath=B))
 FOUL = Event(t=10.4, called_at=11, type=EventType.ILLEGAL, player=A, card=SEVEN, on=NINE, pile=Pile.LEFT)
-FOUL = replace(FOUL, reason=Says.NOT_NEXT_TO(card=SEVEN, on=NINE), evidence=Evidence(sureness=(0.97, 1)))
+FOUL = replace(FOUL, reason=Says.NOT_NEXT_TO(card="7", on="9"), evidence=Evidence(sureness=(0.97, 1)))
 
 
 def seen(card, x, y=70):
@@ -37,7 +37,7 @@ def clip(start=10, frames=10, sound=True):
     jpegs = [as_jpeg(np.full((90, 160, 3), 20 * n % 256, np.uint8), 90) for n in range(frames)]
     piles = [(seen("7H" if n > 3 else "9C", 120), seen("KS", 170)) for n in range(frames)]
     marks = [Marks((*two, seen("2D", 20, 130)), two[0].corners + two[1].corners) for two in piles]
-    samples = np.zeros(frames * SAMPLE_RATE // 10, np.float32)
+    samples = np.zeros(SAMPLE_RATE, np.float32)
     samples[round(0.41 * SAMPLE_RATE) :][:400] = 0.8 * np.sin(np.arange(400))
     times = [start + n / 10 for n in range(frames)]
     return Clip.of_stills(times, jpegs, SIZE, marks, Sound(start, samples) if sound else None)

@@ -8,7 +8,8 @@ from referee.judging.events import EventType
 from referee.present.share.counts import labelled_counts
 from referee.present.share.fonts import drawable
 from referee.present.share.painter import paint
-from referee.present.share.result_card import outcome, result_card, rows
+from referee.present.share.result_card import result_card, rows
+from referee.rules.formats import End
 from referee.rules.house import Game
 from tests.match.test_corrections import fold, rounds
 from tests.rules.tables import A, B
@@ -51,18 +52,20 @@ def test_a_whole_match_is_exported_as_a_card(saved_demo, tmp_path):
     height, width, _ = cv2.imread(str(tmp_path / "card.PNG")).shape
     assert width == 1080 < height
     shown = {row.title: row.shown for row in rows(saved_demo.state(), Game.SPIT)}
-    assert (shown["Plays"], shown["Slaps won"]) == (["11", "15"], ["0", "1"])
+    assert (shown["Cards played"], shown["Slaps won"]) == (["11", "15"], ["0", "1"])
 
 
-def test_the_card_claims_no_more_than_is_known():
+def test_the_card_claims_no_more_than_is_known(saved_demo, monkeypatch):
+    def top(state):
+        monkeypatch.setattr(saved_demo, "state", lambda: state)
+        return result_card(saved_demo, {A: "Maya"}).description.removeprefix("The result card. ")
+
     won = fold(rounds(*TWO_ROUNDS), FixCount(A, 0))
-    assert outcome(won, {A: "Maya"}, Game.SPEED) == ("Maya", "won")
-    assert outcome(replace(won, estimate=True), {}, Game.SPIT) == (
-        "Player A",
-        "seems to have won, by an estimated count",
-    )
-    assert outcome(fold([]), {}, Game.SPIT) == ("Unfinished", "Round 1")
-    assert [row.title for row in rows(fold([]), Game.SPEED)] == ["Plays", "Fouls"]
+    assert top(won).startswith("Maya won. Out of cards")
+    assert top(replace(won, estimate=True)).startswith("Maya seems to have won.")
+    assert top(replace(won, winner=None, end=End.TIME, cards={A: 26, B: 26})).startswith("A draw. Time was up")
+    assert top(fold([])).startswith("Unfinished. Round 1")
+    assert [row.title for row in rows(fold([]), Game.SPEED)] == ["Cards played", "Fouls"]
 
 
 @pytest.mark.parametrize("name", ["W" * 40, "Юля " * 10, "ليلى" * 10, "李雷" * 20, "\U000e0fff"])

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from referee.judging.events import EventType
 from referee.match.state import MatchState
 from referee.rules.cards import Player
+from referee.rules.formats import End
 
 
 class Count(NamedTuple):
@@ -26,4 +27,5 @@ def labelled_counts(state: MatchState) -> list[Count]:
         elif event.cards and not counts:
             played = (event.round or 1) - 1
             counts.append(Count(str(played) if played else "start", event.cards))
-    return [*counts, Count("end", state.cards)] if state.winner else counts
+    is_counted = counts and counts[-1].cards == state.cards and state.end != End.LAST_CARD
+    return [*counts, Count("end", state.cards)] if state.is_over and not is_counted else counts

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 from itertools import product
-from statistics import median
 from typing import TYPE_CHECKING
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -18,12 +17,14 @@ from referee.match.state import Call
 from referee.match.statistics import figures
 from referee.match.store.clips import as_wav
 from referee.match.store.recorder import is_clipped
+from referee.present.figures import figures_table, seconds
+from referee.present.outcome import headline, how_it_ended
 from referee.present.replay.evidence import in_words, margin
 from referee.present.replay.glance import glance
 from referee.present.replay.photo_finish import photo_finish
 from referee.present.replay.replay import Replay
 from referee.present.share.counts import labelled_counts
-from referee.present.share.result_card import chart, outcome
+from referee.present.share.result_card import chart
 from referee.present.share.svg import address, element, svg
 from referee.present.views.shapes import Shape
 from referee.present.words import Names, in_full, who, written
@@ -43,24 +44,24 @@ _pages = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_pages.filters |= {"clock": clock, "median": median, "in_full": in_full}
+_pages.filters |= {"clock": clock, "in_full": in_full}
 _pages.globals["Player"] = Player
 _pages.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
 
 
 def report(match: SavedMatch) -> str:
     state, game = match.state(), match.rules.game
-    counts, (headline, rest) = labelled_counts(state), outcome(state, _isolated(match.names), game)
+    counts = labelled_counts(state)
+    fastest = [seconds(min(one.reactions_ms, default=None)) for one in figures(state).values()]
     return _rendered(
         "report.html",
         match.names,
         match=match,
         game=NAMES[game],
-        has_slaps=game == Game.SPIT,
         house=house_rules(match.rules),
         state=state,
-        result=f"{headline} {rest}." if state.winner else f"{headline}. {rest}.",
-        figures=figures(state),
+        result=f"{headline(state, _isolated(match.names))}. {how_it_ended(state)}.",
+        figures=[*figures_table(state, match.names).rows, *[("Fastest slap", *fastest)] * (game == Game.SPIT)],
         chart=svg(chart(counts, game)) if counts else None,
         pictures=list(_pictures(match, state.calls)),
         routine=_ROUTINE,

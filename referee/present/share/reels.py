@@ -23,7 +23,7 @@ from referee.present.share.result_card import occasion, result_card
 from referee.present.views import palette
 from referee.present.views.blocks import Shot
 from referee.present.views.shapes import Drawing, Label, Patch, Shape
-from referee.present.words import Names, card_text, line, who
+from referee.present.words import Names, card_text, line, sentence, who
 from referee.rules.cards import Player
 
 if TYPE_CHECKING:
@@ -158,18 +158,18 @@ def _finish(match: SavedMatch, state: MatchState, names: Names) -> Reel | None:
     calls = [call for call in state.calls if call.stands]
     cards = [call for call in calls if call.event.type == EventType.PLAY]
     endings = [call for call in calls if call.event.type == EventType.ROUND_END]
-    win = next((call for call in calls if call.event.type == EventType.WIN and call.original), None)
+    win = next((call for call in calls if call.event.type == EventType.WIN), None)
     if endings and not (win and cards and cards[-1].event.t > endings[-1].event.t):
         last, told = endings[-1], endings[-1]
     elif win and cards:
         last, told = cards[-1], win
     else:
         return None
-    is_last = state.winner and not any(call.event.t > last.event.t for call in cards)
+    is_last = state.is_over and not any(call.event.t > last.event.t for call in cards)
     title = "The finish" if is_last else "The end of the round"
     span = highlights.finish_span(last.event)
     for _, replay in _clipped(match, [(last, span)]):
-        scene = _Scene(replay, names, title, line(told, in_order(names)))
+        scene = _Scene(replay, names, title, sentence(told.event, in_order(names)))
         return Reel(tuple(scene.played(span, whole_table=True)), (replay,))
     return None
 

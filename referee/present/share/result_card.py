@@ -9,6 +9,8 @@ from referee.judging.events import counted
 from referee.match.highlights import runs
 from referee.match.state import MatchState
 from referee.match.statistics import figures
+from referee.present.outcome import headline, how_it_ended
+from referee.present.replay.lettering import in_order
 from referee.present.share.counts import Count, labelled_counts
 from referee.present.share.layout import name_lines, within
 from referee.present.views.palette import FELT, GOLD, INK, LINE, NIGHT, PANEL, PLAYERS, SOFT
@@ -31,19 +33,11 @@ class Row(NamedTuple):
     title: str
     values: Sequence[float | None]
     form: str = "{:.0f}"
+    is_time: bool = False  # the shorter one has the longer bar
 
     @property
     def shown(self) -> list[str]:
         return ["\N{EN DASH}" if value is None else self.form.format(value) for value in self.values]
-
-
-def outcome(state: MatchState, names: Names, game: Game) -> tuple[str, str]:
-    """The headline, and the words under it."""
-    if not state.winner:
-        return "Unfinished", f"Round {state.round}" if game == Game.SPIT else "No winner yet"
-    if state.estimate:
-        return who(names, state.winner), "seems to have won, by an estimated count"
-    return who(names, state.winner), f"won in round {state.round}" if game == Game.SPIT else "won"
 
 
 def rows(state: MatchState, game: Game) -> list[Row]:
@@ -51,25 +45,28 @@ def rows(state: MatchState, game: Game) -> list[Row]:
     both, made = list(figures(state).values()), runs(state)
     longest = [next((len(run.calls) for run in made if run.calls[0].event.player == one), None) for one in Player]
     found = [
-        Row("Plays", [one.plays for one in both]),
-        Row("Plays a minute", [one.plays_a_minute for one in both], "{:.1f}"),
+        Row("Cards played", [one.plays for one in both]),
+        Row("Cards a minute", [one.plays_a_minute for one in both]),
         Row("Best run", longest),
         Row("Fouls", [one.fouls for one in both]),
     ]
     if game == Game.SPIT:
         best = [min(one.reactions_ms) / 1000 if one.reactions_ms else None for one in both]
-        found += [Row("Slaps won", [one.slaps_won for one in both]), Row("Quickest slap", best, "{:.2f} s")]
+        found += [
+            Row("Slaps won", [one.slaps_won for one in both]),
+            Row("Fastest slap", best, "{:.2f} s", is_time=True),
+        ]
     return [row for row in found if any(value is not None for value in row.values)]
 
 
 def result_card(match: SavedMatch, names: Names, *, with_chart: bool = True) -> Drawing:
     state, game = match.state(), match.rules.game
-    headline, rest = outcome(state, names, game)
+    result, how = headline(state, in_order(names)), how_it_ended(state)
     shapes: list[Shape] = [
         Patch((0, 0, _WIDTH, 350), FELT),
         Label((_MIDDLE, 62), occasion(match), _SMALL, SOFT, bold=False),
-        *name_lines(headline, (_MIDDLE, 178), 116, GOLD if state.winner else INK, _INSIDE),
-        Label((_MIDDLE, 296), rest, 48, INK, bold=False, widest=_INSIDE),
+        *name_lines(result, (_MIDDLE, 178), 116, GOLD if state.is_over else INK, _INSIDE),
+        Label((_MIDDLE, 300), how, 46, INK, bold=False, widest=_INSIDE),
         *_seats(state, names),
     ]
     top = 690
@@ -81,7 +78,7 @@ def result_card(match: SavedMatch, names: Names, *, with_chart: bool = True) -> 
         top += 24 + _CHART_HEIGHT
     shapes.append(Label((_MIDDLE, top + 52), f"Match {match.number}  ·  Spit Referee", _SMALL - 2, SOFT, bold=False))
     ground = Patch((0, 0, _WIDTH, top + 100), NIGHT)
-    return Drawing(_WIDTH, top + 100, (ground, *shapes), f"The result card. {headline}: {rest}.", tallest=360)
+    return Drawing(_WIDTH, top + 100, (ground, *shapes), f"The result card. {result}. {how}.", tallest=360)
 
 
 def occasion(match: SavedMatch) -> str:
@@ -132,8 +129,9 @@ def _seats(state: MatchState, names: Names) -> Iterator[Shape]:
 
 def _row(row: Row, top: float) -> Iterator[Shape]:
     yield Label((_MIDDLE, top + 40), row.title, 40, SOFT, bold=False)
-    most, reach = max(value or 0 for value in row.values), _INSIDE / 2 - 6
-    for player, value, shown, side in zip(Player, row.values, row.shown, (-1, 1), strict=True):
+    lengths = [1 / value if value and row.is_time else value for value in row.values]
+    most, reach = max(value or 0 for value in lengths), _INSIDE / 2 - 6
+    for player, value, shown, side in zip(Player, lengths, row.shown, (-1, 1), strict=True):
         inner = _MIDDLE + side * 6
         yield Label((inner + side * reach, top + 38), shown, 54, INK, anchor="start" if side < 0 else "end")
         for part, colour in ((1.0, LINE), (value / most if value else 0.0, PLAYERS[player])):
