@@ -86,7 +86,7 @@ def test_a_round_is_taught_from_the_goal_to_the_next_deal(learner, slap, first):
     app.tap("Next")
     assert "You know the game!" in app.text
     app.tap("Play")
-    assert app.name != "Tutorial"
+    assert app.name == "Players"
     assert (app.desk.session, app.host.is_camera_open, app.store.matches()) == (None, False, [])
 
 

@@ -13,6 +13,7 @@ from referee.present.overlays import overlay
 from referee.present.screens.calling import fall_silent, say
 from referee.present.screens.choosing import Choosing
 from referee.present.screens.guide import Guide
+from referee.present.screens.players import Players
 from referee.present.screens.reference import Reference
 from referee.present.screens.watching import camera, has_picture, mute_button, use_own_camera
 from referee.present.status import while_playing
@@ -138,6 +139,7 @@ class Tutorial(Screen):
 
     def do_play(self) -> None:
         self.viewer.go_home()
+        self.viewer.open(Players(self.viewer))
 
     def do_source(self) -> None:
         self.viewer.open(Choosing(self.viewer, self._watch))
