@@ -142,7 +142,7 @@ def test_the_demo_clip_is_taught_by_its_own_rules_and_leaving_puts_the_camera_aw
     app.tap("Source")
     app.tap("The demo clip")
     assert app.desk.session.rules == Rules() and "smaller pile" in app.text
-    for button, sheet in (("Placement", "Guide"), ("Rules", "Reference")):
+    for button, sheet in (("Where to put the camera", "Guide"), ("Rules", "Reference")):
         app.tap(button)
         assert app.name == sheet
         app.back()

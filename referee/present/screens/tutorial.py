@@ -68,10 +68,9 @@ class Tutorial(Screen):
     def view(self) -> View:
         lesson, shows_table = self._lesson, self._is_watching and has_picture(self.viewer)
         done = [one.step in self._progress.done | self._read for one in self._lessons[self._forewords :]]
-        blocks = self._teaching(lesson, 200 if shows_table else 340) if lesson else self._finished()
+        blocks = self._teaching(lesson, 240 if shows_table else 340) if lesson else self._finished()
         corner = (
             Button("Source", command("source"), "switch", "quiet", icon_only=True),
-            Button("Placement", command("guide"), "help", "quiet", icon_only=True),
             Button("Rules", command("rules"), "book", "quiet", icon_only=True),
             mute_button(self.viewer),
         )
@@ -215,13 +214,13 @@ class Tutorial(Screen):
 
     def _teaching(self, lesson: Lesson, tallest: int) -> tuple[Block, ...]:
         number = "" if lesson.step in FOREWORD else f"{self._number - self._forewords + 1}. "
-        note = self._note(lesson)
+        note, is_early = self._note(lesson), Step.SPIT not in self._progress.done
         return some(
             Text(number + lesson.title, "heading"),
-            Text(note, tone="warn") if note and self._is_watching else None,
             Text(lesson.text),
+            Text(note, tone="warn" if self._is_watching else "soft") if note else None,
             animation(lesson.example, f"An example: {lesson.title}", tallest),
-            Text(note, "small", "soft") if note and not self._is_watching else None,
+            Button("Where to put the camera", command("guide"), "help", "quiet") if is_early else None,
         )
 
     def _note(self, lesson: Lesson) -> str | None:
