@@ -47,8 +47,11 @@ class Wire:
         return json.dumps(plain(news), separators=(",", ":")) if news else None
 
     def start_again(self) -> None:
-        """The page has been reloaded or has missed some news, so the next news holds everything."""
-        self._sent = None
+        """The page is new or has missed some news, so the next holds the whole window, and no calls that are stale."""
+        with self.companion.desk.lock:
+            self.companion.window()
+            self.companion.cues()
+            self._sent = self.companion.viewer.banner = None
 
     def receive(self, text: str) -> None:
         """Raises `RefereeError` for anything but a message that the page sends. A tap that comes late does nothing."""
@@ -64,6 +67,9 @@ class Wire:
         """The contents and their media type. It may be slow, so call it without the desk's lock."""
         media = self.companion.media
         match path.split("/"):
+            case ["about", key]:
+                about = {"size": media.replay(key)._size, "video_times": media.video_times(key)}
+                return json.dumps(about).encode(), "application/json"
             case ["frame", key, n] if _is_number(n):
                 return media.jpeg(key, int(n)), "image/jpeg"
             case [("marks" | "zoomed-marks") as which, key, n] if _is_number(n):

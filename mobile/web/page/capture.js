@@ -8,7 +8,8 @@ const RETRY_MS = 1000;
  * @typedef {object} Takers
  * @property {(ms: number) => void} picture A new one is showing in `video`. To keep it, call `grab` at once.
  * @property {(ms: number, samples: Int16Array<ArrayBuffer>) => void} sound 20 ms at 16 kHz, which began at that time.
- * @property {(error: string | null) => void} trouble The name of the error, for `wire.camera_trouble`; null once it works.
+ * @property {(error: string | null, willRetry: boolean) => void} trouble The error's name, for `wire.camera_trouble`, or
+ *   null once it works.
  */
 
 export class Capture {
@@ -40,12 +41,12 @@ export class Capture {
     } catch (error) {
       if (turn !== this.#turn) return;
       if (wasLost) setTimeout(() => turn === this.#turn && this.start(wanted, true), RETRY_MS);
-      return this.#takers.trouble(error instanceof Error ? error.name : "Error");
+      return this.#takers.trouble(error instanceof Error ? error.name : "Error", wasLost);
     }
     const close = () => stream.getTracks().forEach((track) => track.stop());
     if (turn !== this.#turn) return close();
     this.#closers.push(close);
-    this.#takers.trouble(null);
+    this.#takers.trouble(null, false);
     for (const track of stream.getVideoTracks()) track.onended = () => turn === this.#turn && this.start(wanted, true);
     this.video.srcObject = stream;
     this.video.play().catch(() => {});

@@ -2,3 +2,4 @@
 export const ICONS: Record<string, string>;
 export const CHIMES: string[];
 export const BEAT_S: number;
+export const PALETTE: Record<"NIGHT" | "RAISED" | "PAPER" | "DARK_INK" | "RED" | "BLUE", string>;

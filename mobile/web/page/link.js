@@ -17,6 +17,7 @@
  * @typedef {object} Trouble
  * @property {string} headline
  * @property {string} detail
+ * @property {string} [speech] Said aloud, for players whose eyes are on the cards.
  * @property {boolean} [isFinal]
  * @property {{label: string, act: () => void}} [remedy] A button.
  */
@@ -29,7 +30,7 @@
 /**
  * Each rejects with an Error whose message may be shown.
  * @typedef {object} Media
- * @property {(key: string, n: number) => Promise<ImageBitmap>} frame The caller closes it.
+ * @property {(key: string, n: number) => Promise<ImageBitmap>} frame At the size it was filmed. The caller closes it.
  * @property {(key: string, n: number, zoomed: boolean) => Promise<Drawing>} marks In the frame's pixels.
  * @property {(key: string) => Promise<ArrayBuffer>} sound A WAV file.
  * @property {(key: string) => Promise<Blob>} file
@@ -45,15 +46,4 @@
  * @property {(file: File, kind: "video" | "matches") => Promise<string>} [hand] Gives the path that Python will find it at.
  */
 
-/**
- * @param {(path: string) => Promise<Blob>} get The answer of `Wire.media`.
- * @returns {Media}
- */
-export function mediaFrom(get) {
-  return {
-    frame: async (key, n) => createImageBitmap(await get(`frame/${key}/${n}`)),
-    marks: async (key, n, zoomed) => JSON.parse(await (await get(`${zoomed ? "zoomed-" : ""}marks/${key}/${n}`)).text()),
-    sound: async (key) => (await get(`sound/${key}`)).arrayBuffer(),
-    file: (key) => get(`file/${key}`),
-  };
-}
+export { mediaFrom } from "./media.js";

@@ -45,7 +45,7 @@ export interface View { type: "View"; title: string; columns: Block[][]; footer:
 export interface Announcement { type: "Announcement"; kind: string; headline: string; detail: string; speech: string; countdown: string[]; waits: boolean }
 export interface Banner { type: "Banner"; number: number; said: Announcement; icon: string; ground: string; ink: string; seconds: number }
 export interface Toast { type: "Toast"; number: number; text: string; icon: string; seconds: number }
-export interface Window { type: "Window"; screen: View; sheet: View | null; banner: Banner | null; toast: Toast | null; is_muted: boolean; stays_awake: boolean; is_camera: boolean }
+export interface Window { type: "Window"; screen: View; sheet: View | null; banner: Banner | null; toast: Toast | null; is_muted: boolean; stays_awake: boolean; is_camera: boolean; uses_rear_camera: boolean }
 
 export interface Announce { type: "Announce"; said: Announcement }
 export interface Aside { type: "Aside"; words: string; chime: string | null }

@@ -1,0 +1,161 @@
+// The whole window: a screen, and all that may lie over it.
+/** @import { ComponentChildren } from "preact" */
+/** @import { Front } from "./front.js" */
+/** @import { Trouble } from "./link.js" */
+/** @import { View } from "./views.js" */
+import { Bar, Blocks, Status } from "./blocks.js";
+import { Camera } from "./camera.js";
+import { Button, Icon } from "./controls.js";
+import { Canvas, Pane } from "./drawing.js";
+import { Inside } from "./front.js";
+import { Player } from "./player.js";
+import { h, useLayoutEffect, useMemo, useRef } from "./preact.js";
+import { Scoreboard } from "./scoreboard.js";
+import { useWatched } from "./watched.js";
+
+/** @param {{front: Front}} props */
+export function App({ front }) {
+  const shown = useWatched(front.window);
+  const trouble = useWatched(front.trouble);
+  if (!shown || trouble?.isFinal) return h(Splash, { front, trouble });
+  const { screen, sheet } = shown;
+  const isFacing = screen.stage?.type === "Scoreboard" && screen.stage.facing && !sheet;
+  const alerts = [trouble && h(TroubleStrip, { trouble }), h(Banner, { front, isFacing })];
+  return [
+    h(Within, { key: screen.key, front, view: screen }, h(Screen, { view: screen, isCovered: !!sheet }, !sheet && alerts)),
+    sheet && h(Within, { key: sheet.key, front, view: sheet }, h(Sheet, { front, view: sheet }, alerts)),
+    h(Toast, { key: "toast", front }),
+  ];
+}
+
+/** @param {{front: Front, view: View, children?: ComponentChildren}} props */
+function Within({ front, view: { key }, children }) {
+  return h(Inside.Provider, { value: useMemo(() => ({ front, key }), [front, key]) }, children);
+}
+
+/** @param {{view: View, isCovered: boolean, children?: ComponentChildren}} props The children are the alerts. */
+function Screen({ view, isCovered, children }) {
+  const { stage, status, top } = view;
+  const hasList = view.columns.some((column) => column.length);
+  return h(
+    "main",
+    { class: stage ? "screen staged" : "screen", "data-name": view.name, "data-stage": stage?.type, inert: isCovered },
+    h(Header, { view }),
+    top.length > 0 && h("div", { class: "top" }, h(Blocks, { blocks: top })),
+    stage && h("div", { class: "stage" }, h(Stage, { stage })),
+    h(
+      "div",
+      { class: hasList ? "side" : "side bare" },
+      h("div", { class: "alerts", role: "alert" }, children),
+      status && h(Status, { block: status }),
+      h(Columns, { view }),
+    ),
+    h(Footer, { view }),
+  );
+}
+
+/** @param {{stage: NonNullable<View["stage"]>}} props */
+function Stage({ stage }) {
+  switch (stage.type) {
+    case "Camera":
+      return h(Camera, { camera: stage });
+    case "Clip":
+      return h(Player, { key: stage.times[0], clip: stage });
+    case "Scoreboard":
+      return h(Scoreboard, { block: stage });
+    case "Drawing":
+      return h(Pane, { ratio: stage.width / stage.height }, h(Canvas, { drawing: stage }));
+  }
+}
+
+/** @param {{front: Front, view: View, children?: ComponentChildren}} props */
+function Sheet({ front, view, children }) {
+  /** @param {Event} event */
+  const tapOutside = (event) => event.target === event.currentTarget && view.back && front.send(view.key, view.back.command);
+  const size = view.columns.length > 1 ? "sheet broad" : "sheet";
+  return h(
+    "div",
+    { class: "shade", onClick: tapOutside },
+    h("div", { class: "alerts", role: "alert" }, children),
+    h(
+      "section",
+      { class: size, role: "dialog", "aria-label": view.title, "data-name": view.name },
+      h(Header, { view }),
+      h(Columns, { view }),
+      h(Footer, { view }),
+    ),
+  );
+}
+
+/** @param {{view: View}} props */
+function Header({ view: { title, back, corner } }) {
+  const heading = useRef(/** @type {HTMLHeadingElement | null} */ (null));
+  // A screen reader then starts from the top of the new view.
+  useLayoutEffect(() => heading.current?.focus({ preventScroll: true }), []);
+  return h(
+    "header",
+    null,
+    back && h("div", { class: "back" }, h(Button, { block: back })),
+    h("h1", { ref: heading, tabIndex: -1 }, title),
+    corner.map((block) => h(Button, { block })),
+  );
+}
+
+/** @param {{view: View}} props */
+function Columns({ view: { columns } }) {
+  const filled = columns.map((blocks, n) => blocks.length > 0 && h("div", { key: n, class: "column" }, h(Blocks, { blocks })));
+  return h("div", { class: "columns", "data-count": filled.filter(Boolean).length }, filled);
+}
+
+/** @param {{view: View}} props */
+function Footer({ view: { footer } }) {
+  return footer.length > 0 && h("footer", { "data-count": footer.length }, footer.map((block) => h(Button, { block })));
+}
+
+/** @param {{front: Front, isFacing: boolean}} props */
+function Banner({ front, isFacing }) {
+  const banner = useWatched(front.banner);
+  if (!banner) return null;
+  const { headline, detail } = banner.beat ? { headline: banner.beat, detail: "" } : banner.said;
+  const style = { background: banner.ground, color: banner.ink, "--letters": headline.length };
+  return h(
+    "div",
+    { key: banner.number, class: "banner", "data-kind": banner.said.kind, style, onClick: () => front.banner.show(null) },
+    isFacing && h("strong", { class: "turned", "aria-hidden": true }, h("span", null, headline)),
+    h("strong", null, !banner.beat && h(Icon, { name: banner.icon }), h("span", null, headline)),
+    detail && h("p", null, detail),
+  );
+}
+
+/** @param {{front: Front}} props */
+function Toast({ front }) {
+  const toast = useWatched(front.toast);
+  return h(
+    "div",
+    { class: "toasts", role: "status" },
+    toast && h("p", { key: toast.text, class: "toast" }, h(Icon, { name: toast.icon }), h("span", null, toast.text)),
+  );
+}
+
+/** @param {{trouble: Trouble}} props */
+function TroubleStrip({ trouble: { headline, detail, remedy } }) {
+  return h(
+    "div",
+    { class: "trouble" },
+    h(Status, { block: { type: "Status", icon: "warning", tone: "bad", headline, detail } }),
+    remedy && h("button", { class: "button", onClick: remedy.act }, remedy.label),
+  );
+}
+
+/** @param {{front: Front, trouble: Trouble | null}} props */
+function Splash({ front, trouble }) {
+  const { text, part } = useWatched(front.starting);
+  return h(
+    "main",
+    { class: "splash" },
+    h("div", { class: "fan", "aria-hidden": true }, h("i", null, "J", h("b", null, "♠\uFE0E")), h("i", null, "Q", h("b", null, "♥\uFE0E"))),
+    h("h1", null, trouble?.headline ?? document.title),
+    trouble ? h("p", { role: "alert" }, trouble.detail) : h(Bar, { block: { type: "Bar", part, label: text } }),
+    trouble?.remedy && h("button", { class: "button", "data-look": "primary", onClick: trouble.remedy.act }, trouble.remedy.label),
+  );
+}

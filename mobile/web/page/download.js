@@ -1,0 +1,64 @@
+// A file to share or save. It is made first, since the share sheet opens only straight after a tap.
+/** @import { Media } from "./link.js" */
+/** @import * as views from "./views.js" */
+import { Icon } from "./controls.js";
+import { useView } from "./front.js";
+import { filmReel, paintPicture } from "./making.js";
+import { h, useEffect, useState } from "./preact.js";
+
+/** @param {{block: views.Download}} props */
+export function Download({ block }) {
+  const { front } = useView();
+  const { labels, name } = block;
+  const [part, setPart] = useState(0);
+  const [made, setMade] = useState(/** @type {{file: File, url: string} | Error | null} */ (null));
+  useEffect(() => {
+    const stop = new AbortController();
+    setMade(null);
+    make(block, front.link.media, setPart, stop.signal).then(
+      (file) => {
+        if (stop.signal.aborted) return;
+        const url = URL.createObjectURL(file);
+        stop.signal.onabort = () => setTimeout(() => URL.revokeObjectURL(url), 60_000); // it may still be saving
+        setMade({ file, url });
+      },
+      (error) => stop.signal.aborted || setMade(error instanceof Error ? error : new Error(String(error))),
+    );
+    return () => stop.abort();
+  }, [name, block.key]);
+
+  if (made instanceof Error) return h("p", { class: "text", "data-tone": "bad", role: "alert" }, made.message);
+  if (!made) {
+    const percent = Math.round(part * 100) || undefined;
+    const bar = h("div", { role: "progressbar", "aria-valuenow": percent, "aria-label": labels.making }, h("i", { style: { width: percent ? `${percent}%` : "" } }));
+    return h("div", { class: "bar" }, bar, h("span", { class: "detail" }, labels.making));
+  }
+  const { file, url } = made;
+  const canShare = navigator.canShare?.({ files: [file] });
+  const share = () => navigator.share({ files: [file] }).catch((error) => error.name === "AbortError" || front.complain(error));
+  return h(
+    "div",
+    { class: "download" },
+    file.type.startsWith("image/") && h("img", { src: url, alt: block.picture?.description ?? name }),
+    file.type.startsWith("video/") && h("video", { src: url, controls: true, playsInline: true, muted: true, autoplay: true }),
+    h(
+      "div",
+      { class: "across" },
+      canShare && h("button", { class: "button", "data-look": "primary", onClick: share }, h(Icon, { name: "share" }), labels.share),
+      h("a", { class: "button", "data-look": canShare ? "plain" : "primary", href: url, download: file.name }, h(Icon, { name: "export" }), labels.save),
+    ),
+  );
+}
+
+/**
+ * @param {views.Download} download
+ * @param {Media} media
+ * @param {(part: number) => void} progress
+ * @param {AbortSignal} signal
+ */
+async function make({ name, media_type, key, picture, reel }, media, progress, signal) {
+  if (picture) return new File([await paintPicture(picture, media)], name, { type: "image/png" });
+  if (!reel.length) return new File([await media.file(key ?? "")], name, { type: media_type });
+  const film = await filmReel(reel, media, progress, signal);
+  return new File([film], name.replace(/\.\w+$/, `.${film.type.split("/")[1]}`), { type: film.type });
+}

@@ -1,0 +1,137 @@
+// The chimes and the voice, in order, as mobile/sound/announcer.py plays them on a tablet.
+/** @import { Announcement, Cue } from "./views.js" */
+import { audio } from "./audio.js";
+import { BEAT_S, CHIMES } from "./kit.js";
+import { pause } from "./time.js";
+
+const LONGEST_MS = 12000; // a voice that hangs must not hold up the next call
+const MOST_WAITING = 8;
+const HUSH_EVERY_S = 0.15;
+
+/** @typedef {{chime?: string | null, words?: string, isBeat?: boolean, isAside?: boolean}} Sound */
+
+export class Speaker {
+  isMuted = false;
+  /** @type {Map<string, AudioBuffer>} */
+  #chimes = new Map();
+  /** @type {Sound[]} */
+  #waiting = [];
+  #turn = 0; // rises when a call cuts in
+  #isPlaying = false;
+  #hush;
+  #beat;
+
+  /**
+   * @param {(seconds: number) => void} hush Told for how long the room will be filled with the page's sound.
+   * @param {(word: string) => void} beat Told each word of a countdown as it is said.
+   */
+  constructor(hush, beat) {
+    this.#hush = hush;
+    this.#beat = beat;
+    for (const name of CHIMES) this.#load(name).catch(() => {}); // it speaks without them
+    window.speechSynthesis?.getVoices(); // the first answer may be empty, and asking starts the search
+  }
+
+  // Browsers allow sound only after a tap. Safari drops all speech until some is asked for within one, and does not
+  // say when it has. So each tap asks for no words, which needs no voice and gives nothing away.
+  wake() {
+    audio.resume().catch(() => {});
+    if (window.speechSynthesis && !speechSynthesis.speaking) speechSynthesis.speak(new SpeechSynthesisUtterance(""));
+  }
+
+  /** @param {boolean} isMuted */
+  mute(isMuted) {
+    if (isMuted && !this.isMuted) window.speechSynthesis?.cancel();
+    this.isMuted = isMuted;
+  }
+
+  /** @param {Cue} cue */
+  follow(cue) {
+    if (cue.type === "Announce") this.#announce(cue.said);
+    if (cue.type === "Silence") this.#silence();
+    if (cue.type === "StopCounting") this.#waiting = this.#waiting.filter((sound) => !sound.isBeat);
+    if (cue.type === "Aside") {
+      this.#waiting = this.#waiting.filter((sound) => !(sound.isAside && sound.words));
+      this.#waiting.push({ chime: cue.chime, words: cue.words, isAside: true });
+    }
+    if (!this.#isPlaying) this.#playAll(this.#turn);
+  }
+
+  /**
+   * Keeps the microphone from taking the page's own sound for a slap.
+   * @returns {() => void} Call it when the sound ends.
+   */
+  sounding() {
+    this.#hush(HUSH_EVERY_S * 1.5);
+    const timer = setInterval(() => this.#hush(HUSH_EVERY_S * 1.5), HUSH_EVERY_S * 1000);
+    return () => clearInterval(timer);
+  }
+
+  /** @param {Announcement} said */
+  #announce(said) {
+    if (!said.waits || this.#waiting.length > MOST_WAITING) this.#silence();
+    const beats = said.countdown.map((words, n, all) => ({ chime: n + 1 < all.length ? "pip" : "go", words, isBeat: true }));
+    this.#waiting.push({ chime: said.kind }, { words: said.speech }, ...beats);
+  }
+
+  #silence() {
+    this.#waiting = [];
+    this.#turn += 1;
+    this.#isPlaying = false;
+    window.speechSynthesis?.cancel();
+  }
+
+  /** @param {string} name */
+  async #load(name) {
+    const answer = await fetch(new URL(`chimes/${name}.wav`, import.meta.url));
+    this.#chimes.set(name, await audio.decodeAudioData(await answer.arrayBuffer()));
+  }
+
+  /** @param {number} turn */
+  async #playAll(turn) {
+    this.#isPlaying = true;
+    for (let sound; turn === this.#turn && (sound = this.#waiting.shift()); ) {
+      if (sound.isBeat) this.#beat(sound.words ?? "");
+      const sounded = this.isMuted ? [] : [this.#chime(sound.chime), this.#say(sound.words, turn)];
+      await (sound.isBeat ? pause(BEAT_S * 1000) : Promise.all(sounded));
+    }
+    if (turn === this.#turn) this.#isPlaying = false;
+  }
+
+  /** @param {string | null | undefined} name */
+  async #chime(name) {
+    const buffer = this.#chimes.get(name ?? "");
+    if (!buffer || audio.state !== "running") return;
+    const source = new AudioBufferSourceNode(audio, { buffer });
+    source.connect(audio.destination);
+    source.start();
+    this.#hush(buffer.duration);
+    await pause(buffer.duration * 1000);
+  }
+
+  /**
+   * @param {string | undefined} words
+   * @param {number} turn
+   */
+  async #say(words, turn) {
+    const voice = words ? ownVoice() : undefined;
+    if (!voice) return;
+    let isOver = false;
+    const end = () => (isOver = true);
+    const speech = Object.assign(new SpeechSynthesisUtterance(words), { lang: voice.lang, rate: 1.1, onend: end, onerror: end });
+    speech.voice = voice;
+    const ended = this.sounding();
+    speechSynthesis.speak(speech);
+    // Safari does not always say that speech has ended when it is cut short.
+    const limit = performance.now() + LONGEST_MS;
+    while (!isOver && turn === this.#turn && !this.isMuted && performance.now() < limit) await pause(30);
+    ended();
+  }
+}
+
+// Some voices send their text to a server, and the text holds the players' names.
+function ownVoice() {
+  const own = window.speechSynthesis?.getVoices().filter((voice) => voice.localService) ?? [];
+  const english = own.filter((voice) => voice.lang.startsWith("en"));
+  return english.find((voice) => voice.default) ?? english[0] ?? own[0];
+}
