@@ -1,149 +1,179 @@
 """What the server answers. The token is the first part of every path but the certificate's."""
 
 import asyncio
-import hashlib
-import json
+import html
 import secrets
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from pathlib import Path
+from pathlib import Path, PurePosixPath
+from typing import TypeVar
 
 from aiohttp import WSMsgType, web
 from aiohttp.typedefs import Handler
 
+from mobile.phone.guests import STOPPED, EndedError, Guests, UnknownError
 from mobile.phone.messages import LARGEST_MESSAGE, RefusedError
-from mobile.phone.news import news
+from mobile.phone.programs import ProgramRoutes
 from mobile.phone.uplink import TakenError, Uplink
-from mobile.sound.announcer import BEAT_S
-from mobile.sound.chimes import TUNES, chime
+from mobile.web.page_files import page_files
 from referee.errors import RefereeError
-from referee.match.store.clips import as_wav
-from referee.present.share import pages
-from referee.session.kinds import Refereeing
-from referee.session.session import Session
+from referee.present.views import palette
+from referee.present.wire import camera_trouble
+from referee.session.desk import Desk
 
-_PAGE = Path(__file__).parent / "page"
-_TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css"}
-_CERTIFICATE = "/certificate.crt"
-_POLICY = "default-src 'self'; connect-src 'self' wss://{host}; img-src 'self' data:; frame-ancestors 'none'"
-_NEWS_EVERY_S, _POLL_S, _CHALLENGE_S = 0.03, 15.0, 2.0
+_Result = TypeVar("_Result")
+_JOINING = Path(__file__).parent / "joining"
+_TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".txt": "text/plain"}
+_BINARY_TYPES = {".ttf": "font/ttf", ".wav": "audio/wav"}
+CERTIFICATE = "/certificate.crt"
+_POLICY = (
+    "default-src 'self'; connect-src 'self' wss://{host}; img-src 'self' data: blob:; media-src 'self' blob:; "
+    "frame-ancestors 'none'"
+)
+_HEADERS = {"Cache-Control": "no-store", "Referrer-Policy": "no-referrer", "X-Content-Type-Options": "nosniff"}
+_LOOKS_EVERY_S, _POLL_S, _WATCHES_EVERY_S = 0.04, 2.0, 0.2
 _MOST_REFUSALS = 20  # in a row, on one socket
 _TAKEN = "Another phone is the camera. Close its page, or be a scoreboard."
+_EXPIRED = "This link is wrong or out of date. Scan the code on the computer again."
 
 
 class Routes:
-    def __init__(self, token: str, uplink: Uplink) -> None:
-        self.session: Session | None = None
+    def __init__(self, token: str, uplink: Uplink, desk: Desk) -> None:
         self.has_been_reached = False
-        self._token, self._uplink = token, uplink
-        self._news, self._version = "{}", ""
-        self._changed, self._replaying = asyncio.Event(), asyncio.Lock()
-        self._challenged = float("-inf")
+        self.guests = Guests(desk)
+        self._token, self._uplink, self._desk = token, uplink, desk
+        self._files = {f"web/page/{path}": contents for path, contents in page_files().items()}
+        self._files |= {f"phone/joining/{path.name}": path.read_bytes() for path in _JOINING.glob("*.js")}
+        self._files["index.html"] = (_JOINING / "index.html").read_bytes()
+        # The loop receives the pictures, so whatever waits for the desk's lock or decodes a clip is done on these.
+        self._screens, self._clips = ThreadPoolExecutor(1, "screens"), ThreadPoolExecutor(1, "clips")
+        self._stopped, self._sent = asyncio.Event(), asyncio.Event()
 
     def application(self, authority: bytes) -> web.Application:
         async def certificate(_: web.Request) -> web.Response:
             return web.Response(body=authority, content_type="application/x-x509-ca-cert")
 
         app = web.Application(middlewares=[self._guard], client_max_size=LARGEST_MESSAGE)
-        app.cleanup_ctx.append(self._gathering_news)
+        app.cleanup_ctx.append(self._watching)
         app.add_routes(
             [
-                web.get(_CERTIFICATE, certificate),
-                web.get("/{token}/news", self._poll),
-                web.get("/{token}/chimes", self._chime_names),
-                web.get("/{token}/chimes/{name}", self._chime),
-                web.get(r"/{token}/replay/{call:\d{1,9}}", self._replay),
-                web.get("/{token}/socket", self._socket),
+                web.get(CERTIFICATE, certificate),
+                *ProgramRoutes(self._desk, self._uplink.feed, self._clips).routes(),
+                web.post("/{token}/join", self._join),
+                web.get("/{token}/view", self._view),
+                web.post("/{token}/message", self._message),
+                web.get("/{token}/media/{path:.+}", self._media),
                 web.post("/{token}/camera", self._claim),
+                web.post("/{token}/no-camera", self._no_camera),
+                web.get("/{token}/socket", self._socket),
                 web.post("/{token}/frames", self._frames),
-                web.post("/{token}/challenge", self._challenge),
-                web.get("/{token}/{name:[a-z.]*}", self._file),
+                web.get("/{token}/{path:.*}", self._file),
             ]
         )
         return app
 
+    async def say_goodbye(self) -> None:
+        """Each page is waiting for news, and is told that the link has expired."""
+        self._stopped.set()
+        await asyncio.sleep(_LOOKS_EVERY_S * 3)
+
     @web.middleware
     async def _guard(self, request: web.Request, handler: Handler) -> web.StreamResponse:
         given = request.raw_path.lstrip("/").split("/")[0].split("?")[0].encode(errors="replace")
-        if request.path != _CERTIFICATE and not secrets.compare_digest(given, self._token.encode()):
-            raise web.HTTPForbidden(text="This link is wrong or out of date. Scan the code on the computer again.")
+        if request.path != CERTIFICATE and not secrets.compare_digest(given, self._token.encode()):
+            if "text/html" in request.headers.get("Accept", ""):
+                raise web.HTTPForbidden(text=_notice(_EXPIRED), content_type="text/html")
+            raise web.HTTPForbidden(text=_EXPIRED)
         self.has_been_reached = True
         try:
             response = await handler(request)
         except TakenError:
             raise web.HTTPConflict(text=_TAKEN) from None
+        except UnknownError:
+            raise web.HTTPGone(text="This phone has not joined.") from None
+        except EndedError as error:
+            raise web.HTTPConflict(text=str(error)) from None
         except (RefusedError, RefereeError) as error:
             raise web.HTTPBadRequest(text=str(error)) from None
         if not response.prepared:
-            headers = {
-                "Cache-Control": "no-store",
-                "Referrer-Policy": "no-referrer",
-                "X-Content-Type-Options": "nosniff",
-            }
-            response.headers.update(headers)
+            response.headers.update(_HEADERS)
         return response
 
-    async def _file(self, request: web.Request) -> web.Response:
-        path = _PAGE / (request.match_info["name"][:40] or "index.html")
-        if path.suffix not in _TYPES or not path.is_file():
-            raise web.HTTPNotFound
-        policy = {"Content-Security-Policy": _POLICY.format(host=request.host)}
-        return web.Response(text=path.read_text("utf-8"), content_type=_TYPES[path.suffix], headers=policy)
-
-    async def _chime_names(self, _: web.Request) -> web.Response:
-        return web.json_response({"names": list(TUNES), "beat": BEAT_S})
-
-    async def _chime(self, request: web.Request) -> web.Response:
-        if request.match_info["name"] not in TUNES:
-            raise web.HTTPNotFound
-        return web.Response(body=as_wav(chime(request.match_info["name"])), content_type="audio/wav")
-
-    async def _gathering_news(self, _: web.Application) -> AsyncIterator[None]:
-        async def gather() -> None:
+    async def _watching(self, _: web.Application) -> AsyncIterator[None]:
+        async def watch() -> None:
+            looking = None
             while True:
                 self._uplink.watch()
-                watched = self.session and self.session.tap.origin is self._uplink.feed
-                latest = json.dumps(news(self.session, self._uplink.feed.trouble if watched else None))
-                if latest != self._news:
-                    self._news, self._version = latest, hashlib.sha256(latest.encode()).hexdigest()[:16]
-                    self._changed.set()
-                    self._changed = asyncio.Event()
-                await asyncio.sleep(_NEWS_EVERY_S)
+                if looking is None or looking.done():
+                    looking = self._screens.submit(self.guests.look_after)
+                await asyncio.sleep(_WATCHES_EVERY_S)
 
-        task = asyncio.create_task(gather())
+        task = asyncio.create_task(watch())
         yield
         task.cancel()
+        for threads in (self._screens, self._clips):
+            threads.shutdown(wait=False, cancel_futures=True)  # whoever stops the server may hold the desk's lock
 
-    async def _poll(self, request: web.Request) -> web.Response:
-        """Answers as soon as there is something that the page has not had."""
-        if request.query.get("after") == self._version:
-            with suppress(TimeoutError):
-                await asyncio.wait_for(self._changed.wait(), _POLL_S)
-        return web.Response(
-            text=f'{{"version": "{self._version}", "news": {self._news}}}', content_type="application/json"
-        )
+    async def _at_the_desk(self, method: Callable[..., _Result], request: web.Request, *args: object) -> _Result:
+        return await asyncio.get_running_loop().run_in_executor(self._screens, method, *_sender(request), *args)
 
-    def _match(self) -> Refereeing:
-        if not isinstance(self.session, Refereeing):
-            raise RefereeError("No match is being played.")
-        return self.session
+    async def _file(self, request: web.Request) -> web.Response:
+        path = request.match_info["path"] or "index.html"
+        if path not in self._files:
+            raise web.HTTPNotFound
+        suffix, policy = PurePosixPath(path).suffix, {"Content-Security-Policy": _POLICY.format(host=request.host)}
+        kind, charset = (_TYPES[suffix], "utf-8") if suffix in _TYPES else (_BINARY_TYPES[suffix], None)
+        return web.Response(body=self._files[path], content_type=kind, charset=charset, headers=policy)
 
-    async def _challenge(self, _: web.Request) -> web.Response:
-        """Both players may reach for the button, and each challenge keeps 30 s of video."""
-        match, now = self._match(), self._uplink.feed.now()
-        if now - self._challenged < _CHALLENGE_S:
-            raise web.HTTPTooManyRequests(text="That moment has just been challenged.")
-        self._challenged = now
-        return web.json_response({"call": (await asyncio.to_thread(match.challenge)).number})
+    async def _join(self, request: web.Request) -> web.Response:
+        if await self._at_the_desk(self.guests.join, request, bool(request.query.get("muted"))):
+            self._uplink.interrupt(_sender(request)[0])
+        return web.json_response({})
 
-    async def _replay(self, request: web.Request) -> web.Response:
-        live, call = self._match().live, int(request.match_info["call"])
-        async with self._replaying:  # one at a time, since the referee needs the processor too
-            page = await asyncio.to_thread(lambda: pages.player(live._replay(call)))
-        return web.Response(text=page, content_type="text/html")
+    async def _view(self, request: web.Request) -> web.Response:
+        """It answers as soon as there is news, and with none often enough for the page to notice a dead connection."""
+        loop = asyncio.get_running_loop()
+        until, after = loop.time() + _POLL_S, request.query.get("after", "")
+        stopped = asyncio.create_task(self._stopped.wait())
+        try:
+            while True:
+                sent = self._sent
+                asked = asyncio.create_task(self._at_the_desk(self.guests.news, request, after))
+                await asyncio.wait((asked, stopped), return_when=asyncio.FIRST_COMPLETED)
+                if not asked.done():
+                    asked.cancel()
+                    raise EndedError(STOPPED)
+                count, news = asked.result()
+                if news or loop.time() > until:
+                    answer = f'{{"count": {count}, "news": {news or "{}"}}}'
+                    return web.Response(text=answer, content_type="application/json")
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(sent.wait(), _LOOKS_EVERY_S)
+        finally:
+            stopped.cancel()
+
+    async def _message(self, request: web.Request) -> web.Response:
+        await self._at_the_desk(self.guests.receive, request, (await request.read()).decode(errors="replace"))
+        self._sent.set()
+        self._sent = asyncio.Event()
+        return web.json_response({})
+
+    async def _media(self, request: web.Request) -> web.Response:
+        asked = self.guests.media, *_sender(request), request.match_info["path"]
+        contents, kind = await asyncio.get_running_loop().run_in_executor(self._clips, *asked)
+        return web.Response(body=contents, content_type=kind)
 
     async def _claim(self, request: web.Request) -> web.Response:
-        self._uplink.claim(*_sender(request))
+        try:
+            self._uplink.claim(*_sender(request))
+        except TakenError:
+            self._screens.submit(self.guests.refuse_camera, *_sender(request), _TAKEN)
+            raise
+        return web.json_response({})
+
+    async def _no_camera(self, request: web.Request) -> web.Response:
+        await self._at_the_desk(self.guests.refuse_camera, request, camera_trouble(request.query.get("error", "")))
         return web.json_response({})
 
     async def _frames(self, request: web.Request) -> web.Response:
@@ -178,3 +208,13 @@ def _sender(request: web.Request) -> tuple[str, str]:
     if not (0 < len(phone) <= 64 and 0 < len(page) <= 64):
         raise RefusedError("the phone and its page must be named, in up to 64 characters")
     return phone, page
+
+
+def _notice(words: str) -> str:
+    """A page that needs no other file, since those would be refused too."""
+    headline, _, advice = map(html.escape, words.partition(". "))
+    look = f"margin: 30vh 24px; background: {palette.NIGHT}; color: {palette.INK}; font: 18px system-ui, sans-serif"
+    return (
+        '<!doctype html><html lang="en"><meta name="viewport" content="width=device-width, initial-scale=1">'
+        f'<title>Spit Referee</title><body style="{look}; text-align: center"><h1>{headline}</h1><p>{advice}</p>'
+    )

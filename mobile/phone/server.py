@@ -4,7 +4,6 @@ import asyncio
 import logging
 import secrets
 import threading
-from pathlib import Path
 
 import segno
 from aiohttp import web
@@ -14,7 +13,7 @@ from mobile.phone.certificate import Certificate
 from mobile.phone.routes import Routes
 from mobile.phone.uplink import Uplink
 from referee.capture.feed import Feed
-from referee.session.session import Session
+from referee.session.desk import Desk
 
 # A phone that has not yet accepted the certificate breaks off its handshake, which is no news.
 _LOG = logging.getLogger(__name__)
@@ -24,11 +23,13 @@ _PAIRS_WITHIN_S = 30.0
 
 
 class PhoneServer:
-    def __init__(self, folder: Path, host: str | None = None, port: int | None = None) -> None:
+    """It shows phones whatever is running on the desk. It fulfils `Phones`."""
+
+    def __init__(self, desk: Desk, host: str | None = None, port: int | None = None) -> None:
         self.feed, self.url = Feed(), ""
         self.uplink, self._token = Uplink(self.feed), secrets.token_urlsafe(16)
-        self._where, self._folder = (host, port), folder
-        self._routes = Routes(self._token, self.uplink)
+        self._where, self._folder = (host, port), desk.store.folder
+        self._routes = Routes(self._token, self.uplink, desk)
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._loop.run_forever, name="phones", daemon=True)
 
@@ -44,9 +45,6 @@ class PhoneServer:
     def code(self) -> list[list[int]]:
         """The QR code's rows, with its margin: 1 is dark."""
         return [list(row) for row in segno.make(self.url, error="m").matrix_iter(border=3)]
-
-    def follow(self, session: Session | None) -> None:
-        self._routes.session = session
 
     def start(self) -> "PhoneServer":
         listener, host = addresses.listen(*self._where)
@@ -68,7 +66,10 @@ class PhoneServer:
         return self
 
     def stop(self) -> None:
+        """The caller may hold the desk's lock."""
+
         async def wind_up() -> None:
+            await self._routes.say_goodbye()
             await self._runner.cleanup()
             # That leaves handshakes that are under way, and handlers that have only been asked to end.
             left = asyncio.all_tasks() - {asyncio.current_task()}
@@ -76,6 +77,7 @@ class PhoneServer:
                 task.cancel()
             await asyncio.gather(*left, return_exceptions=True)
 
+        self._routes.guests.close()
         asyncio.run_coroutine_threadsafe(wind_up(), self._loop).result()
         self._loop.call_soon_threadsafe(self._loop.stop)
         self._thread.join()

@@ -12,6 +12,7 @@ _QUIET_S = 1.5
 _AHEAD_S, _STALE_S = 2.0, 1.0
 _WAITING = 'Open the link on the phone, and choose "Be the camera".'
 _STOPPED = "The phone has stopped sending. Check its Wi-Fi, and keep its page on screen."
+_RELOADED = "The phone's page has been reloaded."
 
 
 class TakenError(Exception):
@@ -36,6 +37,11 @@ class Uplink:
     def watch(self) -> None:
         if not self.is_sending and self._size:
             self.feed.trouble = _STOPPED
+
+    def interrupt(self, phone: str) -> None:
+        """Its page has been reloaded. The players are told at once, and not when its pictures are missed."""
+        if phone == self._phone and self._size:
+            self.feed.trouble = _RELOADED
 
     def claim(self, phone: str, page: str) -> None:
         """`phone` outlasts a reload. `page` does not, and nor does the clock that goes with it."""

@@ -1,22 +1,28 @@
 """`spit-referee app` and `phone`. Each loads its packages only when it is asked for."""
 
 import time
-import warnings
-from contextlib import suppress
+from contextlib import closing, suppress
+from dataclasses import replace
 from typing import Annotated
 
 import typer
 
 from referee.awake import staying_awake
 from referee.cli import rules as flags
+from referee.cli import terms
 from referee.cli.output import Json, complain, messages, print_call, print_json
-from referee.cli.watching import file_or_camera, resumable, say_what_was_saved, show_warnings
+from referee.cli.watching import file_or_camera, resumable, say_what_was_saved
 from referee.errors import RefereeError
 from referee.match.state import Call
 from referee.pipeline import open_source
 from referee.rules.cards import Player
 from referee.saved import Store
+from referee.session.desk import Desk
 from referee.session.kinds import Refereeing
+from referee.session.plan import Plan
+from referee.session.session import Session
+from referee.session.settings import Settings
+from referee.session.sources import Own
 
 _Host = Annotated[str | None, typer.Option(help="The address that phones reach. By default, the local network's.")]
 _Port = Annotated[int | None, typer.Option(min=0, max=65535, help="For phones. By default 8443, or any that is free.")]
@@ -42,14 +48,14 @@ def open_app(
 ) -> None:
     """Open the tablet app."""
     from mobile import launch
-    from mobile.device import Device
+    from mobile.host import Computer
 
     where = None if source is None else file_or_camera(source)
     if where is not None:
         open_source(where)  # a bad file is refused before any window opens
     if not launch.has_display():
         raise RefereeError(_NO_DISPLAY)
-    launch.run(where, Device(host, port))
+    launch.run(where, Computer(host, port))
 
 
 def phone(
@@ -60,6 +66,9 @@ def phone(
     resume: Annotated[int | None, typer.Option(metavar="MATCH", help="Go on with that saved match.")] = None,
     name_a: Annotated[str, typer.Option(help="Player A's name.", show_default=False)] = "",
     name_b: Annotated[str, typer.Option(help="Player B's name.", show_default=False)] = "",
+    rounds: terms.Rounds = None,
+    minutes: terms.Minutes = None,
+    handicap: terms.Handicap = None,
     file: flags.File = None,
     game: flags.WhichGame = None,
     stockpiles: flags.Stockpiles = None,
@@ -72,33 +81,53 @@ def phone(
 ) -> None:
     """Referee through a phone's camera, with nothing to install on it. Ctrl-C stops it."""
     rules, store = flags.chosen(file, locals()), Store()
-    from mobile.phone.instructions import NO_PHONE_YET, in_a_terminal
-    from mobile.phone.server import PhoneServer
+    if resume is None:
+        chosen = Settings({Player.A: name_a, Player.B: name_b}, rules=rules)
+        terms.apply(chosen, rounds, minutes, handicap)
+        plan = replace(Plan.as_set(chosen), cards=cards)
+    else:
+        plan = Plan.of_saved(resumable(store, resume, rules, any((cards, name_a, name_b, rounds, minutes, handicap))))
+    _referee_for_phones(plan, store, host, port, as_json)
 
-    resumed = None if resume is None else resumable(store, resume, rules, bool(cards or name_a or name_b))
-    server = PhoneServer(store.folder, host, port)
-    session = Refereeing(server.feed, rules, {Player.A: name_a, Player.B: name_b}, store, cards=cards, resumed=resumed)
 
-    def show(call: Call) -> None:
-        print_json({"match": session.live.number} | call.to_dict()) if as_json else print_call(call)
+def _referee_for_phones(plan: Plan, store: Store, host: str | None, port: int | None, as_json: bool) -> None:
+    """The phones may leave that match and begin others. Each one's calls are printed."""
+    from mobile.host import Computer
+    from mobile.phone.instructions import in_a_terminal
+    from referee.present.screens.pairing import NO_PHONE_YET
 
-    session.listeners.append(show)
-    server.follow(session)
-    server.start()
-    with warnings.catch_warnings(), suppress(KeyboardInterrupt), staying_awake():
-        show_warnings()
-        session.start()
-        messages.print(in_a_terminal(server.url))
+    computer, matches = Computer(host, port), list[Refereeing]()
+    computer.cameras, desk = (), Desk(computer, store)
+
+    def note(session: Session | None) -> None:
+        if isinstance(session, Refereeing) and session not in matches:
+            matches.append(session)
+
+    def show(session: Session, call: Call) -> None:
+        note(session)
+        if isinstance(session, Refereeing) and as_json:
+            print_json({"match": session.live.number} | call.to_dict())
+        elif isinstance(session, Refereeing):
+            print_call(call, names=session.names)
+
+    desk.on_call.append(show)
+    desk.on_warning.append(lambda text: complain(f"Warning: {text}"))
+    with closing(computer), desk.showing_warnings(), closing(desk), suppress(KeyboardInterrupt), staying_awake():
+        phones = desk.sources.phones = computer.serve_phones(desk)
+        desk.sources.choose(Own.PHONE)
+        desk.run(first := Refereeing(phones.feed, plan, store))
+        note(first)
+        messages.print(in_a_terminal(phones.url))
         if as_json:
-            print_json({"type": "pairing", "url": server.url})
-        while not (session.snapshot.failure or server.is_unreached):
+            print_json({"type": "pairing", "url": phones.url})
+        has_advised = False
+        while not matches[-1].snapshot.failure:
+            if phones.is_unreached and not has_advised:
+                has_advised = True
+                complain(NO_PHONE_YET)
             time.sleep(0.2)
-        if server.is_unreached:
-            complain(NO_PHONE_YET)
-        while not session.snapshot.failure:
-            time.sleep(0.2)
-    server.stop()
-    session.stop()
-    say_what_was_saved(session.live)
-    if session.snapshot.failure:
-        raise RefereeError(session.snapshot.failure)
+            note(desk.session)
+    for match in [one for one in matches if one.live.number] or matches[-1:]:
+        say_what_was_saved(match.live)
+    if matches and (failure := matches[-1].snapshot.failure):
+        raise RefereeError(failure)

@@ -1,21 +1,26 @@
 // Carries pictures and sound to the computer, and learns how much the Wi-Fi will take.
+// mobile/phone/messages.py has the format.
+import { pause } from "../../web/page/time.js";
+import { WHO, ask } from "./asking.js";
+
 export const PICTURE = 1;
 export const SOUND = 2;
 // The longest side in pixels and the JPEG quality, best first. Sharpness goes before size, which cards need.
-const GRADES = [[1280, 0.75], [1280, 0.55], [1280, 0.38], [960, 0.4], [720, 0.4]];
+const BEST = { longest: 1280, quality: 0.75 };
+const GRADES = [BEST, { longest: 1280, quality: 0.55 }, { longest: 1280, quality: 0.38 }, { longest: 960, quality: 0.4 }, { longest: 720, quality: 0.4 }];
 const MOST_ON_THE_WAY = 8; // pictures: enough for 60 a second over ordinary Wi-Fi
 const SLOW_MS = 130;
 const DEAD_MS = 4000;
 
-export const pause = (ms) => new Promise((done) => setTimeout(done, ms));
-const randomName = () => [...crypto.getRandomValues(new Uint32Array(3))].join("-");
-
-export class Link {
-  #who = new URLSearchParams({ phone: (sessionStorage.phone ??= randomName()), page: randomName() });
+export class Uplink {
+  /** @type {{kind: number, pieces: Uint8Array[]}[]} */
   #waiting = [];
-  #unanswered = []; // when each message was sent, and how many pictures it held
+  /** @type {{sent: number, pictures: number}[]} */
+  #unanswered = [];
   #window = 3; // how many pictures may be on their way
+  /** @type {((message: Uint8Array<ArrayBuffer>) => void) | null} */
   #send = null;
+  /** @type {(() => void) | null} */
   #drop = null;
   #isWanted = false;
   #isRunning = false;
@@ -23,15 +28,13 @@ export class Link {
   #grade = 0;
   #delay = 0;
   #regraded = 0;
-  #refused;
 
-  constructor(refused) {
-    this.#refused = refused;
-    setInterval(() => performance.now() - this.#unanswered[0]?.sent > DEAD_MS && this.#drop?.(), 500);
+  constructor() {
+    setInterval(() => performance.now() - (this.#unanswered[0]?.sent ?? Infinity) > DEAD_MS && this.#drop?.(), 500);
   }
 
   get grade() {
-    return GRADES[this.#grade];
+    return GRADES[this.#grade] ?? BEST;
   }
 
   // For how many more pictures. With none, the camera skips frames, so that nothing ever queues.
@@ -44,21 +47,16 @@ export class Link {
     return this.#waiting.filter((part) => part.kind === PICTURE).length;
   }
 
-  async claim() {
-    const answer = await fetch(`camera?${this.#who}`, { method: "POST", signal: AbortSignal.timeout?.(DEAD_MS) });
-    if (!answer.ok) throw Object.assign(new Error(await answer.text()), { name: "Refused" });
-  }
-
   async keepOpen() {
     this.#isWanted = true;
     if (this.#isRunning) return;
     this.#isRunning = true;
     while (this.#isWanted) {
       try {
-        await this.claim();
-        await (this.#usesSocket ? this.#bySocket() : this.#byPosts());
-      } catch (error) {
-        if (error.name === "Refused") this.#refused(error.message);
+        await ask("camera", { body: "" });
+        if (this.#isWanted) await (this.#usesSocket ? this.#bySocket() : this.#byPosts());
+      } catch {
+        // If another phone is the camera, the next window says so.
       }
       this.#send = this.#drop = null;
       this.#waiting = [];
@@ -73,8 +71,14 @@ export class Link {
     this.#drop?.();
   }
 
+  /**
+   * @param {number} kind
+   * @param {number} flags
+   * @param {number} ms
+   * @param {ArrayBuffer} body
+   */
   add(kind, flags, ms, body) {
-    if (!this.#send || this.#waiting.length > 100) return;
+    if (!this.#send || (kind === SOUND && this.#waiting.length > 100)) return;
     const header = new DataView(new ArrayBuffer(14));
     header.setUint8(0, kind);
     header.setUint8(1, flags);
@@ -108,9 +112,10 @@ export class Link {
     this.#flush();
   }
 
+  /** @returns {Promise<void>} */
   #bySocket() {
     return new Promise((ended) => {
-      const socket = new WebSocket(`wss://${location.host}${location.pathname}socket?${this.#who}`);
+      const socket = new WebSocket(`wss://${location.host}${location.pathname}socket?${WHO}`);
       const patience = setTimeout(() => this.#drop?.(), DEAD_MS / 2);
       socket.onopen = () => {
         clearTimeout(patience);
@@ -120,7 +125,7 @@ export class Link {
       socket.onclose = this.#drop = () => {
         clearTimeout(patience);
         // The claim has just got through, so a socket that never opened was refused, as Safari may do.
-        this.#usesSocket = this.#send !== null;
+        this.#usesSocket = this.#send !== null || !this.#isWanted;
         socket.onopen = socket.onmessage = socket.onclose = null;
         socket.close();
         ended();
@@ -128,13 +133,13 @@ export class Link {
     });
   }
 
+  /** @returns {Promise<void>} */
   #byPosts() {
     return new Promise((ended) => {
       const stop = new AbortController();
       const drop = (this.#drop = () => (stop.abort(), ended()));
       this.#send = async (body) => {
-        const request = { method: "POST", body, signal: stop.signal };
-        const answer = await fetch(`frames?${this.#who}`, request).catch(() => null);
+        const answer = await fetch(`frames?${WHO}`, { method: "POST", body, signal: stop.signal }).catch(() => null);
         if (answer?.ok || answer?.status === 400) this.#answered();
         else drop();
       };
