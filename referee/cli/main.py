@@ -12,7 +12,7 @@ import cv2
 import typer
 
 from referee.bundled import DEMO_CLIP
-from referee.cli import correcting, matches, screens, sharing
+from referee.cli import correcting, matches, screens, sharing, terms
 from referee.cli import rules as flags
 from referee.cli.doctor import doctor
 from referee.cli.observing import observe, watch_observations
@@ -23,6 +23,7 @@ from referee.errors import RefereeError
 from referee.live import LiveMatch
 from referee.observations_file import SUFFIX as OBSERVATIONS
 from referee.rules.cards import Player
+from referee.rules.formats import Format
 from referee.rules.house import Game, Rules
 from referee.saved import Store
 from referee.vision.runtimes import spare_the_cores
@@ -71,6 +72,9 @@ def watch(
     microphone: Annotated[bool, typer.Option(help="With a camera: listen for the slap.")] = True,
     name_a: Annotated[str, typer.Option(help="Player A's name, for the saved match.", show_default=False)] = "",
     name_b: Annotated[str, typer.Option(help="Player B's name.", show_default=False)] = "",
+    rounds: terms.Rounds = None,
+    minutes: terms.Minutes = None,
+    handicap: terms.Handicap = None,
     file: flags.File = None,
     game: flags.WhichGame = None,
     stockpiles: flags.Stockpiles = None,
@@ -84,18 +88,23 @@ def watch(
     """Referee a match from a video file or a camera. Ctrl-C stops it."""
     in_force = flags.chosen(file, locals())
     where, names = file_or_camera(source), {Player.A: name_a, Player.B: name_b}
+    format = Format(rounds, minutes)
+    needs_saving = bool(name_a or name_b or handicap or format != Format())
     if isinstance(where, Path) and where.suffix.lower() == OBSERVATIONS:
-        if out or save or resume is not None or name_a or name_b:
+        if out or save or resume is not None or needs_saving:
             raise RefereeError(f"{where} holds no pictures, so it can only be judged. To draw or save, give the video.")
         watch_observations(where, in_force, cards, as_json)
     elif resume is not None:
-        match = resumable(Store(), resume, in_force, bool(cards or name_a or name_b or save is False))
+        match = resumable(Store(), resume, in_force, bool(cards or needs_saving or save is False))
         watch_and_save(where, LiveMatch.resume(match, where, microphone=microphone), match.rules.game, out, as_json)
     elif isinstance(where, int) if save is None else save:
-        live = LiveMatch(where, in_force, cards=cards, names=names, microphone=microphone)
+        live = LiveMatch(
+            where, in_force, cards=cards, names=names, microphone=microphone, format=format, handicap=handicap or 0
+        )
         watch_and_save(where, live, in_force.game, out, as_json)
-    elif name_a or name_b:
-        raise RefereeError("Names go with a saved match. Add --save, or leave them out.")
+    elif needs_saving:
+        what = "Names" if name_a or name_b else "Limits and handicaps"
+        raise RefereeError(f"{what} go with a saved match. Add --save, or leave them out.")
     else:
         watch_source(where, in_force, cards, out, as_json, microphone)
 
