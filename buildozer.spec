@@ -7,9 +7,8 @@ version = 0.1.0
 
 source.dir = .
 source.include_exts = py,onnx,mp4,ttf,png,txt
-source.exclude_dirs = benchmarks,bin,build,datasets,dist,docs,generated,tests,venv,referee/cli,referee/present/share
-source.exclude_patterns = models/*.py,models/weights/*-int8.onnx,mobile/phone/*.py
-source.include_patterns = mobile/phone/__init__.py,mobile/phone/instructions.py
+source.exclude_dirs = benchmarks,bin,build,datasets,dist,docs,generated,tests,venv,node_modules,referee/cli,mobile/phone,mobile/web
+source.exclude_patterns = models/*.py,models/weights/*-int8.onnx
 
 # Everything after sqlite3 is pure Python. Later releases of charset_normalizer, which Kivy pulls in, come as
 # Android wheels that python-for-android 2026.05 cannot install.

@@ -12,11 +12,13 @@ import typer
 
 from benchmarks.display import start_xvfb
 from mobile import launch
-from mobile.device import Device
+from mobile.host import Computer
 from referee.bundled import DEMO_CLIP
 from referee.judging.events import EventType
 from referee.match.state import Call
 from referee.present.announcements import announce
+from referee.session.plan import Plan
+from referee.session.session import Session
 
 _TARGET_MS = 100
 
@@ -31,36 +33,34 @@ def measure(video: Annotated[Path, typer.Argument()] = DEMO_CLIP) -> None:
     from kivy.graphics.opengl import glFinish
 
     from mobile.app.app import RefereeApp
-    from mobile.app.pages.live import start_match
 
     ticks, drawn, delays = list[float](), list[float](), list[float]()
     decided: dict[str, float] = {}
 
-    def heard(call: Call) -> None:
-        said = announce(call.event, {}, app.rules)
+    def heard(session: Session, call: Call) -> None:
+        said = announce(call.event, {}, session.rules)
         if said and call.event.type != EventType.COUNT:
             decided[said.headline] = time.perf_counter()
 
     def begin(_: float) -> None:
-        start_match(app)
-        assert app.session
-        app.session.listeners.insert(0, heard)
+        app.desk.on_call.insert(0, heard)
+        app.desk.start(Plan())
         Clock.schedule_interval(tick, 0)
 
     def tick(_: float) -> None:
         ticks.append(time.perf_counter())
-        if app.session and (app.session.snapshot.has_ended or app.session.snapshot.failure):
+        if (session := app.desk.session) and (session.snapshot.has_ended or session.snapshot.failure):
             app.stop()
 
     def flip() -> None:
         put_on_screen()
         drawn.append(time.perf_counter())
-        if (showing := app.banner.showing) and showing.headline in decided:
+        if app.scene.banners and (headline := app.scene.banners[0].block.said.headline) in decided:
             glFinish()
-            delays.append(time.perf_counter() - decided.pop(showing.headline))
+            delays.append(time.perf_counter() - decided.pop(headline))
 
     with TemporaryDirectory() as os.environ["SPIT_REFEREE_DATA"]:
-        app, put_on_screen = RefereeApp(Device(), video), Window.flip
+        app, put_on_screen = RefereeApp(Computer(), video), Window.flip
         Window.flip = flip
         Clock.schedule_once(begin, 0.5)
         app.run()
