@@ -99,6 +99,7 @@ class SavedMatch:
         self.number = number
         self.rules: Rules = setup.rules
         self.names: Mapping[Player, str] = setup.names
+        self.format, self.handicap = setup.format, setup.handicap
         self.started = datetime.fromisoformat(setup.started)
         self._store, self._database, self._shelf, self._setup = store, store._database, store._shelf, setup
 
@@ -111,7 +112,8 @@ class SavedMatch:
         state = self.state()
         about = {"type": "match", "match": self.number, "started": self._setup.started, "names": dict(self.names)}
         result = {"round": state.round, "cards": dict(state.cards), "estimate": state.estimate, "winner": state.winner}
-        return dict(json.loads(json.dumps(about | {"rules": asdict(self.rules)} | result)))
+        terms = {"rules": asdict(self.rules), "format": asdict(self.format), "handicap": self.handicap}
+        return dict(json.loads(json.dumps(about | terms | result | {"end": state.end})))
 
     def correct(self, correction: Correction) -> MatchState:
         """Appends it to the log. A referee that is still watching the match picks it up."""
@@ -151,8 +153,11 @@ class SavedMatch:
         return {number: clip.starred for number, clip in found.items() if number and clip}
 
     def export(self, path: str | PathLike[str], call: int | None = None) -> None:
-        """The match as `.html`, `.jsonl` or a `.png` result card; one call as `.mp4`, `.png` or `.html`."""
-        from referee.present.share.exports import export  # it needs PyAV, which Android lacks
+        """The match as `.html`, `.jsonl`, a `.png` result card or `.mp4` highlights.
+
+        One call can be `.mp4`, `.png` or `.html`.
+        """
+        from referee.present.share.exports import export
 
         export(self, Path(path), call)
 

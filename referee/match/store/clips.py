@@ -14,7 +14,6 @@ import zlib
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
@@ -139,10 +138,6 @@ class Clip:
         packets, sightings = zip(*(by_time[t] for t in sorted(by_time)), strict=True)
         heard = [clip.sound for clip in ((first, second) if second.times[-1] > first.times[-1] else (second, first))]
         return Clip.of(packets, self.size, sightings, filter(None, heard), video=is_video)
-
-    @cached_property
-    def jpegs(self) -> tuple[bytes, ...]:
-        return tuple(map(self.jpeg, range(len(self.times))))
 
     def as_video(self) -> Clip:
         encoder = Encoder(self.size)

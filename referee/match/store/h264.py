@@ -16,6 +16,7 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 import cv2
+import numpy as np
 
 from referee._arrays import Image
 from referee.errors import RefereeError
@@ -72,7 +73,8 @@ class Encoder:
 
         if (even := _even(self.size)) != picture.shape[1::-1]:
             picture = cv2.resize(picture, even)
-        frame = av.VideoFrame.from_numpy_buffer(cv2.cvtColor(picture, cv2.COLOR_BGR2YUV_I420), "yuv420p")
+        planes = np.asarray(cv2.cvtColor(picture, cv2.COLOR_BGR2YUV_I420), np.uint8)
+        frame = av.VideoFrame.from_numpy_buffer(planes, "yuv420p")
         frame.pts, self._count = self._count, self._count + 1
         [packet] = self._codec.encode(frame)
         return Packet(t, bytes(packet), packet.is_keyframe)

@@ -40,6 +40,7 @@ _THINNED_S = 0.095
 _BACKLOG = 12  # frames waiting to be compressed
 _FILE_BACKLOG = 3  # a file outruns the compressor, so its backlog is always full
 _UNWRITTEN = 6  # clips waiting for the disk
+_PATIENCE_S = 5
 
 
 def is_clipped(call: Call) -> bool:
@@ -129,10 +130,10 @@ class Recorder:
         return self._clip_of(frames).between(start, end) if frames else None
 
     def flush(self) -> None:
-        """Returns once the observations so far are on disk."""
-        with suppress(RuntimeError):  # it has been closed
-            self._compressor.submit(self._turn_page).result()
-            self._writer.submit(lambda: None).result()
+        """Returns once the observations so far are on disk, unless the disk hangs."""
+        with suppress(RuntimeError, TimeoutError):  # the first, if it has been closed
+            self._compressor.submit(self._turn_page).result(_PATIENCE_S)
+            self._writer.submit(lambda: None).result(_PATIENCE_S)
 
     def close(self) -> None:
         """Clips that are still running are saved as far as they go."""

@@ -1,0 +1,89 @@
+"""`python -m benchmarks.wrong_calls FOLDER`: judges again each call that players saved as wrong, and scores it."""
+
+import json
+from collections import Counter, deque
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from referee import RefereeError
+from referee.judging.events import Event, withdraws
+from referee.match.log import Told
+from referee.match.scorer import Scorer
+from referee.tracking.observations import Observation
+from referee.wrong_call import SUFFIX, Line, WrongCall, unpacked
+
+RIGHT, WRONG, UNSCORED, UNREADABLE = "right", "wrong", "unscored", "unreadable"
+_NEAR_S, _NEAR_ADDED_S = 1.0, 3.0  # players can only say roughly when a missed call happened
+_FOULS = ("illegal", "foul")
+_KEYS = ("player", "card", "pile", "place", "cards")
+
+
+def judged_again(report: WrongCall, observations: Iterable[Observation]) -> list[Line] | None:
+    """The calls that stand, or None if nothing was observed. The umpire is told the counts that it was told then."""
+    entries, scorer, calls = report.entries(), Scorer(report.setup, ()), list[Event]()
+    tellings, called, seen = deque[tuple[float, int]](), float("-inf"), False
+    for at, entry in enumerate(entries):
+        called = entry.called_at if isinstance(entry, Event) else called
+        if isinstance(entry, Told):
+            tellings.append((called, at))
+    for observation in observations:
+        due = [tellings.popleft()[1] for t, _ in list(tellings) if t < observation.t]
+        if due:
+            scorer.brief(entries[: due[-1]])
+        calls += scorer.umpire.judge(observation)
+        seen = True
+    return [call.to_dict() for call in calls if not any(withdraws(one, call) for one in calls)] if seen else None
+
+
+def scored(path: Path) -> tuple[str, list[str]]:
+    """The verdict, and the reasons for it."""
+    try:
+        report, observations = unpacked(path)
+        if not report.wrong and not report.right:
+            return UNSCORED, ["the players did not say what should have been called"]
+        if (calls := judged_again(report, observations)) is None:
+            return UNSCORED, ["it holds no observations"]
+    except RefereeError as error:
+        return UNREADABLE, [str(error)]
+    near_s = _NEAR_ADDED_S if len(report.right) > len(report.wrong) else _NEAR_S
+    faults = [f"still calls {_told(one)}" for one in report.wrong if _is_among(one, calls, _NEAR_S)]
+    faults += [f"misses {_told(one)}" for one in report.right if not _is_among(one, calls, near_s)]
+    return WRONG if faults else RIGHT, faults
+
+
+def _is_among(line: Line, calls: list[Line], near_s: float) -> bool:
+    """A foul that names no card is met by any foul of that player's."""
+    types = _FOULS if line["type"] in _FOULS and "card" not in line else (line["type"],)
+    near = [call for call in calls if call["type"] in types and abs(call["t"] - line["t"]) <= near_s]
+    return any(all(call.get(key) == line[key] for key in _KEYS if key in line) for call in near)
+
+
+def _told(line: Line) -> str:
+    return f"{' '.join(str(line[key]) for key in ('type', *_KEYS) if line.get(key))} at {line['t']:.1f} s"
+
+
+def measure(
+    folder: Annotated[Path, typer.Argument(exists=True, file_okay=False, help="It holds the files that players sent.")],
+    as_json: Annotated[bool, typer.Option("--json", help="One line of JSON for each file.")] = False,
+) -> None:
+    """Exits with status 1 if any call is still wrong, or any file cannot be read."""
+    totals = Counter[str]()
+    if not (paths := sorted(folder.rglob(f"*{SUFFIX}"))):
+        raise typer.BadParameter(f"{folder} holds no {SUFFIX} file.")
+    for path in paths:
+        verdict, reasons = scored(path)
+        totals[verdict] += 1
+        name = str(path.relative_to(folder))
+        line = json.dumps({"file": name, "verdict": verdict, "reasons": reasons})
+        print(line if as_json else f"{name}: {'; '.join([verdict, *reasons])}", flush=True)
+    if not as_json:
+        others = f"{totals[UNSCORED]} unscored, {totals[UNREADABLE]} unreadable"
+        print(f"{totals[RIGHT]} of {totals[RIGHT] + totals[WRONG]} now judged right ({others}).")
+    raise typer.Exit(1 if totals[WRONG] or totals[UNREADABLE] else 0)
+
+
+if __name__ == "__main__":
+    typer.run(measure)

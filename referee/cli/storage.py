@@ -1,0 +1,169 @@
+"""`spit-referee storage`: see what takes the room, star, clear and shrink, export and import. And `wrong-call`."""
+
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.progress import track
+
+from referee import storage, wrong_call
+from referee.cli.output import Json, complain, messages, print_json, results
+from referee.errors import RecordingWarning, RefereeError
+from referee.judging.events import counted
+from referee.match.store import archive, h264
+from referee.match.store.shelf import Kind
+from referee.present import storage as words
+from referee.present.share.files import check_target, replacing
+from referee.present.share.naming import unused
+from referee.saved import SavedMatch, Store
+
+app = typer.Typer(rich_markup_mode=None)
+
+_Match = Annotated[int, typer.Argument(metavar="MATCH", help="Its number, from `spit-referee matches`.")]
+_Matches = Annotated[list[int] | None, typer.Argument(metavar="[MATCH]...", help="Leave them out for every match.")]
+_Out = Annotated[Path | None, typer.Option(help="Where to write it. By default, a new file in this folder.")]
+
+
+@app.callback(invoke_without_command=True)
+def show(context: typer.Context, as_json: Json = False) -> None:
+    """See what takes the room, free some, and move matches to another device."""
+    if context.invoked_subcommand:
+        return
+    store = Store()
+    with _naming_damage():
+        usages, (used, cap) = storage.usages(store), store._shelf.usage()
+        if as_json:
+            print_json({"type": "storage", "folder": str(store.folder), "bytes": used, "cap_bytes": cap})
+        else:
+            results.print(f"{words.amount(used)} of {words.amount(cap)} used, in {store.folder}", style="bold")
+        for usage in usages:
+            line = f"{usage.match.number:>3} {'*' if usage.is_starred else ' '} {words.players(usage)}"
+            print_json(usage.to_dict()) if as_json else results.print(f"{line}: {words.room_taken(usage)}")
+
+
+@app.command()
+def star(
+    number: _Match,
+    off: Annotated[bool, typer.Option("--off", help="Take the star away.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Keep all of a match's replays whatever the cap."""
+    match = Store().match(number)
+    match.starred = not off
+    said = f"The replays of match {number} {'may now make way for newer ones' if off else 'will be kept'}."
+    print_json(storage.usage(match).to_dict()) if as_json else results.print(said)
+
+
+@app.command()
+def clear(
+    numbers: _Matches = None,
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Delete replays. The calls are kept, and so is whatever is starred."""
+    store = Store()
+    with _naming_damage():
+        matches = _chosen(store, numbers)
+        if not yes and any(storage.usage(match).unstarred for match in matches):
+            typer.confirm(f"Delete the unstarred replays of {words.matches(len(matches))}?", abort=True, err=True)
+        gone = storage.delete_replays(store, matches)
+        clips, freed = sum(one.kind != Kind.OBSERVATIONS for one in gone), storage.size_of(gone)
+        _freed("cleared", f"Deleted {counted(clips, 'replay')}", clips, freed, as_json)
+
+
+@app.command()
+def shrink(as_json: Json = False) -> None:
+    """Turn replays that are kept as still pictures into video, which takes far less room."""
+    if not h264.can_encode():
+        raise RefereeError("There is no H.264 encoder here. Install PyAV from PyPI, which has one.")
+    store, freed = Store(), list[int]()
+    with _naming_damage():
+        stills = storage.shrinkable(store)
+        for one in track(stills, "Shrinking", console=messages, transient=True, disable=not messages.is_terminal):
+            try:
+                freed.append(store._shelf.shrink(one))
+            except RefereeError as error:
+                warnings.warn(str(error), RecordingWarning, stacklevel=1)
+        clips = sum(map(bool, freed))
+        _freed("shrunk", f"Shrank {counted(clips, 'replay')}", clips, sum(freed), as_json)
+
+
+@app.command()
+def export(
+    numbers: _Matches = None,
+    out: _Out = None,
+    replays: Annotated[bool, typer.Option(help="Without them the file is far smaller.")] = True,
+    as_json: Json = False,
+) -> None:
+    """Write matches to one file, for another device or as a backup."""
+    store = Store()
+    with _naming_damage():
+        if not (matches := _chosen(store, numbers)):
+            raise RefereeError("There is no match to export. Try `demo --save`.")
+        check_target(out := out or unused(Path(storage.archive_name(matches))), (archive.SUFFIX,), [])
+        with replacing(out) as draft, draft.open("wb") as file:
+            count = storage.export_matches(file, store, matches, replays=replays)
+        if as_json:
+            print_json({"type": "exported", "file": str(out), "matches": count, "bytes": out.stat().st_size})
+        else:
+            results.print(f"Wrote {words.matches(count)} to {out} ({words.amount(out.stat().st_size)}).")
+
+
+@app.command("import")
+def import_matches(
+    file: Annotated[Path, typer.Argument(readable=False, help="A file from `storage export`, or the app's Export.")],
+    as_json: Json = False,
+) -> None:
+    """Take in the matches of an exported file. None is taken twice."""
+    result = storage.import_matches(Store(), file)
+    print_json({"type": "imported"} | asdict(result)) if as_json else results.print(*words.imported(result))
+
+
+def save_wrong_call(
+    number: _Match,
+    call: Annotated[int, typer.Argument(metavar="CALL", help="Its number, from `spit-referee matches show`.")],
+    out: _Out = None,
+    as_json: Json = False,
+) -> None:
+    """Save a call that the referee got wrong, as a file that you may send to the project. Correct the call first."""
+    match, clip = Store().match(number), None
+    state = match.state()
+    corrected, observed = (
+        wrong_call.is_corrected(state, state.call(call)),
+        wrong_call.was_observed(match, state.call(call)),
+    )
+    check_target(out := out or unused(Path(wrong_call.file_name(match, call))), (wrong_call.SUFFIX,), [])
+    with suppress(RefereeError):
+        clip = match.replay(call)._clip
+    with replacing(out) as draft:
+        draft.write_bytes(wrong_call.packed(match, call, clip))
+    if as_json:
+        holds = {"clip": clip is not None, "observations": observed, "corrected": corrected}
+        print_json({"type": "wrong_call", "file": str(out)} | holds)
+    else:
+        results.print(f"Wrote {out}. {words.wrong_call(clip, corrected=corrected, observed=observed)}")
+
+
+def _chosen(store: Store, numbers: list[int] | None) -> list[SavedMatch]:
+    return [store.match(number) for number in dict.fromkeys(numbers)] if numbers else store.matches()
+
+
+def _freed(kind: str, done: str, clips: int, freed: int, as_json: bool) -> None:
+    said = f"{done}, which freed {words.amount(freed)}."
+    print_json({"type": kind, "clips": clips, "freed_bytes": freed}) if as_json else results.print(said)
+
+
+@contextmanager
+def _naming_damage() -> Iterator[None]:
+    """The rest is still done, and the exit status is 1."""
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", RecordingWarning)
+        yield
+    if damage := [warning.message for warning in caught if warning.category is RecordingWarning]:
+        for message in damage:
+            complain(message)
+        raise typer.Exit(1)

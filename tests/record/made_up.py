@@ -1,0 +1,43 @@
+"""Saved matches that are quick to make."""
+
+from referee import Player, Rules
+from referee.judging.events import Event, EventType
+from referee.match.log import Setup, Sitting
+from referee.match.store import logs
+from referee.match.store.notebook import Page
+from tests.record.clip_kit import clip_of, time_of
+
+
+def add_match(store, names=("Maya", "Sam"), day=1, *, clips=True):
+    """It has two fouls, each with a clip."""
+    setup = Setup(Rules(), dict(zip(Player, names, strict=True)), None, f"2026-03-{day:02}T10:00:00+00:00")
+    times = time_of(15), time_of(300)
+    fouls = [Event(t=t, called_at=t, type=EventType.FOUL, player=Player.A, reason="two hands") for t in times]
+    with store._database.writing() as writer:
+        number = logs.add_match(writer, setup)
+        logs.add_entries(writer, number, [Sitting("/home/maya/films/game.mp4", 5, 0), *fouls])
+    if clips:
+        store._shelf.add(number, clip_of(0, 29))
+        store._shelf.add(number, clip_of(290, 310))
+        store._shelf.add_observations(number, Page(7, 20, b"as read"))
+    return store.match(number)
+
+
+def contents(store):
+    """All that a user could tell apart."""
+    return [
+        (
+            match.to_dict() | {"match": None},
+            match.state(),
+            match.starred,
+            [
+                (one.start, one.starred, one.kind, store._shelf.read(one))
+                for one in store._shelf.everything(match.number)
+            ],
+        )
+        for match in store.matches()
+    ]
+
+
+def files(store):
+    return {path.name: path.read_bytes() for path in store.folder.glob("clips/*")}
