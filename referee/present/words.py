@@ -1,6 +1,5 @@
 """The referee's sentences, with the players' names: cards are symbols to read, and words to hear."""
 
-import re
 from collections.abc import Mapping
 from functools import partial
 
@@ -13,28 +12,9 @@ from referee.rules.phrases import Voice
 
 Names = Mapping[Player, str]
 
-# A lone A may be a player, an ace or an article, and the words around it tell which.
-# All is done in one pass, so that a name is never rewritten.
-_VERBS = "still has|spits|could have|had|has|takes|plays|moves|is too late|slapped|seems|challenges"
-_RANK = "(?:10|[2-9AJQK])"
-_TOKEN = re.compile(
-    rf"(?P<player>\b[AB](?= (?:{_VERBS})\b|, put|, but)|(?<=Foul by )[AB]\b)|\b(?P<card>{_RANK}[CDHS])\b"
-    rf"|\b(?P<rank>{_RANK}(?= (?:is not|cannot|may|got)\b)|(?:(?<=next to )|(?<=another )|(?<= a )|(?<= an )){_RANK}\b)"
-)
-
 
 def who(names: Names, player: Player) -> str:
     return names.get(player) or f"Player {player}"
-
-
-def spelled_out(text: str, names: Names) -> str:
-    def word(found: re.Match[str]) -> str:
-        if found["player"]:
-            return who(names, Player(found["player"]))
-        return f"the {card_name(Card.parse(found['card']))}" if found["card"] else rank_name(found["rank"])
-
-    spelled = _TOKEN.sub(word, text)
-    return spelled if (first := _TOKEN.match(text)) and first["player"] else spelled[:1].upper() + spelled[1:]
 
 
 def suit_symbol(suit: str) -> str:
