@@ -236,7 +236,7 @@ def phone(app):
 
 def test_a_second_device_follows_the_match_and_can_rule_on_it(app, phone):
     phone.tap("Be a scoreboard")
-    _, foul = to_the_foul(app)
+    to_the_foul(app)
     assert isinstance(phone.view.stage, Scoreboard)
     phone.tap("Foul by")
     phone.tap("Overturn")

@@ -23,9 +23,6 @@ def plain(value: object) -> Any:
 
 def controls(value: object) -> Iterator[tuple[object, Command]]:
     """Each command in a view, with the control that sends it."""
-    if isinstance(value, tuple):
-        for item in value:
-            yield from controls(item)
-    elif is_dataclass(value) and not isinstance(value, Drawing):
-        for item in vars(value).values():
+    if isinstance(value, tuple) or (is_dataclass(value) and not isinstance(value, Drawing)):
+        for item in value if isinstance(value, tuple) else vars(value).values():
             yield from [(value, item)] if isinstance(item, Command) else controls(item)
