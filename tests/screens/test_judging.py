@@ -9,7 +9,23 @@ from tests.record.paper_match import between, time_of, two_rounds
 def judging(app, tmp_path):
     (video := tmp_path / "game.mp4").touch()
     app.tap("Judge a video", str(video))
+    app.tap("Judge it")
     return app
+
+
+def test_a_video_has_names_and_rules_of_its_own(app, tmp_path):
+    (video := tmp_path / "game.mp4").touch()
+    app.tap("Judge a video", str(video))
+    app.type("At the bottom, or on the left", "Maya")
+    app.tap("Ace low")
+    app.tap("Judge it")
+    app.play(between(two_rounds()[1], 0, 8))
+    app.tap("Stop")
+    [match] = app.store.matches()
+    assert ("Maya" in app.text, match.rules.ace_low) == (True, True)
+    assert (app.desk.settings.names["A"], app.desk.settings.rules.ace_low) == ("", False)
+    app.back()
+    assert app.name == "Home"
 
 
 def test_a_video_is_judged_in_silence_and_ends_on_a_verdict_with_its_calls(judging):

@@ -88,5 +88,6 @@ def test_a_video_is_chosen_from_the_folders_where_there_is_no_picker(tmp_path):
         app.tap(label)
     assert "notes" not in app.text
     app.tap("game.MOV")
+    app.tap("Judge it")
     assert app.name == "Judging"
     app.desk.close()

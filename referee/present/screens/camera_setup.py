@@ -14,7 +14,7 @@ from referee.present.screens.watching import camera, has_picture, use_own_camera
 from referee.present.screens.zoning import Zoning
 from referee.present.status import while_setting_up
 from referee.present.viewer import Screen, Viewer
-from referee.present.views.blocks import Block, Button, Status, Text, across, some
+from referee.present.views.blocks import Block, Button, Look, Status, Text, across, some
 from referee.present.views.commands import command
 from referee.present.views.shapes import Overlay, Point
 from referee.present.views.window import View
@@ -74,7 +74,7 @@ class CameraSetup(Screen):
             across(source, guide),
             across(Button("Swap sides", command("swap"), "swap"), zones),
         )
-        look = "good" if status.tone == "good" else "primary"
+        look: Look = "good" if status.tone == "good" else "primary"
         start = Button("Resume" if self._plan.resumed else "Start", command("start"), "play", look)
         if not is_seen:
             return View(_TITLE, ((status, *tools),), (start,))

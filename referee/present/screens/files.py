@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection
 from pathlib import Path
 
 from referee.present.viewer import Screen, Viewer
-from referee.present.views.blocks import Button, Item, Text, some
+from referee.present.views.blocks import Block, Button, Item, Text, some
 from referee.present.views.commands import command
 from referee.present.views.window import View
 from referee.session.sources import legible
@@ -31,7 +31,7 @@ class Files(Screen):
         self._look_in(start or viewer.client.videos or Path.home())
 
     def view(self) -> View:
-        items = [
+        items: list[Block] = [
             Item(legible(path.name), "", "folder" if is_folder else "movie", command("open", number))
             for number, (is_folder, path) in enumerate(self._found[: self._shown])
         ]

@@ -8,9 +8,9 @@ from referee.bundled import DEMO_CLIP
 from referee.errors import RecordingWarning, RefereeError
 from referee.present.pictures import fan
 from referee.present.screens import starting
+from referee.present.screens.about_video import AboutVideo
 from referee.present.screens.choosing import choose_video, video_button
 from referee.present.screens.history import History
-from referee.present.screens.judging import Judging
 from referee.present.screens.live import Live
 from referee.present.screens.pairing import Pairing, can_pair
 from referee.present.screens.players import Players
@@ -115,7 +115,7 @@ class Home(Screen):
 
     def do_video(self, picked: str | None = None) -> None:
         def judge(video: Path) -> None:
-            self.viewer.open(Judging(self.viewer, video))
+            self.viewer.open(AboutVideo(self.viewer, video))
 
         choose_video(self.viewer, picked, judge)
 

@@ -22,15 +22,10 @@ _SHOWS_A_SECOND = 4  # drawing takes time from the referee
 
 
 class Judging(Screen):
-    """Nobody has said who is in the video, so they go by their letters."""
-
-    def __init__(self, viewer: Viewer, video: Path) -> None:
+    def __init__(self, viewer: Viewer, video: Path, plan: Plan) -> None:
         super().__init__(viewer)
-        origin = self.desk.host.video(video, hurried=True)
-        self._name, self._session = (
-            legible(video.name),
-            Refereeing(origin, Plan(self.desk.settings.rules), self.desk.store),
-        )
+        self._name = legible(video.name)
+        self._session = Refereeing(self.desk.host.video(video, hurried=True), plan, self.desk.store)
         self._session.is_silent = True
         self._numbers: list[int | None] = []  # of the matches, since a deal after a win starts another
         self._overlay: tuple[int, Overlay | None] = 0, None
@@ -49,7 +44,7 @@ class Judging(Screen):
 
     def overlay(self) -> Overlay | None:
         if self._overlay[0] != _beat():
-            self._overlay = _beat(), overlay(self._session.snapshot, {})
+            self._overlay = _beat(), overlay(self._session.snapshot, self._session.names)
         return self._overlay[1]
 
     def tick(self) -> None:

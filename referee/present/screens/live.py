@@ -18,7 +18,7 @@ from referee.present.screens.results import Results, ends_round
 from referee.present.screens.watching import camera, has_picture, mute_button
 from referee.present.status import while_playing
 from referee.present.viewer import Screen, Viewer
-from referee.present.views.blocks import Button, Status, Text, buttons, some
+from referee.present.views.blocks import Block, Button, Status, Text, buttons, some
 from referee.present.views.commands import Command, command
 from referee.present.views.shapes import Overlay
 from referee.present.views.window import View
@@ -47,7 +47,9 @@ class Live(Screen):
         state, names, rules = self.case.state(), self.case.names, self.case.rules
         board, calls = scoreboard(state, names, rules, self.session.live.now), listed(state)
         shows_camera = has_picture(self.viewer) and not self._shows_board
-        items = [call_item(call, names, rules, _opening(call), timed=False) for call in calls[: self._listed]]
+        items: list[Block] = [
+            call_item(call, names, rules, _opening(call), timed=False) for call in calls[: self._listed]
+        ]
         more = Button("Earlier calls", command("earlier")) if len(calls) > self._listed else None
         is_paused = _PLAYERS in self.session.holds
         other = ("Scores", "scoreboard") if shows_camera else ("Table", "camera")

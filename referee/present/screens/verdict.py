@@ -77,8 +77,8 @@ class Verdict(Screen):
         if not (calls := [call for call in state.calls if is_clipped(call) or call.is_changed]):
             return (Text("No fouls, stalemates or slaps", "heading"),)
         return some(
-            Text("Tap a call to see it again", "heading"),
             timeline(calls, self._watched.start, self._watched.seconds),
+            Text("Tap a call to see it again", "heading"),
             *(
                 call_item(call, case.names, case.rules, command("open", call.number) if call.number else None)
                 for call in calls[: self._shown]
@@ -95,7 +95,7 @@ class Verdict(Screen):
         else:
             icon, title = "unseen", "I found no game in this video"
             detail = (
-                f"I looked for {NAMES[watched.rules.game]}, the game last chosen under Play. "
+                f"I looked for {NAMES[watched.rules.game]}. "
                 "The whole table must be in view, from above, with the cards dealt."
             )
         return Text(title, "large", centred=True, icon=icon), Text(detail, tone="soft", centred=True)
