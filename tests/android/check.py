@@ -26,10 +26,10 @@ assert launch.__file__.endswith(".pyc")
 android = java.Tablet(cv2.VideoCapture(str(DEMO_CLIP)).read()[1])
 android.install()
 started = []
-launch.run = lambda device: started.append(Tablet(device))
+launch.run = lambda host: started.append(Tablet(host))
 runpy.run_module("main")
 [tablet] = started
-assert not tablet.says("Use a phone")
+assert tablet.says("Watch a demo") and not tablet.says("Use a phone") and not tablet.says("Judge a video")
 
 # The camera waits for its permission, stays upright, and is let go while the app is away.
 tablet.tap("Play")
@@ -43,7 +43,7 @@ assert tablet.app.on_pause() is True
 android.is_allowed = True
 android.asking.pop()(["android.permission.CAMERA"], [True])
 tablet.app.on_resume()
-tablet.wait(lambda: tablet.page == "Guide")
+tablet.wait(lambda: tablet.name == "Guide")
 tablet.tap("Got it")
 tablet.wait_for("I can read the whole table")
 assert android.open_cameras == [1]
@@ -51,41 +51,51 @@ tablet.app.on_pause()
 tablet.wait(lambda: not android.open_cameras)
 tablet.app.on_resume()
 tablet.wait(lambda: android.open_cameras == [1])
-tablet.tap("Source")
-assert not tablet.says("A video file")
+tablet.tap("Front camera")
+assert tablet.says("The demo clip") and not tablet.says("A video file")
 tablet.tap("Rear camera")
 android.quarter_turns = 1
 tablet.turn("tall")
 tablet.wait(lambda: android.open_cameras == [0])
 tablet.wait(
-    lambda: (seen := tablet.app.session.snapshot.picture) is not None and seen.tolist() == android.scene.tolist()
+    lambda: (seen := tablet.desk.session.snapshot.picture) is not None and seen.tolist() == android.scene.tolist()
 )
 tablet.tap("Back")
 tablet.tap("Back")
 
 tablet.tap("Learn to play")
+tablet.tap("Next")
+tablet.tap("Next")
 tablet.wait_for("3. Spit!")
 tablet.tap("Back")
 
 tablet.tap("Watch a demo")
-tablet.wait(lambda: tablet.page == "Results")
+tablet.wait(lambda: tablet.name == "Results" and tablet.desk.session.snapshot.has_ended)
 assert "Slap!" in android.spoken or "Player B slapped first." in android.spoken
-tablet.app.go_home()
-store = tablet.app.store
+tablet.tap("Next round")
+tablet.tap("Leave")
+store = tablet.desk.store
 assert store.folder == Path(os.environ["ANDROID_PRIVATE"], "matches")
 calls = [gist(call.to_dict()) for call in store.matches()[-1].state().calls]
 expected = [gist(json.loads(line)) for line in Path(sys.argv[1]).read_text().splitlines()]
 assert calls == expected, [pair for pair in zip(calls, expected, strict=False) if pair[0] != pair[1]][:3]
 
 tablet.tap("History")
-tablet.wait_for("Unfinished")
+tablet.wait_for("Player A v Player B")
 tablet.tap("Player A v Player B")
-assert not tablet.says("Export")
+assert tablet.name == "MatchPage" and not tablet.offers("Share")
+tablet.tap("Calls")
 tablet.tap("Foul by Player B")
-viewing = tablet.wait(lambda: tablet.app.page.viewing)
-start = viewing.frame
+player = tablet.wait(lambda: tablet.stage)
+start = player.frame
 tablet.tap("Play")
-tablet.wait(lambda: viewing.frame > start)
-assert tablet.says("Read as the nine of diamonds") and not tablet.says("Export")
+tablet.wait(lambda: player.frame > start)
+assert tablet.says("9♦") and not tablet.offers("Share")
+tablet.tap("Uphold")
+tablet.tap("Back")
+for name, shown in (("Players", "Rivals"), ("Storage", "Storage")):
+    tablet.tap(name)
+    assert tablet.name == shown
+    tablet.tap("Back")
 tablet.close()
 print(f"With Android's packages the app made the same {len(calls)} calls, and replayed one.")

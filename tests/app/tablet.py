@@ -145,6 +145,9 @@ class Tablet:
     def says(self, text):
         return any(text in words for words in self.words())
 
+    def offers(self, name):
+        return name in map(_name, self.parts(Tappable))
+
     def find(self, name):
         targets = self.parts(Tappable | FieldPart)
         found = [one for one in targets if _name(one) == name] or [one for one in targets if name in _name(one)]
