@@ -6,7 +6,7 @@ import json
 import os
 import warnings
 from collections.abc import Mapping
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from datetime import datetime
 from os import PathLike
 from pathlib import Path
@@ -18,6 +18,7 @@ from referee.match.checks import checked
 from referee.match.corrections import Correction
 from referee.match.fold import Fold
 from referee.match.log import Entry, Setup, Sitting
+from referee.match.profiles import aliases
 from referee.match.state import Call, MatchState
 from referee.match.store import logs
 from referee.match.store.clips import Clip
@@ -173,6 +174,10 @@ class SavedMatch:
         with self._database.reading() as reader:
             return logs.read_entries(reader, self.number)
 
+    def _names_now(self) -> Mapping[Player, str]:
+        """What its players are called since any renaming or merging. All that people read uses these."""
+        return aliases(self._store).names(self.names)
+
     def _video(self) -> Path | None:
         """The file that it was last refereed from."""
         files = [entry.file for entry in self._entries() if isinstance(entry, Sitting)]
@@ -195,7 +200,7 @@ class SavedMatch:
             if self._shelf.path(shelved.number).exists():
                 raise
             return self._stretch(call, start, end)  # the referee has just joined it to the next
-        return Replay(call, clip.between(start, end), self._setup)
+        return Replay(call, clip.between(start, end), replace(self._setup, names=self._names_now()))
 
     def _clip_of(self, call: Call, shelved: list[Shelved]) -> Shelved:
         if clip := _best_clip(call, shelved):

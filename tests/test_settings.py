@@ -1,6 +1,6 @@
 import pytest
 
-from referee import Player, Rules
+from referee import Format, Game, Player, Rules
 from referee.session.settings import Settings
 
 # As the app first stored them. Every later release must read this.
@@ -34,3 +34,19 @@ def test_settings_that_make_no_sense_give_the_defaults(store, text):
 def test_one_bad_value_does_not_lose_the_others(store):
     settings = holding(store, '{"names": {"A": 5, "B": "Ben"}, "rules": {"slap": "x", "new": 1, "ace_low": true}}')
     assert (settings.names[Player.B], settings.rules) == ("Ben", Rules(ace_low=True))
+
+
+def test_the_format_and_the_handicap_are_remembered_and_the_handicap_changes_sides(store):
+    settings = Settings(format=Format(minutes=10), handicap=4)
+    settings.swap_sides()
+    settings.save(store)
+    settings = Settings.load(store)
+    assert (settings.format_for(Game.SPIT), settings.handicap_for(Game.SPIT)) == (Format(minutes=10), -4)
+    assert (settings.format_for(Game.SPEED), settings.handicap_for(Game.CALIFORNIA)) == (Format(), 0)
+
+
+@pytest.mark.parametrize(
+    "text", ['{"format": {"rounds": "3"}, "handicap": 99}', '{"format": {"x": 1}, "handicap": []}']
+)
+def test_a_format_or_handicap_that_makes_no_sense_is_dropped(store, text):
+    assert holding(store, text) == Settings()

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from referee.cli.matches import CallNumber, Match, names_in, result
+from referee.cli.matches import CallNumber, Match, result
 from referee.cli.output import Json, print_call, print_json, results, voice_for
 from referee.errors import RefereeError
 from referee.match.corrections import (
@@ -120,11 +120,11 @@ def undo(
 
 def _apply(context: typer.Context, correction: Correction, as_json: bool) -> None:
     match = Store().match(context.obj)
-    before, after, names = match.state(), match.correct(correction), names_in(match)
+    before, after, names = match.state(), match.correct(correction), match._names_now()
     made, changed = after.corrections[-1], [call for call in after.calls if call not in before.calls]
     if as_json:
-        for line in (made, *changed, match):
-            print_json(line.to_dict())
+        for line in (made.to_dict(), *(call.to_dict() for call in changed), match.to_dict()):
+            print_json(line)
         return
     results.print(f"Correction {made.number}: {made.words(voice_for(names))}", style="bold")
     for call in changed:

@@ -12,7 +12,7 @@ import cv2
 import typer
 
 from referee.bundled import DEMO_CLIP
-from referee.cli import correcting, matches, screens, sharing, terms
+from referee.cli import correcting, matches, screens, sharing, storage, terms
 from referee.cli import rules as flags
 from referee.cli.doctor import doctor
 from referee.cli.observing import observe, watch_observations
@@ -162,6 +162,9 @@ app.add_typer(matches.app, name="matches")
 app.add_typer(correcting.app, name="correct")
 app.command()(sharing.replay)
 app.command()(sharing.export)
+app.command()(sharing.highlights)
+app.add_typer(storage.app, name="storage")
+app.command("wrong-call")(storage.save_wrong_call)
 app.command()(observe)
 app.command()(doctor)
 

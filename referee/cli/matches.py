@@ -84,7 +84,7 @@ def show(
     if as_json:
         sys.stdout.write(json_lines(match))
         return
-    state, names = match.state(), names_in(match)
+    state, names = match.state(), match._names_now()
     results.print(_heading(match), style="bold")
     clips = match.clips()
     for call in state.calls:
@@ -100,7 +100,7 @@ def show(
 def list_rounds(number: Match, as_json: Json = False) -> None:
     """A match round by round."""
     match = Store().match(number)
-    state, names = match.state(), names_in(match)
+    state, names = match.state(), match._names_now()
     played = list(filter(has_play, rounds(state)))
     if as_json:
         for one in played:
@@ -169,20 +169,15 @@ def cap(megabytes: Annotated[int | None, typer.Argument(help="Leave it out to se
 
 def result(match: SavedMatch, state: MatchState) -> str:
     if not state.is_over:
-        held = voice_for(names_in(match)).say(holdings(state.cards, state.estimate))
+        held = voice_for(match._names_now()).say(holdings(state.cards, state.estimate))
         return f"Unfinished after {counted(len(state.calls), 'call')}. {held}"
     said = headline(state, _labels(match))
     return f"{said}." if state.end == End.LAST_CARD else f"{said}. {how_it_ended(state)}."
 
 
-def names_in(match: SavedMatch) -> Names:
-    """As the players are called now."""
-    return aliases(match._store).names(match.names)
-
-
 def _labels(match: SavedMatch) -> Names:
     """With the letters, since those are what `correct` takes."""
-    setup = replace(match._setup, names=names_in(match))
+    setup = replace(match._setup, names=match._names_now())
     return {player: setup.who(player) for player in Player}
 
 

@@ -37,7 +37,7 @@ def replay(
         raise RefereeError(f"Cannot write {out}. End its name in .html, or use `export` for a video or a picture.")
     page = out or store._scratch_page
     match.export(page, call)
-    print_call(state.call(call))
+    print_call(state.call(call), names=match._names_now())
     if out or not webbrowser.open(page.resolve().as_uri()):
         messages.print(f"Open {page} in a browser.")
 

@@ -1,4 +1,4 @@
-"""`spit-referee storage`: see what takes the room, star, clear and shrink, export and import. And `wrong-call`."""
+"""`spit-referee storage`: see what takes the room, clear and shrink, export and import. And `wrong-call`."""
 
 import warnings
 from collections.abc import Iterator
@@ -11,19 +11,20 @@ import typer
 from rich.progress import track
 
 from referee import storage, wrong_call
+from referee.cli.matches import CallNumber, Match
 from referee.cli.output import Json, complain, messages, print_json, results
 from referee.errors import RecordingWarning, RefereeError
 from referee.judging.events import counted
 from referee.match.store import archive, h264
 from referee.match.store.shelf import Kind
 from referee.present import storage as words
+from referee.present.records import matches as match_count
 from referee.present.share.files import check_target, replacing
 from referee.present.share.naming import unused
 from referee.saved import SavedMatch, Store
 
 app = typer.Typer(rich_markup_mode=None)
 
-_Match = Annotated[int, typer.Argument(metavar="MATCH", help="Its number, from `spit-referee matches`.")]
 _Matches = Annotated[list[int] | None, typer.Argument(metavar="[MATCH]...", help="Leave them out for every match.")]
 _Out = Annotated[Path | None, typer.Option(help="Where to write it. By default, a new file in this folder.")]
 
@@ -46,19 +47,6 @@ def show(context: typer.Context, as_json: Json = False) -> None:
 
 
 @app.command()
-def star(
-    number: _Match,
-    off: Annotated[bool, typer.Option("--off", help="Take the star away.")] = False,
-    as_json: Json = False,
-) -> None:
-    """Keep all of a match's replays whatever the cap."""
-    match = Store().match(number)
-    match.starred = not off
-    said = f"The replays of match {number} {'may now make way for newer ones' if off else 'will be kept'}."
-    print_json(storage.usage(match).to_dict()) if as_json else results.print(said)
-
-
-@app.command()
 def clear(
     numbers: _Matches = None,
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
@@ -69,7 +57,7 @@ def clear(
     with _naming_damage():
         matches = _chosen(store, numbers)
         if not yes and any(storage.usage(match).unstarred for match in matches):
-            typer.confirm(f"Delete the unstarred replays of {words.matches(len(matches))}?", abort=True, err=True)
+            typer.confirm(f"Delete the unstarred replays of {match_count(len(matches))}?", abort=True, err=True)
         gone = storage.delete_replays(store, matches)
         clips, freed = sum(one.kind != Kind.OBSERVATIONS for one in gone), storage.size_of(gone)
         _freed("cleared", f"Deleted {counted(clips, 'replay')}", clips, freed, as_json)
@@ -110,7 +98,7 @@ def export(
         if as_json:
             print_json({"type": "exported", "file": str(out), "matches": count, "bytes": out.stat().st_size})
         else:
-            results.print(f"Wrote {words.matches(count)} to {out} ({words.amount(out.stat().st_size)}).")
+            results.print(f"Wrote {match_count(count)} to {out} ({words.amount(out.stat().st_size)}).")
 
 
 @app.command("import")
@@ -124,8 +112,8 @@ def import_matches(
 
 
 def save_wrong_call(
-    number: _Match,
-    call: Annotated[int, typer.Argument(metavar="CALL", help="Its number, from `spit-referee matches show`.")],
+    number: Match,
+    call: CallNumber,
     out: _Out = None,
     as_json: Json = False,
 ) -> None:

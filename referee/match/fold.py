@@ -60,8 +60,9 @@ class Fold:
         now = self.counts.standing
         calls, corrections = tuple(self._calls), tuple(self._corrections)
         setup, winner = self._setup, self.counts.winner
-        state = MatchState(calls, corrections, now.round, now.cards, now.estimate, winner, winner and End.LAST_CARD)
-        state = replace(state, game=setup.rules.game, format=setup.format, clock=self._clock)
+        state = MatchState(calls, corrections, now.round, now.cards, now.estimate, winner)
+        end = End.LAST_CARD if winner else None
+        state = replace(state, end=end, game=setup.rules.game, format=setup.format, clock=self._clock)
         return self.early_end.concluded(state, now, setup.rules) if self.early_end else state
 
     @property

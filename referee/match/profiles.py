@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from referee.errors import RefereeError
 from referee.match.aliases import Aliases, identity
 from referee.match.checks import checked_text
+from referee.match.store import logs
 
 if TYPE_CHECKING:
     from referee.saved import SavedMatch, Store
@@ -29,10 +30,21 @@ def aliases(store: Store) -> Aliases:
         return Aliases.read(reader)
 
 
+def demos(store: Store) -> set[int]:
+    with store._database.reading() as reader:
+        return logs.demos(reader)
+
+
+def really_played(store: Store) -> list[SavedMatch]:
+    """The demo may be watched under anyone's name, and counts for nobody."""
+    watched = demos(store)
+    return [match for match in store.matches() if match.number not in watched]
+
+
 def profiles(store: Store) -> list[Profile]:
     """Whoever played last is first."""
     known, played = aliases(store), dict[str, list[tuple[str, "SavedMatch"]]]()
-    for match in store.matches():
+    for match in really_played(store):
         for typed in match.names.values():
             if key := identity(known.name(typed)):
                 played.setdefault(key, []).append((typed, match))

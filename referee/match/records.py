@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from referee.errors import RecordingWarning
 from referee.match.aliases import Aliases, identity
-from referee.match.profiles import aliases
+from referee.match.profiles import aliases, really_played
 from referee.match.statistics import Figures
 from referee.match.store.logs import DamagedMatchError
 from referee.match.summaries import summary
@@ -143,7 +143,7 @@ def records(store: Store, only: str = "") -> list[Record]:
     """
     known, outings = aliases(store), list[Outing]()
     wanted = identity(known.name(only))
-    for match in store.matches():
+    for match in really_played(store):
         try:
             outings += _outings(match, known, wanted)
         except DamagedMatchError as error:

@@ -24,7 +24,7 @@ class Round:
 
     @property
     def cards(self) -> Mapping[Player, int] | None:
-        return self.count and self.count.cards
+        return self.count.cards if self.count else None
 
     def to_dict(self) -> dict[str, Any]:
         numbers = [call.number for call in self.calls if call.number]
@@ -78,4 +78,4 @@ def _round(number: int, calls: list[Call], state: MatchState) -> Round:
     start, end = events.get(EventType.ROUND_START), events.get(EventType.ROUND_END)
     number = (count and count.round) or (start and start.round) or number
     played = figures_of([call.event for call in standing])
-    return Round(number, tuple(calls), start, end and end.player, last.get(EventType.SLAP), count, played)
+    return Round(number, tuple(calls), start, end.player if end else None, last.get(EventType.SLAP), count, played)

@@ -1,6 +1,7 @@
 """Small charts. Each is sized for a phone, and has its values written on it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from referee.match.rounds import Round
 from referee.present.records import Trend
@@ -58,8 +59,8 @@ def cards_by_round(rounds: Sequence[Round], names: Names) -> Drawing | None:
             is_above = (own, player == Player.A) > (other, player == Player.B)
             apart = max(_TEXT + 1 - abs(own - other) / top * 96, 0) / 2  # or two near counts would overprint
             shapes.append(Label((x, points[n][1] + (-apart if is_above else apart)), str(own), _TEXT, colour))
-        at, anchor = (0, "start") if player == Player.A else (_WIDTH, "end")
-        shapes.append(Label((at, 8), who(names, player), _TEXT + 1, colour, anchor=anchor, widest=_WIDTH / 2 - 8))
+        name = Label((0, 8), who(names, player), _TEXT + 1, colour, anchor="start", widest=_WIDTH / 2 - 8)
+        shapes.append(name if player == Player.A else replace(name, at=(_WIDTH, 8), anchor="end"))
     told = "; ".join(f"{who(names, p)}: {', '.join(str(cards[p]) for _, cards in counts)}" for p in Player)
     return Drawing(_WIDTH, foot + 22, tuple(shapes), f"Cards held after each round. {told}", tallest=200)
 

@@ -94,7 +94,7 @@ def compared(ours: Record, theirs: Record) -> list[tuple[str, str, str]]:
             found[name] = f"{paces[game].pace:.0f}" if game in paces else "-"
         if Game.SPIT in record.games:
             found["Slaps won"] = str(sum(one.figures.slaps_won for one in record.outings))
-            found["Fastest slap"] = seconds(slap and slap.fastest_slap_ms)
+            found["Fastest slap"] = seconds(slap.fastest_slap_ms if slap else None)
         return found | {"Fouls": str(sum(one.figures.fouls for one in record.outings))}
 
     a, b = cells(ours), cells(theirs)

@@ -4,8 +4,8 @@ from referee.judging.events import counted
 from referee.match.store.archive import Imported
 from referee.match.store.clips import Clip
 from referee.match.store.shelf import MB
-from referee.present.words import who
-from referee.rules.cards import Player
+from referee.present.outcome import versus
+from referee.present.records import matches
 from referee.storage import Usage
 
 
@@ -16,12 +16,8 @@ def amount(size: float) -> str:
     return f"{size / MB:.0f} MB" if size >= 9.95 * MB or not size else f"{max(size / MB, 0.1):.1f} MB"
 
 
-def matches(count: int) -> str:
-    return f"{count} match{'' if count == 1 else 'es'}"
-
-
 def players(usage: Usage) -> str:
-    return " v ".join(who(usage.match.names, player) for player in Player)
+    return versus(usage.match._names_now())
 
 
 def room_taken(usage: Usage) -> str:

@@ -6,12 +6,8 @@ from contextlib import closing
 
 import pytest
 
-from tests.cli.commands import run
+from tests.cli.commands import lines, run
 from tests.media import demo_frames, write_video
-
-
-def lines(*args):
-    return [json.loads(line) for line in run(*args, "--json").stdout.splitlines()]
 
 
 def test_a_file_is_saved_only_when_asked_and_another_goes_on_with_the_match(tmp_path, store):
@@ -30,14 +26,14 @@ def test_a_file_is_saved_only_when_asked_and_another_goes_on_with_the_match(tmp_
 def test_a_foul_is_replayed_corrected_exported_and_deleted(saved_demo, store, tmp_path):
     foul = next(line["call"] for line in lines("matches", "show", 1) if line["type"] == "illegal")
     assert "slapped first" in run("replay", "--out", tmp_path / "latest.html").stdout
-    assert "B plays 10D on the right pile. (Was: Foul by B" in run("correct", 1, "card", foul, "10d").stdout
+    assert "ليلى plays 10♦ on the right pile. (Was: Foul by" in run("correct", 1, "card", foul, "10d").stdout
     assert "Correction 1 is undone" in run("correct", 1, "undo").stdout
     assert (
-        "0:12.5  Foul by A: peeking"
+        "0:12.5  Foul by <b>Zoë</b> & 李雷: peeking"
         in run("correct", 1, "add", "foul", "--at", "0:12,5", "--player", "a", "--reason", "peeking").stdout
     )
-    assert "A has 24 cards" in run("correct", 1, "slap", 50, "a").stdout
-    assert "A has 30 cards" in run("correct", 1, "count", "B", 22).stdout
+    assert "李雷 has 24 cards" in run("correct", 1, "slap", 50, "a").stdout
+    assert "李雷 has 30 cards" in run("correct", 1, "count", "B", 22).stdout
     run("matches", "star", 1, foul)
     assert "[starred clip]" in run("matches", "show", 1).stdout
     for _ in range(2):
@@ -54,7 +50,7 @@ def test_a_foul_is_replayed_corrected_exported_and_deleted(saved_demo, store, tm
     [
         ("matches show 99999999999999999999", "There is no match"),
         ("replay 1 3", "Call 3 has no clip"),
-        ("export 1 --out slap.mp4", "Give the call's number"),
+        ("export 1 --out match.gif", "End its name in .html"),
         ("export 1 50 --out slap.gif", "End its name in .mp4"),
         ("correct 1 card 27 11H", "is not a card"),
         ("correct 1 add stalemate --at soon", "is not a time"),
@@ -89,7 +85,7 @@ def run_sql(store, script):
 def test_a_damaged_match_is_named_and_can_be_deleted_and_the_others_are_listed(saved_demo, store, damage):
     run_sql(
         store,
-        "INSERT INTO matches SELECT 2, setup FROM matches;"
+        "INSERT INTO matches (id, setup) SELECT 2, setup FROM matches;"
         f"INSERT INTO entries SELECT NULL, 2, kind, body FROM entries; {damage}",
     )
     done = run("matches", "--json")

@@ -7,43 +7,12 @@ from contextlib import closing
 import pytest
 
 from referee.errors import RecordingWarning
-from referee.judging.events import Event, EventType
-from referee.judging.evidence import Contact, Evidence
 from referee.match.corrections import Overturn
-from referee.match.log import Setup
 from referee.match.records import Tally, records
-from referee.match.store import logs
 from referee.present.records import CHARTED, bests, head_to_head, trends
-from referee.rules.cards import Card, Player
-from referee.rules.house import Game, Rules
+from referee.rules.house import Game
 from tests.cli.commands import run
-
-A, B = Player
-AWKWARD = "[b]Zoë[/b] :smile:"
-
-
-def keep(store, a, b, winner=None, *, game=Game.SPIT, gap=1.0, slap=0.4, fouls=0, plays=60):
-    """They play by turns, `gap` seconds apart. A makes the fouls and wins the slap."""
-
-    def call(t, type, player, **more):
-        return Event(t=t, called_at=t, type=type, player=player, **more)
-
-    end = plays * gap
-    calls = [call(n * gap, EventType.PLAY, (A, B)[n % 2], card=Card.parse("5H")) for n in range(plays)]
-    calls += [call(end, EventType.FOUL, A, reason="two hands")] * fouls
-    if game == Game.SPIT and plays:
-        hands = Contact(A, end + slap, (0, 0), (0, 0)), Contact(B, end + slap + 0.1, (0, 0), (0, 0))
-        calls += [
-            call(end, EventType.ROUND_END, A),
-            call(end + slap, EventType.SLAP, A, evidence=Evidence(contacts=hands)),
-        ]
-    if winner:
-        calls.append(call(end + 2, EventType.WIN, winner))
-    names = {player: name for player, name in ((A, a), (B, b)) if name}
-    with store._database.writing() as writer:
-        number = logs.add_match(writer, Setup(Rules(game=game), names, None, "2025-03-04T10:00:00+00:00"))
-        logs.add_entries(writer, number, calls)
-    return store.match(number)
+from tests.match.kept import AWKWARD, A, B, keep
 
 
 def test_a_name_joins_matches_whatever_its_case_form_or_seat(store):
@@ -102,8 +71,15 @@ def test_the_command_shows_one_player(store):
     assert f"Against Sam: {AWKWARD} leads 1 to 0\n" in shown.stdout
     assert "Fastest slap: 0.40 s (match 1, 4 Mar 2025, against Sam)\n" in shown.stdout
     line = json.loads(run("matches", "players", "sam", "--json").stdout)
-    assert line["rivals"] == [{"name": AWKWARD, "won": 0, "lost": 1, "unfinished": 0, "estimated": 0}]
+    assert line["rivals"] == [{"name": AWKWARD, "won": 0, "lost": 1, "unfinished": 0, "estimated": 0, "drawn": 0}]
     assert (line["fastest_slap"], line["matches"][0]["won"]) == ({"match": 1, "ms": 500}, False)
     unknown = run("matches", "players", "Sa")
     assert (unknown.returncode, unknown.stdout) == (1, "")
     assert "Nobody called Sa has played" in unknown.stderr
+
+
+def test_a_slap_quicker_than_anybody_can_react_is_no_record(store):
+    keep(store, "Ann", "", slap=0.04)
+    keep(store, "Ann", "", slap=0.25)
+    (ann,) = records(store)
+    assert (ann.fastest_slap().fastest_slap_ms, trends(ann, Game.SPIT)[1].labels) == (250, ["-", "0.25"])

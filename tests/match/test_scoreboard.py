@@ -4,6 +4,7 @@ from referee import Notice, Overturn, Rules
 from referee.match.scoreboard import RoundSoFar, round_so_far
 from referee.match.statistics import figures
 from referee.present.scoreboard import listed, scoreboard
+from referee.present.views.blocks import Seat
 from tests.match.test_corrections import FOUL, call, fold
 from tests.rules.tables import LEFT, RIGHT, A, B
 
@@ -18,7 +19,9 @@ def test_plays_leave_the_row_and_spits_do_not():
     assert round_so_far(fold(events), Rules()) == RoundSoFar({A: 14, B: 14}, {LEFT: 2, RIGHT: 2}, False)
     back = fold([*events, call(4, "retract", B, "6S")])
     assert round_so_far(back, Rules()) == RoundSoFar({A: 14, B: 15}, {LEFT: 1, RIGHT: 2}, False)
-    assert scoreboard(back, Rules()).seats[B].note == "26 cards, 1 foul"
+    board = scoreboard(back, {B: "Sam"}, Rules())
+    assert board.seats[1] == Seat("Sam", "B", "15", "left in the row", ("Dealt 26", "1 foul"))
+    assert (board.title, board.piles) == ("Round 1", (("Left pile", "1"), ("Right pile", "2")))
     assert round_so_far(fold(events, Overturn(4)), Rules()).in_rows[A] == 15
 
 
@@ -29,7 +32,7 @@ def test_rows_follow_the_house_rules():
 
 def test_a_missed_card_makes_it_an_estimate_and_an_unseen_start_gives_no_rows():
     missed = fold([*SPAT, call(2, "notice", kind=Notice.UNSURE)])
-    assert scoreboard(missed, Rules()).seats[A].cards == "About 15 left"
+    assert scoreboard(missed, {}, Rules()).seats[0].number == "~15"
     assert round_so_far(fold([call(2, "play", A, "3D")]), Rules()) is None
 
 

@@ -1,6 +1,5 @@
 """From format 1. test_mishaps.py checks that every match and clip of each format opens whole."""
 
-import multiprocessing
 import os
 import shutil
 import signal
@@ -13,6 +12,7 @@ import pytest
 
 from referee import Store, storage
 from referee.match.store.formats import VERSION
+from tests.cli.commands import processes
 from tests.record.made_up import contents, files
 from tests.record.test_mishaps import files_limited_to
 
@@ -67,8 +67,6 @@ def open_until_killed(folder, statements):
 def test_killing_it_before_any_statement_loses_nothing(tmp_path):
     whole, left_at = old_store(tmp_path / "whole"), []
     expected = contents(whole), query(whole, "SELECT * FROM matches", *ROWS_OF_FORMAT_1)
-    processes = multiprocessing.get_context("forkserver")
-    processes.set_forkserver_preload(["tests.record.test_migration"])
     for statements in count():
         store = old_store(tmp_path / str(statements))
         victim = processes.Process(target=open_until_killed, args=(store.folder, statements))

@@ -1,7 +1,6 @@
 """Killed processes, full disks, and stores that must be left alone."""
 
 import json
-import multiprocessing
 import os
 import pickle
 import shutil
@@ -17,6 +16,7 @@ import pytest
 
 from referee import FixCount, LiveMatch, Player, RecordingWarning, RefereeError, Store
 from referee.match.store.shelf import Shelf
+from tests.cli.commands import processes
 from tests.record.paper_match import between, referee_until_killed, show, time_of, two_rounds
 
 resource = pytest.importorskip("resource", reason="needs POSIX")
@@ -38,8 +38,6 @@ def calls_of(monkeypatch, seen, **setup):
 def test_killing_it_at_50_random_moments_loses_no_announced_call(monkeypatch, tmp_path, ending):
     whole, chance, cut_at = calls_of(monkeypatch, ending), Random(0), set()
     (tmp_path / "sights").write_bytes(pickle.dumps(ending))
-    processes = multiprocessing.get_context("forkserver")
-    processes.set_forkserver_preload(["tests.record.paper_match"])
     for trial in range(50):
         store = Store(tmp_path / f"store {trial // 5}")  # so that some die while making it, and some beside others
         earlier = [match.state() for match in store.matches()]

@@ -3,17 +3,15 @@ from dataclasses import replace
 import av
 import numpy as np
 import pytest
-from typer import Typer
-from typer.testing import CliRunner
 
 from referee import LiveMatch, Overturn, RefereeError
-from referee.cli.sharing import highlights
 from referee.judging.events import Event, EventType
 from referee.match.highlights import Spotter, runs, slaps
 from referee.match.state import Call
 from referee.present.share import filming, reels
 from referee.present.views.shapes import Label
 from referee.rules.house import Game, Rules
+from tests.cli.commands import said
 from tests.match.test_corrections import fold
 from tests.record.paper_match import other_game, show, two_rounds
 from tests.replay.made_up import NAMES, SLAP, replay
@@ -93,9 +91,8 @@ def test_a_game_with_no_slap_still_has_its_finish(monkeypatch, store):
 def test_with_no_clips_the_command_writes_the_card_and_says_why_there_is_no_reel(saved_demo, store, tmp_path):
     for clip in store.folder.glob("clips/*"):
         clip.write_bytes(b"")
-    (command := Typer()).command()(highlights)
-    done = CliRunner().invoke(command, ["--out", str(tmp_path)])
-    assert "no clip of a slap, a run of cards or a finish" in str(done.exception)
+    with pytest.raises(RefereeError, match="no clip of a slap, a run of cards or a finish"):
+        said("highlights", "--out", tmp_path)
     assert [path.suffix for path in tmp_path.glob("match-1*")] == [".png"]
 
 

@@ -3,11 +3,13 @@
 import secrets
 import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime
+from pathlib import PureWindowsPath
 
+from referee.bundled import DEMO_CLIP
 from referee.errors import RefereeError
-from referee.match.log import Entry, Setup, codec, decode, kind_of
+from referee.match.log import Entry, Setup, Sitting, codec, decode, kind_of
 from referee.match.store.database import RefusedStoreError
 
 _LARGEST_ID = 2**63 - 1
@@ -48,6 +50,27 @@ def read_entries(reader: sqlite3.Connection, match: int, skip: int = 0) -> list[
     rows = reader.execute(query, (match, skip)).fetchall()
     with making_sense_of(match):
         return [decode(kind.decode(), body.decode()) for kind, body in rows]
+
+
+def demos(reader: sqlite3.Connection) -> set[int]:
+    """The matches that began with the bundled clip, wherever that was installed. An import has only its name."""
+    first = "SELECT min(id) FROM entries WHERE match = matches.id"
+    query = (
+        f"SELECT matches.id, CAST(body AS BLOB) FROM matches JOIN entries ON entries.id = ({first})"
+        " WHERE kind = 'sitting' AND instr(body, ?)"
+    )
+    found = set()
+    for match, body in reader.execute(query, (DEMO_CLIP.name,)).fetchall():
+        with suppress(DamagedMatchError), making_sense_of(match):
+            if _is_demo(codec.loads(body, Sitting)):
+                found.add(match)
+    return found
+
+
+def _is_demo(sitting: Sitting) -> bool:
+    path = PureWindowsPath(sitting.file or "")  # it takes either kind of slash
+    is_same_size = DEMO_CLIP.exists() and sitting.size == DEMO_CLIP.stat().st_size
+    return path.name == DEMO_CLIP.name and (is_same_size or path.parent.name == DEMO_CLIP.parent.name)
 
 
 def add_match(writer: sqlite3.Connection, setup: Setup, uid: str = "") -> int:

@@ -7,7 +7,7 @@ from functools import partial
 from referee.errors import RefereeError
 from referee.match.aliases import identity
 from referee.match.checks import LONGEST_NAME
-from referee.match.profiles import aliases
+from referee.match.profiles import aliases, demos
 from referee.match.state import MatchState
 from referee.match.summaries import summary
 from referee.present.outcome import headline, how_it_ended, versus, when
@@ -29,6 +29,7 @@ _EMPTY = "No matches yet. Each one that I referee is kept here."
 class _Row:
     match: SavedMatch
     names: Names
+    occasion: str
     is_starred: bool
     searched: str
 
@@ -94,7 +95,7 @@ class History(Paged):
         else:
             standing, icon = ("Damaged", "warning") if number in self._states else ("…", "history")
         delete = Button(f"Delete match {number}", command("delete", number), "delete", "quiet", icon_only=True)
-        detail, icon = f"{standing}\n{when(row.match)}", "star" if row.is_starred else icon
+        detail, icon = f"{standing}\n{row.occasion}", "star" if row.is_starred else icon
         return Item(versus(row.names), detail, icon, command("open", number), extra=delete)
 
     def _listed(self, rows: list[_Row]) -> None:
@@ -116,11 +117,11 @@ class History(Paged):
 
 
 def _read_rows(store: Store) -> list[_Row]:
-    known, rows = aliases(store), []
+    known, watched, rows = aliases(store), demos(store), []
     for match in reversed(store.matches()):
-        names = known.names(match.names)
-        searched = " ".join([*names.values(), *match.names.values(), when(match), f"{match.started:%B}"])
-        rows.append(_Row(match, names, match.starred, identity(searched)))
+        names, occasion = known.names(match.names), "Demo: " * (match.number in watched) + when(match)
+        searched = " ".join([*names.values(), *match.names.values(), occasion, f"{match.started:%B}"])
+        rows.append(_Row(match, names, occasion, match.starred, identity(searched)))
     return rows
 
 

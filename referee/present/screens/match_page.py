@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 from referee.errors import RefereeError
 from referee.match.corrections import EndMatch, Undo
-from referee.match.profiles import aliases
 from referee.match.rounds import Round, rounds
 from referee.match.state import Call, Corrected, MatchState
 from referee.match.summaries import log_length
@@ -85,7 +84,7 @@ class _CallList(Paged):
 
 class MatchPage(_CallList):
     def __init__(self, viewer: Viewer, match: SavedMatch) -> None:
-        super().__init__(viewer, _Record(match, aliases(viewer.desk.store).names(match.names)))
+        super().__init__(viewer, _Record(match, match._names_now()))
         self._match, self._names = match, self._record.names
         self._tab = "rounds" if has_rounds(match.rules.game) else "calls"
         self._record.read()

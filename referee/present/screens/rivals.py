@@ -86,7 +86,8 @@ class Rivals(_Records):
             Item(record.name, words.results(record.tally), "person", command("player", record.name))
             for record in self.page_of(everyone)
         ]
-        return View("Players", (some(*items or [nothing_here(self._note, "people")], self.pager(len(everyone))),))
+        empty = None if items else nothing_here(self._note, "people")
+        return View("Players", (some(*items, empty, self.pager(len(everyone))),))
 
 
 class ProfilePage(_Records):

@@ -56,9 +56,9 @@ class Sharing(Screen):
         def describe() -> tuple[Download, tuple[Replay, ...]]:
             replay = self._replay()
             if kind == ".mp4":
-                reel = exports.reel(match, replay, match.names)
+                reel = exports.reel(match, replay, match._names_now())
                 return Download(name, media_type, LABELS, reel=reel.shots), reel.replays
-            picture = exports.picture(match, replay, match.names)
+            picture = exports.picture(match, replay, match._names_now())
             return Download(name, media_type, LABELS, picture=picture), (replay,) if replay else ()
 
         def offer(described: tuple[Download, tuple[Replay, ...]]) -> None:

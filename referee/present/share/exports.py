@@ -51,7 +51,7 @@ def contents(match: SavedMatch, replay: Replay | None, kind: str) -> bytes:
         return (pages.player(replay) if replay else pages.report(match)).encode()
     from referee.present.share.fonts import drawable
 
-    names = drawable(match.names)
+    names = drawable(match._names_now())
     if kind == ".png":
         return _png(picture(match, replay, names), [replay] if replay else [])
     return _mp4(reel(match, replay, names))

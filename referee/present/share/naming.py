@@ -18,9 +18,9 @@ _NAME_BYTES = 60
 
 def file_name(match: SavedMatch, call: int | None, kind: str) -> str:
     """Names keep their letters, in any script, and lose whatever a file system could take for more."""
+    called = match._names_now()
     names = [
-        re.sub(r'[\s\\/:*?"<>|.$`&;\'\u200e\u200f\u202a-\u202e\u2066-\u2069-]+', "-", match.names.get(p, ""))
-        for p in Player
+        re.sub(r'[\s\\/:*?"<>|.$`&;\'\u200e\u200f\u202a-\u202e\u2066-\u2069-]+', "-", called.get(p, "")) for p in Player
     ]
     short = [name.encode()[:_NAME_BYTES].decode(errors="ignore").strip("-") for name in names]
     players = "-v-".join(name or player for name, player in zip(short, Player, strict=True)) if any(short) else ""

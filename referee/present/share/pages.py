@@ -50,20 +50,20 @@ _pages.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii"
 
 
 def report(match: SavedMatch) -> str:
-    state, game = match.state(), match.rules.game
+    state, game, names = match.state(), match.rules.game, match._names_now()
     counts = labelled_counts(state)
     fastest = [seconds(min(one.reactions_ms, default=None)) for one in figures(state).values()]
     return _rendered(
         "report.html",
-        match.names,
+        names,
         match=match,
         game=NAMES[game],
         house=house_rules(match.rules),
         state=state,
-        result=f"{headline(state, _isolated(match.names))}. {how_it_ended(state)}.",
-        figures=[*figures_table(state, match.names).rows, *[("Fastest slap", *fastest)] * (game == Game.SPIT)],
+        result=f"{headline(state, _isolated(names))}. {how_it_ended(state)}.",
+        figures=[*figures_table(state, names).rows, *[("Fastest slap", *fastest)] * (game == Game.SPIT)],
         chart=svg(chart(counts, game)) if counts else None,
-        pictures=list(_pictures(match, state.calls)),
+        pictures=list(_pictures(match, state.calls, names)),
         routine=_ROUTINE,
     )
 
@@ -114,9 +114,9 @@ def _isolated(names: Names) -> Names:
     return {player: f"\u2068{name}\u2069" for player, name in names.items() if name}
 
 
-def _pictures(match: SavedMatch, calls: tuple[Call, ...]) -> Iterator[tuple[Call, str, str | None]]:
-    shelved, voice = match._shelf.clips(match.number), written(_isolated(match.names))
+def _pictures(match: SavedMatch, calls: tuple[Call, ...], names: Names) -> Iterator[tuple[Call, str, str | None]]:
+    shelved, voice = match._shelf.clips(match.number), written(_isolated(names))
     for call in filter(is_clipped, calls):
         with suppress(RefereeError):  # a call whose clip has gone is still in the timeline
             replay = match._replay(call, shelved)
-            yield call, svg(glance(replay, match.names), replay), margin(replay._called, voice)
+            yield call, svg(glance(replay, names), replay), margin(replay._called, voice)

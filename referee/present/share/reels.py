@@ -114,7 +114,7 @@ def of_call(replay: Replay, names: Names) -> Reel:
 
 def _title(match: SavedMatch, names: Names) -> Shot:
     middle, width = WIDTH / 2, WIDTH - 2 * MARGIN
-    shapes = (
+    shapes: tuple[Shape, ...] = (
         Patch((0, 0, WIDTH, HEIGHT), palette.FELT),
         Label((middle, 150), "Highlights", 52, palette.GOLD),
         *name_lines(who(names, Player.A), (middle, 350), 104, palette.PLAYERS[Player.A], width),
