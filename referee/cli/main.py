@@ -19,6 +19,7 @@ from referee.cli.observing import observe, watch_observations
 from referee.cli.output import Json, complain, messages, results
 from referee.cli.reading import read_photos
 from referee.cli.watching import file_or_camera, resumable, watch_and_save, watch_source
+from referee.cli.web import web
 from referee.errors import RefereeError
 from referee.live import LiveMatch
 from referee.observations_file import SUFFIX as OBSERVATIONS
@@ -158,6 +159,7 @@ def demo(
 
 app.command("app")(screens.open_app)
 app.command()(screens.phone)
+app.command()(web)
 app.add_typer(matches.app, name="matches")
 app.add_typer(correcting.app, name="correct")
 app.command()(sharing.replay)

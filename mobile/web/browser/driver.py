@@ -1,0 +1,203 @@
+"""Steps the referee for `engine/worker/referee-worker.js`, which owns the clock, the frames and the networks."""
+
+import json
+import logging
+import math
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Protocol
+
+import numpy as np
+
+from mobile.web.browser.host import BrowserHost
+from referee._arrays import Array
+from referee.bundled import DEMO_CLIP
+from referee.capture.frames import Frame, Sound
+from referee.errors import RefereeError
+from referee.present.companion import Companion
+from referee.present.viewer import Client
+from referee.present.wire import Wire
+from referee.saved import Store
+from referee.session.desk import Desk
+from referee.session.kinds import Preview, Refereeing
+from referee.session.session import Session
+from referee.vision.steps import Steps
+
+_WARNINGS = {
+    "deaf": "This browser cannot decode the sound of {name}, so close slaps are judged by sight alone.",
+    "cut": "{name} is damaged or cut off. It was refereed as far as it could be decoded.",
+}
+
+
+class Numbers(Protocol):
+    """A typed array of JavaScript's."""
+
+    length: int
+
+    def assign_to(self, array: Array) -> None: ...
+
+    def to_bytes(self) -> bytes: ...
+
+
+class Heard(Protocol):
+    t: float
+    samples: Numbers
+
+
+class Picture(Protocol):
+    t: float
+    height: int
+    width: int
+    pixels: Numbers
+    jpeg: Numbers | None
+    sound: Iterable[Heard]
+
+
+class Answer(Protocol):
+    shape: Sequence[int]
+    values: Numbers
+
+
+class Driver:
+    """`ask` is told a network, and the address and shape of its input, once for each question of a batch."""
+
+    demo = str(DEMO_CLIP)
+
+    def __init__(self, folder: str, ask: Callable[..., None]) -> None:
+        self.host = BrowserHost()
+        self.desk = Desk(self.host, Store(folder))
+        self.wire = Wire(Companion(self.desk, Client(has_picker=True, paints=True)))
+        self._ask, self._turn = ask, 0
+        self._session: Session | None = None
+        self._steps: Steps[None] | None = None
+        self._began: float | None = None
+        self.has_called = False  # since the last news
+        self.desk.on_call.append(lambda *_: setattr(self, "has_called", True))
+        self._for_good = ExitStack()
+        self._for_good.enter_context(self.desk.showing_warnings())
+
+    def news(self, storage_trouble: str | None) -> str | None:
+        if storage_trouble != self.host.storage:
+            self.host.storage = storage_trouble
+            self.desk.revision += 1
+            if storage_trouble in ("refused", "full"):
+                self.desk.warn(self.host.storage_trouble or "")
+        self.has_called = False
+        return self.wire.news()
+
+    def note_camera(self, error: str | None) -> None:
+        self.host.camera_error = error
+
+    def plan(self) -> str:
+        """JSON: the camera to keep open, and what to watch. `turn` goes up whenever that is to begin again."""
+        session, watch = self._current(), None
+        if session is not self._session:
+            self._session, self._turn, self._began = session, self._turn + 1, None
+            self.host.expect_pictures(bool(session and session.tap.is_live))
+        if session:
+            tap = session.tap
+            watch = {
+                "turn": self._turn,
+                "path": tap.path and str(tap.path),
+                "isStill": isinstance(session, Preview),
+                "isKept": isinstance(session, Refereeing),
+                "isHurried": self.host.is_hurried(tap.origin),
+                "hurryUntil": tap.hurry_until if math.isfinite(tap.hurry_until) else None,
+                "isUpsideDown": tap.is_upside_down,
+                "isMirrored": session.snapshot.is_mirrored,
+                "isPaused": tap.is_paused,
+                "isStraining": self.host.is_straining,
+            }
+            if tap.is_paused and not self._steps:
+                tap.between_frames(None)
+        return json.dumps({"camera": self.host.wanted, "watch": watch})
+
+    def see(self, picture: Picture, waiting: int) -> bool:
+        """True if it has asked questions, and must be given their answers before the next picture."""
+        session = self._session
+        if session is None or session is not self._current():
+            return False
+        tap, jpeg = session.tap, picture.jpeg
+        sound = tuple(Sound(one.t, _array(one.samples, [one.samples.length])) for one in picture.sound)
+        pixels = _array(picture.pixels, (picture.height, picture.width, 3), np.uint8)
+        frame = Frame(picture.t, pixels, sound, waiting, jpeg.to_bytes() if jpeg else None)
+        if tap.is_live:
+            self.host.note_picture(is_late=waiting > 1)
+            if tap.is_paused:
+                tap.between_frames(pixels)
+                return False
+            self._began = frame.t if self._began is None else self._began
+            frame = tap.hushed(frame).later(-self._began)
+        self._steps = steps = session.step(frame)
+        return self._advance(lambda: next(steps))
+
+    def answer(self, answers: Iterable[Answer]) -> bool:
+        steps = self._steps
+        assert steps
+        if self._session is not self._current():  # it was stopped while the networks ran
+            self._steps = None
+            steps.close()
+            return False
+        return self._advance(lambda: steps.send([_array(one.values, list(one.shape)) for one in answers]))
+
+    def finish(self) -> None:
+        if session := self._current():
+            session.finish()
+
+    def fail(self, cause: str) -> None:
+        self._steps = None
+        if session := self._current():
+            session.fail(RefereeError(f"The referee could not go on watching {session.tap.name} ({cause})."))
+
+    def warn(self, about: str) -> None:
+        if session := self._current():
+            self.desk.warn(_WARNINGS[about].format(name=session.tap.name))
+
+    def receive(self, message: str) -> None:
+        try:
+            self.wire.receive(message)
+        except Exception as error:  # one screen's fault must not end the match
+            logging.getLogger(__name__).exception("A command failed")
+            self.desk.warn(f"That did not work ({error!r}).")
+
+    def work(self) -> bool:
+        """Does one background job, if there is any."""
+        if has_job := bool(self.host.jobs):
+            self.host.jobs.popleft()()
+        return has_job
+
+    def media(self, path: str) -> tuple[bytes, str] | str:
+        """The contents and their type, or what is wrong. For a frame that is kept as video, JSON with its time."""
+        try:
+            kind, key, frame, *_ = [*path.split("/"), "", ""]
+            if kind == "frame" and not (clip := self.wire.companion.media.replay(key)._clip).has_jpegs:
+                return json.dumps(clip.video_times[int(frame)]).encode(), "application/json"
+            return self.wire.media(path)
+        except RefereeError as error:
+            return str(error)
+
+    def add_video(self, path: str, start: float, duration: float, trouble: str | None = None) -> None:
+        self.host.add_video(Path(path), start, duration, trouble)
+
+    def _current(self) -> Session | None:
+        session = self.desk.session
+        is_over = session and (session.tap.stopped.is_set() or session.snapshot.has_ended or session.snapshot.failure)
+        return None if is_over else session
+
+    def _advance(self, step: Callable[[], Sequence[tuple[str, Array]]]) -> bool:
+        try:
+            questions = step()
+        except StopIteration:
+            self._steps = None
+            return False
+        for network, planes in questions:
+            whole = np.ascontiguousarray(planes, np.float32)
+            self._ask(network, whole.__array_interface__["data"][0], *whole.shape)
+        return True
+
+
+def _array(numbers: Numbers, shape: Sequence[int], kind: type = np.float32) -> Array:
+    flat: Array = np.empty(numbers.length, kind)
+    numbers.assign_to(flat)
+    return flat.reshape(shape)

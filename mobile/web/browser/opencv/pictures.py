@@ -1,0 +1,146 @@
+"""Whole pictures. An argument that is not supported raises an error, and is never ignored."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+import pixels
+
+from referee._arrays import Array, Image
+
+from .memory import at, channels_of, described, in_rows
+
+INTER_NEAREST, INTER_LINEAR, INTER_AREA = 0, 1, 3
+BORDER_CONSTANT, BORDER_REPLICATE = 0, 1
+ROTATE_90_CLOCKWISE, ROTATE_180, ROTATE_90_COUNTERCLOCKWISE = 0, 1, 2
+COLOR_BGR2BGRA, COLOR_BGR2GRAY = 0, 6
+
+
+def warpPerspective(
+    picture: Image,
+    matrix: Array,
+    size: Sequence[int],
+    *,
+    borderMode: int = BORDER_CONSTANT,
+    borderValue: Sequence[float] = (),
+) -> Image:
+    picture, made = in_rows(picture), _blank(picture, size)
+    border = sum(min(max(round(level), 0), 255) << 8 * n for n, level in enumerate(borderValue[:3]))
+    border = {BORDER_CONSTANT: border, BORDER_REPLICATE: -1}[borderMode]
+    forwards = np.ascontiguousarray(matrix, np.float64)
+    pixels.warp(*described(picture), at(made), *made.shape[:2], at(forwards), len(forwards), border)
+    return made
+
+
+warpAffine = warpPerspective  # its matrix only lacks the last row
+
+
+def resize(picture: Image, size: Sequence[int], *, interpolation: int = INTER_LINEAR) -> Image:
+    picture, (width, height) = in_rows(picture), size
+    across, down = width / picture.shape[1], height / picture.shape[0]
+    if interpolation == INTER_NEAREST or (interpolation == INTER_AREA and max(across, down) <= 1):
+        made = _blank(picture, size)
+        (pixels.shrink if interpolation else pixels.pick)(*described(picture), at(made), *made.shape[:2])
+        return made
+    if interpolation != INTER_LINEAR:
+        raise NotImplementedError(f"In a browser, interpolation {interpolation} cannot make that size")
+    matrix = np.array([(across, 0, (across - 1) / 2), (0, down, (down - 1) / 2)])
+    return warpAffine(picture, matrix, size, borderMode=BORDER_REPLICATE)
+
+
+def blur(picture: Array, size: tuple[int, int]) -> Array:
+    is_float = picture.dtype == np.float32
+    picture = np.ascontiguousarray(picture if is_float else in_rows(picture))
+    made = np.empty_like(picture)
+    pixels.blur(at(picture), *picture.shape[:2], channels_of(picture), is_float, at(made), *size)
+    return made
+
+
+def absdiff(one: Array, other: Array) -> Array:
+    if one.shape != other.shape:
+        raise ValueError(f"Pictures of shapes {one.shape} and {other.shape} cannot be compared")
+    if one.dtype != np.uint8:
+        return np.asarray(np.abs(one - other))
+    one, other, made = np.ascontiguousarray(one), np.ascontiguousarray(other), np.empty(one.shape, np.uint8)
+    pixels.absdiff(at(one), at(other), made.size, at(made))
+    return made
+
+
+def transform(picture: Image, weights: Array) -> Image:
+    if weights.shape != (1, channels_of(picture)):
+        raise NotImplementedError("In a browser, a transform gives one channel")
+    picture, weights = np.ascontiguousarray(in_rows(picture)), np.ascontiguousarray(weights, np.float64)
+    made = np.empty(picture.shape[:2], np.uint8)
+    pixels.weigh(at(picture), made.size, weights.size, at(weights), at(made))
+    return made
+
+
+def meanStdDev(picture: Image) -> tuple[Array, Array]:
+    picture, found = in_rows(picture), np.empty((2, channels_of(picture), 1))
+    pixels.spread(*described(picture), at(found))
+    return found[0], found[1]
+
+
+def mean(picture: Image) -> tuple[float, ...]:
+    return (*meanStdDev(picture)[0].ravel().tolist(), 0.0, 0.0, 0.0)[:4]
+
+
+def connectedComponents(mask: Image) -> tuple[int, Array]:
+    mask, labels = np.ascontiguousarray(in_rows(mask)), np.zeros(mask.shape, np.int32)
+    return pixels.label(at(mask), *mask.shape, at(labels)), labels
+
+
+def dilate(picture: Array, kernel: Array) -> Array:
+    return _spread(picture, kernel, np.maximum)
+
+
+def erode(picture: Array, kernel: Array) -> Array:
+    return _spread(picture, kernel, np.minimum)
+
+
+def split(picture: Array) -> tuple[Array, ...]:
+    """They are views, where OpenCV's are copies."""
+    return tuple(picture.transpose(2, 0, 1))
+
+
+def cvtColor(picture: Image, code: int) -> Image:
+    if code == COLOR_BGR2GRAY:
+        return transform(picture, np.array([(0.114, 0.587, 0.299)]))
+    if code != COLOR_BGR2BGRA:
+        raise NotImplementedError(f"In a browser there is no colour conversion {code}")
+    made = np.full((*picture.shape[:2], 4), 255, np.uint8)
+    for channel in range(3):
+        made[..., channel] = picture[..., channel]
+    return made
+
+
+def copyMakeBorder(picture: Array, top: int, bottom: int, left: int, right: int, mode: int) -> Array:
+    margins = ((top, bottom), (left, right), (0, 0))[: picture.ndim]
+    return np.pad(picture, margins, "edge") if mode == BORDER_REPLICATE else np.pad(picture, margins)
+
+
+def flip(picture: Image, about: int) -> Image:
+    picture, made = in_rows(picture[::-1] if about <= 0 else picture), np.empty(picture.shape, np.uint8)
+    if not about:
+        return picture.copy()
+    pixels.mirror(*described(picture), at(made))
+    return made
+
+
+def rotate(picture: Array, turn: int) -> Array:
+    return np.ascontiguousarray(np.rot90(picture, -1 - turn))
+
+
+def _blank(like: Image, size: Sequence[int]) -> Image:
+    return np.empty((size[1], size[0], *like.shape[2:]), np.uint8)
+
+
+def _spread(picture: Array, kernel: Array, best: Callable[..., Array]) -> Array:
+    if not kernel.all() or not kernel.size % 2:
+        raise NotImplementedError("In a browser, a kernel is a full box with odd sides")
+    for side in kernel.shape:
+        made = picture.copy()
+        for step in range(1, side // 2 + 1):
+            best(made[step:], picture[:-step], out=made[step:])
+            best(made[:-step], picture[step:], out=made[:-step])
+        picture = made.swapaxes(0, 1)
+    return np.ascontiguousarray(picture)

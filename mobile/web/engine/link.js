@@ -1,0 +1,173 @@
+// The front end's link to a referee that runs in this browser, on three workers: Python, the networks and the pictures.
+import { Capture, grab } from "../page/capture.js";
+import { mediaFrom } from "../page/link.js";
+import { proxy, transfer, wrap } from "../vendor/comlink.js";
+import { keepForOffline, takeUpdate } from "./offline.js";
+/** @import { Remote } from "../vendor/comlink.js" */
+/** @import { Media, Message, News } from "../page/link.js" */
+/** @import { pictures } from "./worker/pictures-worker.js" */
+/** @import { referee } from "./worker/referee-worker.js" */
+
+/**
+ * What the referee's worker may ask of the page.
+ * @typedef {object} Page
+ * @property {(part: number) => void} loading
+ * @property {(json: string) => void} news
+ * @property {(camera: {rear: boolean, microphone: boolean} | null, isWatched: boolean) => void} film
+ * @property {(bitmap: ImageBitmap) => void} show A video's picture.
+ * @property {() => Promise<boolean>} keep Asks the browser never to clear the matches.
+ * @property {(cause: string) => void} crash
+ */
+
+const MOST_UNCONVERTED = 3; // a camera has few buffers to lend, and stalls when they are all out
+const NEEDS = ["WebAssembly", "DecompressionStream", "OffscreenCanvas", "Worker"];
+
+export class LocalLink {
+  picture = document.createElement("div");
+  /** @type {Media} */
+  media = { ...mediaFrom((path) => this.#referee.media(path)), frame: (key, n) => this.#frame(key, n) };
+  #canvas = document.createElement("canvas");
+  #refereeWorker = new Worker(new URL("worker/referee-worker.js", import.meta.url), { type: "module" });
+  #picturesWorker = new Worker(new URL("worker/pictures-worker.js", import.meta.url), { type: "module" });
+  /** @type {Remote<typeof referee>} */
+  #referee = wrap(this.#refereeWorker);
+  /** @type {Remote<typeof pictures>} */
+  #pictures = wrap(this.#picturesWorker);
+  #capture = new Capture({
+    picture: (ms) => this.#see(ms),
+    sound: (ms, samples) => this.#isWatched && this.#pictures.hear(ms / 1000, samples),
+    trouble: (error) => this.#referee.noteCamera((this.#cameraError = error)),
+  });
+  /** @type {(news: News) => void} */
+  #hear = () => {};
+  /** @type {{rear: boolean, microphone: boolean} | null} */
+  #camera = null;
+  /** @type {string | null} */
+  #cameraError = null;
+  #isWatched = false;
+  #unconverted = 0;
+
+  /** @param {(news: News) => void} hear */
+  listen(hear) {
+    this.#hear = hear;
+    this.picture.append(this.#canvas);
+    hear({ starting: { text: "Starting the referee", part: null } });
+    if (!NEEDS.every((name) => name in globalThis)) {
+      const detail = "It needs iOS 16.4 or later, or a Chrome, Edge or Firefox from 2024 or later.";
+      return hear({ trouble: { headline: "This browser is too old for the referee", detail, isFinal: true } });
+    }
+    for (const worker of [this.#refereeWorker, this.#picturesWorker]) {
+      worker.onerror = (event) => this.#crash(event.message ?? "a file could not be loaded");
+    }
+    this.#start().catch((error) => {
+      console.error(error);
+      this.#crash(error?.message ?? JSON.stringify(error));
+    });
+  }
+
+  /** @param {Message} message */
+  send(message) {
+    this.#referee.receive(JSON.stringify(message));
+  }
+
+  /**
+   * @param {File} file
+   * @param {"video" | "matches"} kind
+   */
+  hand(file, kind) {
+    return this.#referee.hand(file, kind);
+  }
+
+  async #start() {
+    await takeUpdate();
+    await this.#beAlone();
+    const { port1, port2 } = new MessageChannel();
+    this.#pictures.serve(transfer(port1, [port1]));
+    /** @type {Page} */
+    const page = {
+      loading: (part) => this.#hear({ starting: { text: "Loading the referee", part } }),
+      news: (json) => this.#hear(JSON.parse(json)),
+      film: (camera, isWatched) => this.#film(camera, isWatched),
+      show: (bitmap) => this.#show(bitmap),
+      keep: async () => (await navigator.storage?.persist?.()) ?? false,
+      crash: (cause) => this.#crash(cause),
+    };
+    await this.#referee.start(proxy(page), transfer(port2, [port2]));
+    performance.mark("ready");
+    keepForOffline();
+    const permission = await navigator.permissions?.query({ name: "camera" }).catch(() => {});
+    permission?.addEventListener("change", () => this.#cameraError && this.#openCamera());
+  }
+
+  /** Two tabs would each write their own idea of the matches over the other's. The lock is held until this one goes. */
+  #beAlone() {
+    const detail = "Close it there, and it will open here.";
+    const trouble = { headline: "The referee is open in another tab", detail, isFinal: true };
+    const telling = setTimeout(() => this.#hear({ trouble }), 1000);
+    return new Promise((resolve) => {
+      if (!navigator.locks) return resolve(null); // then nothing is stored
+      navigator.locks.request("spit-referee", () => new Promise(() => resolve(null))).catch(resolve);
+    }).then(() => {
+      clearTimeout(telling);
+      this.#hear({ trouble: null });
+    });
+  }
+
+  /** @param {string} cause */
+  #crash(cause) {
+    performance.mark("crashed");
+    this.#capture.stop();
+    const detail = `Saved matches are safe. If this is the first visit, check the connection. (${cause.trim().split("\n").at(-1)})`;
+    const remedy = { label: "Start again", act: () => location.reload() };
+    this.#hear({ trouble: { headline: "The referee has stopped", detail, isFinal: true, remedy } });
+  }
+
+  /** @type {Page["film"]} */
+  #film(camera, isWatched) {
+    const isOther = JSON.stringify(camera) !== JSON.stringify(this.#camera);
+    [this.#camera, this.#isWatched] = [camera, isWatched];
+    if (isOther || (isWatched && this.#cameraError)) this.#openCamera();
+  }
+
+  #openCamera() {
+    this.#cameraError = null;
+    if (this.#camera) this.#capture.start({ ...this.#camera, fps: 30 });
+    else this.#capture.stop();
+    this.#canvas.width = this.#canvas.height = 0;
+    this.picture.replaceChildren(this.#camera ? this.#capture.video : this.#canvas);
+  }
+
+  /** @param {number} ms */
+  async #see(ms) {
+    if (!this.#isWatched || this.#unconverted >= MOST_UNCONVERTED) return;
+    this.#unconverted += 1;
+    try {
+      const frame = await grab(this.#capture.video);
+      await this.#pictures.see(ms / 1000, transfer(frame, [frame]));
+    } catch {
+      // The camera was closing. If pictures keep failing, Python says that it has stopped.
+    } finally {
+      this.#unconverted -= 1;
+    }
+  }
+
+  /** @param {ImageBitmap} bitmap */
+  #show(bitmap) {
+    const canvas = this.#canvas;
+    if (canvas.width !== bitmap.width || canvas.height !== bitmap.height) {
+      [canvas.width, canvas.height] = [bitmap.width, bitmap.height];
+    }
+    canvas.getContext("bitmaprenderer")?.transferFromImageBitmap(bitmap);
+  }
+
+  /**
+   * A clip that came from a computer is a video, and Python can only say where in it the frame is.
+   * @type {Media["frame"]}
+   */
+  async #frame(key, n) {
+    const found = await this.#referee.media(`frame/${key}/${n}`);
+    if (found.type === "image/jpeg") return createImageBitmap(found);
+    const video = proxy(() => this.#referee.media(`video/${key}`));
+    return this.#pictures.frameOfClip(key, JSON.parse(await found.text()), video);
+  }
+}

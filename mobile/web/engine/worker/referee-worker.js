@@ -1,0 +1,267 @@
+// Runs the referee's Python, and feeds it commands, pictures and the networks' answers.
+// mobile/web/browser/driver.py is the other side.
+import { expose, transfer, wrap } from "../../vendor/comlink.js";
+import { DEMO, FILES } from "../build.js";
+import { Disk, mountBlob } from "./disk.js";
+import { addressOf } from "./download.js";
+import { NETWORK_FILES, startNetworks } from "./networks.js";
+import { heapOf, keepBytecode, PYTHON_FILES, startPython } from "./python.js";
+/** @import { Remote } from "../../vendor/comlink.js" */
+/** @import { PyodideAPI } from "../../vendor/pyodide.js" */
+/** @import { Page } from "../link.js" */
+/** @import { Question } from "./networks-worker.js" */
+/** @import { Picture, pictures as Pictures, Style } from "./pictures-worker.js" */
+
+/**
+ * @typedef {object} Watching
+ * @property {number} turn
+ * @property {string | null} path Null for the camera.
+ * @property {boolean} isStill
+ * @property {boolean} isHurried
+ * @property {number | null} hurryUntil
+ * @property {boolean} isPaused
+ * @typedef {Watching & Style} Watch
+ */
+
+const STORE = "/matches";
+const NEWS_EVERY_MS = 66;
+const AHEAD = 3; // pictures that are made ready while Python works on an earlier one
+const STILL_MS = 70;
+const BEHIND_MS = 200; // a video does not race to make up more than this
+const SHOWN_EVERY_MS = 200; // of a video that is hurried
+
+/** @type {PyodideAPI} */
+export let python;
+/** @type {any} */ // eslint-disable-line
+export let driver;
+/** @type {Remote<Page>} */
+let page;
+/** @type {Remote<typeof Pictures>} */
+let pictures;
+/** @type {Disk} */
+let disk;
+/** @type {Awaited<ReturnType<typeof startNetworks>>} */
+let ask;
+/** @type {Question[]} */
+const asked = [];
+/** @type {Map<string, Blob | string>} */
+const videos = new Map();
+/** @type {Watch | null} */
+let watch = null;
+let watching = Promise.resolve();
+let filmed = "";
+let handed = 0;
+let nextNews = 0;
+
+const sleep = (/** @type {number} */ ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+export const referee = {
+  /**
+   * @param {Page} itsPage
+   * @param {MessagePort} toPictures
+   */
+  async start(itsPage, toPictures) {
+    [page, pictures] = [/** @type {Remote<Page>} */ (itsPage), wrap(toPictures)];
+    const total = [...PYTHON_FILES, ...NETWORK_FILES].reduce((sum, name) => sum + FILES[name].size, 0);
+    let loaded = 0;
+    let shown = 0;
+    const count = (/** @type {number} */ bytes) => {
+      const part = Math.min((loaded += bytes) / total, 1) * 0.9;
+      if (part > shown + 0.02) page.loading((shown = part));
+    };
+    const startDriver = async () => {
+      python = await startPython(count);
+      disk = await Disk.open(python.FS, STORE, () => page.keep());
+      driver = python.pyimport("mobile.web.browser.driver").Driver(STORE, question);
+    };
+    [ask] = await Promise.all([startNetworks(count), startDriver()]);
+    videos.set(driver.demo, addressOf("demo.mp4").href);
+    mountBlob(python.FS, driver.demo, new Blob([new Uint8Array(FILES["demo.mp4"].size)])); // Python asks only its size
+    driver.add_video(driver.demo, DEMO.start, DEMO.duration);
+    tell();
+    keepBytecode(python).catch(() => {});
+  },
+
+  /** @param {string} message */
+  receive(message) {
+    driver?.receive(message);
+    if (driver) tell();
+  },
+
+  /** @param {string | null} error */
+  noteCamera(error) {
+    driver.note_camera(error ?? undefined);
+  },
+
+  /** @param {string} path */
+  media(path) {
+    const found = driver.media(path);
+    if (typeof found === "string") throw new Error(found);
+    const [contents, type] = found.toJs();
+    found.destroy();
+    return new Blob([contents], { type });
+  },
+
+  /**
+   * @param {File} file
+   * @param {"video" | "matches"} kind
+   */
+  async hand(file, kind) {
+    const name = file.name.toWellFormed().replace(/[/\0]|^\.*$/g, "_");
+    const path = `/files/${(handed += 1)}/${name}`;
+    mountBlob(python.FS, path, file);
+    if (kind === "video") {
+      const { start, duration, trouble } = await pictures.lookInto(file);
+      videos.set(path, file);
+      driver.add_video(path, start, duration, trouble);
+    }
+    return path;
+  },
+};
+
+/**
+ * @param {string} network
+ * @param {number} address
+ * @param {number[]} shape
+ */
+function question(network, address, ...shape) {
+  const values = new Float32Array(heapOf(python).buffer, address, shape.reduce((a, b) => a * b)).slice();
+  asked.push({ network, shape, values });
+}
+
+/** Passes on all that has changed: to the page, to the disk and to the source of pictures. */
+function tell() {
+  clearTimeout(nextNews);
+  try {
+    const news = driver.news(disk.trouble);
+    if (news) page.news(news);
+    follow(JSON.parse(driver.plan()));
+    disk.save();
+    nextNews = setTimeout(work, NEWS_EVERY_MS);
+  } catch (error) {
+    crash(error);
+  }
+}
+
+/** A background job waits until the screen has said that it is being done. */
+function work() {
+  try {
+    driver.work();
+  } catch (error) {
+    return crash(error);
+  }
+  tell();
+}
+
+/** @param {unknown} error */
+function crash(error) {
+  console.error(error);
+  watch = null;
+  clearTimeout(nextNews);
+  page.crash(String(error));
+}
+
+/** @param {{camera: Parameters<Page["film"]>[0], watch: Watch | null}} plan */
+function follow(plan) {
+  const isNew = plan.watch?.turn !== watch?.turn;
+  watch = plan.watch;
+  const film = JSON.stringify([plan.camera, watch?.turn]);
+  if (film !== filmed) page.film(plan.camera, Boolean(watch && !watch.path));
+  filmed = film;
+  if (!isNew) return;
+  const begun = watch;
+  pictures.stop();
+  if (begun) watching = watching.then(() => run(begun)).catch(crash);
+}
+
+/** @param {Watch} begun */
+async function run(begun) {
+  const isOn = () => watch?.turn === begun.turn;
+  try {
+    if (!isOn()) return;
+    await pictures.begin(begun.path === null ? null : (videos.get(begun.path) ?? ""), begun);
+    if (begun.path === null) await watchCamera(isOn);
+    else if (begun.isStill) await watchStill(isOn);
+    else await watchVideo(isOn);
+  } catch (error) {
+    asked.length = 0;
+    if (isOn()) driver.fail(error instanceof Error ? error.message : String(error));
+  }
+}
+
+/**
+ * Each picture, with how many are ready behind it.
+ * @param {() => boolean} isOn
+ * @returns {AsyncGenerator<[Picture, number]>}
+ */
+async function* arriving(isOn) {
+  let ready = 0;
+  let backlog = 0;
+  const order = (/** @type {ArrayBuffer[]} */ ...spare) => {
+    const coming = pictures.next(watch, transfer(spare, spare));
+    coming.then((picture) => ([ready, backlog] = [ready + 1, picture?.backlog ?? 0])).catch(() => {});
+    return coming;
+  };
+  const orders = Array.from({ length: AHEAD }, () => order());
+  for (let picture; (picture = await orders.shift()) && isOn(); orders.push(order(picture.pixels.buffer))) {
+    yield [picture, (ready -= 1) + backlog];
+  }
+}
+
+/** @param {() => boolean} isOn */
+async function watchCamera(isOn) {
+  for await (const [picture, waiting] of arriving(isOn)) await judge(picture, waiting);
+}
+
+/** @param {() => boolean} isOn */
+async function watchStill(isOn) {
+  const picture = await pictures.next(watch, []);
+  if (!picture) throw new Error("it has no picture that can be decoded");
+  show(picture);
+  for (picture.sound = []; isOn(); picture.t += STILL_MS / 1000) {
+    await judge(picture, 0);
+    await sleep(STILL_MS);
+  }
+}
+
+/**
+ * A slow device plays it slower, and loses no frame.
+ * @param {() => boolean} isOn
+ */
+async function watchVideo(isOn) {
+  let [due, shownAt, before] = [performance.now(), -Infinity, NaN];
+  for await (const [picture] of arriving(isOn)) {
+    const isHurried = watch?.isHurried || picture.t <= (watch?.hurryUntil ?? -Infinity);
+    due = Math.max(due + (isHurried ? 0 : (picture.t - before) * 1000 || 0), performance.now() - BEHIND_MS);
+    before = picture.t;
+    if (due > performance.now() + 1) await sleep(Math.min(due - performance.now(), 1000));
+    while (isOn() && watch?.isPaused) await sleep(50);
+    if (!isOn()) return;
+    if (picture.warning) driver.warn(picture.warning);
+    if (isHurried && performance.now() < shownAt + SHOWN_EVERY_MS) picture.bitmap?.close();
+    else shownAt = show(picture);
+    await judge(picture, 0);
+  }
+  if (!isOn()) return;
+  if (Number.isNaN(before)) throw new Error("it has no picture that can be decoded");
+  if (await pictures.wasCutOff()) driver.warn("cut");
+  if (isOn()) driver.finish();
+}
+
+/** @param {Picture} picture */
+function show({ bitmap }) {
+  if (bitmap) page.show(transfer(bitmap, [bitmap]));
+  return performance.now();
+}
+
+/**
+ * @param {Picture} picture
+ * @param {number} waiting
+ */
+async function judge(picture, waiting) {
+  let isAsking = driver.see(picture, waiting);
+  while (isAsking) isAsking = driver.answer(await ask(asked.splice(0)));
+  if (driver.has_called) tell();
+}
+
+expose(referee);

@@ -1,0 +1,157 @@
+"""Builds the static site. Every address in it is relative, so it works on any host and under any path."""
+
+import base64
+import gzip
+import hashlib
+import io
+import json
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from importlib.metadata import distribution
+from pathlib import Path
+
+from PIL import Image
+
+from mobile.web import bundle
+from mobile.web.packages import (
+    COMLINK,
+    MEDIABUNNY,
+    ONNX_RUNTIME,
+    PACKAGES,
+    PYODIDE,
+    Progress,
+    cache_folder,
+    fetch,
+    files_of,
+)
+from mobile.web.page_files import page_files
+from referee import bundled
+from referee.capture.video import VideoFile
+from referee.errors import RefereeError
+
+_HERE = Path(__file__).parent
+_ICON = _HERE.parent / "app" / "assets" / "icon.png"
+_VENDORED = {
+    PYODIDE: {
+        "pyodide.mjs": "pyodide.js",
+        "pyodide.asm.mjs": "pyodide.asm.js",
+        "pyodide.asm.wasm": "pyodide.wasm.gz",
+        "python_stdlib.zip": "libraries.gz",
+    },
+    ONNX_RUNTIME: {"dist/ort.wasm.bundle.min.mjs": "ort.js", "dist/ort-wasm-simd-threaded.wasm": "ort.wasm.gz"},
+    MEDIABUNNY: {"dist/bundles/mediabunny.min.mjs": "mediabunny.js"},
+    COMLINK: {"dist/esm/comlink.min.mjs": "comlink.js"},
+}
+_WRITTEN = "files.json"  # what the last build put in the folder
+
+
+def site_files(progress: Progress = lambda *_: None) -> dict[str, bytes]:
+    """By their paths."""
+    try:
+        for package in PACKAGES:
+            fetch(package, progress)
+        vendored = _vendored()
+    except OSError as error:
+        raise RefereeError(f"Cannot use {cache_folder()} ({error.strerror}). Set SPIT_REFEREE_CACHE.") from None
+    engine = [path for path in sorted((_HERE / "engine").rglob("*.js")) if path.name != "offline-worker.js"]
+    files = {
+        **{name: (_HERE / "engine" / name).read_bytes() for name in ("index.html", "app.webmanifest")},
+        **{path.relative_to(_HERE).as_posix(): path.read_bytes() for path in engine},
+        **{f"page/{name}": contents for name, contents in page_files().items()},
+        **{f"icon-{side}.png": _icon(side) for side in (192, 512)},
+        **{f"{name}.onnx.gz": _gzipped(bundled.weights(f"{name}-int8").read_bytes()) for name in ("finder", "reader")},
+        **vendored,
+        "referee.gz": _gzipped(bundle.packed(bundle.own_code())),
+        "demo.mp4": bundled.DEMO_CLIP.read_bytes(),
+        "licences.txt": _licences(),
+    }
+    demo = VideoFile(bundled.DEMO_CLIP)
+    about = {"FILES": _listed(files), "DEMO": {"start": demo.start, "duration": demo.duration}}
+    files["engine/build.js"] = "".join(f"export const {k} = {json.dumps(v)};\n" for k, v in about.items()).encode()
+    # A browser looks for an update by comparing this one file, so it names the hashes of all the others.
+    worker = (_HERE / "engine" / "offline-worker.js").read_text("utf-8")
+    files["offline-worker.js"] = f"const SITE = {json.dumps(_listed(files))};\n{worker}".encode()
+    return files
+
+
+def write_site(folder: Path, progress: Progress = lambda *_: None) -> dict[str, bytes]:
+    """Into a new or empty folder, or over an earlier build. Other files in that are left alone."""
+    try:
+        earlier = _earlier_build(folder)
+        files = site_files(progress)
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / _WRITTEN).write_text(json.dumps({"spit-referee": sorted({*files, *earlier})}), "utf-8")
+        for name, contents in files.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(contents)
+        for path in list(folder.rglob("*")):
+            if path.relative_to(folder).as_posix() in earlier - files.keys():
+                path.unlink()
+        (folder / _WRITTEN).write_text(json.dumps({"spit-referee": sorted(files)}), "utf-8")
+    except OSError as error:
+        raise RefereeError(f"Cannot write the site to {folder} ({error.strerror}). Choose another --out.") from None
+    return files
+
+
+def _earlier_build(folder: Path) -> set[str]:
+    with suppress(OSError, ValueError, KeyError, TypeError):
+        return set(json.loads((folder / _WRITTEN).read_bytes())["spit-referee"])
+    if folder.exists() and any(not path.name.startswith(".") for path in folder.iterdir()):
+        raise RefereeError(f"{folder} holds other files, which might be overwritten. Give a new or empty folder.")
+    return set()
+
+
+def _vendored() -> dict[str, bytes]:
+    files = {}
+    for package, names in _VENDORED.items():
+        files |= {names[name]: contents for name, contents in files_of(package, names.__contains__).items()}
+    files["libraries.gz"] = bundle.packed(bundle.libraries(files["libraries.gz"]))
+    return {
+        f"vendor/{name}": _gzipped_once(contents) if name.endswith(".gz") else _without_map(contents)
+        for name, contents in files.items()
+    }
+
+
+def _gzipped(contents: bytes) -> bytes:
+    """Not every host compresses, so the browser unpacks the large files itself."""
+    return gzip.compress(contents, mtime=0)
+
+
+def _gzipped_once(contents: bytes) -> bytes:
+    path = cache_folder() / f"{hashlib.sha256(contents).hexdigest()}.gz"
+    with suppress(Exception):  # whatever is wrong with the copy, it is made again
+        if gzip.decompress(kept := path.read_bytes()) == contents:
+            return kept
+    path.write_bytes(made := _gzipped(contents))
+    return made
+
+
+def _without_map(script: bytes) -> bytes:
+    return re.sub(rb"(?m)^//# sourceMappingURL=.*$", b"", script)
+
+
+def _listed(files: Mapping[str, bytes]) -> dict[str, object]:
+    return {
+        name: {"size": len(contents), "hash": base64.b64encode(hashlib.sha256(contents).digest()).decode()}
+        for name, contents in files.items()
+    }
+
+
+def _icon(side: int) -> bytes:
+    """Phones cut the corners themselves, and iOS would paint clear ones black."""
+    icon = Image.open(_ICON).convert("RGBA")
+    square = Image.new("RGBA", icon.size, icon.getpixel((icon.width // 2, icon.height // 20)))
+    square.alpha_composite(icon)
+    square.convert("RGB").resize((side, side), Image.Resampling.LANCZOS).save(png := io.BytesIO(), "PNG")
+    return png.getvalue()
+
+
+def _licences() -> bytes:
+    parts = [(_HERE / "engine" / "licences.txt").read_text("utf-8")]
+    parts += [f"{package.name} {package.version}: {package.licence}. {package.home}" for package in PACKAGES]
+    parts += ["", "== Spit Referee ==", distribution("spit-referee").read_text("licenses/LICENSE") or ""]
+    for package in (MEDIABUNNY, COMLINK, *(package for package in PACKAGES if package.wheel)):
+        for name, text in files_of(package, lambda name: bool(re.match(r"LICENSE$|[^/]+/licenses/", name))).items():
+            parts += [f"== {package.name}: {name.rpartition('licenses/')[2]} ==", text.decode()]
+    return "\n".join(parts).encode()
