@@ -12,13 +12,16 @@ import typer
 from playwright.sync_api import Browser
 
 from benchmarks.browser import NO_SOCKETS, chromium, phone
+from mobile.host import Computer
 from mobile.phone.server import PhoneServer
-from referee import Rules, Store
+from referee import Store
 from referee.bundled import DEMO_CLIP
 from referee.capture.frames import Frame
 from referee.capture.video import VideoFile
 from referee.present.share.files import VideoWriter
-from referee.session.kinds import Refereeing
+from referee.session.desk import Desk
+from referee.session.plan import Plan
+from referee.session.sources import Own
 
 _TARGET_MS = 150
 
@@ -40,7 +43,8 @@ def measure(seconds: Annotated[int, typer.Option(min=3, max=45)] = 20) -> None:
 
 
 def _stream(browser: Browser, store: Store, seconds: int, transport: str) -> float:
-    server = PhoneServer(store.folder, "127.0.0.1", 0).start()
+    desk = Desk(Computer(), store)
+    server = desk.sources.phones = PhoneServer(desk, "127.0.0.1", 0).start()
     feed, take, taken = server.feed, server.feed.take, list[tuple[float, float]]()
 
     def timed(patience_s: float = 0.1) -> Frame | None:
@@ -49,9 +53,8 @@ def _stream(browser: Browser, store: Store, seconds: int, transport: str) -> flo
         return frame
 
     feed.take = timed  # type: ignore[method-assign]
-    session = Refereeing(feed, Rules(), {}, store)
-    server.follow(session)
-    session.start()
+    desk.sources.choose(Own.PHONE)
+    desk.start(Plan())
     page = phone(browser)
     if transport != "WebSocket":
         page.add_init_script(NO_SOCKETS)
@@ -59,11 +62,10 @@ def _stream(browser: Browser, store: Store, seconds: int, transport: str) -> flo
     # The two clocks are compared directly, by the quickest of many round trips.
     trips = [(feed.now(), page.evaluate("performance.now()") / 1000, feed.now()) for _ in range(30)]
     asked, on_page, _ = min(trips, key=lambda trip: trip[2] - trip[0])
-    page.tap("#be-camera")
+    page.tap("text=Be the camera")
     page.wait_for_timeout(seconds * 1000)
     page.close()
-    session.stop()
-    server.stop()
+    desk.close()
     captured, arrived = np.array(taken).T
     median, worst = np.percentile((arrived - (captured - on_page + asked)) * 1000, [50, 95])
     rate = len(taken) / np.ptp(captured)

@@ -160,8 +160,8 @@ class Routes:
         return web.json_response({})
 
     async def _media(self, request: web.Request) -> web.Response:
-        asked = self.guests.media, *_sender(request), request.match_info["path"]
-        contents, kind = await asyncio.get_running_loop().run_in_executor(self._clips, *asked)
+        asked = self._clips.submit(self.guests.media, *_sender(request), request.match_info["path"])
+        contents, kind = await asyncio.wrap_future(asked)
         return web.Response(body=contents, content_type=kind)
 
     async def _claim(self, request: web.Request) -> web.Response:

@@ -5,7 +5,9 @@ import math
 from typing import Any
 
 from referee.errors import RefereeError
+from referee.present.announcements import Kind
 from referee.present.companion import Companion
+from referee.present.screens.calling import call_out
 from referee.present.views.blocks import Button, Camera
 from referee.present.views.plain import controls, plain
 from referee.present.views.shapes import Overlay
@@ -48,10 +50,14 @@ class Wire:
 
     def start_again(self) -> None:
         """The page is new or has missed some news, so the next holds the whole window, and no calls that are stale."""
-        with self.companion.desk.lock:
-            self.companion.window()
+        viewer = self.companion.viewer
+        with viewer.desk.lock:
+            banner = self.companion.window().banner
             self.companion.cues()
-            self._sent = self.companion.viewer.banner = None
+            self._sent = viewer.banner = None
+            # A camera that has been reloaded may be the only loudspeaker, and the players must still hold on.
+            if banner and banner.said.kind == Kind.UNSEEN and viewer.desk.sources.trouble:
+                call_out(viewer, banner.said)
 
     def receive(self, text: str) -> None:
         """Raises `RefereeError` for anything but a message that the page sends. A tap that comes late does nothing."""

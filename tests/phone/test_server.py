@@ -2,11 +2,8 @@
 
 import asyncio
 import socket
-import ssl
 from contextlib import suppress
-from urllib.error import HTTPError
 from urllib.parse import urlsplit
-from urllib.request import HTTPSHandler, ProxyHandler, build_opener
 
 import aiohttp
 import cv2
@@ -23,37 +20,12 @@ from tests.phone.parts import picture
 WHO = "?phone=one&page=first"
 
 
-@pytest.fixture
-def trust(server, store):
-    """Only what a phone that installed the certificate would trust."""
-    context = ssl.create_default_context(cadata=Certificate(store.folder, "127.0.0.1").authority)
-    context.verify_flags |= ssl.VERIFY_X509_STRICT
-    return context
-
-
-@pytest.fixture
-def fetch(trust):
-    def get(url, body=None):
-        try:
-            with build_opener(ProxyHandler({}), HTTPSHandler(context=trust)).open(url, body) as answer:
-                return answer.status, answer.read()
-        except HTTPError as error:
-            return error.code, error.read()
-
-    return get
-
-
 def test_every_route_but_the_certificate_needs_the_token(server, fetch):
     origin, token = server.url.rstrip("/").rsplit("/", 1)
-    routes = [
-        ("", None),
-        ("page.js", None),
-        ("news", None),
-        ("chimes", None),
-        ("chimes/foul", None),
-        ("replay/1", None),
-    ]
-    routes += [(f"socket{WHO}", None), (f"camera{WHO}", b""), (f"frames{WHO}", picture(1)), ("challenge", b"")]
+    gets = ["", "web/page/app.js", "news", "chimes", "chimes/foul", "replay/1"]
+    gets += [f"{name}{WHO}" for name in ("view", "media/file/none", "socket")]
+    posts = [f"{name}{WHO}" for name in ("join", "message", "camera", "no-camera", "frames")] + ["challenge"]
+    routes = [(route, picture(1)) for route in posts] + [(route, None) for route in gets]
     for route, body in routes:
         for wrong in ("", "nope/", f"{token[:-1]}/", f"{token}x/", "%C3%A9/"):
             assert fetch(f"{origin}/{wrong}{route}", body)[0] == 403, (wrong, route)
@@ -103,11 +75,11 @@ def test_a_socket_answers_each_message_and_is_closed_for_an_oversized_one(server
     assert fetch(f"{server.url}news")[0] == 200
 
 
-def test_it_listens_only_while_asked_to_and_explains_a_port_in_use(server, store):
+def test_it_listens_only_while_asked_to_and_explains_a_port_in_use(server, desk):
     port = urlsplit(server.url).port
     with pytest.raises(RefereeError, match=f"Cannot listen on 127.0.0.1, port {port} .*--port"):
-        PhoneServer(store.folder, "127.0.0.1", port).start()
-    other = PhoneServer(store.folder, "127.0.0.1", 0).start()
+        PhoneServer(desk, "127.0.0.1", port).start()
+    other = PhoneServer(desk, "127.0.0.1", 0).start()
     assert urlsplit(other.url).path != urlsplit(server.url).path
     other.stop()
     with pytest.raises(ConnectionRefusedError):
@@ -125,8 +97,8 @@ def test_the_certificate_is_kept_private_and_made_again_only_when_it_must_be(tmp
     assert Certificate(tmp_path, "192.168.1.20").authority != moved.authority
 
 
-def test_stopping_leaves_nothing_running_even_with_a_browser_in_mid_handshake(store, fetch):
-    other = PhoneServer(store.folder, "127.0.0.1", 0).start()
+def test_stopping_leaves_nothing_running_even_with_a_browser_in_mid_handshake(desk, fetch):
+    other = PhoneServer(desk, "127.0.0.1", 0).start()
     with socket.create_connection(("127.0.0.1", urlsplit(other.url).port)):
         assert fetch(f"{other.url}news")[0] == 200
         other.stop()
