@@ -84,7 +84,9 @@ def banner(page, words):
 
 def is_whole(page, part):
     box, size = part.bounding_box(), page.viewport_size
-    return min(box["x"], box["y"], size["width"] - box["x"] - box["width"], size["height"] - box["y"] - box["height"]) >= 0
+    return (
+        min(box["x"], box["y"], size["width"] - box["x"] - box["width"], size["height"] - box["y"] - box["height"]) >= 0
+    )
 
 
 def test_names_and_rules_are_chosen_on_the_phone(join, desk):
@@ -208,6 +210,7 @@ def test_the_players_hear_hold_on_when_the_camera_reloads_and_the_phones_can_cha
     until(board, lambda: server.feed.now() - server.feed.arrived > 3.5)
     tap(board, "Be the camera")
     assert not banner(board, "Play on")["covers"]
+    camera.unroute_all()
     tap(camera, "More", "Camera or scoreboard", "Be the camera")
     expect(camera.locator(".toast")).to_contain_text("Another phone is the camera")
 
