@@ -23,7 +23,7 @@ class Case:
 
     @classmethod
     def of_saved(cls, match: SavedMatch) -> "Case":
-        return cls(match.names, match.rules, match.state, match.correct, match.replay, lambda: match)
+        return cls(match._names_now(), match.rules, match.state, match.correct, match.replay, lambda: match)
 
     @classmethod
     def of_session(cls, session: Refereeing, store: Store) -> "Case":

@@ -60,6 +60,8 @@ class Practice(Session):
     def _judge(self, frame: Frame) -> Steps[Judged]:
         moment = yield from self._observer.observe(frame, self._umpire.motion_since)
         events = tuple(self._umpire.judge(moment.observation))
+        if not moment.detections.look:
+            self._tutor.hear(events)
         return replace(moment, table=self._umpire.view, calls=events), [Call(None, event, event) for event in events]
 
     def _looked(self, moment: Moment, snapshot: Snapshot) -> Snapshot:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from referee.bundled import DEMO_CLIP
 from referee.errors import RecordingWarning, RefereeError
+from referee.present.outcome import versus
 from referee.present.pictures import fan
 from referee.present.screens import starting
 from referee.present.screens.about_video import AboutVideo
@@ -23,8 +24,6 @@ from referee.present.viewer import Screen, Viewer
 from referee.present.views.blocks import Button, Status, Text, across, buttons, some
 from referee.present.views.commands import command
 from referee.present.views.window import View
-from referee.present.words import who
-from referee.rules.cards import Player
 from referee.rules.reference import NAMES
 from referee.saved import SavedMatch, Store
 from referee.session.kinds import Refereeing
@@ -37,11 +36,12 @@ class Home(Screen):
     def __init__(self, viewer: Viewer) -> None:
         super().__init__(viewer)
         self._latest: SavedMatch | None = None
-        self._is_unfinished = False
+        self._is_unfinished, self._players = False, ""
         self._followed: Refereeing | None = None
 
     def enter(self) -> None:
         self._latest, self._is_unfinished = _latest_match(self.desk.store)
+        self._players = versus(self._latest._names_now()) if self._latest else ""
 
     def tick(self) -> None:
         viewer, session = self.viewer, self.desk.session
@@ -72,8 +72,7 @@ class Home(Screen):
         if match := self._latest:
             go_on = Button("Continue", command("continue"), "right", "good") if self._is_unfinished else None
             again = across(go_on, Button("Rematch", command("rematch"), "replay"))
-            players = " v ".join(who(match.names, player) for player in Player)
-            caption = Text(f"Last match: {players}, {NAMES[match.rules.game]}", "small", "soft", True)
+            caption = Text(f"Last match: {self._players}, {NAMES[match.rules.game]}", "small", "soft", True)
         menu = some(
             Button("Play", command("play"), "play", "primary"),
             again,

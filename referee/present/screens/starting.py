@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from referee.match.profiles import aliases
 from referee.present.screens.camera_setup import CameraSetup
 from referee.present.viewer import Viewer
 from referee.saved import SavedMatch
@@ -17,5 +16,4 @@ def resume(viewer: Viewer, match: SavedMatch) -> None:
 
 
 def rematch(viewer: Viewer, match: SavedMatch) -> None:
-    names = aliases(viewer.desk.store).names(match.names)
-    viewer.open(CameraSetup(viewer, replace(Plan.of_saved(match).again(), names=names)))
+    viewer.open(CameraSetup(viewer, replace(Plan.of_saved(match).again(), names=match._names_now())))
