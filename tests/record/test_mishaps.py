@@ -15,6 +15,7 @@ from random import Random
 import pytest
 
 from referee import FixCount, LiveMatch, Player, RecordingWarning, RefereeError, Store
+from referee.match.store.formats import VERSION
 from referee.match.store.shelf import Shelf
 from tests.cli.commands import processes
 from tests.record.paper_match import between, referee_until_killed, show, time_of, two_rounds
@@ -57,8 +58,9 @@ def test_killing_it_at_50_random_moments_loses_no_announced_call(monkeypatch, tm
         assert [match.state() for match in matches[: len(earlier)]] == earlier
         kept = [call.to_dict() for match in matches[len(earlier) :] for call in match.state().calls]
         assert kept[: len(announced)] == announced
+        is_new = len(kept) not in cut_at  # resuming is the slow part, so it is tried once after each call
         cut_at.add(len(kept))
-        for match in matches[len(earlier) :]:
+        for match in matches[len(earlier) :] if is_new else ():
             assert kept + [call.to_dict() for call in LiveMatch.resume(match, VIDEO)] == whole
             assert [call.to_dict() for call in match.state().calls] == whole
             assert all(match.replay(number).times for number in match.clips())
@@ -203,7 +205,7 @@ def overwrite(path, at):
 @pytest.mark.parametrize(
     ("spoil", "cause"),
     [
-        (lambda path: run_sql(path, "PRAGMA user_version = 2"), "newer spit-referee"),
+        (lambda path: run_sql(path, f"PRAGMA user_version = {VERSION + 1}"), "newer spit-referee"),
         (lambda path: overwrite(path, 0), "is damaged"),
         (lambda path: overwrite(path, path.stat().st_size - 4096), "is damaged"),
         (lambda path: os.truncate(path, 10_000), "is damaged"),
@@ -227,8 +229,8 @@ def test_a_damaged_or_newer_store_is_refused_and_left_untouched(monkeypatch, sav
 
 def test_a_garbled_entry_or_clip_is_named_as_damage(saved_demo, store):
     call = min(saved_demo.clips())
-    for clip in store.folder.glob("clips/*"):
-        overwrite(clip, 500_000)
+    for clip in store.folder.glob("clips/*.zip"):
+        overwrite(clip, clip.stat().st_size // 2)
     with pytest.raises(RefereeError, match=r"clip .* is damaged"):
         saved_demo.replay(call)
     run_sql(store.folder / "matches.sqlite", "UPDATE entries SET body = '{\"t\": []}' WHERE id = 5")

@@ -104,6 +104,7 @@ def test_matches_go_from_a_computer_to_a_browser_and_back(app, tmp_path):
 
 def test_a_phone_that_has_joined_cannot_name_a_file_on_the_computer(app):
     phone = Driver(None, desk=app.desk, is_remote=True, has_picker=True)
+    phone.tap("Be a scoreboard")
     phone.open(Storage(phone.viewer))
     labels = [button.label for button in phone.find(Button)]
     assert ("Export all matches" in labels, "Import matches" in labels) == (True, False)
