@@ -26,7 +26,7 @@ from referee.pipeline import open_source
 _SETTLES_S, _FILMS_S, _LISTENS_S, _SPEAKS_S = 1.0, 3.0, 1.5, 5.0
 _SHORTEST_WORD_S = 0.2
 _SMOOTH_FPS, _LONG_GAP_S, _DARK, _SHARP_SIDE = 24, 0.2, 40, 720
-_CLIP_MB, _ROOMY_MB, _SLOW_MB_A_S = 20, 500, 4
+_ROUND_MB, _ROOMY_MB, _SLOW_MB_A_S = 15, 500, 4
 _DEMO_FRAMES, _NEEDED_FPS = 450, 30
 _BY_SIGHT_ALONE = "Slaps will be judged by the picture alone, and early slaps will not be called."
 
@@ -103,12 +103,12 @@ def disk() -> Finding:
     try:
         store.matches()
         folder = next(one for one in (store.folder, *store.folder.absolute().parents) if one.exists())
-        free, clip = shutil.disk_usage(folder).free / MB, os.urandom(_CLIP_MB * MB)
+        free, clip = shutil.disk_usage(folder).free / MB, os.urandom(_ROUND_MB * MB)
         with TemporaryFile(dir=folder) as file:
             began = time.perf_counter()
             file.write(clip)
             os.fsync(file.fileno())
-            speed = _CLIP_MB / (time.perf_counter() - began)
+            speed = _ROUND_MB / (time.perf_counter() - began)
     except RefereeError:  # its message names the folder
         advice = "Matches will be refereed, but not saved. `spit-referee matches` says why."
         return Finding("disk", "The saved matches cannot be opened.", [advice])
@@ -116,7 +116,7 @@ def disk() -> Finding:
         advice = "Matches will be refereed, but may not be saved. Free some space, or check the folder's permissions."
         return Finding("disk", f"A clip cannot be written ({error.strerror}).", [advice])
     limits = {
-        f"There is room for only about {free / _CLIP_MB:.0f} clips. Free some space.": free < _ROOMY_MB,
+        f"There is room for about {free / _ROUND_MB:.0f} rounds of clips. Free some space.": free < _ROOMY_MB,
         "The disk is so slow that some clips may be skipped.": speed < _SLOW_MB_A_S,
     }
     return Finding("disk", f"{free / 1000:.1f} GB are free, and it writes {speed:.0f} MB a second.", _those(limits))

@@ -67,7 +67,7 @@ def test_a_voice_that_is_missing_or_fails_is_reported(monkeypatch, tmp_path, sta
 
 def test_a_nearly_full_disk_is_reported_and_nothing_is_left_on_it(monkeypatch, tmp_path):
     monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=100_000_000))
-    assert "only about 5 clips" in checkups.disk().limits[0]
+    assert "about 7 rounds" in checkups.disk().limits[0]
     assert list(tmp_path.iterdir()) == []
 
 
