@@ -1,19 +1,18 @@
 """A computer, as the machine that referees. `mobile.android.host` has what differs on a tablet."""
 
 import math
-import webbrowser
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
 from importlib.util import find_spec
 from pathlib import Path
 
+from mobile.opening import open_file
 from mobile.sound.voice import Voice, system_voice
 from referee.awake import staying_awake
 from referee.capture.camera import Camera
 from referee.capture.feed import Feed
 from referee.capture.playback import Playback
-from referee.errors import RefereeError
 from referee.pipeline import open_source
 from referee.present.viewer import Client
 from referee.saved import Store
@@ -89,7 +88,8 @@ class Computer(Host):
         """What the app's own window can do."""
         from platformdirs import user_downloads_path, user_videos_path
 
-        return Client(videos=_or_home(user_videos_path()), exports=_or_home(user_downloads_path()), open_file=_open)
+        videos, exports = _or_home(user_videos_path()), _or_home(user_downloads_path())
+        return Client(videos=videos, exports=exports, open_file=open_file)
 
     def store(self) -> Store:
         return Store()
@@ -121,9 +121,3 @@ class Computer(Host):
 
 def _or_home(folder: Path) -> Path:
     return folder if folder.is_dir() else Path.home()
-
-
-def _open(path: Path) -> None:
-    """It may wait for the other program, so call it in the background."""
-    if not webbrowser.open(path.resolve().as_uri()):
-        raise RefereeError(f"Nothing here can open it. It is in {path.parent}.")

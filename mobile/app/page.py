@@ -15,7 +15,7 @@ from mobile.app.widgets.player import Player
 from mobile.app.widgets.scoreboard import ScoreboardPart
 from mobile.app.widgets.scroller import Scroller
 from referee.present.views import palette
-from referee.present.views.blocks import Camera, Clip, Group, Scoreboard, some
+from referee.present.views.blocks import Block, Camera, Clip, Group, Scoreboard, Text, some
 from referee.present.views.commands import Command
 from referee.present.views.plain import controls
 from referee.present.views.shapes import Area, Drawing
@@ -51,7 +51,24 @@ class _Room:
         part.place(narrowed(self.take(part.height_for(min(self.width, widest)), foot=foot), widest))
 
 
+def _as_a_cover(view: View) -> View:
+    """The title goes under the picture that the view opens with, and both are large."""
+    (picture, *words), *others = view.columns
+    assert isinstance(picture, Drawing)
+    picture = replace(picture, tallest=round(min(theme.room()[1] * 0.42, theme.sized(330, 190))))
+    return replace(view, title="", columns=((picture, Text(view.title, "huge", centred=True), *words), *others))
+
+
 class _Framed(Part[View]):
+    @property
+    def opening(self) -> Block | None:
+        return next((column[0] for column in self.block.columns[:1] if column), None)
+
+    @property
+    def is_cover(self) -> bool:
+        """The first screen of all."""
+        return self.block.back is None and isinstance(self.opening, Drawing)
+
     def build(self) -> None:
         view = self.block
         self.header, self.footer = Header(view, self.link), Footer(view.footer, self.link)
@@ -61,8 +78,9 @@ class _Framed(Part[View]):
 
     def show(self, block: View) -> None:
         self.block = block
+        block = _as_a_cover(block) if self.is_cover else block
         self.header.show(block)
-        self.columns.show((sum(block.columns, ()),) if block.stage else block.columns)
+        self.columns.show((sum(block.columns, ()),) if block.stage else block.columns, centred=self.is_cover)
         self.footer.show(block.footer)
 
 
@@ -116,19 +134,30 @@ class Page(_Framed):
             self._upright(_Room(area), self.stage)
 
     def _plain(self, area: Area) -> None:
-        """The first screen is a menu, in the middle of the window."""
-        count = min(sum(map(bool, self.block.columns)), 3)
-        is_menu = self.block.back is None and count == 1
-        room = _Room(narrowed(area, 520 if is_menu else _WIDEST[count]))
-        room.give(self.header)
-        room.give(self.footer, foot=True, widest=720)
+        """The cover, and a page that is only a notice, are in the middle of the window."""
+        count = 1 if theme.is_upright() else min(sum(map(bool, self.block.columns)), 3)
+        is_notice = isinstance(first := self.opening, Text) and first.centred and len(self.block.columns) == 1
+        is_centred = self.is_cover or is_notice
+        room = _Room(narrowed(area, 560 if self.is_cover and count == 1 else _WIDEST[count]))
+        self._frame(room)
         room.give(self._top)
         room.give(self._status)
-        spare = max(room.height - self.columns.height_for(room.width), 0) * is_menu
-        room.top, room.height = room.top + spare / 2, room.height - spare / 2
+        above = max(room.height - self.columns.height_for(room.width), 0) * 0.45 * is_centred
+        room.top, room.height = room.top + above, room.height - above
         if self.banner_height:
             self.banner_areas = [room.take(self.banner_height(room.width), foot=True)]
         self.columns.place(room.rest)
+
+    def _frame(self, room: _Room) -> None:
+        """A phone on its side is short of height, so there the footer's buttons go beside the title."""
+        wide = max(self.footer.least_width(), 220)
+        if self.block.footer and theme.room()[1] < 440 and wide <= room.width * 0.55:
+            left, top, width, height = room.take(self.footer.height_for(wide))
+            self.header.place((left, top, width - wide - 10, height))
+            self.footer.place((left + width - wide, top, wide, height))
+        else:
+            room.give(self.header)
+            room.give(self.footer, foot=True, widest=720)
 
     def _lying(self, room: _Room) -> None:
         """On a phone the title goes beside the stage, which needs all the height that there is."""
@@ -183,7 +212,7 @@ class Page(_Framed):
 
 
 class Sheet(_Framed):
-    """It fills the window with a veil. A tap outside its card closes it."""
+    """A veil over the window, and a card that keeps off a picture if it can. A tap outside the card closes it."""
 
     ground = palette.PANEL
 
@@ -191,15 +220,15 @@ class Sheet(_Framed):
         super().build()
         self.header.is_sheets = True
         self.avoids: Area | None = None  # the banner
+        self.picture: Area | None = None  # which may be what it asks about
         self.card: Area = (0, 0, 0, 0)
 
     def state(self) -> object:
-        return self.card
+        return self.card, self.picture is None
 
     def arrange(self, area: Area) -> None:
         pad, free = theme.sized(20, 14), inset(area, 8, theme.sized(24, 8))
-        is_wide = sum(map(bool, self.block.columns)) > 1 or (theme.is_cramped() and area[2] > area[3])
-        left, _, width, _ = narrowed(free, 880 if is_wide and len(self.block.columns) > 1 else 640 if is_wide else 560)
+        left, width = self._across(free)
         needed = _Room((0, 0, 0, 0))
         for part in (self.header, self.columns, self.footer):
             needed.take(part.height_for(width - 2 * pad))
@@ -209,14 +238,17 @@ class Sheet(_Framed):
         elif self.avoids:
             last = self.avoids[1] - 8
         height = min(needed.top - theme.sized(12, 8) + pad * 1.5, last - first)
-        self.card = left, min(max((area[3] - height) / 2, first), last - height), width, height
+        is_low = theme.is_upright() and (theme.is_cramped() or self.picture is not None)
+        top = last - height if is_low else min(max((area[3] - height) / 2, first), last - height)
+        self.card = left, top, width, height
         room = _Room((left + pad, self.card[1] + pad / 2, width - 2 * pad, height - pad * 1.5))
         room.give(self.header)
         room.give(self.footer, foot=True)
         self.columns.place(room.rest)
 
     def draw(self, pen: Pen, width: float, height: float) -> None:
-        pen.patch((0, 0, width, height), "#000000b3")
+        pen.patch((0, 0, width, height), "#000000b3" if self.picture is None else "#00000066")
+        pen.patch(inset(self.card, -1, -1), palette.LINE, 21)
         pen.patch(self.card, self.ground, 20)
 
     def on_touch_down(self, touch: Any) -> bool:
@@ -226,3 +258,15 @@ class Sheet(_Framed):
         elif self.block.back and not touch.is_mouse_scrolling:
             self.link.send(self.block.back.command, None)
         return True
+
+    def _across(self, free: Area) -> tuple[float, float]:
+        """The card's left and width."""
+        if theme.is_upright():
+            widest = 600
+        elif sum(map(bool, self.block.columns)) > 1:
+            widest = 880
+        elif self.picture and (beside := free[0] + free[2] - self.picture[0] - self.picture[2] - 8) >= 360:
+            return free[0] + free[2] - beside, beside
+        else:
+            widest = round(theme.sized(560, 640))
+        return narrowed(free, widest)[::2]

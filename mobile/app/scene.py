@@ -10,6 +10,7 @@ from kivy.uix.widget import Widget
 
 from mobile.app import theme
 from mobile.app.page import Page, Sheet
+from mobile.app.widgets.camera import CameraPart
 from mobile.app.widgets.notices import BannerPart, ToastPart
 from mobile.app.widgets.part import Link, Part, narrowed
 from mobile.app.widgets.player import Player
@@ -107,6 +108,7 @@ class Scene(Widget):
             part.place(area)
         if self.sheet:
             self.sheet.avoids = areas[0] if areas else None
+            self.sheet.picture = page.stage.area if isinstance(page.stage, CameraPart | Player) else None
             self.sheet.place(whole)
 
     def _show_toast(self, toast: Toast | None) -> None:
@@ -118,6 +120,6 @@ class Scene(Widget):
         width, height = theme.room()
         wide = min(self.toast.least_width(), width - 20)
         tall = self.toast.height_for(wide)
-        foot = self.page.footer.area[1] if self.page.block.footer else height - 16
-        foot = min([foot, *(banner.area[1] for banner in self.banners if banner.area[1] > height / 2)])
+        tops = [part.area[1] for part in (*self.banners, self.page.footer) if part.area[3]]
+        foot = min([height - 16, *(top for top in tops if top > height / 2)])
         self.toast.place(narrowed((0, foot - tall - 10, width, tall), wide))

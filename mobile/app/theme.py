@@ -35,5 +35,10 @@ def is_cramped() -> bool:
     return min(room()) < 540
 
 
+def is_upright() -> bool:
+    width, height = room()
+    return height > width * 1.2
+
+
 def sized(tablet: float, phone: float) -> float:
     return phone if is_cramped() else tablet

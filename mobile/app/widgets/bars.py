@@ -65,6 +65,10 @@ class Footer(Holder[tuple[Button, ...]]):
         self.block = block
         self.hold(block)
 
+    def least_width(self) -> float:
+        """For one row."""
+        return float(sum(part.least_width() + 16 + _GAP for part in self.held))
+
     def height_for(self, width: float) -> float:
         return max(len(_rows(self.held, width)) * (_tall() + _GAP) - _GAP, 0)
 

@@ -29,7 +29,7 @@ class TextPart(Part[Text]):
     def draw(self, pen: Pen, width: float, height: float) -> None:
         text, ink, words = self.block, theme.TONES[self.block.tone], self._words(width)
         if text.icon and text.centred:
-            pen.icon(text.icon, (width / 2, self._above() / 2 - 4), self._above() - 8, ink)
+            pen.icon(text.icon, (width / 2, self._above() / 2 - 4), self._above() - 8, palette.GOLD if text.icon == "win" else ink)
         elif text.icon:
             pen.icon(text.icon, (self._beside() / 2 - 5, height / 2), self._beside() - 10, ink)
         pen.paragraph(words, self._beside(), (height + self._above() - words.height) / 2, ink)
@@ -161,7 +161,9 @@ class DrawingPart(Part[Drawing]):
         return min(self.block.tallest * self.block.width / self.block.height, 240)
 
     def height_for(self, width: float) -> float:
-        return min(self.whole_height(width), self.block.tallest)
+        """It always fits in what can be seen of a list, as a QR code must."""
+        tallest = self.block.tallest * (theme.sized(1.25, 1) if theme.is_upright() else 1)
+        return min(self.whole_height(width), tallest, theme.room()[1] * 0.55)
 
     def whole_height(self, width: float) -> float:
         return width * self.block.height / self.block.width

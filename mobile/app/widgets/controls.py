@@ -204,7 +204,8 @@ class StepperPart(Part[Stepper]):
         return wanted if width is None else min(wanted, width - 70) if self.block.label else width
 
     def _label(self, width: float) -> Paragraph:
-        return Paragraph(self.block.label, 16, width - self._span(width) - 8, bold=True)
+        size = theme.sized(22, 18) if self.block.tone in ("A", "B") else 16
+        return Paragraph(self.block.label, size, width - self._span(width) - 8, bold=True)
 
 
 class FieldPart(Part[Field]):

@@ -91,10 +91,12 @@ class Player(Holder[Clip]):
         self.hold(self._buttons())
         tools: list[ButtonPart] = self.held
         gap = theme.sized(8, 4)
-        wide = (width - gap * (len(tools) - 1)) / len(tools)
-        for number, tool in enumerate(tools):
+        shares = [1.3 if tool.block.command.name == "finish" else 1 for tool in tools]  # its label is the longest
+        unit = (width - gap * (len(tools) - 1)) / sum(shares)
+        for tool, share in zip(tools, shares, strict=True):
             tool.is_stacked = True
-            tool.place((left + number * (wide + gap), top + height - _tools(), wide, _tools()))
+            tool.place((left, top + height - _tools(), unit * share, _tools()))
+            left += unit * share + gap
 
     def tick(self, now: float) -> None:
         if self.is_playing:
@@ -144,7 +146,7 @@ class Player(Holder[Clip]):
 
     def _start(self) -> None:
         self.t, self._speed = self.block.times[self.block.key_frame], 0
-        self.is_playing = self.is_zoomed = self.shows_finish = False
+        self.is_playing = self.is_zoomed = self.shows_finish = self._has_moved = False
 
     def _buttons(self) -> list[Button]:
         clip, labels = self.block, self.block.labels
@@ -171,7 +173,8 @@ class Player(Holder[Clip]):
             case (("earlier" | "later") as way, _):
                 self._rest_at(times[min(max(self.frame + (1 if way == "later" else -1), 0), len(times) - 1)])
             case "play", _:
-                self._rest_at(self.t) if self.is_playing else self._play(self.t if self.t < times[-1] else times[0])
+                goes_on = self._has_moved and self.t < times[-1]  # it opens on the call, which is near its end
+                self._rest_at(self.t) if self.is_playing else self._play(self.t if goes_on else times[0])
             case "speed", _:
                 self._speed = (self._speed + 1) % len(self.block.speeds)
                 if self.is_playing:
@@ -191,11 +194,12 @@ class Player(Holder[Clip]):
             with suppress(RefereeError):  # the picture says why
                 if sound := self.link.companion.media.sound(clip.key):
                     self.link.speaker.replay(sound, t - clip.times[0])
-        self.t, self.is_playing, self.shows_finish, self._ticked = t, True, False, None
+        self.t, self.shows_finish, self._ticked = t, False, None
+        self.is_playing = self._has_moved = True
 
     def _rest_at(self, t: float) -> None:
         self.stop()
-        self.t, self.shows_finish = t, False
+        self.t, self.shows_finish, self._has_moved = t, False, True
         if self.block.paused:
             self._outer.send(self.block.paused, self.block.times[self.frame])
 

@@ -1,5 +1,7 @@
 """The scoreboard: a strip among other blocks, or the whole stage."""
 
+from dataclasses import replace
+
 from mobile.app import theme
 from mobile.app.widgets.part import Part, inset
 from mobile.app.widgets.pen import Pen
@@ -9,7 +11,7 @@ from referee.present.views.blocks import Scoreboard, Seat
 from referee.present.views.shapes import Area
 
 _GAP = 8
-_ROOM_FOR_MIDDLE = 500
+_ROOM_FOR_MIDDLE, _ROOM_FOR_TWO = 480, 170  # across, and down
 _NOTE, _LEADING = 0.72, 1.22  # the size of a note beside that of a name, and the height of a line
 
 
@@ -20,29 +22,42 @@ class ScoreboardPart(Part[Scoreboard]):
         return 320
 
     def height_for(self, width: float) -> float:
-        return theme.sized(124, 80) + 30 * (width < _ROOM_FOR_MIDDLE)
+        return theme.sized(190 if theme.is_upright() else 124, 80) + 30 * (width < _ROOM_FOR_MIDDLE)
 
     def draw(self, pen: Pen, width: float, height: float) -> None:
-        board, is_large = self.block, height > 200
-        first: Area
-        second: Area
-        if is_large and (board.facing or height > width * 0.9):
-            strip = min(max(height * 0.1, 30), width / 11)
-            tall = (height - strip) / 2
-            first, second = (0, 0, width, tall), (0, height - tall, width, tall)
-            first, second = (second, first) if board.facing else (first, second)
-            _in_a_line(pen, board, (0, tall, width, strip))
-        elif is_large or width < _ROOM_FOR_MIDDLE:
-            strip, wide = min(max(height * 0.13, 30), width / 11), (width - _GAP) / 2
-            first, second = (0, 0, wide, height - strip), (width - wide, 0, wide, height - strip)
-            _in_a_line(pen, board, (0, height - strip, width, strip))
-        else:
-            wide = width * 0.39
-            first, second = (0, 0, wide, height), (width - wide, 0, wide, height)
-            _in_a_stack(pen, board, (wide + _GAP, 0, width - 2 * (wide + _GAP), height))
-        _seat(pen, board, board.seats[0], first)
-        with pen.turned((second[0] + second[2] / 2, second[1] + second[3] / 2), 180 * board.facing):
-            _seat(pen, board, board.seats[1], second)
+        board = self.block
+        if not board.facing or height < _ROOM_FOR_TWO:
+            _board(pen, board, (0, 0, width, height))
+            return
+        # Each player gets a whole board, since the other's 6 would be a 9 upside down.
+        board, tall = replace(board, facing=False), (height - _GAP) / 2
+        _board(pen, board, (0, height - tall, width, tall))
+        with pen.turned((width / 2, height / 2), 180):
+            _board(pen, board, (0, height - tall, width, tall))
+
+
+def _board(pen: Pen, board: Scoreboard, area: Area) -> None:
+    pen, (width, height) = pen.within(area[:2]), area[2:]
+    first: Area
+    second: Area
+    if height > width * 0.9:
+        strip = min(max(height * 0.1, 30), width / 11)
+        tall = (height - strip) / 2
+        first, second = (0, 0, width, tall), (0, height - tall, width, tall)
+        _in_a_line(pen, board, (0, tall, width, strip))
+    elif height > width * 0.4 or width < _ROOM_FOR_MIDDLE:
+        strip, wide = min(max(height * 0.13, 30), width / 11), (width - _GAP) / 2
+        first, second = (0, 0, wide, height - strip), (width - wide, 0, wide, height - strip)
+        _in_a_line(pen, board, (0, height - strip, width, strip))
+    else:
+        wide = width * 0.38
+        first, second = (0, 0, wide, height), (width - wide, 0, wide, height)
+        between = width - 2 * (wide + _GAP)
+        tall = min(height, between * 0.85)
+        _in_a_stack(pen, board, (wide + _GAP, (height - tall) / 2, between, tall))
+    _seat(pen, board, board.seats[0], first)
+    with pen.turned((second[0] + second[2] / 2, second[1] + second[3] / 2), 180 * board.facing):
+        _seat(pen, board, board.seats[1], second)
 
 
 def _in_a_line(pen: Pen, board: Scoreboard, area: Area) -> None:
@@ -60,16 +75,17 @@ def _in_a_stack(pen: Pen, board: Scoreboard, area: Area) -> None:
     left, top, width, height = area
     y = top + height * (0.17 if board.piles else 0.5)
     pen.label(board.title, (left + width / 2, y), height * 0.2, palette.INK, widest=width)
+    share = width / max(len(board.piles), 1)
+    small = min([max(height * 0.13, 12), *((share - 6) / breadth(name, bold=False) for name, _ in board.piles)])
     for number, (name, size) in enumerate(board.piles):
-        share = width / len(board.piles)
         x = left + share * (number + 0.5)
         pen.label(size, (x, top + height * 0.55), height * 0.32, palette.INK, widest=share - 6)
-        pen.label(name, (x, top + height * 0.84), max(height * 0.13, 12), palette.SOFT, bold=False, widest=share - 4)
+        pen.label(name, (x, top + height * 0.84), small, palette.SOFT, bold=False)
 
 
 def _seat(pen: Pen, board: Scoreboard, seat: Seat, area: Area) -> None:
     """Both seats are set in the same sizes."""
-    pen.patch(area, palette.PANEL, 16)
+    pen.patch(area, palette.faded(theme.TONES[seat.tone], 0.16), 16)
     margin = min(area[2:]) * 0.07
     left, top, width, height = inset(area, margin + 4, margin)
     notes = [seat.meaning, *seat.notes]
@@ -82,11 +98,11 @@ def _seat(pen: Pen, board: Scoreboard, seat: Seat, area: Area) -> None:
         room = width - number * figures - margin - 4
         size = min(height / max(units, 3.4), room / 5)
         room = min(room, size * max(longest * _NOTE, *(breadth(one.name) for one in board.seats)))
-        left += (width - room - number * figures - margin - 4) / 2 * (height > 130)
+        left += (width - room - number * figures - margin - 4) / 2 * (width > height * 3.5 or height > 130)
         pen.label(seat.number, (left + number * figures / 2, top + height / 2), number, palette.INK)
         x, anchor, y, between = left + number * figures + margin + 4, "start", top + (height - size * units) / 2, 0.0
     else:  # or under the name
-        size, room = min(height * 0.5 / units, width / 6), width
+        size, room = min(max(height * 0.42 / units, min(height * 0.55 / units, 18)), width / 6), width
         x, anchor, y, between = left + width / 2, "middle", top, height - size * units
         middle = x, top + size * _LEADING + between / 2
         pen.label(seat.number, middle, min(between * 1.05, width / figures), palette.INK)

@@ -23,7 +23,8 @@ Columns = tuple[tuple[Block, ...], ...]
 
 class _Columns(GroupPart):
     def columns(self, width: float) -> int:
-        return len(self.held) if width >= len(self.held) * _LEAST_COLUMN and self.held else 1
+        count = len(self.held)
+        return count if count and width >= count * _LEAST_COLUMN and not theme.is_upright() else 1
 
     def gap(self) -> float:
         return theme.sized(20, 12)
@@ -44,14 +45,17 @@ class Scroller(Part[Columns]):
             graphics.StencilUnUse()
             self._masks.append(graphics.Rectangle())
             graphics.StencilPop()
-            graphics.Color(*rgba(palette.faded(palette.SOFT, 0.5)))
+            self._thumb_ink = graphics.Color(*rgba(palette.SOFT))
             self._thumb = graphics.RoundedRectangle(size=(0, 0), radius=[dp(2)])
         self._motion.bind(scroll=self._scrolled)
         self.add_widget(self._content)
 
-    def show(self, block: Columns) -> None:
+    def show(self, block: Columns, *, centred: bool = False) -> None:
+        """`centred` columns are level at their middles, and the others at their tops."""
         self.block = block
         self._content.show(Group(tuple(Group(column) for column in block if column)))
+        for column in self._content.held:
+            column.stretches = not centred
 
     @property
     def offset(self) -> float:
@@ -121,4 +125,5 @@ class Scroller(Part[Columns]):
         length = max(self.height**2 / (self.height + most), dp(24)) if most > 1 and self.height > dp(24) else 0
         down = (self.height - length) * self.offset / max(most, 1)
         self._thumb.pos = self.x + self.width + dp(2), self.y + self.height - down - length
-        self._thumb.size = dp(4) if length else 0, length
+        self._thumb.size = dp(4), length
+        self._thumb_ink.a = 0.5 if length else 0  # Kivy goes on drawing a rounded shape that has shrunk to nothing
