@@ -72,6 +72,8 @@ def test_a_list_scrolls_without_tapping_and_keeps_its_place(tablet):
     screen.change(columns=(items(2),))
     tablet.frames()
     assert view.offset == 0
+    margin = tablet.screenshot()[:, round(view.right) + 1 :]
+    assert (margin == margin[0, 0]).all()  # the scroll bar has gone
 
 
 def test_a_finger_that_is_down_gets_what_it_pressed_or_nothing(tablet):
@@ -93,6 +95,14 @@ def test_a_finger_that_is_down_gets_what_it_pressed_or_nothing(tablet):
     tablet.frames()
     press_then(lambda _: tablet.open(Shown(tablet.viewer, screen.shown)))
     assert screen.sent == [(0,)] and not tablet.viewer.screen.sent
+
+
+def test_a_tall_drawing_is_seen_whole_on_a_phone_that_lies_on_its_side(tablet):
+    code = Drawing(10, 10, (Patch((0, 0, 10, 10), "#ff0000"),), tallest=300)
+    tablet.open(Shown(tablet.viewer, View("Scan it", ((code,),), (button("Done"),)), is_sheet=True))
+    tablet.turn("lying")
+    down, across = (tablet.screenshot() == (0, 0, 255)).all(axis=2).nonzero()
+    assert len(set(down)) == pytest.approx(len(set(across)), abs=1) and len(set(down)) > 200
 
 
 @pytest.mark.parametrize(("t", "column"), [(0.5, None), (1.0, 20), (2.0, 50), (6.0, 50), (3.5, None)])

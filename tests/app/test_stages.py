@@ -97,10 +97,12 @@ def test_a_replay_is_heard_from_where_it_starts_and_the_microphone_is_told(table
         return sound
 
     monkeypatch.setattr(speaker.SoundLoader, "load", load)
+    tablet.press(LEFT)
+    replay.sent.clear()
     tablet.press(SPACE)
     tablet.wait(lambda: replay.sent)
     [(seconds, sound)] = played
-    assert seconds == pytest.approx(0.5) and sound.play.called and sound.stop.called and session.tap.hush.called
+    assert seconds == pytest.approx(0.55) and sound.play.called and sound.stop.called and session.tap.hush.called
     assert tablet.stage.frame == FRAMES - 1 and replay.sent == [("paused", CLIP.times[-1])]
 
     tablet.viewer.mute(True)
@@ -109,11 +111,19 @@ def test_a_replay_is_heard_from_where_it_starts_and_the_microphone_is_told(table
     assert len(played) == 1
 
 
-def test_a_replay_that_is_playing_says_where_it_is_before_any_ruling(tablet, replay):
+def test_a_replay_first_plays_from_its_start_and_says_where_it_is_before_any_ruling(tablet, replay):
     replay.change(stage=replace(CLIP, speeds=(("Very slow", 1e-4),)))
     tablet.tap("Play")
     tablet.tap("Uphold")
-    assert replay.sent == [("paused", CLIP.times[10]), ("Uphold",)] and not tablet.stage.is_playing
+    assert replay.sent == [("paused", CLIP.times[0]), ("Uphold",)] and not tablet.stage.is_playing
+
+
+@pytest.mark.parametrize("size", ["wide", "tall", "phone"])
+def test_a_sheet_leaves_the_replay_in_sight(tablet, replay, size):
+    tablet.open(Shown(tablet.viewer, View("Which card?", (items(3),)), is_sheet=True))
+    tablet.turn(size)
+    (left, top, width, height), card = tablet.stage.area, tablet.front.card
+    assert card[0] >= left + width or card[1] >= top + height
 
 
 def test_a_replay_that_has_gone_says_so(tablet):
@@ -123,12 +133,12 @@ def test_a_replay_that_has_gone_says_so(tablet):
 
 
 def test_the_scoreboard_is_large_and_can_face_both_ways(tablet):
-    twins = replace(BOARD, seats=(BOARD.seats[0],) * 2, facing=True)
     screen = tablet.open(Shown(tablet.viewer, View("Live", footer=TOOLS, stage=BOARD, status=STATUS)))
     tablet.inspect("scoreboard")
     assert min(label.options["font_size"] for label in tablet.stage.written if label.text in ("12", "7")) > 150
-    screen.change(stage=twins)
+    screen.change(stage=replace(BOARD, facing=True))
     tablet.inspect("facing")
+    assert [tablet.words().count(text) for text in ("12", "7", "Round 2 of 5")] == [2, 2, 2]
     stage, shot = tablet.stage, tablet.screenshot()
     board = shot[round(len(shot) - stage.top) : round(len(shot) - stage.y), round(stage.x) : round(stage.right)]
     far, near = (seats[: len(board) * 2 // 5].min(axis=2) > 200 for seats in (board, board[::-1, ::-1]))
