@@ -9,6 +9,7 @@ from mobile.app.widgets.bars import Footer, Header
 from mobile.app.widgets.blocks import DrawingPart
 from mobile.app.widgets.camera import CameraPart
 from mobile.app.widgets.groups import GroupPart
+from mobile.app.widgets.notices import least_banner
 from mobile.app.widgets.part import Part, inset, narrowed
 from mobile.app.widgets.pen import Pen
 from mobile.app.widgets.player import Player
@@ -177,8 +178,8 @@ class Page(_Framed):
         room.give(self.footer, foot=True, widest=900)
         if self.block.columns:
             around = _Room(room.rest)
-            for part in (self._top, self._status):
-                around.take(part.height_for(room.width))
+            around.take(self._above_stage(room.width))
+            around.take(self._status.height_for(room.width))
             tall = stage.whole_height(room.width) if isinstance(stage, DrawingPart) else stage.height_for(room.width)
             tall = min(1e6 if isinstance(stage, ScoreboardPart) else tall, around.height * 0.68)
             self.columns.place(room.take(around.height - tall - theme.sized(12, 8), foot=True))
@@ -197,13 +198,19 @@ class Page(_Framed):
         else:
             room.give(self._status, foot=True)
         if height and not any(controls(view.top)):
-            height = max(height, self._top.height_for(room.width))
+            height = max(height, self._above_stage(room.width))
             self._top.place((_NOWHERE[0], *self._top.area[1:]))
         else:
-            room.give(self._top)
+            strip = room.take(self._above_stage(room.width))
+            self._top.place(inset(strip, 0, (strip[3] - self._top.height_for(room.width)) / 2))
         if height:
             self.banner_areas.append(room.take(height))
         self.stage.place(room.rest)
+
+    def _above_stage(self, width: float) -> float:
+        """Enough for a banner, so that the live picture keeps still as banners come and go."""
+        height = self._top.height_for(width)
+        return max(height, least_banner()) if height and isinstance(self.stage, CameraPart) else height
 
     def _send(self, command: Command, value: object) -> None:
         if isinstance(self.stage, Player):

@@ -7,7 +7,7 @@ import pytest
 
 from referee.present.announcements import Announcement, Kind
 from referee.present.screens.calling import call_out, fall_silent
-from referee.present.views.blocks import Camera
+from referee.present.views.blocks import Camera, Text
 from referee.present.views.cues import Aside, StopCounting
 from referee.present.views.window import View
 from tests.app.gallery import BLOCKS, BOARD, CLIP, STATUS, TOOLS, Shown, hold_clip, items
@@ -17,6 +17,7 @@ STALEMATE = Announcement(Kind.STALEMATE, "Stalemate", "Nobody can move.", "Stale
 VIEWS = {
     "list": BLOCKS,
     "camera": View("Live", (items(9),), TOOLS, top=(BOARD,), stage=Camera(), status=STATUS),
+    "lesson": View("Learn", (items(2),), TOOLS[:1], top=(Text("Step 3"),), stage=Camera(), status=STATUS),
     "facing": View("Live", footer=TOOLS, stage=replace(BOARD, facing=True), status=STATUS),
     "clip": View("Replay", (items(2),), TOOLS[:1], stage=CLIP),
 }
@@ -38,18 +39,19 @@ def pass_time(tablet, monkeypatch):
     return forward
 
 
-def test_a_banner_covers_no_stage_or_control_and_moves_no_control(tablet, pass_time):
+def test_a_banner_covers_no_stage_or_control_and_moves_no_control_or_live_picture(tablet, pass_time):
+    from mobile.app.widgets.camera import CameraPart
     from mobile.app.widgets.part import Tappable
 
     hold_clip(tablet.viewer.media)
     for name, view in VIEWS.items():
         fall_silent(tablet.viewer)
         tablet.open(Shown(tablet.viewer, view))
-        before = [part.area for part in tablet.parts(Tappable)]
+        before = [part.area for part in tablet.parts(Tappable | CameraPart)]
         call_out(tablet.viewer, FOUL)
         tablet.inspect(f"banner-{name}")
         assert tablet.words().count(FOUL.headline) == 1 + (name == "facing") and tablet.says(FOUL.detail)
-        assert [part.area for part in tablet.parts(Tappable)] == before
+        assert [part.area for part in tablet.parts(Tappable | CameraPart)] == before
     tablet.open(Shown(tablet.viewer, BLOCKS, is_sheet=True))
     tablet.frames()
     assert tablet.scene.children[0] is tablet.scene.banners[0]

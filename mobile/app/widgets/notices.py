@@ -11,6 +11,10 @@ from referee.present.views.commands import Command
 from referee.present.views.window import Banner, Toast
 
 
+def least_banner() -> float:
+    return theme.sized(124, 76)
+
+
 class BannerPart(Part[Banner]):
     """A tap puts it away."""
 
@@ -20,7 +24,7 @@ class BannerPart(Part[Banner]):
         return self.is_upside_down
 
     def height_for(self, width: float) -> float:
-        return max(self._detail(width).height + theme.sized(76, 46), theme.sized(124, 76))
+        return max(self._detail(width).height + theme.sized(76, 46), least_banner())
 
     def draw(self, pen: Pen, width: float, height: float) -> None:
         banner, detail, pad = self.block, self._detail(width), theme.sized(10, 5)

@@ -40,7 +40,7 @@ def _board(pen: Pen, board: Scoreboard, area: Area) -> None:
     pen, (width, height) = pen.within(area[:2]), area[2:]
     first: Area
     second: Area
-    if height > width * 0.9:
+    if width < _ROOM_FOR_MIDDLE and height > width * 0.75:
         strip = min(max(height * 0.1, 30), width / 11)
         tall = (height - strip) / 2
         first, second = (0, 0, width, tall), (0, height - tall, width, tall)
