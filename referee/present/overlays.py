@@ -18,7 +18,7 @@ _HINTS = {Mark.DONE: palette.GREEN, Mark.MOVE: palette.INK, Mark.TURN_UP: palett
 
 
 def overlay(snapshot: Snapshot, names: Names, *, tappable: bool = False, more: Sequence[Shape] = ()) -> Overlay | None:
-    """A tap on a card that can be corrected sends `card`, with the number of its track."""
+    """A tap on a card sends `card` with the number of its track, or with None before the round has begun."""
     if snapshot.picture is None:
         return None
     height, width = snapshot.picture.shape[:2]
@@ -33,11 +33,15 @@ def overlay(snapshot: Snapshot, names: Names, *, tappable: bool = False, more: S
     shapes += [shape for hint in snapshot.hints for shape in _hint(hint, size)]
     shapes += [shape for hint in snapshot.hints for shape in _hint_words(hint, size)]
     targets = [
-        (at := _middle(card.corners), round(math.dist(card.corners[0], at)), command("card", card.known.track.id))
+        (at := _middle(card.corners), round(math.dist(card.corners[0], at)), command("card", _track(card)))
         for card in snapshot.cards
-        if tappable and card.known
+        if tappable and (card.known or (card.name != "back" and not snapshot.is_following))
     ]
     return Overlay(Drawing(width, height, (*shapes, *more)), tuple(targets))
+
+
+def _track(card: ShownCard) -> int | None:
+    return card.known.track.id if card.known else None
 
 
 def _card(card: ShownCard, size: float, *, labelled: bool) -> Iterator[Shape]:

@@ -94,7 +94,7 @@ class Viewer:
         self.is_muted = desk.settings.muted and not client.is_remote
         self.is_camera = False  # for a remote one: it is to send its pictures
         self.uses_rear_camera = True  # for a remote one
-        self.lies_between = False  # the players, so that one of them sees it upside down
+        self.lies_between = desk.settings.lies_between and not client.is_remote
         self.has_role = not client.is_remote  # a remote one is first asked whether it is the camera
 
     @property

@@ -13,7 +13,7 @@ from referee.rules.house import Game, Rules
 from referee.saved import Store
 
 _ROW = "app"
-_SWITCHES = ("rear_camera", "microphone", "muted", "has_seen_guide")
+_SWITCHES = ("rear_camera", "microphone", "muted", "has_seen_guide", "lies_between")
 
 
 @dataclass
@@ -27,6 +27,7 @@ class Settings:
     has_seen_guide: bool = False
     format: Format = field(default_factory=Format)
     handicap: int = 0  # how many more than 26 cards A starts with; negative for fewer
+    lies_between: bool = False  # the screen does, so that one of the players sees it upside down
 
     @classmethod
     def load(cls, store: Store) -> "Settings":

@@ -9,7 +9,9 @@ from referee import EventType, Overturn, Player
 from referee.present.views.blocks import Camera, Clip, Item, Scoreboard
 from referee.present.views.cues import Announce
 from referee.rules.formats import End
+from referee.session.settings import Settings
 from tests.judging.paper_camera import first_with, sights
+from tests.match.kept import keep
 from tests.record.paper_match import QUICK, between, first, time_of, two_rounds
 from tests.screens.driver import Driver
 
@@ -84,6 +86,19 @@ def test_the_scores_can_fill_the_screen_and_face_both_seats(app):
     app.tap("This screen lies between us")
     app.back()
     assert app.view.stage.facing
+    app.tap("Table")
+    assert app.view.top[0].facing
+    assert Settings.load(app.store).lies_between
+
+
+def test_the_result_and_home_say_how_the_rivals_stand(app):
+    keep(app.store, "<b>ben</b>", "maya", Player.B, gap=8)
+    app.play(uneven(app)[1])
+    assert "In all: Maya leads 2 to 0" in app.text
+    assert "A personal best for Maya" in app.text
+    app.tap("Home")
+    assert app.name == "Home"
+    assert "Maya leads 2 to 0" in app.text
 
 
 def test_a_foul_is_replayed_overturned_and_brought_back(app):
@@ -108,7 +123,7 @@ def test_a_call_is_given_to_the_other_player_or_another_card(app):
     assert state(app).call(foul.number).event.player == foul.event.player.opponent
     app.tap("Wrong card")
     app.tap("Q")
-    app.tap("Hearts")
+    app.tap("♥ Hearts")
     app.tap("It is Q♥")
     assert str(state(app).call(foul.number).event.card) == "QH"
 

@@ -33,9 +33,11 @@ def test_a_video_is_judged_in_silence_and_ends_on_a_verdict_with_its_calls(judgi
     judging.play(between(seen, 0, end := time_of(script, "illegal") + 4))
     judging.desk.revision += 1
     assert judging.find(Bar)[0].part == pytest.approx(end / 60, abs=0.01)
+    assert "Foul by" in judging.text
     judging.desk.session.finish()
     assert (judging.view.title, judging.cues, judging.desk.session) == ("Verdict", [], None)
     assert "only the first" not in judging.text
+    assert "The match is unfinished" in judging.text
     judging.tap("Foul by")
     assert judging.view.stage is not None
     judging.tap("Uphold")

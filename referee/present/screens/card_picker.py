@@ -6,7 +6,7 @@ from referee.present.viewer import Screen, Viewer
 from referee.present.views.blocks import Button, Choice
 from referee.present.views.commands import command
 from referee.present.views.window import View
-from referee.present.words import card_text
+from referee.present.words import card_text, suit_symbol
 from referee.rules.cards import RANKS, SUITS, Card
 from referee.rules.names import suit_name
 
@@ -20,7 +20,8 @@ class CardPicker(Screen):
 
     def view(self) -> View:
         ranks = Choice(tuple((rank, rank) for rank in RANKS), self._card.rank, command("rank"))
-        suits = Choice(tuple((suit, suit_name(suit).capitalize()) for suit in SUITS), self._card.suit, command("suit"))
+        named = tuple((suit, f"{suit_symbol(suit)} {suit_name(suit).capitalize()}") for suit in SUITS)
+        suits = Choice(named, self._card.suit, command("suit"))
         confirm = Button(f"It is {card_text(self._card)}", command("confirm"), "check", "primary")
         return View("Which card is it?", ((ranks, suits),), (confirm,))
 

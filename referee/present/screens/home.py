@@ -2,6 +2,7 @@
 
 import warnings
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from referee.bundled import DEMO_CLIP
@@ -18,6 +19,7 @@ from referee.present.screens.players import Players
 from referee.present.screens.reference import Reference
 from referee.present.screens.rivals import Rivals
 from referee.present.screens.role import Role
+from referee.present.screens.standing import Standing, standing
 from referee.present.screens.storage import Storage
 from referee.present.screens.tutorial import Tutorial
 from referee.present.viewer import Screen, Viewer
@@ -36,12 +38,14 @@ class Home(Screen):
     def __init__(self, viewer: Viewer) -> None:
         super().__init__(viewer)
         self._latest: SavedMatch | None = None
-        self._is_unfinished, self._players = False, ""
+        self._is_unfinished, self._players, self._standing = False, "", Standing()
         self._followed: Refereeing | None = None
 
     def enter(self) -> None:
         self._latest, self._is_unfinished = _latest_match(self.desk.store)
-        self._players = versus(self._latest._names_now()) if self._latest else ""
+        self._players, self._standing = versus(self._latest._names_now()) if self._latest else "", Standing()
+        if match := self._latest:
+            self.viewer.later(lambda: standing(match), partial(setattr, self, "_standing"), lambda _: None)
 
     def tick(self) -> None:
         viewer, session = self.viewer, self.desk.session
@@ -72,7 +76,8 @@ class Home(Screen):
         if match := self._latest:
             go_on = Button("Continue", command("continue"), "right", "good") if self._is_unfinished else None
             again = across(go_on, Button("Rematch", command("rematch"), "replay"))
-            caption = Text(f"Last match: {self._players}, {NAMES[match.rules.game]}", "small", "soft", True)
+            lines = f"Last match: {self._players}, {NAMES[match.rules.game]}", self._standing.between_them
+            caption = Text(". ".join(filter(None, lines)), "small", "soft", True)
         menu = some(
             Button("Play", command("play"), "play", "primary"),
             again,

@@ -6,6 +6,8 @@ from pathlib import Path
 from referee.judging.events import EventType, clock
 from referee.match.state import Call
 from referee.present.overlays import overlay
+from referee.present.scoreboard import is_notable, scoreboard
+from referee.present.screens.calls import call_item
 from referee.present.screens.verdict import Verdict, Watched
 from referee.present.screens.watching import camera
 from referee.present.viewer import Screen, Viewer
@@ -18,6 +20,7 @@ from referee.session.kinds import Refereeing
 from referee.session.plan import Plan
 from referee.session.sources import legible
 
+_LISTED = 6
 _SHOWS_A_SECOND = 4  # drawing takes time from the referee
 
 
@@ -38,9 +41,17 @@ class Judging(Screen):
 
     def view(self) -> View:
         watched, length = self._session.snapshot.watched_s, self._session.tap.duration
-        words = f"Watched {clock(watched)}" + (f" of {clock(length)}" if length else "")
+        words = f"Watched {_whole_seconds(watched)}" + (f" of {_whole_seconds(length)}" if length else "")
+        state, names, rules = self._session.state(), self._session.names, self._session.rules
+        found = [call_item(call, names, rules, None) for call in reversed(state.calls) if is_notable(call)]
         blocks = Bar(min(watched / length, 1) if length else None, words), Text(self._name, "small", "soft")
-        return View("Judging a video", (blocks,), (Button("Stop", command("stop"), "stop"),), stage=camera(self.viewer))
+        return View(
+            "Judging a video",
+            ((*blocks, *found[:_LISTED]),),
+            (Button("Stop", command("stop"), "stop"),),
+            top=(scoreboard(state, names, rules),),
+            stage=camera(self.viewer),
+        )
 
     def overlay(self) -> Overlay | None:
         if self._overlay[0] != _beat():
@@ -70,6 +81,10 @@ class Judging(Screen):
     def _heard(self, call: Call) -> None:
         if call.event.type != EventType.NOTICE and self._session.live.number not in self._numbers:
             self._numbers.append(self._session.live.number)
+
+
+def _whole_seconds(t: float) -> str:
+    return clock(int(t)).removesuffix(".0")
 
 
 def _beat() -> int:

@@ -1,11 +1,11 @@
 """The match as it is played. It goes on hearing calls while a replay or a result lies over it."""
 
-from dataclasses import replace
 from functools import partial
 
 from referee.judging.events import EventType, Notice
 from referee.match.state import Call
 from referee.present.announcements import Announcement, Kind
+from referee.present.outcome import versus
 from referee.present.overlays import overlay
 from referee.present.scoreboard import listed, scoreboard
 from referee.present.screens.calling import call_out, fall_silent, say
@@ -45,7 +45,8 @@ class Live(Screen):
 
     def view(self) -> View:
         state, names, rules = self.case.state(), self.case.names, self.case.rules
-        board, calls = scoreboard(state, names, rules, self.session.live.now), listed(state)
+        board = scoreboard(state, names, rules, self.session.live.now, facing=self.viewer.lies_between)
+        calls = listed(state)
         shows_camera = has_picture(self.viewer) and not self._shows_board
         items: list[Block] = [
             call_item(call, names, rules, _opening(call), timed=False) for call in calls[: self._listed]
@@ -62,12 +63,12 @@ class Live(Screen):
             Button("More", command("options"), "more"),
         )
         return View(
-            board.title,
+            versus(names),
             (some(*items or [Text("Calls will appear here.", tone="soft")], more),),
             footer,
             (mute_button(self.viewer),),
             (board,) if shows_camera else (),
-            camera(self.viewer) if shows_camera else replace(board, facing=self.viewer.lies_between),
+            camera(self.viewer) if shows_camera else board,
             self._status(),
             Button("Leave", command("back"), "back", "quiet", True),
         )
@@ -131,7 +132,9 @@ class Live(Screen):
     def do_results(self) -> None:
         self.viewer.open(Results(self.viewer, self.session))
 
-    def do_card(self, track: int) -> None:
+    def do_card(self, track: int | None) -> None:
+        if track is None:
+            self.viewer.tell("A card can be corrected once the round has begun.", "info")
         for shown in self.session.snapshot.cards:
             if (known := shown.known) and known.card and known.track.id == track:
                 self.viewer.open(CardPicker(self.viewer, known.card, partial(self.session.rename, known)))

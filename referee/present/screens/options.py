@@ -31,7 +31,10 @@ class Options(Screen):
                 for p in Player
             ),
             Toggle(
-                "This screen lies between us", viewer.lies_between, command("face"), "Turn the far player's score round"
+                "This screen lies between us",
+                viewer.lies_between,
+                command("face"),
+                "Show the score and the calls both ways up",
             ),
             Button("Rules", command("rules"), "book"),
             Button("Add a phone", command("phone"), "phone") if can_pair(viewer) else None,
@@ -47,6 +50,9 @@ class Options(Screen):
 
     def do_face(self, on: bool) -> None:
         self.viewer.lies_between = on
+        if not self.viewer.client.is_remote:
+            self.desk.settings.lies_between = on
+            self.desk.save_settings()
 
     def do_rules(self) -> None:
         self.viewer.open(Reference(self.viewer, self._session.rules))

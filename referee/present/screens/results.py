@@ -1,9 +1,13 @@
 """The end of a round, or of the match."""
 
+from functools import partial
+
 from referee.coaching.lessons import between_rounds, pile_taken, slapped_first
 from referee.judging.events import Event, EventType
 from referee.match.corrections import EndMatch, FixCount, NameWinner, Undo
+from referee.match.rounds import rounds
 from referee.match.state import Call, MatchState
+from referee.present.charts import cards_by_round
 from referee.present.figures import figures_table
 from referee.present.outcome import headline, how_it_ended
 from referee.present.pictures import deal_picture
@@ -11,6 +15,7 @@ from referee.present.scoreboard import TONES, cards
 from referee.present.screens.dispute import Dispute
 from referee.present.screens.options import ask_to_end
 from referee.present.screens.sharing import Sharing
+from referee.present.screens.standing import Standing, standing
 from referee.present.viewer import Screen, Viewer
 from referee.present.views.blocks import Block, Button, Group, Item, Status, Stepper, Text, across, buttons, panel, some
 from referee.present.views.commands import command
@@ -32,6 +37,14 @@ class Results(Screen):
     def __init__(self, viewer: Viewer, session: Refereeing) -> None:
         super().__init__(viewer)
         self._session, self._case = session, Case.of_session(session, self.desk.store)
+        self._standing = Standing()
+        self._revision: object = None
+
+    def tick(self) -> None:
+        if self._revision != self._session.revision:
+            self._revision = self._session.revision
+            if self._case.state().is_over and (match := self._case.saved()):
+                self.viewer.later(lambda: standing(match), partial(setattr, self, "_standing"))
 
     def stamp(self) -> object:
         return self._session.revision
@@ -41,7 +54,7 @@ class Results(Screen):
         count = next((call for call in reversed(state.calls) if call.event.deals or call.event.evidence.finish), None)
         slap = _slap_before(state, count)
         replay = Button("Replay slap", command("replay", slap.number), "replay") if slap else None
-        table = figures_table(state, self._case.names)
+        table = panel(figures_table(state, self._case.names))
         if state.is_over:
             return self._match_over(state, slap, replay, table)
         go_on = Button("Next round", command("back"), "play", "primary")
@@ -88,7 +101,12 @@ class Results(Screen):
 
     def _match_over(self, state: MatchState, slap: Call | None, replay: Button | None, table: Block) -> View:
         title = Text(headline(state, self._case.names), "huge", centred=True, icon="win")
-        won = Group((title, Text(how_it_ended(state), centred=True)), ground="felt")
+        between_them = self._standing.between_them
+        rivalry = Text(f"In all: {between_them}", "heading", "warn", centred=True) if between_them else None
+        won = Group(some(title, Text(how_it_ended(state), centred=True), rivalry), ground="felt")
+        bests = [Item(value, whose, "win", tone="good") for value, whose in self._standing.bests]
+        chart = cards_by_round(rounds(state), self._case.names)
+        story = chart and panel(chart, title="Cards held after each round")
         ends = [one.number for one in state.corrections if isinstance(one.correction, EndMatch) and not one.undone]
         undo = Button("Play on after all", command("undo", ends[-1]), "undo", "quiet") if ends else None
         # Cards decide a match that ends early, so the players must be able to put a count right.
@@ -107,7 +125,7 @@ class Results(Screen):
         home = Button("Home", command("home"), "home", "quiet", True)
         return View(
             "Match over",
-            (some(won, asking, unsure, panel(*counts) if counts else None), some(table, replay, undo)),
+            (some(won, asking, *bests, unsure, panel(*counts) if counts else None, undo), some(table, story, replay)),
             footer,
             (home,),
         )

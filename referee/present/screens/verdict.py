@@ -12,9 +12,11 @@ from referee.present.screens.calls import call_item
 from referee.present.screens.dispute import Dispute
 from referee.present.screens.sharing import Sharing
 from referee.present.viewer import Screen, Viewer
-from referee.present.views.blocks import Block, Button, Group, Text, buttons, some
+from referee.present.views.blocks import Block, Button, Group, Text, buttons, panel, some
 from referee.present.views.commands import command
 from referee.present.views.window import View
+from referee.present.words import Names, who
+from referee.rules.cards import Player
 from referee.rules.house import Rules
 from referee.rules.reference import NAMES
 from referee.session.case import Case
@@ -45,8 +47,8 @@ class Verdict(Screen):
         state = case.state()
         cut_short = f"{watched.failure or 'Stopped early.'} This covers only the first {clock(watched.seconds)}."
         heading = some(
-            Text(headline(state, case.names), "large"),
-            Text(how_it_ended(state)),
+            Text(headline(state, case.names) if state.is_over else _leader(state, case.names), "large"),
+            Text(how_it_ended(state) if state.is_over else _cards_held(state, case.names)),
             Text(f"{NAMES[case.rules.game]}, {watched.name}", "small", "soft"),
             None if watched.is_whole else Text(cut_short, "small", "warn"),
         )
@@ -55,7 +57,7 @@ class Verdict(Screen):
             Button("Next", command("next"), "right") if count > 1 else None,
             home,
         )
-        summary = Group(heading, ground="felt"), figures_table(state, case.names)
+        summary = Group(heading, ground="felt"), panel(figures_table(state, case.names))
         title = f"Verdict {self._at + 1} of {count}" if count > 1 else "Verdict"
         return View(title, (summary, self._timeline(case, state)), footer)
 
@@ -99,3 +101,16 @@ class Verdict(Screen):
                 "The whole table must be in view, from above, with the cards dealt."
             )
         return Text(title, "large", centred=True, icon=icon), Text(detail, tone="soft", centred=True)
+
+
+def _leader(state: MatchState, names: Names) -> str:
+    """Most videos show only a round or two of a match."""
+    ahead, behind = sorted(Player, key=state.cards.__getitem__)
+    if state.cards[ahead] == state.cards[behind]:
+        return "No result yet"
+    return f"{who(names, ahead)} {'seems to lead' if state.estimate else 'leads'}"
+
+
+def _cards_held(state: MatchState, names: Names) -> str:
+    a, b = (f"{who(names, player)} holds {'about ' * state.estimate}{state.cards[player]}" for player in Player)
+    return f"{a}, and {b}. The match is unfinished."
