@@ -33,7 +33,9 @@ def test_a_foul_says_who_and_which_cards_and_the_coach_says_why():
         "Only a queen goes on a king."
     )
     assert "the same colour" in announce(illegal("9D", "8H", rules), NAMES, rules).speech
-    assert sentence(illegal("9S", "QH", rules), NAMES) == "Foul by Ben on the left pile: nine is not next to queen."
+    assert sentence(illegal("9S", "QH", rules), NAMES) == "Foul by Ben on the left pile: 9♠ on Q♥."
+    by_colour = sentence(illegal("9D", "10H", Rules(alternating_colours=True)), NAMES)
+    assert by_colour.endswith(": 9♦ on 10♥, but a red card cannot go on a red one.")
 
 
 @pytest.mark.parametrize("kind", [*Breach, *Notice])

@@ -144,7 +144,7 @@ def test_a_withdrawal_tells_a_foul_from_a_play_of_the_same_card():
     play = replace(foul, type=EventType.PLAY, kind=None, reason=None, remedy=None)
     for taken_back in (withdrawal(foul, 2), as_format_1(withdrawal(foul, 2))):
         assert [withdraws(taken_back, call) for call in (foul, play, taken_back)] == [True, False, False]
-        assert sentence(taken_back, MAYA).endswith(sentence(foul, MAYA))
+        assert sentence(taken_back, MAYA).endswith(": Foul by Maya on the left pile: nine is not next to queen.")
 
 
 def test_the_terminal_uses_names_where_there_are_any(capsys):

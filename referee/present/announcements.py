@@ -71,6 +71,10 @@ def announce(event: Event, names: Names, rules: Rules, *, coached: bool = False)
     return said
 
 
+def is_count_in(event: Event) -> bool:
+    return meaning(event.reason) in (Says.SEE_DEAL, Says.SEE_TABLE_READY)
+
+
 def ends_countdown(event: Event) -> bool:
     """The players have gone ahead by themselves, or must not."""
     return event.type in (EventType.SPIT, EventType.PLAY) or is_wrong_deal(event)
@@ -132,7 +136,7 @@ def _the_foul(event: Event) -> tuple[str, str]:
 
 def _notice(event: Event, names: Names, rules: Rules) -> Announcement:
     text = in_words(event, written(names))
-    if meaning(event.reason) in (Says.SEE_DEAL, Says.SEE_TABLE_READY):
+    if is_count_in(event):
         return Announcement(Kind.READY, "Ready?", "I can see the deal.", "Ready?", _countdown(rules), waits=True)
     if event.kind == Notice.FOUND_TABLE:
         return Announcement(Kind.PUT_RIGHT, "Play on", text, "I can see the table. Play on.")

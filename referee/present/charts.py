@@ -17,19 +17,20 @@ _WIDEST_BAR = 56
 def bars(trend: Trend) -> Drawing:
     """The latest is on the right, in gold."""
     pitch, latest = min(_WIDTH / len(trend.values), _WIDEST_BAR), len(trend.values) - 1
-    shapes = [_axis(90)]
+    shapes, left = [_axis(90)], (_WIDTH - pitch * len(trend.values)) / 2
     for n, (part, label) in enumerate(zip(trend.heights(), trend.labels, strict=True)):
-        shapes += _bar((n + 0.5) * pitch, pitch, 0.62, part, label, *((GOLD, INK) if n == latest else (SOFT, SOFT)))
+        colour, ink = (GOLD, INK) if n == latest else (SOFT, SOFT)
+        shapes += _bar(left + (n + 0.5) * pitch, pitch, 0.62, part, label, colour, ink)
     return Drawing(_WIDTH, 92, tuple(shapes), f"{trend.title}: {', '.join(trend.labels)}", tallest=124)
 
 
 def paired_bars(a: Trend, b: Trend, names: Names) -> Drawing:
     """Two players' figures from the same matches, in their colours."""
     pitch, top = min(_WIDTH / len(a.values), 1.5 * _WIDEST_BAR), max(a.top, b.top)
-    shapes, told = [_axis(90)], []
+    shapes, told, left = [_axis(90)], [], (_WIDTH - pitch * len(a.values)) / 2
     for player, trend, side in ((Player.A, a, 0.28), (Player.B, b, 0.72)):
         for n, (part, label) in enumerate(zip(trend.heights(top), trend.labels, strict=True)):
-            shapes += _bar((n + side) * pitch, pitch * 0.46, 0.86, part, label, PLAYERS[player], PLAYERS[player])
+            shapes += _bar(left + (n + side) * pitch, pitch * 0.46, 0.86, part, label, PLAYERS[player], PLAYERS[player])
         told.append(f"{who(names, player)}: {', '.join(trend.labels)}.")
     return Drawing(_WIDTH, 92, tuple(shapes), " ".join([f"{a.title}.", *told]), tallest=124)
 

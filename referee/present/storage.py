@@ -49,7 +49,7 @@ def wrong_call(clip: Clip | None, *, corrected: bool, observed: bool) -> str:
     sentences = [
         f"Nothing has been sent. The file holds {', '.join(most)} and {last}, but no names.",
         "The video shows all that the camera saw, people included." if clip else "",
-        "If you send it to the makers of Spit Referee, it becomes a test of the referee." * observed,
+        "Attach it to a bug report where you got Spit Referee, and it becomes a test of the referee." * observed,
         "What was read is no longer kept, so the call cannot be judged again from it." * (not observed),
         "To say what should have been called, correct the call and save it again." * (not corrected),
     ]

@@ -4,13 +4,14 @@ from collections.abc import Mapping
 from functools import partial
 
 from referee.judging.counts import taking
-from referee.judging.events import Event, EventType, what_happened
+from referee.judging.events import Event, EventType, what_happened, where
 from referee.match.state import Call
 from referee.rules.cards import SUITS, Card, Player
 from referee.rules.names import card_name, rank_name
-from referee.rules.phrases import Voice
+from referee.rules.phrases import Says, Voice, meaning
 
 Names = Mapping[Player, str]
+_PLAIN_TO_SEE = (Says.NOT_NEXT_TO, Says.SAME_RANK)  # reasons that add nothing to the two cards
 
 
 def who(names: Names, player: Player) -> str:
@@ -46,7 +47,13 @@ def sentence(event: Event, names: Names) -> str:
     if event.type == EventType.COUNT and event.deals and event.player and event.cards:
         counts = " to ".join(str(event.cards[player]) for player in Player)
         return f"{written(names).say(taking(event))} Cards: {'about ' * bool(event.estimate)}{counts}."
-    return written(names).say(what_happened(event))
+    voice = written(names)
+    if event.type == EventType.ILLEGAL and event.card and event.on:
+        but = "" if meaning(event.reason) in _PLAIN_TO_SEE else f", but {voice.say(event.reason)}"
+        cards = f"{card_text(event.card)} on {card_text(event.on)}{but}"
+        return voice.say(Says.ILLEGAL(player=event.player, where=where(event), reason=cards))
+    said = voice.say(what_happened(event))
+    return said.replace(" ms.", "\N{NO-BREAK SPACE}ms.") if event.type == EventType.SLAP else said
 
 
 def line(call: Call, names: Names) -> str:

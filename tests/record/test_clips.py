@@ -127,3 +127,15 @@ def test_only_the_last_30_s_stay_in_memory(kind):
     keeper.close()
     assert 30 <= clip.times[-1] - clip.times[0] < 31.2
     assert number_in(clip.picture(0)) == 1000 - len(clip.times)
+
+
+def test_a_clip_that_waits_for_frames_can_be_saved_early_and_still_ends_up_whole(kind, shelf):
+    keeper = Recorder(print, live=False)
+    keeper.clip(time_of(0), time_of(80), lambda clip: shelf.add(1, clip))
+    for first, last in ((0, 40), (41, 90)):
+        for number in range(first, last + 1):
+            keeper.add(frame(number), None)
+        keeper.flush()
+        [shelved] = shelf.clips(1)
+        assert numbers_in(Clip.load(shelf.path(shelved.number))) == list(range(min(last, 80) + 1))
+    keeper.close()

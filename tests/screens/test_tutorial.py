@@ -93,7 +93,8 @@ def test_a_round_is_taught_from_the_goal_to_the_next_deal(learner, slap, first):
 def test_the_foreword_turns_its_own_pages_and_a_lesson_can_be_skipped_or_turned_back_to(learner):
     app = learner(stockpiles=4)
     seen = waiting(*a_round(slap="smaller", stockpiles=4), 27)
-    assert watched(app, seen[:-1]) == ["The goal", "One hand only", "3. Spit!"]
+    assert (watched(app, between(seen, 0, 11)), announced(app)) == (["The goal"], [])
+    assert watched(app, between(seen[:-1], 11)) == ["The goal", "One hand only", "3. Spit!"]
     assert announced(app) == ["Ready?"]
     assert any("Play with one hand" in cue.words for cue in app.cues if isinstance(cue, Aside))
     assert Label in {type(shape) for shape in app.companion.overlay().drawing.shapes}

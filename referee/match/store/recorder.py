@@ -130,15 +130,14 @@ class Recorder:
         return self._clip_of(frames).between(start, end) if frames else None
 
     def flush(self) -> None:
-        """Returns once the observations so far are on disk, unless the disk hangs."""
+        """Returns once the observations, and any clips as far as they go, are on disk, unless the disk hangs."""
         with suppress(RuntimeError, TimeoutError):  # the first, if it has been closed
-            self._compressor.submit(self._turn_page).result(_PATIENCE_S)
+            self._compressor.submit(self._catch_up).result(_PATIENCE_S)
             self._writer.submit(lambda: None).result(_PATIENCE_S)
 
     def close(self) -> None:
         """Clips that are still running are saved as far as they go."""
-        self._later(self._compressor, lambda: self._cut(closing=True))
-        self._later(self._compressor, self._turn_page)
+        self._later(self._compressor, self._catch_up)
         self._compressor.shutdown()
         self._writer.shutdown()
         self._frames.clear()
@@ -151,7 +150,10 @@ class Recorder:
         if self._notebook:
             self._notebook.add(observation)
 
-    def _turn_page(self) -> None:
+    def _catch_up(self) -> None:
+        """The orders stay, so that a clip which goes on is written again and joined to this start of it."""
+        for order in self._orders:
+            self._fill(order, waits=True)
         if self._notebook:
             self._notebook.turn_page()
 
@@ -188,16 +190,19 @@ class Recorder:
             return []
         return frames[next(n for n in range(run[0], -1, -1) if frames[n].packet.is_key) : run[-1] + 1]
 
-    def _cut(self, *new: _Order, closing: bool = False) -> None:
+    def _cut(self, *new: _Order) -> None:
         self._orders += new
-        for order in [o for o in self._orders if self._frames and (closing or o.end <= self._frames[-1].packet.t)]:
+        for order in [o for o in self._orders if self._frames and o.end <= self._frames[-1].packet.t]:
             self._orders.remove(order)
-            if not (frames := self._between(order.start, order.end)):
-                continue
-            if self._disk.acquire(blocking=closing or not self._live):
-                self._later(self._writer, self._write, order, frames)
-            else:
-                self._warn("A clip was not saved, because the disk is too slow.")
+            self._fill(order, waits=not self._live)
+
+    def _fill(self, order: _Order, *, waits: bool) -> None:
+        if not (frames := self._between(order.start, order.end)):
+            return
+        if self._disk.acquire(blocking=waits):
+            self._later(self._writer, self._write, order, frames)
+        else:
+            self._warn("A clip was not saved, because the disk is too slow.")
 
     def _write(self, order: _Order, frames: list[_Kept]) -> None:
         try:

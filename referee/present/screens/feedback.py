@@ -5,18 +5,16 @@ from contextlib import suppress
 from referee import wrong_call
 from referee.errors import RefereeError
 from referee.present import storage as words
-from referee.present.screens.saving import save
+from referee.present.screens.saving import catch_up, save
 from referee.present.viewer import Viewer
 from referee.session.case import Case
-from referee.session.kinds import Refereeing
 
 
 def save_wrong_call(viewer: Viewer, case: Case, call_number: int) -> None:
     if (match := case.saved()) is None:
         raise RefereeError("This match is not being saved, so there is nothing to make the file from.")
-    state, session = case.state(), viewer.desk.session
-    if isinstance(session, Refereeing) and session.live.number == match.number:
-        session.live._recorder.flush()
+    catch_up(viewer, match)
+    state = case.state()
     call, clip = state.call(call_number), None
     with suppress(RefereeError):
         clip = case.replay(call_number)._clip

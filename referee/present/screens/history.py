@@ -47,7 +47,7 @@ class History(Paged):
         self.viewer.later(partial(_read_rows, self.desk.store), self._listed, self._failed)
 
     def view(self) -> View:
-        footer = Button("Players", command("players"), "people"), Button("Storage", command("storage"), "storage")
+        footer = Button("Rivals", command("players"), "people"), Button("Storage", command("storage"), "storage")
         if not self._rows:
             return View("History", ((nothing_here(self._note, "history"),),), footer)
         found = self._found()

@@ -87,7 +87,7 @@ class Rivals(_Records):
             for record in self.page_of(everyone)
         ]
         empty = None if items else nothing_here(self._note, "people")
-        return View("Players", (some(*items, empty, self.pager(len(everyone))),))
+        return View("Rivals", (some(*items, empty, self.pager(len(everyone))),))
 
 
 class ProfilePage(_Records):
@@ -155,7 +155,7 @@ class HeadToHead(_Records):
             charts: list[Block] = [panel(paired_bars(a, b, names), title=a.title) for a, b in pairs]
             return len(pairs[0][0].values) if pairs else 0, charts
 
-        standing = Text(words.head_to_head(ours.name, theirs.name, tally), "heading", centred=True)
+        standing = Text(words.head_to_head(ours.name, theirs.name, tally), "large", centred=True)
         advice = suggestion(ours, theirs.name)
         why = advice and f"{first_deal(advice.handicap, names)} {why_suggested(advice, names)}"
         summary = some(
@@ -168,10 +168,10 @@ class HeadToHead(_Records):
             )
             if why and advice
             else None,
-            Group(some(*map(_meeting, self.page_of(met)), self.pager(len(met))), "Matches"),
         )
+        meetings = Group(some(*map(_meeting, self.page_of(met)), self.pager(len(met))), "Matches")
         footer = (Button("Rematch", command("rematch"), "play", "primary"),)
-        return View(f"{ours.name} v {theirs.name}", (summary, self._charts(ours, draw)), footer)
+        return View(f"{ours.name} v {theirs.name}", (summary, (*self._charts(ours, draw), meetings)), footer)
 
     def do_rematch(self) -> None:
         rematch(self.viewer, self.desk.store.match(self._both()[0].outings[-1].match))

@@ -10,6 +10,8 @@ from referee.present.viewer import Screen, Viewer
 from referee.present.views.blocks import Bar, Block, Button, Download, Text, buttons, some
 from referee.present.views.commands import command
 from referee.present.views.window import View
+from referee.saved import SavedMatch
+from referee.session.kinds import Refereeing
 
 LABELS = {"share": "Share", "save": "Save", "making": "Making it…"}
 _Made = TypeVar("_Made")
@@ -23,6 +25,13 @@ def save(viewer: Viewer, name: str, media_type: str, make: Callable[[], bytes], 
         sheet.start(lambda: write_new(folder / name, make()), sheet.written)
     else:
         sheet.start(make, lambda made: sheet.offer(Download(name, media_type, LABELS, viewer.media.hold_file(made))))
+
+
+def catch_up(viewer: Viewer, match: SavedMatch) -> None:
+    """If that match is being played, the latest of it is still in memory."""
+    session = viewer.desk.session
+    if isinstance(session, Refereeing) and session.live.number == match.number:
+        session.live._recorder.flush()
 
 
 class Saving(Screen):
@@ -45,7 +54,8 @@ class Saving(Screen):
     def view(self) -> View:
         can_open = self._path and self.viewer.client.open_file
         opening = Button("Open", command("open"), "folder", "primary") if can_open else None
-        return View(self._title, (self._body,), buttons(Button("Close", command("back")), opening))
+        closing = None if isinstance(self._body[0], Download) else Button("Close", command("back"))
+        return View(self._title, (self._body,), buttons(closing, opening))
 
     def written(self, path: Path) -> None:
         self._path, self._title = path, "Saved"

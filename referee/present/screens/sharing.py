@@ -1,7 +1,7 @@
 """All that can be shared of a match, or of one call."""
 
 from referee.present.replay.replay import Replay
-from referee.present.screens.saving import LABELS, Saving, save
+from referee.present.screens.saving import LABELS, Saving, catch_up, save
 from referee.present.share import exports
 from referee.present.share.naming import file_name
 from referee.present.viewer import Screen, Viewer
@@ -71,7 +71,8 @@ class Sharing(Screen):
         return self.viewer.client.paints and kind in _PAINTED
 
     def _replay(self) -> Replay | None:
-        """With the call as it now stands."""
+        """With the call as it now stands. None for the whole match, whose clips are then all on disk."""
+        catch_up(self.viewer, self._match)
         if self._call is None:
             return None
         if opened := self._open_replay:

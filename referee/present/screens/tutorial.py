@@ -6,8 +6,9 @@ from referee.coaching.ending import Ending
 from referee.coaching.lessons import AFTERWARDS, FOREWORD, Lesson, Step, lessons
 from referee.coaching.tutor import Progress
 from referee.errors import RefereeError
-from referee.judging.events import EventType
+from referee.judging.events import Event, EventType
 from referee.match.state import Call
+from referee.present.announcements import is_count_in
 from referee.present.lesson_pictures import animation, ticks
 from referee.present.overlays import overlay
 from referee.present.screens.calling import fall_silent, say
@@ -50,6 +51,7 @@ class Tutorial(Screen):
         self._reading_since = 0.0
         self._browsed: int | None = None  # a lesson that the learner has turned to, ahead of the camera or behind
         self._is_watching = False
+        self._count_in: Event | None = None  # held back, or it would talk over the foreword
 
     def enter(self) -> None:
         if not self._has_begun:
@@ -102,12 +104,16 @@ class Tutorial(Screen):
             self._browsed = None
             self.start_afresh()
         self._read_aloud()
+        if self._count_in and self._step not in FOREWORD:
+            say(self.viewer, self._count_in, self.desk.settings.names, self._rules)
+            self._count_in = None
 
     def hear(self, call: Call) -> None:
         event = call.event
         if self.desk.session is not self._session:
             return
-        if event.type != EventType.COUNT:  # the lessons go through it step by step
+        self._count_in = event if is_count_in(event) and self._step in FOREWORD else None
+        if not self._count_in and event.type != EventType.COUNT:  # the lessons go through it step by step
             say(self.viewer, event, self.desk.settings.names, self._rules, coached=True)
         if event.type == EventType.ROUND_END:
             self._ending = Ending()
