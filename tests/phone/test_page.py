@@ -5,6 +5,7 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
+import av
 import pytest
 from playwright.sync_api import expect
 
@@ -19,6 +20,8 @@ from tests.record.paper_match import first
 
 SMALL, SIDEWAYS = {"width": 320, "height": 568}, {"width": 568, "height": 320}
 SAFARI = Path(__file__).with_name("safari.js").read_text()
+SHARE_SHEET = "navigator.canShare = () => true; navigator.share = async ({ files }) => ([window.shared] = files); null"
+REFUSES = "navigator.mediaDevices.getUserMedia = () => Promise.reject(new DOMException('', 'NotAllowedError'))"
 A_FOUL = re.compile("^Foul by")
 # A banner lasts only seconds, so each is noted as it appears, with whatever hides it and whatever it hides.
 NOTES_BANNERS = """
@@ -54,7 +57,6 @@ def join(browser, server):
             page.set_viewport_size(size)
         page.goto(url)
         tap(page, role)
-        expect(page.locator("[data-name=Role]")).to_have_count(0)
         return page
 
     yield join
@@ -106,13 +108,27 @@ def test_a_foul_is_overturned_on_the_phone(computer, join):
     assert computer.desk.session.state().call(foul.number).event.type == EventType.PLAY
 
 
-def test_a_close_slap_is_settled_on_the_phone(computer, join):
+def test_a_close_slap_is_settled_on_the_phone_and_the_result_card_goes_to_its_share_sheet(computer, join):
     page, session = join(), begin(computer, cards=None)
     expect(button(page, "Challenge")).to_be_visible()
     computer.play(dead_heat())
     tap(page, "Ben")
     expect(page.locator(".status")).to_contain_text("Ben slapped first")
     assert first(session.state(), "slap").event.player == "B"
+
+    page.evaluate(SHARE_SHEET)
+    tap(page, "End the match now", "End it", "Share", re.compile("^The result card"), "Share")
+    until(page, lambda: page.evaluate("window.shared"))
+    assert page.evaluate("createImageBitmap(shared).then((card) => [shared.type, card.width])") == ["image/png", 1080]
+
+
+def test_a_replay_is_filmed_in_the_browser_and_saved(computer, join):
+    page, _ = join(), to_the_foul(computer)
+    tap(page, A_FOUL, "Share", re.compile("^A video"))
+    with page.expect_download() as saved:
+        page.get_by_role("link", name="Save").tap()
+    with av.open(saved.value.path()) as film:
+        assert len({frame.to_ndarray().tobytes() for frame in film.decode(video=0)}) > 1
 
 
 def test_a_correction_on_the_computer_shows_while_the_camera_is_off(computer, join, store):
@@ -215,6 +231,26 @@ def test_the_players_hear_hold_on_when_the_camera_reloads_and_the_phones_can_cha
     expect(camera.locator(".toast")).to_contain_text("Another phone is the camera")
 
 
+def test_a_refused_camera_is_explained_and_the_phone_is_asked_its_role_again(server, join, fetch):
+    page = join("Be the camera", REFUSES)
+    expect(page.locator(".toast")).to_contain_text("Allow it in the browser's settings")
+    expect(button(page, "Be a scoreboard")).to_be_visible()
+    assert fetch(page.locator("details a").evaluate("(link) => link.href"))[0] == 200
+
+
+def test_the_players_hear_hold_on_when_the_camera_loses_its_picture_and_it_is_asked_for_again(filming, join):
+    page = join("Be the camera")
+    until(page, lambda: filming.snapshot.picture is not None)
+    page.evaluate(f"""{REFUSES};
+        const [track] = document.querySelector("video").srcObject.getVideoTracks();
+        track.stop();
+        track.onended();
+        banners.length = 0""")
+    assert not banner(page, "Hold on")["covers"]
+    page.evaluate("delete navigator.mediaDevices.getUserMedia")
+    assert banner(page, "The picture is back")["isSeen"]
+
+
 def test_the_app_pairs_with_a_phone_and_goes_on_to_the_players(computer, join):
     computer.host.can_serve_phones = True
     computer.desk.revision += 1
@@ -255,4 +291,6 @@ def test_an_iphone_speaks_and_stays_awake_even_after_a_reload_and_its_focus_is_l
     until(page, lambda: page.evaluate("seen.locks") == [{"released": True}, {"released": False}])
     assert page.evaluate("seen.constraints") == []
     page.reload()
+    expect(page.locator(".toast")).to_have_text("Tap the screen to hear the calls.")
     speaks_and_is_awake()
+    expect(page.locator(".toast")).to_have_count(0)

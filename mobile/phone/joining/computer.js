@@ -2,6 +2,7 @@
 /** @import { Link, Message, News, Trouble } from "../../web/page/link.js" */
 /** @import { Window } from "../../web/page/views.js" */
 import { mediaFrom } from "../../web/page/link.js";
+import { h } from "../../web/page/preact.js";
 import { pause } from "../../web/page/time.js";
 import { Refusal, ask, stored } from "./asking.js";
 import { Sender } from "./sender.js";
@@ -15,11 +16,20 @@ const LOST = {
 };
 // With no camera, nobody is judging, and the computer may have no loudspeaker to say so.
 const HOLD_ON = { headline: "Hold on", detail: `No connection. ${LOST.detail}`, speech: "Hold on. I have lost the connection." };
+const CERTIFICATE = h(
+  "details",
+  null,
+  h("summary", null, "To stop the browser's warning"),
+  "Install ",
+  h("a", { href: "/certificate.crt" }, "this computer's certificate"),
+  ". On an iPhone or iPad, allow it under Settings, Profile Downloaded. Then switch it on under General, About, Certificate Trust Settings.",
+);
 
 /** @implements {Link} */
 export class ComputerLink {
   picture = document.createElement("div");
   media = mediaFrom((path) => fetchMedia(path));
+  footnotes = { Role: CERTIFICATE };
   #sender = new Sender();
   /** @type {Window | null} */
   #window = null;

@@ -13,18 +13,22 @@ import { h, useLayoutEffect, useMemo, useRef } from "./preact.js";
 import { Scoreboard } from "./scoreboard.js";
 import { useWatched } from "./watched.js";
 
+const TAP_FOR_SOUND = { text: "Tap the screen to hear the calls.", icon: "muted" };
+
 /** @param {{front: Front}} props */
 export function App({ front }) {
   const shown = useWatched(front.window);
   const trouble = useWatched(front.trouble);
+  const maySound = useWatched(front.speaker.maySound);
   if (!shown || trouble?.isFinal) return h(Splash, { front, trouble });
   const { screen, sheet } = shown;
+  const isSilenced = !maySound && shown.stays_awake && !shown.is_muted && screen.stage !== null && !sheet;
   const isFacing = screen.stage?.type === "Scoreboard" && screen.stage.facing && !sheet;
   const alerts = [trouble && h(TroubleStrip, { trouble }), h(Banner, { front, isFacing })];
   return [
     h(Within, { key: screen.key, front, view: screen }, h(Screen, { view: screen, isCovered: !!sheet }, !sheet && alerts)),
     sheet && h(Within, { key: sheet.key, front, view: sheet }, h(Sheet, { front, view: sheet }, alerts)),
-    h(Toast, { key: "toast", front }),
+    h(Toast, { key: "toast", front, standing: isSilenced ? TAP_FOR_SOUND : null }),
   ];
 }
 
@@ -81,7 +85,7 @@ function Sheet({ front, view, children }) {
       "section",
       { class: size, role: "dialog", "aria-label": view.title, "data-name": view.name },
       h(Header, { view }),
-      h(Columns, { view }),
+      h(Columns, { view }, front.link.footnotes?.[view.name]),
       h(Footer, { view }),
     ),
   );
@@ -101,9 +105,9 @@ function Header({ view: { title, back, corner } }) {
   );
 }
 
-/** @param {{view: View}} props */
-function Columns({ view: { columns } }) {
-  const filled = columns.map((blocks, n) => blocks.length > 0 && h("div", { key: n, class: "column" }, h(Blocks, { blocks })));
+/** @param {{view: View, children?: ComponentChildren}} props The children end the first column. */
+function Columns({ view: { columns }, children }) {
+  const filled = columns.map((blocks, n) => blocks.length > 0 && h("div", { key: n, class: "column" }, h(Blocks, { blocks }), n === 0 && children));
   return h("div", { class: "columns", "data-count": filled.filter(Boolean).length }, filled);
 }
 
@@ -127,9 +131,9 @@ function Banner({ front, isFacing }) {
   );
 }
 
-/** @param {{front: Front}} props */
-function Toast({ front }) {
-  const toast = useWatched(front.toast);
+/** @param {{front: Front, standing: {text: string, icon: string} | null}} props `standing` shows when nothing else does. */
+function Toast({ front, standing }) {
+  const toast = useWatched(front.toast) ?? standing;
   return h(
     "div",
     { class: "toasts", role: "status" },

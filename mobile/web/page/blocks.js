@@ -14,11 +14,13 @@ const KINDS = { Text, Button, Toggle, Choice, Field, Stepper, Item, Status, Tabl
 /** @param {{blocks: views.Block[]}} props */
 export function Blocks({ blocks }) {
   // Each is known by its place among its own kind, so that a field keeps the keyboard when a warning appears above it.
+  // A line of a list is known by its command, so that a call which comes under a finger does not take the tap.
   const counts = new Map();
   return blocks.map((block) => {
-    counts.set(block.type, (counts.get(block.type) ?? 0) + 1);
+    const name = block.type === "Item" ? JSON.stringify(block.command) : block.type;
+    counts.set(name, (counts.get(name) ?? 0) + 1);
     const kind = /** @type {FunctionComponent<{block: views.Block}>} */ (KINDS[block.type]);
-    return h(kind, { key: `${block.type} ${counts.get(block.type)}`, block });
+    return h(kind, { key: `${name} ${counts.get(name)}`, block });
   });
 }
 

@@ -74,7 +74,7 @@ export function Choice({ block: { options, chosen, command, label } }) {
     label && h("span", { class: "label" }, label),
     h(
       "div",
-      null,
+      { class: options.length > 7 && options.every(([, name]) => name.length < 3) ? "keys" : undefined },
       options.map(([value, name]) => h("button", { "aria-pressed": value === chosen, onClick: () => send(command, value) }, written(name))),
     ),
   );

@@ -7,6 +7,7 @@ import { fontsLoaded, paint, stillsIn } from "./paint.js";
 import { h, useEffect, useLayoutEffect, useMemo, useRef } from "./preact.js";
 
 const SHARPEST = 2; // pixels to a point. More is hard to see, and takes the processor from the referee
+const RESTS_MS = 20; // between frames of a moving drawing, which makes about 30 a second whatever the screen's rate
 
 /**
  * As large a box of those proportions as there is room for.
@@ -18,8 +19,8 @@ export function Pane({ ratio, children }) {
 
 /** @param {{block: views.Drawing}} props */
 export function Drawing({ block }) {
-  const ratio = block.width / block.height;
-  return h("div", { class: "drawing", style: { aspectRatio: `${ratio}`, maxWidth: `${block.tallest * ratio}px` } }, h(Canvas, { drawing: block }));
+  const style = { "--ratio": block.width / block.height, "--tallest": `${block.tallest}px` };
+  return h("div", { class: "drawing", style }, h(Canvas, { drawing: block }));
 }
 
 /**
@@ -61,7 +62,7 @@ export function useCanvas(painter) {
     if (pen.canvas.width !== width || pen.canvas.height !== height) Object.assign(pen.canvas, { width, height });
     pen.resetTransform();
     pen.clearRect(0, 0, width, height);
-    if (latest.current.painter(pen)) repaint();
+    if (latest.current.painter(pen)) setTimeout(repaint, RESTS_MS);
   };
   const repaint = () => {
     latest.current.request ||= requestAnimationFrame(paintNow);

@@ -43,6 +43,7 @@
  * @property {HTMLElement} picture A box in which the link keeps one video or canvas with the raw live picture. The
  *   front end sizes it, turns it and keeps it in the document on every screen, so that a video goes on playing.
  * @property {Media} media
+ * @property {Record<string, import("preact").ComponentChild>} [footnotes] To end the sheets of those names.
  * @property {(file: File, kind: "video" | "matches") => Promise<string>} [hand] Gives the path that Python will find it at.
  */
 

@@ -23,6 +23,7 @@ export function Player({ clip }) {
   const [speed, setSpeed] = useState(0);
   const [isZoomed, setZoomed] = useState(false);
   const [showsFinish, setShowsFinish] = useState(false);
+  const isUntouched = useRef(true); // it opens at the call, but the first Play should show what led to it
   const [speedName, rate] = speeds[speed] ?? ["", 1];
   const t = times[frame] ?? first;
   const sound = useSound(front, clip);
@@ -51,12 +52,13 @@ export function Player({ clip }) {
 
   /** @param {number} to */
   const goTo = (to) => {
+    isUntouched.current = false;
     setFrame(Math.min(Math.max(to, 0), times.length - 1));
     setPlaying(false);
     setShowsFinish(false);
   };
   const playOrPause = () => {
-    goTo(isPlaying || t < last ? frame : 0);
+    goTo(isPlaying || (t < last && !isUntouched.current) ? frame : 0);
     setPlaying(!isPlaying);
   };
   const zoom = () => {

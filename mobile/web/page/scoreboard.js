@@ -18,9 +18,9 @@ export function Scoreboard({ block: { seats, title, piles, facing } }) {
 function Seat({ seat: { name, tone, number, meaning, notes } }) {
   return h(
     "div",
-    { class: "seat", style: { "--letters": Math.max(number.length, 2) } },
-    h("bdi", { "data-tone": tone }, name),
-    h("span", { class: "count" }, h("b", null, number), " ", h("span", null, meaning)),
+    { class: "seat", "data-tone": tone, style: { "--letters": Math.max(number.length, 2) } },
+    h("bdi", null, name),
+    h("span", { class: "count" }, h("b", { key: number, class: /[69]/.test(number) ? "two-way" : undefined }, number), " ", h("span", null, meaning)),
     h("span", { class: "notes" }, notes.map((note) => h("span", null, note))),
   );
 }

@@ -3,6 +3,7 @@
 import { audio } from "./audio.js";
 import { BEAT_S, CHIMES } from "./kit.js";
 import { pause } from "./time.js";
+import { Watched } from "./watched.js";
 
 const LONGEST_MS = 12000; // a voice that hangs must not hold up the next call
 const MOST_WAITING = 8;
@@ -12,6 +13,8 @@ const HUSH_EVERY_S = 0.15;
 
 export class Speaker {
   isMuted = false;
+  /** False until the first tap, and after a phone call. */
+  maySound = new Watched(false);
   /** @type {Map<string, AudioBuffer>} */
   #chimes = new Map();
   /** @type {Sound[]} */
@@ -28,6 +31,7 @@ export class Speaker {
   constructor(hush, beat) {
     this.#hush = hush;
     this.#beat = beat;
+    audio.addEventListener("statechange", () => audio.state === "running" || (this.maySound.value = false));
     for (const name of CHIMES) this.#load(name).catch(() => {}); // it speaks without them
     window.speechSynthesis?.getVoices(); // the first answer may be empty, and asking starts the search
   }
@@ -36,6 +40,7 @@ export class Speaker {
   // say when it has. So each tap asks for no words, which needs no voice and gives nothing away.
   wake() {
     audio.resume().catch(() => {});
+    this.maySound.value = true;
     if (window.speechSynthesis && !speechSynthesis.speaking) speechSynthesis.speak(new SpeechSynthesisUtterance(""));
   }
 
