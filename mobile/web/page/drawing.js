@@ -14,7 +14,7 @@ const RESTS_MS = 20; // between frames of a moving drawing, which makes about 30
  * @param {{ratio: number, children?: ComponentChildren}} props
  */
 export function Pane({ ratio, children }) {
-  return h("div", { class: "pane", style: { "--ratio": ratio } }, h("div", { class: "fit" }, children));
+  return h("div", { class: ratio < 1 ? "pane tall" : "pane", style: { "--ratio": ratio } }, h("div", { class: "fit" }, children));
 }
 
 /** @param {{block: views.Drawing}} props */
