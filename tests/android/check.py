@@ -93,9 +93,9 @@ tablet.wait(lambda: player.frame > start)
 assert tablet.says("9♦") and not tablet.offers("Share")
 tablet.tap("Uphold")
 tablet.tap("Back")
-for name, shown in (("Players", "Rivals"), ("Storage", "Storage")):
+for name in ("Rivals", "Storage"):
     tablet.tap(name)
-    assert tablet.name == shown
+    assert tablet.name == name
     tablet.tap("Back")
 tablet.close()
 print(f"With Android's packages the app made the same {len(calls)} calls, and replayed one.")

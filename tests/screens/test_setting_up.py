@@ -1,6 +1,7 @@
 from referee import Game, Player, Rules
 from referee.present.views.blocks import Handle
 from referee.rules.formats import Format
+from referee.session.plan import Plan
 from referee.session.settings import Settings
 from tests.record.paper_match import between, two_rounds
 from tests.screens.driver import Driver
@@ -91,3 +92,16 @@ def test_a_video_is_chosen_from_the_folders_where_there_is_no_picker(tmp_path):
     app.tap("Judge it")
     assert app.name == "Judging"
     app.desk.close()
+
+
+def test_a_phone_that_joins_a_waiting_match_can_choose_names_and_rules_until_it_begins(app):
+    app.desk.start(Plan())
+    phone = Driver(None, desk=app.desk, is_remote=True)
+    for label in ("Be a scoreboard", "Names and rules"):
+        phone.tap(label)
+    phone.type("Player A", "Zoë")
+    for label in ("Next: the camera", "Start"):
+        phone.tap(label)
+    app.play(between(two_rounds()[1], 0, 8))
+    assert (phone.name, app.desk.session.names[Player.A]) == ("Live", "Zoë")
+    assert "Names and rules" not in phone.text

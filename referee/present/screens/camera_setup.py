@@ -82,7 +82,9 @@ class CameraSetup(Screen):
         return View(_TITLE, (tools,), (start,), stage=camera(self.viewer, handles), status=status)
 
     def overlay(self) -> Overlay | None:
-        return overlay(self._snapshot, self._plan.names, more=self._zoning.outlines() if self._zoning else ())
+        if self._zoning:  # its handles bear the names
+            return overlay(replace(self._snapshot, seats={}), self._plan.names, more=self._zoning.outlines())
+        return overlay(self._snapshot, self._plan.names)
 
     def do_source(self) -> None:
         self.viewer.open(

@@ -13,6 +13,7 @@ from referee.present.screens.calls import call_item
 from referee.present.screens.card_picker import CardPicker
 from referee.present.screens.dispute import Dispute
 from referee.present.screens.options import Options
+from referee.present.screens.players import Players
 from referee.present.screens.question import Question
 from referee.present.screens.results import Results, ends_round
 from referee.present.screens.watching import camera, has_picture, mute_button
@@ -52,6 +53,9 @@ class Live(Screen):
             call_item(call, names, rules, _opening(call), timed=False) for call in calls[: self._listed]
         ]
         more = Button("Earlier calls", command("earlier")) if len(calls) > self._listed else None
+        # A phone that joins `spit-referee phone` arrives here without having been asked.
+        has_not_begun = not self.session.live.number and self.viewer.client.is_remote
+        terms = Button("Names and rules", command("terms"), "people") if has_not_begun else None
         is_paused = _PLAYERS in self.session.holds
         other = ("Scores", "scoreboard") if shows_camera else ("Table", "camera")
         footer = buttons(
@@ -64,7 +68,7 @@ class Live(Screen):
         )
         return View(
             versus(names),
-            (some(*items or [Text("Calls will appear here.", tone="soft")], more),),
+            (some(terms, *items or [Text("Calls will appear here.", tone="soft")], more),),
             footer,
             (mute_button(self.viewer),),
             (board,) if shows_camera else (),
@@ -114,6 +118,12 @@ class Live(Screen):
             return
         text = "You can continue it from Home." if self.session.live.number else "Nothing has been played yet."
         self.viewer.open(Question(self.viewer, "Leave this match?", text, "Leave", self.desk.put_away))
+
+    def do_terms(self) -> None:
+        if not self.session.live.number:
+            self.desk.put_away()
+            self.viewer.go_home()
+            self.viewer.open(Players(self.viewer))
 
     def do_challenge(self) -> None:
         snapshot = self.session.snapshot
