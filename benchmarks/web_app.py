@@ -3,6 +3,7 @@
 import json
 import shutil
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -79,3 +80,23 @@ def python(page: Page, code: str, given: object = None) -> Any:
     *statements, result = code.strip().splitlines()
     program = "\n".join(["import json", *statements, f"json.dumps({result})"])
     return json.loads(worker(page, "referee").evaluate(_RUN, [program, given]))
+
+
+def tap(page: Page, *labels: str) -> None:
+    for label in labels:
+        page.get_by_role("button", name=label).last.click()
+
+
+def choose(page: Page, label: str, file: Path) -> None:
+    with page.expect_file_chooser() as chooser:
+        tap(page, label)
+    chooser.value.set_files(file)
+
+
+def until(page: Page, condition: str, patience_s: float = 600) -> None:
+    """`condition` is Python, as for `python`."""
+    deadline = time.monotonic() + patience_s
+    while not python(page, f"bool({condition})"):
+        if time.monotonic() > deadline:
+            raise TimeoutError(f"{condition} never held. The page says: {page.inner_text('body')}")
+        page.wait_for_timeout(400)

@@ -13,7 +13,7 @@ from mobile.web.packages import WHEELS, files_of
 _LIBRARY = "/lib/python3.14"
 SITE_PACKAGES = f"{_LIBRARY}/site-packages"
 _UNUSED_LIBRARY = re.compile(
-    r"(_pyrepl|dbm|email|http|multiprocessing|unittest|wsgiref|xml|xmlrpc)/"
+    r"(_pyrepl|dbm|multiprocessing|unittest|wsgiref|xml|xmlrpc)/"
     r"|(bdb|doctest|ftplib|imaplib|mailbox|optparse|pdb|pickletools|poplib|pydoc|smtplib|_pyio|_pydatetime)\.py"
     r"|encodings/(?!__init__|aliases|ascii|cp437|cp1252|idna|latin_1|utf_|(raw_)?unicode_escape)"
 )
@@ -37,6 +37,7 @@ def own_code() -> dict[str, bytes]:
     for path in (web.parent / "__init__.py", web / "__init__.py", *(web / "browser").rglob("*.py")):
         name = path.relative_to(web.parents[1]).as_posix()
         named[name.replace("mobile/web/browser/opencv/", "cv2/")] = path
+    named["pixels.abi3.so"] = web / "kernels" / "pixels.wasm"
     return {f"{SITE_PACKAGES}/{name}": path.read_bytes() for name, path in named.items()}
 
 

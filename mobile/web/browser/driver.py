@@ -5,15 +5,17 @@ import logging
 import math
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 from typing import Protocol
 
 import numpy as np
 
 from mobile.web.browser.host import BrowserHost
+from mobile.web.browser.pictures import Numbers, Picture, array_of, frame_of
 from referee._arrays import Array
 from referee.bundled import DEMO_CLIP
-from referee.capture.frames import Frame, Sound
+from referee.capture.frames import turned
 from referee.errors import RefereeError
 from referee.present.companion import Companion
 from referee.present.viewer import Client
@@ -28,30 +30,6 @@ _WARNINGS = {
     "deaf": "This browser cannot decode the sound of {name}, so close slaps are judged by sight alone.",
     "cut": "{name} is damaged or cut off. It was refereed as far as it could be decoded.",
 }
-
-
-class Numbers(Protocol):
-    """A typed array of JavaScript's."""
-
-    length: int
-
-    def assign_to(self, array: Array) -> None: ...
-
-    def to_bytes(self) -> bytes: ...
-
-
-class Heard(Protocol):
-    t: float
-    samples: Numbers
-
-
-class Picture(Protocol):
-    t: float
-    height: int
-    width: int
-    pixels: Numbers
-    jpeg: Numbers | None
-    sound: Iterable[Heard]
 
 
 class Answer(Protocol):
@@ -108,6 +86,7 @@ class Driver:
                 "isMirrored": session.snapshot.is_mirrored,
                 "isPaused": tap.is_paused,
                 "isStraining": self.host.is_straining,
+                "isRacing": isinstance(session, Refereeing) and session.live._scorer.umpire.motion_since is not None,
             }
             if tap.is_paused and not self._steps:
                 tap.between_frames(None)
@@ -118,14 +97,12 @@ class Driver:
         session = self._session
         if session is None or session is not self._current():
             return False
-        tap, jpeg = session.tap, picture.jpeg
-        sound = tuple(Sound(one.t, _array(one.samples, [one.samples.length])) for one in picture.sound)
-        pixels = _array(picture.pixels, (picture.height, picture.width, 3), np.uint8)
-        frame = Frame(picture.t, pixels, sound, waiting, jpeg.to_bytes() if jpeg else None)
+        tap, frame = session.tap, frame_of(picture, waiting)
+        frame = replace(frame, picture=turned(frame.picture, 180 * tap.is_upside_down))
         if tap.is_live:
             self.host.note_picture(is_late=waiting > 1)
             if tap.is_paused:
-                tap.between_frames(pixels)
+                tap.between_frames(frame.picture)
                 return False
             self._began = frame.t if self._began is None else self._began
             frame = tap.hushed(frame).later(-self._began)
@@ -139,7 +116,7 @@ class Driver:
             self._steps = None
             steps.close()
             return False
-        return self._advance(lambda: steps.send([_array(one.values, list(one.shape)) for one in answers]))
+        return self._advance(lambda: steps.send([array_of(one.values, list(one.shape)) for one in answers]))
 
     def finish(self) -> None:
         if session := self._current():
@@ -195,9 +172,3 @@ class Driver:
             whole = np.ascontiguousarray(planes, np.float32)
             self._ask(network, whole.__array_interface__["data"][0], *whole.shape)
         return True
-
-
-def _array(numbers: Numbers, shape: Sequence[int], kind: type = np.float32) -> Array:
-    flat: Array = np.empty(numbers.length, kind)
-    numbers.assign_to(flat)
-    return flat.reshape(shape)

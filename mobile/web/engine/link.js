@@ -27,8 +27,8 @@ export class LocalLink {
   /** @type {Media} */
   media = { ...mediaFrom((path) => this.#referee.media(path)), frame: (key, n) => this.#frame(key, n) };
   #canvas = document.createElement("canvas");
-  #refereeWorker = new Worker(new URL("worker/referee-worker.js", import.meta.url), { type: "module" });
-  #picturesWorker = new Worker(new URL("worker/pictures-worker.js", import.meta.url), { type: "module" });
+  #refereeWorker = new Worker(new URL("worker/referee-worker.js", import.meta.url), { type: "module", name: "referee" });
+  #picturesWorker = new Worker(new URL("worker/pictures-worker.js", import.meta.url), { type: "module", name: "pictures" });
   /** @type {Remote<typeof referee>} */
   #referee = wrap(this.#refereeWorker);
   /** @type {Remote<typeof pictures>} */

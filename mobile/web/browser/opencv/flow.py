@@ -1,11 +1,9 @@
-"""Dense inverse search, with the settings that the slap uses. `engine/worker/flow.js` does the work."""
+"""Dense inverse search, with the settings that the slap uses. `kernels/flow.c` does the work."""
 
 import numpy as np
 import pixels
 
 from referee._arrays import Array, Image
-
-from .memory import at
 
 DISOpticalFlow_PRESET_FAST = 1
 
@@ -27,10 +25,8 @@ class DISOpticalFlow:
     def calc(self, first: Image, second: Image, flow: None) -> Array:
         if self._normalises:
             raise NotImplementedError("In a browser, optical flow has no mean normalization")
-        first, second, found = (
-            np.ascontiguousarray(first),
-            np.ascontiguousarray(second),
-            np.empty((*first.shape, 2), "f"),
-        )
-        pixels.flow(at(first), at(second), *first.shape, self._finest, at(found))
+        if first.ndim != 2 or first.shape != second.shape:
+            raise ValueError("Optical flow needs two grey pictures of one size")
+        found = np.empty((*first.shape, 2), np.float32)
+        pixels.flow(np.ascontiguousarray(first), np.ascontiguousarray(second), found, self._finest)
         return found

@@ -1,10 +1,11 @@
-"""Points and polygons. There are so few numbers in each that plain Python is quicker than numpy."""
+"""Points and polygons."""
 
 import math
 from collections.abc import Sequence
 from itertools import combinations
 
 import numpy as np
+import pixels
 
 from referee._arrays import Array
 
@@ -12,24 +13,18 @@ _Points = list[list[float]]
 
 
 def perspectiveTransform(points: Array, matrix: Array) -> Array:
-    (a, b, c), (d, e, f), (g, h, i) = matrix.tolist()
-    moved: list[float] = []
-    for x, y in points.reshape(-1, 2).tolist():
-        w = g * x + h * y + i
-        w = 1 / w if abs(w) > 1e-7 else 0
-        moved += (a * x + b * y + c) * w, (d * x + e * y + f) * w
-    return np.array(moved, points.dtype).reshape(points.shape)
+    if matrix.shape != (3, 3) or points.shape[-1] != 2:
+        raise NotImplementedError("In a browser, only points in a plane are transformed")
+    moved = np.empty(points.shape)
+    pixels.project(np.ascontiguousarray(points, float), np.ascontiguousarray(matrix, float), moved)
+    return moved if points.dtype == moved.dtype else moved.astype(points.dtype)
 
 
 def getPerspectiveTransform(source: Array, target: Array) -> Array:
-    (a, b, c), (d, e, f), (g, h, i) = _from_square(source)
-    to_square = [
-        (e * i - f * h, c * h - b * i, b * f - c * e),
-        (f * g - d * i, a * i - c * g, c * d - a * f),
-        (d * h - e * g, b * g - a * h, a * e - b * d),
-    ]
-    matrix = np.array(_from_square(target)) @ np.array(to_square)
-    return np.asarray(matrix / matrix[2, 2]) if matrix[2, 2] else np.diag([0.0, 0, 1])
+    if not source.size == target.size == 8:
+        raise ValueError("A perspective transform needs four points on each side")
+    pixels.homography(np.ascontiguousarray(source, float), np.ascontiguousarray(target, float), made := np.empty((3, 3)))
+    return made
 
 
 def getRotationMatrix2D(centre: Sequence[float], degrees: float, scale: float) -> Array:
@@ -65,29 +60,9 @@ def pointPolygonTest(polygon: Array, point: Sequence[float], measureDist: bool) 
     return (nearest if measureDist else float(nearest > 0)) * (1 if is_inside else -1)
 
 
-def intersectConvexConvex(one: Array, other: Array) -> tuple[float, Array]:
-    """Cuts one polygon with each edge of the other."""
-    shared, cutter = _listed(one), _listed(other)
-    if _area(cutter) < 0:
-        cutter.reverse()
-    ax, ay = cutter[-1]
-    for bx, by in cutter:
-        dx, dy, kept = bx - ax, by - ay, []
-        px, py = shared[-1]
-        before = dx * (py - ay) - dy * (px - ax)
-        for corner in shared:
-            x, y = corner
-            side = dx * (y - ay) - dy * (x - ax)
-            if (side >= 0) != (before >= 0):
-                part = before / (before - side)
-                kept.append([px + (x - px) * part, py + (y - py) * part])
-            if side >= 0:
-                kept.append(corner)
-            px, py, before = x, y, side
-        if not kept:
-            return 0.0, np.zeros((0, 1, 2), np.float32)
-        shared, ax, ay = kept, bx, by
-    return abs(_area(shared)), np.array(shared, np.float32).reshape(-1, 1, 2)
+def intersectConvexConvex(one: Array, other: Array) -> tuple[float]:
+    """Only the area, and not the polygon."""
+    return (pixels.shared_area(np.ascontiguousarray(one, float), np.ascontiguousarray(other, float)),)
 
 
 def estimateAffinePartial2D(
@@ -118,23 +93,3 @@ def _listed(points: Array) -> _Points:
 
 def _turn(a: list[float], b: list[float], c: list[float]) -> float:
     return (b[0] - a[0]) * (c[1] - b[1]) - (b[1] - a[1]) * (c[0] - b[0])
-
-
-def _area(corners: _Points) -> float:
-    (px, py), twice = corners[-1], 0.0
-    for x, y in corners:
-        px, py, twice = x, y, twice + px * y - py * x
-    return twice / 2
-
-
-def _from_square(quad: Array) -> list[tuple[float, float, float]]:
-    """The homography from the unit square to those corners, times a factor that saves dividing."""
-    (x0, y0), (x1, y1), (x2, y2), (x3, y3) = _listed(quad)
-    skew_x, skew_y = x0 - x1 + x2 - x3, y0 - y1 + y2 - y3
-    w = (x1 - x2) * (y3 - y2) - (x3 - x2) * (y1 - y2)
-    g, h = skew_x * (y3 - y2) - skew_y * (x3 - x2), skew_y * (x1 - x2) - skew_x * (y1 - y2)
-    return [
-        ((x1 - x0) * w + g * x1, (x3 - x0) * w + h * x3, x0 * w),
-        ((y1 - y0) * w + g * y1, (y3 - y0) * w + h * y3, y0 * w),
-        (g, h, w),
-    ]

@@ -7,12 +7,11 @@ import pixels
 
 from referee._arrays import Array, Image
 
-from .memory import at, channels_of, described, in_rows
-
 INTER_NEAREST, INTER_LINEAR, INTER_AREA = 0, 1, 3
 BORDER_CONSTANT, BORDER_REPLICATE = 0, 1
 ROTATE_90_CLOCKWISE, ROTATE_180, ROTATE_90_COUNTERCLOCKWISE = 0, 1, 2
 COLOR_BGR2BGRA, COLOR_BGR2GRAY = 0, 6
+THRESH_BINARY = 0
 
 
 def warpPerspective(
@@ -23,11 +22,11 @@ def warpPerspective(
     borderMode: int = BORDER_CONSTANT,
     borderValue: Sequence[float] = (),
 ) -> Image:
-    picture, made = in_rows(picture), _blank(picture, size)
-    border = sum(min(max(round(level), 0), 255) << 8 * n for n, level in enumerate(borderValue[:3]))
-    border = {BORDER_CONSTANT: border, BORDER_REPLICATE: -1}[borderMode]
-    forwards = np.ascontiguousarray(matrix, np.float64)
-    pixels.warp(*described(picture), at(made), *made.shape[:2], at(forwards), len(forwards), border)
+    made = _blank(picture, size)
+    border = {BORDER_CONSTANT: 0, BORDER_REPLICATE: -1}[borderMode]
+    for n, level in enumerate(borderValue[:3]):
+        border |= min(max(round(level), 0), 255) << 8 * n
+    pixels.warp(_in_rows(picture), made, np.ascontiguousarray(matrix, float), border)
     return made
 
 
@@ -35,11 +34,11 @@ warpAffine = warpPerspective  # its matrix only lacks the last row
 
 
 def resize(picture: Image, size: Sequence[int], *, interpolation: int = INTER_LINEAR) -> Image:
-    picture, (width, height) = in_rows(picture), size
+    picture, (width, height) = _in_rows(picture), size
     across, down = width / picture.shape[1], height / picture.shape[0]
     if interpolation == INTER_NEAREST or (interpolation == INTER_AREA and max(across, down) <= 1):
         made = _blank(picture, size)
-        (pixels.shrink if interpolation else pixels.pick)(*described(picture), at(made), *made.shape[:2])
+        (pixels.shrink if interpolation else pixels.pick)(picture, made)
         return made
     if interpolation != INTER_LINEAR:
         raise NotImplementedError(f"In a browser, interpolation {interpolation} cannot make that size")
@@ -48,11 +47,8 @@ def resize(picture: Image, size: Sequence[int], *, interpolation: int = INTER_LI
 
 
 def blur(picture: Array, size: tuple[int, int]) -> Array:
-    is_float = picture.dtype == np.float32
-    picture = np.ascontiguousarray(picture if is_float else in_rows(picture))
-    made = np.empty_like(picture)
-    pixels.blur(at(picture), *picture.shape[:2], channels_of(picture), is_float, at(made), *size)
-    return made
+    pixels.blur(np.ascontiguousarray(picture, np.float32), made := np.empty(picture.shape, np.float32), *size)
+    return (made + 0.5).astype(np.uint8) if picture.dtype == np.uint8 else made.astype(picture.dtype, copy=False)
 
 
 def absdiff(one: Array, other: Array) -> Array:
@@ -60,23 +56,31 @@ def absdiff(one: Array, other: Array) -> Array:
         raise ValueError(f"Pictures of shapes {one.shape} and {other.shape} cannot be compared")
     if one.dtype != np.uint8:
         return np.asarray(np.abs(one - other))
-    one, other, made = np.ascontiguousarray(one), np.ascontiguousarray(other), np.empty(one.shape, np.uint8)
-    pixels.absdiff(at(one), at(other), made.size, at(made))
+    pixels.absdiff(_in_rows(one), _in_rows(other), made := np.empty(one.shape, np.uint8))
     return made
 
 
+def threshold(picture: Image, limit: float, level: float, kind: int) -> tuple[float, Image]:
+    if kind != THRESH_BINARY or not (0 <= limit <= 255 and 0 <= level <= 255):
+        raise NotImplementedError("In a browser, a threshold is binary and lies between 0 and 255")
+    pixels.threshold(np.ascontiguousarray(picture), made := np.empty(picture.shape, np.uint8), limit, level)
+    return limit, made
+
+
+def countNonZero(picture: Image) -> int:
+    return int(pixels.count_nonzero(np.ascontiguousarray(picture)))
+
+
 def transform(picture: Image, weights: Array) -> Image:
-    if weights.shape != (1, channels_of(picture)):
+    if weights.shape != (1, _channels_of(picture)):
         raise NotImplementedError("In a browser, a transform gives one channel")
-    picture, weights = np.ascontiguousarray(in_rows(picture)), np.ascontiguousarray(weights, np.float64)
     made = np.empty(picture.shape[:2], np.uint8)
-    pixels.weigh(at(picture), made.size, weights.size, at(weights), at(made))
+    pixels.weigh(np.ascontiguousarray(picture), np.ascontiguousarray(weights, float), made)
     return made
 
 
 def meanStdDev(picture: Image) -> tuple[Array, Array]:
-    picture, found = in_rows(picture), np.empty((2, channels_of(picture), 1))
-    pixels.spread(*described(picture), at(found))
+    pixels.spread(_in_rows(picture), found := np.empty((2, _channels_of(picture), 1)))
     return found[0], found[1]
 
 
@@ -85,8 +89,8 @@ def mean(picture: Image) -> tuple[float, ...]:
 
 
 def connectedComponents(mask: Image) -> tuple[int, Array]:
-    mask, labels = np.ascontiguousarray(in_rows(mask)), np.zeros(mask.shape, np.int32)
-    return pixels.label(at(mask), *mask.shape, at(labels)), labels
+    labels = np.zeros(mask.shape, np.int32)
+    return int(pixels.label(np.ascontiguousarray(mask), labels)), labels
 
 
 def dilate(picture: Array, kernel: Array) -> Array:
@@ -119,15 +123,25 @@ def copyMakeBorder(picture: Array, top: int, bottom: int, left: int, right: int,
 
 
 def flip(picture: Image, about: int) -> Image:
-    picture, made = in_rows(picture[::-1] if about <= 0 else picture), np.empty(picture.shape, np.uint8)
+    picture = picture[::-1] if about <= 0 else picture
     if not about:
         return picture.copy()
-    pixels.mirror(*described(picture), at(made))
+    pixels.mirror(_in_rows(picture), made := np.empty(picture.shape, np.uint8))
     return made
 
 
 def rotate(picture: Array, turn: int) -> Array:
-    return np.ascontiguousarray(np.rot90(picture, -1 - turn))
+    return flip(picture, -1) if turn == ROTATE_180 else np.ascontiguousarray(np.rot90(picture, -1 - turn))
+
+
+def _channels_of(picture: Array) -> int:
+    return 1 if picture.ndim == 2 else int(picture.shape[2])
+
+
+def _in_rows(picture: Array) -> Array:
+    """With each row in one piece. A part cut from a larger picture is so already, and is not copied."""
+    is_whole = picture.strides[1:] == ((1,) if picture.ndim == 2 else (picture.shape[2], 1))
+    return picture if is_whole else np.ascontiguousarray(picture)
 
 
 def _blank(like: Image, size: Sequence[int]) -> Image:

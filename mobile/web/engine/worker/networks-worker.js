@@ -1,11 +1,10 @@
 // Runs the finder and the reader in ONNX Runtime.
 import { expose, transfer } from "../../vendor/comlink.js";
 import { env, InferenceSession, Tensor } from "../../vendor/ort.js";
-import { download } from "./download.js";
 
 /**
- * @typedef {{network: string, shape: number[], values: Float32Array<ArrayBuffer>}} Question
- * @typedef {{shape: readonly number[], values: Float32Array<ArrayBuffer>}} Answer
+ * Pictures for one network, or what it made of them. The first number of the shape is how many.
+ * @typedef {{shape: readonly number[], values: Float32Array<ArrayBuffer>}} Batch
  */
 
 /** @type {Record<string, InferenceSession>} */
@@ -13,30 +12,26 @@ const sessions = {};
 
 export const networks = {
   /**
-   * @param {string[]} files The runtime, and then each network.
-   * @param {(bytes: number) => void} count
+   * @param {ArrayBuffer} runtime
+   * @param {Record<string, ArrayBuffer>} models
    */
-  async start(files, count) {
-    const [runtime, ...weights] = await Promise.all(files.map((name) => download(name, count)));
+  async start(runtime, models) {
     Object.assign(env.wasm, { numThreads: 1, wasmBinary: runtime }); // threads would need special headers
-    for (const [n, model] of weights.entries()) {
-      sessions[files[n + 1].split(".")[0]] = await InferenceSession.create(model, { logSeverityLevel: 3 });
+    for (const [name, model] of Object.entries(models)) {
+      sessions[name] = await InferenceSession.create(model, { logSeverityLevel: 3, enableCpuMemArena: true });
     }
     delete env.wasm.wasmBinary;
   },
 
-  /** @param {Question[]} questions */
-  async answer(questions) {
-    /** @type {Answer[]} */
-    const answers = [];
-    for (const { network, shape, values } of questions) {
-      const [output] = Object.values(await sessions[network].run({ picture: new Tensor(values, shape) }));
-      answers.push({ shape: output.dims.slice(1), values: /** @type {Answer["values"]} */ (output.data) });
-    }
-    return transfer(
-      answers,
-      answers.map((answer) => answer.values.buffer),
-    );
+  /**
+   * @param {string} network
+   * @param {Batch} batch
+   * @returns {Promise<Batch>}
+   */
+  async answer(network, { shape, values }) {
+    const [output] = Object.values(await sessions[network].run({ picture: new Tensor(values, shape) }));
+    const made = /** @type {Batch["values"]} */ (output.data);
+    return transfer({ shape: output.dims, values: made }, [made.buffer]);
   },
 };
 

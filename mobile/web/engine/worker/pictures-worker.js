@@ -1,11 +1,21 @@
-// Turns the camera's pictures, or a video's, into what Python wants: BGR bytes, and a JPEG for the clips.
+// Turns the camera's pictures, or a video's, into what Python wants: plain bytes, and a JPEG for the clips.
 import { expose, transfer } from "../../vendor/comlink.js";
 
 /**
  * @typedef {{t: number, samples: Float32Array<ArrayBuffer>}} Sound
- * @typedef {{isUpsideDown: boolean, isMirrored: boolean, isKept: boolean, isStraining: boolean}} Style
+ * @typedef {Record<"isUpsideDown" | "isMirrored" | "isKept" | "isHurried" | "isStraining" | "isRacing", boolean>} Style
  * @typedef {(context: OffscreenCanvasRenderingContext2D, width: number, height: number) => void} Draw
- * @typedef {{t: number, width: number, height: number, draw: Draw, sound: Sound[], warning?: string}} Drawable
+ */
+
+/**
+ * @typedef {object} Drawable
+ * @property {number} t
+ * @property {number} width
+ * @property {number} height
+ * @property {Draw} draw
+ * @property {VideoFrame} [upright] The same picture, if that needs no turning. `convert` closes it.
+ * @property {Sound[]} sound
+ * @property {string} [warning]
  */
 
 /**
@@ -14,6 +24,10 @@ import { expose, transfer } from "../../vendor/comlink.js";
  * @property {number} width
  * @property {number} height
  * @property {Uint8Array<ArrayBuffer>} pixels
+ * @property {string} format "RGBA", "I420" or "NV12".
+ * @property {string} [matrix]
+ * @property {boolean} [isFullRange]
+ * @property {boolean} isMirrored Whether the JPEG has been turned back.
  * @property {Sound[]} sound
  * @property {Uint8Array<ArrayBuffer> | undefined} jpeg
  * @property {ImageBitmap} [bitmap] Of a video, for the page to show.
@@ -25,9 +39,10 @@ const USEFUL_SIDE = 1920;
 const JPEG_SIDE = 800;
 const JPEG_QUALITY = 0.65;
 const BACKLOG = 5; // beyond that the oldest are dropped, so calls never fall behind the game
+const SHOWN_EVERY_S = 0.3; // of a video that is hurried
 const UNHEARD = 200; // pieces of sound, kept while no picture comes
 
-const [whole, small, shown] = [true, true, false].map((willReadFrequently) => {
+const [whole, small, shown] = [true, false, false].map((willReadFrequently) => {
   const context = new OffscreenCanvas(1, 1).getContext("2d", { alpha: false, willReadFrequently });
   if (!context) throw new Error("This browser cannot draw in a worker");
   return context;
@@ -35,12 +50,13 @@ const [whole, small, shown] = [true, true, false].map((willReadFrequently) => {
 const videos = () => import("./videos.js");
 
 /** @type {ArrayBuffer[]} */
-const spares = []; // Python gives each buffer back, which spares the garbage collector 80 MB a second
+const spares = []; // Python gives each buffer back, which spares the garbage collector 40 MB a second
 /** @type {Style | null} */
 let style = null;
 /** @type {{next(): Promise<Picture | null>, stop(): void} | null} */
 let source = null;
 let isCutOff = false;
+let canCopy = true;
 let converted = 0;
 
 class Camera {
@@ -73,10 +89,12 @@ class Camera {
 function video(file) {
   async function* decode() {
     const { framesOf } = await videos();
+    let shownAt = -Infinity;
     for await (const frame of framesOf(file, () => (isCutOff = true))) {
-      const picture = convert(frame);
-      const bitmap = forShowing();
-      yield { made: picture.then((made) => ({ ...made, bitmap, warning: frame.warning })) };
+      const isShown = !style?.isHurried || frame.t >= shownAt + SHOWN_EVERY_S;
+      const bitmap = isShown ? forShowing(frame) : undefined;
+      if (isShown) shownAt = frame.t;
+      yield { made: convert(frame).then((made) => ({ ...made, bitmap, warning: frame.warning })) };
     }
   }
   const decoded = decode();
@@ -114,6 +132,7 @@ export const pictures = {
   async next(latestStyle, spare) {
     style = latestStyle ?? style;
     spares.push(...spare);
+    spares.splice(BACKLOG);
     const picture = await source?.next();
     return picture ? transfer(picture, [picture.pixels.buffer, ...(picture.bitmap ? [picture.bitmap] : [])]) : null;
   },
@@ -126,10 +145,13 @@ export const pictures = {
    */
   see(t, frame) {
     try {
-      const [width, height] = "width" in frame ? [frame.width, frame.height] : [frame.displayWidth, frame.displayHeight];
+      if (!(source instanceof Camera)) return;
+      const isBitmap = "width" in frame;
+      const [width, height] = isBitmap ? [frame.width, frame.height] : [frame.displayWidth, frame.displayHeight];
       /** @type {Draw} */
       const draw = (context, ...size) => context.drawImage(frame, 0, 0, ...size);
-      if (source instanceof Camera) source.put(convert({ t, width, height, draw, sound: [] }));
+      const picture = convert({ t, width, height, draw, upright: isBitmap ? undefined : frame.clone(), sound: [] });
+      source.put(picture);
     } finally {
       frame.close();
     }
@@ -160,26 +182,76 @@ export const pictures = {
 };
 
 /**
- * The frame has been drawn by the time that this returns. Only the JPEG comes later.
+ * The frame has been drawn by the time that this returns.
  * @param {Drawable} frame
  * @returns {Promise<Picture>}
  */
-async function convert({ t, sound, draw, ...size }) {
-  const turn = style?.isUpsideDown ? -1 : 1;
-  const [width, height] = prepare(whole, size, USEFUL_SIDE, turn, turn);
-  draw(whole, width, height);
-  const pixels = toBgr(whole.getImageData(0, 0, width, height).data);
-  converted += 1;
-  if (!style?.isKept || (style.isStraining && converted % 2)) return { t, width, height, pixels, sound, jpeg: undefined };
-  small.drawImage(whole.canvas, 0, 0, ...prepare(small, size, JPEG_SIDE, style.isMirrored ? -1 : 1, 1));
-  const blob = await small.canvas.convertToBlob({ type: "image/jpeg", quality: JPEG_QUALITY });
-  return { t, width, height, pixels, sound, jpeg: new Uint8Array(await blob.arrayBuffer()) };
+async function convert(frame) {
+  const { t, sound, upright } = frame;
+  const isMirrored = Boolean(style?.isMirrored);
+  try {
+    const [bytes, jpeg] = await Promise.all([isPlain(upright) ? copied(upright) : drawn(frame), compressed(frame)]);
+    return { t, sound, isMirrored, jpeg, ...bytes };
+  } finally {
+    upright?.close();
+  }
 }
 
-/** The latest picture as it was filmed, since the page turns it. */
-function forShowing() {
-  const turn = style?.isUpsideDown ? -1 : 1;
-  shown.drawImage(whole.canvas, 0, 0, ...prepare(shown, whole.canvas, JPEG_SIDE, turn, turn));
+/**
+ * Can its own bytes be used? That saves converting and copying it three times on the way through a canvas.
+ * @param {VideoFrame | undefined} frame
+ * @returns {frame is VideoFrame}
+ */
+function isPlain(frame) {
+  if (!frame?.visibleRect || !canCopy || !["I420", "NV12"].includes(frame.format ?? "")) return false;
+  const { width, height } = frame.visibleRect;
+  const { rotation, flip } = /** @type {{rotation?: number, flip?: boolean}} */ (frame);
+  const isHdr = ["pq", "hlg"].includes(frame.colorSpace.transfer ?? "");
+  const isAsShown = width === frame.displayWidth && height === frame.displayHeight && !rotation && !flip && !isHdr;
+  return isAsShown && width % 2 === 0 && height % 2 === 0 && width >= 16 && Math.max(width, height) <= USEFUL_SIDE;
+}
+
+/** @param {VideoFrame} frame */
+async function copied(frame) {
+  const [width, height, spare] = [frame.displayWidth, frame.displayHeight, spares.pop()];
+  const pixels = new Uint8Array(spare?.byteLength === width * height * 1.5 ? spare : new ArrayBuffer(width * height * 1.5));
+  const { matrix, fullRange } = frame.colorSpace;
+  try {
+    await frame.copyTo(pixels);
+  } catch {
+    canCopy = false;
+    return drawn({ width, height, draw: (context, ...size) => context.drawImage(frame, 0, 0, ...size) });
+  }
+  return { width, height, pixels, format: String(frame.format), matrix: String(matrix), isFullRange: Boolean(fullRange) };
+}
+
+/** @param {Pick<Drawable, "width" | "height" | "draw">} frame */
+function drawn(frame) {
+  const [width, height] = prepare(whole, frame, USEFUL_SIDE, 1, 1);
+  frame.draw(whole, width, height);
+  return { width, height, pixels: new Uint8Array(whole.getImageData(0, 0, width, height).data.buffer), format: "RGBA" };
+}
+
+/**
+ * A device with no core to spare keeps every second picture, except while hands race for the piles.
+ * @param {Drawable} frame
+ */
+async function compressed(frame) {
+  converted += 1;
+  const isSparing = style?.isStraining || style?.isHurried || navigator.hardwareConcurrency < 4;
+  if (!style?.isKept || (isSparing && !style.isRacing && converted % 2)) return undefined;
+  const turn = style.isUpsideDown ? -1 : 1;
+  frame.draw(small, ...prepare(small, frame, JPEG_SIDE, style.isMirrored ? -turn : turn, turn));
+  const blob = await small.canvas.convertToBlob({ type: "image/jpeg", quality: JPEG_QUALITY });
+  return new Uint8Array(await blob.arrayBuffer());
+}
+
+/**
+ * As it was filmed, since the page turns it.
+ * @param {Drawable} frame
+ */
+function forShowing(frame) {
+  frame.draw(shown, ...prepare(shown, frame, JPEG_SIDE, 1, 1));
   return shown.canvas.transferToImageBitmap();
 }
 
@@ -199,17 +271,6 @@ function prepare(context, size, longest, across, down) {
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
   context.setTransform(across, 0, 0, down, across < 0 ? width : 0, down < 0 ? height : 0);
   return [width, height];
-}
-
-/** @param {Uint8ClampedArray} rgba */
-function toBgr(rgba) {
-  const count = rgba.length / 4;
-  const spare = spares.pop();
-  const buffer = spare?.byteLength === count * 3 + 1 ? spare : new ArrayBuffer(count * 3 + 1);
-  const [from, to] = [new Int32Array(rgba.buffer, rgba.byteOffset, count), new DataView(buffer)];
-  // Written big-endian, a pixel's bytes are reversed. The fourth is overwritten by the next pixel.
-  for (let n = 0; n < count; n++) to.setInt32(n * 3, from[n] << 8);
-  return new Uint8Array(buffer, 0, count * 3);
 }
 
 expose(pictures);

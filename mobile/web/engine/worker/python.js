@@ -4,7 +4,6 @@ import { loadPyodide } from "../../vendor/pyodide.js";
 import { FILES } from "../build.js";
 import { download } from "./download.js";
 import { pack, unpack } from "./pack.js";
-import { pixelsIn } from "./pixels.js";
 /** @import { PyodideAPI } from "../../vendor/pyodide.js" */
 
 export const PYTHON_FILES = ["vendor/pyodide.wasm.gz", "vendor/libraries.gz", "referee.gz"];
@@ -49,8 +48,6 @@ export async function startPython(count) {
     },
   });
   self.fetch = usualFetch;
-  const heap = () => heapOf(python);
-  python.registerJsModule("pixels", pixelsIn(heap));
   python.runPython("import sys; sys.dont_write_bytecode = False");
   return python;
 }

@@ -9,7 +9,7 @@ import { heapOf, keepBytecode, PYTHON_FILES, startPython } from "./python.js";
 /** @import { Remote } from "../../vendor/comlink.js" */
 /** @import { PyodideAPI } from "../../vendor/pyodide.js" */
 /** @import { Page } from "../link.js" */
-/** @import { Question } from "./networks-worker.js" */
+/** @import { Question } from "./networks.js" */
 /** @import { Picture, pictures as Pictures, Style } from "./pictures-worker.js" */
 
 /**
@@ -17,7 +17,6 @@ import { heapOf, keepBytecode, PYTHON_FILES, startPython } from "./python.js";
  * @property {number} turn
  * @property {string | null} path Null for the camera.
  * @property {boolean} isStill
- * @property {boolean} isHurried
  * @property {number | null} hurryUntil
  * @property {boolean} isPaused
  * @typedef {Watching & Style} Watch
@@ -28,7 +27,6 @@ const NEWS_EVERY_MS = 66;
 const AHEAD = 3; // pictures that are made ready while Python works on an earlier one
 const STILL_MS = 70;
 const BEHIND_MS = 200; // a video does not race to make up more than this
-const SHOWN_EVERY_MS = 200; // of a video that is hurried
 
 /** @type {PyodideAPI} */
 export let python;
@@ -229,7 +227,7 @@ async function watchStill(isOn) {
  * @param {() => boolean} isOn
  */
 async function watchVideo(isOn) {
-  let [due, shownAt, before] = [performance.now(), -Infinity, NaN];
+  let [due, before] = [performance.now(), NaN];
   for await (const [picture] of arriving(isOn)) {
     const isHurried = watch?.isHurried || picture.t <= (watch?.hurryUntil ?? -Infinity);
     due = Math.max(due + (isHurried ? 0 : (picture.t - before) * 1000 || 0), performance.now() - BEHIND_MS);
@@ -238,8 +236,7 @@ async function watchVideo(isOn) {
     while (isOn() && watch?.isPaused) await sleep(50);
     if (!isOn()) return;
     if (picture.warning) driver.warn(picture.warning);
-    if (isHurried && performance.now() < shownAt + SHOWN_EVERY_MS) picture.bitmap?.close();
-    else shownAt = show(picture);
+    show(picture);
     await judge(picture, 0);
   }
   if (!isOn()) return;
@@ -251,7 +248,6 @@ async function watchVideo(isOn) {
 /** @param {Picture} picture */
 function show({ bitmap }) {
   if (bitmap) page.show(transfer(bitmap, [bitmap]));
-  return performance.now();
 }
 
 /**

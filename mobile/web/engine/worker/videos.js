@@ -61,7 +61,8 @@ export async function* framesOf(file, noteCutOff) {
         const warning = audio && !hears && latest === -Infinity ? "deaf" : undefined;
         const [width, height] = [sample.displayWidth, sample.displayHeight];
         latest = t;
-        yield { t, width, height, sound, warning, draw: (context, ...size) => sample.draw(context, 0, 0, ...size) };
+        const upright = sample.rotation ? undefined : sample.toVideoFrame();
+        yield { t, width, height, sound, warning, upright, draw: (context, ...size) => sample.draw(context, 0, 0, ...size) };
       } finally {
         sample.close();
       }
