@@ -51,4 +51,15 @@ def quantise(weights: Path, scenes: Path) -> Path:
         calibrate_method=quantization.CalibrationMethod.Percentile,
         extra_options={"CalibPercentile": 99.999, "CalibTensorRangeSymmetric": False},
     )
+    if weights.stem == "reader":
+        _free_the_batch(path)
     return path
+
+
+def _free_the_batch(path: Path) -> None:
+    """A browser reads several crops in one run, which is a fifth quicker."""
+    model = onnx.load(path)
+    for end in (*model.graph.input, *model.graph.output):
+        end.type.tensor_type.shape.dim[0].dim_param = "crops"
+    del model.graph.value_info[:]
+    onnx.save(model, path)

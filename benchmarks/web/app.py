@@ -1,7 +1,8 @@
 """The web app in real Chromium, from a plain static host."""
 
 import json
-import shutil
+import os
+import re
 import threading
 import time
 from collections.abc import Iterator
@@ -9,15 +10,24 @@ from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
-from playwright.sync_api import BrowserContext, Page, Playwright, Worker
+from playwright.sync_api import BrowserContext, Page, Playwright, Worker, sync_playwright
+
+from benchmarks.browser import FLAGS, camera_flags, program
+from mobile.web.site import write_site
 
 _RUN = """async ([code, given]) => {
   const { python, driver } = await import(location.href);
   python.globals.set("driver", driver);
   python.globals.set("given", python.toPy(given));
   return python.runPython(code);
+}"""
+
+_HAS_BYTECODE = """async () => {
+  const name = (await caches.keys()).find((name) => name.includes("bytecode"));
+  return name && (await (await caches.open(name)).keys()).length;
 }"""
 
 
@@ -48,18 +58,48 @@ class _Handler(SimpleHTTPRequestHandler):
 @contextmanager
 def phone(playwright: Playwright, profile: Path, *flags: str) -> Iterator[BrowserContext]:
     """With a profile on disk, as a phone's browser has."""
-    program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-    if program is None:
-        raise SystemExit("Chromium is missing. Run tests/run, which installs it.")
     with playwright.chromium.launch_persistent_context(
         profile,
-        executable_path=program,
-        args=["--disable-gpu", "--disable-quic", "--use-fake-device-for-media-stream", *flags],
+        executable_path=program(),
+        args=[*FLAGS, *flags],
         viewport={"width": 390, "height": 844},
         has_touch=True,
     ) as context:
-        context.set_default_timeout(120_000)
+        context.set_default_timeout(float(os.environ.get("PATIENCE_S", 120)) * 1000)  # TEMP
         yield context
+
+
+@contextmanager
+def hosted() -> Iterator[tuple[StaticHost, Path]]:
+    """A new build of the site, and a folder to work in."""
+    with TemporaryDirectory() as folder:
+        write_site(site := Path(folder, "served", "spit"))
+        with StaticHost(site) as host:
+            yield host, Path(folder)
+
+
+@contextmanager
+def opened(*flags: str) -> Iterator[tuple[Page, Path]]:
+    """The app on its second visit, and the folder of its camera's files."""
+    with (
+        hosted() as (host, folder),
+        sync_playwright() as playwright,
+        phone(playwright, folder / "profile", "--use-fake-ui-for-media-stream", *camera_flags(folder), *flags) as context,
+    ):
+        page = context.pages[0]
+        page.goto(host.url)
+        until_kept(page)
+        page.reload()
+        until_ready(page)
+        yield page, folder
+
+
+def until_kept(page: Page) -> None:
+    """Until the site and its bytecode are stored for the next visit."""
+    until_ready(page)
+    page.wait_for_function("() => navigator.serviceWorker.controller", polling=100)
+    while not page.evaluate(_HAS_BYTECODE):
+        page.wait_for_timeout(100)
 
 
 def until_ready(page: Page) -> float:
@@ -82,9 +122,10 @@ def python(page: Page, code: str, given: object = None) -> Any:
     return json.loads(worker(page, "referee").evaluate(_RUN, [program, given]))
 
 
-def tap(page: Page, *labels: str) -> None:
+def tap(page: Page, *labels: str | re.Pattern[str]) -> None:
     for label in labels:
-        page.get_by_role("button", name=label).last.click()
+        front = page.locator(".sheet, .screen:not([inert])")
+        front.get_by_role("button", name=label, exact=isinstance(label, str)).last.click()
 
 
 def choose(page: Page, label: str, file: Path) -> None:

@@ -1,0 +1,104 @@
+"""Plays a video to the app: as its camera, or from the gallery."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+from playwright.sync_api import Page
+
+from benchmarks.browser import write_camera
+from benchmarks.web import spy
+from benchmarks.web.app import choose, python, tap, until
+from referee.capture.frames import SAMPLE_RATE, Frame, Sound
+from referee.capture.video import VideoFile
+from referee.rules.house import Rules
+from referee.rules_file import as_toml
+
+FPS, _HEIGHT = 30, 720  # what the app asks of a camera
+_SETTING_UP_S = 8  # the first picture is held while Start is tapped
+_AFTER_S = 2
+_PREPARE = """
+from dataclasses import replace
+from pathlib import Path
+from referee.rules_file import load_rules
+from referee.session.plan import Plan
+exec(given["spy"], globals())
+spy = Spy(driver)
+Path("/rules.toml").write_text(given["rules"])
+Plan.as_set = lambda _, plan=Plan(load_rules(Path("/rules.toml")), cards=given["cards"] or None): plan
+driver.desk.settings.has_seen_guide = True
+None"""
+
+
+@dataclass(frozen=True)
+class Played:
+    calls: list[dict[str, Any]]  # on the video's clock
+    frames: int  # that were judged
+    looks: int  # those in which cards were read
+    seconds: float
+    has_said_so: bool  # that it reads less often
+
+
+def prepare(page: Page, rules: str | None = None, cards: int | None = None) -> None:
+    """`rules` is the text of a rules file."""
+    rules = rules or as_toml(Rules())
+    python(page, _PREPARE, {"spy": Path(spy.__file__).read_text("utf-8"), "rules": rules, "cards": cards})
+
+
+def load_camera(video: Path, folder: Path) -> None:
+    write_camera(_filmed(video), folder)
+
+
+def start(page: Page) -> None:
+    tap(page, "Play", "Next: the camera")
+    until(page, "driver.desk.session and driver.desk.session.snapshot.picture is not None")
+    tap(page, "Start")
+    until(page, "spy.frames")
+
+
+def to_the_end(page: Page, video: Path) -> Played:
+    """After `start`."""
+    first, seconds, has_said_so = _SETTING_UP_S * FPS, VideoFile(video).duration or 0, False
+    while python(page, "max(number for _, number, _ in spy.frames[-99:])") < first + int((seconds + _AFTER_S) * FPS):
+        page.wait_for_timeout(1000)
+        has_said_so |= "Reading less often" in page.inner_text("body")
+    calls, frames = python(page, "[spy.calls, spy.frames]")
+    clock, numbers, looked = np.array(frames).T
+    if numbers[0] > first:
+        raise SystemExit("The play had begun before Start was tapped. Try again on a quieter machine.")
+    times = (numbers - first) / FPS
+    for call in calls:
+        call |= {key: round(float(np.interp(call[key], clock, times)), 3) for key in ("t", "called_at")}
+    during = (times >= 0) & (times < seconds)
+    took = float(np.ptp(clock[during])) + 1 / FPS
+    return Played(calls, len(set(numbers[during])), int(looked[during].sum()), took, has_said_so)
+
+
+def judge(page: Page, video: Path) -> list[dict[str, Any]]:
+    choose(page, "Judge a video", video)
+    tap(page, "Judge it")
+    until(page, "spy.frames and not driver.desk.session", patience_s=3600)
+    return list(python(page, "spy.calls"))
+
+
+def _filmed(video: Path) -> Iterator[Frame]:
+    source, number = VideoFile(video), 0
+    heard = [Sound(0, np.zeros(_SETTING_UP_S * SAMPLE_RATE, np.float32))]
+
+    def shown(frame: Frame, until_s: float) -> Iterator[Frame]:
+        nonlocal number
+        height, width = frame.picture.shape[:2]
+        picture = cv2.resize(frame.picture, (width * _HEIGHT // height // 2 * 2, _HEIGHT), interpolation=cv2.INTER_AREA)
+        while number <= (until_s - source.start + _SETTING_UP_S) * FPS + 0.1:
+            spy.stamp(picture, number)
+            number += 1
+            yield replace(frame, picture=picture, sound=tuple(heard))
+            heard.clear()
+
+    for frame in source.frames():
+        heard += frame.sound
+        yield from shown(frame, frame.t)
+    yield from shown(frame, frame.t + _AFTER_S + 0.5)

@@ -1,0 +1,32 @@
+"""Runs in the browser beside the referee, and notes what it sees and calls."""
+
+from typing import Any
+
+from referee._arrays import Image
+from referee.pipeline import Moment
+from referee.session.kinds import Refereeing
+
+BITS, DOT = 16, 4  # a camera's frame carries its number in a row of dots, so that its true time is known
+
+
+def stamp(picture: Image, number: int) -> None:
+    for bit in range(BITS):
+        picture[:DOT, bit * DOT : (bit + 1) * DOT] = 255 * (number >> bit & 1)
+
+
+def _number_on(picture: Image) -> int:
+    return sum((level > 127) << bit for bit, level in enumerate(picture[1, 1 : BITS * DOT : DOT, 1].tolist()))
+
+
+class Spy:
+    def __init__(self, driver: Any) -> None:
+        self.calls: list[dict[str, Any]] = []
+        self.frames: list[tuple[float, int, bool]] = []  # the match's clock, the number, and whether cards were read
+        publish = Refereeing._publish
+
+        def noting(session: Refereeing, moment: Moment, watched_s: float) -> None:
+            self.frames.append((moment.frame.t, _number_on(moment.frame.picture), bool(moment.detections.look)))
+            publish(session, moment, watched_s)
+
+        Refereeing._publish = noting  # type: ignore[method-assign, assignment]
+        driver.desk.on_call.append(lambda _, call: self.calls.append(call.event.to_dict()))
