@@ -81,17 +81,15 @@ def hosted() -> Iterator[tuple[StaticHost, Path]]:
 @contextmanager
 def opened(*flags: str) -> Iterator[tuple[Page, Path]]:
     """The app on its second visit, and the folder of its camera's files."""
-    with (
-        hosted() as (host, folder),
-        sync_playwright() as playwright,
-        phone(playwright, folder / "profile", "--use-fake-ui-for-media-stream", *camera_flags(folder), *flags) as context,
-    ):
-        page = context.pages[0]
-        page.goto(host.url)
-        until_kept(page)
-        page.reload()
-        until_ready(page)
-        yield page, folder
+    with hosted() as (host, folder), sync_playwright() as playwright:
+        flags = "--use-fake-ui-for-media-stream", *camera_flags(folder), *flags
+        with phone(playwright, folder / "profile", *flags) as context:
+            context.pages[0].goto(host.url)
+            until_kept(context.pages[0])
+        with phone(playwright, folder / "profile", *flags) as context:
+            (page := context.pages[0]).goto(host.url)
+            until_ready(page)
+            yield page, folder
 
 
 def until_kept(page: Page) -> None:

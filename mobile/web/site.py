@@ -103,7 +103,7 @@ def _earlier_build(folder: Path) -> set[str]:
 
 
 def _vendored() -> dict[str, bytes]:
-    files = {}
+    files: dict[str, bytes] = {}
     for package, names in _VENDORED.items():
         files |= {names[name]: contents for name, contents in files_of(package, names.__contains__).items()}
     files["libraries.gz"] = bundle.packed(bundle.libraries(files["libraries.gz"]))

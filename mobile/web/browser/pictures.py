@@ -9,9 +9,6 @@ import pixels
 from referee._arrays import Array, Image
 from referee.capture.frames import Frame, Sound
 
-_BT601 = (0.299, 0.114)  # the shares of red and blue in the luma
-_MATRICES = {"bt709": (0.2126, 0.0722), "bt2020-ncl": (0.2627, 0.0593)}
-
 
 class Numbers(Protocol):
     """A typed array of JavaScript's."""
@@ -34,7 +31,8 @@ class Picture(Protocol):
     width: int
     pixels: Numbers
     format: str
-    matrix: str
+    red: float
+    blue: float
     isFullRange: bool
     jpeg: Numbers | None
     isMirrored: bool
@@ -59,5 +57,5 @@ def _bgr(picture: Picture) -> Image:
     if format == "RGBA":
         pixels.from_rgba(given, made)
     else:
-        pixels.from_yuv(given, made, format == "NV12", picture.isFullRange, *_MATRICES.get(picture.matrix, _BT601))
+        pixels.from_yuv(given, made, format == "NV12", picture.isFullRange, picture.red, picture.blue)
     return made

@@ -6,18 +6,7 @@ import { keepForOffline, takeUpdate } from "./offline.js";
 /** @import { Remote } from "../vendor/comlink.js" */
 /** @import { Media, Message, News } from "../page/link.js" */
 /** @import { pictures } from "./worker/pictures-worker.js" */
-/** @import { referee } from "./worker/referee-worker.js" */
-
-/**
- * What the referee's worker may ask of the page.
- * @typedef {object} Page
- * @property {(part: number) => void} loading
- * @property {(json: string) => void} news
- * @property {(camera: {rear: boolean, microphone: boolean} | null, isWatched: boolean) => void} film
- * @property {(bitmap: ImageBitmap) => void} show A video's picture.
- * @property {() => Promise<boolean>} keep Asks the browser never to clear the matches.
- * @property {(cause: string) => void} crash
- */
+/** @import { Page, referee } from "./worker/referee-worker.js" */
 
 const MOST_UNCONVERTED = 3; // a camera has few buffers to lend, and stalls when they are all out
 const NEEDS = ["WebAssembly", "DecompressionStream", "OffscreenCanvas", "Worker"];

@@ -106,7 +106,9 @@ export class Disk {
    * @param {() => Promise<boolean>} keep Asks the browser never to clear it.
    */
   constructor(FS, folder, keep) {
-    [this.#FS, this.#folder, this.#keep] = [FS, folder, keep];
+    this.#FS = FS;
+    this.#folder = folder;
+    this.#keep = keep;
   }
 
   /** @param {ConstructorParameters<typeof Disk>} where */

@@ -1,5 +1,6 @@
 // Turns the camera's pictures, or a video's, into what Python wants: plain bytes, and a JPEG for the clips.
 import { expose, transfer } from "../../vendor/comlink.js";
+import { shrunk } from "./shrinking.js";
 
 /**
  * @typedef {{t: number, samples: Float32Array<ArrayBuffer>}} Sound
@@ -19,14 +20,14 @@ import { expose, transfer } from "../../vendor/comlink.js";
  */
 
 /**
- * @typedef {object} Picture
+ * @typedef {{width: number, height: number, pixels: Uint8Array<ArrayBuffer>, format: string}} Bytes "RGBA", "I420" or "NV12".
+ * @typedef {Bytes & {red: number, blue: number, isFullRange: boolean}} Planes With the shares of red and blue in the luma.
+ * @typedef {Bytes & Extras} Picture
+ */
+
+/**
+ * @typedef {object} Extras
  * @property {number} t
- * @property {number} width
- * @property {number} height
- * @property {Uint8Array<ArrayBuffer>} pixels
- * @property {string} format "RGBA", "I420" or "NV12".
- * @property {string} [matrix]
- * @property {boolean} [isFullRange]
  * @property {boolean} isMirrored Whether the JPEG has been turned back.
  * @property {Sound[]} sound
  * @property {Uint8Array<ArrayBuffer> | undefined} jpeg
@@ -41,8 +42,11 @@ const JPEG_QUALITY = 0.65;
 const BACKLOG = 5; // beyond that the oldest are dropped, so calls never fall behind the game
 const SHOWN_EVERY_S = 0.3; // of a video that is hurried
 const UNHEARD = 200; // pieces of sound, kept while no picture comes
+const BT601 = { red: 0.299, blue: 0.114 };
+/** @type {Record<string, typeof BT601>} */
+const MATRICES = { bt709: { red: 0.2126, blue: 0.0722 }, "bt2020-ncl": { red: 0.2627, blue: 0.0593 } };
 
-const [whole, small, shown] = [true, false, false].map((willReadFrequently) => {
+const [whole, small, shown] = [true, true, false].map((willReadFrequently) => {
   const context = new OffscreenCanvas(1, 1).getContext("2d", { alpha: false, willReadFrequently });
   if (!context) throw new Error("This browser cannot draw in a worker");
   return context;
@@ -92,9 +96,8 @@ function video(file) {
     let shownAt = -Infinity;
     for await (const frame of framesOf(file, () => (isCutOff = true))) {
       const isShown = !style?.isHurried || frame.t >= shownAt + SHOWN_EVERY_S;
-      const bitmap = isShown ? forShowing(frame) : undefined;
       if (isShown) shownAt = frame.t;
-      yield { made: convert(frame).then((made) => ({ ...made, bitmap, warning: frame.warning })) };
+      yield { made: convert(frame, isShown) };
     }
   }
   const decoded = decode();
@@ -182,16 +185,24 @@ export const pictures = {
 };
 
 /**
- * The frame has been drawn by the time that this returns.
+ * Only `upright` is used after this has returned.
  * @param {Drawable} frame
  * @returns {Promise<Picture>}
  */
-async function convert(frame) {
-  const { t, sound, upright } = frame;
-  const isMirrored = Boolean(style?.isMirrored);
+async function convert(frame, isShown = false) {
+  const { t, sound, warning, upright } = frame;
+  const [isMirrored, isUpsideDown, isKept] = [Boolean(style?.isMirrored), Boolean(style?.isUpsideDown), keepsNext()];
   try {
-    const [bytes, jpeg] = await Promise.all([isPlain(upright) ? copied(upright) : drawn(frame), compressed(frame)]);
-    return { t, sound, isMirrored, jpeg, ...bytes };
+    let planes;
+    if (isPlain(upright)) {
+      frame = { ...frame, draw: (context, ...size) => context.drawImage(upright, 0, 0, ...size) }; // it outlives the wait
+      planes = await copied(upright).catch(() => void (canCopy = false));
+    }
+    const bytes = planes ?? drawn(frame);
+    // The page turns a video's picture itself.
+    const bitmap = isShown ? reduced(shown, planes ?? frame, false, false).transferToImageBitmap() : undefined;
+    const jpeg = isKept ? await compressed(reduced(small, planes ?? frame, isMirrored !== isUpsideDown, isUpsideDown)) : undefined;
+    return { t, sound, warning, isMirrored, jpeg, bitmap, ...bytes };
   } finally {
     upright?.close();
   }
@@ -211,66 +222,66 @@ function isPlain(frame) {
   return isAsShown && width % 2 === 0 && height % 2 === 0 && width >= 16 && Math.max(width, height) <= USEFUL_SIDE;
 }
 
-/** @param {VideoFrame} frame */
+/**
+ * @param {VideoFrame} frame
+ * @returns {Promise<Planes>}
+ */
 async function copied(frame) {
   const [width, height, spare] = [frame.displayWidth, frame.displayHeight, spares.pop()];
   const pixels = new Uint8Array(spare?.byteLength === width * height * 1.5 ? spare : new ArrayBuffer(width * height * 1.5));
   const { matrix, fullRange } = frame.colorSpace;
-  try {
-    await frame.copyTo(pixels);
-  } catch {
-    canCopy = false;
-    return drawn({ width, height, draw: (context, ...size) => context.drawImage(frame, 0, 0, ...size) });
-  }
-  return { width, height, pixels, format: String(frame.format), matrix: String(matrix), isFullRange: Boolean(fullRange) };
+  await frame.copyTo(pixels);
+  return { width, height, pixels, format: String(frame.format), ...(MATRICES[String(matrix)] ?? BT601), isFullRange: Boolean(fullRange) };
 }
 
-/** @param {Pick<Drawable, "width" | "height" | "draw">} frame */
+/** @param {Drawable} frame */
 function drawn(frame) {
-  const [width, height] = prepare(whole, frame, USEFUL_SIDE, 1, 1);
+  const { width, height } = fit(whole, frame, USEFUL_SIDE);
   frame.draw(whole, width, height);
   return { width, height, pixels: new Uint8Array(whole.getImageData(0, 0, width, height).data.buffer), format: "RGBA" };
 }
 
-/**
- * A device with no core to spare keeps every second picture, except while hands race for the piles.
- * @param {Drawable} frame
- */
-async function compressed(frame) {
+/** A device with no core to spare keeps every second picture, except while hands race for the piles. */
+function keepsNext() {
   converted += 1;
   const isSparing = style?.isStraining || style?.isHurried || navigator.hardwareConcurrency < 4;
-  if (!style?.isKept || (isSparing && !style.isRacing && converted % 2)) return undefined;
-  const turn = style.isUpsideDown ? -1 : 1;
-  frame.draw(small, ...prepare(small, frame, JPEG_SIDE, style.isMirrored ? -turn : turn, turn));
-  const blob = await small.canvas.convertToBlob({ type: "image/jpeg", quality: JPEG_QUALITY });
+  return Boolean(style?.isKept && (!isSparing || style.isRacing || converted % 2 === 0));
+}
+
+/** @param {OffscreenCanvas} canvas */
+async function compressed(canvas) {
+  const blob = await canvas.convertToBlob({ type: "image/jpeg", quality: JPEG_QUALITY });
   return new Uint8Array(await blob.arrayBuffer());
 }
 
 /**
- * As it was filmed, since the page turns it.
- * @param {Drawable} frame
+ * @param {OffscreenCanvasRenderingContext2D} context
+ * @param {Planes | Drawable} frame
+ * @param {boolean} flipsAcross
+ * @param {boolean} flipsDown
  */
-function forShowing(frame) {
-  frame.draw(shown, ...prepare(shown, frame, JPEG_SIDE, 1, 1));
-  return shown.canvas.transferToImageBitmap();
+function reduced(context, frame, flipsAcross, flipsDown) {
+  const { width, height } = fit(context, frame, JPEG_SIDE);
+  if ("pixels" in frame) {
+    context.putImageData(shrunk(frame, { width, height }, flipsAcross, flipsDown), 0, 0);
+  } else {
+    context.setTransform(flipsAcross ? -1 : 1, 0, 0, flipsDown ? -1 : 1, flipsAcross ? width : 0, flipsDown ? height : 0);
+    frame.draw(context, width, height);
+  }
+  return context.canvas;
 }
 
 /**
- * Sizes a canvas, and flips it about each axis that is given -1.
+ * Sizes a canvas for that frame.
  * @param {OffscreenCanvasRenderingContext2D} context
- * @param {{width: number, height: number}} size
+ * @param {{width: number, height: number}} frame
  * @param {number} longest
- * @param {number} across
- * @param {number} down
- * @returns {[number, number]}
  */
-function prepare(context, size, longest, across, down) {
-  const scale = Math.min(longest / Math.max(size.width, size.height), 1);
-  const [width, height] = [size.width, size.height].map((side) => Math.max(Math.round(side * scale), 1));
-  const canvas = context.canvas;
+function fit({ canvas }, frame, longest) {
+  const scale = Math.min(longest / Math.max(frame.width, frame.height), 1);
+  const [width, height] = [frame.width, frame.height].map((side) => Math.max(Math.round(side * scale), 1));
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-  context.setTransform(across, 0, 0, down, across < 0 ? width : 0, down < 0 ? height : 0);
-  return [width, height];
+  return { width, height };
 }
 
 expose(pictures);

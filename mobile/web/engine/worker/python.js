@@ -57,7 +57,7 @@ export async function startPython(count) {
  * @param {PyodideAPI} python
  * @returns {Uint8Array<ArrayBuffer>}
  */
-export const heapOf = (python) => /** @type {any} */ (python)._module.HEAPU8; // eslint-disable-line
+export const heapOf = (python) => /** @type {any} */ (python)._module.HEAPU8;
 
 /**
  * That of all the modules which have been imported. Without it the next start is only slower.

@@ -8,9 +8,19 @@ import { NETWORK_FILES, startNetworks } from "./networks.js";
 import { heapOf, keepBytecode, PYTHON_FILES, startPython } from "./python.js";
 /** @import { Remote } from "../../vendor/comlink.js" */
 /** @import { PyodideAPI } from "../../vendor/pyodide.js" */
-/** @import { Page } from "../link.js" */
 /** @import { Question } from "./networks.js" */
 /** @import { Picture, pictures as Pictures, Style } from "./pictures-worker.js" */
+
+/**
+ * What this worker may ask of the page.
+ * @typedef {object} Page
+ * @property {(part: number) => void} loading
+ * @property {(json: string) => void} news
+ * @property {(camera: {rear: boolean, microphone: boolean} | null, isWatched: boolean) => void} film
+ * @property {(bitmap: ImageBitmap) => void} show A video's picture.
+ * @property {() => Promise<boolean>} keep Asks the browser never to clear the matches.
+ * @property {(cause: string) => void} crash
+ */
 
 /**
  * @typedef {object} Watching
@@ -30,7 +40,7 @@ const BEHIND_MS = 200; // a video does not race to make up more than this
 
 /** @type {PyodideAPI} */
 export let python;
-/** @type {any} */ // eslint-disable-line
+/** @type {any} */
 export let driver;
 /** @type {Remote<Page>} */
 let page;

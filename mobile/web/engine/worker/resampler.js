@@ -17,7 +17,8 @@ export class Resampler {
     const width = Math.max(rate / RATE, 1);
     const sinc = (/** @type {number} */ x) => (x ? Math.sin(Math.PI * x) / (Math.PI * x) : 1);
     const reach = Math.ceil(LOBES * width);
-    [this.#rate, this.#reach, this.#at] = [rate, reach, reach];
+    this.#rate = rate;
+    this.#reach = this.#at = reach;
     this.#filters = Array.from({ length: PHASES }, (_, phase) =>
       Float32Array.from({ length: 2 * reach }, (_, tap) => {
         const x = (tap + 1 - reach - phase / PHASES) / width;
