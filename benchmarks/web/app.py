@@ -1,7 +1,6 @@
 """The web app in real Chromium, from a plain static host."""
 
 import json
-import os
 import re
 import threading
 import time
@@ -18,6 +17,7 @@ from playwright.sync_api import BrowserContext, Page, Playwright, Worker, sync_p
 from benchmarks.browser import FLAGS, camera_flags, program
 from mobile.web.site import write_site
 
+PATIENCE_S = 180
 _RUN = """async ([code, given]) => {
   const { python, driver } = await import(location.href);
   python.globals.set("driver", driver);
@@ -65,7 +65,7 @@ def phone(playwright: Playwright, profile: Path, *flags: str) -> Iterator[Browse
         viewport={"width": 390, "height": 844},
         has_touch=True,
     ) as context:
-        context.set_default_timeout(float(os.environ.get("PATIENCE_S", 120)) * 1000)  # TEMP
+        context.set_default_timeout(PATIENCE_S * 1000)
         yield context
 
 
@@ -132,7 +132,7 @@ def choose(page: Page, label: str, file: Path) -> None:
     chooser.value.set_files(file)
 
 
-def until(page: Page, condition: str, patience_s: float = 600) -> None:
+def until(page: Page, condition: str, patience_s: float = PATIENCE_S) -> None:
     """`condition` is Python, as for `python`."""
     deadline = time.monotonic() + patience_s
     while not python(page, f"bool({condition})"):
