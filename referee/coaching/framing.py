@@ -91,8 +91,14 @@ def advise(game: Game, picture: Image, look: Look, layout: Layout | None) -> Adv
 
 
 def _ink_and_white(picture: Image, quad: Quad) -> tuple[float, float]:
-    card = straighten(picture, quad)[0][16:-16, 14:-14]
-    return float(np.percentile(card.min(axis=2), 1)), float(np.percentile(card.max(axis=2), 75))
+    blue, green, red = straighten(picture, quad)[0][16:-16:2, 14:-14:2].T
+    darkest, lightest = np.minimum(np.minimum(blue, green), red), np.maximum(np.maximum(blue, green), red)
+    return _level(darkest, 0.01), _level(lightest, 0.75)
+
+
+def _level(greys: Image, share: float) -> float:
+    """A percentile, by counting. Sorting the pixels is too slow in a browser."""
+    return float(np.bincount(greys.ravel()).cumsum().searchsorted(share * greys.size))
 
 
 def _foreshortening(quad: Quad) -> float:

@@ -37,16 +37,13 @@ class Trend:
 
 
 def results(tally: Tally) -> str:
-    return f"Won {tally.won}, lost {tally.lost}{_caveats(tally)}"
+    unfinished = f", {tally.unfinished} unfinished" if tally.unfinished else ""
+    return f"Won {tally.won}, lost {tally.lost}{_caveats(tally)}{unfinished}"
 
 
 def head_to_head(name: str, rival: str, tally: Tally) -> str:
     if tally.won == tally.lost:
-        return (
-            f"Level at {tally.won} each{_caveats(tally)}"
-            if tally.won + tally.drawn
-            else f"No result yet{_caveats(tally)}"
-        )
+        return f"Level at {tally.won} each{_caveats(tally)}" if tally.won + tally.drawn else "No result yet"
     fewer, more = sorted((tally.won, tally.lost))
     return f"{name if tally.won > tally.lost else rival} leads {more} to {fewer}{_caveats(tally)}"
 
@@ -137,4 +134,4 @@ def charted(game: Game, count: int) -> str:
 def _caveats(tally: Tally) -> str:
     estimated = f" ({tally.estimated} on an estimated count)" if tally.estimated else ""
     drawn = f", {tally.drawn} drawn" if tally.drawn else ""
-    return drawn + estimated + (f", {tally.unfinished} unfinished" if tally.unfinished else "")
+    return drawn + estimated

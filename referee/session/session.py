@@ -23,7 +23,7 @@ from referee.tracking.zones import Zones
 from referee.vision.runtimes import Networks
 from referee.vision.steps import Steps
 
-_ADVISES_EVERY_S = 0.25
+_ADVISES_EVERY_S, _ADVISES_IN_PLAY_EVERY_S = 0.25, 1.0
 _JUMPY_S = 1.5
 Judged = tuple[Moment, list[Call]]
 
@@ -146,7 +146,7 @@ class Session(ABC):
         snapshot = replace(self.snapshot, picture=picture, is_mirrored=is_mirrored, watched_s=watched_s)
         if look := moment.detections.look:
             view, t = moment.table, moment.frame.t
-            if t - self._advised >= _ADVISES_EVERY_S:
+            if t - self._advised >= (_ADVISES_IN_PLAY_EVERY_S if view else _ADVISES_EVERY_S):
                 self._advised = t
                 layout = moment.observation.layout_in_picture
                 advice = self._framing.watch(t, moment.frame.picture, look, layout)

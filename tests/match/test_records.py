@@ -26,7 +26,7 @@ def test_a_name_joins_matches_whatever_its_case_form_or_seat(store):
     zoe, sam = records(store)
     assert (zoe.name, zoe.tally, sam.tally) == ("Zoë", Tally(3, 1, 1, 0), Tally(1, 2, 1, 0))
     assert zoe.rivals() == {"Sam": Tally(2, 1, 1, 0)}
-    assert head_to_head("Sam", "Zoë", sam.rivals()["Zoë"]) == "Zoë leads 2 to 1, 1 unfinished"
+    assert head_to_head("Sam", "Zoë", sam.rivals()["Zoë"]) == "Zoë leads 2 to 1"
 
 
 def test_bests_and_charts_keep_the_games_apart(store):

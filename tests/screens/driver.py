@@ -117,8 +117,9 @@ class Driver:
                 return self.send(sent, not control.on if isinstance(control, Toggle) else value)
             if isinstance(control, Choice) and (options := [one for one, name in control.options if name == label]):
                 return self.send(sent, options[0])
-        for control, sent in found:
-            if isinstance(control, Item) and label in control.title:
+        items = [(control.title, sent) for control, sent in found if isinstance(control, Item)]
+        for title, sent in sorted(items, key=lambda item: item[0] != label):
+            if label in title:
                 return self.send(sent)
         raise AssertionError(f"There is no {label!r} on {self.name}:\n{self.text}")
 

@@ -143,6 +143,9 @@ def test_rivals_see_their_record_and_play_with_the_suggested_handicap(app):
     keep(app.store, "Maya", "Dad", B, fouls=2)
     keep(app.store, "Dad", "Maya", game=Game.SPEED, plays=0, day=1)
     app.open(Rivals(app.viewer))
+    app.tap("Dad v Maya")
+    assert (app.name, "Dad leads 2 to 0" in app.text) == ("HeadToHead", True)
+    app.back()
     app.tap("Dad")
     assert titles(app) == ["Against Maya", "Best pace at Spit: 30 cards a minute", "Fastest slap: 0.30 s"]
     assert [chart.description for chart in app.find(Drawing)] == [
@@ -154,7 +157,7 @@ def test_rivals_see_their_record_and_play_with_the_suggested_handicap(app):
     app.tap("Speed")
     assert "No cards played yet" in app.text
     app.tap("Against Maya")
-    assert "Dad leads 2 to 0, 1 unfinished" in app.text
+    assert "Dad leads 2 to 0" in app.text.splitlines()
     assert app.find(Drawing)[-1].description == "Fouls. Dad: 0, 0. Maya: 0, 2."
     for chart in app.find(Drawing):
         assert all(
@@ -190,4 +193,4 @@ def test_a_player_is_renamed_merged_and_separated(app):
     app.tap("Separate")
     assert app.view.title == "Sam"
     app.back()
-    assert sorted(titles(app)) == sorted(["Maya", "Sam", AWKWARD])
+    assert set(titles(app)) == {"Maya", "Sam", AWKWARD, "Maya v Sam", f"{AWKWARD} v Maya"}

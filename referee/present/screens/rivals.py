@@ -31,6 +31,7 @@ from referee.saved import Store
 from referee.session.plan import Plan
 
 _PAIRS_CHARTED = 6  # matches; more pairs of bars would not fit a phone
+_RIVALRIES_SHOWN = 3  # the most played; the others are on each player's page
 _Everyone = dict[str, tuple[Record, Profile]]  # by identity
 
 
@@ -86,8 +87,20 @@ class Rivals(_Records):
             Item(record.name, words.results(record.tally), "person", command("player", record.name))
             for record in self.page_of(everyone)
         ]
-        empty = None if items else nothing_here(self._note, "people")
-        return View("Rivals", (some(*items, empty, self.pager(len(everyone))),))
+        if not items:
+            return View("Rivals", ((nothing_here(self._note, "people"),),))
+        pairs = [(one.name, rival, tally) for one in everyone for rival, tally in one.rivals().items()]
+        pairs = [pair for pair in pairs if identity(pair[0]) < identity(pair[1])]  # each pair once
+        pairs.sort(key=lambda pair: pair[2].won + pair[2].lost + pair[2].drawn, reverse=True)
+        rivalries = [
+            Item(f"{name} v {rival}", words.head_to_head(name, rival, tally), "people", command("pair", name, rival))
+            for name, rival, tally in pairs[:_RIVALRIES_SHOWN]
+        ]
+        players = Group(some(*items, self.pager(len(everyone))), "Players")
+        return View("Rivals", (some(Group(tuple(rivalries), "Head to head") if rivalries else None, players),))
+
+    def do_pair(self, name: str, rival: str) -> None:
+        self.viewer.open(HeadToHead(self.viewer, self._everyone, name, rival))
 
 
 class ProfilePage(_Records):

@@ -73,7 +73,9 @@ class Terms(Screen):
         others = [name for name in self._known if identity(name) != identity(names[player.opponent])][:_OFFERED]
         return some(
             Field(label, self._typed[player], LONGEST_NAME, sent, TONES[player]),
-            Choice(tuple((name, name) for name in others), names[player], sent) if others else None,
+            Choice(tuple((name, name) for name in others), names[player], sent)
+            if set(others) - {names[player]}
+            else None,
         )
 
     def _game(self) -> Block:
