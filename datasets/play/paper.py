@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import cv2
 import numpy as np
@@ -46,7 +47,7 @@ def detections(
     for frame, t in enumerate(np.arange(start, script.duration, 1 / 30).tolist()):
         origin = MIDDLE + np.array([17, -9]) * (t > nudge_at)
         knocks = tuple(Knock(at, loudness / 5) for at, loudness in script.knocks if t - 1 / 30 < at <= t)
-        picture = camera.sleeves(t, origin) if any(-1 < t - at < 5 for at in strikes) else BLANK
+        picture = partial(camera.sleeves, t, origin) if any(-1 < t - at < 5 for at in strikes) else BLANK.view
         yield Detections(t, WINDOW, picture, knocks, camera.look(t, origin) if frame % 2 == 0 else None)
 
 

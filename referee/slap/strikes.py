@@ -5,6 +5,7 @@ stops when its hand does.
 """
 
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -41,13 +42,13 @@ class Movement:
 @dataclass(frozen=True)
 class _Kept:
     t: float
-    picture: Image
+    picture: Callable[[], Image]
     to_table: Array
     piles: Array
 
     @cached_property
     def from_above(self) -> Image:
-        return cv2.warpPerspective(self.picture, _TO_GRID @ self.to_table, _X.shape[::-1])
+        return cv2.warpPerspective(self.picture(), _TO_GRID @ self.to_table, _X.shape[::-1])
 
 
 class MotionMeter:
@@ -60,7 +61,7 @@ class MotionMeter:
         self._flow.setFinestScale(1)
         self._flow.setUseMeanNormalization(False)  # a smooth arm has little to follow but its brightness
 
-    def keep(self, t: float, picture: Image, to_table: Array, piles: Array) -> None:
+    def keep(self, t: float, picture: Callable[[], Image], to_table: Array, piles: Array) -> None:
         if not self._frames or t - self._frames[-1].t >= _STEP_S:
             self._frames.append(_Kept(t, picture, to_table, piles))
         while t - self._frames[0].t > _KEPT_S:

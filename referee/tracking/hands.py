@@ -47,5 +47,5 @@ class Arms:
 
 
 def _cell(at: complex) -> tuple[int, int]:
-    row, column = (min(max(round((along + _REACH) * _CELLS), 0), _LAST) for along in (at.imag, at.real))
-    return row, column
+    row, column = round((at.imag + _REACH) * _CELLS), round((at.real + _REACH) * _CELLS)
+    return min(max(row, 0), _LAST), min(max(column, 0), _LAST)

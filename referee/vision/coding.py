@@ -62,9 +62,9 @@ def decode_outline(code: Iterable[float], cell: tuple[int, int]) -> Quad:
 def straighten(picture: Image, quad: Quad) -> tuple[Image, Array]:
     """The card upright with a margin round it, and the homography from the picture to that crop."""
     warp = cv2.getPerspectiveTransform(quad.astype(np.float32), CROP_CARD)
-    times = int(np.clip(np.linalg.norm(quad[1] - quad[0]) / 76 + 0.4, 1, 4))  # supersampling, against aliasing
+    times = int(min(max(math.dist(*quad[:2].tolist()) / 76 + 0.4, 1), 4))  # supersampling, against aliasing
     shift = (times - 1) / 2
-    larger = np.array([[times, 0, shift], [0, times, shift], [0, 0, 1]]) @ warp
+    larger = np.array([[times, 0, shift], [0, times, shift], [0, 0, 1]]) @ warp if times > 1 else warp
     size = (CROP_SIZE[0] * times, CROP_SIZE[1] * times)
     crop = cv2.warpPerspective(picture, larger, size, borderMode=cv2.BORDER_REPLICATE)
     return cv2.resize(crop, CROP_SIZE, interpolation=cv2.INTER_AREA) if times > 1 else crop, warp

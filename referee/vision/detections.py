@@ -1,5 +1,6 @@
 """What vision tells tracking about one frame."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from referee._arrays import Image
@@ -30,7 +31,7 @@ class Look:
 class Detections:
     t: float
     window: Window
-    picture: Image  # the window's, from which the slap is timed
+    picture: Callable[[], Image]  # the window's, from which the slap is timed
     knocks: tuple[Knock, ...]
     look: Look | None  # cards are not looked at in every frame
     deaf: bool = False  # the referee was making sounds of its own

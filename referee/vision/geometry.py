@@ -1,6 +1,7 @@
 """Card outlines: four corners, clockwise, starting along a short edge."""
 
 import math
+from collections.abc import Iterable
 
 import cv2
 import numpy as np
@@ -27,15 +28,31 @@ def area(quad: Quad) -> float:
 
 
 def overlap(one: Quad, other: Quad) -> float:
-    """Intersection over union. It is asked thousands of times a second, nearly always of cards that lie apart."""
-    (ax, ay), (bx, by), (cx, cy), (dx, dy) = one.tolist()
-    (ex, ey), (fx, fy), (gx, gy), (hx, hy) = other.tolist()
-    if max(ax, bx, cx, dx) <= min(ex, fx, gx, hx) or max(ex, fx, gx, hx) <= min(ax, bx, cx, dx):
-        return 0.0
-    if max(ay, by, cy, dy) <= min(ey, fy, gy, hy) or max(ey, fy, gy, hy) <= min(ay, by, cy, dy):
-        return 0.0
+    """Intersection over union."""
     shared = cv2.intersectConvexConvex(np.asarray(one, np.float32), np.asarray(other, np.float32))[0]
     return shared / max(area(one) + area(other) - shared, 1e-9)
+
+
+class Shape:
+    """A quad that is compared with many others, nearly all of which lie apart from it."""
+
+    __slots__ = ("_area", "_bottom", "_left", "_right", "_top", "quad")
+
+    def __init__(self, quad: Quad) -> None:
+        xs, ys = quad.T.tolist()
+        self.quad, self._area = quad, area(quad)
+        self._left, self._right, self._top, self._bottom = min(xs), max(xs), min(ys), max(ys)
+
+    def overlaps(self, other: "Shape", share: float) -> bool:
+        """Is their `overlap` more than that?"""
+        if self._right <= other._left or other._right <= self._left:
+            return False
+        across = min(self._right, other._right) - max(self._left, other._left)
+        down = min(self._bottom, other._bottom) - max(self._top, other._top)
+        return across * down > share * max(self._area, other._area) and overlap(self.quad, other.quad) > share
+
+    def overlaps_any(self, others: Iterable["Shape"], share: float) -> bool:
+        return any(self.overlaps(o, share) for o in others if o._left < self._right and self._left < o._right)
 
 
 def half_axes(quad: Quad) -> Array:

@@ -7,6 +7,7 @@ import numpy as np
 from referee.capture.frames import SAMPLE_RATE, Sound
 
 _STEP = SAMPLE_RATE // 1000  # loudness is measured every millisecond
+_MEAN = np.full(_STEP, 1 / _STEP, np.float32)
 _BEFORE_MS, _AFTER_MS = 12, 5
 _JUMP = 2.5  # a knock is this many times louder than the moment before; a voice swells more slowly
 _QUIETEST = 0.004
@@ -35,15 +36,16 @@ class Ear:
         if not ready:
             return []
         # Differencing favours the crack of an impact over voices and the table's boom.
-        power = (np.diff(samples)[: steps * _STEP].reshape(steps, _STEP) ** 2).mean(axis=1)
+        power = ((samples[1:] - samples[:-1])[: steps * _STEP].reshape(steps, _STEP) ** 2) @ _MEAN
+        if power.max() < _QUIETEST**2:
+            return []
         total = np.concatenate([[0], np.cumsum(power, dtype=np.float64)])
-        at = np.arange(ready) + _BEFORE_MS
-        before = np.sqrt((total[at] - total[at - _BEFORE_MS]) / _BEFORE_MS)
-        after = np.sqrt((total[at + _AFTER_MS] - total[at]) / _AFTER_MS)
+        now = np.s_[_BEFORE_MS : _BEFORE_MS + ready]
+        before, after = (total[now] - total[:ready]) / _BEFORE_MS, (total[_AFTER_MS:][now] - total[now]) / _AFTER_MS
         knocks = []
-        for n in np.flatnonzero((np.minimum(after, np.sqrt(power[at])) > before * _JUMP) & (after > _QUIETEST)):
-            t = start + float(at[n]) / 1000
+        for n in np.flatnonzero((np.minimum(after, power[now]) > before * _JUMP**2) & (after > _QUIETEST**2)).tolist():
+            t = start + (_BEFORE_MS + n) / 1000
             if t - self._last > 0.006:
                 self._last = t
-                knocks.append(Knock(t, float(after[n])))
+                knocks.append(Knock(t, float(after[n]) ** 0.5))
         return knocks

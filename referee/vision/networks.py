@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+import math
+from dataclasses import dataclass
 from functools import cached_property
 
 import cv2
@@ -11,13 +12,14 @@ import numpy as np
 from referee._arrays import Array, Image, Quad
 from referee.vision import coding
 from referee.vision.coding import Kind
-from referee.vision.geometry import area, overlap, project, spun
+from referee.vision.geometry import Shape, area, overlap, project, spun
 from referee.vision.steps import Question, Steps, together
 
 _LEAST_SCORE = 0.2
 _FINDER_IS_SURE, _FINDERS_WORD = 0.6, 1.2  # a score, and what it adds to the logit of a back
 _DOUBTFUL = 0.9
 _REREAD_BEYOND = 3.5  # crop pixels between the outline given and the card found
+_SURE_WITHIN = 7.0  # up to this far, a second glance at a plain card tells nothing new
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,10 @@ class Outline:
     score: float
     on_top: bool
 
+    @cached_property
+    def shape(self) -> Shape:
+        return Shape(self.quad)
+
 
 @dataclass(frozen=True)
 class Reading:
@@ -33,8 +39,12 @@ class Reading:
     logits: Array
 
     @cached_property
-    def kinds(self) -> Array:
-        return softmax(self.logits[coding.KIND])
+    def shape(self) -> Shape:
+        return Shape(self.quad)
+
+    @cached_property
+    def kinds(self) -> list[float]:
+        return _shares(self.logits[coding.KIND])
 
     @cached_property
     def ranks(self) -> Array:
@@ -47,28 +57,36 @@ class Reading:
     @cached_property
     def kind(self) -> Kind:
         """A plain table and a sleeve look alike from close up. The arm mask tells them apart later."""
-        best = Kind(int(self.kinds.argmax()))
+        best = Kind(self.kinds.index(max(self.kinds)))
         return Kind.TABLE if best == Kind.OTHER and self.kinds[Kind.TABLE] > 0.25 else best
 
     @cached_property
     def is_ambiguous(self) -> bool:
         """Is it unclear whether there is a card at all, or which way up?"""
         sure = self.kinds[self.kind] if self.is_card else self.kinds[Kind.TABLE] + self.kinds[Kind.OTHER]
-        return bool(sure < 0.6)
+        return sure < 0.6
 
-    @property
+    @cached_property
     def is_card(self) -> bool:
         return self.kind in (Kind.FACE, Kind.BACK)
 
     @cached_property
     def confidence(self) -> float:
         """That it is a face, and that its likeliest rank and suit are right."""
-        return float(self.kinds[Kind.FACE] * self.ranks.max() * self.suits.max())
+        return self.kinds[Kind.FACE] * max(_shares(self.logits[coding.RANK])) * max(_shares(self.logits[coding.SUIT]))
 
     @cached_property
     def clear(self) -> float:
         """The share of the card that nothing hides."""
-        return float(_sigmoid(self.logits[coding.CLEAR]))
+        return 0.5 + 0.5 * math.tanh(float(self.logits[coding.CLEAR]) / 2)
+
+    @property
+    def astray(self) -> float:
+        """How far the card lay from the outline that it was read in, in crop pixels."""
+        return float(sum(map(abs, self.logits[coding.CORNERS].tolist()))) / 8 * coding.CORNER_UNIT
+
+    def is_like(self, other: Reading) -> bool:
+        return self.kind == other.kind and (self.kind != Kind.FACE or self.ranks.argmax() == other.ranks.argmax())
 
     def outlined_at(self, score: float) -> Reading:
         """From close up a plain back looks like table. The finder sees its edges, so its score is a second opinion."""
@@ -87,6 +105,13 @@ class Reading:
 def softmax(logits: Array) -> Array:
     odds = np.exp(logits - logits.max())
     return np.asarray(odds / odds.sum())
+
+
+def _shares(logits: Array) -> list[float]:
+    """`softmax` in plain Python, which is quicker on so few numbers."""
+    most = max(values := logits.tolist())
+    total = sum(odds := [math.exp(value - most) for value in values])
+    return [one / total for one in odds]
 
 
 def _sigmoid(logits: Array) -> Array:
@@ -115,12 +140,18 @@ def find_cards(picture: Image) -> Steps[tuple[list[Outline], Image]]:
     return outlines, (_sigmoid(arms) * 255).astype(np.uint8)
 
 
-def read_card(picture: Image, quad: Quad) -> Steps[Reading]:
-    """Reads what lies in a rough outline, and again if the card turns out to lie askew of it."""
+def read_card(picture: Image, quad: Quad, known: Reading | None = None) -> Steps[Reading]:
+    """Reads what lies in a rough outline, and again if the card turns out to lie askew of it.
+
+    Mostly it is a `known` card that a hand or a shadow has crossed, and one glance in its exact outline is enough.
+    """
+    if known and (same := (yield from _glance(picture, known.quad))).is_like(known) and same.astray < _REREAD_BEYOND:
+        return same
     reading = yield from _glance(picture, quad)
     if reading.kind == Kind.SIDEWAYS:
         reading = yield from _glance(picture, np.roll(quad, 1, axis=0))
-    if reading.is_card and np.abs(reading.logits[coding.CORNERS]).mean() * coding.CORNER_UNIT > _REREAD_BEYOND:
+    is_plain = reading.clear > _DOUBTFUL and max(reading.confidence, reading.kinds[Kind.BACK]) > _DOUBTFUL
+    if reading.is_card and reading.astray > (_SURE_WITHIN if is_plain else _REREAD_BEYOND):
         reading = yield from _glance(picture, reading.quad)
     return reading
 
@@ -147,4 +178,4 @@ def _glance(picture: Image, quad: Quad) -> Steps[Reading]:
     corners = coding.CROP_CARD + reading.logits[coding.CORNERS].reshape(4, 2) * coding.CORNER_UNIT
     refined = project(np.linalg.inv(warp), corners).astype(np.float32)
     plausible = cv2.isContourConvex(refined) and area(refined) > 50 and overlap(refined, quad) > 0.3
-    return replace(reading, quad=refined) if plausible else reading
+    return Reading(refined, logits) if plausible else reading

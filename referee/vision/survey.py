@@ -6,7 +6,7 @@ import numpy as np
 
 from referee._arrays import Image, Quad
 from referee.vision.coding import FINDER_SIZE, Kind
-from referee.vision.geometry import area, overlap, project, width
+from referee.vision.geometry import area, project, width
 from referee.vision.networks import Outline, Reading, find_cards, read_card
 from referee.vision.steps import Steps, together
 from referee.vision.window import Window
@@ -25,7 +25,7 @@ def survey(picture: Image, zooms: tuple[float, ...], hunches: Sequence[Quad] = (
             outlines += yield from _whole_cards(picture, window)
     tried: list[Outline] = []
     for outline in sorted(outlines, key=lambda o: -o.score)[:400]:
-        if all(overlap(outline.quad, other.quad) < 0.6 for other in tried):
+        if not outline.shape.overlaps_any((other.shape for other in tried), 0.6):
             tried.append(outline)
     readings = yield from together(read_card(picture, quad) for quad in (*(one.quad for one in tried), *hunches))
     readings[: len(tried)] = [reading.outlined_at(one.score) for reading, one in zip(readings, tried, strict=False)]
@@ -40,12 +40,12 @@ def survey(picture: Image, zooms: tuple[float, ...], hunches: Sequence[Quad] = (
 def _is_the_same(reading: Reading, card: Reading) -> bool:
     """Two outlines that overlap much are on one card, unless each surely shows a rank of its own, as in a fan."""
     two = min(reading.confidence, card.confidence) > 0.9 and reading.ranks.argmax() != card.ranks.argmax()
-    return overlap(reading.quad, card.quad) >= (0.5 if two else 0.4)
+    return reading.shape.overlaps(card.shape, 0.5 if two else 0.4)
 
 
 def _gives_way(card: Reading, other: Reading) -> bool:
     small, large = sorted((area(card.quad), area(other.quad)))
-    if small > large * 0.6 or overlap(card.quad, other.quad) < 0.6 * small / large:
+    if small > large * 0.6 or not card.shape.overlaps(other.shape, 0.6 * small / large):
         return False
     return _legibility(card) < _legibility(other)
 
@@ -61,7 +61,7 @@ def _cardness(reading: Reading) -> float:
 def _whole_cards(picture: Image, window: Window) -> Steps[list[Outline]]:
     """Leaves out cards that the window cuts through, since a neighbouring window shows them whole."""
     found = []
-    for outline in (yield from find_cards(window.cut(picture)))[0]:
+    for outline in (yield from find_cards(window.cut(picture)()))[0]:
         placed = window.placed(outline)
         in_view = project(window.from_picture, np.clip(placed.quad, 0, picture.shape[1::-1]))
         whole = (in_view > -3).all() and (in_view < np.add(FINDER_SIZE, 3)).all()

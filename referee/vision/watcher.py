@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import cycle
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -10,7 +11,7 @@ from referee._arrays import Image, Quad
 from referee.capture.frames import Frame
 from referee.vision.coding import Kind
 from referee.vision.detections import CLEAR, Detections, Look
-from referee.vision.geometry import centre_of, overlap, project, share_covered, shift, spun
+from referee.vision.geometry import Shape, centre_of, project, share_covered, shift, spun
 from referee.vision.hearing import Ear
 from referee.vision.networks import Outline, Reading, confirm, find_cards, read_card
 from referee.vision.steps import Steps, together
@@ -53,6 +54,12 @@ class _Spot:
     blank: tuple[_Patch, float] | None = None  # the pixels, and the time, since it has shown neither card nor arm
 
 
+class _Asked(NamedTuple):
+    outline: Shape
+    patch: _Patch
+    reading: Reading
+
+
 class Watcher:
     def __init__(self) -> None:
         self._ear, self._turns = Ear(), cycle(_TURNS)
@@ -60,7 +67,7 @@ class Watcher:
         self._shape: tuple[int, ...] = ()
         self._spots: list[_Spot] = []
         self._passing: list[Reading] = []  # read at the last look
-        self._asked: list[tuple[Quad, _Patch, Reading]] = []  # the outlines that were read then
+        self._asked: list[_Asked] = []  # the outlines that were read then
         self._found: tuple[Image, list[Outline], list[Outline], Image] | None = None
         self._looked = self._aimed = self._turned = -np.inf
 
@@ -70,11 +77,11 @@ class Watcher:
         if self._window is None or frame.t - self._aimed > _SURVEY_EVERY_S:
             yield from self._aim(frame)
         assert self._window
-        small, look = self._window.cut(frame.picture), None
+        cut, look = self._window.cut(frame.picture), None
         if frame.t - self._looked >= (_HURRIED_S if frame.waiting > 1 else _LOOK_EVERY_S):
-            self._looked, look = frame.t, (yield from self._look(frame, self._window, small))
+            self._looked, look = frame.t, (yield from self._look(frame, self._window, cut()))
         knocks = tuple(knock for sound in frame.sound for knock in self._ear.hear(sound))
-        return Detections(frame.t, self._window, small, knocks, look, any(sound.ours for sound in frame.sound))
+        return Detections(frame.t, self._window, cut, knocks, look, any(sound.ours for sound in frame.sound))
 
     def _aim(self, frame: Frame) -> Steps[None]:
         self._aimed = frame.t
@@ -89,13 +96,8 @@ class Watcher:
     def _look(self, frame: Frame, window: Window, small: Image) -> Steps[Look]:
         if self._found is None or _differs(small, self._found[0]):
             found, arms = yield from find_cards(small)
-            upper = _uppermost(found)
-            self._found = (
-                small,
-                list(map(window.placed, upper)),
-                [o for o in found if not any(o is u for u in upper)],
-                arms,
-            )
+            upper, lower = _in_layers(found)
+            self._found = small, list(map(window.placed, upper)), lower, arms
         _, outlines, _, arms = self._found
         if small.max() < 2 * _CHANGE:  # cards can still be read, but a new one would pass for no change
             return Look((), arms)
@@ -110,54 +112,49 @@ class Watcher:
             spot.reading, spot.confirmed = reading, True
         for spot in same:
             spot.seen = frame.t
-        cards = [spot.reading.quad for spot in same if spot.reading.is_card]
-        fresh = [(o, covered(o.quad)) for o in outlines if all(overlap(o.quad, quad) < 0.4 for quad in cards)]
+        cards = [spot.reading.shape for spot in same if spot.reading.is_card]
+        fresh = [(o, covered(o.quad)) for o in outlines if not o.shape.overlaps_any(cards, 0.4)]
         fresh = [(outline, share) for outline, share in fresh if share <= _HIDDEN]
-        asked, self._asked = [one for one in self._asked if one[1].is_unchanged(window, small)], []
+        asked, self._asked = [one for one in self._asked if one.patch.is_unchanged(window, small)], []
         read = yield from together(
-            self._read(frame, window, small, o.quad, asked, same if share <= 0.1 else None) for o, share in fresh
+            self._read(frame, window, small, o.shape, asked, same if share <= 0.1 else None) for o, share in fresh
         )
         read = [r.outlined_at(o.score) if share <= 0.1 else r for r, (o, share) in zip(read, fresh, strict=True)]
         readings = [reading for reading in read if reading.is_card]
-        changed = [
-            s for s in self._spots if s not in same and all(overlap(s.reading.quad, r.quad) < 0.3 for r in readings)
-        ]
+        shapes = [reading.shape for reading in readings]
+        changed = [s for s in self._spots if s not in same and not s.reading.shape.overlaps_any(shapes, 0.3)]
         exposed = [
             (spot, share)
             for spot in changed
             if (share := covered(spot.reading.quad)) <= (_HIDDEN if spot.reading.is_card else 0.15)
         ]
         read = yield from together(
-            self._read(frame, window, small, spot.reading.quad, asked, same if share <= 0.1 else None)
+            self._read(frame, window, small, spot.reading.shape, asked, same if share <= 0.1 else None)
             for spot, share in exposed
         )
         for (spot, share), reading in zip(exposed, read, strict=True):
-            uncovered = share <= 0.15 and all(overlap(spot.reading.quad, o.quad) < 0.3 for o in outlines)
+            uncovered = share <= 0.15 and not spot.reading.shape.overlaps_any((o.shape for o in outlines), 0.3)
             if _stays_blank(spot, reading if uncovered else None, window, small, frame.t):
                 reading = reading.as_bare()
-            others = [*cards, *(other.quad for other in readings if other.is_card)]
-            if reading.kind == Kind.TABLE or (reading.is_card and all(overlap(reading.quad, q) < 0.3 for q in others)):
+            others = [*cards, *(other.shape for other in readings if other.is_card)]
+            if reading.kind == Kind.TABLE or (reading.is_card and not reading.shape.overlaps_any(others, 0.3)):
                 readings.append(reading)
         self._remember(readings, window, small, frame.t)
         return Look((*(spot.reading for spot in same), *readings), arms)
 
     def _read(
-        self,
-        frame: Frame,
-        window: Window,
-        small: Image,
-        quad: Quad,
-        asked: list[tuple[Quad, _Patch, Reading]],
-        same: list[_Spot] | None,
+        self, frame: Frame, window: Window, small: Image, outline: Shape, asked: list[_Asked], same: list[_Spot] | None
     ) -> Steps[Reading]:
         """The same outline round the same pixels has the same answer. With `same`, a poor one is tried again."""
-        earlier = next((one for one in asked if overlap(one[0], quad) > 0.85), None)
-        reading = earlier[2] if earlier else (yield from read_card(frame.picture, quad))
+        quad, earlier = outline.quad, next((one for one in asked if one.outline.overlaps(outline, 0.85)), None)
+        there = (s.reading for s in self._spots if s.reading.is_card and s.reading.shape.overlaps(outline, 0.7))
+        known = next((reading for reading in there if reading.shape is not outline), None)
+        reading = earlier.reading if earlier else (yield from read_card(frame.picture, quad, known))
         if same is not None and reading.kind == Kind.FACE and reading.clear <= CLEAR:
             reading = yield from self._outlined_anew(frame, window, quad, reading, same, is_new=earlier is None)
         if not earlier and reading.kind == Kind.FACE and reading.clear > CLEAR and reading.confidence < 0.7:
             reading = yield from confirm(frame.picture, reading)  # in plain view, and yet hard to read
-        self._asked.append((*(earlier[:2] if earlier else (quad, _Patch(quad, window, small))), reading))
+        self._asked.append(_Asked(*(earlier[:2] if earlier else (outline, _Patch(quad, window, small))), reading))
         return reading
 
     def _outlined_anew(
@@ -169,10 +166,10 @@ class Watcher:
         the outlines that the finder took for lower cards.
         """
         before = [*(spot.reading for spot in self._spots if spot not in unchanged), *self._passing]
-        there = [r.quad for r in before if overlap(r.quad, reading.quad) > 0.3 and (r.clear > CLEAR or not r.is_card)]
+        there = [r.quad for r in before if r.shape.overlaps(reading.shape, 0.3) and (r.clear > CLEAR or not r.is_card)]
         retried = yield from together(read_card(frame.picture, quad) for quad in there[-1:] if is_new)
-        at_rest = any(overlap(r.quad, reading.quad) > 0.7 for r in self._passing)  # a wrong outline is never steady
-        is_under = any(s.reading.kind == Kind.FACE and overlap(s.reading.quad, reading.quad) > 0.1 for s in unchanged)
+        at_rest = any(r.shape.overlaps(reading.shape, 0.7) for r in self._passing)  # a wrong outline is never steady
+        is_under = any(s.reading.kind == Kind.FACE and s.reading.shape.overlaps(reading.shape, 0.1) for s in unchanged)
         if (
             at_rest
             and not is_under
@@ -181,7 +178,7 @@ class Watcher:
         ):
             assert self._found
             self._turned = frame.t
-            lower = [quad for o in self._found[2] if overlap(quad := window.placed(o).quad, reading.quad) > 0.1]
+            lower = [o.quad for o in map(window.placed, self._found[2]) if o.shape.overlaps(reading.shape, 0.1)]
             for quad in (*lower[:3], *(spun(outline, angle) for angle in next(self._turns))):
                 if _is_plain(other := (yield from read_card(frame.picture, quad))):
                     return other
@@ -190,10 +187,10 @@ class Watcher:
     def _remember(self, readings: list[Reading], window: Window, small: Image, t: float) -> None:
         earlier = [*self._passing, *(spot.reading for spot in self._spots)]
         for reading in readings:
-            near = (other for other in earlier if overlap(reading.quad, other.quad) > 0.7)
+            near = (other for other in earlier if reading.shape.overlaps(other.shape, 0.7))
             at_rest = reading.clear > CLEAR and any(shift(reading.quad, other.quad) < 0.08 for other in near)
             if at_rest or reading.kind == Kind.TABLE:
-                self._spots = [spot for spot in self._spots if overlap(spot.reading.quad, reading.quad) < 0.3]
+                self._spots = [spot for spot in self._spots if not spot.reading.shape.overlaps(reading.shape, 0.3)]
                 self._spots.append(_Spot(reading, _Patch(reading.quad, window, small), t))
         self._spots = [spot for spot in self._spots if t - spot.seen < 10][-40:]
         self._passing = readings
@@ -207,12 +204,14 @@ def _is_plain(reading: Reading) -> bool:
     return reading.clear > CLEAR and reading.confidence > 0.8
 
 
-def _uppermost(outlines: list[Outline]) -> list[Outline]:
+def _in_layers(outlines: list[Outline]) -> tuple[list[Outline], list[Outline]]:
+    """Those of the uppermost cards, and the rest."""
     kept: list[Outline] = []
     for outline in sorted(outlines, key=lambda o: not o.on_top):
-        if all(overlap(outline.quad, other.quad) < (0.45 if outline.on_top else 0.12) for other in kept):
+        if not outline.shape.overlaps_any([other.shape for other in kept], 0.45 if outline.on_top else 0.12):
             kept.append(outline)
-    return kept
+    chosen = set(map(id, kept))
+    return kept, [outline for outline in outlines if id(outline) not in chosen]
 
 
 def _differs(now: Image, before: Image) -> bool:

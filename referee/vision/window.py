@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cached_property
 
 import cv2
@@ -15,6 +16,7 @@ from referee.vision.networks import Outline
 
 _CARD_PX = 27
 _SIZE = np.array(FINDER_SIZE)
+_HALVED = np.array([[2, 0, 0.5], [0, 2, 0.5], [0, 0, 1]])
 
 
 @dataclass(frozen=True)
@@ -57,23 +59,29 @@ class Window:
     def to_picture(self) -> Array:
         return np.linalg.inv(self.from_picture)
 
-    def cut(self, picture: Image) -> Image:
+    @cached_property
+    def _box(self) -> tuple[int, int, int, int]:
         corners = project(self.to_picture, np.array([(0, 0), FINDER_SIZE]))
-        (left, top), (right, bottom) = (
-            np.maximum(end, 0).astype(int) // 4 * 4 for end in (corners.min(0) - 4, corners.max(0) + 12)
-        )
-        border, warp = cv2.mean(cv2.resize(picture, (32, 24), interpolation=cv2.INTER_NEAREST)), self.from_picture
+        left, top, right, bottom = (np.maximum([*corners.min(0) - 4, *corners.max(0) + 12], 0) // 4 * 4).tolist()
+        return int(left), int(top), int(right), int(bottom)
+
+    def cut(self, picture: Image) -> Callable[[], Image]:
+        """Gives the window's picture when it is called. Between looks that is seldom, so the last step waits."""
+        (left, top, right, bottom), warp = self._box, self.from_picture
+        border = cv2.mean(cv2.resize(picture, (32, 24), interpolation=cv2.INTER_NEAREST))
         if left < picture.shape[1] and top < picture.shape[0] and right > left and bottom > top:
             picture, warp = picture[top:bottom, left:right], warp @ np.array([(1, 0, left), (0, 1, top), (0, 0, 1)])
-        while abs(warp[0, :2]).max() < 0.6 and min(picture.shape[:2]) > 3:  # halving first keeps it from aliasing
+        scale = self.scale
+        while scale < 0.6 and min(picture.shape[:2]) > 3:  # halving first keeps it from aliasing
             height, across = picture.shape[0] // 2, picture.shape[1] // 2
             picture = cv2.resize(picture[: height * 2, : across * 2], (across, height), interpolation=cv2.INTER_AREA)
-            warp = warp @ np.array([[2, 0, 0.5], [0, 2, 0.5], [0, 0, 1]])
-        return cv2.warpAffine(picture, warp[:2], FINDER_SIZE, borderValue=border)
+            warp, scale = warp @ _HALVED, scale * 2
+        part = picture.copy() if scale == self.scale else picture  # or the whole frame would be kept with it
+        return lambda: cv2.warpAffine(part, warp[:2], FINDER_SIZE, borderValue=border)
 
     def placed(self, outline: Outline) -> Outline:
         """A finder's outline in the picture's own pixels."""
-        return replace(outline, quad=project(self.to_picture, outline.quad).astype(np.float32))
+        return Outline(project(self.to_picture, outline.quad).astype(np.float32), outline.score, outline.on_top)
 
     def suits(self, quads: list[Quad], picture: Image) -> bool:
         """Is it still near enough to the best window for these cards?"""

@@ -31,7 +31,7 @@ def lying(poses, kind=Kind.FACE, clear=9, first=0):
 
 def observed(looks, find=spit_layout, arms=NO_ARMS):
     tracker = Tracker(find)
-    return [tracker.track(Detections(n / 10, WINDOW, BLANK, (), Look(look, arms))) for n, look in enumerate(looks)]
+    return [tracker.track(Detections(n / 10, WINDOW, BLANK.view, (), Look(look, arms))) for n, look in enumerate(looks)]
 
 
 def latest(observations):
