@@ -72,7 +72,10 @@ class Observer:
 
     def observe(self, frame: Frame, motion_since: float | None) -> Steps[Moment]:
         is_mirrored = self._mirror.is_mirrored
-        frame = replace(frame, picture=cv2.flip(frame.picture, 1), jpeg=None) if is_mirrored else frame
+        if is_mirrored or frame.jpeg_is_flipped:
+            picture = cv2.flip(frame.picture, 1) if is_mirrored else frame.picture
+            jpeg = frame.jpeg if frame.jpeg_is_flipped == is_mirrored else None
+            frame = replace(frame, picture=picture, jpeg=jpeg, jpeg_is_flipped=False)
         detections = yield from self._watcher.see(frame)
         self._tracker.seating.zones = self.zones
         moment = Moment(frame, detections, self._tracker.track(detections, motion_since), is_mirrored)

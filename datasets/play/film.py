@@ -22,12 +22,16 @@ from datasets.render.stage import Pose, Stage
 from referee._arrays import Array, Image
 from referee.rules.cards import DECK
 
-__all__ = ["Shot", "film", "lowest_first", "pictures", "sound"]
+__all__ = ["Shot", "film", "lowest_first", "pictures", "pictures_at", "sound"]
 
 _SAMPLE_RATE = 48000
 
 
 def pictures(script: Script, shot: Shot, seed: int, start: float = 0) -> Iterator[Image]:
+    return pictures_at(np.arange(start, script.duration, 1 / shot.fps).tolist(), script, shot, seed)
+
+
+def pictures_at(times: list[float], script: Script, shot: Shot, seed: int) -> Iterator[Image]:
     chance = Chance(f"film {seed}")
     deck = Deck(seed, held_out=True, made_up=shot.made_up_deck, designs=shot.designs)
     faces = {card: JOKER if card == shot.joker else number for number, card in enumerate(DECK)}
@@ -42,7 +46,7 @@ def pictures(script: Script, shot: Shot, seed: int, start: float = 0) -> Iterato
         (NaturalCast if script.manners else TidyCast)(script, shot, seed, deck, faces),
     )
     stage = Stage(stage.picture.copy(), stage.view, shadow)
-    for t in np.arange(start, script.duration, 1 / shot.fps).tolist():
+    for t in times:
         cards = script.lying(t)
         still = [(faces[c] if s.face_up else BACK, s.pose) for c, s in cards if not (s.holder or s.astray)]
         stage.picture[:] = tabletop.showing(still)

@@ -1,6 +1,7 @@
 """A paper camera. It stands in for vision, and turns a script straight into detections with no picture or network."""
 
 import math
+from bisect import bisect
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -24,6 +25,10 @@ from referee.vision.window import Window
 PX_PER_CM, MIDDLE = 4.5, np.array([192, 144])
 WINDOW = Window((192, 144), 1)
 BLANK = np.zeros((288, 384, 3), np.uint8)
+SAME_PLACE_CM = 4.5  # a card this near to another covers it
+_NUDGED = MIDDLE + np.array([17, -9])
+_Point = tuple[float, float]
+_COURTS = [RANKS.index(rank) for rank in "JQK"]
 _SURE = 8  # as a logit
 
 
@@ -36,27 +41,48 @@ class Errors:
     suit: float = 0
     unread: float = 0  # it is not found at all
     under_fingers: float = 0  # it is read as another rank whenever it is partly hidden
+    hard_decks: float = 0  # for the whole game: half of the court cards are taken for one another, more or less surely
 
 
 def detections(
     script: Script, errors: Errors, start: float = 0, nudge_at: float = math.inf, *, slaps: bool = True
 ) -> Iterator[Detections]:
     """30 frames a second, with a look in every second one. Without `slaps`, no picture shows the arms move."""
-    camera = _Camera(script, errors)
+    camera, sounds = _Camera(script, errors), sorted(script.knocks)
     strikes = [event["t"] for event in script.events if event["type"] in ("round_end", "foul") and slaps]
     for frame, t in enumerate(np.arange(start, script.duration, 1 / 30).tolist()):
-        origin = MIDDLE + np.array([17, -9]) * (t > nudge_at)
-        knocks = tuple(Knock(at, loudness / 5) for at, loudness in script.knocks if t - 1 / 30 < at <= t)
+        origin = _NUDGED if t > nudge_at else MIDDLE
+        heard = sounds[bisect(sounds, (t - 1 / 30, math.inf)) : bisect(sounds, (t, math.inf))]
+        knocks = tuple(Knock(at, loudness / 5) for at, loudness in heard)
         picture = partial(camera.sleeves, t, origin) if any(-1 < t - at < 5 for at in strikes) else BLANK.view
         yield Detections(t, WINDOW, picture, knocks, camera.look(t, origin) if frame % 2 == 0 else None)
+
+
+class _Spot:
+    """A card on top, or bare table where one lay."""
+
+    def __init__(self, card: Card | None, spell: Spell) -> None:
+        self.card, self.spell = card, spell
+        self.show_from(MIDDLE)
+
+    def show_from(self, origin: Array) -> None:
+        self.origin, self.read = origin, dict[float, Reading | None]()  # by the share that is hidden
+        self.quad = (self.spell.pose.corners(-3, -4.4, 3, 4.4) * PX_PER_CM + origin).astype(np.float32)
+        x, y, across, down = cv2.boundingRect(self.quad / 4)
+        self.box = np.s_[max(y, 0) : y + down + 1, max(x, 0) : x + across + 1]
 
 
 class _Camera:
     def __init__(self, script: Script, errors: Errors) -> None:
         self._script, self._errors = script, errors
         self._played = {event["card"] for event in script.events if event["type"] == "play"}
-        self._spots: dict[tuple[float, float], tuple[Card | None, Spell]] = {}
-        self._read: dict[tuple[object, ...], Reading | None] = {}
+        self._spots: dict[_Point, _Spot] = {}
+        chance = Chance(f"deck {script.duration}")
+        self._mistaken = {
+            card: chance.choice([rank for rank in _COURTS if RANKS[rank] != card.rank])
+            for card in (DECK if chance.often(errors.hard_decks) else ())
+            if RANKS.index(card.rank) in _COURTS and chance.often(0.5)
+        }
         self._changes = sorted({t for spells in script.cards.values() for s in spells for t in (s.t, s.until)})
 
     def sleeves(self, t: float, origin: Array) -> Image:
@@ -84,23 +110,28 @@ class _Camera:
             self._changes = [change for change in self._changes if change > t]
             self._find_tops(t)
         readings = []
-        for card, spell in self._spots.values():
-            quad = (spell.pose.corners(-3, -4.4, 3, 4.4) * PX_PER_CM + origin).astype(np.float32)
-            key = (card, spell, origin[0], hidden := round(share_covered(arms, quad / 4), 2))
-            if key not in self._read:
-                self._read[key] = self._reading(card, spell, quad, 0.99 - 0.98 * hidden)
-            readings.append(self._read[key])
+        for spot in self._spots.values():
+            if spot.origin is not origin:
+                spot.show_from(origin)
+            hidden = round(share_covered(arms, spot.quad / 4), 2) if cv2.countNonZero(arms[spot.box]) else 0
+            if hidden not in spot.read:
+                spot.read[hidden] = self._reading(spot.card, spot.spell, spot.quad, 0.99 - 0.98 * hidden)
+            readings.append(spot.read[hidden])
         return Look(tuple(filter(None, readings)), arms)
 
     def _find_tops(self, t: float) -> None:
-        spots = self._spots
-        spots |= {at: (None, spell) for at, (_, spell) in spots.items()}
+        before = self._spots
+        tops: dict[_Point, tuple[Card | None, Spell]] = {at: (None, spot.spell) for at, spot in before.items()}
         for card, spell in self._script.lying(t):
             if not spell.holder and not spell.astray:
                 here = (spell.pose.x, spell.pose.y)
-                for at in [at for at in spots if math.dist(at, here) < 4.5]:
-                    del spots[at]
-                spots[here] = card, spell
+                for at in [at for at in tops if math.dist(at, here) < SAME_PLACE_CM]:
+                    del tops[at]
+                tops[here] = card, spell
+        self._spots = {
+            at: was if (was := before.get(at)) and (was.card, was.spell) == top else _Spot(*top)
+            for at, top in tops.items()
+        }
 
     def _arm(self, hand: Hand, t: float, origin: Array) -> tuple[Array, float]:
         key = self._script.hand(hand, t)
@@ -125,4 +156,6 @@ class _Camera:
                 return None
             rank = (rank + chance.randint(1, 12)) % len(RANKS) if wrong_rank or (fingers and clear < 0.8) else rank
             logits[coding.RANK][rank] = logits[coding.SUIT][3 - suit if wrong_suit else suit] = _SURE
+            if card in self._mistaken:
+                logits[coding.RANK][self._mistaken[card]] = _SURE + chance.gauss(0.5, 1.6)
         return Reading(quad, logits)

@@ -91,7 +91,7 @@ class Script:
             return key
         sway, phase = min(max(key.lift - 2, 0) / 6, 1) * 0.5, HANDS.index(hand) * 1.9
         x, y = (math.sin(t * rate + phase) + math.sin(t * rate * 2.7 + phase) / 3 for rate in (1.9, 1.4))
-        return replace(key, x=key.x + x * sway, y=key.y + y * sway)
+        return Key(key.t, key.x + x * sway, key.y + y * sway, key.lift, key.strike, key.flat, key.arc)
 
     def spell(self, card: Card, t: float) -> Spell:
         """With the card's pose at that moment. Only one that is still on its way has `astray`."""

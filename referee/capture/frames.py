@@ -27,6 +27,7 @@ class Frame:
     sound: tuple[Sound, ...] = ()  # all that was heard since the frame before
     waiting: int = 0  # how many frames of a live source are queued behind it
     jpeg: bytes | None = None  # the same picture, from a source that has compressed it already
+    jpeg_is_flipped: bool = False  # left to right, by a source that has been told that its camera is mirrored
 
     def later(self, seconds: float) -> "Frame":
         return replace(self, t=self.t + seconds, sound=tuple(replace(s, t=s.t + seconds) for s in self.sound))

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from referee.judging import centre, priors
-from referee.judging.cards import Bar, Came, Deed, Known, Step
+from referee.judging.cards import Bar, Came, Deed, Known, Step, gist
 from referee.judging.centre import Heap
 from referee.judging.counts import worded
 from referee.judging.events import Event, EventType, Notice, notice
@@ -34,6 +34,9 @@ class Piles(NamedTuple):
 
     def cards(self) -> list[Known]:
         return [card for heap in self.piles for card in heap]
+
+    def gist(self) -> Hashable:
+        return *map(gist, self.piles), len(self.taken_back), self.is_gathered
 
     def with_pile(self, pile: int, heap: Heap) -> "Piles":
         return self._replace(piles=(*self.piles[:pile], heap, *self.piles[pile + 1 :]))
@@ -63,7 +66,7 @@ class CaliforniaModel:
         yield Step(centre.phantom(tracks, track, table.cards()), table)
         stuck = all(self.matched(table, pile, track.since) < 0.5 for pile in range(len(table.piles)))
         rests = [tracks.rest(heap[-1]) for heap in table.piles]
-        places = [(at + rest.at) / 2 if rest else at for at, rest in zip(self._places, rests, strict=True)]
+        places = tuple((at + rest.at) / 2 if rest else at for at, rest in zip(self._places, rests, strict=True))
         for near, pile in centre.nearby(track.at, places):
             heap = table.piles[pile]
             for step in centre.seen_again(tracks, heap, pile, track):
@@ -96,7 +99,8 @@ class CaliforniaModel:
         hidden_s = max(t - tracks.on_top(other[-1]) for other in table.piles if other is not heap)
         matched = max([self.matched(table, pile, t + _ABOUT_S), *late, priors.unseen_stranger(hidden_s) / 13])
         for player in Player:
-            card, hand = Known((track.id,), track.id, player, t, Came.PLAYED), centre.by_hand(track, player)
+            card = Known((track.id,), track.id, player, t, Came.PLAYED)
+            hand = centre.by_one_hand(tracks, table.piles, pile, track, player)
             yield Step(hand * priors.PLAY * matched, (*heap, card), (Deed(EventType.PLAY, t, player, card, pile, on),))
             verdict = check_cover(tracks.name(card), tracks.name(on), frozenset())
             foul = Deed(EventType.ILLEGAL, t, player, card, pile, on, verdict)

@@ -46,6 +46,7 @@ class Caller:
         waiting: list[Deed] = []
         for n, (deed, chance) in enumerate(zip(fresh, chances, strict=True)):
             is_sure = chance > (priors.SURE_OF_A_PLAY if deed.type == EventType.PLAY else priors.SURE)
+            is_sure &= deed.type != EventType.FOUL or now > deed.t + priors.SECOND_THOUGHTS_S
             patience = priors.BLAME_PATIENCE_S if deed.blames else priors.PATIENCE_S
             is_overdue = now >= max(deed.t + patience, noticed[n] + _HELD_S)
             # A pile's cards are called in order, and a foul does not wait for the cards under it.

@@ -1,6 +1,7 @@
 """The pieces that stories are made of. All are immutable, so that rival stories can share them."""
 
-from enum import Enum, auto
+from collections.abc import Hashable, Iterable
+from enum import IntEnum, auto
 from typing import Generic, NamedTuple, TypeVar
 
 from referee.judging.events import EventType, Notice
@@ -11,7 +12,7 @@ Table = TypeVar("Table")
 LANDS_BEFORE_SEEN_S = 0.15  # the hand hides a card about this long after laying it
 
 
-class Came(Enum):
+class Came(IntEnum):
     """How a card came to be where it is."""
 
     DEALT = auto()  # or it lay there when the referee joined
@@ -33,7 +34,12 @@ class Known(NamedTuple):
     home: complex | None = None  # the slot that it was last taken from
 
     def seen_as(self, track: int) -> "Known":
-        return self._replace(tracks=(*self.tracks[-3:], track), rest=track)
+        return Known((*self.tracks[-3:], track), track, *self[2:])
+
+
+def gist(cards: Iterable[Known]) -> Hashable:
+    """Stories that differ only in where a card was glimpsed earlier go on alike, so one can stand for them all."""
+    return tuple([(card.tracks[-1:], card.rest, card.owner, card.came, card.owed) for card in cards])
 
 
 class Deed(NamedTuple):

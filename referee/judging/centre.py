@@ -2,17 +2,19 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 
 from referee.judging import priors
-from referee.judging.cards import LANDS_BEFORE_SEEN_S, Came, Deed, Known, Step, put_right
+from referee.judging.cards import LANDS_BEFORE_SEEN_S, Bar, Came, Deed, Known, Step, put_right
 from referee.judging.events import EventType, Notice
 from referee.judging.tracks import Tracks
 from referee.rules.cards import Player
 from referee.rules.house import RACE_S, check_race
-from referee.tracking.observations import Track
+from referee.tracking.observations import NEVER, Track
 
 Heap = tuple[Known, ...]  # a pile's cards, the lowest first
 NEGLIGIBLE = 1e-6
+SECOND_TRIP_S = 0.35  # the least in which one hand lays two cards
 _IN_PLACE = 0.22  # card widths
 _SPRAWL = 0.55  # card widths that a card typically lies from the middle of its pile
 
@@ -21,7 +23,8 @@ def landed_at(track: Track) -> float:
     return track.since - LANDS_BEFORE_SEEN_S
 
 
-def nearby(at: complex, piles: Sequence[complex]) -> list[tuple[float, int]]:
+@lru_cache(256)
+def nearby(at: complex, piles: tuple[complex, ...]) -> list[tuple[float, int]]:
     """How well a card at that place fits each pile that it could be on, from 1 down, the nearest first."""
     apart = sorted((abs(at - pile) / _SPRAWL, number) for number, pile in enumerate(piles))
     # It falls slowly in the end, since a card may skid a long way, but hardly as far as the next pile.
@@ -31,7 +34,7 @@ def nearby(at: complex, piles: Sequence[complex]) -> list[tuple[float, int]]:
 
 def phantom(tracks: Tracks, track: Track, cards: Iterable[Known]) -> float:
     """That the track is nothing that matters. Most such tracks are known cards on their way somewhere."""
-    passing = max((tracks.likeness(card, track) for card in cards), default=0)
+    passing = tracks.likest(cards, track)
     return priors.phantom(track.weight, track.let_go, tracks.now - track.since) * (1 + 0.2 * passing)
 
 
@@ -49,8 +52,9 @@ def seen_again(tracks: Tracks, heap: Heap, pile: int, track: Track) -> Iterator[
             # One that shows just where it lay, while the top card shows too, has never left.
             has_stayed = rest and not has_moved and tracks.seen(above[-1]) > track.since + 0.1
             yield Step(alike * (1 if has_stayed else priors.SHOWS_AGAIN) * (1 if card.tracks else priors.LOST), heap)
-            if depth <= 3 and track.is_settled:
-                chance = alike * takes_back(tracks, above, track.since) * (priors.DRAGGED if has_moved else 1)
+            if depth <= 3 and (track.is_settled or above[0].owed):
+                chance = alike * (1 if track.is_settled else priors.HIDDEN)
+                chance *= takes_back(tracks, above, track.since) * (priors.DRAGGED if has_moved else 1)
                 chance *= (1 + by_hand(track, taker)) / 2 if taker else 1
                 yield Step(chance, (*below, again), retractions(tracks, above, pile, track.since))
 
@@ -85,29 +89,29 @@ def played(tracks: Tracks, heap: Heap, pile: int, card: Known, choice: float = 1
     `choice` is how many times likelier a fitting card is than chance, where players pick from cards that nobody saw.
     """
     on, rules = heap[-1], tracks.rules
-    fits, card = tracks.fits(card, on), card._replace(came=Came.PLAYED, fits=None, owed=False)
+    fits = tracks.fits(card, on)
 
-    def laid(chance: float, call: EventType, card: Known, before: Known | None = None) -> Step[Heap]:
+    def laid(chance: float, call: EventType, good_on: Known | None) -> Step[Heap]:
+        one = Known(*card[:4], Came.PLAYED, good_on.tracks if good_on else None, good_on is not on, card.home)
         verdict = None
-        if call != EventType.PLAY:
-            name, under = tracks.name(card), tracks.name(on)
+        if good_on is not on:
+            name, under = tracks.name(one), tracks.name(on)
             verdict = (
-                check_race(rules, name, under, tracks.name(before), 0) if before else rules.check_play(name, under)
+                check_race(rules, name, under, tracks.name(good_on), 0) if good_on else rules.check_play(name, under)
             )
         if verdict and (verdict.is_legal or not on.tracks):
-            return Step(chance, (*heap, card), (unfollowed(card, pile),))
-        return Step(chance, (*heap, card), (Deed(call, card.t, card.owner, card, pile, on, verdict),))
+            return Step(chance, (*heap, one), (unfollowed(one, pile),))
+        return Step(chance, (*heap, one), (Deed(call, one.t, one.owner, one, pile, on, verdict),))
 
-    yield laid(priors.PLAY * fits * choice, EventType.PLAY, card._replace(fits=on.tracks))
+    yield laid(priors.PLAY * fits * choice, EventType.PLAY, on)
     # Neither landing is seen exactly, so the player gets the benefit of the doubt.
     raced = len(heap) > 1 and on.came == Came.PLAYED and on.owner != card.owner and tracks.on_top(on) - on.t < RACE_S
     late = tracks.fits(card, heap[-2]) if raced else 0
     if late * (1 - fits) > 0.01:
-        lost = card._replace(owed=True, fits=heap[-2].tracks)
-        yield laid(priors.TOO_LATE * late * (1 - fits) * choice, EventType.TOO_LATE, lost, heap[-2])
+        yield laid(priors.TOO_LATE * late * (1 - fits) * choice, EventType.TOO_LATE, heap[-2])
     if (wrong := (1 - fits) * (1 - late)) > 0.01:
         again = priors.ILLEGAL_AGAIN if on.owed and len(heap) > 1 and tracks.one_card_joins(card, heap[-2]) else 1
-        yield laid(priors.ILLEGAL * again * wrong, EventType.ILLEGAL, card._replace(owed=True))
+        yield laid(priors.ILLEGAL * again * wrong, EventType.ILLEGAL, None)
 
 
 def stray(tracks: Tracks, heap: Heap, pile: int, track: Track) -> Step[Heap]:
@@ -128,21 +132,36 @@ def by_hand(track: Track, player: Player) -> float:
     return 2 * ((1 - trust) + (2 * trust - 1) * track.by(player))
 
 
-def from_a_hand(tracks: Tracks, heap: Heap, pile: int, track: Track, choice: float) -> Iterator[Step[Heap]]:
+def by_one_hand(tracks: Tracks, piles: Sequence[Heap], pile: int, track: Track, player: Player) -> float:
+    """The same, where that hand cannot have laid another card at the same moment."""
+    earliest = tracks.on_top(piles[pile][-1]) if piles[pile] else NEVER
+    is_busy = any(
+        heap[-1].owner == player
+        and max(track.since - tracks.on_top(heap[-2]), heap[-1].t + LANDS_BEFORE_SEEN_S - earliest) < SECOND_TRIP_S
+        for heap in piles
+        if len(heap) > 1
+    )
+    return by_hand(track, player) * (priors.BOTH_HANDS if is_busy else 1)
+
+
+def from_a_hand(
+    tracks: Tracks, piles: Sequence[Heap], pile: int, track: Track, choice: float, bar: Bar
+) -> Iterator[Step[Heap]]:
     """A card that nobody has seen before is played, perhaps on another that went by unseen."""
-    if not heap:
+    if not (heap := piles[pile]) or not bar.admits(at_most := 2 * priors.PLAY * choice):
         return
     yield stray(tracks, heap, pile, track)
     hidden_s, t = track.since - tracks.on_top(heap[-1]), landed_at(track)
-    starts = [Step(1.0, heap)]
-    for player in Player:
+    starts, missed = [Step(1.0, heap)], priors.unseen_stranger(hidden_s)
+    for player in Player if bar.admits(missed * at_most) else ():
         unseen = next(played(tracks, heap, pile, Known((), None, player, t - min(hidden_s, 1) / 2), choice))
-        starts.append(unseen._replace(chance=unseen.chance * priors.unseen_stranger(hidden_s)))
+        starts.append(Step(missed, heap).then(unseen))
     for player in Player:
-        hand = Step(by_hand(track, player), heap)
-        for start in starts:
-            card = Known((track.id,), track.id, player, t)
-            yield from map(hand.then(start).then, played(tracks, start.table, pile, card, choice))
+        hand = Step(by_one_hand(tracks, piles, pile, track, player), heap)
+        card = Known((track.id,), track.id, player, t)
+        for start in map(hand.then, starts):
+            if bar.admits(start.chance * priors.PLAY * choice):
+                yield from map(start.then, played(tracks, start.table, pile, card, choice))
 
 
 def has_been_gathered(tracks: Tracks, heap: Heap, by: float) -> bool:

@@ -24,13 +24,20 @@ class Deck:
         self._unsure: dict[int, bool] = {}  # for the latest tracks of court cards
         self._surplus: dict[str, float] = {}  # when each rank was last seen too often
         self._is_muddled = self._has_said = False
-        self.slips = self._slips()  # from how a card is read to what it may be
+        self._confusion = self._slips()
+
+    def trusted(self, odds: Array) -> Array:
+        """From how a card is read to what it may be. The least doubt between two court cards is a bad sign."""
+        odds = odds.reshape(4, len(RANKS)).copy()
+        courts = odds[:, _COURTS]
+        odds[:, _COURTS] = np.clip(courts.max(axis=1, keepdims=True) * 0.7, courts, courts * priors.COURT_DOUBT)
+        return np.asarray(self._confusion @ (odds.ravel() / odds.sum()))
 
     def watch(self, resting: Iterable[Track], different: Iterable[Array], t: float) -> list[Event]:
         """`resting` tracks lie in plain view. `different` holds the odds of cards that are surely not one another."""
         for track in resting:
             if (ranks := by_rank(track.odds))[_COURTS].sum() > 0.9:
-                self._unsure[track.id] = bool(ranks.max() < 0.8)
+                self._unsure[track.id] = bool(ranks.max() < 0.9)
         self._unsure = dict(list(self._unsure.items())[-_LATEST_COURTS:])
         names = [DECK[odds.argmax()] for odds in different if by_rank(odds).max() > 0.8]
         counts = Counter((card.rank, card.is_red) for card in names)
@@ -40,7 +47,7 @@ class Deck:
         self._surplus = {rank: seen for rank, seen in self._surplus.items() if t - seen < _SUSPECT_S}
         if before == (self._is_muddled, set(self._surplus)):
             return []
-        self.slips = self._slips()
+        self._confusion = self._slips()
         reasons = [Says.SURPLUS(rank=rank) for rank in sorted(self._surplus.keys() - before[1])]
         reasons += [Says.COURTS_MUDDLED()] * (self._is_muddled and not self._has_said)
         self._has_said |= self._is_muddled

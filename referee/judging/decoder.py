@@ -6,19 +6,29 @@ so a card is judged with hindsight: by which slot turned out to be empty, and by
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Set
+from collections.abc import Callable, Hashable, Iterable, Sequence, Set
 from dataclasses import replace
+from heapq import heappushpop
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
-from referee.judging.cards import Bar, Deed, Step
+from referee.judging.cards import Bar, Deed, Known, Step
 from referee.judging.tracks import Tracks
 from referee.tracking.observations import Track
 
-Table = TypeVar("Table", bound=Hashable)
+
+class AnyTable(Protocol):
+    def cards(self) -> Sequence[Known]: ...
+
+    def gist(self) -> Hashable:
+        """All of a table that bears on what happens next."""
+
+
+Table = TypeVar("Table", bound=AnyTable)
 _HINDSIGHT_S = 2.6
 _UNDECIDED_S = 2.0  # for this long beyond that, rivals are kept although they are not decoded again
 REMEMBERED_S = 8.0  # a story keeps its deeds for this long
 _BEAM, _LEAST = 8, 1e-3  # the most stories that are kept, and the least weight beside the best
+_RIVALS = 12  # how many are worked out for the beam, since some of them turn out to be one
 _EVERY_S = 0.33  # in between, only the tracks from the first that has changed are decoded again
 
 
@@ -48,8 +58,7 @@ class Decoder(Generic[Table]):
         self.stories = [Story(1.0, table)]  # the likeliest first
         self.doubt = 0  # how often a likely story with other counts had to be dropped
         self._model, self._tracks, self._settled = model, tracks, self.stories
-        self._done = {number for number, track in tracks.faces.items() if track.since < since}
-        self._faint = {number for number in self._done if not tracks.faces[number].let_go}
+        self._done = {number: _showing(track) for number, track in tracks.faces.items() if track.since < since}
         self._again: dict[int, float] = {}
         self._decoded = float("-inf")
         self._recent: list[tuple[int, list[Story[Table]]]] = []  # the stories after each track that is not settled
@@ -79,40 +88,42 @@ class Decoder(Generic[Table]):
                 self._settled = stories
             else:
                 self._recent.append((track.id, stories))
-        self.stories = _likeliest(
-            Story(story.weight * step.chance, step.table, story.deeds + step.deeds)
-            for story in stories
-            for step in self._model.elapse(story.table, now)
-        )
+        self.stories = self._elapse(stories, now)
         return True
 
     def _unexplained(self) -> list[Track]:
-        """A track that was faint under a hand when it was explained gets a second hearing once it lies in the open."""
-        faces = self._tracks.faces
-        for number in [number for number in self._faint if faces[number].let_go]:
-            self._again[number] = faces[number].seen
-            self._faint.remove(number)
-            self._done.remove(number)
-        waiting = [faces[number] for number in faces.keys() - self._done]
+        """A card that comes out into the open, where the best story has none, is explained afresh."""
+        faces, now = self._tracks.faces, self._tracks.now
+        out = {n for n, was in self._done.items() if (one := faces[n]).on_top == now and was != _showing(one)}
+        for number in out and out - {card.rest for card in (*self.best.cards(), *self._settled[0].table.cards())}:
+            self._again[number] = now
+            del self._done[number]
+        waiting = [faces[number] for number in faces.keys() - self._done.keys()]
         waiting = [replace(one, since=self._again[one.id]) if one.id in self._again else one for one in waiting]
         return sorted(waiting, key=lambda track: (track.since, track.id))
 
+    def _elapse(self, stories: list[Story[Table]], t: float) -> list[Story[Table]]:
+        later = [
+            Story(story.weight * step.chance, step.table, story.deeds + step.deeds, story.trail)
+            for story in stories
+            for step in self._model.elapse(story.table, t)
+        ]
+        return stories if later == stories else _likeliest(later)
+
     def _extend(self, stories: list[Story[Table]], track: Track) -> list[Story[Table]]:
-        least, extended = [0.0], list[Story[Table]]()
-        for story in stories:
-            for overdue in self._model.elapse(story.table, track.since):
-                so_far = story.weight * overdue.chance
-                for step in self._model.explain(overdue.table, track, Bar(least, so_far)):
-                    if (weight := so_far * step.chance) > least[0]:
-                        least[0] = max(least[0], weight * _LEAST)
-                        deeds, trail = story.deeds + overdue.deeds + step.deeds, (track.since, len(extended))
-                        extended.append(Story(weight, step.table, deeds, (*story.trail, trail)))
+        least, extended, weights = [0.0], list[Story[Table]](), [0.0] * _RIVALS
+        for story in self._elapse(stories, track.since):
+            for step in self._model.explain(story.table, track, Bar(least, story.weight)):
+                if (weight := story.weight * step.chance) > least[0]:
+                    heappushpop(weights, weight)
+                    least[0] = max(least[0], weight * _LEAST, weights[0])
+                    trail = (*story.trail, (track.since, len(extended)))
+                    extended.append(Story(weight, step.table, story.deeds + step.deeds, trail))
         return _likeliest(extended)
 
     def _settle(self, stories: list[Story[Table]], track: Track) -> list[Story[Table]]:
         """Old doubts that nothing has settled are decided for the best story, or they would fill the beam."""
-        self._done.add(track.id)
-        self._faint |= set() if track.let_go else {track.id}
+        self._done[track.id] = _showing(track)
         best = stories[0]
         old = sum(t < track.since - _UNDECIDED_S for t, _ in best.trail)
         dropped = [story for story in stories if story.trail[:old] != best.trail[:old]]
@@ -126,15 +137,20 @@ class Decoder(Generic[Table]):
         )
 
 
+def _showing(track: Track) -> float | None:
+    """Since when it has been in the open."""
+    return track.back_in_view if track.let_go else None
+
+
 def _likeliest(stories: Iterable[Story[Table]]) -> list[Story[Table]]:
     """Stories that lead to the same table are one."""
     ranked = sorted(stories, key=lambda story: -story.weight)
-    first: dict[Table, Story[Table]] = {}
+    first: dict[Hashable, Story[Table]] = {}
     weights = defaultdict[int, float](float)
     for story in ranked:
         if story.weight < ranked[0].weight * _LEAST or len(first) == _BEAM:
             break
-        weights[id(first.setdefault(story.table, story))] += story.weight
+        weights[id(first.setdefault(story.table.gist(), story))] += story.weight
     total = sum(weights.values())
     merged = [story._replace(weight=weights[id(story)] / total) for story in first.values()]
     return sorted(merged, key=lambda story: -story.weight)

@@ -7,6 +7,7 @@ from typing import Any
 
 from referee.judging.evidence import Evidence
 from referee.rules.cards import Card, Pile, Player
+from referee.rules.formats import End
 from referee.rules.phrases import Phrase, Says, meaning
 from referee.rules.phrases import counted as counted
 from referee.rules.spit.deals import Deal
@@ -64,7 +65,7 @@ class Event:
     pile: Pile | None = None
     place: int | None = None
     on: Card | None = None
-    kind: Notice | Breach | None = None
+    kind: Notice | Breach | End | None = None
     reason: str | None = None  # this and the remedy are a `Phrase`, unless they are a player's own words
     remedy: str | None = None
     margin_ms: int | None = None

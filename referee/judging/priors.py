@@ -17,7 +17,8 @@ TAKE_BACK_GOOD = 0.002  # hardly anyone takes back a good card
 SPIT = 0.7  # when nothing can be played
 SPIT_EARLY = 0.02  # when something can
 CHANGE_PILE = 0.1  # each player keeps spitting onto the same pile
-TURN = (0.004, 0.3, 6.0)  # in Speed, a card from a side pile, when a hand has been to neither, to one and to both
+TURN = (0.004, 0.3, 6.0)  # in Speed, a card from a side pile, by its signs: a hand at each of those, and a long pause
+TURN_EARLY = 4e-4  # the same, before anyone could know that play was stuck
 GATHER = 0.02  # in California Speed, one pile is put on another
 MISCOUNT = 0.003  # a row or a reserve is not as deep as the count says
 
@@ -28,7 +29,7 @@ SHOWS_AGAIN = 0.01  # a covered card is read from under newer ones
 STILL_SHOWING = 0.002  # a card has left its place, although it was seen there afterwards
 HIDDEN = 0.25  # a card has left a slot that is under an arm, against one that is seen to be gone
 NEVER_READ = 0.15  # a card is turned up and taken away, all under the hand
-HAND_SEEN_RIGHT = 0.98  # the arm that seemed to bring a card is the one that did
+HAND_SEEN_RIGHT = 0.99  # the arm that seemed to bring a card is the one that did
 HAND_UNSEEN = 0.2  # the arm mask misses some hands
 LOST = 0.03  # a card leaves its slot and is not seen again
 STRAY = 5e-5  # a card lies in the centre, and nothing explains it
@@ -38,6 +39,7 @@ BARE_OR_BACK = (6, 40, 300)  # the odds that a slot is as it looks: at a glance,
 # What the reader gets wrong, surely and every time that it sees the card.
 RANK_SLIP = 2e-4  # for each other rank
 COURT_SLIP = 6e-4  # jacks, queens and kings differ in little but a letter
+COURT_DOUBT = 10  # times the chance that the reader itself gives to another court card
 SUIT_SLIP = 0.004  # for the other suit of the same colour, and a tenth of that for the other colour
 MUDDLED = 0.12  # for each other court card or rank, once this deck is known to mislead the reader
 
@@ -47,6 +49,7 @@ SURE_OF_A_PLAY = 0.95  # it may yet turn out to have lost a race
 CLEARED = 4  # odds; the players do not wait to slap
 OVERTURNED = 0.03  # a call that falls below this is withdrawn
 STANDS_S = (0.6, 2.0)  # a last card has won once play stops for this long: on an exact count, and on an estimate
+SECOND_THOUGHTS_S = 0.9  # a foul other than an illegal card rests on more that is unseen, and so waits this long
 PATIENCE_S = 1.3  # then the likelier story is told, unless it blames someone
 BLAME_PATIENCE_S = 2.5  # then the referee says that it could not follow
 

@@ -4,19 +4,19 @@ from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
 from referee.judging import centre, priors
-from referee.judging.cards import Bar, Came, Deed, Known, Step
+from referee.judging.cards import Bar, Came, Deed, Known, Step, gist
 from referee.judging.centre import Heap
 from referee.judging.counts import worded
 from referee.judging.events import Event, EventType, Notice, notice
 from referee.judging.openings import Do, Opening, plain_quad
 from referee.judging.standing import Standing
-from referee.judging.tracks import Tracks, legal_plays
+from referee.judging.tracks import Tracks
 from referee.judging.umpire import Play, Umpire
 from referee.rules.cards import RANKS, Pile, Player
 from referee.rules.house import Rules, playable
 from referee.rules.phrases import Says
 from referee.rules.speed import CARDS_EACH, HAND
-from referee.tracking.observations import NEVER, Observation, Shows, Track
+from referee.tracking.observations import NEVER, STILL_THERE, Observation, Shows, Track
 
 _TOGETHER_S = 1.0  # between the two cards turned from the side piles
 _FROM_THE_SIDE_S = 1.3  # from a hand on a side pile to its card lying in the centre
@@ -26,10 +26,13 @@ _STUCK_S = 1.1  # the least it takes to agree that nobody can play; arms pass ov
 class SpeedTable(NamedTuple):
     piles: tuple[Heap, ...]
     gathered: Heap = ()  # taken from the centre to be shuffled
-    lone: tuple[int, float] | None = None  # the pile and the time of a turned card that has no partner so far
+    lone: Deed | None = None  # a turned card that has no partner so far, and so is not yet called
 
     def cards(self) -> Heap:
         return self.piles[0] + self.piles[1]
+
+    def gist(self) -> Hashable:
+        return *map(gist, self.piles), gist(self.gathered), self.lone
 
     def with_pile(self, pile: int, heap: Heap) -> "SpeedTable":
         return self._replace(piles=(self.piles[0], heap) if pile else (heap, self.piles[1]))
@@ -41,7 +44,7 @@ class SpeedTable(NamedTuple):
 class SpeedModel:
     def __init__(self, tracks: Tracks) -> None:
         self._tracks = tracks
-        self._choice = float(1 / legal_plays(tracks.rules).mean())
+        self._choice = float(1 / tracks.legal.mean())
 
     def counts(self, table: SpeedTable) -> Hashable:
         return tuple(len(table.played(player)) for player in Player)
@@ -54,36 +57,39 @@ class SpeedModel:
             heap = table.piles[pile]
             new = near * novelty * centre.covers(tracks, heap, track)
             steps = [(near, step) for step in centre.seen_again(tracks, heap, pile, track)]
-            if bar.admits(new * self._choice):
-                steps += [(new, step) for step in centre.from_a_hand(tracks, heap, pile, track, self._choice)]
+            laid = centre.from_a_hand(tracks, table.piles, pile, track, self._choice, bar.after(new))
+            steps += [(new, step) for step in laid]
             for times, step in steps:
-                yield Step(times * step.chance, table.with_pile(pile, step.table), step.deeds)
-            yield from map(Step(new, table).then, self._turned(table, pile, track))
+                if bar.admits(times * step.chance):
+                    yield Step(times * step.chance, table.with_pile(pile, step.table), step.deeds)
+            if bar.admits(new * max(priors.TURN)):
+                yield Step(new, table).then(self._turned(table, pile, track))
 
     def elapse(self, table: SpeedTable, t: float) -> list[Step[SpeedTable]]:
-        chance = 1.0
-        if table.lone and t > table.lone[1] + _TOGETHER_S:
-            other = table.piles[1 - table.lone[0]]
-            is_plain = other and self._tracks.on_top(other[-1]) > table.lone[1] + _TOGETHER_S / 2
-            chance, table = priors.MISCOUNT if is_plain else priors.LOST, table._replace(lone=None)
+        chance, deeds, lone = 1.0, tuple[Deed, ...](), table.lone
+        if lone and t > lone.t + _TOGETHER_S:
+            other = table.piles[not lone.pile]
+            is_plain = other and self._tracks.on_top(other[-1]) > lone.t + _TOGETHER_S / 2
+            chance, deeds, table = priors.MISCOUNT if is_plain else priors.LOST, (lone,), table._replace(lone=None)
         for pile, heap in enumerate(table.piles):
             if centre.has_been_gathered(self._tracks, heap, t):
                 table = table.with_pile(pile, ())._replace(gathered=table.gathered + heap)
-        return [Step(chance, table)]
+        return [Step(chance, table, deeds)]
 
-    def _turned(self, table: SpeedTable, pile: int, track: Track) -> Iterator[Step[SpeedTable]]:
-        t, heap = centre.landed_at(track), table.piles[pile]
+    def _turned(self, table: SpeedTable, pile: int, track: Track) -> Step[SpeedTable]:
+        t, heap, lone = centre.landed_at(track), table.piles[pile], table.lone
         usual = list(Player)[pile]  # each turns the side pile on their own left
         player = max(Player, key=lambda one: track.by(one) * (1 if one == usual else priors.CHANGE_PILE))
         card = Known((track.id,), track.id, player, t, Came.SPAT)
-        if table.lone and table.lone[0] != pile:
-            chance, lone = priors.TURN[2] / 2, None
-        else:
-            last = max((card.t for card in table.cards()), default=NEVER)
-            reached = sum(self._tracks.touched(side, max(t - _FROM_THE_SIDE_S, last + 0.3), t + 0.3) for side in (0, 3))
-            chance, lone = priors.TURN[reached * (t > last + _STUCK_S)] if heap else 1, (pile, t)
-        turned = table.with_pile(pile, (*heap, card))._replace(lone=lone)
-        yield Step(chance, turned, (Deed(EventType.SPIT, t, card.owner, card, pile),))
+        turned, deed = table.with_pile(pile, (*heap, card)), Deed(EventType.SPIT, t, player, card, pile)
+        if lone and lone.pile != pile:
+            return Step(priors.TURN[2] / 2, turned._replace(lone=None), (lone, deed))
+        last = max((top[-1].t for top in table.piles if top), default=NEVER)
+        chance = priors.TURN_EARLY if heap else 1
+        if heap and t > last + _STUCK_S:
+            signs = sum(self._tracks.touched(side, max(t - _FROM_THE_SIDE_S, last + 0.3), t + 0.3) for side in (0, 3))
+            chance = priors.TURN[min(signs + (t > last + 2 * _STUCK_S), 2)]
+        return Step(chance, turned._replace(lone=deed), (lone,) if lone else ())
 
 
 class SpeedUmpire(Umpire):
@@ -154,8 +160,8 @@ class SpeedUmpire(Umpire):
             return [] if self._won else calls
         self._turned |= {call.pile: call.t for call in calls if call.type == EventType.SPIT}
         if len(self._turned) == len(Pile) and max(self._turned.values()) - min(self._turned.values()) < _TOGETHER_S:
-            self._turned, cards, estimate = {}, self._left(table), self._is_estimate(play)
-            cards = {p: cards[p] + sum(card.t > calls[-1].t for card in table.played(p)) for p in Player}
+            turned, self._turned = min(self._turned.values()), {}
+            cards, estimate = self._left(table, turned), self._is_estimate(play)
             count = Event(t=now, called_at=now, type=EventType.COUNT, cards=cards, estimate=estimate)
             calls.append(worded(count, self.rules.game))
         for player in Player:
@@ -172,8 +178,8 @@ class SpeedUmpire(Umpire):
                 return [*calls, Event(t=last.t, called_at=now, type=EventType.WIN, player=player, estimate=estimate)]
         return calls
 
-    def _left(self, table: SpeedTable) -> dict[Player, int]:
-        return {player: self._dealt[player] - len(table.played(player)) for player in Player}
+    def _left(self, table: SpeedTable, by: float = STILL_THERE) -> dict[Player, int]:
+        return {player: self._dealt[player] - sum(card.t < by for card in table.played(player)) for player in Player}
 
     def _is_estimate(self, play: Play) -> bool:
         table = play.decoder.best

@@ -1,6 +1,6 @@
 """The evidence: every track so far, and the questions that stories ask of them."""
 
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 
@@ -23,9 +23,9 @@ _KEPT_S = 5.0  # tracks of backs and bare table that have ended are forgotten af
 
 class Tracks:
     def __init__(self, rules: Rules) -> None:
-        self.rules, self.deck = rules, Deck()
+        self.rules, self.deck, self.legal = rules, Deck(), _legal_plays(rules)
         self.now = self.blind = self.long_blind = self._sighted = NEVER
-        self.piles: list[complex] = []
+        self.piles: tuple[complex, ...] = ()
         self.faces: dict[int, Track] = {}
         self.others: dict[int, Track] = {}  # backs and bare table
         self.hands: deque[tuple[float, Mapping[Player, Hand]]] = deque(maxlen=100)
@@ -34,7 +34,8 @@ class Tracks:
         self._read: dict[tuple[int, ...], Array] = {}
         self._odds: dict[tuple[object, ...], Array] = {}
         self._names: dict[tuple[object, ...], Card] = {}
-        self._alike: dict[tuple[object, ...], float] = {}
+        self._fits: dict[tuple[object, ...], float] = {}
+        self._alike = defaultdict[int, dict[tuple[int, ...], float]](dict)
 
     def afresh(self) -> "Tracks":
         """For a new layout of the same deck."""
@@ -49,7 +50,7 @@ class Tracks:
         if self.blind < self.now:
             was_long = self._sighted > NEVER and self.now - self._sighted > _LONG_S
             self.long_blind, self._sighted = self.now if was_long else self.long_blind, self.now
-        self.piles = [complex(x, y) for x, y in observation.layout.piles.tolist()]
+        self.piles = tuple(complex(x, y) for x, y in observation.layout.piles.tolist())
         self.hands.append((observation.t, observation.hands))
         is_reread = False
         for track in observation.tracks:
@@ -66,7 +67,8 @@ class Tracks:
         return news
 
     def forget_answers(self) -> None:
-        self._read, self._odds, self._alike, self._names = {}, {}, {}, {}
+        self._read, self._odds, self._fits, self._names = {}, {}, {}, {}
+        self._alike.clear()
 
     def forget_before(self, t: float) -> None:
         self.faces = {number: track for number, track in self.faces.items() if track.gone > t}
@@ -105,9 +107,9 @@ class Tracks:
         ]
         return sorted(near, key=lambda one: one.seen)
 
-    def touched(self, pile: int, after: float, before: float, player: Player | None = None) -> bool:
-        looks = (hands for t, hands in self.hands if after < t <= before)
-        return any(hands[p].over[pile] > 0.1 for hands in looks for p in ([player] if player else Player))
+    def touched(self, pile: int, after: float, before: float) -> bool:
+        looks = [hands for t, hands in self.hands if after < t <= before]
+        return any(hand.over[pile] > 0.1 for hands in looks for hand in hands.values())
 
     def let_stand(self, card: Known) -> None:
         self._standing.update(card.tracks)
@@ -129,7 +131,7 @@ class Tracks:
             odds = _UNKNOWN
             for track, weight in zip(seen, weights, strict=True):
                 odds = odds * (track.odds + 1e-6) ** (_SHARPEN * weight / sum(weights))
-            odds = self._read[tracks] = self.deck.slips @ (odds / odds.sum())
+            odds = self._read[tracks] = self.deck.trusted(odds)
         return odds
 
     def odds(self, card: Known) -> Array:
@@ -137,7 +139,7 @@ class Tracks:
         if (odds := self._odds.get(key := (card.tracks, card.fits))) is None:
             odds = self._named(card.tracks)
             if card.fits is not None:
-                odds = odds * (legal_plays(self.rules) @ self._named(card.fits) + 1e-9)
+                odds = odds * (self.legal @ self._named(card.fits) + 1e-9)
             odds = self._odds[key] = odds / odds.sum()
         return odds
 
@@ -158,16 +160,21 @@ class Tracks:
 
     def likeness(self, card: Known, track: Track) -> float:
         """How many times better the track fits this card than a card taken at random."""
-        if (alike := self._alike.get(key := (card.tracks, track.id))) is None:
-            alike = self._alike[key] = len(DECK) * float(self.as_read(card.tracks) @ self.as_read((track.id,)))
+        known = self._alike[track.id]
+        if (alike := known.get(card.tracks)) is None:
+            alike = known[card.tracks] = len(DECK) * float(self.as_read(card.tracks) @ self.as_read((track.id,)))
         return alike
+
+    def likest(self, cards: Iterable[Known], track: Track) -> float:
+        known = self._alike[track.id].get
+        return max([known(card.tracks) or self.likeness(card, track) for card in cards], default=0)
 
     def novelty(self, cards: Iterable[Known], track: Track) -> float:
         """No card exists twice, so a track that looks like a known card is seldom a new one."""
-        return 1 - 0.99 * min(max((self.likeness(card, track) for card in cards), default=0) / (len(DECK) - 2), 1)
+        return 1 - 0.99 * min(self.likest(cards, track) / (len(DECK) - 2), 1)
 
     def one_card_joins(self, upper: Known, lower: Known) -> bool:
-        legal = legal_plays(self.rules)
+        legal = self.legal
         return bool(((self.odds(upper) @ legal) * (legal @ self.odds(lower))).max() > 0.5)
 
     def same_rank(self, one: Known, other: Known) -> float:
@@ -175,13 +182,13 @@ class Tracks:
 
     def fits(self, card: Known, on: Known) -> float:
         """The chance that `card` may be played on `on`, whatever the two really are."""
-        if (chance := self._alike.get(key := (card.tracks, on.tracks, on.fits))) is None:
-            chance = self._alike[key] = float(self._named(card.tracks) @ legal_plays(self.rules) @ self.odds(on))
+        if (chance := self._fits.get(key := (card.tracks, on.tracks, on.fits))) is None:
+            chance = self._fits[key] = float(self._named(card.tracks) @ self.legal @ self.odds(on))
         return chance
 
 
 @cache
-def legal_plays(rules: Rules) -> Array:
+def _legal_plays(rules: Rules) -> Array:
     fits = playable(rules)
     return np.array([[card in fits[on] for on in DECK] for card in DECK], np.float64)
 

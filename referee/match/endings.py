@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, cast
 
 from referee.judging.events import Event, EventType, Notice
 from referee.judging.standing import Standing
@@ -40,7 +39,7 @@ class EarlyEnd:
         elif rules.game == Game.SPIT:
             number = max(number - 1, 1)
         winner = _holds_fewer(cards)
-        event = Event(t=self.t, called_at=self.called_at, type=EventType.WIN, player=winner, kind=cast(Any, self.why))
+        event = Event(t=self.t, called_at=self.called_at, type=EventType.WIN, player=winner, kind=self.why)
         event = replace(event, round=number, piles=piles, cards=cards, estimate=estimate)
         event = replace(event, reason=_verdict(_WHY[self.why](), cards, estimate))
         calls = (*state.calls[: self.place], Call(None, event, event), *state.calls[self.place :])

@@ -145,6 +145,11 @@ class CardTracks:
         ]
         return flying[0] if flying else trace.came_from
 
+    def was_clear(self, trace: Trace) -> float:
+        """When its place was last seen with nothing on top of what lay there before."""
+        near = (other for other in self.traces if other is not trace and abs(other.at - trace.at) < trace.size)
+        return max((other.on_top for other in near if other.on_top < trace.since), default=NEVER)
+
     def _match(self, found: Placed, read: dict[Trace, Placed]) -> Trace | None:
         best, least = None, _SLIDES
         for trace in self.traces:

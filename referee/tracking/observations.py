@@ -19,7 +19,7 @@ from referee.vision.hearing import Knock
 
 NEVER = float("-inf")
 STILL_THERE = float("inf")
-_STRAY_SKIN = 0.03
+NO_HAND = 0.01  # how well an arm that is not seen fits having brought a card
 SETTLED = 1.4  # the weight of two clear looks at a card that has not moved
 
 
@@ -44,7 +44,7 @@ class Track:
     weight: float  # how many clear looks it is worth
     let_go: bool  # it has lain still with nothing over it
     back_in_view: float  # when it last came out from under something
-    hands: tuple[float, float] = (0, 0)  # how much of A's hand, and of B's, was seen to bring it
+    hands: tuple[float, float] = (0, 0)  # how well A's arm, and B's, fits having brought it
 
     @cached_property
     def at(self) -> complex:
@@ -56,12 +56,12 @@ class Track:
 
     def by(self, player: Player) -> float:
         """The chance that it was this player's hand, and not the other's."""
-        a, b = ((near + _STRAY_SKIN) ** 2 for near in self.hands)
-        return (a if player == Player.A else b) / (a + b)
+        a, b = self.hands
+        return (a if player == Player.A else b) / (a + b) if a + b else 0.5
 
     @property
     def was_handled(self) -> bool:
-        return max(self.hands) > _STRAY_SKIN / 3
+        return max(self.hands) > 3 * NO_HAND
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from referee._arrays import Array, Image
 from referee.rules.cards import SIDE, Player
 from referee.slap.strikes import MotionMeter
 from referee.tracking.cards import SHOWS, CardTracks, Placed, Trace
-from referee.tracking.hands import Arms
+from referee.tracking.hands import Arms, brought
 from referee.tracking.layout import Finding, Layout
 from referee.tracking.observations import NEVER, STILL_THERE, Hand, Observation, Shows, Track
 from referee.tracking.seating import Seating
@@ -21,7 +21,8 @@ from referee.vision.networks import Reading
 
 _GAP_S = 0.4  # a card can be played between two looks this far apart
 _ROW_PROBES = np.linspace(-2.7, 2.7, 7).tolist()
-_HAND_S = 0.15  # the hand that brings a card is near it until this long after it shows
+_FLEW = 3.6  # log odds for each card width that a card was seen to come from a player's side
+_LANDS_S = (0.08, 0.28)  # a card came down this long before it showed: if its place was in view, and at most
 
 
 class Tracker:
@@ -30,7 +31,7 @@ class Tracker:
         self._cards, self._meter = CardTracks(), MotionMeter()
         self._to_steady = np.eye(3)  # from the picture to the picture as it was before the camera moved
         self._placed_before: dict[int, Placed] = {}
-        self._arms: deque[tuple[float, Arms]] = deque(maxlen=10)
+        self._arms: deque[tuple[float, Arms]] = deque(maxlen=16)
         self._mask: tuple[Image, Array] | None = None
         self._brought: dict[int, tuple[float, float]] = {}
         self._probed = {player: [NEVER] * len(_ROW_PROBES) for player in Player}
@@ -128,7 +129,7 @@ class Tracker:
         if len(self._brought) > 200:
             self._brought = {trace.id: self._brought.get(trace.id, (0, 0)) for trace in self._cards.traces}
         for trace in traces:
-            if trace.shows == Shows.FACE and t - trace.since <= _HAND_S:
+            if trace.shows == Shows.FACE and trace.since == t:
                 self._brought[trace.id] = self._hands_at(trace, layout)
         return tuple(
             Track(
@@ -139,15 +140,10 @@ class Tracker:
         )  # fmt: skip
 
     def _hands_at(self, trace: Trace, layout: Layout) -> tuple[float, float]:
-        """From whose arm moved about it as it came, and from the side that it flew in from."""
+        """From whose arm came towards it, and from the side that it flew in from."""
         ends = np.array([(at.real, at.imag) for at in (self._cards.came_from(trace), trace.at)])
         start, at = (complex(x, y) for x, y in project(layout.to_table, ends).tolist())
-        near = []
-        for player, side in SIDE.items():
-            felt = [max(arms.around(at, player), arms.around(at + 0.8j * side, player) / 2) for _, arms in self._arms]
-            still = 0.8 * min(felt)  # a head that leans in, or a hand that waits there, brings no card
-            fades = [math.exp(-abs(t - trace.since) / 0.15) for t, _ in self._arms]
-            flew = min(max((start - at).imag * side, -0.7), 0.7)
-            arm = sum((one - still) * fade for one, fade in zip(felt, fades, strict=True))
-            near.append(arm * math.exp(1.5 * flew) + max(flew - 0.1, 0))
-        return near[0], near[1]
+        after = max(self._cards.was_clear(trace) - _LANDS_S[0], trace.since - _LANDS_S[1])
+        flew = min(max((start - at).imag, -0.7), 0.7)
+        a, b = (brought(self._arms, at, p, after) * math.exp(_FLEW * flew * SIDE[p]) for p in Player)
+        return a, b

@@ -1,7 +1,7 @@
 """The vision stage: turns each frame into `Detections`, reading only what has changed."""
 
 from dataclasses import dataclass
-from itertools import cycle
+from itertools import cycle, product
 from typing import NamedTuple
 
 import cv2
@@ -163,7 +163,7 @@ class Watcher:
         """A shadow's edge, or a lower card's, can pass for this one's.
 
         A new card lies much as the last one did, so that outline is tried too. Now and then, so are other angles and
-        the outlines that the finder took for lower cards.
+        the outlines that the finder took for lower cards. While that fails, the last card's outline is turned as well.
         """
         before = [*(spot.reading for spot in self._spots if spot not in unchanged), *self._passing]
         there = [r.quad for r in before if r.shape.overlaps(reading.shape, 0.3) and (r.clear > CLEAR or not r.is_card)]
@@ -179,7 +179,8 @@ class Watcher:
             assert self._found
             self._turned = frame.t
             lower = [o.quad for o in map(window.placed, self._found[2]) if o.shape.overlaps(reading.shape, 0.1)]
-            for quad in (*lower[:3], *(spun(outline, angle) for angle in next(self._turns))):
+            last = [r.quad for r in before if not is_new and r.clear > CLEAR and r.shape.overlaps(reading.shape, 0.1)]
+            for quad in (*lower[:3], *(spun(*turn) for turn in product((outline, *last[-1:]), next(self._turns)))):
                 if _is_plain(other := (yield from read_card(frame.picture, quad))):
                     return other
         return max(filter(_is_plain, retried), key=lambda r: r.confidence * r.clear, default=reading)

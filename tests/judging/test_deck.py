@@ -13,7 +13,7 @@ def test_a_rank_is_doubted_when_there_are_too_many_of_it_and_recovers_once_there
     deck, queens = Deck(), read("QH", "QD", "QH")
 
     def trust():
-        return by_rank(deck.slips @ queens[0])[RANKS.index("Q")]
+        return by_rank(deck.trusted(queens[0]))[RANKS.index("Q")]
 
     assert trust() > 0.99
     assert [str(call)[:30] for call in deck.watch([], queens, 0)] == ["I see more Qs than a deck has,"]
@@ -22,3 +22,12 @@ def test_a_rank_is_doubted_when_there_are_too_many_of_it_and_recovers_once_there
     assert trust() < 0.8
     deck.watch([], queens[1:], 221)
     assert trust() > 0.99
+
+
+def test_a_slight_doubt_counts_for_more_between_court_cards_than_between_others():
+    def other(name, rival):
+        odds = Deck().trusted(np.array([0.98, 0.02]) @ read(name, rival))
+        return by_rank(odds)[RANKS.index(rival[0])]
+
+    assert other("JH", "QH") > 0.15
+    assert other("8H", "9H") < 0.03

@@ -37,3 +37,9 @@ def test_california_takes_the_number_of_piles_from_the_deal_and_is_counted_throu
     calls = referee(script, CALIFORNIA)
     assert compare(script.events, calls) == ([], [])
     assert {call["reason"][:7] for call in calls if call["type"] == "round_start"} == {f"{piles} piles"}
+
+
+def test_a_card_that_a_player_lays_after_a_pause_is_not_called_a_turned_one_while_it_has_no_partner():
+    script = play_match(6002, Habits(natural=True, pauses=0), SPEED)
+    script.duration = 29
+    assert [line for line in compare(script.events, referee(script, SPEED))[1] if line["type"] == "spit"] == []

@@ -5,7 +5,7 @@ from functools import partial
 
 from referee.judging import centre, priors
 from referee.judging.cards import Bar, Came, Deed, Known, Step, breach
-from referee.judging.centre import NEGLIGIBLE, Heap
+from referee.judging.centre import NEGLIGIBLE, SECOND_TRIP_S, Heap
 from referee.judging.events import EventType
 from referee.judging.spit.depths import Depths
 from referee.judging.spit.rows import Rows
@@ -18,7 +18,6 @@ from referee.rules.spit.round import TWO_HANDS, check_handful, on_the_empty_plac
 from referee.tracking.observations import STILL_THERE, Track
 
 _IN_HAND_S = 0.9  # a card that has been off its slot for this long is overdue
-_SECOND_TRIP_S = 0.35  # the least in which one hand lays two cards
 _SAME_MOMENT_S = 0.1
 _FITTING = 52 / 8  # of all cards, against those that fit a pile
 
@@ -34,8 +33,7 @@ class SpitModel:
         return tuple(map(len, table.piles)), sum(card.owner == Player.A for heap in table.piles for card in heap)
 
     def explain(self, table: SpitTable, track: Track, bar: Bar) -> Iterator[Step[SpitTable]]:
-        in_reach = (card for row in (table.a, table.b) for card in (*row.tops, *row.in_hand, *row.lost))
-        yield Step(centre.phantom(self._tracks, track, (*in_reach, *table.tops)), table)
+        yield Step(centre.phantom(self._tracks, track, table.loose() + table.tops), table)
         yield from self._rows.explain(table, track, bar)
         for near, pile in centre.nearby(track.at, self._tracks.piles):
             if bar.admits(near * len(DECK)):
@@ -58,8 +56,7 @@ class SpitModel:
         yield _onto(table, pile, centre.stray(tracks, heap, pile, track), covers)
         if not heap and not self._saw_the_deal:
             yield Step(0.3 * novelty, table.with_pile(pile, (Known((track.id,), track.id, None, track.since),)))
-        loose = [card for row in (table.a, table.b) for card in (*row.tops, *row.in_hand, *row.lost)]
-        at_most = 2 * max([novelty, *(priors.PLAY * tracks.likeness(card, track) for card in loose)])
+        at_most = 2 * max(novelty, priors.PLAY * tracks.likest(table.loose(), track))
         for before in self._unseen(table, pile, track, bar.after(covers * at_most), 2):
             start = before._replace(chance=before.chance * covers)
             yield from map(start.then, self._lands(start.table, pile, track, novelty, bar.after(start.chance)))
@@ -120,11 +117,11 @@ class SpitModel:
             return
         on = heap[-1]
         is_hurried = (
-            on.rest is None and on.owner == player and track.since - tracks.on_top(heap[-2:][0]) < _SECOND_TRIP_S + 0.2
+            on.rest is None and on.owner == player and track.since - tracks.on_top(heap[-2:][0]) < SECOND_TRIP_S + 0.2
         )
         for step in centre.played(tracks, heap, pile, card):
             yield self._one_handed(_onto(table, pile, step, 0.1 if is_hurried else 1), pile)
-            left_early = lifted.t < tracks.on_top(heap[-2:][0]) - _SECOND_TRIP_S
+            left_early = lifted.t < tracks.on_top(heap[-2:][0]) - SECOND_TRIP_S
             if (
                 is_hurried
                 and left_early

@@ -1,9 +1,9 @@
 """A table of Spit as one story has it."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable
 from typing import NamedTuple
 
-from referee.judging.cards import Came, Known
+from referee.judging.cards import Came, Known, gist
 from referee.judging.centre import Heap
 from referee.rules.cards import Player
 
@@ -28,7 +28,7 @@ class Row(NamedTuple):
         return [slot.faces[-1] for slot in self.slots if slot.faces]
 
     def with_slot(self, number: int, slot: Slot) -> "Row":
-        return self._replace(slots=(*self.slots[:number], slot, *self.slots[number + 1 :]))
+        return Row((*self.slots[:number], slot, *self.slots[number + 1 :]), *self[1:])
 
 
 class Lone(NamedTuple):
@@ -52,7 +52,7 @@ class SpitTable(NamedTuple):
         return self.a if player == Player.A else self.b
 
     def with_row(self, player: Player, row: Row) -> "SpitTable":
-        return SpitTable(row, self.b, self.piles, self.lone) if player == Player.A else self._replace(b=row)
+        return SpitTable(row, *self[1:]) if player == Player.A else SpitTable(self.a, row, *self[2:])
 
     def with_pile(self, pile: int, heap: Heap) -> "SpitTable":
         return SpitTable(self.a, self.b, (self.piles[0], heap) if pile else (heap, self.piles[1]), self.lone)
@@ -61,11 +61,21 @@ class SpitTable(NamedTuple):
     def tops(self) -> list[Known]:
         return [heap[-1] for heap in self.piles if heap]
 
-    def cards(self) -> Iterator[Known]:
-        for row in (self.a, self.b):
-            yield from (card for slot in row.slots for card in slot.faces)
-            yield from row.in_hand + row.lost
-        yield from self.piles[0] + self.piles[1]
+    def cards(self) -> list[Known]:
+        a, b = self.a, self.b
+        in_slots = [card for slot in a.slots + b.slots for card in slot.faces]
+        return [*in_slots, *a.in_hand, *a.lost, *b.in_hand, *b.lost, *self.piles[0], *self.piles[1]]
+
+    def loose(self) -> list[Known]:
+        """Those that could come to the centre."""
+        return [card for row in (self.a, self.b) for card in (*row.tops, *row.in_hand, *row.lost)]
+
+    def gist(self) -> Hashable:
+        rows = [
+            (*((gist(slot.faces), slot.turned) for slot in row.slots), gist(row.in_hand), gist(row.lost), *row[3:])
+            for row in (self.a, self.b)
+        ]
+        return *rows, *map(gist, self.piles), self.lone
 
     def laid(self, player: Player, came: Came) -> list[Known]:
         return [card for heap in self.piles for card in heap if card.owner == player and card.came == came]

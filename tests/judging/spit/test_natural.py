@@ -12,9 +12,10 @@ from referee import Rules
 from referee.rules.cards import RANKS
 from referee.rules.spit.actions import Play
 from referee.vision.coding import CLEAR, Kind
+from referee.vision.detections import Look
 from tests.judging.paper_camera import PaperUmpire, referee, sights
 from tests.judging.spit.test_calls import OPEN, STUCK, stage
-from tests.rules.tables import LEFT, A
+from tests.rules.tables import LEFT, A, B
 
 
 def calls_on(seen):
@@ -82,3 +83,32 @@ def test_a_foul_card_that_still_shows_from_under_the_next_ones_was_not_taken_bac
         for s in seen
     ]
     assert [call.type for call in calls_on(seen) if call.card][2:] == ["illegal", "play", "play"]
+
+
+def test_a_card_that_loses_a_race_to_one_that_was_never_seen_on_the_pile_is_no_play():
+    board = stage("5S 9H 9S #9D #9C", "3H QH QS #QD #QC", spits="4H 7D")
+    landed = board.play(Play(A, 0, LEFT), "play", 0)
+    board.play(late := Play(B, 0, LEFT), "too_late", landed + 0.2)
+    board.take_back(late, 0.2)
+    seen = without("5", sights(board.motions.finish(2.5)), lambda t, y: abs(y - 144) < 25 and t < landed + 0.5)
+    assert [call.type for call in calls_on(seen) if call.card][2:] == ["play", "too_late", "retract"]
+
+
+def test_a_card_that_is_misread_under_a_hand_for_long_is_put_back_when_it_shows_again():
+    board = stage(**OPEN)
+    began = board.motions.now
+    board.motions.wait(7)
+    board.play(Play(A, 0, LEFT), "play", 0)
+
+    def misread(reading):
+        logits = reading.logits.copy()
+        logits[[RANKS.index("5"), RANKS.index("J"), CLEAR]] = 0, 8, 1
+        return replace(reading, logits=logits) if reading.logits[RANKS.index("5")] else reading
+
+    seen = [
+        replace(s, look=Look(tuple(map(misread, s.look.readings)), s.look.arms * 0 + 40))
+        if s.look and began + 0.5 < s.t < began + 6
+        else s
+        for s in sights(board.motions.finish(2.5))
+    ]
+    assert [(call.type, str(call.card)) for call in calls_on(seen) if call.card][2:] == [("play", "5S")]

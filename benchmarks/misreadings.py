@@ -1,0 +1,70 @@
+"""How often the networks go wrong in natural play, in the terms of the paper camera's `Errors`."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+
+import numpy as np
+
+from datasets.play.paper import SAME_PLACE_CM
+from datasets.play.script import Script, Spell
+from datasets.play.shot import Shot
+from referee.rules.cards import DECK, RANKS, Card
+from referee.vision.coding import Kind
+from referee.vision.detections import CLEAR, Detections
+from referee.vision.geometry import centre_of, project, share_covered, width
+from referee.vision.networks import Reading
+
+_SURE = 0.9
+_LOOKS = 4  # a card that is in the open for fewer looks than this may fairly be missed
+
+
+def misreadings(script: Script, shot: Shot, seen: Iterable[Detections]) -> Counter[str]:
+    """Counts stays, each of one card face up in one place: those in the open, read `whole`, and read in part.
+
+    `rank` is a wrong one that is sure, and `number` is any wrong rank for a card that is no court card.
+    """
+    read, in_the_open = defaultdict[tuple[Card, float], list[Reading]](list), Counter[tuple[Card, float]]()
+    for found in seen:
+        if not found.look:
+            continue
+        lying = script.lying(found.t)
+        for card, spell in _tops(lying):
+            # One that passes over this card, or shows from under it, is no misreading.
+            others = {one.rank for one, at in lying if at.face_up and _are_near(at, spell)} - {card.rank}
+            quad = project(shot.view(), spell.pose.corners(-3, -4.4, 3, 4.4))
+            is_open = share_covered(found.look.arms, project(found.window.from_picture, quad) / 4) < 0.1
+            in_the_open[card, spell.level] += is_open
+            read[card, spell.level] += [
+                reading
+                for reading in found.look.readings
+                if reading.kind == Kind.FACE and math.dist(centre_of(reading.quad), centre_of(quad)) < width(quad) / 3
+                if reading.clear > CLEAR or RANKS[reading.ranks.argmax()] not in others
+            ]
+    counts = Counter[str]()
+    for stay, readings in read.items():
+        suit, rank = divmod(DECK.index(stay[0]), len(RANKS))
+        whole = [reading for reading in readings if reading.clear > CLEAR]
+        partial = [r for r in readings if 0.55 < r.clear <= CLEAR and r.ranks.max() > _SURE]
+        if in_the_open[stay] >= _LOOKS:
+            counts.update(stays=1, unread=int(not whole and not partial))
+        if whole:
+            pooled = Reading(whole[0].quad, np.mean([reading.logits for reading in whole], axis=0))
+            is_sure, is_wrong = pooled.ranks.max() > _SURE, pooled.ranks.argmax() != rank
+            counts.update(whole=1, rank=int(is_sure and is_wrong), suit=int(pooled.suits.argmax() != suit))
+            counts.update(unsure=int(not is_sure), number=int(is_wrong and stay[0].rank not in "JQK"))
+        if partial:
+            counts.update(partial=1, under_fingers=int(any(reading.ranks.argmax() != rank for reading in partial)))
+    return counts
+
+
+def _tops(lying: list[tuple[Card, Spell]]) -> list[tuple[Card, Spell]]:
+    tops: list[tuple[Card, Spell]] = []
+    for card, spell in lying:
+        if not spell.holder:
+            tops = [*(top for top in tops if not _are_near(top[1], spell)), (card, spell)]
+    return [(card, spell) for card, spell in tops if spell.face_up and not spell.astray]
+
+
+def _are_near(one: Spell, other: Spell) -> bool:
+    return math.dist((one.pose.x, one.pose.y), (other.pose.x, other.pose.y)) < SAME_PLACE_CM
