@@ -52,9 +52,9 @@ def count(left, right):
 def test_one_call_is_put_with_letters_for_scripts_symbols_to_read_and_words_to_hear():
     foul = illegal("AS", "5H")
     assert str(foul) == "Foul by A on the left pile: A is not next to 5. Take AS back, and any card played on it."
-    said = "Foul by Maya on the left pile: ace is not next to five. Take {} back, and any card played on it."
-    assert in_words(foul, written(MAYA)) == said.format("A♠")
-    assert in_words(foul, spoken(MAYA)) == said.format("the ace of spades")
+    said = "Foul by Maya on the left pile: {0} on {1}. Take {0} back, and any card played on it."
+    assert in_words(foul, written(MAYA)) == said.format("A♠", "5♥")
+    assert in_words(foul, spoken(MAYA)) == said.format("the ace of spades", "the five of hearts")
     shown = announce(foul, MAYA, Rules())
     assert (shown.detail, shown.speech) == ("A♠ on 5♥. Take it back.", "Foul, Maya. Ace on five. Take it back.")
 
@@ -152,7 +152,7 @@ def test_the_terminal_uses_names_where_there_are_any(capsys):
     for names in (MAYA, {A: "", B: ""}):
         print_call(Call(7, calls[0], calls[0]), names=names)
     named, lettered = capsys.readouterr().out.splitlines()
-    assert "Foul by Maya on the left pile: nine is not next to queen. Take 9♠ back" in named
+    assert "Foul by Maya on the left pile: 9♠ on Q♥. Take 9♠ back" in named
     assert lettered == f"   7  0:01.0  {calls[0]}"
     for words in ("Maya: 0 plays, 1 foul", "Ben slapped first.", "After round 1, Maya has about 20 cards and Ben has"):
         assert words in summary(calls, Game.SPIT, MAYA)

@@ -8,7 +8,7 @@ from referee.judging.events import Event, EventType, what_happened, where
 from referee.match.state import Call
 from referee.rules.cards import SUITS, Card, Player
 from referee.rules.names import card_name, rank_name
-from referee.rules.phrases import Says, Voice, meaning
+from referee.rules.phrases import LETTERS, Says, Voice, meaning
 
 Names = Mapping[Player, str]
 _PLAIN_TO_SEE = (Says.NOT_NEXT_TO, Says.SAME_RANK)  # reasons that add nothing to the two cards
@@ -37,7 +37,7 @@ def spoken(names: Names) -> Voice:
 
 def in_words(event: Event, voice: Voice) -> str:
     """What happened, and what to do about it."""
-    return " ".join(filter(None, map(voice.say, (what_happened(event), event.remedy))))
+    return " ".join(filter(None, (_happened(event, voice), voice.say(event.remedy))))
 
 
 def sentence(event: Event, names: Names) -> str:
@@ -47,13 +47,17 @@ def sentence(event: Event, names: Names) -> str:
     if event.type == EventType.COUNT and event.deals and event.player and event.cards:
         counts = " to ".join(str(event.cards[player]) for player in Player)
         return f"{written(names).say(taking(event))} Cards: {'about ' * bool(event.estimate)}{counts}."
-    voice = written(names)
-    if event.type == EventType.ILLEGAL and event.card and event.on:
-        but = "" if meaning(event.reason) in _PLAIN_TO_SEE else f", but {voice.say(event.reason)}"
-        cards = f"{card_text(event.card)} on {card_text(event.on)}{but}"
-        return voice.say(Says.ILLEGAL(player=event.player, where=where(event), reason=cards))
-    said = voice.say(what_happened(event))
+    said = _happened(event, written(names))
     return said.replace(" ms.", "\N{NO-BREAK SPACE}ms.") if event.type == EventType.SLAP else said
+
+
+def _happened(event: Event, voice: Voice) -> str:
+    """An illegal card is told by the two cards, except in the letters that scripts read."""
+    if voice is LETTERS or event.type != EventType.ILLEGAL or not (event.card and event.on):
+        return voice.say(what_happened(event))
+    but = "" if meaning(event.reason) in _PLAIN_TO_SEE else f", but {voice.say(event.reason)}"
+    cards = f"{voice.card(event.card)} on {voice.card(event.on)}{but}"
+    return voice.say(Says.ILLEGAL(player=event.player, where=where(event), reason=cards))
 
 
 def line(call: Call, names: Names) -> str:

@@ -118,7 +118,7 @@ def test_a_close_slap_is_settled_on_the_phone_and_the_result_card_goes_to_its_sh
 
     page.evaluate(SHARE_SHEET)
     tap(page, "End the match now", "End it", "Share", re.compile("^The result card"), "Share")
-    until(page, lambda: page.evaluate("window.shared"))
+    until(page, lambda: page.evaluate("!!window.shared"))
     assert page.evaluate("createImageBitmap(shared).then((card) => [shared.type, card.width])") == ["image/png", 1080]
 
 

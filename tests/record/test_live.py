@@ -193,7 +193,7 @@ def test_old_clips_make_way_with_notice_but_logs_and_starred_clips_stay(saved_de
     slap = first(state, "slap").number
     saved_demo.star(fouls[0])
     with pytest.warns(RecordingWarning, match="Deleted the oldest . clip"):
-        store.cap_mb = 3
+        store.cap_mb = 2
     assert {n: saved_demo.clips().get(n) for n in (*fouls, slap)} == {fouls[0]: True, fouls[1]: None, slap: False}
     assert sum(file.stat().st_size for file in store.folder.rglob("*") if file.is_file()) < 3e6
     with pytest.warns(RecordingWarning):

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 Size = tuple[int, int]  # width and height
 _TICK = Fraction(1, 90000)
 _RATE = 30  # the bit rate is shared out as if there were this many frames a second
-_KBIT_AT_720P = 2400
+_KBIT_AT_720P = 1200  # with its sound, a round of 80 s that is clipped from end to end takes under 15 MB
 _KEY_EVERY = 30  # frames. Showing any one frame takes decoding those since the last key frame
 _DAMAGED = "This replay is damaged and cannot be shown. The match's log is whole."
 
@@ -66,7 +66,7 @@ class Encoder:
         kbit = max(round(_KBIT_AT_720P * (size[0] * size[1] / (1280 * 720)) ** 0.75), 300)
         # OpenCV converts colours by BT.601, and a browser would assume BT.709 if it were not told.
         tuning = f"keyint={_KEY_EVERY}:deblock=0,0:vbv-maxrate={kbit}:vbv-bufsize={kbit}:colormatrix=smpte170m"
-        codec.options = {"preset": "ultrafast", "tune": "zerolatency", "crf": "25", "x264-params": tuning}
+        codec.options = {"preset": "superfast", "tune": "zerolatency", "crf": "25", "x264-params": tuning}
 
     def encode(self, t: float, picture: Image) -> Packet:
         import av
