@@ -11,10 +11,12 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
+from urllib.parse import urlsplit
 
 from playwright.sync_api import BrowserContext, Page, Playwright, Worker, sync_playwright
 
-from benchmarks.browser import FLAGS, camera_flags, program
+from benchmarks.browser import FLAGS, camera_flags, program, write_camera
+from benchmarks.web.camera import filmed
 from mobile.web.site import write_site
 
 PATIENCE_S = 180
@@ -35,7 +37,8 @@ class StaticHost(ThreadingHTTPServer):
     """It sends no special headers. The site is a folder inside the one that is served."""
 
     def __init__(self, site: Path) -> None:
-        self.asked: list[str] = []
+        self.site, self.is_down = site, False
+        self.asked: list[tuple[str, int]] = []  # each path, and the status of its answer
         super().__init__(("127.0.0.1", 0), partial(_Handler, directory=str(site.parent)))
         self.url = f"http://127.0.0.1:{self.server_port}/{site.name}/"
         threading.Thread(target=self.serve_forever, daemon=True).start()
@@ -44,12 +47,19 @@ class StaticHost(ThreadingHTTPServer):
         self.shutdown()
         self.server_close()
 
+    def verify_request(self, *_: object, **__: object) -> bool:
+        return not self.is_down
+
+    def sent_mb(self) -> float:
+        sent = [self.site.parent / urlsplit(path).path[1:] for path, status in self.asked if status == 200]
+        return sum((path / "index.html" if path.is_dir() else path).stat().st_size for path in sent) / 1e6
+
 
 class _Handler(SimpleHTTPRequestHandler):
     server: StaticHost
 
     def log_request(self, code: int | str = "-", size: int | str = "-") -> None:
-        self.server.asked.append(f"{self.command} {self.path} {int(code)}")
+        self.server.asked.append((self.path, int(code)))
 
     def log_message(self, *_: object) -> None:
         pass
@@ -61,7 +71,7 @@ def phone(playwright: Playwright, profile: Path, *flags: str) -> Iterator[Browse
     with playwright.chromium.launch_persistent_context(
         profile,
         executable_path=program(),
-        args=[*FLAGS, *flags],
+        args=[*(flag for flag in FLAGS if flag != "--disable-gpu" or "--enable-unsafe-webgpu" not in flags), *flags],
         viewport={"width": 390, "height": 844},
         has_touch=True,
     ) as context:
@@ -79,9 +89,11 @@ def hosted() -> Iterator[tuple[StaticHost, Path]]:
 
 
 @contextmanager
-def opened(*flags: str) -> Iterator[tuple[Page, Path]]:
-    """The app on its second visit, and the folder of its camera's files."""
+def opened(camera: Path | None, *flags: str) -> Iterator[Page]:
+    """The app on its second visit, with that video as its camera."""
     with hosted() as (host, folder), sync_playwright() as playwright:
+        if camera:
+            write_camera(filmed(camera), folder)
         flags = "--use-fake-ui-for-media-stream", *camera_flags(folder), *flags
         with phone(playwright, folder / "profile", *flags) as context:
             context.pages[0].goto(host.url)
@@ -89,7 +101,7 @@ def opened(*flags: str) -> Iterator[tuple[Page, Path]]:
         with phone(playwright, folder / "profile", *flags) as context:
             (page := context.pages[0]).goto(host.url)
             until_ready(page)
-            yield page, folder
+            yield page
 
 
 def until_kept(page: Page) -> None:
@@ -110,13 +122,13 @@ def until_ready(page: Page) -> float:
 
 
 def worker(page: Page, name: str) -> Worker:
-    return next(one for one in page.workers if one.url.endswith(f"/{name}-worker.js"))
+    return next(one for one in page.workers if one.url.endswith(f"?{name}"))
 
 
 def python(page: Page, code: str, given: object = None) -> Any:
     """Runs it beside the referee, with `driver` and `given`. Its last line is an expression, which comes back."""
     *statements, result = code.strip().splitlines()
-    program = "\n".join(["import json", *statements, f"json.dumps({result})"])
+    program = "\n".join(["import json", *statements, f"json.dumps(({result}))"])
     return json.loads(worker(page, "referee").evaluate(_RUN, [program, given]))
 
 

@@ -1,25 +1,19 @@
 """Plays a video to the app: as its camera, or from the gallery."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import cv2
 import numpy as np
 from playwright.sync_api import Page
 
-from benchmarks.browser import write_camera
 from benchmarks.web import spy
 from benchmarks.web.app import choose, python, tap, until
-from referee.capture.frames import SAMPLE_RATE, Frame, Sound
+from benchmarks.web.camera import AFTER_S, FPS, SETTING_UP_S
 from referee.capture.video import VideoFile
 from referee.rules.house import Rules
 from referee.rules_file import as_toml
 
-FPS, _HEIGHT = 30, 720  # what the app asks of a camera
-_SETTING_UP_S = 8  # the first picture is held while Start is tapped
-_AFTER_S = 2
 _PREPARE = """
 from dataclasses import replace
 from pathlib import Path
@@ -36,20 +30,19 @@ None"""
 @dataclass(frozen=True)
 class Played:
     calls: list[dict[str, Any]]  # on the video's clock
-    frames: int  # that were judged
-    looks: int  # those in which cards were read
-    seconds: float
+    fps: float  # of frames that were judged
+    readings: float  # of the cards, each second
     has_said_so: bool  # that it reads less often
+
+    def __str__(self) -> str:
+        said = ", and it said that it was reading less often" * self.has_said_so
+        return f"{self.fps:.1f} frames and {self.readings:.1f} readings a second{said}"
 
 
 def prepare(page: Page, rules: str | None = None, cards: int | None = None) -> None:
     """`rules` is the text of a rules file."""
     rules = rules or as_toml(Rules())
     python(page, _PREPARE, {"spy": Path(spy.__file__).read_text("utf-8"), "rules": rules, "cards": cards})
-
-
-def load_camera(video: Path, folder: Path) -> None:
-    write_camera(_filmed(video), folder)
 
 
 def start(page: Page) -> None:
@@ -61,8 +54,8 @@ def start(page: Page) -> None:
 
 def to_the_end(page: Page, video: Path) -> Played:
     """After `start`."""
-    first, seconds, has_said_so = _SETTING_UP_S * FPS, VideoFile(video).duration or 0, False
-    while python(page, "max(number for _, number, _ in spy.frames[-99:])") < first + int((seconds + _AFTER_S) * FPS):
+    first, seconds, has_said_so = SETTING_UP_S * FPS, VideoFile(video).duration or 0, False
+    while python(page, "max(number for _, number, _ in spy.frames[-99:])") < first + int((seconds + AFTER_S) * FPS):
         page.wait_for_timeout(1000)
         has_said_so |= "Reading less often" in page.inner_text("body")
     calls, frames = python(page, "[spy.calls, spy.frames]")
@@ -74,7 +67,7 @@ def to_the_end(page: Page, video: Path) -> Played:
         call |= {key: round(float(np.interp(call[key], clock, times)), 3) for key in ("t", "called_at")}
     during = (times >= 0) & (times < seconds)
     took = float(np.ptp(clock[during])) + 1 / FPS
-    return Played(calls, len(set(numbers[during])), int(looked[during].sum()), took, has_said_so)
+    return Played(calls, len(set(numbers[during])) / took, looked[during].sum() / took, has_said_so)
 
 
 def judge(page: Page, video: Path) -> list[dict[str, Any]]:
@@ -84,21 +77,6 @@ def judge(page: Page, video: Path) -> list[dict[str, Any]]:
     return list(python(page, "spy.calls"))
 
 
-def _filmed(video: Path) -> Iterator[Frame]:
-    source, number = VideoFile(video), 0
-    heard = [Sound(0, np.zeros(_SETTING_UP_S * SAMPLE_RATE, np.float32))]
-
-    def shown(frame: Frame, until_s: float) -> Iterator[Frame]:
-        nonlocal number
-        height, width = frame.picture.shape[:2]
-        picture = cv2.resize(frame.picture, (width * _HEIGHT // height // 2 * 2, _HEIGHT), interpolation=cv2.INTER_AREA)
-        while number <= (until_s - source.start + _SETTING_UP_S) * FPS + 0.1:
-            spy.stamp(picture, number)
-            number += 1
-            yield replace(frame, picture=picture, sound=tuple(heard))
-            heard.clear()
-
-    for frame in source.frames():
-        heard += frame.sound
-        yield from shown(frame, frame.t)
-    yield from shown(frame, frame.t + _AFTER_S + 0.5)
+def gist(call: dict[str, Any]) -> str:
+    """Without its times."""
+    return " ".join(str(call[key]) for key in ("type", "kind", "player", "card", "pile", "cards") if key in call)

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from playwright.sync_api import Page
 
@@ -51,13 +52,21 @@ def name_of(thread: Path) -> str:
     return "ended"
 
 
-def megabytes() -> tuple[float, float]:
-    """Of the page's process with all that it has resident, and of the whole browser with shared pages counted once."""
-    page = whole = 0.0
+class Memory(NamedTuple):
+    """In megabytes."""
+
+    resident: float  # of the page's process
+    own: float  # the part of that which is not a file, such as Chromium's program
+    browser: float  # all its processes, with shared pages counted once
+
+
+def memory() -> Memory:
+    resident = own = whole = 0.0
     for process in browser_processes():
         with suppress(OSError):
-            sizes = dict(re.findall(r"(\w+): +(\d+) kB", (process / "smaps_rollup").read_text()))
-            whole += int(sizes.get("Pss", 0)) * 1024 / 1e6
-            if "DedicatedWorker" in map(name_of, (process / "task").iterdir()):
-                page = max(page, int(sizes["Rss"]) * 1024 / 1e6)
-    return page, whole
+            text = (process / "smaps_rollup").read_text() + (process / "status").read_text()
+            sizes = {name: int(size) * 1024 / 1e6 for name, size in re.findall(r"(\w+):\s+(\d+) kB", text)}
+            whole += sizes.get("Pss", 0)
+            if "DedicatedWorker" in map(name_of, (process / "task").iterdir()) and sizes["Rss"] > resident:
+                resident, own = sizes["Rss"], sizes["RssAnon"] + sizes["RssShmem"]
+    return Memory(resident, own, whole)

@@ -39,7 +39,12 @@ _VENDORED = {
         "pyodide.asm.wasm": "pyodide.wasm.gz",
         "python_stdlib.zip": "libraries.gz",
     },
-    ONNX_RUNTIME: {"dist/ort.wasm.bundle.min.mjs": "ort.js", "dist/ort-wasm-simd-threaded.wasm": "ort.wasm.gz"},
+    ONNX_RUNTIME: {
+        "dist/ort.wasm.bundle.min.mjs": "ort.js",
+        "dist/ort-wasm-simd-threaded.wasm": "ort.wasm.gz",
+        "dist/ort.jspi.bundle.min.mjs": "ort-gpu.js",
+        "dist/ort-wasm-simd-threaded.jspi.wasm": "ort-gpu.wasm.gz",
+    },
     MEDIABUNNY: {"dist/bundles/mediabunny.min.mjs": "mediabunny.js"},
     COMLINK: {"dist/esm/comlink.min.mjs": "comlink.js"},
 }
@@ -61,6 +66,7 @@ def site_files(progress: Progress = lambda *_: None) -> dict[str, bytes]:
         **{f"page/{name}": contents for name, contents in page_files().items()},
         **{f"icon-{side}.png": _icon(side) for side in (192, 512)},
         **{f"{name}.onnx.gz": _gzipped(bundled.weights(f"{name}-int8").read_bytes()) for name in ("finder", "reader")},
+        "finder-gpu.onnx.gz": _gzipped(bundled.weights("finder").read_bytes()),
         **vendored,
         "referee.gz": _gzipped(bundle.packed(bundle.own_code())),
         "demo.mp4": bundled.DEMO_CLIP.read_bytes(),

@@ -1,5 +1,6 @@
 """Steps the referee for `engine/worker/referee-worker.js`, which owns the clock, the frames and the networks."""
 
+import gc
 import json
 import logging
 import math
@@ -49,11 +50,14 @@ class Driver:
         self._ask, self._turn = ask, 0
         self._session: Session | None = None
         self._steps: Steps[None] | None = None
+        self._asked: list[Array] = []  # kept until the worker has copied them
         self._began: float | None = None
         self.has_called = False  # since the last news
         self.desk.on_call.append(lambda *_: setattr(self, "has_called", True))
         self._for_good = ExitStack()
         self._for_good.enter_context(self.desk.showing_warnings())
+        gc.freeze()  # so that no collection walks through all the modules
+        gc.enable()
 
     def news(self, storage_trouble: str | None) -> str | None:
         if storage_trouble != self.host.storage:
@@ -145,11 +149,8 @@ class Driver:
         return has_job
 
     def media(self, path: str) -> tuple[bytes, str] | str:
-        """The contents and their type, or what is wrong. For a frame that is kept as video, JSON with its time."""
+        """The contents and their type, or what is wrong."""
         try:
-            kind, key, frame, *_ = [*path.split("/"), "", ""]
-            if kind == "frame" and not (clip := self.wire.companion.media.replay(key)._clip).has_jpegs:
-                return json.dumps(clip.video_times[int(frame)]).encode(), "application/json"
             return self.wire.media(path)
         except RefereeError as error:
             return str(error)
@@ -168,7 +169,7 @@ class Driver:
         except StopIteration:
             self._steps = None
             return False
-        for network, planes in questions:
-            whole = np.ascontiguousarray(planes, np.float32)
-            self._ask(network, whole.__array_interface__["data"][0], *whole.shape)
+        self._asked = [np.ascontiguousarray(planes, np.float32) for _, planes in questions]
+        for (network, _), planes in zip(questions, self._asked, strict=True):
+            self._ask(network, planes.__array_interface__["data"][0], *planes.shape)
         return True

@@ -1,10 +1,10 @@
-// The front end's link to a referee that runs in this browser, on three workers: Python, the networks and the pictures.
+// The front end's link to a referee that runs in this browser, on workers: Python, the networks and the pictures.
 import { Capture, grab } from "../page/capture.js";
 import { mediaFrom } from "../page/link.js";
 import { proxy, transfer, wrap } from "../vendor/comlink.js";
 import { keepForOffline, takeUpdate } from "./offline.js";
 /** @import { Remote } from "../vendor/comlink.js" */
-/** @import { Media, Message, News } from "../page/link.js" */
+/** @import { Message, News } from "../page/link.js" */
 /** @import { pictures } from "./worker/pictures-worker.js" */
 /** @import { Page, referee } from "./worker/referee-worker.js" */
 
@@ -13,15 +13,12 @@ const NEEDS = ["WebAssembly", "DecompressionStream", "OffscreenCanvas", "Worker"
 
 export class LocalLink {
   picture = document.createElement("div");
-  /** @type {Media} */
-  media = { ...mediaFrom((path) => this.#referee.media(path)), frame: (key, n) => this.#frame(key, n) };
+  media = mediaFrom((path) => this.#referee.media(path));
   #canvas = document.createElement("canvas");
-  #refereeWorker = new Worker(new URL("worker/referee-worker.js", import.meta.url), { type: "module", name: "referee" });
-  #picturesWorker = new Worker(new URL("worker/pictures-worker.js", import.meta.url), { type: "module", name: "pictures" });
   /** @type {Remote<typeof referee>} */
-  #referee = wrap(this.#refereeWorker);
+  #referee = wrap(this.#hire("referee"));
   /** @type {Remote<typeof pictures>} */
-  #pictures = wrap(this.#picturesWorker);
+  #pictures = wrap(this.#hire("pictures"));
   #capture = new Capture({
     picture: (ms) => this.#see(ms),
     sound: (ms, samples) => this.#isWatched && this.#pictures.hear(ms / 1000, samples),
@@ -44,9 +41,6 @@ export class LocalLink {
     if (!NEEDS.every((name) => name in globalThis)) {
       const detail = "It needs iOS 16.4 or later, or a Chrome, Edge or Firefox from 2024 or later.";
       return hear({ trouble: { headline: "This browser is too old for the referee", detail, isFinal: true } });
-    }
-    for (const worker of [this.#refereeWorker, this.#picturesWorker]) {
-      worker.onerror = (event) => this.#crash(event.message ?? "a file could not be loaded");
     }
     this.#start().catch((error) => {
       console.error(error);
@@ -81,11 +75,29 @@ export class LocalLink {
       keep: async () => (await navigator.storage?.persist?.()) ?? false,
       crash: (cause) => this.#crash(cause),
     };
-    await this.#referee.start(proxy(page), transfer(port2, [port2]));
+    const ports = [port2, this.#hireNetworks("finder"), this.#hireNetworks("reader")];
+    await this.#referee.start(proxy(page), transfer(ports, ports));
     performance.mark("ready");
     keepForOffline();
     const permission = await navigator.permissions?.query({ name: "camera" }).catch(() => {});
     permission?.addEventListener("change", () => this.#cameraError && this.#openCamera());
+  }
+
+  /**
+   * Each has an address of its own, or WebKit would not find the second one's files offline.
+   * @param {string} job
+   */
+  #hire(job, name = job) {
+    const worker = new Worker(new URL(`worker/${job}-worker.js?${name}`, import.meta.url), { type: "module", name });
+    worker.onerror = (event) => this.#crash(event.message ?? "a file could not be loaded");
+    return worker;
+  }
+
+  /** @param {string} name */
+  #hireNetworks(name) {
+    const { port1, port2 } = new MessageChannel();
+    this.#hire("networks", name).postMessage(port1, [port1]);
+    return port2;
   }
 
   /** Two tabs would each write their own idea of the matches over the other's. The lock is held until this one goes. */
@@ -147,16 +159,5 @@ export class LocalLink {
       [canvas.width, canvas.height] = [bitmap.width, bitmap.height];
     }
     canvas.getContext("bitmaprenderer")?.transferFromImageBitmap(bitmap);
-  }
-
-  /**
-   * A clip that came from a computer is a video, and Python can only say where in it the frame is.
-   * @type {Media["frame"]}
-   */
-  async #frame(key, n) {
-    const found = await this.#referee.media(`frame/${key}/${n}`);
-    if (found.type === "image/jpeg") return createImageBitmap(found);
-    const video = proxy(() => this.#referee.media(`video/${key}`));
-    return this.#pictures.frameOfClip(key, JSON.parse(await found.text()), video);
   }
 }

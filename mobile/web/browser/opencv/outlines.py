@@ -23,7 +23,9 @@ def perspectiveTransform(points: Array, matrix: Array) -> Array:
 def getPerspectiveTransform(source: Array, target: Array) -> Array:
     if not source.size == target.size == 8:
         raise ValueError("A perspective transform needs four points on each side")
-    pixels.homography(np.ascontiguousarray(source, float), np.ascontiguousarray(target, float), made := np.empty((3, 3)))
+    pixels.homography(
+        np.ascontiguousarray(source, float), np.ascontiguousarray(target, float), made := np.empty((3, 3))
+    )
     return made
 
 

@@ -137,8 +137,9 @@ export class Disk {
     if (this.#isSaving) return;
     this.#isSaving = true;
     try {
+      const known = this.#unsavedClips(); // one that is made meanwhile must wait for the log that names it
       await this.#saveLogs();
-      await this.#saveClip();
+      await this.#saveClip(this.#unsavedClips().filter(([name]) => known.some(([other]) => other === name)));
     } finally {
       this.#isSaving = false;
     }
@@ -208,9 +209,15 @@ export class Disk {
     } else this.#logsWait = Date.now() + RETRY_MS;
   }
 
-  /** One at a time, so that the log of a call never waits long. */
-  async #saveClip() {
-    const unsaved = [...this.#list()[1]].filter(([, node]) => !node.blob && this.#FS.isFile(node.mode));
+  #unsavedClips() {
+    return [...this.#list()[1]].filter(([, node]) => !node.blob && this.#FS.isFile(node.mode));
+  }
+
+  /**
+   * One at a time, so that the log of a call never waits long.
+   * @param {[string, Node][]} unsaved
+   */
+  async #saveClip(unsaved) {
     if (!unsaved.length) this.#clipsWait = 0;
     else if (this.#isRefused || Date.now() < Math.max(this.#clipsWait, this.#logsWait)) {
       let held = 0;

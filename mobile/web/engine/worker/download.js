@@ -1,23 +1,64 @@
 // The site's large files. The builder compresses them, since not every host would.
 import { FILES } from "../build.js";
 
+/** @typedef {(bytes: number) => void} Count Told of each piece as it arrives. */
+
 /** @param {string} name */
 export const addressOf = (name) => new URL(`../../${name}?v=${encodeURIComponent(FILES[name].hash)}`, import.meta.url);
 
 /**
+ * It is unpacked as it comes.
  * @param {string} name
- * @param {(bytes: number) => void} [count] Told of each piece as it arrives.
+ * @param {Count} count
  */
-export async function download(name, count = () => {}) {
+async function open(name, count) {
   const response = await fetch(addressOf(name));
   if (!response.ok || !response.body) throw new Error(`${name} could not be loaded: ${response.status}`);
-  const reader = response.body.getReader();
-  const pieces = [];
-  for (let read = await reader.read(); !read.done; read = await reader.read()) {
-    pieces.push(read.value);
-    count(read.value.length);
+  if (response.headers.has("X-Kept")) {
+    count(FILES[name].size);
+    return response; // as it is, so that the browser can keep the code that it compiles from it
   }
-  const whole = new Blob(pieces);
-  const isPacked = pieces[0][0] === 0x1f; // some hosts unpack it on the way
-  return new Response(isPacked ? whole.stream().pipeThrough(new DecompressionStream("gzip")) : whole).arrayBuffer();
+  const reader = response.body.getReader();
+  let read = await reader.read();
+  const isPacked = read.value?.[0] === 0x1f; // some hosts unpack it on the way
+  const pieces = new ReadableStream({
+    async pull(controller) {
+      if (read.done) return controller.close();
+      count(read.value.length);
+      controller.enqueue(read.value);
+      read = await reader.read();
+    },
+  });
+  const headers = { "Content-Type": "application/wasm" };
+  return new Response(isPacked ? pieces.pipeThrough(new DecompressionStream("gzip")) : pieces, { headers });
+}
+
+/**
+ * @param {string} name
+ * @param {Count} count
+ */
+export const download = async (name, count) => (await open(name, count)).arrayBuffer();
+
+/**
+ * @param {string} name
+ * @param {Count} count
+ */
+export const compile = (name, count) => WebAssembly.compileStreaming(open(name, count));
+
+/**
+ * Pyodide and ONNX Runtime each fetch their own binary, and have no setting to be handed one that is compiled already.
+ * Workers that share one module share its memory too.
+ * @template T
+ * @param {WebAssembly.Module} module
+ * @param {() => Promise<T>} load
+ */
+export async function loadWith(module, load) {
+  const [usualFetch, usualInstantiate] = [self.fetch, WebAssembly.instantiateStreaming];
+  self.fetch = async (...asked) => (String(asked[0]).endsWith(".wasm") ? new Response() : usualFetch(...asked));
+  WebAssembly.instantiateStreaming = async (_, imports) => ({ module, instance: await WebAssembly.instantiate(module, imports) });
+  try {
+    return await load();
+  } finally {
+    [self.fetch, WebAssembly.instantiateStreaming] = [usualFetch, usualInstantiate];
+  }
 }

@@ -1,60 +1,104 @@
 // Hands the referee's questions to two workers that run the networks. One has the finder, and the other has the reader.
 import { transfer, wrap } from "../../vendor/comlink.js";
-import { download } from "./download.js";
+import { compile, download } from "./download.js";
+import { hasGraphics, tryGraphics } from "./graphics.js";
 /** @import { Remote } from "../../vendor/comlink.js" */
-/** @import { Batch, networks } from "./networks-worker.js" */
+/** @import { networks } from "./networks-worker.js" */
+/** @import { Batch } from "./running.js" */
 
-/** @typedef {Batch & {network: string}} Question */
+/** @typedef {Batch & {network: string}} Question Its values are Python's own, and good only until Python runs again. */
+/** @typedef {Remote<typeof networks>["answer"]} Answering */
 
 export const NETWORK_FILES = ["vendor/ort.wasm.gz", "finder.onnx.gz", "reader.onnx.gz"];
-const SHARED_FROM = 4; // crops. With that many, the finder's worker reads half of them
 const LARGEST_BATCH = 8; // a larger one is no quicker, and its memory would never be given back
+const SPARES = 4;
 
-/**
- * @param {string} name
- * @param {Promise<[ArrayBuffer, Record<string, ArrayBuffer>]>} files
- */
-async function startWorker(name, files) {
-  const worker = new Worker(new URL("networks-worker.js", import.meta.url), { type: "module", name });
-  /** @type {Remote<typeof networks>} */
-  const remote = wrap(worker);
-  await new Promise((resolve, reject) => {
-    worker.onerror = (event) => reject(new Error(event.message ?? "the networks could not be loaded"));
-    files.then((loaded) => remote.start(...loaded)).then(resolve, reject);
-  });
-  return { ask: remote.answer }; // a bare proxy would be taken for a promise
-}
+export class Networks {
+  /** @type {Awaited<ReturnType<typeof tryGraphics>> | null} */
+  graphics = null;
+  #finding;
+  #reading;
+  #hasTried = false;
+  /** @type {ArrayBuffer[]} */
+  #spares = []; // or 40 MB a second would wait for the garbage collector
 
-/** @param {(bytes: number) => void} count */
-export async function startNetworks(count) {
-  const files = Promise.all(NETWORK_FILES.map((name) => download(name, count)));
-  const [{ ask: finding }, { ask: reading }] = await Promise.all([
-    startWorker("finder", files.then(([runtime, finder, reader]) => [runtime, { finder, reader }])),
-    startWorker("reader", files.then(([runtime, , reader]) => [runtime, { reader }])),
-  ]);
-  return async (/** @type {Question[]} */ questions) => {
-    const crops = questions.filter((question) => question.network === "reader");
-    const size = crops.length < SHARED_FROM ? crops.length : Math.min(Math.ceil(crops.length / 2), LARGEST_BATCH);
-    const jobs = questions.filter((question) => question.network !== "reader").map((one) => ({ ask: finding, batch: [one] }));
-    for (let n = 0; crops.length; n++) jobs.push({ ask: n % 2 ? finding : reading, batch: crops.splice(0, size) });
+  /**
+   * @param {Answering} finding
+   * @param {Answering} reading
+   */
+  constructor(finding, reading) {
+    this.#finding = finding;
+    this.#reading = reading;
+  }
+
+  /**
+   * @param {MessagePort[]} ports
+   * @param {(bytes: number) => void} count
+   */
+  static async start(ports, count) {
+    const [runtime, ...models] = NETWORK_FILES;
+    const [module, finder, reader] = await Promise.all([compile(runtime, count), ...models.map((name) => download(name, count))]);
+    /** @type {Remote<typeof networks>[]} */
+    const [finding, reading] = ports.map((port) => wrap(port));
+    await Promise.all([finding.start(module, { finder, reader }), reading.start(module, { reader })]);
+    return new Networks(finding.answer, reading.answer);
+  }
+
+  /**
+   * The finder's worker reads half of the crops.
+   * @param {Question[]} questions
+   */
+  async ask(questions) {
+    const crops = questions.filter(({ network }) => network === "reader");
+    const size = Math.min(Math.ceil(crops.length / 2), LARGEST_BATCH);
     /** @type {Map<Question, Batch>} */
     const answers = new Map();
-    const work = async (/** @type {(typeof jobs)[0]} */ { ask, batch }) => {
-      const asked = joined(batch);
-      const { shape, values } = await ask(batch[0].network, transfer(asked, [asked.values.buffer]));
+    const work = async (/** @type {Answering} */ answering, /** @type {Question[]} */ batch) => {
+      const { shape, values, spare } = await this.#run(answering, batch[0].network, this.#joined(batch));
+      this.#spares = [spare, ...this.#spares].slice(0, SPARES);
       const each = values.length / batch.length;
       batch.forEach((one, n) => answers.set(one, { shape: shape.slice(1), values: values.subarray(n * each, (n + 1) * each) }));
     };
-    await Promise.all(jobs.map(work));
+    const jobs = questions.filter(({ network }) => network !== "reader").map((one) => work(this.#finding, [one]));
+    for (let n = 0; crops.length; n++) jobs.push(work(n % 2 ? this.#finding : this.#reading, crops.splice(0, size)));
+    await Promise.all(jobs);
     return questions.map((question) => answers.get(question));
-  };
-}
+  }
 
-/** @param {Batch[]} batch */
-function joined(batch) {
-  const [{ shape, values: first }] = batch;
-  if (batch.length === 1) return { shape, values: first };
-  const values = new Float32Array(first.length * batch.length);
-  batch.forEach((one, n) => values.set(one.values, n * first.length));
-  return { shape: [batch.length, ...shape.slice(1)], values };
+  /**
+   * @param {Answering} answering
+   * @param {string} network
+   * @param {Batch} batch
+   */
+  async #run(answering, network, batch) {
+    if (network === "finder" && !this.#hasTried) this.#tryGraphics(structuredClone(batch)).catch(() => {});
+    if (network === "finder" && this.graphics) {
+      try {
+        return await this.graphics.ask(batch);
+      } catch {
+        this.graphics?.stop(); // a phone may take the chip away at any time
+        this.graphics = null;
+      }
+    }
+    return answering(network, transfer(batch, [batch.values.buffer]));
+  }
+
+  /** @param {Batch} sample */
+  async #tryGraphics(sample) {
+    this.#hasTried = true;
+    if (!(await hasGraphics())) return;
+    const tried = await tryGraphics((batch) => this.#finding("finder", batch), sample);
+    if (tried.isBetter) this.graphics = tried;
+    else tried.stop();
+  }
+
+  /** @param {Batch[]} batch */
+  #joined(batch) {
+    const [{ shape, values: first }] = batch;
+    const bytes = first.byteLength * batch.length;
+    const at = this.#spares.findIndex((spare) => spare.byteLength >= bytes);
+    const values = new Float32Array(at < 0 ? new ArrayBuffer(bytes) : this.#spares.splice(at, 1)[0], 0, bytes / 4);
+    batch.forEach((one, n) => values.set(one.values, n * first.length));
+    return { shape: [batch.length, ...shape.slice(1)], values };
+  }
 }

@@ -39,7 +39,8 @@ import { shrunk } from "./shrinking.js";
 const USEFUL_SIDE = 1920;
 const JPEG_SIDE = 800;
 const JPEG_QUALITY = 0.65;
-const BACKLOG = 5; // beyond that the oldest are dropped, so calls never fall behind the game
+const BACKLOG = 12; // enough for a slap to be measured. Beyond that the oldest are dropped, so calls never fall behind
+const SPARES = 4;
 const SHOWN_EVERY_S = 0.3; // of a video that is hurried
 const UNHEARD = 200; // pieces of sound, kept while no picture comes
 const BT601 = { red: 0.299, blue: 0.114 };
@@ -135,7 +136,7 @@ export const pictures = {
   async next(latestStyle, spare) {
     style = latestStyle ?? style;
     spares.push(...spare);
-    spares.splice(BACKLOG);
+    spares.splice(SPARES);
     const picture = await source?.next();
     return picture ? transfer(picture, [picture.pixels.buffer, ...(picture.bitmap ? [picture.bitmap] : [])]) : null;
   },
@@ -172,16 +173,6 @@ export const pictures = {
 
   /** @param {Blob} file */
   lookInto: async (file) => (await videos()).lookInto(file),
-
-  /**
-   * @param {string} key
-   * @param {number} t
-   * @param {() => Promise<Blob>} getVideo
-   */
-  async frameOfClip(key, t, getVideo) {
-    const bitmap = await (await videos()).frameOfClip(key, t, getVideo);
-    return transfer(bitmap, [bitmap]);
-  },
 };
 
 /**
@@ -241,11 +232,11 @@ function drawn(frame) {
   return { width, height, pixels: new Uint8Array(whole.getImageData(0, 0, width, height).data.buffer), format: "RGBA" };
 }
 
-/** A device with no core to spare keeps every second picture, except while hands race for the piles. */
+/** A device with no core to spare keeps every third picture, except while hands race for the piles. */
 function keepsNext() {
   converted += 1;
   const isSparing = style?.isStraining || style?.isHurried || navigator.hardwareConcurrency < 4;
-  return Boolean(style?.isKept && (!isSparing || style.isRacing || converted % 2 === 0));
+  return Boolean(style?.isKept && (!isSparing || style.isRacing || converted % 3 === 0));
 }
 
 /** @param {OffscreenCanvas} canvas */

@@ -2,7 +2,7 @@
 import createPyodideModule from "../../vendor/pyodide.asm.js";
 import { loadPyodide } from "../../vendor/pyodide.js";
 import { FILES } from "../build.js";
-import { download } from "./download.js";
+import { compile, download, loadWith } from "./download.js";
 import { pack, unpack } from "./pack.js";
 /** @import { PyodideAPI } from "../../vendor/pyodide.js" */
 
@@ -26,29 +26,27 @@ let hasBytecode = false;
 
 /** @param {(bytes: number) => void} count */
 export async function startPython(count) {
-  const [wasm, ...sources] = PYTHON_FILES.map((name) => download(name, count));
-  const [binary, bytecode, ...packs] = await Promise.all([wasm, keptBytecode(), ...sources]);
+  const [wasm, ...sources] = PYTHON_FILES;
+  const coming = sources.map((name) => download(name, count));
+  const [module, bytecode, ...packs] = await Promise.all([compile(wasm, count), keptBytecode(), ...coming]);
   hasBytecode = Boolean(bytecode);
-  // Pyodide fetches its own binary, and has no setting to be handed it.
-  const usualFetch = self.fetch;
-  const given = new Response(binary, { headers: { "Content-Type": "application/wasm" } });
-  self.fetch = async (...asked) => (String(asked[0]).endsWith(".asm.wasm") ? given : usualFetch(...asked));
-  const python = await loadPyodide({
-    createPyodideModule,
-    indexURL: new URL("../../vendor/", import.meta.url).href,
-    lockFileContents: JSON.stringify({ info: { abi_version: "2026_0" }, packages: {} }),
-    env: { PYTHONPATH: "/lib/python3.14" },
-    stdLibURL: URL.createObjectURL(EMPTY_ZIP),
-    fsInit: async (FS) => {
-      for (const [path, contents] of (bytecode ? [...packs, bytecode] : packs).flatMap(unpack)) {
-        FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
-        FS.writeFile(path, contents, /** @type {{}} */ ({ canOwn: true }));
-        FS.utime(path, WRITTEN_MS, WRITTEN_MS);
-      }
-    },
-  });
-  self.fetch = usualFetch;
-  python.runPython("import sys; sys.dont_write_bytecode = False");
+  const python = await loadWith(module, () =>
+    loadPyodide({
+      createPyodideModule,
+      indexURL: new URL("../../vendor/", import.meta.url).href,
+      lockFileContents: JSON.stringify({ info: { abi_version: "2026_0" }, packages: {} }),
+      env: { PYTHONPATH: "/lib/python3.14" },
+      stdLibURL: URL.createObjectURL(EMPTY_ZIP),
+      fsInit: async (FS) => {
+        for (const [path, contents] of (bytecode ? [...packs, bytecode] : packs).flatMap(unpack)) {
+          FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
+          FS.writeFile(path, contents, /** @type {{}} */ ({ canOwn: true }));
+          FS.utime(path, WRITTEN_MS, WRITTEN_MS);
+        }
+      },
+    }),
+  );
+  python.runPython("import gc, sys; gc.disable(); sys.dont_write_bytecode = False"); // the driver starts gc again
   return python;
 }
 

@@ -4,11 +4,10 @@ import { expose, transfer, wrap } from "../../vendor/comlink.js";
 import { DEMO, FILES } from "../build.js";
 import { Disk, mountBlob } from "./disk.js";
 import { addressOf } from "./download.js";
-import { NETWORK_FILES, startNetworks } from "./networks.js";
+import { NETWORK_FILES, Networks } from "./networks.js";
 import { heapOf, keepBytecode, PYTHON_FILES, startPython } from "./python.js";
 /** @import { Remote } from "../../vendor/comlink.js" */
 /** @import { PyodideAPI } from "../../vendor/pyodide.js" */
-/** @import { Question } from "./networks.js" */
 /** @import { Picture, pictures as Pictures, Style } from "./pictures-worker.js" */
 
 /**
@@ -33,7 +32,8 @@ import { heapOf, keepBytecode, PYTHON_FILES, startPython } from "./python.js";
  */
 
 const STORE = "/matches";
-const NEWS_EVERY_MS = 66;
+const NEWS_EVERY_MS = 100;
+const STRAINED_NEWS_MS = 250;
 const AHEAD = 3; // pictures that are made ready while Python works on an earlier one
 const STILL_MS = 70;
 const BEHIND_MS = 200; // a video does not race to make up more than this
@@ -48,9 +48,9 @@ let page;
 let pictures;
 /** @type {Disk} */
 let disk;
-/** @type {Awaited<ReturnType<typeof startNetworks>>} */
-let ask;
-/** @type {Question[]} */
+/** @type {Networks} */
+export let networks;
+/** @type {{network: string, address: number, shape: number[]}[]} */
 const asked = [];
 /** @type {Map<string, Blob | string>} */
 const videos = new Map();
@@ -66,9 +66,9 @@ const sleep = (/** @type {number} */ ms) => new Promise((resolve) => setTimeout(
 export const referee = {
   /**
    * @param {Page} itsPage
-   * @param {MessagePort} toPictures
+   * @param {MessagePort[]} ports To the other workers.
    */
-  async start(itsPage, toPictures) {
+  async start(itsPage, [toPictures, ...toNetworks]) {
     [page, pictures] = [/** @type {Remote<Page>} */ (itsPage), wrap(toPictures)];
     const total = [...PYTHON_FILES, ...NETWORK_FILES].reduce((sum, name) => sum + FILES[name].size, 0);
     let loaded = 0;
@@ -82,7 +82,7 @@ export const referee = {
       disk = await Disk.open(python.FS, STORE, () => page.keep());
       driver = python.pyimport("mobile.web.browser.driver").Driver(STORE, question);
     };
-    [ask] = await Promise.all([startNetworks(count), startDriver()]);
+    [networks] = await Promise.all([Networks.start(toNetworks, count), startDriver()]);
     videos.set(driver.demo, addressOf("demo.mp4").href);
     mountBlob(python.FS, driver.demo, new Blob([new Uint8Array(FILES["demo.mp4"].size)])); // Python asks only its size
     driver.add_video(driver.demo, DEMO.start, DEMO.duration);
@@ -133,8 +133,14 @@ export const referee = {
  * @param {number[]} shape
  */
 function question(network, address, ...shape) {
-  const values = new Float32Array(heapOf(python).buffer, address, shape.reduce((a, b) => a * b)).slice();
-  asked.push({ network, shape, values });
+  asked.push({ network, address, shape });
+}
+
+/** Only once Python has returned, since its memory may move while it runs. */
+function questions() {
+  return asked.splice(0).map(({ network, address, shape }) => {
+    return { network, shape, values: new Float32Array(heapOf(python).buffer, address, shape.reduce((a, b) => a * b)) };
+  });
 }
 
 /** Passes on all that has changed: to the page, to the disk and to the source of pictures. */
@@ -145,7 +151,7 @@ function tell() {
     if (news) page.news(news);
     follow(JSON.parse(driver.plan()));
     disk.save();
-    nextNews = setTimeout(work, NEWS_EVERY_MS);
+    nextNews = setTimeout(work, watch?.isStraining ? STRAINED_NEWS_MS : NEWS_EVERY_MS);
   } catch (error) {
     crash(error);
   }
@@ -266,7 +272,7 @@ function show({ bitmap }) {
  */
 async function judge(picture, waiting) {
   let isAsking = driver.see(picture, waiting);
-  while (isAsking) isAsking = driver.answer(await ask(asked.splice(0)));
+  while (isAsking) isAsking = driver.answer(await networks.ask(questions()));
   if (driver.has_called) tell();
 }
 

@@ -4,12 +4,10 @@ import { Resampler } from "./resampler.js";
 /** @import { InputAudioTrack } from "../../vendor/mediabunny.js" */
 /** @import { Drawable, Sound } from "./pictures-worker.js" */
 
+const IS_WEBKIT_GTK = /Linux.*AppleWebKit\/605/.test(navigator.userAgent);
 const LONGEST_SIDE = 8192;
 const STEP_S = 0.0115; // slow motion is thinned to about 60 frames a second
 const MISSING_S = 0.5; // a video that ends this long before it says it will has been cut off
-
-/** @type {{key: string, input: Promise<Input>} | null} */
-let clip = null;
 
 /** @param {Blob} file */
 const opened = (file) => new Input({ source: new BlobSource(file), formats: ALL_FORMATS });
@@ -86,32 +84,16 @@ async function* soundsOf(track) {
   try {
     for await (const sample of new AudioSampleSink(track).samples()) {
       const { numberOfFrames, numberOfChannels, sampleRate, timestamp } = sample;
-      const [mono, plane] = [new Float32Array(numberOfFrames), new Float32Array(numberOfFrames)];
+      const asWhole = IS_WEBKIT_GTK && sample.format.startsWith("f32"); // it crashes unless it has to convert them
+      const [mono, plane] = [new Float32Array(numberOfFrames), new (asWhole ? Int16Array : Float32Array)(numberOfFrames)];
       for (let planeIndex = 0; planeIndex < numberOfChannels; planeIndex++) {
-        sample.copyTo(plane, { planeIndex, format: "f32-planar" });
-        for (let n = 0; n < numberOfFrames; n++) mono[n] += plane[n] / numberOfChannels;
+        sample.copyTo(plane, { planeIndex, format: asWhole ? "s16-planar" : "f32-planar" });
+        for (let n = 0; n < numberOfFrames; n++) mono[n] += plane[n] / numberOfChannels / (asWhole ? 32768 : 1);
       }
       sample.close();
       yield (resampler ??= new Resampler(sampleRate)).take(timestamp, mono);
     }
   } catch {
     // The pictures can be judged without the rest of the sound.
-  }
-}
-
-/**
- * @param {string} key
- * @param {number} t
- * @param {() => Promise<Blob>} getVideo
- */
-export async function frameOfClip(key, t, getVideo) {
-  if (clip?.key !== key) clip = { key, input: getVideo().then(opened) };
-  const track = await (await clip.input).getPrimaryVideoTrack();
-  const sample = track && (await track.canDecode()) ? await new VideoSampleSink(track).getSample(t) : null;
-  if (!sample) throw new Error("This browser cannot decode that clip. The match's log is whole.");
-  try {
-    return await createImageBitmap(sample.toCanvasImageSource());
-  } finally {
-    sample.close();
   }
 }

@@ -1,0 +1,54 @@
+"""What a frame costs in the browser and natively, and whether a camera's 30 a second are all judged."""
+
+import sys
+import time
+from collections import Counter
+from pathlib import Path
+
+from playwright.sync_api import Page
+
+from benchmarks.web import playing, processes
+from benchmarks.web.app import opened, python, until_ready
+from referee import Rules
+from referee.capture.video import VideoFile
+from referee.judging.umpires import umpire_for
+from referee.pipeline import referee_frames
+from referee.vision.runtimes import spare_the_cores
+
+_TIMES_NATIVE, _LEAST_FPS = 2, 29.5
+
+
+def measure(video: Path) -> None:
+    """A frame's cost against native, and the rate held live. The video is plain Spit at 720p and 30 fps."""
+    spare_the_cores()
+    with opened(video) as page:
+        before = _native_ms(video)
+        busiest = _from_the_gallery(page, video)
+        native = (before + (after := _native_ms(video))) / 2
+        print(f"Natively it took {before:.1f} ms before, and {after:.1f} after: {busiest / native:.2f} times.")
+        page.reload()
+        until_ready(page)
+        playing.prepare(page)
+        playing.start(page)
+        print("Live:", played := playing.to_the_end(page, video))
+    if busiest > native * _TIMES_NATIVE or played.fps < _LEAST_FPS:
+        sys.exit("A target was missed.")
+
+
+def _native_ms(video: Path) -> float:
+    """Of the busiest thread, which leaves out decoding."""
+    began = time.thread_time()
+    frames = sum(1 for _ in referee_frames(VideoFile(video), umpire_for(Rules())))
+    return (time.thread_time() - began) * 1000 / frames
+
+
+def _from_the_gallery(page: Page, video: Path) -> float:
+    """There no frame and no reading is left out, so the work is the same as natively, with saving and screens added."""
+    playing.prepare(page)
+    names, before = processes.worker_threads(page), processes.thread_ms()
+    playing.judge(page, video)
+    spent, frames, each = processes.thread_ms() - before, python(page, "len(spy.frames)"), Counter[str]()
+    for thread, ms in spent.items():
+        each[names.get(thread, "all other threads")] += ms
+    print("Processor ms a frame:", ", ".join(f"{name} {ms / frames:.1f}" for name, ms in each.most_common()))
+    return float(max(spent.values()) / frames)

@@ -1,0 +1,203 @@
+"""The standalone app in one Chromium, from a plain static host. Starting it takes seconds, so the tests share it."""
+
+import json
+import re
+from contextlib import suppress
+from pathlib import Path
+
+import cv2
+import numpy as np
+import pytest
+from playwright.sync_api import Error, expect
+
+from benchmarks.web.app import choose, tap, until
+from benchmarks.web.playing import gist
+from mobile.web import bundle
+from mobile.web.site import write_site
+from referee import LiveMatch, storage, watch
+from referee.capture.video import VideoFile
+from tests.phone import pages
+from tests.web import opencv_cases
+from tests.web.device import REFUSED_HOST
+
+A_FOUL = re.compile("^Foul by")
+SHARE_SHEET = "navigator.canShare = () => true; navigator.share = async ({ files }) => ([window.shared] = files); null"
+
+
+@pytest.fixture(scope="module")
+def foul(tmp_path_factory):
+    return pages.cut(tmp_path_factory.mktemp("gallery") / "foul.mp4", 26.9, 30.3)
+
+
+def says(page, words):
+    expect(page.locator("body")).to_contain_text(words, timeout=120_000)
+
+
+def judged(device, video):
+    before = device.logs()
+    choose(device.page, "Judge a video", video)
+    tap(device.page, "Judge it")
+    until(device.page, "type(driver.wire.companion.viewer.screen).__name__ == 'Verdict'")
+    (calls,) = (calls for number, calls in device.logs().items() if number not in before)
+    return calls
+
+
+def saved(page, folder):
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Save").tap()
+    download.value.save_as(path := folder / download.value.suggested_filename)
+    return path
+
+
+def until_replaying(page):
+    expect(page.locator(".film")).to_have_attribute("aria-busy", "false", timeout=120_000)
+    expect(page.locator(".loading")).to_have_count(0)
+
+
+def challenged(device):
+    """Returns the logs, once the challenge and its replay are on the disk."""
+    tap(device.page, "Challenge")
+    until_replaying(device.page)
+    device.until_stored(device.match)
+    return device.logs()
+
+
+def holds(logs, earlier):
+    return bool(earlier) and all(logs[number][: len(calls)] == calls for number, calls in earlier.items())
+
+
+def test_the_first_download_is_under_18_megabytes(device):
+    assert 10 < device.first_download < 18
+
+
+def test_the_stand_in_agrees_with_opencv(device):
+    source = Path(opencv_cases.__file__).read_text("utf-8")
+    theirs, apart = device.python("exec(given, cases := {})\ncases['results']()", source), {}
+    for name, (kind, ours) in opencv_cases.results().items():
+        assert (name, theirs[name][0], np.shape(theirs[name][1])) == (name, kind, np.shape(ours))
+        apart[name] = np.abs(np.subtract(theirs[name][1], ours)).max()
+    assert {name: most for name, most in apart.items() if not most <= opencv_cases.CASES[name][1]} == {}
+
+
+def test_a_foul_in_the_gallery_is_called_as_on_the_desktop_and_goes_there_with_its_clip(device, foul, store, tmp_path):
+    calls, page = judged(device, foul), device.page
+    assert sorted(map(gist, calls)) == sorted(gist(call.to_dict()) for call in watch(foul))
+    (called,) = (call for call in calls if call["type"] == "illegal")
+
+    tap(page, "Home", "Storage", "Export all matches")
+    storage.import_matches(store, saved(page, tmp_path))
+    match = store.matches()[-1]
+    assert [call.event.to_dict() for call in match.state().calls] == calls
+    clip = match.replay(calls.index(called) + 1)._clip
+    filmed = min(VideoFile(foul).frames(), key=lambda frame: abs(frame.t - clip.times[5]))
+    assert np.abs(cv2.blur(clip.picture(5), (5, 5)).astype(int) - cv2.blur(filmed.picture, (5, 5))).mean() < 3
+
+
+def test_a_slap_is_timed_as_on_the_desktop_and_its_card_and_report_are_shared(device, tmp_path):
+    video, page = pages.cut(tmp_path / "slap.mp4", 42.2, 46.8), device.page
+    (ours,) = (call for call in judged(device, video) if call["type"] == "slap")
+    (theirs,) = (call.to_dict() for call in watch(video) if call.type == "slap")
+    assert (gist(ours), ours["margin_ms"]) == (gist(theirs), pytest.approx(theirs["margin_ms"], abs=2))
+
+    page.evaluate(SHARE_SHEET)
+    tap(page, "Share", re.compile("^The result card"))
+    page.locator(".download").get_by_role("button", name="Share").tap()
+    pages.until(page, lambda: page.evaluate("!!window.shared"))
+    assert page.evaluate("createImageBitmap(shared).then((card) => [shared.type, card.width])") == ["image/png", 1080]
+    page.keyboard.press("Escape")
+    tap(page, "Share", re.compile("^A report"))
+    assert "data:image/jpeg" in saved(page, tmp_path).read_text("utf-8")
+
+
+def test_a_match_from_the_desktop_is_imported_and_replayed(device, foul, store, tmp_path):
+    calls, page = list(LiveMatch(foul, names={"A": "Zoë", "B": "李雷"}, store=store)), device.page
+    (archive := tmp_path / "desktop.zip").write_bytes(storage.exported(store, store.matches()))
+    tap(page, "Storage")
+    choose(page, "Import matches", archive)
+    says(page, "Imported")
+    assert json.loads(json.dumps([call.event.to_dict() for call in calls])) in device.logs().values()
+    tap(page, "Close", "Back", "History", re.compile("^Zoë v 李雷"), "Calls", A_FOUL)
+    until_replaying(page)
+
+
+def test_a_file_that_is_no_video_is_refused(device, tmp_path):
+    (notes := tmp_path / "notes.mp4").write_text("Not a film")
+    choose(device.page, "Judge a video", notes)
+    says(device.page, "notes.mp4 is not a video")
+
+
+def test_a_refused_camera_is_explained_and_starts_once_it_is_allowed_even_with_no_microphone(device):
+    device.allow(camera="denied", microphone="denied")
+    tap(device.page, "Play", "Next: the camera")
+    says(device.page, "This page may not use the camera")
+    device.allow(camera="granted")
+    says(device.page, "I can read the whole table")
+    assert device.page.evaluate("document.querySelector('video').srcObject.getAudioTracks().length") == 0
+
+
+def test_a_killed_tab_opens_again_offline_with_its_match_and_replay_and_plays_the_demo(device):
+    device.start_match()
+    before = challenged(device)
+    with suppress(Error):  # a tab that has crashed cannot answer
+        device.page.goto("chrome://kill")
+    device.host.is_down = True
+    device.context.new_cdp_session(device.context.new_page()).send("Network.clearBrowserCache")
+    device.open()
+    assert holds(device.logs(), before)
+    tap(device.page, "History")
+    device.page.locator(".item").first.tap()
+    tap(device.page, "Calls", re.compile("challenge", re.IGNORECASE))
+    until_replaying(device.page)
+    device.python("driver.wire.companion.viewer.go_home()")
+    tap(device.page, "Watch a demo")
+    until(device.page, "any(call.event.type == 'spit' for call in driver.desk.session.state().calls)")
+
+
+def test_a_second_tab_waits_its_turn(device):
+    (second := device.context.new_page()).goto(device.host.url)
+    says(second, "The referee is open in another tab")
+
+
+def test_a_match_goes_on_after_a_reload_in_mid_play_and_is_kept_through_an_update(device, monkeypatch):
+    device.start_match()
+    before, page, match, code = challenged(device), device.page, device.match, bundle.own_code()
+    monkeypatch.setattr(bundle, "own_code", lambda: code | {f"{bundle.SITE_PACKAGES}/newer.py": b"IS_HERE = True"})
+    write_site(device.host.site)
+    device.host.asked.clear()
+    page.reload()  # this visit finds the update, and the next takes it
+    tap(page, "Continue", "Resume")
+    device.until_following()
+    assert device.match == match and holds(device.logs(), before)
+
+    pages.until(page, lambda: page.evaluate("navigator.serviceWorker.getRegistration().then((one) => !!one.waiting)"))
+    assert device.host.sent_mb() < 1
+    device.open()
+    assert device.python("__import__('newer').IS_HERE")
+    assert holds(device.logs(), before)
+
+
+def test_a_full_device_says_so_and_saves_the_match_once_there_is_room(device):
+    page, tools = device.page, device.context.new_cdp_session(device.page)
+    origin = {"origin": page.evaluate("location.origin")}
+    tools.send("Storage.overrideQuotaForOrigin", origin | {"quotaSize": 1})
+    try:
+        device.start_match()
+        tap(page, "Challenge")
+        until_replaying(page)
+        until(page, "driver.host.storage == 'full' and driver.desk.session.live.number")
+        match = device.match
+        device.python("driver.desk.put_away(), driver.wire.companion.viewer.go_home()")
+        says(page, "This device has no room")
+    finally:
+        tools.send("Storage.overrideQuotaForOrigin", origin)
+    device.until_stored(match)
+    expect(page.locator("body")).not_to_contain_text("This device has no room")
+
+
+def test_a_browser_that_refuses_storage_says_so_and_still_referees(device):
+    device.page.goto(device.host.url.replace("127.0.0.1", REFUSED_HOST))
+    says(device.page, "This browser refuses to store matches")
+    device.start_match()
+    tap(device.page, "Challenge")
+    until_replaying(device.page)
+    assert device.python("len(driver.desk.store.matches())") == 1
