@@ -76,7 +76,8 @@ def test_a_registry_that_lacks_a_package_is_named_as_the_trouble(registry):
 
 
 def test_a_new_build_replaces_the_last_and_leaves_other_files(files, tmp_path):
-    assert "Wrote the site" in web("--out", out := tmp_path / "a" / "site").output
+    out = tmp_path / "a" / "site"
+    assert "Wrote the site" in web("--out", out).output
     (out / "CNAME").write_text("spit.example")
     files["engine/new.js"] = files.pop("engine/old.js")
     web("--out", out)
@@ -105,7 +106,8 @@ def test_it_serves_the_site_where_it_is_told_to_until_it_is_interrupted():
     command = [sys.executable, "-m", "referee", "web", "--host", "127.0.0.1", "--port", str(port)]
     with subprocess.Popen(command, cwd=Path(__file__).parents[2], stdout=subprocess.PIPE, text=True) as server:
         try:
-            assert (url := server.stdout.readline().strip()) == f"http://127.0.0.1:{port}/"
+            url = server.stdout.readline().strip()
+            assert url == f"http://127.0.0.1:{port}/"
             assert b"<title>Spit Referee" in get(url).read()
             headers = get(f"{url}engine/main.js").headers
             assert headers["Content-Type"] == "text/javascript"

@@ -41,6 +41,7 @@ const JPEG_SIDE = 800;
 const JPEG_QUALITY = 0.65;
 const BACKLOG = 12; // enough for a slap to be measured. Beyond that the oldest are dropped, so calls never fall behind
 const SPARES = 4;
+const SPARED_S = 0.085; // every third picture at 30 a second
 const SHOWN_EVERY_S = 0.3; // of a video that is hurried
 const UNHEARD = 200; // pieces of sound, kept while no picture comes
 const BT601 = { red: 0.299, blue: 0.114 };
@@ -62,7 +63,7 @@ let style = null;
 let source = null;
 let isCutOff = false;
 let canCopy = true;
-let converted = 0;
+let keptAt = -Infinity;
 
 class Camera {
   /** @type {Promise<Picture>[]} */
@@ -182,7 +183,7 @@ export const pictures = {
  */
 async function convert(frame, isShown = false) {
   const { t, sound, warning, upright } = frame;
-  const [isMirrored, isUpsideDown, isKept] = [Boolean(style?.isMirrored), Boolean(style?.isUpsideDown), keepsNext()];
+  const [isMirrored, isUpsideDown, isKept] = [Boolean(style?.isMirrored), Boolean(style?.isUpsideDown), keeps(t)];
   try {
     let planes;
     if (isPlain(upright)) {
@@ -232,11 +233,15 @@ function drawn(frame) {
   return { width, height, pixels: new Uint8Array(whole.getImageData(0, 0, width, height).data.buffer), format: "RGBA" };
 }
 
-/** A device with no core to spare keeps every third picture, except while hands race for the piles. */
-function keepsNext() {
-  converted += 1;
+/**
+ * A device with no core to spare keeps fewer pictures, except while hands race for the piles.
+ * @param {number} t
+ */
+function keeps(t) {
   const isSparing = style?.isStraining || style?.isHurried || navigator.hardwareConcurrency < 4;
-  return Boolean(style?.isKept && (!isSparing || style.isRacing || converted % 3 === 0));
+  if (!style?.isKept || (isSparing && !style.isRacing && Math.abs(t - keptAt) < SPARED_S)) return false;
+  keptAt = t;
+  return true;
 }
 
 /** @param {OffscreenCanvas} canvas */
