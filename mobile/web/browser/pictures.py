@@ -42,7 +42,7 @@ class Picture(Protocol):
 def frame_of(picture: Picture, waiting: int) -> Frame:
     sound = tuple(Sound(one.t, array_of(one.samples, [-1])) for one in picture.sound)
     jpeg = picture.jpeg.to_bytes() if picture.jpeg else None
-    return Frame(picture.t, _bgr(picture), sound, waiting, jpeg)
+    return Frame(picture.t, _bgr(picture), sound, waiting, jpeg, picture.isMirrored)
 
 
 def array_of(numbers: Numbers, shape: Sequence[int], kind: type = np.float32) -> Array:
