@@ -195,7 +195,7 @@ def test_old_clips_make_way_with_notice_but_logs_and_starred_clips_stay(saved_de
     with pytest.warns(RecordingWarning, match="Deleted the oldest . clip"):
         store.cap_mb = 2
     assert {n: saved_demo.clips().get(n) for n in (*fouls, slap)} == {fouls[0]: True, fouls[1]: None, slap: False}
-    assert sum(file.stat().st_size for file in store.folder.rglob("*") if file.is_file()) < 3e6
+    assert sum(file.stat().st_size for file in store.folder.rglob("*") if file.is_file()) < 2e6
     with pytest.warns(RecordingWarning):
         store.cap_mb = 0
     assert len(saved_demo.replay(fouls[0]).times) == 150
