@@ -214,9 +214,10 @@ class SavedMatch:
 def _best_clip(call: Call, clips: list[Shelved]) -> Shelved | None:
     """The one that shows most around it, and of those the shortest."""
     t = call.event.t
-    before = float("inf") if call.event.type == EventType.CHALLENGE else BEFORE_S
+    # A challenge's clip ends with the last frame kept before it, which on a busy device is not the latest.
+    before, late = (float("inf"), AFTER_S) if call.event.type == EventType.CHALLENGE else (BEFORE_S, 0.1)
 
     def merit(clip: Shelved) -> tuple[float, float]:
         return round(min(t - clip.start, before) + min(clip.end - t, AFTER_S)), clip.start - clip.end
 
-    return max((clip for clip in clips if clip.start - 0.1 <= t <= clip.end + 0.1), key=merit, default=None)
+    return max((clip for clip in clips if clip.start - 0.1 <= t <= clip.end + late), key=merit, default=None)

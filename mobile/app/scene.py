@@ -120,6 +120,7 @@ class Scene(Widget):
         width, height = theme.room()
         wide = min(self.toast.least_width(), width - 20)
         tall = self.toast.height_for(wide)
-        tops = [part.area[1] for part in (*self.banners, self.page.footer) if part.area[3]]
+        areas = [*(banner.area for banner in self.banners), self.page.footer.area]
+        tops = [area[1] for area in areas if area[3]]
         foot = min([height - 16, *(top for top in tops if top > height / 2)])
         self.toast.place(narrowed((0, foot - tall - 10, width, tall), wide))

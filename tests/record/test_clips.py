@@ -139,3 +139,11 @@ def test_a_clip_that_waits_for_frames_can_be_saved_early_and_still_ends_up_whole
         [shelved] = shelf.clips(1)
         assert numbers_in(Clip.load(shelf.path(shelved.number))) == list(range(min(last, 80) + 1))
     keeper.close()
+
+
+def test_a_challenge_is_replayed_though_the_last_frames_before_it_were_not_kept(store, shelf):
+    shelf.add(1, clip_of(0, 29))
+    t = time_of(29) + 0.6
+    with store._database.writing() as writer:
+        logs.add_entries(writer, 1, [Event(t=t, called_at=t, type=EventType.CHALLENGE)])
+    assert len(store.match(1).replay(1).times) == 30

@@ -25,7 +25,7 @@ class AboutVideo(Terms):
         self.desk.host.video(video)  # so that a file which is no video is refused before anything is typed
 
     def view(self) -> View:
-        people = (
+        people = some(
             Text(legible(self._video.name), "heading", icon="movie"),
             *(panel(*self._naming(player, seat)) for player, seat in _SEATS.items()),
             Text("Names are optional. With them, the match joins those players' records.", "small", "soft"),
