@@ -179,6 +179,16 @@ def test_a_replay_says_that_it_is_loading_keeps_its_controls_in_sight_and_shows_
     assert (called["isSeen"], called["covers"], page.locator(".player").count()) == (True, False, 1)
 
 
+@pytest.mark.parametrize("size", [SMALL, SIDEWAYS], ids=["upright", "sideways"])
+def test_the_scoreboard_gives_both_seats_the_same_room(computer, join, size):
+    to_the_foul(computer)
+    page = join(size=size)
+    expect(seats := page.locator(".stage .seat")).to_have_count(2)
+    one, other = (seat.bounding_box() for seat in seats.all())
+    assert (one["width"], one["height"]) == pytest.approx((other["width"], other["height"]), abs=1)
+    assert all(is_whole(page, seat) for seat in seats.all())
+
+
 def test_mute_is_remembered_and_the_challenge_button_keeps_to_one_line(computer, join):
     begin(computer)
     page = join(size=SMALL)
