@@ -4,6 +4,8 @@ from referee.coaching.framing import Trouble
 from referee.present.views.blocks import Status
 from referee.session.snapshot import Snapshot
 
+_STRAINING = "Reading less often"
+
 
 def _broken(snapshot: Snapshot, trouble: str | None) -> Status | None:
     if snapshot.failure:
@@ -35,14 +37,16 @@ def while_playing(
     advice = snapshot.advice
     if advice and (advice.trouble == Trouble.DARK or (advice.trouble == Trouble.NO_CARDS and snapshot.is_following)):
         return Status("unseen", "bad", "I cannot see the table", advice.detail)
+    is_hindered = advice and advice.trouble in (Trouble.GLARE, Trouble.FAR, Trouble.STEEP, Trouble.CUT_OFF)
+    if straining and snapshot.is_jumpy:
+        return Status("slow", "bad", _STRAINING, "This device is short of time, so I am holding my calls.")
+    if straining:
+        also = f" {advice.headline}. {advice.detail}" if advice and is_hindered else ""
+        return Status("slow", "plain", _STRAINING, f"This device is short of time, so I may miss a quick card.{also}")
     if snapshot.is_jumpy:
         return Status("unseen", "bad", "I cannot see well", "The picture is jumping, so I am holding my calls.")
-    if advice and advice.trouble in (Trouble.GLARE, Trouble.FAR, Trouble.STEEP, Trouble.CUT_OFF):
+    if advice and is_hindered:
         return Status("warning", "plain", advice.headline, advice.detail)
-    if straining:
-        return Status(
-            "slow", "plain", "Reading less often", "This device is short of time, so I may miss a quick card."
-        )
     if snapshot.is_following:
         return Status("ready", "good", "Watching", "Tap a card if I have it wrong." * correctable)
     return Status("unseen", "plain", "Waiting for the cards", "I make no calls until I can see the layout.")

@@ -6,6 +6,7 @@ from functools import cache
 import pytest
 
 from referee import EventType, Overturn, Player
+from referee.coaching.framing import Advice, Trouble
 from referee.present.views.blocks import Camera, Clip, Item, Scoreboard
 from referee.present.views.cues import Announce
 from referee.rules.formats import End
@@ -235,13 +236,12 @@ def test_a_card_is_corrected_by_tapping_it_on_the_picture(app):
     assert app.view.title == "Which card is it?"
 
 
-def test_a_straining_device_says_so(app):
+def test_a_straining_device_says_so_whatever_else_is_amiss(app):
     to_the_foul(app)
-    app.desk.session.snapshot = replace(
-        app.desk.session.snapshot, advice=replace(app.desk.session.snapshot.advice, trouble=None)
-    )
-    app.host.is_straining = True
-    assert app.view.status.headline == "Reading less often"
+    session, app.host.is_straining = app.desk.session, True
+    for trouble, is_jumpy, said in ((None, False, "miss a"), (Trouble.FAR, False, "Too far"), (None, True, "holding")):
+        session.snapshot = replace(session.snapshot, advice=Advice(trouble, "Too far", ""), is_jumpy=is_jumpy)
+        assert (app.view.status.headline, said in app.view.status.detail) == ("Reading less often", True)
 
 
 @pytest.fixture
