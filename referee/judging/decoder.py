@@ -143,14 +143,15 @@ def _showing(track: Track) -> float | None:
 
 
 def _likeliest(stories: Iterable[Story[Table]]) -> list[Story[Table]]:
-    """Stories that lead to the same table are one."""
+    """Stories that lead to the same table are one, unless they blame different players on the way."""
     ranked = sorted(stories, key=lambda story: -story.weight)
     first: dict[Hashable, Story[Table]] = {}
     weights = defaultdict[int, float](float)
     for story in ranked:
         if story.weight < ranked[0].weight * _LEAST or len(first) == _BEAM:
             break
-        weights[id(first.setdefault(story.table.gist(), story))] += story.weight
+        blamed = tuple([deed.player for deed in story.deeds if deed.blames])
+        weights[id(first.setdefault((story.table.gist(), blamed), story))] += story.weight
     total = sum(weights.values())
     merged = [story._replace(weight=weights[id(story)] / total) for story in first.values()]
     return sorted(merged, key=lambda story: -story.weight)

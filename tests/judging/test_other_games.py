@@ -43,3 +43,9 @@ def test_a_card_that_a_player_lays_after_a_pause_is_not_called_a_turned_one_whil
     script = play_match(6002, Habits(natural=True, pauses=0), SPEED)
     script.duration = 29
     assert [line for line in compare(script.events, referee(script, SPEED))[1] if line["type"] == "spit"] == []
+
+
+def test_a_foul_that_either_player_may_have_tossed_is_not_blamed_on_the_wrong_one_when_it_is_taken_back():
+    script = play_match(7004, Habits(natural=True, pauses=0), SPEED)
+    script.duration = 11
+    assert [line for line in compare(script.events, referee(script, SPEED))[1] if line["type"] == "illegal"] == []
