@@ -4,7 +4,7 @@ from benchmarks.web import calls, graphics, memory, speed, start, webkit
 
 app = typer.Typer(help="Measures the web app in real browsers. Linux only.", pretty_exceptions_enable=False)
 app.command("speed")(speed.measure)
-app.command("watch", context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(calls.watch)
+app.command("calls")(calls.measure)
 app.command("start")(start.measure)
 app.command("memory")(memory.measure)
 app.command("graphics")(graphics.measure)

@@ -92,9 +92,10 @@ def hosted() -> Iterator[tuple[StaticHost, Path]]:
 def opened(camera: Path | None, *flags: str) -> Iterator[Page]:
     """The app on its second visit, with that video as its camera."""
     with hosted() as (host, folder), sync_playwright() as playwright:
+        flags = "--use-fake-ui-for-media-stream", *flags
         if camera:
             write_camera(filmed(camera), folder)
-        flags = "--use-fake-ui-for-media-stream", *camera_flags(folder), *flags
+            flags = *flags, *camera_flags(folder)
         with phone(playwright, folder / "profile", *flags) as context:
             context.pages[0].goto(host.url)
             until_kept(context.pages[0])

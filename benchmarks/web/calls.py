@@ -1,35 +1,53 @@
-"""The calls that the page makes, for a scorer that expects `spit-referee watch`."""
+"""The calls that the page makes on staged games, scored by the measuring material's own scorer."""
 
 import json
 import os
+import shlex
 import subprocess
 import sys
 from pathlib import Path
-from typing import Annotated
+from tempfile import TemporaryDirectory
+from typing import Annotated, Any
 
 import typer
 
+from benchmarks.browser import camera_flags, write_camera
 from benchmarks.web import playing
 from benchmarks.web.app import opened
+from benchmarks.web.camera import filmed
+
+# It stands in for `spit-referee watch VIDEO`.
+_RECALL = "import pathlib, sys; print(pathlib.Path(sys.argv[1], pathlib.Path(sys.argv[3]).name + '.jsonl').read_text())"
 
 
-def watch(
-    context: typer.Context,
-    video: Path,
-    cards: int | None = None,
-    camera: Annotated[bool, typer.Option(envvar="CAMERA", help="Play it live, and not from the gallery.")] = False,
-    cores: Annotated[int | None, typer.Option(envvar="CORES", help="Give the browser only this many.")] = None,
+def measure(
+    material: Path,
+    games: Annotated[list[str], typer.Argument(help="Folders or videos in the material's `games`.")],
+    camera: Annotated[bool, typer.Option(help="Play them live, or else judge them from the gallery.")] = True,
+    cores: Annotated[int | None, typer.Option(min=1, help="Give the browser only this many.")] = None,
 ) -> None:
-    """Prints the page's calls on a video as JSON Lines. It takes the house rules of `spit-referee watch`."""
-    flags = [flag for flag in context.args if flag != "--json"]
-    rules = subprocess.check_output([sys.executable, "-m", "referee", "rules", "--toml", *flags], text=True)
+    """Scores the page's calls on staged games."""
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:cores])
-    with opened(video if camera else None) as page:
-        playing.prepare(page, rules, cards)
-        if camera:
-            playing.start(page)
-            played = playing.to_the_end(page, video)
-            print(f"{video.name}: {played}", file=sys.stderr)
-        calls = played.calls if camera else playing.judge(page, video)
-    for call in calls:
-        print(json.dumps(call))
+    with TemporaryDirectory() as folder, opened(None, *camera_flags(Path(folder))) as page:
+        for where in (material / "games" / name for name in games):
+            for video in [where] if where.is_file() else sorted(where.glob("*.mp4")):
+                playing.prepare(page, *_terms_of(video))
+                if camera:
+                    write_camera(filmed(video), Path(folder))
+                    playing.start(page)
+                    print(f"{video.name}: {(played := playing.to_the_end(page, video))}", flush=True)
+                calls = played.calls if camera else playing.judge(page, video)
+                playing.go_home(page)
+                Path(folder, f"{video.name}.jsonl").write_text("\n".join(map(json.dumps, calls)))
+            recall = shlex.join([sys.executable, "-c", _RECALL, folder])
+            subprocess.run([sys.executable, material / "score.py", "games", where, "--command", recall], check=True)
+
+
+def _terms_of(video: Path) -> tuple[str, int | None]:
+    """Its rules file, and the cards that A starts with."""
+    setup: dict[str, Any] = json.loads(video.with_suffix(".jsonl").read_text().splitlines()[0])
+    flags, cards = setup.get("flags", []), None
+    if "--cards" in flags:
+        at = flags.index("--cards")
+        flags, cards = flags[:at] + flags[at + 2 :], int(flags[at + 1])
+    return subprocess.check_output([sys.executable, "-m", "referee", "rules", "--toml", *flags], text=True), cards

@@ -8,7 +8,7 @@ from urllib.parse import urljoin
 import typer
 
 from benchmarks.web import playing
-from benchmarks.web.app import opened, python, worker
+from benchmarks.web.app import opened, worker
 
 SOFTWARE = ("--enable-unsafe-webgpu", "--use-webgpu-adapter=swiftshader")
 # The app's own trial, on a picture of noise. The chip is then kept whatever the trial says.
@@ -28,8 +28,8 @@ def measure(
     with opened(None, *SOFTWARE if software else ["--enable-gpu", "--enable-unsafe-webgpu"]) as page:
         playing.prepare(page)
         usual, referee = playing.judge(page, video), worker(page, "referee")
-        page.keyboard.press("Escape")
-        python(page, "spy.calls.clear(), spy.frames.clear()")
+        playing.go_home(page)
+        playing.prepare(page)
         tried = referee.evaluate(USE_IT % urljoin(referee.url, "graphics.js"))
         print("The finder took {ms:.1f} ms on WebGPU and {processorMs:.1f} ms on the processor.".format(**tried))
         print(f"Its answers were within {tried['apart']:.1g} of the same network's on the processor.")

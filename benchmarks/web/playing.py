@@ -19,8 +19,10 @@ from dataclasses import replace
 from pathlib import Path
 from referee.rules_file import load_rules
 from referee.session.plan import Plan
-exec(given["spy"], globals())
-spy = Spy(driver)
+if "spy" not in globals():
+    exec(given["spy"], globals())
+    spy = Spy(driver)
+spy.calls.clear(), spy.frames.clear()
 Path("/rules.toml").write_text(given["rules"])
 Plan.as_set = lambda _, plan=Plan(load_rules(Path("/rules.toml")), cards=given["cards"] or None): plan
 driver.desk.settings.has_seen_guide = True
@@ -45,9 +47,15 @@ def prepare(page: Page, rules: str | None = None, cards: int | None = None) -> N
     python(page, _PREPARE, {"spy": Path(spy.__file__).read_text("utf-8"), "rules": rules, "cards": cards})
 
 
+def go_home(page: Page) -> None:
+    python(page, "driver.desk.put_away(), driver.wire.companion.viewer.go_home()")
+
+
 def start(page: Page) -> None:
     tap(page, "Play", "Next: the camera")
     until(page, "driver.desk.session and driver.desk.session.snapshot.picture is not None")
+    python(page, "driver.host.close_camera()")  # so that Start plays the file from its beginning
+    page.wait_for_function("() => !document.querySelector('video')", polling=100)
     tap(page, "Start")
     until(page, "spy.frames")
 
@@ -61,7 +69,7 @@ def to_the_end(page: Page, video: Path) -> Played:
     calls, frames = python(page, "[spy.calls, spy.frames]")
     clock, numbers, looked = np.array(frames).T
     if numbers[0] > first:
-        raise SystemExit("The play had begun before Start was tapped. Try again on a quieter machine.")
+        raise SystemExit("The play had begun before the first frame was judged. Try again on a quieter machine.")
     times = (numbers - first) / FPS
     for call in calls:
         call |= {key: round(float(np.interp(call[key], clock, times)), 3) for key in ("t", "called_at")}

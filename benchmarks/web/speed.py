@@ -8,7 +8,7 @@ from pathlib import Path
 from playwright.sync_api import Page
 
 from benchmarks.web import playing, processes
-from benchmarks.web.app import opened, python, until_ready
+from benchmarks.web.app import opened, python
 from referee import Rules
 from referee.capture.video import VideoFile
 from referee.judging.umpires import umpire_for
@@ -26,8 +26,7 @@ def measure(video: Path) -> None:
         busiest = _from_the_gallery(page, video)
         native = (before + (after := _native_ms(video))) / 2
         print(f"Natively it took {before:.1f} ms before, and {after:.1f} after: {busiest / native:.2f} times.")
-        page.reload()
-        until_ready(page)
+        playing.go_home(page)
         playing.prepare(page)
         playing.start(page)
         print("Live:", played := playing.to_the_end(page, video))
