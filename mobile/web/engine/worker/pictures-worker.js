@@ -41,7 +41,8 @@ const JPEG_SIDE = 800;
 const JPEG_QUALITY = 0.65;
 const BACKLOG = 12; // enough for a slap to be measured. Beyond that the oldest are dropped, so calls never fall behind
 const SPARES = 4;
-const SPARED_S = 0.085; // every third picture at 30 a second
+const SPARED_S = 0.085; // between stills: every third picture at 30 a second
+const BEHIND_S = 0.25;
 const SHOWN_EVERY_S = 0.3; // of a video that is hurried
 const UNHEARD = 200; // pieces of sound, kept while no picture comes
 const BT601 = { red: 0.299, blue: 0.114 };
@@ -139,6 +140,8 @@ export const pictures = {
     spares.push(...spare);
     spares.splice(SPARES);
     const picture = await source?.next();
+    // Only now, so that no time goes on a frame that is dropped.
+    if (picture && "red" in picture) Object.assign(picture, await stillOf(/** @type {Planes & Picture} */ (picture)));
     return picture ? transfer(picture, [picture.pixels.buffer, ...(picture.bitmap ? [picture.bitmap] : [])]) : null;
   },
 
@@ -183,7 +186,6 @@ export const pictures = {
  */
 async function convert(frame, isShown = false) {
   const { t, sound, warning, upright } = frame;
-  const [isMirrored, isUpsideDown, isKept] = [Boolean(style?.isMirrored), Boolean(style?.isUpsideDown), keeps(t)];
   try {
     let planes;
     if (isPlain(upright)) {
@@ -193,8 +195,7 @@ async function convert(frame, isShown = false) {
     const bytes = planes ?? drawn(frame);
     // The page turns a video's picture itself.
     const bitmap = isShown ? reduced(shown, planes ?? frame, false, false).transferToImageBitmap() : undefined;
-    const jpeg = isKept ? await compressed(reduced(small, planes ?? frame, isMirrored !== isUpsideDown, isUpsideDown)) : undefined;
-    return { t, sound, warning, isMirrored, jpeg, bitmap, ...bytes };
+    return { t, sound, warning, bitmap, isMirrored: false, jpeg: undefined, ...bytes, ...(planes ? {} : await stillOf(frame)) };
   } finally {
     upright?.close();
   }
@@ -234,20 +235,20 @@ function drawn(frame) {
 }
 
 /**
- * A device with no core to spare keeps fewer pictures, except while hands race for the piles.
- * @param {number} t
+ * The JPEG for the clips, the right way round. A device with no core to spare keeps fewer, except while hands race
+ * for the piles. One that has fallen behind keeps fewer still, since the call matters more than its replay.
+ * @param {(Planes | Drawable) & {t: number, backlog?: number}} frame
  */
-function keeps(t) {
-  const isSparing = style?.isStraining || style?.isHurried || navigator.hardwareConcurrency < 4;
-  if (!style?.isKept || (isSparing && !style.isRacing && Math.abs(t - keptAt) < SPARED_S)) return false;
-  keptAt = t;
-  return true;
-}
-
-/** @param {OffscreenCanvas} canvas */
-async function compressed(canvas) {
+async function stillOf(frame) {
+  if (!style?.isKept) return {};
+  const { isMirrored, isUpsideDown } = style;
+  const isSparing = !style.isRacing && (style.isStraining || style.isHurried || navigator.hardwareConcurrency < 4);
+  const every = (frame.backlog ?? 0) > BACKLOG / 2 ? BEHIND_S : isSparing || frame.backlog ? SPARED_S : 0;
+  if (Math.abs(frame.t - keptAt) < every) return {};
+  keptAt = frame.t;
+  const canvas = reduced(small, frame, isMirrored !== isUpsideDown, isUpsideDown);
   const blob = await canvas.convertToBlob({ type: "image/jpeg", quality: JPEG_QUALITY });
-  return new Uint8Array(await blob.arrayBuffer());
+  return { isMirrored, jpeg: new Uint8Array(await blob.arrayBuffer()) };
 }
 
 /**
