@@ -12,7 +12,7 @@ from typing import Annotated, Any
 import typer
 
 from benchmarks.browser import camera_flags, write_camera
-from benchmarks.web import playing
+from benchmarks.web import playing, processes
 from benchmarks.web.app import opened
 from benchmarks.web.camera import filmed
 
@@ -35,7 +35,8 @@ def measure(
                 if camera:
                     write_camera(filmed(video), Path(folder))
                     playing.start(page)
-                    print(f"{video.name}: {(played := playing.to_the_end(page, video))}", flush=True)
+                    played, (resident, own, _) = playing.to_the_end(page, video), processes.memory()
+                    print(f"{video.name}: {played}. {resident:.0f} MB, {own:.0f} of them not files.", flush=True)
                 calls = played.calls if camera else playing.judge(page, video)
                 playing.go_home(page)
                 Path(folder, f"{video.name}.jsonl").write_text("\n".join(map(json.dumps, calls)))

@@ -15,7 +15,7 @@ SOFTWARE = ("--enable-unsafe-webgpu", "--use-webgpu-adapter=swiftshader")
 USE_IT = """async () => {
   const [{ networks }, { hasGraphics, tryGraphics }] = [await import(location.href), await import("%s")];
   const sample = { shape: [1, 3, 288, 384], values: new Float32Array(331776).map((_, n) => Math.sin(n * n)) };
-  const tried = await tryGraphics((batch) => networks.ask([{ network: "finder", ...batch }]), sample);
+  const tried = await tryGraphics((batch) => networks.ask([{ network: "finder", ...batch }]), sample, 60000);
   networks.graphics = tried;
   return { ...tried, ask: null, stop: null, isReal: await hasGraphics() };
 }"""

@@ -34,11 +34,13 @@ class Played:
     calls: list[dict[str, Any]]  # on the video's clock
     fps: float  # of frames that were judged
     readings: float  # of the cards, each second
+    gap_s: float  # the longest between two frames that were judged
     has_said_so: bool  # that it reads less often
 
     def __str__(self) -> str:
         said = ", and it said that it was reading less often" * self.has_said_so
-        return f"{self.fps:.1f} frames and {self.readings:.1f} readings a second{said}"
+        rates = f"{self.fps:.1f} frames and {self.readings:.1f} readings a second"
+        return f"{rates}, with gaps of {self.gap_s:.2f} s at most{said}"
 
 
 def prepare(page: Page, rules: str | None = None, cards: int | None = None) -> None:
@@ -74,8 +76,9 @@ def to_the_end(page: Page, video: Path) -> Played:
     for call in calls:
         call |= {key: round(float(np.interp(call[key], clock, times)), 3) for key in ("t", "called_at")}
     during = (times >= 0) & (times < seconds)
+    gap_s = np.diff(times[during]).max()
     took = float(np.ptp(clock[during])) + 1 / FPS
-    return Played(calls, len(set(numbers[during])) / took, looked[during].sum() / took, has_said_so)
+    return Played(calls, len(set(numbers[during])) / took, looked[during].sum() / took, gap_s, has_said_so)
 
 
 def judge(page: Page, video: Path) -> list[dict[str, Any]]:

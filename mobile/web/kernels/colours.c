@@ -1,4 +1,4 @@
-// From what a browser gives to BGR, and from BGR to what the networks take.
+// From what a browser gives to BGR, and from BGR to one channel.
 #include "kernels.h"
 
 // (RGBA, made)
@@ -48,24 +48,6 @@ KERNEL(from_yuv) {
         STORE(0), STORE(16), STORE(32);
       }
     }
-  return 0;
-}
-
-// (BGR, made, scale, the three levels to take away first)
-KERNEL(to_planes) {
-  int area = given[0].count / 3;
-  float scale = given[2].number;
-  for (int channel = 0; channel < 3; channel++) {
-    const uint8_t *from = given[0].bytes + channel;
-    float *to = given[1].floats + channel * area, mean = given[3].doubles[channel];
-    int n = 0;
-    for (; n + 4 <= area; n += 4) {
-      v128_t order = wasm_i8x16_const(0, -1, -1, -1, 3, -1, -1, -1, 6, -1, -1, -1, 9, -1, -1, -1);
-      __f32x4 levels = (__f32x4)wasm_f32x4_convert_i32x4(wasm_i8x16_swizzle(wasm_v128_load(from + n * 3), order));
-      wasm_v128_store(to + n, (v128_t)((levels - mean) * scale));
-    }
-    for (; n < area; n++) to[n] = (from[n * 3] - mean) * scale;
-  }
   return 0;
 }
 

@@ -17,23 +17,6 @@ KERNEL(absdiff) {
   return 0;
 }
 
-// (picture, made, limit, what those above it become)
-KERNEL(threshold) {
-  const uint8_t *from = given[0].bytes, limit = given[2].number, level = given[3].number;
-  uint8_t *restrict to = given[1].bytes;
-  for (int n = 0, count = given[0].count; n < count; n++) to[n] = from[n] > limit ? level : 0;
-  return 0;
-}
-
-KERNEL(count_nonzero) {
-  const uint8_t *from = given[0].bytes;
-  int n = 0, count = given[0].count, zeros = 0;
-  for (; n + 16 <= count; n += 16)
-    zeros += __builtin_popcount(wasm_i8x16_bitmask(wasm_i8x16_eq(wasm_v128_load(from + n), wasm_i8x16_splat(0))));
-  for (; n < count; n++) zeros += !from[n];
-  return count - zeros;
-}
-
 // (picture, made): the mean of each channel, and then the standard deviation of each.
 KERNEL(spread) {
   const Argument from = given[0];

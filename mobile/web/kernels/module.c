@@ -58,11 +58,11 @@ static Object *call(KERNEL((*kernel)), const char *kinds, int wanted, Object **o
   return result;
 }
 
-#define KERNELS(each)                                                                                          \
-  each(warp, "RBdn") each(shrink, "RB") each(pick, "RB") each(mirror, "RB")                                    \
-  each(from_rgba, "BB") each(from_yuv, "BBnnnn") each(to_planes, "Bfnd")                                       \
-  each(absdiff, "RRB") each(threshold, "BBnn") each(count_nonzero, "B") each(weigh, "BdB") each(spread, "Rd")  \
-  each(blur, "ffnn") each(label, "Bi") each(flow, "BBfn")                                                      \
+#define KERNELS(each)                                                        \
+  each(warp, "RBdn") each(shrink, "RB") each(pick, "RB") each(mirror, "RB")  \
+  each(from_rgba, "BB") each(from_yuv, "BBnnnn") each(weigh, "BdB")          \
+  each(absdiff, "RRB") each(spread, "Rd") each(blur, "ffnn")                 \
+  each(label, "Bi") each(flow, "BBfn")                                       \
   each(project, "ddd") each(homography, "ddd") each(shared_area, "dd")
 
 #define WRAPPER(name, kinds)                                          \

@@ -4,7 +4,6 @@ OpenCV's own build for browsers is 11 MB, has no SIMD, lacks some of them, and c
 memory. Here the loops are in `mobile/web/kernels`, which works in place on numpy's arrays.
 """
 
-from . import dnn as dnn
 from .flow import *  # noqa: F403
 from .outlines import *  # noqa: F403
 from .pictures import *  # noqa: F403

@@ -11,7 +11,6 @@ INTER_NEAREST, INTER_LINEAR, INTER_AREA = 0, 1, 3
 BORDER_CONSTANT, BORDER_REPLICATE = 0, 1
 ROTATE_90_CLOCKWISE, ROTATE_180, ROTATE_90_COUNTERCLOCKWISE = 0, 1, 2
 COLOR_BGR2BGRA, COLOR_BGR2GRAY = 0, 6
-THRESH_BINARY = 0
 
 
 def warpPerspective(
@@ -58,17 +57,6 @@ def absdiff(one: Array, other: Array) -> Array:
         return np.asarray(np.abs(one - other))
     pixels.absdiff(_in_rows(one), _in_rows(other), made := np.empty(one.shape, np.uint8))
     return made
-
-
-def threshold(picture: Image, limit: float, level: float, kind: int) -> tuple[float, Image]:
-    if kind != THRESH_BINARY or not (0 <= limit <= 255 and 0 <= level <= 255):
-        raise NotImplementedError("In a browser, a threshold is binary and lies between 0 and 255")
-    pixels.threshold(np.ascontiguousarray(picture), made := np.empty(picture.shape, np.uint8), limit, level)
-    return limit, made
-
-
-def countNonZero(picture: Image) -> int:
-    return int(pixels.count_nonzero(np.ascontiguousarray(picture)))
 
 
 def transform(picture: Image, weights: Array) -> Image:

@@ -21,7 +21,7 @@ export async function hasGraphics() {
  * @param {Ask} processor
  * @param {Batch} sample
  */
-export async function tryGraphics(processor, sample) {
+export async function tryGraphics(processor, sample, patienceMs = PATIENCE_MS) {
   const worker = new Worker(new URL("graphics-worker.js", import.meta.url), { type: "module", name: "graphics" });
   /** @type {Remote<typeof graphics>} */
   const remote = wrap(worker);
@@ -29,7 +29,7 @@ export async function tryGraphics(processor, sample) {
   /** @type {Ask} */
   const ask = (batch) =>
     new Promise((resolve, reject) => {
-      const timer = setTimeout(reject, PATIENCE_MS, new Error("The graphics chip does not answer"));
+      const timer = setTimeout(reject, patienceMs, new Error("The graphics chip does not answer"));
       remote.answer(batch).then(resolve, reject).finally(() => clearTimeout(timer));
     });
   try {

@@ -39,7 +39,7 @@ import { shrunk } from "./shrinking.js";
 const USEFUL_SIDE = 1920;
 const JPEG_SIDE = 800;
 const JPEG_QUALITY = 0.65;
-const BACKLOG = 12; // enough for a slap to be measured. Beyond that the oldest are dropped, so calls never fall behind
+const BACKLOG = 30; // measuring a slap is slow, and a lost frame spoils it. Beyond that the oldest are dropped, so calls never fall behind
 const SPARES = 4;
 const SPARED_S = 0.085; // between stills: every third picture at 30 a second
 const BEHIND_S = 0.25;
@@ -243,7 +243,7 @@ async function stillOf(frame) {
   if (!style?.isKept) return {};
   const { isMirrored, isUpsideDown } = style;
   const isSparing = !style.isRacing && (style.isStraining || style.isHurried || navigator.hardwareConcurrency < 4);
-  const every = (frame.backlog ?? 0) > BACKLOG / 2 ? BEHIND_S : isSparing || frame.backlog ? SPARED_S : 0;
+  const every = (frame.backlog ?? 0) > BACKLOG / 4 ? BEHIND_S : isSparing || frame.backlog ? SPARED_S : 0;
   if (Math.abs(frame.t - keptAt) < every) return {};
   keptAt = frame.t;
   const canvas = reduced(small, frame, isMirrored !== isUpsideDown, isUpsideDown);
