@@ -76,6 +76,7 @@ class Driver:
         session, watch = self._current(), None
         if session is not self._session:
             self._session, self._turn, self._began = session, self._turn + 1, None
+            gc.collect()  # an old session holds 45 MB of pictures, in too few objects to set a collection off
             self.host.expect_pictures(bool(session and session.tap.is_live))
         if session:
             tap = session.tap
