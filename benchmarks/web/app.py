@@ -5,7 +5,7 @@ import re
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 from urllib.parse import urlsplit
 
-from playwright.sync_api import BrowserContext, Page, Playwright, Worker, sync_playwright
+from playwright.sync_api import BrowserContext, Error, Page, Playwright, Worker, sync_playwright
 
 from benchmarks.browser import FLAGS, camera_flags, program, write_camera
 from benchmarks.web.camera import filmed
@@ -116,9 +116,13 @@ def until_kept(page: Page) -> None:
 def until_ready(page: Page) -> float:
     """The seconds that it took, from the moment when the page was asked for."""
     marked = "() => performance.getEntriesByType('mark').find((mark) => /ready|crashed/.test(mark.name))?.toJSON()"
-    mark = page.wait_for_function(marked, polling=100).json_value()
-    if mark["name"] != "ready":
-        raise RuntimeError(page.inner_text("body"))
+    mark, deadline = None, time.monotonic() + PATIENCE_S
+    while not mark and time.monotonic() < deadline:
+        page.wait_for_timeout(200)
+        with suppress(Error):  # the page may be between two documents
+            mark = page.evaluate(marked)
+    if not mark or mark["name"] != "ready":
+        raise RuntimeError(f"The app did not start. It says: {page.inner_text('body')}")
     return float(mark["startTime"]) / 1000
 
 

@@ -63,7 +63,7 @@ class Device:
     def strays(self):
         """Requests for anything but the site's own files."""
         site = urlsplit(self.host.url)
-        homes = (self.host.url, self.host.url.replace(site.hostname, REFUSED_HOST), "blob:", "data:")
+        homes = (f"http://{site.netloc}/", f"http://{REFUSED_HOST}:{site.port}/", "blob:", "data:")
         assert any("referee.gz" in url for _, url in self.requests), "the workers' requests are not being seen"
         return [(method, url) for method, url in self.requests if method != "GET" or not url.startswith(homes)]
 

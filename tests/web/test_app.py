@@ -4,6 +4,7 @@ import json
 import re
 from contextlib import suppress
 from pathlib import Path
+from urllib.parse import urljoin
 
 import cv2
 import numpy as np
@@ -164,13 +165,18 @@ def test_a_match_goes_on_after_a_reload_in_mid_play_and_is_kept_through_an_updat
     monkeypatch.setattr(bundle, "own_code", lambda: code | {f"{bundle.SITE_PACKAGES}/newer.py": b"IS_HERE = True"})
     write_site(device.host.site)
     device.host.asked.clear()
-    page.reload()  # this visit finds the update, and the next takes it
+    page.reload()  # this visit finds the update, which is taken once the app is closed
     tap(page, "Continue", "Resume")
     device.until_following()
     assert device.match == match and holds(device.logs(), before)
 
     pages.until(page, lambda: page.evaluate("navigator.serviceWorker.getRegistration().then((one) => !!one.waiting)"))
     assert device.host.sent_mb() < 1
+    device.page = outside = device.context.new_page()
+    page.close()
+    outside.goto(urljoin(device.host.url, ".."))
+    is_taken = "(url) => navigator.serviceWorker.getRegistration(url).then((one) => !one.waiting && one.active.state)"
+    pages.until(outside, lambda: outside.evaluate(is_taken, device.host.url) == "activated")
     device.open()
     assert device.python("__import__('newer').IS_HERE")
     assert holds(device.logs(), before)

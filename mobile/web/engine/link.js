@@ -2,7 +2,7 @@
 import { Capture, grab } from "../page/capture.js";
 import { mediaFrom } from "../page/link.js";
 import { proxy, transfer, wrap } from "../vendor/comlink.js";
-import { keepForOffline, takeUpdate } from "./offline.js";
+import { keepForOffline } from "./offline.js";
 /** @import { Remote } from "../vendor/comlink.js" */
 /** @import { Message, News } from "../page/link.js" */
 /** @import { pictures } from "./worker/pictures-worker.js" */
@@ -62,7 +62,6 @@ export class LocalLink {
   }
 
   async #start() {
-    await takeUpdate();
     await this.#beAlone();
     const { port1, port2 } = new MessageChannel();
     this.#pictures.serve(transfer(port1, [port1]));

@@ -56,11 +56,6 @@ async function activate() {
   await worker.clients.claim();
 }
 
-async function takeOver() {
-  const tabs = await worker.clients.matchAll({ type: "window", includeUncontrolled: true });
-  if (tabs.filter((tab) => tab.url.startsWith(root)).length <= 1) await worker.skipWaiting();
-}
-
 /** @param {string} name */
 async function answer(name) {
   const cache = await caches.open(CACHE);
@@ -73,7 +68,6 @@ async function answer(name) {
 
 worker.addEventListener("install", (event) => event.waitUntil(install()));
 worker.addEventListener("activate", (event) => event.waitUntil(activate()));
-worker.addEventListener("message", (event) => event.waitUntil(takeOver()));
 worker.addEventListener("fetch", (event) => {
   const address = event.request.url.replace(/[?#].*/, "");
   const name = address.slice(root.length) || "index.html";
