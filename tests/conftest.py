@@ -1,4 +1,5 @@
 import shutil
+import signal
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,8 @@ from datasets.decks import lettering, printed
 from referee import LiveMatch, Store
 from referee.bundled import DEMO_CLIP
 
+# A shell starts background jobs with Ctrl-C ignored, and the commands that tests stop with it would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 # Renders draw on whichever fonts and card artwork are installed. The tests' pictures must be the same everywhere.

@@ -29,7 +29,8 @@ class TextPart(Part[Text]):
     def draw(self, pen: Pen, width: float, height: float) -> None:
         text, ink, words = self.block, theme.TONES[self.block.tone], self._words(width)
         if text.icon and text.centred:
-            pen.icon(text.icon, (width / 2, self._above() / 2 - 4), self._above() - 8, palette.GOLD if text.icon == "win" else ink)
+            colour = palette.GOLD if text.icon == "win" else ink
+            pen.icon(text.icon, (width / 2, self._above() / 2 - 4), self._above() - 8, colour)
         elif text.icon:
             pen.icon(text.icon, (self._beside() / 2 - 5, height / 2), self._beside() - 10, ink)
         pen.paragraph(words, self._beside(), (height + self._above() - words.height) / 2, ink)
