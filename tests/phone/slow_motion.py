@@ -4,7 +4,6 @@ A browser and the referee on two busy cores lose frames, and a slap is then too 
 not touched, gets a slowed camera and microphone, and its times and sound are sped up again as they arrive.
 """
 
-import signal
 from dataclasses import replace
 
 import numpy as np
@@ -30,6 +29,5 @@ def speed_up(patch):
 
 
 if __name__ == "__main__":
-    signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell has its background jobs ignore Ctrl-C
     speed_up(setattr)
     main()
