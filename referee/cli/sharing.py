@@ -11,7 +11,7 @@ from referee.cli.output import messages, print_call, results
 from referee.errors import RefereeError
 from referee.judging.events import EventType
 from referee.match.store.recorder import CLIPPED
-from referee.present.share.naming import file_name, unused
+from referee.present.share.naming import file_name, target, unused
 from referee.saved import SavedMatch, Store
 
 _Latest = Annotated[int | None, typer.Argument(metavar="[MATCH]", help="By default, the latest.")]
@@ -52,8 +52,7 @@ def export(
 ) -> None:
     """Write a match's report, result card or highlights, or one call as a video or a picture."""
     match = Store().match(number)
-    if out is None or out.is_dir():
-        out = unused((out or Path()) / file_name(match, call, ".html" if call is None else ".mp4"))
+    out = target(out, file_name(match, call, ".html" if call is None else ".mp4"))
     match.export(out, call)
     results.print(f"Wrote {out}")
 

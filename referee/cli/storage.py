@@ -20,7 +20,7 @@ from referee.match.store.shelf import Kind
 from referee.present import storage as words
 from referee.present.records import matches as match_count
 from referee.present.share.files import check_target, replacing
-from referee.present.share.naming import unused
+from referee.present.share.naming import target
 from referee.saved import SavedMatch, Store
 
 app = typer.Typer(rich_markup_mode=None)
@@ -94,7 +94,7 @@ def export(
     with _naming_damage():
         if not (matches := _chosen(store, numbers)):
             raise RefereeError("There is no match to export. Try `demo --save`.")
-        check_target(out := _target(out, storage.archive_name(matches)), (archive.SUFFIX,), [])
+        check_target(out := target(out, storage.archive_name(matches)), (archive.SUFFIX,), [])
         with replacing(out) as draft, draft.open("wb") as file:
             count = storage.export_matches(file, store, matches, replays=replays)
         if as_json:
@@ -126,7 +126,7 @@ def save_wrong_call(
         wrong_call.is_corrected(state, state.call(call)),
         wrong_call.was_observed(match, state.call(call)),
     )
-    check_target(out := _target(out, wrong_call.file_name(match, call)), (wrong_call.SUFFIX,), [])
+    check_target(out := target(out, wrong_call.file_name(match, call)), (wrong_call.SUFFIX,), [])
     with suppress(RefereeError):
         clip = match.replay(call)._clip
     with replacing(out) as draft:
@@ -136,11 +136,6 @@ def save_wrong_call(
         print_json({"type": "wrong_call", "file": str(out)} | holds)
     else:
         results.print(f"Wrote {out}. {words.wrong_call(clip, corrected=corrected, observed=observed)}")
-
-
-def _target(out: Path | None, name: str) -> Path:
-    """In a folder, it takes a name that is free."""
-    return out if out and not out.is_dir() else unused((out or Path()) / name)
 
 
 def _chosen(store: Store, numbers: list[int] | None) -> list[SavedMatch]:

@@ -33,6 +33,11 @@ def unused(path: Path) -> Path:
     return next(name for name in names if not name.exists())
 
 
+def target(out: Path | None, name: str) -> Path:
+    """The file that the user named, or else a free name in that folder or the current one."""
+    return out if out and not out.is_dir() else unused((out or Path()) / name)
+
+
 def write_new(path: Path, contents: bytes) -> Path:
     """Under that name, or the next that is free."""
     try:
