@@ -9,11 +9,12 @@ import numpy as np
 from datasets.play.paper import SAME_PLACE_CM
 from datasets.play.script import Script, Spell
 from datasets.play.shot import Shot
+from referee._arrays import Quad
 from referee.rules.cards import DECK, RANKS, Card
 from referee.vision.coding import Kind
-from referee.vision.detections import CLEAR, Detections
+from referee.vision.detections import Detections
 from referee.vision.geometry import centre_of, project, share_covered, width
-from referee.vision.networks import Reading
+from referee.vision.networks import CLEAR, Reading
 
 _SURE = 0.9
 _LOOKS = 4  # a card that is in the open for fewer looks than this may fairly be missed
@@ -25,10 +26,16 @@ def misreadings(script: Script, shot: Shot, seen: Iterable[Detections]) -> Count
     `rank` is a wrong one that is sure, and `number` is any wrong rank for a card that is no court card.
     """
     read, in_the_open = defaultdict[tuple[Card, float], list[Reading]](list), Counter[tuple[Card, float]]()
+    counts = Counter[str]()
     for found in seen:
         if not found.look:
             continue
         lying = script.lying(found.t)
+        for spell in (at for _, at in lying if at.face_up and at.astray and at.roll < 0.8):
+            if spell.holder or spell.level > found.t:
+                view = shot.view(script.hand(spell.holder, found.t).lift if spell.holder else 0)
+                quad = project(view, spell.pose.corners(-3, -4.4, 3, 4.4))
+                counts.update(flying=1, glimpsed=int(any(_is_at(reading, quad) for reading in found.look.readings)))
         for card, spell in _tops(lying):
             # One that passes over this card, or shows from under it, is no misreading.
             others = {one.rank for one, at in lying if at.face_up and _are_near(at, spell)} - {card.rank}
@@ -38,10 +45,9 @@ def misreadings(script: Script, shot: Shot, seen: Iterable[Detections]) -> Count
             read[card, spell.level] += [
                 reading
                 for reading in found.look.readings
-                if reading.kind == Kind.FACE and math.dist(centre_of(reading.quad), centre_of(quad)) < width(quad) / 3
+                if _is_at(reading, quad)
                 if reading.clear > CLEAR or RANKS[reading.ranks.argmax()] not in others
             ]
-    counts = Counter[str]()
     for stay, readings in read.items():
         suit, rank = divmod(DECK.index(stay[0]), len(RANKS))
         whole = [reading for reading in readings if reading.clear > CLEAR]
@@ -56,6 +62,10 @@ def misreadings(script: Script, shot: Shot, seen: Iterable[Detections]) -> Count
         if partial:
             counts.update(partial=1, under_fingers=int(any(reading.ranks.argmax() != rank for reading in partial)))
     return counts
+
+
+def _is_at(reading: Reading, quad: Quad) -> bool:
+    return reading.kind == Kind.FACE and math.dist(centre_of(reading.quad), centre_of(quad)) < width(quad) / 3
 
 
 def _tops(lying: list[tuple[Card, Spell]]) -> list[tuple[Card, Spell]]:

@@ -90,7 +90,7 @@ def sprawling_tops(count: int, networks: Networks) -> Iterator[Guess]:
                 quad = stage.card(deck, index, pose, shade=chance.uniform(0.985, 1))
             tops.append((index, quad))
         picture = _photographed(stage, chance)
-        readings = [networks.run(confirm(picture, one)) for one in networks.run(survey(picture, (1,)))]
+        readings = [networks.run(confirm(picture, one)) for one in networks.run(survey(picture, (1,), digs=True))]
         for place, (index, quad) in zip(places, tops, strict=True):
             if (quad > 0).all() and (quad < _SIZE).all():
                 pile = project(stage.view, Pose(*place).corners(-6, -6, 6, 6))

@@ -12,7 +12,7 @@ from datasets.decks.printed import HEIGHT, JOKER, WIDTH
 from referee._arrays import Image
 from referee.rules.cards import RANKS
 
-DESIGNS = ("jumbo", "four-index", "four-colour", "german", "french", "corner-pips")
+DESIGNS = ("jumbo", "four-index", "four-colour", "german", "french", "corner-pips", "no-portraits")
 _FOREIGN = ({"J": "B", "Q": "D"}, {"J": "B", "Q": "D"}, {"A": "1", "J": "V", "Q": "D", "K": "R"})
 
 
@@ -35,7 +35,7 @@ class Faces:
         """
         self._layout = pips.novel_layout if novel else pips.layout
         self._seed = chance.getrandbits(32)
-        self._courts = courts
+        self._courts, self._has_portraits = courts, "no-portraits" not in designs
         self._lettering = Lettering.pick(chance)
         self._letters = chance.choice(_FOREIGN) if chance.often(0.2) else {}
         self._letters = next(
@@ -161,7 +161,7 @@ class Faces:
         x, y = self._frame
         y = min(y, 34)
         size = (WIDTH - 2 * x, HEIGHT - 2 * y)
-        if self._courts:
+        if self._courts and self._has_portraits:
             # Makers disagree on who wears what, so the index must outweigh the portrait.
             sitter = rank if chance.often(0.75) else chance.randint(10, 12)
             art = printed.picture(self._courts, suit * 13 + sitter)[22:-22, 27:-27]

@@ -42,6 +42,7 @@ class Errors:
     unread: float = 0  # it is not found at all
     under_fingers: float = 0  # it is read as another rank whenever it is partly hidden
     hard_decks: float = 0  # for the whole game: half of the court cards are taken for one another, more or less surely
+    glimpses: float = 0  # for each look: a card that is on its way is read, and a quarter of the time unsurely
 
 
 def detections(
@@ -77,7 +78,13 @@ class _Camera:
         self._script, self._errors = script, errors
         self._played = {event["card"] for event in script.events if event["type"] == "play"}
         self._spots: dict[_Point, _Spot] = {}
-        chance = Chance(f"deck {script.duration}")
+        self._flights = [
+            (spell.t, spell.until, card)
+            for card, spells in script.cards.items()
+            for spell in spells
+            if spell.face_up and spell.lasts and (spell.holder or spell.level > spell.t)
+        ]
+        chance = self._chance = Chance(f"deck {script.duration}")
         self._mistaken = {
             card: chance.choice([rank for rank in _COURTS if RANKS[rank] != card.rank])
             for card in (DECK if chance.often(errors.hard_decks) else ())
@@ -117,7 +124,21 @@ class _Camera:
             if hidden not in spot.read:
                 spot.read[hidden] = self._reading(spot.card, spot.spell, spot.quad, 0.99 - 0.98 * hidden)
             readings.append(spot.read[hidden])
+        readings += self._glimpses(t, origin) if self._errors.glimpses else ()
         return Look(tuple(filter(None, readings)), arms)
+
+    def _glimpses(self, t: float, origin: Array) -> Iterator[Reading]:
+        chance = self._chance
+        for card in [card for start, end, card in self._flights if start <= t < end]:
+            spell = self._script.spell(card, t)
+            if spell.roll < 0.8 and chance.often(self._errors.glimpses):
+                quad = (spell.pose.corners(-3, -4.4, 3, 4.4) * PX_PER_CM + origin).astype(np.float32)
+                clear = chance.uniform(0.65, 1) if spell.holder else chance.uniform(0.8, 1)
+                if reading := self._reading(card, spell, quad, clear):
+                    if chance.often(0.25):
+                        ranks = reading.logits[coding.RANK]
+                        ranks[:] = ranks / 2 + chance.normal(len(RANKS)) * 2
+                    yield reading
 
     def _find_tops(self, t: float) -> None:
         before = self._spots

@@ -22,7 +22,9 @@ from referee.rules.phrases import Says
 from referee.tracking.observations import NEVER, STILL_THERE, Observation, Track
 
 _STALL_S = 0.5
+_AGREES_S = 1.0  # the least from the last card until the players pick the piles up
 _DEALT_S = 2.0  # four piles left alone this long are all there will be
+_PICKED_UP_S = 6.0  # piles that still lie there after this long are still in play
 _SAME_PILE = 0.8  # card widths
 _ABOUT_S = 0.3  # two cards that land this close together may have come in either order
 
@@ -61,10 +63,12 @@ class CaliforniaModel:
     def explain(self, table: Piles, track: Track, bar: Bar) -> Iterator[Step[Piles]]:
         tracks = self._tracks
         if table.is_gathered:
-            yield Step(1.0, table)
+            # While most piles still lie as they were, new cards say that play is going on.
+            stayed = sum(tracks.on_top(heap[-1]) > track.since + _ABOUT_S for heap in table.piles)
+            is_new = tracks.novelty(table.cards(), track) > 0.5
+            yield Step(priors.GATHER**2 if is_new and 2 * stayed >= len(table.piles) else priors.PLAY, table)
             return
         yield Step(centre.phantom(tracks, track, table.cards()), table)
-        stuck = all(self.matched(table, pile, track.since) < 0.5 for pile in range(len(table.piles)))
         rests = [tracks.rest(heap[-1]) for heap in table.piles]
         places = tuple((at + rest.at) / 2 if rest else at for at, rest in zip(self._places, rests, strict=True))
         for near, pile in centre.nearby(track.at, places):
@@ -78,14 +82,27 @@ class CaliforniaModel:
                 )
             others = [other[-1] for other in table.piles if other is not heap]
             stacked = max(tracks.likeness(top, track) * tracks.could_leave(top, track.since) for top in others)
-            yield Step(near * stacked * priors.GATHER * (1 if stuck else 0.05), table._replace(is_gathered=True))
+            if bar.admits(chance := near * stacked * priors.GATHER):
+                yield Step(
+                    chance * (1 if self.is_stuck(table, track.since) else 0.05), table._replace(is_gathered=True)
+                )
             new = near * tracks.novelty(table.cards(), track) * centre.covers(tracks, heap, track)
             for step in self._covers(table, pile, track) if bar.admits(new) else ():
                 yield Step(new * step.chance, table.with_pile(pile, step.table), step.deeds)
 
     def elapse(self, table: Piles, t: float) -> list[Step[Piles]]:
-        is_gathered = table.is_gathered or any(centre.has_been_gathered(self._tracks, heap, t) for heap in table.piles)
-        return [Step(1.0, table._replace(is_gathered=is_gathered))]
+        return [Step(1.0, table)]
+
+    def is_stuck(self, table: Piles, by: float) -> bool:
+        return all(self.matched(table, pile, by) < 0.5 for pile in range(len(table.piles)))
+
+    def is_over(self, table: Piles) -> bool:
+        """The piles are being picked up. In mid-play, one that looks bare is more likely under a sleeve."""
+        now = self._tracks.now
+        bare = sum(centre.has_been_gathered(self._tracks, heap, now) for heap in table.piles)
+        if bare and self.is_stuck(table, now):
+            return now > max(heap[-1].t for heap in table.piles) + _AGREES_S
+        return bare + table.is_gathered * len(table.piles) / 2 > len(table.piles) / 2
 
     def _covers(self, table: Piles, pile: int, track: Track) -> Iterator[Step[Heap]]:
         tracks, heap, t = self._tracks, table.piles[pile], centre.landed_at(track)
@@ -115,7 +132,7 @@ class CaliforniaUmpire(Umpire):
         self._sides: list[Player] = []  # who takes each pile back
         self._model: CaliforniaModel | None = None
         self._down: list[int] = []  # the tracks of the cards dealt so far
-        self._gathered = NEVER
+        self._gathered = self._closed = NEVER
         self._counted: dict[Player, int] | None = None
         self._estimate = self._won = self._joined_late = self._has_seen = False
 
@@ -142,7 +159,10 @@ class CaliforniaUmpire(Umpire):
         tracks, t = self._tracks, observation.t
         calls = [] if self._has_seen else [notice(t, Notice.FOUND_TABLE, Says.SEE_TABLE())]
         lying = [one for one in tracks.lying() if one.let_go and observation.layout.is_in_centre(one.at)]
-        if any(track.since < self._gathered for track in lying):  # the last deal is still being picked up
+        left_lying = [track for track in lying if track.since < self._gathered and track.on_top == t]
+        if not self._won and len(left_lying) > 1 and t > self._closed + _PICKED_UP_S:  # the deal was not over
+            self._gathered, self._estimate, self._joined_late = NEVER, True, True
+        elif any(track.since < self._gathered for track in lying):  # the last deal is still being picked up
             self._gathered = max([self._gathered, *(track.since + 1e-6 for track in lying)])
         was, down = [tracks.faces[n] for n in self._down if n in tracks.faces], list[Track]()
         for track in sorted((one for one in lying if one.since > self._gathered), key=lambda one: -one.since):
@@ -185,12 +205,13 @@ class CaliforniaUmpire(Umpire):
     def _close(self, play: Play) -> None:
         self._estimate = self._is_estimate(play) and not self._won
         self._packs = dict.fromkeys(Player, CARDS_EACH) if self._won else self._after_gathering(play.decoder.best)
-        self._play, self._gathered = None, self._tracks.now
+        self._play, self._gathered, self._closed = None, self._tracks.now, self._tracks.now
 
     def _follow(self, play: Play, calls: list[Event]) -> list[Event]:
         now, table = self._tracks.now, play.decoder.best
         calls = [] if self._won else calls
-        if play.decoder.chance(lambda one: one.is_gathered) > priors.SURE:
+        assert self._model
+        if play.decoder.chance(self._model.is_over) > priors.SURE:
             calls += [] if self._won else self._count(play, now)
             self._close(play)
             return calls
@@ -243,5 +264,6 @@ class CaliforniaUmpire(Umpire):
         return cards
 
     def _is_estimate(self, play: Play) -> bool:
-        strays = any(card.came == Came.STRAY for card in play.decoder.best.cards())
-        return self._estimate or bool(play.decoder.doubt) or strays
+        cards = play.decoder.best.cards()
+        is_sure = all(card.came != Came.STRAY for card in cards) and self._tracks.are_owners_sure(cards)
+        return self._estimate or bool(play.decoder.doubt) or not is_sure

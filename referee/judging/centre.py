@@ -15,6 +15,7 @@ from referee.tracking.observations import NEVER, Track
 Heap = tuple[Known, ...]  # a pile's cards, the lowest first
 NEGLIGIBLE = 1e-6
 SECOND_TRIP_S = 0.35  # the least in which one hand lays two cards
+_RACED_S = 0.15  # the least for which two cards hide a pile
 _IN_PLACE = 0.22  # card widths
 _SPRAWL = 0.55  # card widths that a card typically lies from the middle of its pile
 
@@ -41,7 +42,7 @@ def phantom(tracks: Tracks, track: Track, cards: Iterable[Known]) -> float:
 def seen_again(tracks: Tracks, heap: Heap, pile: int, track: Track) -> Iterator[Step[Heap]]:
     """The track is of a card that is in the pile already: nudged, showing from under others, or uncovered."""
     for depth, card in enumerate(reversed(heap)):
-        alike = tracks.likeness(card, track) if card.tracks else 1.0
+        alike = tracks.likeness(card, track) if card.tracks else tracks.could_be(card, track)
         again = card.seen_as(track.id)
         if depth == 0:
             yield Step(alike * (priors.NUDGED * track.is_settled if card.rest is not None else 1), (*heap[:-1], again))
@@ -80,7 +81,7 @@ def covers(tracks: Tracks, heap: Heap, track: Track) -> float:
     rest = tracks.rest(heap[-1]) if heap else None
     reach = 0.6 if track.let_go else 1.2
     shows_whole = rest and rest.on_top > track.since + 0.25 and abs(rest.at - track.at) < reach
-    return (priors.SHOWS_AGAIN if shows_whole else 1) * (1 if track.was_handled else priors.HAND_UNSEEN)
+    return (priors.SHOWS_AGAIN if shows_whole else 1) * max(*map(track.reached, Player), priors.HAND_UNSEEN)
 
 
 def played(tracks: Tracks, heap: Heap, pile: int, card: Known, choice: float = 1) -> Iterator[Step[Heap]]:
@@ -152,14 +153,18 @@ def from_a_hand(
         return
     yield stray(tracks, heap, pile, track)
     hidden_s, t = track.since - tracks.on_top(heap[-1]), landed_at(track)
-    starts, missed = [Step(1.0, heap)], priors.unseen_stranger(hidden_s)
-    for player in Player if bar.admits(missed * at_most) else ():
-        unseen = next(played(tracks, heap, pile, Known((), None, player, t - min(hidden_s, 1) / 2), choice))
-        starts.append(Step(missed, heap).then(unseen))
     for player in Player:
         hand = Step(by_one_hand(tracks, piles, pile, track, player), heap)
-        card = Known((track.id,), track.id, player, t)
-        for start in map(hand.then, starts):
+        card, starts = Known((track.id,), track.id, player, t), [hand]
+        for first in Player:
+            missed = max(
+                priors.unseen_stranger(hidden_s),
+                priors.RACE * track.reached(first) * (first != player and hidden_s > _RACED_S),
+            )
+            if bar.admits(hand.chance * missed * at_most):
+                unseen = Known((), None, first, t - min(hidden_s, 1) / 2)
+                starts.append(Step(hand.chance * missed, heap).then(next(played(tracks, heap, pile, unseen, choice))))
+        for start in starts:
             if bar.admits(start.chance * priors.PLAY * choice):
                 yield from map(start.then, played(tracks, start.table, pile, card, choice))
 

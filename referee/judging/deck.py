@@ -10,7 +10,7 @@ from referee.judging import priors
 from referee.judging.events import Event, Notice, notice
 from referee.rules.cards import DECK, RANKS
 from referee.rules.phrases import Says
-from referee.tracking.observations import Track
+from referee.tracking.observations import Track, by_rank
 
 _COURTS = np.isin(RANKS, ("J", "Q", "K"))
 _BOTH_COURTS = np.outer(_COURTS, _COURTS)
@@ -58,10 +58,6 @@ class Deck:
         for rank in self._surplus:
             ranks[:, RANKS.index(rank)] = np.maximum(ranks[:, RANKS.index(rank)], priors.MUDDLED / 4)
         return np.kron(_with_the_rest_right(_SUITS), _with_the_rest_right(ranks))
-
-
-def by_rank(odds: Array) -> Array:
-    return np.asarray(odds.reshape(4, len(RANKS)).sum(axis=0))
 
 
 def _with_the_rest_right(slips: Array) -> Array:

@@ -1,5 +1,6 @@
 """Speed. The hands are hidden, so the referee judges plays and counts cards, and never claims a stalemate."""
 
+import math
 from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
@@ -50,19 +51,31 @@ class SpeedModel:
         return tuple(len(table.played(player)) for player in Player)
 
     def explain(self, table: SpeedTable, track: Track, bar: Bar) -> Iterator[Step[SpeedTable]]:
+        yield Step(centre.phantom(self._tracks, track, table.cards()), table)
+        bare = sum(centre.has_been_gathered(self._tracks, heap, track.since) for heap in table.piles)
+        ways = [Step(priors.SEEMS_BARE ** max(bare - 1, 0), table)]
+        ways += [Step(priors.SEEMS_BARE ** (2 - bare), SpeedTable(((), ()), table.gathered + table.cards()))] * (
+            bare > 0
+        )
+        for way in ways:
+            yield from map(way.then, self._lands(way.table, track, bar.after(way.chance)))
+
+    def _lands(self, table: SpeedTable, track: Track, bar: Bar) -> Iterator[Step[SpeedTable]]:
         tracks = self._tracks
-        yield Step(centre.phantom(tracks, track, table.cards()), table)
         novelty = tracks.novelty(table.cards(), track)
         for near, pile in centre.nearby(track.at, tracks.piles[1:3]):
             heap = table.piles[pile]
             new = near * novelty * centre.covers(tracks, heap, track)
             steps = [(near, step) for step in centre.seen_again(tracks, heap, pile, track)]
-            laid = centre.from_a_hand(tracks, table.piles, pile, track, self._choice, bar.after(new))
-            steps += [(new, step) for step in laid]
+            play = new * (priors.FOUL if table.lone else 1)  # nobody plays before both cards have been turned
+            steps += [
+                (play, step)
+                for step in centre.from_a_hand(tracks, table.piles, pile, track, self._choice, bar.after(play))
+            ]
             for times, step in steps:
                 if bar.admits(times * step.chance):
                     yield Step(times * step.chance, table.with_pile(pile, step.table), step.deeds)
-            if bar.admits(new * max(priors.TURN)):
+            if bar.admits(2 * new * max(priors.TURN)):
                 yield Step(new, table).then(self._turned(table, pile, track))
 
     def elapse(self, table: SpeedTable, t: float) -> list[Step[SpeedTable]]:
@@ -71,25 +84,25 @@ class SpeedModel:
             other = table.piles[not lone.pile]
             is_plain = other and self._tracks.on_top(other[-1]) > lone.t + _TOGETHER_S / 2
             chance, deeds, table = priors.MISCOUNT if is_plain else priors.LOST, (lone,), table._replace(lone=None)
-        for pile, heap in enumerate(table.piles):
-            if centre.has_been_gathered(self._tracks, heap, t):
-                table = table.with_pile(pile, ())._replace(gathered=table.gathered + heap)
         return [Step(chance, table, deeds)]
 
     def _turned(self, table: SpeedTable, pile: int, track: Track) -> Step[SpeedTable]:
         t, heap, lone = centre.landed_at(track), table.piles[pile], table.lone
         usual = list(Player)[pile]  # each turns the side pile on their own left
-        player = max(Player, key=lambda one: track.by(one) * (1 if one == usual else priors.CHANGE_PILE))
+        hand, player = max(
+            (centre.by_hand(track, one) * (1 if one == usual else priors.CHANGE_PILE), one) for one in Player
+        )
         card = Known((track.id,), track.id, player, t, Came.SPAT)
         turned, deed = table.with_pile(pile, (*heap, card)), Deed(EventType.SPIT, t, player, card, pile)
         if lone and lone.pile != pile:
-            return Step(priors.TURN[2] / 2, turned._replace(lone=None), (lone, deed))
+            together = math.exp(-abs(t - lone.t) / _TOGETHER_S * 2)
+            return Step(hand * together * priors.TURN[2] / 2, turned._replace(lone=None), (lone, deed))
         last = max((top[-1].t for top in table.piles if top), default=NEVER)
         chance = priors.TURN_EARLY if heap else 1
         if heap and t > last + _STUCK_S:
             signs = sum(self._tracks.touched(side, max(t - _FROM_THE_SIDE_S, last + 0.3), t + 0.3) for side in (0, 3))
             chance = priors.TURN[min(signs + (t > last + 2 * _STUCK_S), 2)]
-        return Step(chance, turned._replace(lone=deed), (lone,) if lone else ())
+        return Step(hand * chance, turned._replace(lone=deed), (lone,) if lone else ())
 
 
 class SpeedUmpire(Umpire):
@@ -154,7 +167,7 @@ class SpeedUmpire(Umpire):
 
     def _follow(self, play: Play, calls: list[Event]) -> list[Event]:
         now, table = self._tracks.now, play.decoder.best
-        if self._won or (table.gathered and not table.cards()):
+        if self._won or all(centre.has_been_gathered(self._tracks, heap, now) for heap in table.piles):
             if self._is_new_game():  # the end of the last one may have been missed
                 self._won, self._play = self._won or now, None
             return [] if self._won else calls
@@ -182,9 +195,7 @@ class SpeedUmpire(Umpire):
         return {player: self._dealt[player] - sum(card.t < by for card in table.played(player)) for player in Player}
 
     def _is_estimate(self, play: Play) -> bool:
-        table = play.decoder.best
-        return (
-            self._estimate
-            or bool(play.decoder.doubt)
-            or any(c.came == Came.STRAY for c in table.gathered + table.cards())
-        )
+        cards = play.decoder.best.gathered + play.decoder.best.cards()
+        is_clean = all(card.came != Came.STRAY and card.tracks for card in cards)
+        is_sure = is_clean and self._tracks.are_owners_sure(card for card in cards if card.came == Came.PLAYED)
+        return self._estimate or bool(play.decoder.doubt) or not is_sure

@@ -9,10 +9,10 @@ import numpy as np
 from referee._arrays import Array
 from referee.judging import priors
 from referee.judging.cards import Known
-from referee.judging.deck import Deck, by_rank
+from referee.judging.deck import Deck
 from referee.rules.cards import DECK, RANKS, Card, Player
 from referee.rules.house import Rules, playable
-from referee.tracking.observations import NEVER, STILL_THERE, Hand, Observation, Shows, Track
+from referee.tracking.observations import NEVER, STILL_THERE, Hand, Observation, Shows, Track, by_rank
 
 _SHARPEN = 1.3  # the reader was trained never to be quite sure; `Deck` says how often it is really wrong
 _UNKNOWN = np.full(len(DECK), 1 / len(DECK))
@@ -111,6 +111,11 @@ class Tracks:
         looks = [hands for t, hands in self.hands if after < t <= before]
         return any(hand.over[pile] > 0.1 for hands in looks for hand in hands.values())
 
+    def are_owners_sure(self, cards: Iterable[Known]) -> bool:
+        """Where hands are hidden, only the arm tells whose a card was, and small doubts add up."""
+        played = ((self.faces[card.tracks[0]], card.owner) for card in cards if card.tracks and card.owner)
+        return sum(1 - track.by(owner) for track, owner in played) < priors.OWNERS_IN_DOUBT
+
     def let_stand(self, card: Known) -> None:
         self._standing.update(card.tracks)
 
@@ -165,13 +170,18 @@ class Tracks:
             alike = known[card.tracks] = len(DECK) * float(self.as_read(card.tracks) @ self.as_read((track.id,)))
         return alike
 
+    def could_be(self, unseen: Known, track: Track) -> float:
+        """The same for a card that is known only by what it was played on."""
+        return len(DECK) * float(self.odds(unseen) @ self.as_read((track.id,)))
+
     def likest(self, cards: Iterable[Known], track: Track) -> float:
         known = self._alike[track.id].get
         return max([known(card.tracks) or self.likeness(card, track) for card in cards], default=0)
 
     def novelty(self, cards: Iterable[Known], track: Track) -> float:
-        """No card exists twice, so a track that looks like a known card is seldom a new one."""
-        return 1 - 0.99 * min(self.likest(cards, track) / (len(DECK) - 2), 1)
+        """That it is a card not met before. No card exists twice, and a mere glimpse is mostly of one on its way."""
+        unlike = 1 - 0.99 * min(self.likest(cards, track) / (len(DECK) - 2), 1)
+        return unlike * (1 if track.is_settled else priors.ONLY_GLIMPSED)
 
     def one_card_joins(self, upper: Known, lower: Known) -> bool:
         legal = self.legal

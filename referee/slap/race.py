@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations, product
+from typing import NamedTuple
 
 from referee.rules.cards import Pile, Player
 from referee.slap.overlap import Meeting, last_meeting
@@ -16,6 +17,7 @@ _REBOUND_S = (0.06, 0.3)
 _BOUNCE_S = 0.17  # a rival that stopped longer before was hovering; half that, against a hand that stayed down
 _LATE_CARD_S = 0.3  # a card that was on its way when the round ended is down by then
 _HEARD_TO_S = 0.003  # onsets are found to the millisecond, and sound takes one to cross the piles
+_AS_GOOD_S = 0.008  # two ways to match stops with knocks cannot be told apart by less
 _EXACT_TO_S = 0.008  # the last step is never at quite the speed of the one before
 _OVERLAP_STEP_S = 0.045  # with frames further apart the hands may meet unseen, so overlap can only raise a doubt
 _WAIT_FOR_RIVAL_S = 0.9
@@ -80,13 +82,14 @@ def judge_race(
     landed = [stop for stop in stops if _has_landed(stop, ending) and not _is_lone_tap(stop, stops, loud)]
     held = {p: min((s for s in landed if s.player == p), key=lambda s: s.t, default=None) for p in Player}
     down = sorted((stop for stop in held.values() if stop), key=lambda stop: stop.t)
-    if both := _both_heard(stops, loud):
-        first, second, early, late = both
+    if fits := _both_heard(stops, loud):
+        misfit, first, second, (early, late) = fits[0]
         gap = late - early
         if now < second.t + HELD_S:
             return None
         # Two knocks prove that one hand was first, so the picture need only tell which.
         clear = second.t - first.t > max(0.35 * max(first.step, second.step), gap / 3)
+        clear &= all(fit.first.player == first.player for fit in fits if fit.misfit < misfit + _AS_GOOD_S)
         return call((first, second), clear, (gap, _HEARD_TO_S), (early, late))
     if len(down) == 2:
         first, second = down
@@ -191,14 +194,22 @@ def _is_lone_tap(stop: Stop, stops: list[Stop], loud: list[float]) -> bool:
     return stop.held_s <= HELD_S and not raced and all(abs(t - stop.t) >= _OUT_OF_STEP_S for t in loud)
 
 
-def _both_heard(stops: list[Stop], loud: list[float]) -> tuple[Stop, Stop, float, float] | None:
-    """The two stops that are as far apart as two knocks, and those knocks. A hover makes no sound."""
+class _Heard(NamedTuple):
+    misfit: float  # in seconds
+    first: Stop
+    second: Stop
+    knocks: tuple[float, float]
+
+
+def _both_heard(stops: list[Stop], loud: list[float]) -> list[_Heard]:
+    """Each two stops that are as far apart as two knocks, the best fit first. A hover makes no sound."""
     fits = []
     for pair in product(*([stop for stop in stops if stop.player == player] for player in Player)):
         first, second = sorted(pair, key=lambda stop: stop.t)
         for early, late in combinations(loud, 2):
             misfit, lag = abs((second.t - first.t) - (late - early)), abs(early - first.t)
             if misfit < max(first.step, second.step, 0.025) and lag < _OUT_OF_STEP_S:
-                doubts = sum(stop.struck_again for stop in pair)
-                fits.append((misfit + lag / 4 + 0.03 * doubts, first, second, early, late))
-    return min(fits, key=lambda fit: fit[0])[1:] if fits else None
+                # A slap shakes a phone on the table, so a hand that stopped dead may only seem to strike again.
+                doubts = sum(stop.struck_again / (1 + stop.exact) for stop in pair)
+                fits.append(_Heard(misfit + lag / 4 + 0.03 * doubts, first, second, (early, late)))
+    return sorted(fits, key=lambda fit: fit.misfit)

@@ -9,9 +9,8 @@ from referee._arrays import Array, Quad
 from referee.tracking.observations import NEVER, SETTLED, STILL_THERE, Shows
 from referee.vision import coding
 from referee.vision.coding import Kind
-from referee.vision.detections import CLEAR
 from referee.vision.geometry import centre_of, overlap, shift, width
-from referee.vision.networks import Reading, softmax
+from referee.vision.networks import CLEAR, Reading, softmax
 
 SHOWS = {Kind.FACE: Shows.FACE, Kind.BACK: Shows.BACK, Kind.TABLE: Shows.NOTHING}
 # Distances are in card widths.
@@ -53,7 +52,7 @@ class Trace:
         self.quad, self.at, self.size, self.odds = first.quad, first.at, first.size, first.odds
         self.since = self.seen = self.back_in_view = t
         self.on_top, self.gone, self.weight, self.let_go = NEVER, STILL_THERE, 0.0, False
-        self.came_from = self._landed_at = first.at
+        self._landed_at = first.at
         self.in_the_open = t  # since when neither it nor an arm has been seen here
         self._best, self._pooled, self._logits = 0.0, 0.0, np.zeros_like(first.reading.logits)
         self.add(first, t)
@@ -94,6 +93,7 @@ class Trace:
 class CardTracks:
     def __init__(self) -> None:
         self.traces: list[Trace] = []
+        self.loose: list[Placed] = []  # the faces of the latest look that had not come to rest
         self._numbers = count()
 
     @property
@@ -117,6 +117,8 @@ class CardTracks:
             elif found.is_legible and not self._is_buried(found, detections):
                 read[trace := Trace(next(self._numbers), found, t)] = found
                 self.traces.append(trace)
+        resting = [trace for trace in read if trace.let_go]
+        self.loose = [d for d in cards if d.shows == Shows.FACE and all(read[one] is not d for one in resting)]
         ended = [trace for top in read for trace in self._displaced(top, read, t)]
         if len(self.traces) > _REMEMBERED:
             self.traces.remove(min(self.traces, key=lambda one: (one.gone == STILL_THERE, one.seen)))
@@ -134,16 +136,6 @@ class CardTracks:
                 trace.gone = twin.since
                 ended.append(trace)
         return ended
-
-    def came_from(self, trace: Trace) -> complex:
-        """Where the card was first glimpsed on its way here."""
-        flying = [
-            other.came_from
-            for other in self.traces
-            if other.shows == Shows.FACE and not other.let_go and trace.since - _A_WHILE_S < other.since < trace.since
-            if float(_ranks(other.odds) @ _ranks(trace.odds)) > 0.7
-        ]
-        return flying[0] if flying else trace.came_from
 
     def was_clear(self, trace: Trace) -> float:
         """When its place was last seen with nothing on top of what lay there before."""
@@ -213,7 +205,3 @@ def _odds(logits: Array) -> Array:
 def _coloured(odds: Array) -> Array:
     clubs, diamonds, hearts, spades = odds.reshape(4, -1)
     return np.concatenate([clubs + spades, diamonds + hearts])
-
-
-def _ranks(odds: Array) -> Array:
-    return np.asarray(odds.reshape(4, -1).sum(axis=0))

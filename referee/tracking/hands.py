@@ -1,7 +1,7 @@
 """Whose arm is where. An arm belongs to the player whose side of the table it comes from."""
 
-import math
-from collections.abc import Sequence
+from __future__ import annotations
+
 from functools import cached_property
 
 import cv2
@@ -9,7 +9,6 @@ import numpy as np
 
 from referee._arrays import Array, Image
 from referee.rules.cards import SIDE, Player
-from referee.tracking.observations import NO_HAND
 
 _CELLS = 8  # to a card width
 _CARD = (7, 11)  # in cells
@@ -19,54 +18,74 @@ _TO_GRID = np.array([(_CELLS, 0, _REACH * _CELLS), (0, _CELLS, _REACH * _CELLS),
 _MASK_TO_WINDOW = np.array([(4, 0, 1.5), (0, 4, 1.5), (0, 0, 1)])
 _Y = np.arange(2 * _REACH * _CELLS)[:, None] / _CELLS - _REACH
 _LAST = len(_Y) - 1
-_GRIP = 0.6  # card widths from the middle of a card to the fingers that hold it
-_FAR = 4  # card widths; an arm that is further off has nothing to do with a card
-_TRIP_S = 0.35  # the last part of a hand's way to a pile
-# What it adds to the log odds that an arm brought a card to have come towards it, and to be near it, by the square
-# root of the distance. These were fitted to simulated players.
-_CAME, _NEAR = 9.5, 5
-_A_WHOLE_TRIP = 0.6  # coming from further away proves no more
+_IS_ARM = 110
+_AROUND = np.ones((3, 3), np.uint8)
+FAR = 4  # card widths; an arm that is further off has nothing to do with a card
 
 
 class Arms:
     def __init__(self, mask: Image, window_to_table: Array) -> None:
         arms = cv2.warpPerspective(mask, _TO_GRID @ window_to_table @ _MASK_TO_WINDOW, (len(_Y), len(_Y)))
         self._masks = {player: np.zeros_like(arms) for player in Player}
-        count, blobs = cv2.connectedComponents(cv2.dilate((arms > 110).astype(np.uint8), np.ones((3, 3), np.uint8)))
+        count, blobs = cv2.connectedComponents(cv2.dilate((arms > _IS_ARM).astype(np.uint8), _AROUND))
         for number in range(1, count):
             blob = blobs == number
             ys = _Y[blob.any(axis=1)]
             reach = {Player.A: ys[-1, 0], Player.B: -ys[0, 0]}
-            joined = min(reach.values()) > _ROWS_BEGIN  # two arms that touch: each player gets their own half
-            for player in Player:
-                if joined or reach[player] > reach[player.opponent]:
-                    np.copyto(self._masks[player], arms, where=blob & (_Y * SIDE[player] > 0) if joined else blob)
+            joined = min(reach.values()) > _ROWS_BEGIN
+            for player, own in (_parted(blob) if joined else {max(Player, key=reach.__getitem__): blob}).items():
+                np.copyto(self._masks[player], arms, where=own)
         self._shares = {player: cv2.blur(mask, _CARD) for player, mask in ((None, arms), *self._masks.items())}
 
     def over(self, at: complex, player: Player | None = None) -> float:
         """The share of a card lying there that is under that player's arms, or anyone's."""
         return int(self._shares[player][_cell(at)]) / 255
 
-    def apart(self, at: complex, player: Player) -> float:
-        """How far that player is from holding a card that lies there, in card widths."""
-        return float(np.abs(self._points[player] - (at + _GRIP * SIDE[player] * 1j)).min(initial=_FAR))
+    def around(self, at: complex, player: Player) -> float:
+        """The share of the table about that place that they hide. A head hides it all, and their own hand too."""
+        row, column = _cell(at)
+        return float(
+            cv2.mean(self._masks[player][max(row - 12, 0) : row + 12, max(column - 20, 0) : column + 20])[0] / 255
+        )
+
+    def nearest(self, at: complex, player: Player) -> complex:
+        """The way from there to that player's arm."""
+        ways = self._points[player] - at
+        way = complex(ways[np.abs(ways).argmin()]) if len(ways) else FAR * SIDE[player] * 1j
+        return way if abs(way) <= FAR else way * FAR / abs(way)
+
+    def hands(self, player: Player) -> list[complex]:
+        """Where each of that player's arms ends."""
+        return self._tips[player]
 
     @cached_property
     def _points(self) -> dict[Player, Array]:
-        cells = {player: np.nonzero(mask > 110) for player, mask in self._masks.items()}
+        cells = {player: np.nonzero(mask > _IS_ARM) for player, mask in self._masks.items()}
         return {player: (x + 1j * y) / _CELLS - _REACH * (1 + 1j) for player, (y, x) in cells.items()}
 
+    @cached_property
+    def _tips(self) -> dict[Player, list[complex]]:
+        tips: dict[Player, list[complex]] = {player: [] for player in Player}
+        for player, mask in self._masks.items():
+            for edge in cv2.findContours((mask > _IS_ARM).astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[
+                0
+            ]:
+                points = (edge[:, 0] @ (1, 1j)) / _CELLS - _REACH * (1 + 1j)
+                outwards = points.imag * SIDE[player]
+                length = np.abs(points - points[outwards > outwards.max() - 0.2].mean()) - outwards / 2
+                tips[player] += [complex(points[length > length.max() - 0.25].mean())] * (len(points) > _CELLS)
+        return tips
 
-def brought(looks: Sequence[tuple[float, Arms]], at: complex, player: Player, after: float) -> float:
-    """How well that player's arm fits a card coming down there since that time. One resting on it scores 1.
 
-    A tossed card is let go far from its pile, while a hand that hovers there brings nothing. So being near counts
-    for less than having just come nearer.
-    """
-    apart = [(t, math.sqrt(arms.apart(at, player))) for t, arms in looks if t >= after - _TRIP_S]
-    near = min(far for t, far in apart if t >= after)
-    came = max((far for t, far in apart if t <= after), default=near) - near
-    return NO_HAND + math.exp(_CAME * min(came, _A_WHOLE_TRIP) - _NEAR * near)
+def _parted(blob: Array) -> dict[Player, Array]:
+    """Two arms that touch are parted where they are joined most thinly, which a watershed finds."""
+    seeds = (blob & (_Y > _ROWS_BEGIN - 0.3)) * 1 + (blob & (_Y < 0.3 - _ROWS_BEGIN)) * 2
+    depth = cv2.distanceTransform(blob.astype(np.uint8), cv2.DIST_L2, 3)
+    owners = seeds.astype(np.uint8)
+    for level in range(int(depth.max()), -1, -1):
+        while (grown := (depth > level) & (owners == 0) & ((spread := cv2.dilate(owners, _AROUND)) > 0)).any():
+            owners[grown] = spread[grown]
+    return {Player.A: owners == 1, Player.B: owners == 2}
 
 
 def _cell(at: complex) -> tuple[int, int]:

@@ -1,6 +1,6 @@
 """Finds where each game's piles lie, from the cards alone."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import combinations, combinations_with_replacement, pairwise
 from statistics import fmean, median
@@ -38,6 +38,10 @@ class Layout:
         return self.piles.shape == other.piles.shape and bool(
             np.abs(project(change, self.piles) - other.piles).max() < 0.7
         )
+
+    def on_table(self, pixels: Iterable[complex]) -> list[complex]:
+        points = [(at.real, at.imag) for at in pixels]
+        return [complex(x, y) for x, y in project(self.to_table, np.array(points)).tolist()] if points else []
 
     def is_in_centre(self, at: complex) -> bool:
         """Nearer to the line of the centre piles than to a row or a side pile."""

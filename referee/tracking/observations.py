@@ -19,7 +19,7 @@ from referee.vision.hearing import Knock
 
 NEVER = float("-inf")
 STILL_THERE = float("inf")
-NO_HAND = 0.01  # how well an arm that is not seen fits having brought a card
+NO_HAND = 0.01  # how well it fits that nobody brought a card, where each arm has a figure of its own
 SETTLED = 1.4  # the weight of two clear looks at a card that has not moved
 
 
@@ -59,9 +59,13 @@ class Track:
         a, b = self.hands
         return (a if player == Player.A else b) / (a + b) if a + b else 0.5
 
-    @property
-    def was_handled(self) -> bool:
-        return max(self.hands) > 3 * NO_HAND
+    def reached(self, player: Player) -> float:
+        """From 0 to 1: how plainly that player's hand came here."""
+        return min(self.hands[player == Player.B] / (12 * NO_HAND), 1)
+
+
+def by_rank(odds: Array) -> Array:
+    return np.asarray(odds.reshape(4, -1).sum(axis=0))
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,6 @@ from referee.tracking.cards import Trace
 from referee.tracking.layout import Finding, Layout
 from referee.tracking.observations import Shows
 from referee.tracking.zones import Zones
-from referee.vision.geometry import project
 
 _STEADY_S = 0.12  # a first layout must fit for this long
 _OVERTURN_S = 0.6  # and one that contradicts a table in play for this long
@@ -49,7 +48,7 @@ class Seating:
 
     def _better(self, faces: list[Trace], backs: list[Trace], to_steady: Array) -> Layout | None:
         current = self.layout
-        at = _on_table(current, faces) if current else []
+        at = current.on_table(face.at for face in faces) if current else []
         is_in_play = current and not current.fresh_deal and any(map(current.is_in_centre, at))
         placed = sum(map(current.has_a_place_for, at)) if current else 0
         if is_in_play and placed == len(faces):
@@ -63,7 +62,7 @@ class Seating:
             return found
         if found.agrees_with(current):
             return found if current.fresh_deal and found.fresh_deal and found.cards > current.cards else None
-        has_more = sum(map(found.has_a_place_for, _on_table(found, faces))) > placed
+        has_more = sum(map(found.has_a_place_for, found.on_table(face.at for face in faces))) > placed
         return found if has_more or (found.fresh_deal and not is_in_play and found.cards >= current.cards) else None
 
     def _follow_piles(self, faces: list[Trace]) -> None:
@@ -73,7 +72,7 @@ class Seating:
             self._seats = layout.to_table if layout else self._seats
             return
         left = len(layout.piles) // 2 - 1
-        for trace, at in zip(faces, _on_table(layout, faces), strict=True):
+        for trace, at in zip(faces, layout.on_table(face.at for face in faces), strict=True):
             if trace.id in self._laid or not trace.let_go or not layout.is_in_centre(at):
                 continue
             self._laid.add(trace.id)
@@ -91,8 +90,3 @@ class Seating:
             self.layout = layout = replace(layout, piles=piles, bare=tuple(sorted(bare)), fresh_deal=False)
             if len(self._laid) > 3 or self._was_dealt:
                 self._seats = layout.to_table
-
-
-def _on_table(layout: Layout, traces: list[Trace]) -> list[complex]:
-    points = np.array([(trace.at.real, trace.at.imag) for trace in traces])
-    return [complex(x, y) for x, y in project(layout.to_table, points).tolist()] if traces else []

@@ -1,37 +1,36 @@
 """The tracking stage: what vision found in one frame goes in, and an `Observation` comes out."""
 
-import math
 from collections import deque
 from dataclasses import replace
 
 import numpy as np
 
 from referee._arrays import Array, Image
-from referee.rules.cards import SIDE, Player
+from referee.rules.cards import Player
 from referee.slap.strikes import MotionMeter
+from referee.tracking import bringing
+from referee.tracking.bringing import Glimpse, Landing, Seen
 from referee.tracking.cards import SHOWS, CardTracks, Placed, Trace
-from referee.tracking.hands import Arms, brought
+from referee.tracking.hands import Arms
 from referee.tracking.layout import Finding, Layout
-from referee.tracking.observations import NEVER, STILL_THERE, Hand, Observation, Shows, Track
+from referee.tracking.observations import NEVER, STILL_THERE, Hand, Observation, Shows, Track, by_rank
 from referee.tracking.seating import Seating
 from referee.tracking.steadying import NUDGE, camera_move
 from referee.vision.detections import Detections, Look
-from referee.vision.geometry import project, share_covered, width
+from referee.vision.geometry import centre_of, project, share_covered, width
 from referee.vision.networks import Reading
 
 _GAP_S = 0.4  # a card can be played between two looks this far apart
 _ROW_PROBES = np.linspace(-2.7, 2.7, 7).tolist()
-_FLEW = 3.6  # log odds for each card width that a card was seen to come from a player's side
-_LANDS_S = (0.08, 0.28)  # a card came down this long before it showed: if its place was in view, and at most
 
 
 class Tracker:
-    def __init__(self, find: Finding) -> None:
-        self.seating = Seating(find)
+    def __init__(self, find: Finding, weigh: bringing.Weighing = bringing.weigh) -> None:
+        self.seating, self._weigh = Seating(find), weigh
         self._cards, self._meter = CardTracks(), MotionMeter()
         self._to_steady = np.eye(3)  # from the picture to the picture as it was before the camera moved
         self._placed_before: dict[int, Placed] = {}
-        self._arms: deque[tuple[float, Arms]] = deque(maxlen=16)
+        self._looks: deque[Seen] = deque(maxlen=16)
         self._mask: tuple[Image, Array] | None = None
         self._brought: dict[int, tuple[float, float]] = {}
         self._probed = {player: [NEVER] * len(_ROW_PROBES) for player in Player}
@@ -56,7 +55,7 @@ class Tracker:
             return replace(observation, movements=movements)
         if layout.serial != self._serial:
             self._serial, changed = layout.serial, self._cards.traces
-            self._arms.clear()
+            self._looks.clear()
         hands = self._hands(detections.t, detections.look.arms, from_window, layout)
         tracks = self._placed(changed, layout, detections.t)
         return replace(
@@ -112,9 +111,13 @@ class Tracker:
         return sized if 2 * len(sized) >= len(found) else found  # or it is the layout that is wrong
 
     def _hands(self, t: float, mask: Image, from_window: Array, layout: Layout) -> dict[Player, Hand]:
-        is_same = self._arms and self._mask and self._mask[0] is mask and np.array_equal(self._mask[1], from_window)
-        arms = self._arms[-1][1] if is_same else Arms(mask, from_window)
-        self._arms.append((t, arms))
+        is_same = self._looks and self._mask and self._mask[0] is mask and np.array_equal(self._mask[1], from_window)
+        arms = self._looks[-1].arms if is_same else Arms(mask, from_window)
+        loose = self._cards.loose
+        places = layout.on_table(one.at for one in loose)
+        self._looks.append(
+            Seen(t, arms, [Glimpse(at, one.reading.ranks) for at, one in zip(places, loose, strict=True)])
+        )
         self._mask = mask, from_window
         for player, y in layout.rows.items():
             probes = zip(_ROW_PROBES, self._probed[player], strict=True)
@@ -128,9 +131,14 @@ class Tracker:
         quads = project(layout.to_table, np.concatenate([trace.quad for trace in traces])).reshape(-1, 4, 2)
         if len(self._brought) > 200:
             self._brought = {trace.id: self._brought.get(trace.id, (0, 0)) for trace in self._cards.traces}
-        for trace in traces:
-            if trace.shows == Shows.FACE and trace.since == t:
-                self._brought[trace.id] = self._hands_at(trace, layout)
+        for trace, quad in zip(traces, quads, strict=True):
+            if trace.shows != Shows.FACE or t > trace.since + bringing.AFTER_S:
+                continue
+            at = complex(*centre_of(quad).tolist())
+            # What the hands do next tells more, and it matters only in the centre.
+            if t == trace.since or (t > trace.since + bringing.AFTER_S / 2 and layout.is_in_centre(at)):
+                landing = Landing(at, by_rank(trace.odds), trace.since, self._cards.was_clear(trace))
+                self._brought[trace.id] = self._weigh(bringing.clues(list(self._looks), landing))
         return tuple(
             Track(
                 one.id, one.shows, quad, one.odds, one.since, one.seen, one.on_top, one.gone, one.weight, one.let_go,
@@ -138,12 +146,3 @@ class Tracker:
             )
             for one, quad in zip(traces, quads, strict=True)
         )  # fmt: skip
-
-    def _hands_at(self, trace: Trace, layout: Layout) -> tuple[float, float]:
-        """From whose arm came towards it, and from the side that it flew in from."""
-        ends = np.array([(at.real, at.imag) for at in (self._cards.came_from(trace), trace.at)])
-        start, at = (complex(x, y) for x, y in project(layout.to_table, ends).tolist())
-        after = max(self._cards.was_clear(trace) - _LANDS_S[0], trace.since - _LANDS_S[1])
-        flew = min(max((start - at).imag, -0.7), 0.7)
-        a, b = (brought(self._arms, at, p, after) * math.exp(_FLEW * flew * SIDE[p]) for p in Player)
-        return a, b

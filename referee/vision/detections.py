@@ -6,10 +6,8 @@ from dataclasses import dataclass
 from referee._arrays import Image
 from referee.vision.coding import Kind
 from referee.vision.hearing import Knock
-from referee.vision.networks import Reading
+from referee.vision.networks import CLEAR, Reading
 from referee.vision.window import Window
-
-CLEAR = 0.85  # the share in view of a card that counts as uncovered
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from referee.vision.coding import Kind
 from referee.vision.geometry import Shape, area, overlap, project, spun
 from referee.vision.steps import Question, Steps, together
 
+CLEAR = 0.85  # the share in view of a card that counts as uncovered
 _LEAST_SCORE = 0.2
 _FINDER_IS_SURE, _FINDERS_WORD = 0.6, 1.2  # a score, and what it adds to the logit of a back
 _DOUBTFUL = 0.9
@@ -79,6 +80,11 @@ class Reading:
     def clear(self) -> float:
         """The share of the card that nothing hides."""
         return 0.5 + 0.5 * math.tanh(float(self.logits[coding.CLEAR]) / 2)
+
+    @property
+    def is_plain(self) -> bool:
+        """A whole face that is easy to read."""
+        return self.clear > CLEAR and self.confidence > 0.8
 
     @property
     def astray(self) -> float:

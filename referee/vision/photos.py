@@ -36,7 +36,7 @@ def name_cards(picture: Image) -> list[SeenCard]:
     if scale < 1:
         size = [max(round(side * scale), 1) for side in picture.shape[1::-1]]
         picture = cv2.resize(picture, size, interpolation=cv2.INTER_AREA)
-    found = networks.run(survey(picture, THOROUGH, [_whole(picture)]))
+    found = networks.run(survey(picture, THOROUGH, [_whole(picture)], digs=True))
     readings = [networks.run(confirm(picture, reading)) for reading in found]
     readings.sort(key=lambda reading: tuple(reading.quad.mean(axis=0)[::-1]))
     cards = [reading for reading in readings if _is_worth_listing(reading)]

@@ -9,16 +9,23 @@ from referee.vision.coding import FINDER_SIZE, Kind
 from referee.vision.geometry import area, project, width
 from referee.vision.networks import Outline, Reading, find_cards, read_card
 from referee.vision.steps import Steps, together
+from referee.vision.tops import top_of
 from referee.vision.window import Window
 
 THOROUGH = (0.12, 0.16, 0.21, 0.27, 0.34, 0.42, 0.52, 0.65, 0.8, 1, 1.5, 2.3, 3.4)  # those up to 1 cost one window each
 QUICK = (0.55, 1, 1.7)
 _TRAINED_PX = (14, 52)
 _SMALLEST_PX = 24  # in the picture itself
+_MOST_PILES = 12
 
 
-def survey(picture: Image, zooms: tuple[float, ...], hunches: Sequence[Quad] = ()) -> Steps[list[Reading]]:
-    """One reading for each card in view. `hunches` are outlines to try besides the finder's."""
+def survey(
+    picture: Image, zooms: tuple[float, ...], hunches: Sequence[Quad] = (), *, digs: bool = False
+) -> Steps[list[Reading]]:
+    """One reading for each card in view.
+
+    `hunches` are outlines to try besides the finder's. With `digs`, a pile that shows no whole card is searched.
+    """
     outlines: list[Outline] = []
     for zoom in zooms:
         for window in Window.tiles(picture, zoom):
@@ -29,12 +36,27 @@ def survey(picture: Image, zooms: tuple[float, ...], hunches: Sequence[Quad] = (
             tried.append(outline)
     readings = yield from together(read_card(picture, quad) for quad in (*(one.quad for one in tried), *hunches))
     readings[: len(tried)] = [reading.outlined_at(one.score) for reading, one in zip(readings, tried, strict=False)]
+    if digs:
+        tops = yield from together(top_of(picture, pile) for pile in _without_a_top(tried, readings))
+        readings += filter(None, tops)
     cards: list[Reading] = []
     for reading in sorted(readings, key=lambda r: -_legibility(r)):
         if _cardness(reading) > 0.7 and not any(_is_the_same(reading, other) for other in cards):
             cards.append(reading)
     # Two sizes may both claim to be cards: the parts of a real one, or a mat with real ones on it.
     return [card for card in cards if not any(_gives_way(card, other) for other in cards)]
+
+
+def _without_a_top(outlines: list[Outline], readings: list[Reading]) -> list[list[Quad]]:
+    """The outlines on each pile of faces where no card was read whole."""
+    whole = [reading.shape for reading in readings if reading.is_plain or reading.kind == Kind.BACK]
+    piles: list[list[Outline]] = []
+    for outline, reading in zip(outlines, readings, strict=False):
+        if reading.kind != Kind.TABLE and not outline.shape.overlaps_any(whole, 0.12):
+            pile = next((pile for pile in piles if outline.shape.overlaps(pile[0].shape, 0.15)), [])
+            piles += [pile] * (not pile)
+            pile.append(outline)
+    return [[outline.quad for outline in pile] for pile in piles[:_MOST_PILES]]
 
 
 def _is_the_same(reading: Reading, card: Reading) -> bool:

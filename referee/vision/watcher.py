@@ -10,10 +10,10 @@ import numpy as np
 from referee._arrays import Image, Quad
 from referee.capture.frames import Frame
 from referee.vision.coding import Kind
-from referee.vision.detections import CLEAR, Detections, Look
+from referee.vision.detections import Detections, Look
 from referee.vision.geometry import Shape, centre_of, project, share_covered, shift, spun
 from referee.vision.hearing import Ear
-from referee.vision.networks import Outline, Reading, confirm, find_cards, read_card
+from referee.vision.networks import CLEAR, Outline, Reading, confirm, find_cards, read_card
 from referee.vision.steps import Steps, together
 from referee.vision.survey import QUICK, survey
 from referee.vision.window import Window
@@ -173,7 +173,7 @@ class Watcher:
         if (
             at_rest
             and not is_under
-            and not any(map(_is_plain, retried))
+            and not any(r.is_plain for r in retried)
             and not 0 < frame.t - self._turned < _TURN_EVERY_S
         ):
             assert self._found
@@ -181,9 +181,9 @@ class Watcher:
             lower = [o.quad for o in map(window.placed, self._found[2]) if o.shape.overlaps(reading.shape, 0.1)]
             last = [r.quad for r in before if not is_new and r.clear > CLEAR and r.shape.overlaps(reading.shape, 0.1)]
             for quad in (*lower[:3], *(spun(*turn) for turn in product((outline, *last[-1:]), next(self._turns)))):
-                if _is_plain(other := (yield from read_card(frame.picture, quad))):
+                if (other := (yield from read_card(frame.picture, quad))).is_plain:
                     return other
-        return max(filter(_is_plain, retried), key=lambda r: r.confidence * r.clear, default=reading)
+        return max((r for r in retried if r.is_plain), key=lambda r: r.confidence * r.clear, default=reading)
 
     def _remember(self, readings: list[Reading], window: Window, small: Image, t: float) -> None:
         earlier = [*self._passing, *(spot.reading for spot in self._spots)]
@@ -199,10 +199,6 @@ class Watcher:
 
 def _could_be_surer(reading: Reading) -> bool:
     return reading.kind == Kind.FACE and reading.confidence < 0.985
-
-
-def _is_plain(reading: Reading) -> bool:
-    return reading.clear > CLEAR and reading.confidence > 0.8
 
 
 def _in_layers(outlines: list[Outline]) -> tuple[list[Outline], list[Outline]]:

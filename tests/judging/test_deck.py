@@ -1,8 +1,9 @@
 import numpy as np
 
 from referee import Card
-from referee.judging.deck import Deck, by_rank
+from referee.judging.deck import Deck
 from referee.rules.cards import DECK, RANKS
+from referee.tracking.observations import by_rank
 
 
 def read(*names):

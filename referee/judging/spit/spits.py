@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from statistics import mode
 
 from referee.judging import priors
 from referee.judging.cards import Bar, Came, Deed, Known, Step, breach, put_right
@@ -49,13 +50,10 @@ class Spits:
             chance = max(self.has_a_reserve(paired, player), priors.SPIT_EARLY)
             yield Step(chance, paired.with_pile(pile, (*heap, card))._replace(lone=None), spat)
             return
-        before = [
-            (one.t, n)
-            for n, cards in enumerate(table.piles)
-            for one in cards
-            if (one.owner, one.came) == (player, Came.SPAT)
+        spits = [
+            n for n, cards in enumerate(table.piles) for one in cards if (one.owner, one.came) == (player, Came.SPAT)
         ]
-        usual = max(before)[1] if before else int(player == Player.B)
+        usual = mode([*spits[::-1], int(player == Player.B)])
         alone = self.has_a_reserve(table, player.opponent) < 0.5
         chance *= (1 if pile == usual or alone else priors.CHANGE_PILE) * (
             priors.FOUL if lone and not lone.is_called else 1
