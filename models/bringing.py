@@ -99,7 +99,7 @@ def fitted(lessons: Sequence[Example]) -> Array:
     # The noise has left it less sure than it may be.
     with torch.no_grad():
         sharper = [torch.cat([units[:, :-1], units[:, -1:] * times], 1) for times in (1, 1.1, 1.2, 1.35, 1.5, 1.7, 2)]
-        return min(sharper, key=lambda one: float(_loss(one, clues, bringers))).numpy()
+        return np.asarray(min(sharper, key=lambda one: float(_loss(one, clues, bringers))))
 
 
 def _loss(units: Tensor, clues: Tensor, bringers: Tensor, noise: float = 0) -> Tensor:

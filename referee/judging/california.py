@@ -173,8 +173,19 @@ class CaliforniaUmpire(Umpire):
         last = max((track.since for track in down), default=t)
         is_usual = len(down) in (max(PILES_IN_ALL), len(self._sides))
         if len(down) in PILES_IN_ALL and (is_usual or is_played_on or t > last + _DEALT_S):
+            if self._has_missed_a_cover(down):
+                self._estimate = self._joined_late = True
             calls.append(self._start(down, last))
         return calls
+
+    def _has_missed_a_cover(self, down: list[Track]) -> bool:
+        """One of these lies on another card of this deal, so play began while a pile was still unread."""
+        earlier = [one for one in self._tracks.faces.values() if one.let_go and one.since > self._gathered]
+        return any(
+            old.since < top.since and abs(old.at - top.at) < _SAME_PILE and old.odds @ top.odds < 0.01
+            for top in down
+            for old in earlier
+        )
 
     def _start(self, down: list[Track], last: float) -> Event:
         if (

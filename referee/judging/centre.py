@@ -106,13 +106,19 @@ def played(tracks: Tracks, heap: Heap, pile: int, card: Known, choice: float = 1
 
     yield laid(priors.PLAY * fits * choice, EventType.PLAY, on)
     # Neither landing is seen exactly, so the player gets the benefit of the doubt.
-    raced = len(heap) > 1 and on.came == Came.PLAYED and on.owner != card.owner and tracks.on_top(on) - on.t < RACE_S
+    raced = len(heap) > 1 and on.came == Came.PLAYED and on.owner != card.owner and _lay_bare_s(tracks, heap) < RACE_S
     late = tracks.fits(card, heap[-2]) if raced else 0
     if late * (1 - fits) > 0.01:
         yield laid(priors.TOO_LATE * late * (1 - fits) * choice, EventType.TOO_LATE, heap[-2])
     if (wrong := (1 - fits) * (1 - late)) > 0.01:
         again = priors.ILLEGAL_AGAIN if on.owed and len(heap) > 1 and tracks.one_card_joins(card, heap[-2]) else 1
         yield laid(priors.ILLEGAL * again * wrong, EventType.ILLEGAL, None)
+
+
+def _lay_bare_s(tracks: Tracks, heap: Heap) -> float:
+    """How long the top card has lain there. It had not landed while the one beneath still showed."""
+    top = heap[-1]
+    return tracks.on_top(top) - min(max(top.t, tracks.on_top(heap[-2])), top.t + LANDS_BEFORE_SEEN_S)
 
 
 def stray(tracks: Tracks, heap: Heap, pile: int, track: Track) -> Step[Heap]:

@@ -100,7 +100,8 @@ class Decoder(Generic[Table]):
             del self._done[number]
         waiting = [faces[number] for number in faces.keys() - self._done.keys()]
         waiting = [replace(one, since=self._again[one.id]) if one.id in self._again else one for one in waiting]
-        return sorted(waiting, key=lambda track: (track.since, track.id))
+        # Of two cards that first show in the same look, the one that goes on showing is the upper.
+        return sorted(waiting, key=lambda track: (track.since, track.is_settled, track.id))
 
     def _elapse(self, stories: list[Story[Table]], t: float) -> list[Story[Table]]:
         later = [

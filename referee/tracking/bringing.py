@@ -21,6 +21,7 @@ WEIGHTS = files(__package__) / "bringing.txt"
 UNSEEN = 0.1  # the odds that an arm brought a card with no sign of it, against nobody having done so
 _GRIP = 0.6  # card widths from the middle of a card to the fingers that hold it
 _FAST = 25  # card widths a second
+_ALIKE, _SIDE = -6, -4  # where two of `_held`'s clues stand in a row
 
 
 class Glimpse(NamedTuple):
@@ -76,7 +77,9 @@ def clues(looks: Sequence[Seen], landing: Landing) -> Array:
 def weigh(rows: Array) -> tuple[float, float]:
     """How well A's arm, and B's, fits having brought the card."""
     scores = np.maximum(rows @ _UNITS[:, :-1].T, 0) @ _UNITS[:, -1]
-    a, b = (NO_HAND * (UNSEEN + np.exp(scores).sum(axis=1))).tolist()
+    # The mask can miss an arm altogether, and then only the card's flight tells which side it came from.
+    flown = np.tanh((rows[:, :, _ALIKE] * rows[:, :, _SIDE]).sum(axis=1))
+    a, b = (NO_HAND * (UNSEEN * (1 + 0.95 * flown) + np.exp(scores).sum(axis=1))).tolist()
     return a, b
 
 

@@ -151,9 +151,23 @@ class CardTracks:
                 return trace
             apart = abs(trace.at - found.at) / found.size
             slides = trace.weight < SETTLED and trace.shows == Shows.FACE and trace not in read
-            if apart < min(least, _SLIDES if slides else _NUDGED) and trace.agreement(found) > 0.2:
+            is_near = apart < min(least, _SLIDES if slides else _NUDGED)
+            if is_near and trace.agreement(found) > 0.2 and not self._is_outlived(trace):
                 best, least = trace, apart
         return best
+
+    def _is_outlived(self, trace: Trace) -> bool:
+        """A poor glimpse looks like any card, so it must not claim one that lands there after another has."""
+        return (
+            trace.weight < SETTLED
+            and trace.odds.max() < 0.7
+            and any(
+                other.shows == Shows.FACE
+                and other.since > trace.seen
+                and abs(other.at - trace.at) < _NUDGED * trace.size
+                for other in self.traces
+            )
+        )
 
     def _is_buried(self, found: Placed, detections: list[Placed]) -> bool:
         """Part of an old card shows from under newer ones."""

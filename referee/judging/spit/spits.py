@@ -106,6 +106,8 @@ class Spits:
                 yield step._replace(chance=step.chance * priors.unseen(_TOGETHER_S) / 2)
         # Something that came down on the other pile at that moment may have been the partner after all.
         is_plain = all(abs(card.t - lone.card.t) > _TOGETHER_S or card.came == Came.PLAYED for card in other[-3:])
+        # A card that fits may have come from the row unread, and that looks just the same.
+        is_plain &= not at or self._tracks.fits(heap[at], heap[at - 1]) < 0.5
         if lone.open_move:
             owed = table.with_pile(lone.pile, (*heap[:at], heap[at]._replace(owed=True), *heap[at + 1 :]))
             foul = (breach(lone.card.t, player, TOO_SOON, lone.card),) * is_plain
