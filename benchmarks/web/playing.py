@@ -66,6 +66,10 @@ def to_the_end(page: Page, video: Path) -> Played:
     """After `start`."""
     first, seconds, has_said_so = SETTING_UP_S * FPS, VideoFile(video).duration or 0, False
     while python(page, "max(number for _, number, _ in spy.frames[-99:])") < first + int((seconds + AFTER_S) * FPS):
+        if failure := python(
+            page, "driver.desk.session.snapshot.failure if driver.desk.session else 'It has stopped.'"
+        ):
+            raise SystemExit(failure)
         page.wait_for_timeout(1000)
         has_said_so |= "Reading less often" in page.inner_text("body")
     calls, frames = python(page, "[spy.calls, spy.frames]")

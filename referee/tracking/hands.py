@@ -17,6 +17,7 @@ _REACH = 6  # card widths each way from the middle of the table
 _TO_GRID = np.array([(_CELLS, 0, _REACH * _CELLS), (0, _CELLS, _REACH * _CELLS), (0, 0, 1)], np.float64)
 _MASK_TO_WINDOW = np.array([(4, 0, 1.5), (0, 4, 1.5), (0, 0, 1)])
 _Y = np.arange(2 * _REACH * _CELLS)[:, None] / _CELLS - _REACH
+_PLACES = _Y.T + 1j * _Y
 _LAST = len(_Y) - 1
 _IS_ARM = 110
 _AROUND = np.ones((3, 3), np.uint8)
@@ -60,17 +61,14 @@ class Arms:
 
     @cached_property
     def _points(self) -> dict[Player, Array]:
-        cells = {player: np.nonzero(mask > _IS_ARM) for player, mask in self._masks.items()}
-        return {player: (x + 1j * y) / _CELLS - _REACH * (1 + 1j) for player, (y, x) in cells.items()}
+        return {player: _PLACES[mask > _IS_ARM] for player, mask in self._masks.items()}
 
     @cached_property
     def _tips(self) -> dict[Player, list[complex]]:
         tips: dict[Player, list[complex]] = {player: [] for player in Player}
         for player, mask in self._masks.items():
-            for edge in cv2.findContours((mask > _IS_ARM).astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[
-                0
-            ]:
-                points = (edge[:, 0] @ (1, 1j)) / _CELLS - _REACH * (1 + 1j)
+            count, blobs = cv2.connectedComponents((mask > _IS_ARM).astype(np.uint8))
+            for points in (_PLACES[blobs == number] for number in range(1, count)):
                 outwards = points.imag * SIDE[player]
                 length = np.abs(points - points[outwards > outwards.max() - 0.2].mean()) - outwards / 2
                 tips[player] += [complex(points[length > length.max() - 0.25].mean())] * (len(points) > _CELLS)
@@ -79,12 +77,15 @@ class Arms:
 
 def _parted(blob: Array) -> dict[Player, Array]:
     """Two arms that touch are parted where they are joined most thinly, which a watershed finds."""
-    seeds = (blob & (_Y > _ROWS_BEGIN - 0.3)) * 1 + (blob & (_Y < 0.3 - _ROWS_BEGIN)) * 2
-    depth = cv2.distanceTransform(blob.astype(np.uint8), cv2.DIST_L2, 3)
-    owners = seeds.astype(np.uint8)
-    for level in range(int(depth.max()), -1, -1):
-        while (grown := (depth > level) & (owners == 0) & ((spread := cv2.dilate(owners, _AROUND)) > 0)).any():
-            owners[grown] = spread[grown]
+    owners = ((blob & (_Y > _ROWS_BEGIN - 0.3)) * 1 + (blob & (_Y < 0.3 - _ROWS_BEGIN)) * 2).astype(np.uint8)
+    between = np.abs(_Y[:, 0]) < _ROWS_BEGIN
+    cores, middle = [blob[between].astype(np.uint8)], owners[between]
+    while len(cores) < _CELLS and cores[-1].any():
+        cores.append(cv2.erode(cores[-1], _AROUND))
+    for core in reversed(cores):
+        while (grown := (core > middle) & ((spread := cv2.dilate(middle, _AROUND)) > 0)).any():
+            middle[grown] = spread[grown]
+    owners[between] = middle
     return {Player.A: owners == 1, Player.B: owners == 2}
 
 
