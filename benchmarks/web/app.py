@@ -2,9 +2,10 @@
 
 import json
 import re
+import subprocess
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -13,13 +14,23 @@ from tempfile import TemporaryDirectory
 from typing import Any
 from urllib.parse import urlsplit
 
-from playwright.sync_api import BrowserContext, Error, Page, Playwright, Worker, sync_playwright
+from playwright.sync_api import BrowserContext, Error, Page, Playwright, ViewportSize, sync_playwright
 
 from benchmarks.browser import FLAGS, camera_flags, program, write_camera
 from benchmarks.web.camera import filmed
+from benchmarks.web.workers import find_workers, workers
 from mobile.web.site import write_site
 
 PATIENCE_S = 180
+_LOADS_S = 8
+_SCREEN = ViewportSize(width=390, height=844)
+_BY_ITSELF = (
+    "--headless",
+    "--no-sandbox",
+    "--mute-audio",
+    "--disable-background-networking",
+    "--remote-debugging-port=0",
+)
 _RUN = """async ([code, given]) => {
   const { python, driver } = await import(location.href);
   python.globals.set("driver", driver);
@@ -71,8 +82,8 @@ def phone(playwright: Playwright, profile: Path, *flags: str) -> Iterator[Browse
     with playwright.chromium.launch_persistent_context(
         profile,
         executable_path=program(),
-        args=[*(flag for flag in FLAGS if flag != "--disable-gpu" or "--enable-unsafe-webgpu" not in flags), *flags],
-        viewport={"width": 390, "height": 844},
+        args=_with_defaults(flags),
+        viewport=_SCREEN,
         has_touch=True,
     ) as context:
         context.set_default_timeout(PATIENCE_S * 1000)
@@ -99,10 +110,32 @@ def opened(camera: Path | None, *flags: str) -> Iterator[Page]:
         with phone(playwright, folder / "profile", *flags) as context:
             context.pages[0].goto(host.url)
             until_kept(context.pages[0])
-        with phone(playwright, folder / "profile", *flags) as context:
-            (page := context.pages[0]).goto(host.url)
+        with _joined_late(playwright, folder / "profile", host.url, flags) as page:
             until_ready(page)
+            find_workers(page)
             yield page
+
+
+@contextmanager
+def _joined_late(playwright: Playwright, profile: Path, url: str, flags: Sequence[str]) -> Iterator[Page]:
+    """The app loads before Playwright joins, or Chromium would keep a copy of every file for it: 58 MB in all."""
+    (port := profile / "DevToolsActivePort").unlink(missing_ok=True)
+    command = [program(), *_BY_ITSELF, *_with_defaults(flags), f"--user-data-dir={profile}", url]
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as browser:
+        try:
+            time.sleep(_LOADS_S)
+            context = playwright.chromium.connect_over_cdp(f"http://127.0.0.1:{port.read_text().split()[0]}").contexts[
+                0
+            ]
+            context.set_default_timeout(PATIENCE_S * 1000)
+            (page := next(page for page in context.pages if page.url == url)).set_viewport_size(_SCREEN)
+            yield page
+        finally:
+            browser.terminate()
+
+
+def _with_defaults(flags: Sequence[str]) -> list[str]:
+    return [*(flag for flag in FLAGS if flag != "--disable-gpu" or "--enable-unsafe-webgpu" not in flags), *flags]
 
 
 def until_kept(page: Page) -> None:
@@ -126,15 +159,11 @@ def until_ready(page: Page) -> float:
     return float(mark["startTime"]) / 1000
 
 
-def worker(page: Page, name: str) -> Worker:
-    return next(one for one in page.workers if one.url.endswith(f"?{name}"))
-
-
 def python(page: Page, code: str, given: object = None) -> Any:
     """Runs it beside the referee, with `driver` and `given`. Its last line is an expression, which comes back."""
     *statements, result = code.strip().splitlines()
     program = "\n".join(["import json", *statements, f"json.dumps(({result}))"])
-    return json.loads(worker(page, "referee").evaluate(_RUN, [program, given]))
+    return json.loads(workers(page)["referee"].evaluate(_RUN, [program, given]))
 
 
 def tap(page: Page, *labels: str | re.Pattern[str]) -> None:

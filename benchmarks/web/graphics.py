@@ -8,7 +8,8 @@ from urllib.parse import urljoin
 import typer
 
 from benchmarks.web import playing
-from benchmarks.web.app import opened, worker
+from benchmarks.web.app import opened
+from benchmarks.web.workers import workers
 
 SOFTWARE = ("--enable-unsafe-webgpu", "--use-webgpu-adapter=swiftshader")
 # The app's own trial, on a picture of noise. The chip is then kept whatever the trial says.
@@ -27,10 +28,10 @@ def measure(
     """Times the finder on WebGPU, and compares the calls with and without it. The video is plain Spit."""
     with opened(None, *SOFTWARE if software else ["--enable-gpu", "--enable-unsafe-webgpu"]) as page:
         playing.prepare(page)
-        usual, referee = playing.judge(page, video), worker(page, "referee")
+        usual, referee = playing.judge(page, video), workers(page)["referee"]
         playing.go_home(page)
         playing.prepare(page)
-        tried = referee.evaluate(USE_IT % urljoin(referee.url, "graphics.js"))
+        tried = referee.evaluate(USE_IT % urljoin(page.url, "engine/worker/graphics.js"))
         print("The finder took {ms:.1f} ms on WebGPU and {processorMs:.1f} ms on the processor.".format(**tried))
         print(f"Its answers were within {tried['apart']:.1g} of the same network's on the processor.")
         print("The app would use it." if tried["isReal"] and tried["isBetter"] else "The app would not use it.")

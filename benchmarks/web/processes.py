@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 from playwright.sync_api import Page
 
+from benchmarks.web.workers import workers
+
 _SPIN = "() => { let sum = 0; for (let n = 0; n < 6e7; n++) sum += Math.sqrt(n); return sum; }"
 
 
@@ -38,11 +40,11 @@ def thread_ms() -> Counter[Path]:
 def worker_threads(page: Page) -> dict[Path, str]:
     """Each idle worker is given a sum to do, which shows which thread it is."""
     names = {}
-    for worker in page.workers:
+    for name, worker in workers(page).items():
         before = thread_ms()
         worker.evaluate(_SPIN)
         busy = (thread for thread, _ in (thread_ms() - before).most_common() if name_of(thread) == "DedicatedWorker")
-        names[next(busy)] = worker.evaluate("self.name")
+        names[next(busy)] = name
     return names
 
 

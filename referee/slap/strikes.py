@@ -5,9 +5,8 @@ stops when its hand does.
 """
 
 from collections import deque
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -39,16 +38,10 @@ class Movement:
     meetings: tuple[Meeting, ...]
 
 
-@dataclass(frozen=True)
-class _Kept:
+class _Kept(NamedTuple):
     t: float
-    picture: Callable[[], Image]
-    to_table: Array
+    from_above: Image
     piles: Array
-
-    @cached_property
-    def from_above(self) -> Image:
-        return cv2.warpPerspective(self.picture(), _TO_GRID @ self.to_table, _X.shape[::-1])
 
 
 class MotionMeter:
@@ -61,9 +54,9 @@ class MotionMeter:
         self._flow.setFinestScale(1)
         self._flow.setUseMeanNormalization(False)  # a smooth arm has little to follow but its brightness
 
-    def keep(self, t: float, picture: Callable[[], Image], to_table: Array, piles: Array) -> None:
+    def keep(self, t: float, picture: Image, to_table: Array, piles: Array) -> None:
         if not self._frames or t - self._frames[-1].t >= _STEP_S:
-            self._frames.append(_Kept(t, picture, to_table, piles))
+            self._frames.append(_Kept(t, cv2.warpPerspective(picture, _TO_GRID @ to_table, _X.shape[::-1]), piles))
         while t - self._frames[0].t > _KEPT_S:
             self._frames.popleft()
 

@@ -83,7 +83,7 @@ def _cardness(reading: Reading) -> float:
 def _whole_cards(picture: Image, window: Window) -> Steps[list[Outline]]:
     """Leaves out cards that the window cuts through, since a neighbouring window shows them whole."""
     found = []
-    for outline in (yield from find_cards(window.cut(picture)()))[0]:
+    for outline in (yield from find_cards(window.cut(picture)))[0]:
         placed = window.placed(outline)
         in_view = project(window.from_picture, np.clip(placed.quad, 0, picture.shape[1::-1]))
         whole = (in_view > -3).all() and (in_view < np.add(FINDER_SIZE, 3)).all()

@@ -1,6 +1,7 @@
 """The vision stage: turns each frame into `Detections`, reading only what has changed."""
 
 from dataclasses import dataclass
+from functools import cache, partial
 from itertools import cycle, product
 from typing import NamedTuple
 
@@ -77,7 +78,7 @@ class Watcher:
         if self._window is None or frame.t - self._aimed > _SURVEY_EVERY_S:
             yield from self._aim(frame)
         assert self._window
-        cut, look = self._window.cut(frame.picture), None
+        cut, look = cache(partial(self._window.cut, frame.picture)), None
         if frame.t - self._looked >= (_HURRIED_S if frame.waiting > 1 else _LOOK_EVERY_S):
             self._looked, look = frame.t, (yield from self._look(frame, self._window, cut()))
         knocks = tuple(knock for sound in frame.sound for knock in self._ear.hear(sound))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -65,8 +64,7 @@ class Window:
         left, top, right, bottom = (np.maximum([*corners.min(0) - 4, *corners.max(0) + 12], 0) // 4 * 4).tolist()
         return int(left), int(top), int(right), int(bottom)
 
-    def cut(self, picture: Image) -> Callable[[], Image]:
-        """Gives the window's picture when it is called. Between looks that is seldom, so the last step waits."""
+    def cut(self, picture: Image) -> Image:
         (left, top, right, bottom), warp = self._box, self.from_picture
         border = cv2.mean(cv2.resize(picture, (32, 24), interpolation=cv2.INTER_NEAREST))
         if left < picture.shape[1] and top < picture.shape[0] and right > left and bottom > top:
@@ -76,8 +74,7 @@ class Window:
             height, across = picture.shape[0] // 2, picture.shape[1] // 2
             picture = cv2.resize(picture[: height * 2, : across * 2], (across, height), interpolation=cv2.INTER_AREA)
             warp, scale = warp @ _HALVED, scale * 2
-        part = picture.copy() if scale == self.scale else picture  # or the whole frame would be kept with it
-        return lambda: cv2.warpAffine(part, warp[:2], FINDER_SIZE, borderValue=border)
+        return cv2.warpAffine(picture, warp[:2], FINDER_SIZE, borderValue=border)
 
     def placed(self, outline: Outline) -> Outline:
         """A finder's outline in the picture's own pixels."""

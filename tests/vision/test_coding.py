@@ -28,6 +28,6 @@ def test_tiles_show_every_part_of_the_picture_where_they_say_it_is(shape, zoom):
         found = [
             project(window.to_picture, [np.argwhere(bright).mean(axis=0)[::-1]])[0]
             for window in Window.tiles(picture, zoom)
-            if (bright := window.cut(picture)()[..., 0] > 128).any()
+            if (bright := window.cut(picture)[..., 0] > 128).any()
         ]
         assert min(np.hypot(*(at - (x, y))) for at in found) < 3

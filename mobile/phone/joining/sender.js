@@ -1,7 +1,8 @@
 // While this phone is the camera, it turns what it sees and hears into parts for the uplink.
-import { Capture, grab } from "../../web/page/capture.js";
+import { Capture } from "../../web/page/capture.js";
 import { ask } from "./asking.js";
 import { PICTURE, SOUND, Uplink } from "./uplink.js";
+/** @import { Grab } from "../../web/page/capture.js" */
 
 const OWN_SOUND = 1; // a flag
 const ECHO_MS = 250;
@@ -10,7 +11,7 @@ const MOST_ENCODING = 2; // one in the encoder and one ready: any more would onl
 export class Sender {
   #uplink = new Uplink();
   #capture = new Capture({
-    picture: (ms) => this.#encoding < Math.min(this.#uplink.room, MOST_ENCODING) && this.#encode(ms),
+    picture: (ms, grab) => this.#encoding < Math.min(this.#uplink.room, MOST_ENCODING) && this.#encode(ms, grab),
     sound: (ms, samples) => this.#uplink.add(SOUND, performance.now() < this.#hushedUntil ? OWN_SOUND : 0, ms, samples.buffer),
     trouble: (error, willRetry) => {
       if (!error) this.#uplink.keepOpen();
@@ -47,15 +48,18 @@ export class Sender {
     this.#hushedUntil = Math.max(this.#hushedUntil, performance.now() + seconds * 1000 + ECHO_MS);
   }
 
-  /** @param {number} ms */
-  #encode(ms) {
+  /**
+   * @param {number} ms
+   * @param {Grab} grab
+   */
+  #encode(ms, grab) {
     const [video, encoder] = [this.video, this.#encoder];
     const { longest, quality } = this.#uplink.grade;
     const scale = Math.min(longest / Math.max(video.videoWidth, video.videoHeight), 1);
     const [width, height] = [Math.round(video.videoWidth * scale), Math.round(video.videoHeight * scale)];
     this.#encoding += 1;
     if (encoder) {
-      const taken = grab(video).catch(() => null);
+      const taken = grab().catch(() => null);
       this.#inOrder = this.#inOrder.then(async () => {
         const picture = await taken;
         if (picture) encoder.postMessage({ ms, picture, width, height, quality }, [picture]);

@@ -17,6 +17,7 @@ from mobile.web.browser.pictures import Numbers, Picture, array_of, frame_of
 from referee._arrays import Array
 from referee.bundled import DEMO_CLIP
 from referee.capture.frames import turned
+from referee.capture.ticks import Ticks
 from referee.errors import RefereeError
 from referee.present.companion import Companion
 from referee.present.viewer import Client
@@ -52,6 +53,7 @@ class Driver:
         self._steps: Steps[None] | None = None
         self._asked: list[Array] = []  # kept until the worker has copied them
         self._began: float | None = None
+        self._ticks = Ticks()
         self.has_called = False  # since the last news
         self.desk.on_call.append(lambda *_: setattr(self, "has_called", True))
         self._for_good = ExitStack()
@@ -76,7 +78,7 @@ class Driver:
         session, watch = self._current(), None
         if session is not self._session:
             self._session, self._turn, self._began = session, self._turn + 1, None
-            gc.collect()  # an old session holds 45 MB of pictures, in too few objects to set a collection off
+            gc.collect()  # an old session holds many pictures, in too few objects to set a collection off
             self.host.expect_pictures(bool(session and session.tap.is_live))
         if session:
             tap = session.tap
@@ -106,6 +108,7 @@ class Driver:
         frame = replace(frame, picture=turned(frame.picture, 180 * tap.is_upside_down))
         if tap.is_live:
             self.host.note_picture(is_late=waiting > 1)
+            frame = replace(frame, t=self._ticks.evened(frame.t))
             if tap.is_paused:
                 tap.between_frames(frame.picture)
                 return False

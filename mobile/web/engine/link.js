@@ -1,9 +1,10 @@
 // The front end's link to a referee that runs in this browser, on workers: Python, the networks and the pictures.
-import { Capture, grab } from "../page/capture.js";
+import { Capture } from "../page/capture.js";
 import { mediaFrom } from "../page/link.js";
 import { proxy, transfer, wrap } from "../vendor/comlink.js";
 import { keepForOffline } from "./offline.js";
 /** @import { Remote } from "../vendor/comlink.js" */
+/** @import { Grab } from "../page/capture.js" */
 /** @import { Message, News } from "../page/link.js" */
 /** @import { pictures } from "./worker/pictures-worker.js" */
 /** @import { Page, referee } from "./worker/referee-worker.js" */
@@ -20,7 +21,7 @@ export class LocalLink {
   /** @type {Remote<typeof pictures>} */
   #pictures = wrap(this.#hire("pictures"));
   #capture = new Capture({
-    picture: (ms) => this.#see(ms),
+    picture: (ms, grab) => this.#see(ms, grab),
     sound: (ms, samples) => this.#isWatched && this.#pictures.hear(ms / 1000, samples),
     trouble: (error) => this.#referee.noteCamera((this.#cameraError = error)),
   });
@@ -137,12 +138,15 @@ export class LocalLink {
     this.picture.replaceChildren(this.#camera ? this.#capture.video : this.#canvas);
   }
 
-  /** @param {number} ms */
-  async #see(ms) {
+  /**
+   * @param {number} ms
+   * @param {Grab} grab
+   */
+  async #see(ms, grab) {
     if (!this.#isWatched || this.#unconverted >= MOST_UNCONVERTED) return;
     this.#unconverted += 1;
     try {
-      const frame = await grab(this.#capture.video);
+      const frame = await grab();
       await this.#pictures.see(ms / 1000, transfer(frame, [frame]));
     } catch {
       // The camera was closing. If pictures keep failing, Python says that it has stopped.

@@ -3,10 +3,14 @@ import { audio } from "./audio.js";
 
 const RAW_SOUND = { echoCancellation: false, noiseSuppression: false, autoGainControl: false, channelCount: 1 };
 const RETRY_MS = 1000;
+const HELD_BACK = 6; // frames; a camera has few buffers to lend, and stalls when they are all out
+
+/** @typedef {() => Promise<VideoFrame | ImageBitmap>} Grab What it gives is transferred to a worker, and closed there. */
 
 /**
  * @typedef {object} Takers
- * @property {(ms: number) => void} picture A new one is showing in `video`. To keep it, call `grab` at once.
+ * @property {(ms: number, grab: Grab) => unknown} picture To keep it, call `grab` at once. Where the browser can hold the
+ *   next ones back, they wait for any promise that this returns.
  * @property {(ms: number, samples: Int16Array<ArrayBuffer>) => void} sound 20 ms at 16 kHz, which began at that time.
  * @property {(error: string | null, willRetry: boolean) => void} trouble The error's name, for `wire.camera_trouble`, or
  *   null once it works.
@@ -50,7 +54,7 @@ export class Capture {
     for (const track of stream.getVideoTracks()) track.onended = () => turn === this.#turn && this.start(wanted, true);
     this.video.srcObject = stream;
     this.video.play().catch(() => {});
-    this.#watch(turn);
+    this.#read(stream, turn).catch(() => this.#watch(turn));
     this.#listen(stream, turn).catch(() => {});
   }
 
@@ -60,7 +64,31 @@ export class Capture {
     this.video.srcObject = null;
   }
 
-  /** @param {number} turn */
+  /**
+   * Every frame, straight from the camera. It fails where the browser cannot do that.
+   * @param {MediaStream} stream
+   * @param {number} turn
+   */
+  async #read(stream, turn) {
+    const [track] = stream.getVideoTracks();
+    const frames = new MediaStreamTrackProcessor({ track, maxBufferSize: HELD_BACK }).readable.getReader();
+    let offset = Infinity; // from the camera's clock to the page's; the quickest frame is the truest
+    let latest = 0;
+    for (let frame; (frame = (await frames.read()).value); ) {
+      const [taken, capturedMs] = [frame, frame.timestamp / 1000];
+      const arrived = performance.now() - capturedMs;
+      if (arrived < offset - 15) offset = arrived;
+      const isNew = turn === this.#turn && capturedMs + offset > latest && this.video.videoWidth;
+      const taking = isNew && this.#takers.picture((latest = capturedMs + offset), () => grab(this.video, taken));
+      frame.close();
+      await taking;
+    }
+  }
+
+  /**
+   * Only the frames that the page gets to show, so a busy page loses some.
+   * @param {number} turn
+   */
   #watch(turn) {
     const video = this.video;
     let latest = 0;
@@ -70,7 +98,7 @@ export class Capture {
       if (video.requestVideoFrameCallback) video.requestVideoFrameCallback(next);
       else requestAnimationFrame(next);
       const ms = frame?.captureTime ?? now;
-      if (ms > latest && video.videoWidth) this.#takers.picture((latest = ms));
+      if (ms > latest && video.videoWidth) this.#takers.picture((latest = ms), () => grab(video));
     };
     next(0);
   }
@@ -108,20 +136,21 @@ async function open({ rear, microphone, fps = 60 }) {
   const devices = navigator.mediaDevices;
   if (!devices) throw new DOMException("", "SecurityError");
   const size = { width: { ideal: 1280 }, height: { ideal: 720 } };
-  const video = { facingMode: rear ? "environment" : "user", ...size, frameRate: { ideal: fps, max: fps } };
+  // Given a `max`, Chromium drops any frame that seems to come early.
+  const video = { facingMode: rear ? "environment" : "user", ...size, frameRate: { ideal: fps } };
   const silently = () => devices.getUserMedia({ video });
   return microphone ? devices.getUserMedia({ video, audio: RAW_SOUND }).catch(silently) : silently();
 }
 
 /**
- * The picture that is showing, to be transferred to a worker and closed there. A VideoFrame is handed on as it is,
- * where a bitmap is first converted on the page's own thread.
+ * A VideoFrame is handed on as it is, where a bitmap is first converted on the page's own thread.
  * @param {HTMLVideoElement} video
+ * @param {VideoFrame} [taken] Without it, the picture that is showing.
  * @returns {Promise<VideoFrame | ImageBitmap>}
  */
-export async function grab(video) {
+async function grab(video, taken) {
   try {
-    const frame = new VideoFrame(video);
+    const frame = taken?.clone() ?? new VideoFrame(video);
     if (frame.displayWidth === video.videoWidth) return frame;
     frame.close(); // it lies as the sensor does, and might be drawn squashed
   } catch {

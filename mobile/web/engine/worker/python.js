@@ -22,7 +22,13 @@ def compiled():
             yield spec.cached
 compiled()`;
 
+const IMPORTED = `
+import sys
+[path for module in list(sys.modules.values()) if (spec := getattr(module, "__spec__", None)) for path in (spec.origin, spec.cached) if path]`;
+
 let hasBytecode = false;
+/** @type {string[]} */
+const unpacked = [];
 
 /** @param {(bytes: number) => void} count */
 export async function startPython(count) {
@@ -40,6 +46,7 @@ export async function startPython(count) {
       fsInit: async (FS) => {
         for (const [path, contents] of (bytecode ? [...packs, bytecode] : packs).flatMap(unpack)) {
           FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
+          unpacked.push(path);
           FS.writeFile(path, contents, /** @type {{}} */ ({ canOwn: true }));
           FS.utime(path, WRITTEN_MS, WRITTEN_MS);
         }
@@ -71,6 +78,20 @@ export async function keepBytecode(python) {
   }
   await caches.delete(BYTECODE);
   await (await caches.open(BYTECODE)).put(KEY, new Response(pack(files)));
+}
+
+/**
+ * The files are parts of three large buffers. Those that have been imported are deleted and the rest are copied out,
+ * which frees 20 MB.
+ * @param {PyodideAPI} python
+ */
+export function freeImportedFiles({ FS, runPython }) {
+  const imported = new Set(runPython(IMPORTED));
+  for (const path of unpacked.splice(0)) {
+    const contents = imported.has(path) ? null : FS.readFile(path);
+    FS.unlink(path);
+    if (contents) FS.writeFile(path, contents, /** @type {{}} */ ({ canOwn: true }));
+  }
 }
 
 async function keptBytecode() {

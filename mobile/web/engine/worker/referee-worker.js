@@ -5,7 +5,7 @@ import { DEMO, FILES } from "../build.js";
 import { Disk, mountBlob } from "./disk.js";
 import { addressOf } from "./download.js";
 import { NETWORK_FILES, Networks } from "./networks.js";
-import { heapOf, keepBytecode, PYTHON_FILES, startPython } from "./python.js";
+import { freeImportedFiles, heapOf, keepBytecode, PYTHON_FILES, startPython } from "./python.js";
 /** @import { Remote } from "../../vendor/comlink.js" */
 /** @import { PyodideAPI } from "../../vendor/pyodide.js" */
 /** @import { Picture, pictures as Pictures, Style } from "./pictures-worker.js" */
@@ -87,7 +87,9 @@ export const referee = {
     mountBlob(python.FS, driver.demo, new Blob([new Uint8Array(FILES["demo.mp4"].size)])); // Python asks only its size
     driver.add_video(driver.demo, DEMO.start, DEMO.duration);
     tell();
-    keepBytecode(python).catch(() => {});
+    keepBytecode(python)
+      .catch(() => {})
+      .then(() => freeImportedFiles(python));
   },
 
   /** @param {string} message */
