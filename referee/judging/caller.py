@@ -56,7 +56,7 @@ class Caller:
             if not at_once and (is_behind or not (is_sure or is_overdue or is_under_a_foul)):
                 waiting.append(deed)
                 continue
-            is_callable = is_sure or (chance > 0.5 and deed.verdict is None)
+            is_callable = is_sure or (chance > priors.LIKELIER[self._tracks.is_hurried] and deed.verdict is None)
             may_say = is_callable and self._may_say(deed, stories[0].table.cards())
             event = self._event(deed) if may_say else self._unsure(deed)
             self._said.append(_Said(deed, event, now, is_final=not may_say))

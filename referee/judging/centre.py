@@ -106,8 +106,8 @@ def played(tracks: Tracks, heap: Heap, pile: int, card: Known, choice: float = 1
 
     yield laid(priors.PLAY * fits * choice, EventType.PLAY, on)
     # Neither landing is seen exactly, so the player gets the benefit of the doubt.
-    raced = len(heap) > 1 and on.came == Came.PLAYED and on.owner != card.owner and _lay_bare_s(tracks, heap) < RACE_S
-    late = tracks.fits(card, heap[-2]) if raced else 0
+    are_rivals = len(heap) > 1 and on.came == Came.PLAYED and on.owner != card.owner
+    late = tracks.fits(card, heap[-2]) if are_rivals and _behind_s(tracks, heap, card) < RACE_S else 0
     if late * (1 - fits) > 0.01:
         yield laid(priors.TOO_LATE * late * (1 - fits) * choice, EventType.TOO_LATE, heap[-2])
     if (wrong := (1 - fits) * (1 - late)) > 0.01:
@@ -115,10 +115,11 @@ def played(tracks: Tracks, heap: Heap, pile: int, card: Known, choice: float = 1
         yield laid(priors.ILLEGAL * again * wrong, EventType.ILLEGAL, None)
 
 
-def _lay_bare_s(tracks: Tracks, heap: Heap) -> float:
-    """How long the top card has lain there. It had not landed while the one beneath still showed."""
+def _behind_s(tracks: Tracks, heap: Heap, card: Known) -> float:
+    """How long the top card showed before `card` came. It had not landed while the one beneath still showed."""
     top = heap[-1]
-    return tracks.on_top(top) - min(max(top.t, tracks.on_top(heap[-2])), top.t + LANDS_BEFORE_SEEN_S)
+    landed = min(max(top.t, tracks.on_top(heap[-2])), top.t + LANDS_BEFORE_SEEN_S)
+    return min(tracks.on_top(top), card.t + LANDS_BEFORE_SEEN_S) - landed  # it shows again after a take-back
 
 
 def stray(tracks: Tracks, heap: Heap, pile: int, track: Track) -> Step[Heap]:

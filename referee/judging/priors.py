@@ -57,6 +57,7 @@ OVERTURNED = 0.03  # a call that falls below this is withdrawn
 STANDS_S = (0.6, 4.5)
 SECOND_THOUGHTS_S = 0.9  # a foul other than an illegal card rests on more that is unseen, and so waits this long
 PATIENCE_S = 1.3  # then the likelier story is told, unless it blames someone
+LIKELIER = (0.5, 0.85)  # the second is for a device that looks seldom, and so misses what would part the stories
 BLAME_PATIENCE_S = 2.5  # then the referee says that it could not follow
 
 

@@ -17,6 +17,7 @@ from referee.tracking.observations import NEVER, STILL_THERE, Hand, Observation,
 _SHARPEN = 1.3  # the reader was trained never to be quite sure; `Deck` says how often it is really wrong
 _UNKNOWN = np.full(len(DECK), 1 / len(DECK))
 _LONG_S = 1.2  # several cards can be played while the table is out of sight for this long
+_ENOUGH_LOOKS = 7  # each second
 _SURE_BY = 10  # the weight after which a track's reading hardly changes
 _KEPT_S = 5.0  # tracks of backs and bare table that have ended are forgotten after this long
 
@@ -72,6 +73,11 @@ class Tracks:
 
     def forget_before(self, t: float) -> None:
         self.faces = {number: track for number, track in self.faces.items() if track.gone > t}
+
+    @property
+    def is_hurried(self) -> bool:
+        """The device is short of time, and has lately looked less than half as often as it should."""
+        return sum(t > self.now - 2 for t, _ in self.hands) < 2 * _ENOUGH_LOOKS
 
     def lying(self, shows: Shows = Shows.FACE) -> Iterator[Track]:
         """Those that are on top now, in view or not."""

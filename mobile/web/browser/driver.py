@@ -68,6 +68,7 @@ class Driver:
             if storage_trouble in ("refused", "full"):
                 self.desk.warn(self.host.storage_trouble or "")
         self.has_called = False
+        self.host.note_turn(is_busy=self._steps is not None)
         return self.wire.news()
 
     def note_camera(self, error: str | None) -> None:

@@ -11,6 +11,7 @@ from referee.session.host import Host
 from referee.session.tap import Handed
 
 _STALLED_S, _FIRST_PICTURE_S = 1.5, 8.0
+_TURNS_WITHIN_S = 0.3
 _STRAIN_OVER_S, _STRAIN_FROM, _STRAIN_UNTIL = 4.0, 0.4, 0.2  # the last two are shares of that time
 _STALLED = "The camera has stopped. Keep this page in front, and close any other app that uses the camera."
 _STORAGE_TROUBLES = {
@@ -42,6 +43,7 @@ class BrowserHost(Host):
         self._hurried: Handed | None = None
         self._due = float("inf")  # when the camera's next picture will be overdue
         self._strain, self._is_straining, self._latest = 0.0, False, 0.0
+        self._turn = time.monotonic()
 
     def camera(self, number: int | None, *, rear: bool, microphone: bool) -> Handed:
         self.wanted = {"rear": rear, "microphone": microphone}
@@ -80,6 +82,12 @@ class BrowserHost(Host):
         weight, self._latest, self._due = min(now - self._latest, 0.5) / _STRAIN_OVER_S, now, now + _STALLED_S
         self._strain += (is_late - self._strain) * weight
         self._is_straining = self._strain > (_STRAIN_UNTIL if self._is_straining else _STRAIN_FROM)
+
+    def note_turn(self, is_busy: bool) -> None:
+        """The worker has come round to its news. Time in which it could take no picture is not the camera's fault."""
+        now = time.monotonic()
+        self._due += max(now - max(self._turn, self._latest) - (0 if is_busy else _TURNS_WITHIN_S), 0)
+        self._turn = now
 
     @property
     def camera_trouble(self) -> str | None:
