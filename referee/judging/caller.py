@@ -1,5 +1,6 @@
 """Turns the deeds that the stories agree on into calls, and withdraws a call that they no longer hold."""
 
+from collections import deque
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -32,6 +33,7 @@ class Caller:
         """`places` names each pile."""
         self._tracks, self._places = tracks, places
         self._said: list[_Said] = []
+        self._let_pass = deque[Deed](maxlen=30)
         self._noticed: list[tuple[Deed, float]] = []  # when the best story first held each deed that is waiting
         self.gave_up = 0  # how many cards it could not follow
         self.is_waiting = False  # the best story holds a deed that has not been called
@@ -60,6 +62,7 @@ class Caller:
             may_say = is_callable and self._may_say(deed, stories[0].table.cards())
             event = self._event(deed) if may_say else self._unsure(deed)
             self._said.append(_Said(deed, event, now, is_final=not may_say))
+            self._let_pass += [deed] * (may_say and deed.type == EventType.PLAY)
             self.gave_up += bool(event and not may_say and not deed.blames)
             calls += [event] if event else []
         self.is_waiting = bool(waiting)
@@ -127,7 +130,12 @@ class Caller:
         was_blind = (deed.blames or _lands(deed)) and deed.t < blind + (_SETTLES_S if deed.blames else 0.1)
         names = [self._tracks.name(card) for card in cards if card.tracks] if deed.blames else []
         has_twin = any(names.count(self._tracks.name(card)) > 1 for card in (deed.card, deed.on) if card)
-        return is_named and not was_blind and not has_twin and deed.notice != Notice.UNSURE
+        return is_named and not (was_blind or has_twin or self._was_let_pass(deed)) and deed.notice != Notice.UNSURE
+
+    def _was_let_pass(self, deed: Deed) -> bool:
+        """A card that was called good is not blamed later. Stories that turn round like that have lost their way."""
+        same = (play for play in self._let_pass if play.pile == deed.pile and abs(play.t - deed.t) < _SAME_S)
+        return deed.type == EventType.ILLEGAL and any(self._is_one_card(play.card, deed.card) for play in same)
 
     def _event(self, deed: Deed) -> Event:
         tracks, verdict = self._tracks, deed.verdict

@@ -7,7 +7,7 @@ from functools import lru_cache
 from referee.judging import priors
 from referee.judging.cards import LANDS_BEFORE_SEEN_S, Bar, Came, Deed, Known, Step, put_right
 from referee.judging.events import EventType, Notice
-from referee.judging.tracks import Tracks
+from referee.judging.tracks import LONG_S, Tracks
 from referee.rules.cards import Player
 from referee.rules.house import RACE_S, check_race
 from referee.tracking.observations import NEVER, Track
@@ -100,7 +100,7 @@ def played(tracks: Tracks, heap: Heap, pile: int, card: Known, choice: float = 1
             verdict = (
                 check_race(rules, name, under, tracks.name(good_on), 0) if good_on else rules.check_play(name, under)
             )
-        if verdict and (verdict.is_legal or not on.tracks):
+        if verdict and (verdict.is_legal or not on.tracks or card.t - tracks.seen(on) > LONG_S):
             return Step(chance, (*heap, one), (unfollowed(one, pile),))
         return Step(chance, (*heap, one), (Deed(call, one.t, one.owner, one, pile, on, verdict),))
 

@@ -16,7 +16,7 @@ from referee.tracking.observations import NEVER, STILL_THERE, Hand, Observation,
 
 _SHARPEN = 1.3  # the reader was trained never to be quite sure; `Deck` says how often it is really wrong
 _UNKNOWN = np.full(len(DECK), 1 / len(DECK))
-_LONG_S = 1.2  # several cards can be played while the table is out of sight for this long
+LONG_S = 1.2  # several cards can be played while the table is out of sight for this long
 _ENOUGH_LOOKS = 7  # each second
 _SURE_BY = 10  # the weight after which a track's reading hardly changes
 _KEPT_S = 5.0  # tracks of backs and bare table that have ended are forgotten after this long
@@ -49,7 +49,7 @@ class Tracks:
         assert observation.layout and observation.tracks is not None
         self.now, self.blind, news = observation.t, observation.blind, set()
         if self.blind < self.now:
-            was_long = self._sighted > NEVER and self.now - self._sighted > _LONG_S
+            was_long = self._sighted > NEVER and self.now - self._sighted > LONG_S
             self.long_blind, self._sighted = self.now if was_long else self.long_blind, self.now
         self.piles = tuple(complex(x, y) for x, y in observation.layout.piles.tolist())
         self.hands.append((observation.t, observation.hands))

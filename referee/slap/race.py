@@ -194,6 +194,12 @@ def _is_lone_tap(stop: Stop, stops: list[Stop], loud: list[float]) -> bool:
     return stop.held_s <= HELD_S and not raced and all(abs(t - stop.t) >= _OUT_OF_STEP_S for t in loud)
 
 
+def _may_be_a_shake(stop: Stop, stops: list[Stop]) -> bool:
+    """It is soft, and comes just after the same hand stopped dead."""
+    firm = (other.t for other in stops if other.player == stop.player and other.abrupt)
+    return not stop.abrupt and any(0 < stop.t - t < _REBOUND_S[1] for t in firm)
+
+
 class _Heard(NamedTuple):
     misfit: float  # in seconds
     first: Stop
@@ -210,6 +216,6 @@ def _both_heard(stops: list[Stop], loud: list[float]) -> list[_Heard]:
             misfit, lag = abs((second.t - first.t) - (late - early)), abs(early - first.t)
             if misfit < max(first.step, second.step, 0.025) and lag < _OUT_OF_STEP_S:
                 # A slap shakes a phone on the table, so a hand that stopped dead may only seem to strike again.
-                doubts = sum(stop.struck_again / (1 + stop.exact) for stop in pair)
+                doubts = sum(stop.struck_again / (1 + stop.exact) + _may_be_a_shake(stop, stops) for stop in pair)
                 fits.append(_Heard(misfit + lag / 4 + 0.03 * doubts, first, second, (early, late)))
     return sorted(fits, key=lambda fit: fit.misfit)

@@ -12,6 +12,7 @@ from referee.vision.steps import Steps, together
 
 _TURNS = (0, 30, -30, 60, -60, 90)  # degrees; the reader itself corrects for half of each step
 _CLIMBS = 3
+_SURE = 0.9  # among so many outlines, one round part of a card may pass for a whole one
 
 
 def top_of(picture: Image, outlines: Sequence[Quad]) -> Steps[Reading | None]:
@@ -25,7 +26,7 @@ def top_of(picture: Image, outlines: Sequence[Quad]) -> Steps[Reading | None]:
             if best.kind != Kind.FACE or best.is_plain:
                 break
             best = yield from read_card(picture, best.quad)
-        if best.is_plain:
+        if best.is_plain and best.confidence > _SURE:
             return best
     return None
 

@@ -1,11 +1,12 @@
 """From the end of a round until its piles are shared out."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from referee.judging.events import Event, EventType
 from referee.judging.evidence import Contact, Evidence
+from referee.judging.tracks import Tracks
 from referee.judging.umpire import Play
 from referee.rules.cards import SIDE, Pile
 from referee.rules.house import Rules, SlapRule
@@ -42,6 +43,17 @@ def what_next(rules: Rules, finish: Finish) -> str | None:
     if not has_race(rules, finish):
         return None if wins_outright(rules, finish) else Says.CHOOSE(player=finish.finisher)
     return Says.SLAP_EITHER() if rules.slap == SlapRule.TOUCHED else Says.SLAP_SMALLER()
+
+
+def on_the_covered_pile(slap: Slap, tracks: Tracks) -> Slap:
+    """A forearm that comes in at a slant seems to point at the other pile. The arm mask shows where the hands lie."""
+    looks = [hands.values() for t, hands in tracks.hands if slap.t <= t < slap.t + HELD_S]
+    covered = {
+        pile: max((sum(hand.over[n] for hand in look) for look in looks), default=0) for n, pile in enumerate(Pile)
+    }
+    if slap.pile is None or covered[slap.pile.other] < 2 * covered[slap.pile] + 0.2:
+        return slap
+    return replace(slap, pile=slap.pile.other, hands=tuple(replace(hand, pile=slap.pile.other) for hand in slap.hands))
 
 
 def slap_call(slap: Slap, seen: Observation, now: float) -> Event:
