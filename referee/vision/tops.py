@@ -6,13 +6,13 @@ import numpy as np
 
 from referee._arrays import Image, Quad
 from referee.vision.coding import Kind
-from referee.vision.geometry import centre_of, spun
+from referee.vision.geometry import area, centre_of, spun
 from referee.vision.networks import Reading, read_card
 from referee.vision.steps import Steps, together
 
 _TURNS = (0, 30, -30, 60, -60, 90)  # degrees; the reader itself corrects for half of each step
 _CLIMBS = 3
-_SURE = 0.9  # among so many outlines, one round part of a card may pass for a whole one
+_SAME_SIZE = 0.8  # all cards of a pile are, and an outline round part of one can pass for a whole lower rank
 
 
 def top_of(picture: Image, outlines: Sequence[Quad]) -> Steps[Reading | None]:
@@ -26,7 +26,7 @@ def top_of(picture: Image, outlines: Sequence[Quad]) -> Steps[Reading | None]:
             if best.kind != Kind.FACE or best.is_plain:
                 break
             best = yield from read_card(picture, best.quad)
-        if best.is_plain and best.confidence > _SURE:
+        if best.is_plain and area(best.quad) > _SAME_SIZE * area(outlines[0]):
             return best
     return None
 
