@@ -23,7 +23,7 @@ _LOOKS = 4  # a card that is in the open for fewer looks than this may fairly be
 def misreadings(script: Script, shot: Shot, seen: Iterable[Detections]) -> Counter[str]:
     """Counts stays, each of one card face up in one place: those in the open, read `whole`, and read in part.
 
-    `rank` is a wrong one that is sure, and `number` is any wrong rank for a card that is no court card.
+    `rank` is a wrong one that is sure, and `court` and `number` are any wrong rank for such a card.
     """
     read, in_the_open = defaultdict[tuple[Card, float], list[Reading]](list), Counter[tuple[Card, float]]()
     counts = Counter[str]()
@@ -59,6 +59,7 @@ def misreadings(script: Script, shot: Shot, seen: Iterable[Detections]) -> Count
             is_sure, is_wrong = pooled.ranks.max() > _SURE, pooled.ranks.argmax() != rank
             counts.update(whole=1, rank=int(is_sure and is_wrong), suit=int(pooled.suits.argmax() != suit))
             counts.update(unsure=int(not is_sure), number=int(is_wrong and stay[0].rank not in "JQK"))
+            counts.update(court=int(is_wrong and stay[0].rank in "JQK"))
         if partial:
             counts.update(partial=1, under_fingers=int(any(reading.ranks.argmax() != rank for reading in partial)))
     return counts

@@ -38,7 +38,7 @@ _HARD_DECK = 3  # cards in one game that are read unsurely or wrongly
 _MISREADINGS = {
     "games": ["hard_decks"],
     "stays": ["unread"],
-    "whole": ["number", "rank", "unsure", "suit"],
+    "whole": ["number", "court", "rank", "unsure", "suit"],
     "partial": ["under_fingers"],
     "flying": ["glimpsed"],
 }

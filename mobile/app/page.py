@@ -78,6 +78,8 @@ class _Framed(Part[View]):
             self.add_widget(part)
 
     def show(self, block: View) -> None:
+        if block.title != self.block.title:  # a round's screen can turn into the result of the match
+            self.columns.scroll_to(0)
         self.block = block
         block = _as_a_cover(block) if self.is_cover else block
         self.header.show(block)

@@ -21,7 +21,8 @@ WEIGHTS = files(__package__) / "bringing.txt"
 UNSEEN = 0.1  # the odds that an arm brought a card with no sign of it, against nobody having done so
 _GRIP = 0.6  # card widths from the middle of a card to the fingers that hold it
 _FAST = 25  # card widths a second
-_ALIKE, _SIDE = -6, -4  # where two of `_held`'s clues stand in a row
+_HID_IT = 200  # the odds that such an arm brought the card, against nobody
+_SINCE, _CLEAR, _OVER, _ALIKE, _SIDE = 0, 1, 4, -6, -4  # where these clues stand in a row
 
 
 class Glimpse(NamedTuple):
@@ -79,7 +80,10 @@ def weigh(rows: Array) -> tuple[float, float]:
     scores = np.maximum(rows @ _UNITS[:, :-1].T, 0) @ _UNITS[:, -1]
     # The mask can miss an arm altogether, and then only the card's flight tells which side it came from.
     flown = np.tanh((rows[:, :, _ALIKE] * rows[:, :, _SIDE]).sum(axis=1))
-    a, b = (NO_HAND * (UNSEEN * (1 + 0.95 * flown) + np.exp(scores).sum(axis=1))).tolist()
+    # Real hands hide more of a card than the simulator's, so an arm that came and hid the landing counts too.
+    over, is_meanwhile = rows[:, :, _OVER], (rows[:, :, _SINCE] < 0) & (rows[:, :, _CLEAR] > 0)
+    came = np.maximum((over * is_meanwhile).max(axis=1) - over[:, 0], 0)
+    a, b = (NO_HAND * (_HID_IT * came**2 + UNSEEN * (1 + 0.95 * flown) + np.exp(scores).sum(axis=1))).tolist()
     return a, b
 
 

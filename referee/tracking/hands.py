@@ -81,7 +81,7 @@ def _parted(blob: Array) -> dict[Player, Array]:
     between = np.abs(_Y[:, 0]) < _ROWS_BEGIN
     cores, middle = [blob[between].astype(np.uint8)], owners[between]
     while len(cores) < _CELLS and cores[-1].any():
-        cores.append(cv2.erode(cores[-1], _AROUND))
+        cores.append(np.asarray(cv2.erode(cores[-1], _AROUND)))
     for core in reversed(cores):
         while (grown := (core > middle) & ((spread := cv2.dilate(middle, _AROUND)) > 0)).any():
             middle[grown] = spread[grown]

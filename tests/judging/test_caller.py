@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 
 from referee import Card, EventType, Pile, Player, Rules
 from referee.judging.caller import Caller
@@ -12,15 +13,20 @@ from referee.tracking.observations import Shows, Track
 NINE, QUEEN = Known((0,), 0, Player.A, 1.0), Known((1,), 1, Player.B, 0.0)
 TABLE = SpeedTable(((QUEEN, NINE), ()))
 FOUL = Deed(EventType.ILLEGAL, 1.0, Player.A, NINE, 0, QUEEN, Rules().check_play(Card.parse("9S"), Card.parse("QH")))
+PLAY = Deed(EventType.PLAY, 1.0, Player.A, NINE, 0, QUEEN)
+
+
+def seeing():
+    tracks = Tracks(Rules())
+    for number, name in enumerate(("9S", "QH")):
+        odds = np.eye(len(DECK))[DECK.index(Card.parse(name))]
+        tracks.faces[number] = Track(number, Shows.FACE, np.zeros((4, 2)), odds, 0, 9, 9, 99, 10, True, 0)
+    return tracks, Caller(tracks, list(Pile))
 
 
 def said(*beliefs):
     """Each is a time, and the share of the stories that then hold the foul."""
-    tracks, calls = Tracks(Rules()), []
-    for number, name in enumerate(("9S", "QH")):
-        odds = np.eye(len(DECK))[DECK.index(Card.parse(name))]
-        tracks.faces[number] = Track(number, Shows.FACE, np.zeros((4, 2)), odds, 0, 9, 9, 99, 10, True, 0)
-    caller = Caller(tracks, list(Pile))
+    (tracks, caller), calls = seeing(), []
     for tracks.now, share in beliefs:
         calls += caller.calls(sorted([Story(share, TABLE, (FOUL,)), Story(1 - share, TABLE)], key=lambda s: -s.weight))
     return [(call.called_at, call.kind) for call in calls]
@@ -36,3 +42,21 @@ def test_a_foul_that_stays_in_doubt_blames_nobody():
 
 def test_a_foul_that_later_evidence_overturns_is_withdrawn_once():
     assert said((1.2, 0.95), (1.4, 0.01), (1.8, 0.01), (2.4, 0.01)) == [(1.2, "wrong_rank"), (1.8, "withdrawn")]
+
+
+def test_a_card_that_was_called_good_is_not_blamed_afterwards():
+    tracks, caller = seeing()
+    calls = []
+    for tracks.now, deed in ((1.2, PLAY), (1.9, FOUL), (2.4, FOUL)):
+        calls += caller.calls([Story(1.0, TABLE, (deed,))])
+    assert [call.kind or call.type for call in calls] == ["play", "withdrawn", "unsure"]
+
+
+@pytest.mark.parametrize(("looks", "told"), [(15, "play"), (4, "notice")])
+def test_a_doubtful_play_is_told_only_by_a_device_that_has_looked_often(looks, told):
+    tracks, caller = seeing()
+    tracks.hands.extend((n / looks, {}) for n in range(3 * looks))
+    calls = []
+    for tracks.now in (1.2, 3.0):
+        calls += caller.calls([Story(0.7, TABLE, (PLAY,)), Story(0.3, TABLE)])
+    assert [call.type for call in calls] == [told]

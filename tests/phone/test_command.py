@@ -1,56 +1,52 @@
-"""`spit-referee phone` with Chromium for its camera. That waits for nobody, so this runs alone."""
+"""`spit-referee phone` with Chromium for its camera. It shows a dealt table and hears a hum, so nothing is hurried."""
 
 import json
 import re
 import signal
 import subprocess
 import sys
-from pathlib import Path
+from dataclasses import replace
 
 import numpy as np
-import pytest
-from playwright.sync_api import expect
+from playwright.sync_api import sync_playwright
 
-from benchmarks.browser import chromium, phone
-from tests.phone.pages import button, cut, tap
-from tests.phone.slow_motion import SLOWED
+from benchmarks.browser import camera_flags, write_camera
+from benchmarks.web.app import phone
+from referee.bundled import DEMO_CLIP
+from referee.capture.frames import SAMPLE_RATE, Sound
+from referee.capture.video import VideoFile
+from tests.phone.pages import tap, until
 
-pytestmark = pytest.mark.alone
-ROOT, FROM_S = Path(__file__).parents[2], 26.0
-
-
-def verdicts(calls):
-    judged = (call for call in calls if call["type"] in ("illegal", "foul", "slap"))
-    return [(call["type"], call["player"], call.get("card"), call.get("on")) for call in judged]
+HUM = Sound(0, np.sin(np.arange(120 * SAMPLE_RATE) / 8).astype(np.float32) / 4)
 
 
-def test_the_command_makes_the_calls_of_the_demo_and_replays_the_slap_with_its_sound(tmp_path, store):
-    truth = map(json.loads, (ROOT / "tests" / "demo.jsonl").read_text().splitlines())
-    expected = verdicts(call for call in truth if call["t"] > FROM_S)
-    assert [kind for kind, *_ in expected] == ["illegal", "slap"]
-    command = [sys.executable, "-m", "tests.phone.slow_motion", "phone", "--host", "127.0.0.1", "--port", "0", "--json"]
+def test_the_command_referees_what_the_phone_sees_and_replays_a_challenge_with_its_sound(tmp_path, store):
+    dealt = next(frame for frame in VideoFile(DEMO_CLIP).frames() if frame.t > 2.7)
+    write_camera([replace(dealt, sound=(HUM,))], tmp_path, slowed=3)
+    flags = "--use-fake-ui-for-media-stream", "--ignore-certificate-errors", *camera_flags(tmp_path)
+    command = [sys.executable, "-m", "referee", "phone", "--host", "127.0.0.1", "--port", "0", "--json"]
     requests, pipes = [], {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    with subprocess.Popen([*command, "--name-b", "<i>Ben</i>"], cwd=ROOT, text=True, **pipes) as referee:
+    with subprocess.Popen([*command, "--name-b", "<i>Ben</i>"], text=True, **pipes) as referee:
         try:
             url = json.loads(referee.stdout.readline())["url"]
-            with chromium(cut(tmp_path / "round.mp4", FROM_S), SLOWED) as browser:
-                page = phone(browser)
-                page.on("request", lambda request: requests.append(request.url))
+            with sync_playwright() as playwright, phone(playwright, tmp_path / "profile", *flags) as context:
+                (page := context.pages[0]).on("request", lambda request: requests.append(request.url))
                 page.goto(url)
                 tap(page, "Be the camera")
-                page.wait_for_selector(".banner[data-kind=foul] >> text=<i>Ben</i>", state="attached")
+                page.wait_for_selector("text=<i>Ben</i>", state="attached")
+                page.wait_for_selector(".banner", state="attached")
+                first = json.loads(referee.stdout.readline())
                 with page.expect_response(re.compile("/media/sound/")) as sound:
-                    tap(page, "Replay slap")
+                    tap(page, "Challenge")
                 assert sound.value.ok
-                tap(page, "Photo finish")
-                expect(button(page, "Video")).to_be_visible()
+                until(page, store.matches)
         finally:
             referee.send_signal(signal.SIGINT)
-        printed, messages = referee.communicate()
-    assert verdicts(map(json.loads, printed.splitlines())) == expected
+        _, messages = referee.communicate()
+    assert first["kind"] == "found_table"
     assert (referee.returncode, url in messages, "Traceback" in messages) == (0, True, False)
     assert messages.endswith("`spit-referee matches show 1`.\n")
     assert all(request.startswith((url, "data:", "blob:")) for request in requests)
     assert not any("/frames?" in request for request in requests)
-    slap = next(call for call in store.match(1).state().calls if call.event.type == "slap")
-    assert np.abs(store.match(1).replay(slap.number)._clip.sound.samples).max() > 0.05
+    challenge = next(call for call in store.match(1).state().calls if call.event.type == "challenge")
+    assert np.abs(store.match(1).replay(challenge.number)._clip.sound.samples).max() > 0.05

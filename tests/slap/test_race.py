@@ -1,11 +1,14 @@
 from dataclasses import replace
 
-from referee import Pile, Player
-from referee.judging.spit.finish import slap_call
+import pytest
+
+from referee import Pile, Player, Rules
+from referee.judging.spit.finish import on_the_covered_pile, slap_call
+from referee.judging.tracks import Tracks
 from referee.slap.overlap import Meeting
-from referee.slap.race import Ending, judge_race
+from referee.slap.race import Ending, Slap, judge_race
 from referee.slap.stops import Stop
-from referee.tracking.observations import Observation
+from referee.tracking.observations import Hand, Observation
 from referee.vision.hearing import Knock
 
 A, B = Player
@@ -164,3 +167,15 @@ def test_a_hand_that_was_heard_but_not_seen_stops_the_other_from_winning():
 
 def test_the_call_waits_for_the_other_hand():
     assert call([stop(B, 2.0, held=0.3)], now=2.3) is None
+
+
+def test_a_phone_that_the_first_slap_shakes_does_not_give_the_race_to_the_second():
+    stops = [stop(A, 2.0, 0.15, again=True, abrupt=True), stop(A, 2.165, 0.02), stop(B, 2.085, 0.06)]
+    assert call(stops, knocks=(2.002, 2.082)).player == A
+
+
+@pytest.mark.parametrize(("over", "pile"), [((0.8, 0.0), Pile.LEFT), ((0.6, 0.5), Pile.RIGHT), ((0, 0), Pile.RIGHT)])
+def test_a_slap_moves_to_the_other_pile_only_if_the_hands_lie_there_and_not_on_its_own(over, pile):
+    tracks = Tracks(Rules())
+    tracks.hands.append((2.05, {A: Hand(over, 0), B: Hand((0, 0), 0)}))
+    assert on_the_covered_pile(Slap(2.0, A, Pile.RIGHT), tracks).pile == pile

@@ -106,9 +106,12 @@ function Header({ view: { title, back, corner } }) {
 }
 
 /** @param {{view: View, children?: ComponentChildren}} props The children end the first column. */
-function Columns({ view: { columns }, children }) {
+function Columns({ view: { columns, title }, children }) {
+  const box = useRef(/** @type {HTMLDivElement | null} */ (null));
+  // A round's screen can turn into the result of the match, which is read from its top.
+  useLayoutEffect(() => [box.current, ...(box.current?.children ?? [])].forEach((one) => one?.scrollTo(0, 0)), [title]);
   const filled = columns.map((blocks, n) => blocks.length > 0 && h("div", { key: n, class: "column" }, h(Blocks, { blocks }), n === 0 && children));
-  return h("div", { class: "columns", "data-count": filled.filter(Boolean).length }, filled);
+  return h("div", { ref: box, class: "columns", "data-count": filled.filter(Boolean).length }, filled);
 }
 
 /** @param {{view: View}} props */

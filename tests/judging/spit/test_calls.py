@@ -275,3 +275,11 @@ def test_a_card_that_lay_unread_in_plain_view_holds_back_a_foul_against_the_one_
         calls += umpire.judge(replace(sight, look=sight.look and replace(sight.look, readings=read)))
     assert "illegal" not in [call.type for call in calls]
     assert "unsure" in [call.kind for call in calls]
+
+
+def test_a_lone_spit_that_fits_its_pile_looks_like_a_play_and_blames_nobody():
+    board = stage(**OPEN, spits="6D QS")
+    board.spit(Spit(A, LEFT), 0)
+    calls = referee(board.motions.finish(4))
+    assert [call for call in calls if call["type"] in ("foul", "illegal")] == []
+    assert any(call.get("card") == "7D" for call in calls)
