@@ -44,7 +44,7 @@ class CaliforniaPlayers:
                 for player, cards in zip(self._table.sides, self._table.piles, strict=True):
                     motions.carry(Hand(player), cards, Hand(player, off=True), face_up=False)
                 self._table = CaliforniaTable.dealt(packs, self._piles)
-        return motions.finish(6 if self._habits.natural and self._table.winner else 2.5)
+        return motions.finish(6 if self._table.winner else 2.5)
 
     def _take_turn(self, player: Player) -> None:
         chance, motions, table = self._chance, self._motions, self._table

@@ -44,7 +44,7 @@ class SpeedPlayers:
                 self._table = self._table.turned()
                 self._turn_up()
         self._note(max(self._landed.values()), "win", player=self._table.winner)
-        return motions.finish(6 if self._habits.natural else 2.5)
+        return motions.finish(6)
 
     def _turn_up(self) -> None:
         together = self._motions.now + 0.9

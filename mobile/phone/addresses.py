@@ -32,12 +32,12 @@ def on_the_local_network() -> str:
     return min(found)[-1]
 
 
-def listen(host: str | None, port: int | None) -> tuple[socket.socket, str]:
-    """The socket, and the host to give to phones."""
+def listen(host: str | None, port: int | None, usual: int = _USUAL_PORT) -> tuple[socket.socket, str]:
+    """The socket, and the host to give to phones. With no `port` it is the usual one, or else any that is free."""
     host = host or on_the_local_network()
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        listener = socket.create_server((host, _USUAL_PORT if port is None else port), family=family)
+        listener = socket.create_server((host, usual if port is None else port), family=family)
     except (OSError, UnicodeError, TypeError) as error:
         if port is None:
             return listen(host, 0)

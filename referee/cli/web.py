@@ -53,12 +53,8 @@ def _serve(host: str | None, port: int | None) -> None:
     from mobile.web.site import site_files
     from referee.present.screens.pairing import WARNING, WAYS_PAST
 
-    try:  # a browser keeps matches by address, so the port should not change with whether `phone` is running
-        listener, host = addresses.listen(host, 8444 if port is None else port)
-    except RefereeError:
-        if port is not None:
-            raise
-        listener, host = addresses.listen(host, 0)
+    # A browser keeps matches by address, so the port should not change with whether `phone` is running.
+    listener, host = addresses.listen(host, port, usual=8444)
     with listener:
         address, port = listener.getsockname()[:2]
         certificate = None if ip_address(address).is_loopback else Certificate(Store().folder, host)
