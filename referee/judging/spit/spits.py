@@ -55,9 +55,8 @@ class Spits:
         ]
         usual = mode([*spits[::-1], int(player == Player.B)])
         alone = self.has_a_reserve(table, player.opponent) < 0.5
-        chance *= (1 if pile == usual or alone else priors.CHANGE_PILE) * (
-            priors.FOUL if lone and not lone.is_called else 1
-        )
+        chance *= 1 if pile == usual or alone else priors.CHANGE_PILE ** min(1 + spits.count(usual), 3)
+        chance *= priors.FOUL if lone and not lone.is_called else 1
         lone = Lone(card, pile, None, ())
         if heap:
             position = Position(self._tracks, self._depths, table, card.t)
