@@ -31,7 +31,7 @@ from referee.tracking.observations import Observation
 from referee.tracking.tracker import Tracker
 
 # As often as the networks make them on decks left out of training; see docs/figures.md.
-ERRORS = paper.Errors(rank=0.0005, suit=0.002, unread=0.002, under_fingers=0.03, hard_decks=0.4, glimpses=0.7)
+ERRORS = paper.Errors(rank=0.0005, suit=0.005, unread=0.0005, under_fingers=0.02, hard_decks=0.4, glimpses=0.7)
 _FOULS = ("illegal", "foul")
 _OPENING_S = 8.0
 _HARD_DECK = 3  # cards in one game that are read unsurely or wrongly

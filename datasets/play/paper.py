@@ -41,7 +41,7 @@ class Errors:
     suit: float = 0
     unread: float = 0  # it is not found at all
     under_fingers: float = 0  # it is read as another rank whenever it is partly hidden
-    hard_decks: float = 0  # for the whole game: half of the court cards are taken for one another, more or less surely
+    hard_decks: float = 0  # for the whole game: half of the court cards look like another, and a few are taken for it
     glimpses: float = 0  # for each look: a card that is on its way is read, and a quarter of the time unsurely
 
 
@@ -178,5 +178,5 @@ class _Camera:
             rank = (rank + chance.randint(1, 12)) % len(RANKS) if wrong_rank or (fingers and clear < 0.8) else rank
             logits[coding.RANK][rank] = logits[coding.SUIT][3 - suit if wrong_suit else suit] = _SURE
             if card in self._mistaken:
-                logits[coding.RANK][self._mistaken[card]] = _SURE + chance.gauss(0.5, 1.6)
+                logits[coding.RANK][self._mistaken[card]] = _SURE + chance.gauss(-2.2, 1.3)
         return Reading(quad, logits)
