@@ -64,7 +64,7 @@ def _run(
     rules = Rules(game=game)
     script = play_match(seed, Habits(natural=True, pauses=0), rules, rounds=3 if game == Game.CALIFORNIA else 1)
     if opening:
-        script.duration = _OPENING_S
+        script.duration, script.knocks = _OPENING_S, [knock for knock in script.knocks if knock[0] < _OPENING_S]
     totals, umpire, observations = Counter[str]({"games": 1}), umpire_for(rules), _on_paper(script, game)
     if folder:
         kept = folder / f"{game}-{seed}{'-opening' * opening}{SUFFIX}"
@@ -85,7 +85,7 @@ def _run(
     totals["blamed"] = len(blamed)
     totals["gave up"] = sum(call.get("kind") in ("unsure", "lost_track") for call in calls)
     totals["withdrawn"] = sum(call.get("kind") == "withdrawn" for call in calls)
-    totals["lost"] = 2 * totals["missed spit"] + 2 * totals["missed play"] > totals["true spit"] + totals["true play"]
+    totals["lost"] += 2 * totals["missed spit"] + 2 * totals["missed play"] > totals["true spit"] + totals["true play"]
     print(
         f"{game} {seed}: {totals['missed play']} of {totals['true play']} plays missed; false fouls: {blamed}",
         flush=True,

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Hashable, Iterator
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from referee.judging import centre, priors
@@ -13,7 +14,7 @@ from referee.judging.events import Event, EventType, Notice, notice
 from referee.judging.evidence import Evidence
 from referee.judging.openings import Do, Opening, plain_quad
 from referee.judging.standing import Standing
-from referee.judging.tracks import Tracks
+from referee.judging.tracks import LONG_S, Tracks
 from referee.judging.umpire import Play, Umpire
 from referee.rules.california import CARDS_EACH, PILES_IN_ALL, check_cover
 from referee.rules.cards import Player
@@ -59,6 +60,11 @@ class CaliforniaModel:
             stays += zip(heap, [*(card.t for card in heap[1:]), STILL_THERE], strict=True)
         chances = [tracks.same_rank(top, card) for card, until in stays if until > top.t - _ABOUT_S and card.t < by]
         return max([*chances, 0.5 * (self._joined_late and top.came == Came.DEALT)])
+
+    def _was_unwatched(self, table: Piles, since: float) -> bool:
+        """Since then a pile has changed while it was long out of sight, so a match may have come and gone there."""
+        covered = (pair for heap in table.piles for pair in pairwise(heap) if pair[1].t > since - _ABOUT_S)
+        return any(upper.t - self._tracks.on_top(lower) > LONG_S for lower, upper in covered)
 
     def explain(self, table: Piles, track: Track, bar: Bar) -> Iterator[Step[Piles]]:
         tracks = self._tracks
@@ -115,6 +121,7 @@ class CaliforniaModel:
         late = [tracks.same_rank(on, Known((one.id,), one.id, None, one.since)) / 2 for one in coming]
         hidden_s = max(t - tracks.on_top(other[-1]) for other in table.piles if other is not heap)
         matched = max([self.matched(table, pile, t + _ABOUT_S), *late, priors.unseen_stranger(hidden_s) / 13])
+        matched = max(matched, priors.MATCH_UNSEEN * self._was_unwatched(table, on.t))
         for player in Player:
             card = Known((track.id,), track.id, player, t, Came.PLAYED)
             hand = centre.by_one_hand(tracks, table.piles, pile, track, player)

@@ -34,6 +34,7 @@ HAND_SEEN_RIGHT = 0.99  # the arm that seemed to bring a card is the one that di
 HAND_UNSEEN = 0.2  # the arm mask misses some hands
 SEEMS_BARE = 0.05  # a sleeve over a pile is taken for bare table, or bare table goes unseen
 LOST = 0.03  # a card leaves its slot and is not seen again
+MATCH_UNSEEN = 0.15  # in California Speed, a pile that changed out of sight showed a given rank meanwhile
 ONLY_GLIMPSED = 0.1  # a new card comes to rest, and is covered before it has been seen twice
 STRAY = 5e-5  # a card lies in the centre, and nothing explains it
 RACING = (10, 2000)  # the odds that a round is over when both hands rest on the piles: in silence, and after a bang
