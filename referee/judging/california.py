@@ -233,6 +233,10 @@ class CaliforniaUmpire(Umpire):
             calls += [] if self._won else self._count(play, now)
             self._close(play)
             return calls
+        if not self._won and self._has_more_piles(table):
+            self._play, self._estimate, self._joined_late = None, True, True
+            self._has_seen = False
+            return [*calls, notice(now, Notice.LOST_TRACK, Says.LOST_TRACK())]
         if self._won or play.caller.is_waiting:
             return calls
         for player, left in self._left(table).items():
@@ -249,6 +253,13 @@ class CaliforniaUmpire(Umpire):
                     Event(t=last.t, called_at=now, type=EventType.WIN, player=player, estimate=self._is_estimate(play)),
                 ]
         return calls + self._stalemate(play, now)
+
+    def _has_more_piles(self, table: Piles) -> bool:
+        """Half of a deal, with the rest slow to come or hidden, was taken for the whole."""
+        places = list[complex]()
+        for track in self._tracks.lying() if len(table.piles) < max(PILES_IN_ALL) else ():
+            places += [track.at] * (track.let_go and all(abs(track.at - at) > _SAME_PILE for at in places))
+        return len(places) > len(table.piles) + 2
 
     def _stalemate(self, play: Play, now: float) -> list[Event]:
         assert self._model

@@ -1,12 +1,14 @@
 """Speed and California Speed through the paper camera."""
 
+from dataclasses import replace
+
 import pytest
 
 from benchmarks.scoring import compare
 from datasets.play.habits import Habits
 from datasets.play.players import play_match
 from referee import Rules
-from tests.judging.paper_camera import first_with, referee
+from tests.judging.paper_camera import PaperUmpire, first_with, referee, sights
 
 UNRULY = Habits(pace=1.2, fouls=0.15)
 SPEED, CALIFORNIA = Rules(game="speed"), Rules(game="california")
@@ -49,3 +51,14 @@ def test_a_foul_that_either_player_may_have_tossed_is_not_blamed_on_the_wrong_on
     script = play_match(7004, Habits(natural=True, pauses=0), SPEED)
     script.duration = 11
     assert [line for line in compare(script.events, referee(script, SPEED))[1] if line["type"] == "illegal"] == []
+
+
+def test_half_a_california_deal_gives_way_to_the_whole_when_the_rest_comes_into_view():
+    script = first_with('"play"', Habits(fouls=0), CALIFORNIA, piles=8)
+    script.duration, umpire, calls = 12, PaperUmpire(CALIFORNIA), []
+    for sight in sights(script):
+        if sight.look and sight.t < 8:
+            inner = tuple(reading for reading in sight.look.readings if abs(reading.quad[:, 0].mean() - 192) < 40)
+            sight = replace(sight, look=replace(sight.look, readings=inner))
+        calls += umpire.judge(sight)
+    assert [len(call.evidence.tops) for call in calls if call.type == "round_start"] == [4, 8]

@@ -92,7 +92,8 @@ class SpitUmpire(Umpire):
             return []
         middle = sorted((one for one in tracks.lying() if layout.is_in_centre(one.at)), key=lambda one: one.since)
         rows = {player: row_of(tracks, layout, player, t) for player in Player}
-        are_new = all(track.since > self._left_off for row in rows.values() for track in row)
+        # A card that is dealt to the slot where it lay in the last round may keep its track.
+        are_new = all(2 * sum(track.since > self._left_off for track in row) > len(row) for row in rows.values())
         if not middle:
             is_covered = any(over > 0.1 for hand in observation.hands.values() for over in hand.over)
             self._bare_since = (self._bare_since or t) if all(rows.values()) and are_new else None

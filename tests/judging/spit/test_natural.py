@@ -112,3 +112,11 @@ def test_a_card_that_is_misread_under_a_hand_for_long_is_put_back_when_it_shows_
         for s in sights(board.motions.finish(2.5))
     ]
     assert [(call.type, str(call.card)) for call in calls_on(seen) if call.card][2:] == [("play", "5S")]
+
+
+def test_the_next_round_begins_although_a_card_lies_where_it_did_in_the_last():
+    dealt, slapped = list(sights(stage(**OPEN).motions.finish(1))), stage("5S - - - -", "3D #3C - - -")
+    slapped.play(Play(A, 0, LEFT), "play", 0)
+    before = list(sights(slapped.motions.finish(12)))
+    calls = calls_on([*before, *(replace(sight, t=sight.t + before[-1].t + 0.03, knocks=()) for sight in dealt)])
+    assert [call.type for call in calls if call.type.startswith("round")] == ["round_end", "round_start"]
