@@ -165,8 +165,11 @@ def for_reader(folder: Path, chance: Chance, size: int = 64) -> Iterator[Batch]:
 
 def _outlines(scene: Scene, chance: Chance) -> Iterator[tuple[Quad, Kind, Label | None]]:
     """Outlines as the finder might draw them: mostly on cards, some sideways, some on no card."""
-    # Under a hand, a corner may be all that shows. Under other cards it would not be plain which card is meant.
-    cards = [label for label in scene.labels if label.visible > (0.25 if label.uncovered > 0.9 else 0.4)]
+    for label in scenes.index_only(scene.labels):
+        if label.uncovered > 0.9 or chance.often(0.5):
+            yield _jittered(np.roll(label.quad, 2 * chance.randrange(2), axis=0), chance, 0.35), Kind.FACE, label
+    # Where other cards hide most of one, and its index too, it would not be plain which card is meant.
+    cards = [c for c in scene.labels if c.visible > (0.25 if c.uncovered > 0.9 else scenes.MOSTLY_HIDDEN)]
     for label in cards:
         # Courts and the tops of untidy piles are the hardest to read, and backs the easiest.
         on_heap = sum(overlap(label.quad, other.quad) > 0.35 for other in scene.labels) > 1
@@ -174,6 +177,8 @@ def _outlines(scene: Scene, chance: Chance) -> Iterator[tuple[Quad, Kind, Label 
         if label.index == BACK and label.visible > 0.6 and _is_plain(scene.picture, label.quad):
             # Few decks have them, and each must be told from the squares of a cloth and from a printed box.
             yield from ((_jittered(label.quad, chance, amount), Kind.BACK, label) for amount in (0.4, 0.9))
+        if label.index < JOKER and label.index % 13 >= 10 and label.visible > 0.85 and chance.often(0.6):
+            yield _jittered(np.roll(label.quad, 2 * chance.randrange(2), axis=0), chance, 0.3), Kind.FACE, label
         if not chance.often(wanted if label.visible > 0.6 else wanted / 2):
             continue
         quad = np.roll(label.quad, 2 * chance.randrange(2), axis=0)

@@ -55,6 +55,7 @@ def _of_reader(outputs: Tensor, truth: Batch) -> dict[str, float]:
     return {
         "rank": _share(right[plain]),
         "rank if covered": _share(right[faces & ~plain]),
+        "rank of courts": _share(right[plain & (truth["rank"] >= 10)]),
         "suit": _share((outputs[:, coding.SUIT].argmax(1) == truth["suit"])[plain]),
         "kind": _share(outputs[:, coding.KIND].argmax(1) == truth["kind"]),
         "wrong at 0.99": _share(~right[faces & (sure > 0.99)]),

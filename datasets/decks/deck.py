@@ -26,8 +26,8 @@ class Deck:
         as_printed = self._name is not None and chance.often(0.25) and not designs
         novel = not held_out and seed % 5 == 4
         # There are few printed portraits, and the reader would learn them by heart in place of the index.
-        if self._name and not held_out and seed % 4 == 3:
-            designs = (*designs, "no-portraits")
+        if self._name and not held_out and seed % 2:
+            designs = (*designs, "strangers" if seed % 24 < 23 else "no-portraits")
         self._faces = None if as_printed else Faces(chance, self._name, novel=novel, designs=designs)
         self._back = None if as_printed and chance.often(0.5) else backs.draw(chance)
         self._paper = (chance.uniform(0.88, 1), chance.uniform(0.96, 1), chance.uniform(0.96, 1))

@@ -6,13 +6,13 @@ import cv2
 import numpy as np
 
 from datasets.chance import Chance, Colour
-from datasets.decks import pips, printed
+from datasets.decks import pips, portraits, printed
 from datasets.decks.lettering import Lettering
 from datasets.decks.printed import HEIGHT, JOKER, WIDTH
 from referee._arrays import Image
 from referee.rules.cards import RANKS
 
-DESIGNS = ("jumbo", "four-index", "four-colour", "german", "french", "corner-pips", "no-portraits")
+DESIGNS = ("jumbo", "four-index", "four-colour", "german", "french", "corner-pips", "no-portraits", "strangers")
 _FOREIGN = ({"J": "B", "Q": "D"}, {"J": "B", "Q": "D"}, {"A": "1", "J": "V", "Q": "D", "K": "R"})
 
 
@@ -36,6 +36,7 @@ class Faces:
         self._layout = pips.novel_layout if novel else pips.layout
         self._seed = chance.getrandbits(32)
         self._courts, self._has_portraits = courts, "no-portraits" not in designs
+        self._has_strangers = "strangers" in designs
         self._lettering = Lettering.pick(chance)
         self._letters = chance.choice(_FOREIGN) if chance.often(0.2) else {}
         self._letters = next(
@@ -161,18 +162,18 @@ class Faces:
         x, y = self._frame
         y = min(y, 34)
         size = (WIDTH - 2 * x, HEIGHT - 2 * y)
-        if self._courts and self._has_portraits:
+        if self._courts and self._has_strangers:
+            art = portraits.stranger(chance)
+        elif self._courts and self._has_portraits:
             # Makers disagree on who wears what, so the index must outweigh the portrait.
             sitter = rank if chance.often(0.75) else chance.randint(10, 12)
-            art = printed.picture(self._courts, suit * 13 + sitter)[22:-22, 27:-27]
+            art = portraits.cut(self._courts, suit, sitter)
             if self._court_blue:
                 art[art[..., 0] > art[..., 2].astype(int) + 60] = self._court_blue
             curve = (255 * np.linspace(0, 1, 256) ** self._court_gamma).astype(np.uint8)
             art = cv2.LUT(cv2.transform(art, self._court_colours), curve)
         else:
-            robes = np.array([(250, 250, 250), (30, 30, 210), (30, 200, 240), (20, 20, 20), (170, 80, 20)], np.uint8)
-            art = robes[(np.abs(chance.clouds(100, 80, 9)) * 4).astype(int) % 5]
-            art = np.vstack([art, art[::-1, ::-1]])
+            art = portraits.abstract(chance)
         mirrored = chance.often(0.3)
         art = cv2.resize(art[:, ::-1] if mirrored else art, size, interpolation=cv2.INTER_AREA)
         card[y:-y, x:-x] = np.minimum(card[y:-y, x:-x], art)

@@ -22,6 +22,8 @@ OTHERS = (
     "ancient_french", "anglo_modern_4_color", "atlasnye", "bellot", "berlin",
     "dondorf", "orell", "paris", "plastic", "rheinland",
 )  # fmt: skip
+# Their indices or suits are unlike those of an ordinary deck.
+PORTRAITS_ONLY = ("guyenne-classic", "ornamental", "slavic_costumes", "swiss-xvii", "tango", "tarocco")
 HELD_OUT = ("tigullio", "neoclassical", "lattmann")
 JOKER, BACK = 52, 54
 

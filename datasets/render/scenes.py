@@ -18,12 +18,14 @@ from datasets.render import arms, camera, hand_photos, piles, tables, things
 from datasets.render.people import Person, side_lit
 from datasets.render.stage import ARM, Pose, Stage
 from referee._arrays import Array, Image, Quad
-from referee.vision.geometry import area, project
+from referee.vision.geometry import area, overlap, project
 
 TRAINING_SCENES = 12000
 SIZE = 576
+MOSTLY_HIDDEN = 0.4  # with no more than this share in view
 THING, CARD = 64, 128  # in `Scene.owner`, beside 0 for the table and `ARM` for any part of a person
 _THING_MARK = 254  # in `Stage.owner`
+_INDEX = [(x, y) for x in (0.05, 0.2) for y in (0.05, 0.16, 0.27)]  # where it is printed, in shares of the card
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,7 @@ class Label:
     quad: Quad
     uncovered: float  # the share that no other card lies on
     visible: float  # the share in view, arms and the picture's edge counted too
+    shows_index: bool  # one of its two corner indices is in view
 
 
 @dataclass(frozen=True)
@@ -128,7 +131,8 @@ def render(seed: int, held_out: bool = False, photos: Path | None = None) -> Sce
     for mark, ((index, _), quad) in enumerate(zip(cards, quads, strict=True), start=1):
         if visible[mark] > 0.1 * area(quad):
             in_frame = cv2.intersectConvexConvex(quad.astype(np.float32), frame)[0]
-            labels.append(Label(index, quad, uncovered[mark] / (0.96 * in_frame), visible[mark] / (0.96 * area(quad))))
+            shares = uncovered[mark] / (0.96 * in_frame), visible[mark] / (0.96 * area(quad))
+            labels.append(Label(index, quad, *shares, index != BACK and _shows_index(stage.owner, mark, quad)))
     picture = camera.lamplight(stage.picture, chance) if chance.often(0.7 if sparse else 0.1) else stage.picture
     if chance.often(0.1):
         picture = camera.streak(picture, chance.gauss(0, 2.5), chance.gauss(0, 2.5))
@@ -138,6 +142,25 @@ def render(seed: int, held_out: bool = False, photos: Path | None = None) -> Sce
         picture = camera.bloom(picture, chance.uniform(3, 12), chance.uniform(0.15, 0.5))
     lens = camera.Lens(chance, (SIZE, SIZE), dim=chance.uniform(0.4, 1.3) if chance.often(0.12) else 0)
     return Scene(lens.develop(picture), owner, labels, decoys)
+
+
+def _shows_index(owner: Image, mark: int, quad: Quad) -> bool:
+    for corner, beside, _, below in (quad, np.roll(quad, 2, axis=0)):
+        points = np.array([corner + (beside - corner) * x + (below - corner) * y for x, y in _INDEX]).astype(int)
+        if points.min() >= 0 and points.max() < SIZE and (owner[points[:, 1], points[:, 0]] == mark).all():
+            return True
+    return False
+
+
+def index_only(labels: list[Label]) -> list[Label]:
+    """The cards that show an index and little else. One that lies squarely under another would pass for that one."""
+    return [
+        label
+        for number, label in enumerate(labels)
+        if label.shows_index
+        and label.visible <= MOSTLY_HIDDEN
+        and all(overlap(label.quad, above.quad) < 0.5 for above in labels[number + 1 :])
+    ]
 
 
 def _off_centre(view: Array, dx: float, dy: float) -> Array:
@@ -208,7 +231,10 @@ def save(seed: int, folder: Path, held_out: bool = False, photos: Path | None = 
     scene = render(seed, held_out, photos)
     cv2.imwrite(str(path.with_suffix(".jpg")), scene.picture, [cv2.IMWRITE_JPEG_QUALITY, Chance(seed).randint(45, 95)])
     cv2.imwrite(str(path.with_suffix(".png")), scene.owner)
-    rows = [[c.index, c.quad.round(2).tolist(), round(c.uncovered, 3), round(c.visible, 3)] for c in scene.labels]
+    rows = [
+        [c.index, c.quad.round(2).tolist(), round(c.uncovered, 3), round(c.visible, 3), c.shows_index]
+        for c in scene.labels
+    ]
     decoys = [[decoy.quad.round(2).tolist(), decoy.bare] for decoy in scene.decoys]
     path.with_suffix(".part").write_text(json.dumps({"cards": rows, "decoys": decoys}))
     path.with_suffix(".part").replace(path)
@@ -224,7 +250,7 @@ def save_many(seeds: range, folder: Path, held_out: bool = False, photos: Path |
 
 def load(path: Path) -> Scene:
     saved = json.loads(path.read_text())
-    labels = [Label(index, np.array(quad, np.float32), *shares) for index, quad, *shares in saved["cards"]]
+    labels = [Label(index, np.array(quad, np.float32), *rest) for index, quad, *rest in saved["cards"]]
     decoys = [Decoy(np.array(quad, np.float32), bare) for quad, bare in saved["decoys"]]
     picture = np.asarray(cv2.imread(str(path.with_suffix(".jpg"))))
     return Scene(picture, np.asarray(cv2.imread(str(path.with_suffix(".png")), cv2.IMREAD_GRAYSCALE)), labels, decoys)
