@@ -124,9 +124,8 @@ def _joined_late(playwright: Playwright, profile: Path, url: str, flags: Sequenc
     with subprocess.Popen(command, stderr=subprocess.DEVNULL) as browser:
         try:
             time.sleep(_LOADS_S)
-            context = playwright.chromium.connect_over_cdp(f"http://127.0.0.1:{port.read_text().split()[0]}").contexts[
-                0
-            ]
+            address = f"http://127.0.0.1:{port.read_text().split()[0]}"
+            context = playwright.chromium.connect_over_cdp(address).contexts[0]
             context.set_default_timeout(PATIENCE_S * 1000)
             (page := next(page for page in context.pages if page.url == url)).set_viewport_size(_SCREEN)
             yield page

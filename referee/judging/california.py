@@ -1,7 +1,7 @@
 """California Speed: each deal, each card that covers another, and the gathering in between."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
@@ -171,9 +171,8 @@ class CaliforniaUmpire(Umpire):
             self._gathered, self._estimate, self._joined_late = NEVER, True, True
         elif any(track.since < self._gathered for track in lying):  # the last deal is still being picked up
             self._gathered = max([self._gathered, *(track.since + 1e-6 for track in lying)])
-        was, down = [tracks.faces[n] for n in self._down if n in tracks.faces], list[Track]()
-        for track in sorted((one for one in lying if one.since > self._gathered), key=lambda one: -one.since):
-            down += [track] * all(abs(track.at - other.at) > _SAME_PILE for other in down)
+        was = [tracks.faces[n] for n in self._down if n in tracks.faces]
+        down = _tops(one for one in lying if one.since > self._gathered)
         is_played_on = len(was) == len(down) and any(max(new.odds @ old.odds for old in was) < 0.3 for new in down)
         down = was if is_played_on and len(was) in PILES_IN_ALL else down
         self._has_seen, self._down = True, [track.id for track in down]
@@ -256,10 +255,8 @@ class CaliforniaUmpire(Umpire):
 
     def _has_more_piles(self, table: Piles) -> bool:
         """Half of a deal, with the rest slow to come or hidden, was taken for the whole."""
-        places = list[complex]()
-        for track in self._tracks.lying() if len(table.piles) < max(PILES_IN_ALL) else ():
-            places += [track.at] * (track.let_go and all(abs(track.at - at) > _SAME_PILE for at in places))
-        return len(places) > len(table.piles) + 2
+        lying = (track for track in self._tracks.lying() if track.let_go)
+        return len(table.piles) < max(PILES_IN_ALL) and len(_tops(lying)) > len(table.piles) + 2
 
     def _stalemate(self, play: Play, now: float) -> list[Event]:
         assert self._model
@@ -296,3 +293,11 @@ class CaliforniaUmpire(Umpire):
         cards = play.decoder.best.cards()
         is_sure = all(card.came != Came.STRAY for card in cards) and self._tracks.are_owners_sure(cards)
         return self._estimate or bool(play.decoder.doubt) or not is_sure
+
+
+def _tops(lying: Iterable[Track]) -> list[Track]:
+    """The latest card at each place."""
+    tops: list[Track] = []
+    for track in sorted(lying, key=lambda one: -one.since):
+        tops += [track] * all(abs(track.at - top.at) > _SAME_PILE for top in tops)
+    return tops

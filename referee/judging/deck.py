@@ -10,7 +10,7 @@ from referee.judging import priors
 from referee.judging.events import Event, Notice, notice
 from referee.rules.cards import DECK, RANKS
 from referee.rules.phrases import Says
-from referee.tracking.observations import Track, by_rank
+from referee.tracking.observations import Track, by_rank, by_rank_and_colour
 
 _COURTS = np.isin(RANKS, ("J", "Q", "K"))
 _BOTH_COURTS = np.outer(_COURTS, _COURTS)
@@ -39,7 +39,7 @@ class Deck:
             if (ranks := by_rank(track.odds))[_COURTS].sum() > 0.9:
                 self._unsure[track.id] = bool(ranks.max() < 0.9)
         self._unsure = dict(list(self._unsure.items())[-_LATEST_COURTS:])
-        names = [DECK[odds.argmax()] for odds in different if by_rank(odds).max() > 0.8]
+        names = [DECK[odds.argmax()] for odds in different if by_rank_and_colour(odds).max() > 0.9]
         counts = Counter((card.rank, card.is_red) for card in names)
         before = self._is_muddled, set(self._surplus)
         self._is_muddled = sum(self._unsure.values()) >= _TOO_MANY_UNSURE

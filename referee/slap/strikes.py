@@ -5,6 +5,7 @@ stops when its hand does.
 """
 
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -54,9 +55,10 @@ class MotionMeter:
         self._flow.setFinestScale(1)
         self._flow.setUseMeanNormalization(False)  # a smooth arm has little to follow but its brightness
 
-    def keep(self, t: float, picture: Image, to_table: Array, piles: Array) -> None:
+    def keep(self, t: float, picture: Callable[[], Image], to_table: Array, piles: Array) -> None:
+        """The picture is asked for only if the frame is kept."""
         if not self._frames or t - self._frames[-1].t >= _STEP_S:
-            self._frames.append(_Kept(t, cv2.warpPerspective(picture, _TO_GRID @ to_table, _X.shape[::-1]), piles))
+            self._frames.append(_Kept(t, cv2.warpPerspective(picture(), _TO_GRID @ to_table, _X.shape[::-1]), piles))
         while t - self._frames[0].t > _KEPT_S:
             self._frames.popleft()
 

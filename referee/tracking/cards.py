@@ -6,7 +6,7 @@ from itertools import count
 import numpy as np
 
 from referee._arrays import Array, Quad
-from referee.tracking.observations import NEVER, SETTLED, STILL_THERE, Shows
+from referee.tracking.observations import NEVER, SETTLED, STILL_THERE, Shows, by_rank_and_colour
 from referee.vision import coding
 from referee.vision.coding import Kind
 from referee.vision.geometry import centre_of, overlap, shift, width
@@ -61,7 +61,7 @@ class Trace:
         """From 0 to 1. Half of a card tells its suit poorly, so then only rank and colour are compared."""
         if self.shows != Shows.FACE:
             return 1.0
-        ours, theirs = (self.odds, found.odds) if found.is_whole else (_coloured(self.odds), _coloured(found.odds))
+        ours, theirs = (odds if found.is_whole else by_rank_and_colour(odds) for odds in (self.odds, found.odds))
         return float(ours @ theirs / (ours.max() * theirs.max()))
 
     def add(self, found: Placed, t: float) -> None:
@@ -214,8 +214,3 @@ class CardTracks:
 
 def _odds(logits: Array) -> Array:
     return softmax(np.add.outer(logits[coding.SUIT], logits[coding.RANK]).ravel())
-
-
-def _coloured(odds: Array) -> Array:
-    clubs, diamonds, hearts, spades = odds.reshape(4, -1)
-    return np.concatenate([clubs + spades, diamonds + hearts])

@@ -68,6 +68,11 @@ def by_rank(odds: Array) -> Array:
     return np.asarray(odds.reshape(4, -1).sum(axis=0))
 
 
+def by_rank_and_colour(odds: Array) -> Array:
+    clubs, diamonds, hearts, spades = odds.reshape(4, -1)
+    return np.concatenate([clubs + spades, diamonds + hearts])
+
+
 @dataclass(frozen=True)
 class Hand:
     """A player's arms."""

@@ -49,7 +49,7 @@ class Tracker:
         to_table = layout.to_table @ self._to_steady
         from_window = to_table @ detections.window.to_picture
         if layout.rows:
-            self._meter.keep(detections.t, detections.picture(), from_window, layout.piles)
+            self._meter.keep(detections.t, detections.picture, from_window, layout.piles)
         movements = () if motion_since is None else self._meter.measure(motion_since)
         if changed is None or detections.look is None:
             return replace(observation, movements=movements)

@@ -6,6 +6,7 @@ from datasets.decks.lettering import Lettering
 from datasets.play.habits import Habits
 from datasets.play.players import play_round
 from datasets.render import scenes
+from datasets.render.stage import Pose
 from referee import Card, Rules
 
 
@@ -52,3 +53,12 @@ def test_true_events_agree_with_the_rules():
         "slap",
         "count",
     }
+
+
+def test_a_card_shows_only_its_index_under_a_hand_or_in_a_fan_but_not_squarely_under_another():
+    def label(x, visible, shows_index=True):
+        return scenes.Label(0, Pose(x, 0).corners(-30, -44, 30, 44).astype(np.float32), 1, visible, shows_index)
+
+    under_a_hand, hidden, fanned, squarely = label(0, 0.2), label(100, 0.2, False), label(200, 0.4), label(300, 0.2)
+    found = scenes.index_only([under_a_hand, hidden, fanned, label(224, 1), squarely, label(312, 1)])
+    assert list(map(id, found)) == [id(under_a_hand), id(fanned)]

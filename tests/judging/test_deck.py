@@ -32,3 +32,8 @@ def test_a_slight_doubt_counts_for_more_between_court_cards_than_between_others(
 
     assert other("JH", "QH") > 0.15
     assert other("8H", "9H") < 0.03
+
+
+def test_a_card_of_doubtful_colour_is_no_surplus_of_its_rank():
+    in_dim_light = np.array([0.85, 0.15]) @ read("9S", "9D")
+    assert Deck().watch([], [*read("9C", "9S"), in_dim_light], 0) == []

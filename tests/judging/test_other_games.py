@@ -62,3 +62,15 @@ def test_half_a_california_deal_gives_way_to_the_whole_when_the_rest_comes_into_
             sight = replace(sight, look=replace(sight.look, readings=inner))
         calls += umpire.judge(sight)
     assert [len(call.evidence.tops) for call in calls if call.type == "round_start"] == [4, 8]
+
+
+@pytest.mark.parametrize("is_unread", [False, True])
+def test_a_california_deal_is_an_estimate_if_play_began_before_every_pile_was_read(is_unread):
+    script = first_with('"play"', Habits(fouls=0), CALIFORNIA, piles=8)
+    play = next(event for event in script.events if event["type"] == "play")
+    script.duration, umpire, calls = play["t"] + 4, PaperUmpire(CALIFORNIA), []
+    for sight in sights(script):
+        if is_unread and sight.look and sight.t < play["t"] + 1:
+            sight = replace(sight, look=replace(sight.look, readings=sight.look.readings[1:]))
+        calls += umpire.judge(sight)
+    assert [call.estimate for call in calls if call.type == "round_start"] == [is_unread]

@@ -78,3 +78,11 @@ def test_a_nudged_card_keeps_its_track_and_a_covered_one_ends_it():
     )
     tracks = latest(observed([lying(ROWS)] * 5 + [lying(ROWS) + top for top in tops]))
     assert [(track.since, track.gone) for track in tracks.values() if track.since] == [(0.5, 1.3), (1.3, STILL_THERE)]
+
+
+def test_a_poor_glimpse_does_not_claim_a_card_that_lands_there_after_another():
+    (glimpse,) = lying([Pose(-6, 0)], first=31)
+    glimpse.logits[0] = 9  # it may as well be an ace
+    tops = [(glimpse,), lying([Pose(-6, 0)], first=20), *[lying([Pose(-6, 0)], first=31)] * 4]
+    tracks = latest(observed([lying(ROWS)] * 5 + [lying(ROWS) + top for top in tops]))
+    assert [track.since for track in tracks.values() if track.let_go and track.since] == [0.7]

@@ -4,6 +4,7 @@ import { audio } from "./audio.js";
 const RAW_SOUND = { echoCancellation: false, noiseSuppression: false, autoGainControl: false, channelCount: 1 };
 const RETRY_MS = 1000;
 const HELD_BACK = 6; // frames; a camera has few buffers to lend, and stalls when they are all out
+const SOUND_STALLS_MS = 400; // its clock stops while the page is not allowed to listen
 
 /** @typedef {() => Promise<VideoFrame | ImageBitmap>} Grab What it gives is transferred to a worker, and closed there. */
 
@@ -15,6 +16,25 @@ const HELD_BACK = 6; // frames; a camera has few buffers to lend, and stalls whe
  * @property {(error: string | null, willRetry: boolean) => void} trouble The error's name, for `wire.camera_trouble`, or
  *   null once it works.
  */
+
+/** From a device's clock to the page's. Whatever arrived quickest shows the difference best. */
+class Clock {
+  #offset = Infinity;
+  #stallsMs;
+
+  /** @param {number} stallsMs Anything later than this means that the device's clock has stood still. */
+  constructor(stallsMs = Infinity) {
+    this.#stallsMs = stallsMs;
+  }
+
+  /** @param {number} ms Of something that has just arrived. */
+  onPage(ms) {
+    const arrived = performance.now() - ms;
+    // Small changes are ignored, since they would shift one hand's landing against the other's.
+    if (arrived < this.#offset - 15 || arrived > this.#offset + this.#stallsMs) this.#offset = arrived;
+    return ms + this.#offset;
+  }
+}
 
 export class Capture {
   video = Object.assign(document.createElement("video"), { muted: true, playsInline: true, autoplay: true });
@@ -72,14 +92,12 @@ export class Capture {
   async #read(stream, turn) {
     const [track] = stream.getVideoTracks();
     const frames = new MediaStreamTrackProcessor({ track, maxBufferSize: HELD_BACK }).readable.getReader();
-    let offset = Infinity; // from the camera's clock to the page's; the quickest frame is the truest
+    const clock = new Clock();
     let latest = 0;
     for (let frame; (frame = (await frames.read()).value); ) {
-      const [taken, capturedMs] = [frame, frame.timestamp / 1000];
-      const arrived = performance.now() - capturedMs;
-      if (arrived < offset - 15) offset = arrived;
-      const isNew = turn === this.#turn && capturedMs + offset > latest && this.video.videoWidth;
-      const taking = isNew && this.#takers.picture((latest = capturedMs + offset), () => grab(this.video, taken));
+      const [taken, ms] = [frame, clock.onPage(frame.timestamp / 1000)];
+      const isNew = turn === this.#turn && ms > latest && this.video.videoWidth;
+      const taking = isNew && this.#takers.picture((latest = ms), () => grab(this.video, taken));
       frame.close();
       await taking;
     }
@@ -113,13 +131,10 @@ export class Capture {
     await audio.audioWorklet.addModule(new URL("ear.js", import.meta.url));
     if (turn !== this.#turn) return;
     const ear = new AudioWorkletNode(audio, "ear", { numberOfOutputs: 0 });
-    let offset = Infinity; // from the sound's clock to the page's
+    const clock = new Clock(SOUND_STALLS_MS);
     let latest = 0;
     ear.port.onmessage = ({ data }) => {
-      // The quickest message is the truest. Small changes are ignored, since they would shift one knock against another.
-      const arrived = performance.now() - data.endedMs;
-      if (arrived < offset - 15 || arrived > offset + 400) offset = arrived;
-      const ms = data.beganMs + offset;
+      const ms = clock.onPage(data.endedMs) - (data.endedMs - data.beganMs);
       if (ms > latest && turn === this.#turn) this.#takers.sound((latest = ms), data.samples);
     };
     const source = audio.createMediaStreamSource(stream);

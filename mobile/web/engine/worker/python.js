@@ -36,6 +36,7 @@ export async function startPython(count) {
   const coming = sources.map((name) => download(name, count));
   const [module, bytecode, ...packs] = await Promise.all([compile(wasm, count), keptBytecode(), ...coming]);
   hasBytecode = Boolean(bytecode);
+  const files = (bytecode ? [...packs, bytecode] : packs).flatMap(unpack);
   const python = await loadWith(module, () =>
     loadPyodide({
       createPyodideModule,
@@ -44,7 +45,8 @@ export async function startPython(count) {
       env: { PYTHONPATH: "/lib/python3.14" },
       stdLibURL: URL.createObjectURL(EMPTY_ZIP),
       fsInit: async (FS) => {
-        for (const [path, contents] of (bytecode ? [...packs, bytecode] : packs).flatMap(unpack)) {
+        // Pyodide keeps this function for good, so it must not keep the files.
+        for (const [path, contents] of files.splice(0)) {
           FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
           unpacked.push(path);
           FS.writeFile(path, contents, /** @type {{}} */ ({ canOwn: true }));
