@@ -18,6 +18,7 @@ LANDINGS = (EventType.PLAY, EventType.ILLEGAL, EventType.TOO_LATE, EventType.SPI
 _SAME_S = 1.2  # stories put one deed at times this far apart
 _SETTLES_S = 0.7  # after the table was out of sight, nobody is blamed for this long
 _HELD_S = 0.4  # the stories must keep to a doubtful deed, or against one that was called, for this long
+_BACK_S = 0.25  # and to a take-back for this long
 
 
 @dataclass
@@ -49,6 +50,10 @@ class Caller:
         for n, (deed, chance) in enumerate(zip(fresh, chances, strict=True)):
             is_sure = chance > (priors.SURE_OF_A_PLAY if deed.type == EventType.PLAY else priors.SURE)
             is_sure &= deed.type != EventType.FOUL or now > deed.t + priors.SECOND_THOUGHTS_S
+            # A hand that hides the top card can make the one beneath look uncovered, for a look or two.
+            is_sure &= (deed.type != EventType.RETRACT and deed.notice != Notice.PUT_RIGHT) or now >= noticed[
+                n
+            ] + _BACK_S
             patience = priors.BLAME_PATIENCE_S if deed.blames else priors.PATIENCE_S
             is_overdue = now >= max(deed.t + patience, noticed[n] + _HELD_S)
             # A pile's cards are called in order, and a foul does not wait for the cards under it.

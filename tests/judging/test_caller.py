@@ -3,7 +3,7 @@ import pytest
 
 from referee import Card, EventType, Pile, Player, Rules
 from referee.judging.caller import Caller
-from referee.judging.cards import Deed, Known
+from referee.judging.cards import Deed, Known, put_right
 from referee.judging.decoder import Story
 from referee.judging.speed import SpeedTable
 from referee.judging.tracks import Tracks
@@ -60,3 +60,12 @@ def test_a_doubtful_play_is_told_only_by_a_device_that_has_looked_often(looks, t
     for tracks.now in (1.2, 3.0):
         calls += caller.calls([Story(0.7, TABLE, (PLAY,)), Story(0.3, TABLE)])
     assert [call.type for call in calls] == [told]
+
+
+@pytest.mark.parametrize(("until", "told"), [(1.3, []), (1.7, ["retract", "notice"])])
+def test_a_take_back_is_called_only_once_the_stories_have_kept_to_it(until, told):
+    (tracks, caller), calls = seeing(), []
+    taken = Deed(EventType.RETRACT, 1.0, Player.A, NINE, 0), put_right(1.0, Player.A)
+    for tracks.now in (1.2, 1.3, 1.4, 1.7, 2.0):
+        calls += caller.calls([Story(1.0, TABLE, taken if tracks.now <= until else ())])
+    assert [call.type for call in calls] == told

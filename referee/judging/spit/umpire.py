@@ -32,6 +32,7 @@ _BARE_S = (0.12, 0.8)  # a centre that shows no card for this long is empty: in 
 _GATHERED_S = 1.5
 _STALL_S = 0.4  # how long a stalemate must stand
 _UNSURE_STALL_S = 2.0
+_TAKEN_IN_S = 1.0  # players need this long to see that nothing fits, so a hand that stops sooner was only spitting
 _SITTING_S = 5.0
 _STILL_THE_LAST_S = 6.0  # a row that empties long after its last play was picked up, not cleared
 _LIFTS_AGAIN_S = 1.3  # for a hand that came down with a bang to lift, and show that it laid no card
@@ -209,9 +210,9 @@ class SpitUmpire(Umpire):
         if decoder.chance(lambda one: self._position(one).stalled()) > 0.8:
             play.stall_called = True
             is_final = all(self._model.spits.has_a_reserve(table, player) < 0.01 for player in Player)
-            return [Event(t=since, called_at=now, type=EventType.STALEMATE)] + (
-                self._end(play, Ending(None, None, since, since)) if is_final else []
-            )
+            over = max(since, *(top.t + _TAKEN_IN_S for top in table.tops))
+            ends = self._end(play, Ending(None, None, over, over)) if is_final else []
+            return [Event(t=since, called_at=now, type=EventType.STALEMATE), *ends]
         if now < since + _UNSURE_STALL_S:
             return []
         play.stall_called = True

@@ -7,8 +7,9 @@ import pytest
 
 from benchmarks.scoring import compare
 from datasets.play.habits import Habits
-from datasets.play.players import play_round
-from referee import Rules
+from datasets.play.players import play_match, play_round
+from datasets.play.script import SIDE, Hand, Key
+from referee import Player, Rules
 from tests.judging.paper_camera import first_with, referee
 
 FAIR = Habits(fouls=0, races=0)
@@ -72,3 +73,18 @@ def test_calls_come_in_order_and_never_before_their_event():
     calls = referee(play_round(8, Habits()))
     assert all(call["t"] <= call["called_at"] for call in calls)
     assert all(one["called_at"] <= other["called_at"] for one, other in pairwise(calls))
+
+
+def test_the_hands_that_lay_the_last_spit_of_a_round_are_not_slapping():
+    rules = Rules(stockpiles=4, ace_low=True, alternating_colours=True)
+    script = play_match(13, Habits(natural=True, pauses=0, fouls=0), rules, rounds=1)
+    spit, end, slap = [event for event in script.events if event["type"] in ("spit", "round_end", "slap")][-3:]
+    assert (spit["type"], end["player"]) == ("spit", None)
+    hand, t = Hand(Player(spit["player"])), spit["t"] + 0.3
+    x, y = script.hand(hand, spit["t"]).x, script.hand(hand, spit["t"]).y
+    presses = [Key(t - 0.15, x, y + 12 * SIDE[hand.player], 5), Key(t, x, y, 0, strike=True), Key(t + 1, x, y, 0)]
+    script.hands[hand] = sorted(
+        [*(k for k in script.hands[hand] if not t - 0.2 < k.t < t + 1.1), *presses], key=lambda k: k.t
+    )
+    (called,) = [call for call in referee(script, rules) if call["type"] == "slap"]
+    assert (called["player"], called["t"]) == (slap["player"], pytest.approx(slap["t"], abs=0.1))
