@@ -4,9 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from referee._arrays import Image
-from referee.vision.coding import Kind
 from referee.vision.hearing import Knock
-from referee.vision.networks import CLEAR, Reading
+from referee.vision.networks import Reading
 from referee.vision.window import Window
 
 
@@ -19,10 +18,7 @@ class Look:
 
     @property
     def shows_cards(self) -> bool:
-        return any(
-            reading.kind == Kind.FACE and reading.clear > CLEAR and reading.ranks.max() > 0.9
-            for reading in self.readings
-        )
+        return any(reading.is_whole_face and reading.ranks.max() > 0.9 for reading in self.readings)
 
 
 @dataclass(frozen=True)

@@ -82,6 +82,10 @@ class Reading:
         return 0.5 + 0.5 * math.tanh(float(self.logits[coding.CLEAR]) / 2)
 
     @property
+    def is_whole_face(self) -> bool:
+        return self.kind == Kind.FACE and self.clear > CLEAR
+
+    @property
     def is_plain(self) -> bool:
         """A whole face that is easy to read."""
         return self.clear > CLEAR and self.confidence > 0.8
@@ -151,14 +155,14 @@ def read_card(picture: Image, quad: Quad, known: Reading | None = None) -> Steps
 
     Mostly it is a `known` card that a hand or a shadow has crossed, and one glance in its exact outline is enough.
     """
-    if known and (same := (yield from _glance(picture, known.quad))).is_like(known) and same.astray < _REREAD_BEYOND:
+    if known and (same := (yield from glance(picture, known.quad))).is_like(known) and same.astray < _REREAD_BEYOND:
         return same
-    reading = yield from _glance(picture, quad)
+    reading = yield from glance(picture, quad)
     if reading.kind == Kind.SIDEWAYS:
-        reading = yield from _glance(picture, np.roll(quad, 1, axis=0))
+        reading = yield from glance(picture, np.roll(quad, 1, axis=0))
     is_plain = reading.clear > _DOUBTFUL and max(reading.confidence, reading.kinds[Kind.BACK]) > _DOUBTFUL
     if reading.is_card and reading.astray > (_SURE_WITHIN if is_plain else _REREAD_BEYOND):
-        reading = yield from _glance(picture, reading.quad)
+        reading = yield from glance(picture, reading.quad)
     return reading
 
 
@@ -171,11 +175,12 @@ def confirm(picture: Image, reading: Reading) -> Steps[Reading]:
     if reading.kind == Kind.FACE and reading.confidence < _DOUBTFUL:
         turned = yield from together(read_card(picture, spun(reading.quad, angle)) for angle in (-22, 22))
         reading = max((reading, *turned), key=lambda r: r.confidence * r.clear)
-    other = yield from _glance(picture, np.roll(reading.quad, 2, axis=0))
+    other = yield from glance(picture, np.roll(reading.quad, 2, axis=0))
     return Reading((np.roll(reading.quad, 2, axis=0) + other.quad) / 2, (reading.logits + other.logits) / 2)
 
 
-def _glance(picture: Image, quad: Quad) -> Steps[Reading]:
+def glance(picture: Image, quad: Quad) -> Steps[Reading]:
+    """One pass of the reader."""
     crop, warp = coding.straighten(picture, quad)
     (logits,) = yield [Question("reader", coding.planes(crop))]
     reading = Reading(quad, logits)

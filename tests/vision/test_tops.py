@@ -6,16 +6,38 @@ from datasets.decks.deck import Deck
 from datasets.render import camera, tables
 from datasets.render.stage import Pose, Stage
 from referee import Card
+from referee.capture.frames import Frame
 from referee.rules.cards import DECK, RANKS
+from referee.vision import watcher
+from referee.vision.geometry import project
+from referee.vision.networks import Outline, find_cards
 from referee.vision.runtimes import Networks
 from referee.vision.tops import top_of
 
 
-@pytest.mark.parametrize(("size", "found"), [(1, "8"), (1.25, None)])
-def test_the_top_card_is_found_from_a_lower_ones_outline_unless_it_is_too_small_to_be_of_that_pile(size, found):
+def pile():
+    """The picture, and the outlines of a 3 and of the 8 that lies across it."""
     stage = Stage(np.zeros((480, 640, 3), np.uint8), camera.view((640, 480), 14, 0, 0), (0.5, 0.5, 0.3))
     stage.cover(tables.draw(Chance(1)), 10, Pose(0, 0))
     deck, poses = Deck(3, held_out=True, made_up=True), {"3H": Pose(0.8, 0, 0), "8C": Pose(0, 0.5, 65)}
-    lower, _ = (stage.card(deck, DECK.index(Card.parse(name)), pose) for name, pose in poses.items())
-    top = Networks().run(top_of(stage.picture, [(lower - lower.mean(axis=0)) * size + lower.mean(axis=0)]))
+    quads = [stage.card(deck, DECK.index(Card.parse(name)), pose) for name, pose in poses.items()]
+    return stage.picture, *quads
+
+
+@pytest.mark.parametrize(("size", "found"), [(1, "8"), (1.25, None)])
+def test_the_top_card_is_found_from_a_lower_ones_outline_unless_it_is_too_small_to_be_of_that_pile(size, found):
+    picture, lower, _ = pile()
+    top = Networks().run(top_of(picture, [(lower - lower.mean(axis=0)) * size + lower.mean(axis=0)]))
     assert (top and RANKS[top.ranks.argmax()]) == found
+
+
+def test_a_camera_reads_the_top_card_at_its_second_look_if_the_finder_outlines_only_a_lower_one(monkeypatch):
+    (picture, lower, _), watching, networks = pile(), watcher.Watcher(), Networks()
+
+    def find_the_lower(small):
+        _, arms = yield from find_cards(small)
+        return [Outline(project(watching._window.from_picture, lower).astype(np.float32), 0.9, True)], arms
+
+    monkeypatch.setattr(watcher, "find_cards", find_the_lower)
+    looks = [networks.run(watching.see(Frame(n / 15, picture))).look for n in range(3)]
+    assert [[RANKS[r.ranks.argmax()] for r in look.readings if r.is_plain] for look in looks] == [[], ["8"], ["8"]]
