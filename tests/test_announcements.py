@@ -11,6 +11,7 @@ from referee import Breach, Card, Event, EventType, Notice, Player, Rules
 from referee.capture.frames import SAMPLE_RATE, Sound
 from referee.present.announcements import Kind, announce
 from referee.present.words import sentence
+from referee.rules.phrases import Says
 from referee.vision.hearing import Ear
 from tests.app.devices import Listener
 
@@ -79,6 +80,18 @@ def test_a_stalemate_is_counted_in_until_the_players_go_ahead_and_a_foul_cuts_in
     room.announcer.announce(announce(illegal("9S", "QH", Rules()), NAMES, Rules()))
     room.passes(4)
     assert room.played[-2:] == ["pip", "foul"]
+
+
+@pytest.mark.parametrize(
+    ("finisher", "coached", "is_quiet"), [(Player.A, False, True), (Player.A, True, False), (None, False, False)]
+)
+def test_the_referee_keeps_quiet_to_hear_the_slaps_unless_the_players_need_telling(finisher, coached, is_quiet):
+    room, end = Room(), Event(t=1, called_at=1, type=EventType.ROUND_END, player=finisher, remedy=Says.SLAP_SMALLER())
+    room.announcer.announce(announce(end, NAMES, Rules(), coached=coached))
+    room.passes(1.5)
+    assert (not room.hushes) == is_quiet
+    room.passes(3)
+    assert (room.played, room.voice.heard) == (["round_end"], ["Slap!"])
 
 
 def test_muted_it_still_shows_the_countdown_and_leaves_the_microphone_alone():

@@ -41,6 +41,8 @@ class Announcer:
     def announce(self, announcement: Announcement) -> None:
         if not announcement.waits or len(self._cues) > 8:
             self.silence()
+        if announcement.quiet_s:
+            self._cues.append(_Cue(seconds=announcement.quiet_s))
         self._cues += (
             _Cue(announcement.kind, seconds=chimes.seconds(announcement.kind)),
             _Cue(None, announcement.speech),
@@ -82,7 +84,7 @@ class Announcer:
     def _begin(self, cue: _Cue) -> None:
         if cue.is_beat:
             self._beat(cue.words)
-        if self.is_muted:
+        if self.is_muted or not (cue.chime or cue.words):
             return
         self._hush(max(chimes.seconds(cue.chime) if cue.chime else 0, _HUSH_S))
         if cue.chime:

@@ -40,8 +40,10 @@ class Announcement:
     speech: str
     countdown: tuple[str, ...] = ()
     waits: bool = False  # for whatever is being said; the others cut in
+    quiet_s: float = 0  # it is shown at once, and sounds only if no other call comes within this long
 
 
+_RACE_S = 2.0  # for players who saw the last card go down to slap
 _FOULS: dict[object, str] = {
     Breach.STACKING: "Stacking",
     Breach.TOO_MANY_STOCKPILES: "Too many piles",
@@ -66,6 +68,8 @@ _NOTICES: dict[object, tuple[Kind, str]] = {
 def announce(event: Event, names: Names, rules: Rules, *, coached: bool = False) -> Announcement | None:
     """None for a legal card, since three of those may fall in a second."""
     said = _plainly(event, names, rules)
+    if said and coached:  # beginners may not know that it is time to slap
+        said = replace(said, quiet_s=0)
     if said and coached and (why := explain(event, rules)):
         return replace(said, detail=f"{said.detail} {why}", speech=f"{said.speech} {why}")
     return said
@@ -97,11 +101,11 @@ def _plainly(event: Event, names: Names, rules: Rules) -> Announcement | None:
         case EventType.STALEMATE:
             return Announcement(Kind.STALEMATE, "No match", remedy, f"No match. {aloud}")
         case EventType.ROUND_END:
-            # One word, because the microphone is not trusted while the referee speaks.
-            is_race = meaning(event.remedy) in (Says.SLAP_SMALLER, Says.SLAP_EITHER)
-            headline = "Slap!" if is_race else f"{name} is out"
-            detail = f"{name} is out. {remedy}" if name and is_race else remedy
-            return Announcement(Kind.ROUND_END, headline, detail, headline if is_race else f"{headline}. {aloud}")
+            if meaning(event.remedy) not in (Says.SLAP_SMALLER, Says.SLAP_EITHER):
+                return Announcement(Kind.ROUND_END, f"{name} is out", remedy, f"{name} is out. {aloud}")
+            # The slaps are timed by their sound, which the referee's own would drown.
+            detail, quiet_s = (f"{name} is out. {remedy}", _RACE_S) if name else (remedy, 0)
+            return Announcement(Kind.ROUND_END, "Slap!", detail, "Slap!", quiet_s=quiet_s)
         case EventType.SLAP if event.player:
             margin = f"By {event.margin_ms} ms." if event.margin_ms else ""
             return Announcement(Kind.SLAP, f"{name} first!", margin, f"{name} slapped first.")

@@ -9,7 +9,7 @@ const LONGEST_MS = 12000; // a voice that hangs must not hold up the next call
 const MOST_WAITING = 8;
 const HUSH_EVERY_S = 0.15;
 
-/** @typedef {{chime?: string | null, words?: string, isBeat?: boolean, isAside?: boolean}} Sound */
+/** @typedef {{chime?: string | null, words?: string, isBeat?: boolean, isAside?: boolean, quietS?: number}} Sound */
 
 export class Speaker {
   isMuted = false;
@@ -76,7 +76,7 @@ export class Speaker {
   #announce(said) {
     if (!said.waits || this.#waiting.length > MOST_WAITING) this.#silence();
     const beats = said.countdown.map((words, n, all) => ({ chime: n + 1 < all.length ? "pip" : "go", words, isBeat: true }));
-    this.#waiting.push({ chime: said.kind }, { words: said.speech }, ...beats);
+    this.#waiting.push({ quietS: said.quiet_s }, { chime: said.kind }, { words: said.speech }, ...beats);
   }
 
   #silence() {
@@ -96,6 +96,7 @@ export class Speaker {
   async #playAll(turn) {
     this.#isPlaying = true;
     for (let sound; turn === this.#turn && (sound = this.#waiting.shift()); ) {
+      if (sound.quietS) await pause(sound.quietS * 1000);
       if (sound.isBeat) this.#beat(sound.words ?? "");
       const sounded = this.isMuted ? [] : [this.#chime(sound.chime), this.#say(sound.words, turn)];
       await (sound.isBeat ? pause(BEAT_S * 1000) : Promise.all(sounded));

@@ -42,7 +42,7 @@ export type Block = Text | Button | Toggle | Choice | Field | Stepper | Item | S
 
 export type Stage = Camera | Clip | Scoreboard | Drawing;
 export interface View { type: "View"; title: string; columns: Block[][]; footer: Button[]; corner: Button[]; top: Block[]; stage: Stage | null; status: Status | null; back: Button | null; name: string; key: number }
-export interface Announcement { type: "Announcement"; kind: string; headline: string; detail: string; speech: string; countdown: string[]; waits: boolean }
+export interface Announcement { type: "Announcement"; kind: string; headline: string; detail: string; speech: string; countdown: string[]; waits: boolean; quiet_s: number }
 export interface Banner { type: "Banner"; number: number; said: Announcement; icon: string; ground: string; ink: string; seconds: number }
 export interface Toast { type: "Toast"; number: number; text: string; icon: string; seconds: number }
 export interface Window { type: "Window"; screen: View; sheet: View | null; banner: Banner | null; toast: Toast | null; is_muted: boolean; stays_awake: boolean; is_camera: boolean; uses_rear_camera: boolean }
