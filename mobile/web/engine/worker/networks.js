@@ -2,6 +2,7 @@
 import { transfer, wrap } from "../../vendor/comlink.js";
 import { compile, download } from "./download.js";
 import { hasGraphics, tryGraphics } from "./graphics.js";
+import { Spares } from "./spares.js";
 /** @import { Remote } from "../../vendor/comlink.js" */
 /** @import { networks } from "./networks-worker.js" */
 /** @import { Batch } from "./running.js" */
@@ -11,7 +12,6 @@ import { hasGraphics, tryGraphics } from "./graphics.js";
 
 export const NETWORK_FILES = ["vendor/ort.wasm.gz", "finder.onnx.gz", "reader.onnx.gz"];
 const LARGEST_BATCH = 8; // a larger one is no quicker, and its memory would never be given back
-const SPARES = 4;
 
 export class Networks {
   /** @type {Awaited<ReturnType<typeof tryGraphics>> | null} */
@@ -19,8 +19,7 @@ export class Networks {
   #finding;
   #reading;
   #hasTried = false;
-  /** @type {ArrayBuffer[]} */
-  #spares = []; // or 40 MB a second would wait for the garbage collector
+  #spares = new Spares();
 
   /**
    * @param {Answering} finding
@@ -55,7 +54,7 @@ export class Networks {
     const answers = new Map();
     const work = async (/** @type {Answering} */ answering, /** @type {Question[]} */ batch) => {
       const { shape, values, spare } = await this.#run(answering, batch[0].network, this.#joined(batch));
-      this.#spares = [spare, ...this.#spares].slice(0, SPARES);
+      this.#spares.give(spare);
       const each = values.length / batch.length;
       batch.forEach((one, n) => answers.set(one, { shape: shape.slice(1), values: values.subarray(n * each, (n + 1) * each) }));
     };
@@ -96,8 +95,7 @@ export class Networks {
   #joined(batch) {
     const [{ shape, values: first }] = batch;
     const bytes = first.byteLength * batch.length;
-    const at = this.#spares.findIndex((spare) => spare.byteLength >= bytes);
-    const values = new Float32Array(at < 0 ? new ArrayBuffer(bytes) : this.#spares.splice(at, 1)[0], 0, bytes / 4);
+    const values = new Float32Array(this.#spares.take(bytes), 0, bytes / 4);
     batch.forEach((one, n) => values.set(one.values, n * first.length));
     return { shape: [batch.length, ...shape.slice(1)], values };
   }

@@ -1,6 +1,7 @@
 // Turns the camera's pictures, or a video's, into what Python wants: plain bytes, and a JPEG for the clips.
 import { expose, transfer } from "../../vendor/comlink.js";
 import { shrunk } from "./shrinking.js";
+import { free, Spares } from "./spares.js";
 
 /**
  * @typedef {{t: number, samples: Float32Array<ArrayBuffer>}} Sound
@@ -40,7 +41,6 @@ const USEFUL_SIDE = 1920;
 const JPEG_SIDE = 800;
 const JPEG_QUALITY = 0.65;
 const BACKLOG = 30; // measuring a slap is slow, and a lost frame spoils it. Beyond that the oldest are dropped, so calls never fall behind
-const SPARES = 4;
 const SPARED_S = 0.085; // between stills: every third picture at 30 a second
 const BEHIND_S = 0.25;
 const SHOWN_EVERY_S = 0.3; // of a video that is hurried
@@ -56,8 +56,7 @@ const [whole, small, shown] = [true, true, false].map((willReadFrequently) => {
 });
 const videos = () => import("./videos.js");
 
-/** @type {ArrayBuffer[]} */
-const spares = []; // Python gives each buffer back, which spares the garbage collector 40 MB a second
+const spares = new Spares(); // Python gives each buffer back
 /** @type {Style | null} */
 let style = null;
 /** @type {{next(): Promise<Picture | null>, stop(): void} | null} */
@@ -78,7 +77,7 @@ class Camera {
   put(picture) {
     const taker = this.takers.shift();
     if (taker) taker(picture);
-    else if (this.pictures.push(picture) > BACKLOG) this.pictures.shift()?.then((old) => spares.push(old.pixels.buffer));
+    else if (this.pictures.push(picture) > BACKLOG) this.pictures.shift()?.then((old) => spares.give(old.pixels.buffer));
   }
 
   async next() {
@@ -89,6 +88,7 @@ class Camera {
 
   stop() {
     for (const taker of this.takers.splice(0)) taker(null);
+    for (const picture of this.pictures.splice(0)) picture.then(({ pixels }) => free(pixels.buffer));
   }
 }
 
@@ -127,7 +127,7 @@ export const pictures = {
   stop() {
     source?.stop();
     source = null;
-    spares.length = 0;
+    spares.clear();
   },
 
   /**
@@ -137,8 +137,7 @@ export const pictures = {
    */
   async next(latestStyle, spare) {
     style = latestStyle ?? style;
-    spares.push(...spare);
-    spares.splice(SPARES);
+    for (const buffer of spare) spares.give(buffer);
     const picture = await source?.next();
     // Only now, so that no time goes on a frame that is dropped.
     if (picture && "red" in picture) Object.assign(picture, await stillOf(/** @type {Planes & Picture} */ (picture)));
@@ -220,8 +219,8 @@ function isPlain(frame) {
  * @returns {Promise<Planes>}
  */
 async function copied(frame) {
-  const [width, height, spare] = [frame.displayWidth, frame.displayHeight, spares.pop()];
-  const pixels = new Uint8Array(spare?.byteLength === width * height * 1.5 ? spare : new ArrayBuffer(width * height * 1.5));
+  const [width, height] = [frame.displayWidth, frame.displayHeight];
+  const pixels = new Uint8Array(spares.take(width * height * 1.5), 0, width * height * 1.5);
   const { matrix, fullRange } = frame.colorSpace;
   await frame.copyTo(pixels);
   return { width, height, pixels, format: String(frame.format), ...(MATRICES[String(matrix)] ?? BT601), isFullRange: Boolean(fullRange) };

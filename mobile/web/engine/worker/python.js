@@ -4,6 +4,7 @@ import { loadPyodide } from "../../vendor/pyodide.js";
 import { FILES } from "../build.js";
 import { compile, download, loadWith } from "./download.js";
 import { pack, unpack } from "./pack.js";
+import { free } from "./spares.js";
 /** @import { PyodideAPI } from "../../vendor/pyodide.js" */
 
 export const PYTHON_FILES = ["vendor/pyodide.wasm.gz", "vendor/libraries.gz", "referee.gz"];
@@ -29,6 +30,8 @@ import sys
 let hasBytecode = false;
 /** @type {string[]} */
 const unpacked = [];
+/** @type {ArrayBuffer[]} */
+const packed = [];
 
 /** @param {(bytes: number) => void} count */
 export async function startPython(count) {
@@ -36,7 +39,7 @@ export async function startPython(count) {
   const coming = sources.map((name) => download(name, count));
   const [module, bytecode, ...packs] = await Promise.all([compile(wasm, count), keptBytecode(), ...coming]);
   hasBytecode = Boolean(bytecode);
-  const files = (bytecode ? [...packs, bytecode] : packs).flatMap(unpack);
+  packed.push(...packs, ...(bytecode ? [bytecode] : []));
   const python = await loadWith(module, () =>
     loadPyodide({
       createPyodideModule,
@@ -45,8 +48,7 @@ export async function startPython(count) {
       env: { PYTHONPATH: "/lib/python3.14" },
       stdLibURL: URL.createObjectURL(EMPTY_ZIP),
       fsInit: async (FS) => {
-        // Pyodide keeps this function for good, so it must not keep the files.
-        for (const [path, contents] of files.splice(0)) {
+        for (const [path, contents] of packed.flatMap(unpack)) {
           FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
           unpacked.push(path);
           FS.writeFile(path, contents, /** @type {{}} */ ({ canOwn: true }));
@@ -84,7 +86,7 @@ export async function keepBytecode(python) {
 
 /**
  * The files are parts of three large buffers. Those that have been imported are deleted and the rest are copied out,
- * which frees 20 MB.
+ * which frees 30 MB.
  * @param {PyodideAPI} python
  */
 export function freeImportedFiles({ FS, runPython }) {
@@ -94,6 +96,7 @@ export function freeImportedFiles({ FS, runPython }) {
     FS.unlink(path);
     if (contents) FS.writeFile(path, contents, /** @type {{}} */ ({ canOwn: true }));
   }
+  packed.splice(0).forEach(free);
 }
 
 async function keptBytecode() {
