@@ -98,15 +98,19 @@ def sprawling_tops(count: int, networks: Networks) -> Iterator[Guess]:
                 yield _guess(max(there, key=lambda reading: reading.clear), index) if there else Guess(0, False)
 
 
-def hard_cards(count: int, networks: Networks, photos: Path | None) -> Iterator[Guess]:
-    """Every face that is at least 40% in view in scenes like those of training, read from its true outline."""
+def hard_cards(count: int, networks: Networks, photos: Path | None) -> tuple[list[Guess], list[Guess]]:
+    """Faces in scenes like those of training, read from their true outlines.
+
+    First those that are at least 40% in view, and then those that show an index and little else.
+    """
+    guesses: tuple[list[Guess], list[Guess]] = [], []
     for seed in range(_FIRST_SEED, _FIRST_SEED + count):
         scene = scenes.render(seed, held_out=True, photos=photos)
-        for label in scene.labels:
-            if label.index < printed.JOKER and label.visible > 0.4:
-                reading = networks.run(read_card(scene.picture, label.quad.astype(np.float32)))
-                if reading.kind == Kind.FACE:
-                    yield _guess(reading, label.index)
+        in_view = [label for label in scene.labels if label.visible > scenes.MOSTLY_HIDDEN]
+        for made, labels in zip(guesses, (in_view, scenes.index_only(scene.labels)), strict=True):
+            for label in (label for label in labels if label.index < printed.JOKER):
+                made.append(_guess(networks.run(read_card(scene.picture, label.quad.astype(np.float32))), label.index))
+    return guesses
 
 
 def _share(flags: list[bool]) -> str:
@@ -125,9 +129,11 @@ def measure(
         hands(photos, networks)
     else:
         typer.echo(f"There are no photos of hands in {photos}, so the mask is not measured.", err=True)
+    in_view, index_only = hard_cards(3 * pictures, networks, photos if has_hands else None)
     guesses = {
         "tops of sprawling piles": list(sprawling_tops(pictures, networks)),
-        "covered, blurred and plain cards": list(hard_cards(3 * pictures, networks, photos if has_hands else None)),
+        "covered, blurred and plain cards": in_view,
+        "cards that show only an index": index_only,
     }
     for name, made in guesses.items():
         wrong = [not guess.right for guess in made if guess.confidence >= 0.99]

@@ -88,23 +88,24 @@ def fitted(lessons: Sequence[Example]) -> Array:
     longest, width = max(one.clues.shape[1] for one in lessons), lessons[0].clues.shape[2]
     padded = [np.pad(one.clues, ((0, 0), (0, longest - one.clues.shape[1]), (0, 0))) for one in lessons]
     clues, bringers = torch.from_numpy(np.stack(padded)), torch.tensor([one.bringer for one in lessons])
+    given = torch.from_numpy(np.array([bringing.unlearnt(one.clues) for one in lessons], np.float32))
     units = (torch.randn(_UNITS, width + 1) * 0.1).requires_grad_()
     optimiser = torch.optim.AdamW([units], 0.02, weight_decay=0.1)
     pace = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, _STEPS)
     for batch in torch.randint(len(lessons), (_STEPS, _BATCH)):
         optimiser.zero_grad()
-        torch.autograd.backward(_loss(units, clues[batch], bringers[batch], _NOISE))
+        torch.autograd.backward(_loss(units, clues[batch], given[batch], bringers[batch], _NOISE))
         optimiser.step()
         pace.step()
     # The noise has left it less sure than it may be.
     with torch.no_grad():
         sharper = [torch.cat([units[:, :-1], units[:, -1:] * times], 1) for times in (1, 1.1, 1.2, 1.35, 1.5, 1.7, 2)]
-        return np.asarray(min(sharper, key=lambda one: float(_loss(one, clues, bringers))))
+        return np.asarray(min(sharper, key=lambda one: float(_loss(one, clues, given, bringers))))
 
 
-def _loss(units: Tensor, clues: Tensor, bringers: Tensor, noise: float = 0) -> Tensor:
+def _loss(units: Tensor, clues: Tensor, given: Tensor, bringers: Tensor, noise: float = 0) -> Tensor:
     hidden = ((clues + torch.randn_like(clues) * noise * (clues != 1)) @ units[:, :-1].T).relu()
-    odds = (hidden @ units[:, -1]).masked_fill(clues[..., -1] == 0, -torch.inf).exp().sum(2) + bringing.UNSEEN
+    odds = (hidden @ units[:, -1]).masked_fill(clues[..., -1] == 0, -torch.inf).exp().sum(2) + given
     return functional.cross_entropy(functional.pad(odds.log(), (0, 1)), bringers)
 
 

@@ -18,7 +18,7 @@ from referee.tracking.observations import NO_HAND
 
 BEFORE_S, AFTER_S = 0.55, 0.15  # the looks that count, around the one in which the card first showed
 WEIGHTS = files(__package__) / "bringing.txt"
-UNSEEN = 0.1  # the odds that an arm brought a card with no sign of it, against nobody having done so
+_UNSEEN = 0.1  # the odds that an arm brought a card with no sign of it, against nobody having done so
 _GRIP = 0.6  # card widths from the middle of a card to the fingers that hold it
 _FAST = 25  # card widths a second
 _HID_IT = 200  # the odds that such an arm brought the card, against nobody
@@ -78,13 +78,18 @@ def clues(looks: Sequence[Seen], landing: Landing) -> Array:
 def weigh(rows: Array) -> tuple[float, float]:
     """How well A's arm, and B's, fits having brought the card."""
     scores = np.maximum(rows @ _UNITS[:, :-1].T, 0) @ _UNITS[:, -1]
-    # The mask can miss an arm altogether, and then only the card's flight tells which side it came from.
+    a, b = (NO_HAND * (unlearnt(rows) + np.exp(scores).sum(axis=1))).tolist()
+    return a, b
+
+
+def unlearnt(rows: Array) -> Array:
+    """Each player's odds from what simulated players cannot teach. The network is fitted on top of these."""
+    # The mask can miss a real arm altogether, and then only the card's flight tells which side it came from.
     flown = np.tanh((rows[:, :, _ALIKE] * rows[:, :, _SIDE]).sum(axis=1))
     # Real hands hide more of a card than the simulator's, so an arm that came and hid the landing counts too.
     over, is_meanwhile = rows[:, :, _OVER], (rows[:, :, _SINCE] < 0) & (rows[:, :, _CLEAR] > 0)
     came = np.maximum((over * is_meanwhile).max(axis=1) - over[:, 0], 0)
-    a, b = (NO_HAND * (_HID_IT * came**2 + UNSEEN * (1 + 0.95 * flown) + np.exp(scores).sum(axis=1))).tolist()
-    return a, b
+    return np.asarray(_HID_IT * came**2 + _UNSEEN * (1 + 0.95 * flown))
 
 
 def _step(looks: Sequence[Seen], ways: list[complex], tips: list[complex], n: int, player: Player) -> list[float]:

@@ -1,0 +1,69 @@
+"""`python -m benchmarks.disturbed [OPTIONS] watch VIDEO [FLAGS]`: referees a video of Spit as another camera might
+have seen it. It stands in for `spit-referee` in a scorer's `--command`.
+
+A result that holds only for the very frames that guided the work says little about other games.
+"""
+
+import subprocess
+import sys
+from collections.abc import Generator
+from dataclasses import dataclass, replace
+from itertools import islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated
+
+import cv2
+import numpy as np
+import typer
+
+from referee import Game
+from referee.capture.frames import Frame
+from referee.capture.video import VideoFile
+from referee.observations_file import SUFFIX, write_observations
+from referee.pipeline import observe_frames
+
+app = typer.Typer(add_completion=False)
+
+
+@dataclass(frozen=True)
+class Change:
+    skip: int
+    zoom: float
+    turn: float
+    gamma: float
+
+
+class Disturbed(VideoFile):
+    def __init__(self, path: Path, change: Change) -> None:
+        super().__init__(path)
+        self._change = change
+
+    def frames(self) -> Generator[Frame, None, None]:
+        change = self._change
+        curve = (255 * np.linspace(0, 1, 256) ** change.gamma).round().astype(np.uint8)
+        for frame in islice(super().frames(), change.skip, None):
+            height, width = frame.picture.shape[:2]
+            warp = cv2.getRotationMatrix2D((width / 2, height / 2), change.turn, change.zoom)
+            picture = cv2.warpAffine(frame.picture, warp, (width, height), borderMode=cv2.BORDER_REPLICATE)
+            yield replace(frame, picture=cv2.LUT(picture, curve))
+
+
+@app.command(context_settings={"allow_interspersed_args": False})
+def referee(
+    command: Annotated[list[str], typer.Argument(help="`watch`, the video, and any flags of `watch`.")],
+    skip: Annotated[int, typer.Option(min=0, help="Frames to leave out. With 1, the other half are looked at.")] = 0,
+    zoom: Annotated[float, typer.Option(min=0.5, max=2)] = 1,
+    turn: Annotated[float, typer.Option(help="In degrees.")] = 0,
+    gamma: Annotated[float, typer.Option(min=0.3, max=3, help="Above 1 is darker.")] = 1,
+) -> None:
+    watch, video, *flags = command
+    cv2.setNumThreads(1)
+    with TemporaryDirectory() as folder:
+        seen, source = Path(folder, f"seen{SUFFIX}"), Disturbed(Path(video), Change(skip, zoom, turn, gamma))
+        write_observations(seen, Game.SPIT, (moment.observation for moment in observe_frames(source, Game.SPIT)))
+        raise typer.Exit(subprocess.call([sys.executable, "-m", "referee", watch, seen, *flags]))
+
+
+if __name__ == "__main__":
+    app()
