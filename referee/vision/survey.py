@@ -1,15 +1,16 @@
 """Searches a whole picture for cards of any size."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
 
 from referee._arrays import Image, Quad
 from referee.vision.coding import FINDER_SIZE, Kind
-from referee.vision.geometry import area, project, width
+from referee.vision.geometry import area, centre_of, project, spun, width
 from referee.vision.networks import Outline, Reading, find_cards, read_card
 from referee.vision.steps import Steps, together
-from referee.vision.tops import top_of
+from referee.vision.tops import UNCOVERED, top_of
 from referee.vision.window import Window
 
 THOROUGH = (0.12, 0.16, 0.21, 0.27, 0.34, 0.42, 0.52, 0.65, 0.8, 1, 1.5, 2.3, 3.4)  # those up to 1 cost one window each
@@ -37,7 +38,8 @@ def survey(
     readings = yield from together(read_card(picture, quad) for quad in (*(one.quad for one in tried), *hunches))
     readings[: len(tried)] = [reading.outlined_at(one.score) for reading, one in zip(readings, tried, strict=False)]
     if digs:
-        tops = yield from together(top_of(picture, pile) for pile in _without_a_top(tried, readings))
+        plain = [reading.quad for reading in readings if reading.is_plain]
+        tops = yield from together(_dig(picture, pile, plain) for pile in _without_a_top(tried, readings))
         readings += filter(None, tops)
     cards: list[Reading] = []
     for reading in sorted(readings, key=lambda r: -_legibility(r)):
@@ -47,9 +49,18 @@ def survey(
     return [card for card in cards if not any(_gives_way(card, other) for other in cards)]
 
 
+def _dig(picture: Image, pile: list[Quad], plain: list[Quad]) -> Steps[Reading | None]:
+    """First in the shape of the nearest card that was read whole, and then in the finder's own."""
+    nearest = sorted(plain, key=lambda quad: math.dist(centre_of(quad), centre_of(pile[0])))[:1]
+    for like in (*nearest, pile[0], spun(pile[0], 22)):
+        if top := (yield from top_of(picture, pile, like)):
+            return top
+    return None
+
+
 def _without_a_top(outlines: list[Outline], readings: list[Reading]) -> list[list[Quad]]:
     """The outlines on each pile of faces where no card was read whole."""
-    whole = [reading.shape for reading in readings if reading.is_plain or reading.kind == Kind.BACK]
+    whole = [r.shape for r in readings if (r.is_plain and r.clear > UNCOVERED) or r.kind == Kind.BACK]
     piles: list[list[Outline]] = []
     for outline, reading in zip(outlines, readings, strict=False):
         if reading.kind != Kind.TABLE and not outline.shape.overlaps_any(whole, 0.12):
@@ -69,7 +80,9 @@ def _gives_way(card: Reading, other: Reading) -> bool:
     small, large = sorted((area(card.quad), area(other.quad)))
     if small > large * 0.6 or not card.shape.overlaps(other.shape, 0.6 * small / large):
         return False
-    return _legibility(card) < _legibility(other)
+    # A diamond can pass for a small back, however much of its own card is covered.
+    mine, theirs = ((one.confidence > 0.9, _legibility(one)) for one in (card, other))
+    return mine < theirs if Kind.BACK in (card.kind, other.kind) else mine[1] < theirs[1]
 
 
 def _legibility(reading: Reading) -> float:

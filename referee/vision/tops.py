@@ -14,19 +14,29 @@ _TURNS = (0, 45, 90, -45)  # degrees; the reader itself corrects for half of eac
 _AROUND = ((0.9, 0), (-0.9, 0), (0, 0.6), (0, -0.6))  # in half widths and half lengths of a card
 _FOLLOWED, _CLIMBS = 2, 4
 _SETTLED = 3.0  # crop pixels between the outline given and the card found
-_SAME_SIZE = 0.75  # all cards of a pile are, and an outline round part of one can pass for a whole lower rank
+# All cards of a pile are of one size, and an outline round part of one can pass for a whole lower rank. But the
+# finder's may take in several cards, so a reading that is beyond doubt may be smaller.
+_SAME_SIZE, _LEAST_SIZE, _BEYOND_DOUBT = 0.75, 0.55, 0.96
+UNCOVERED = 0.92  # with less in view, it may be the card under the top one
 
 
-def top_of(picture: Image, outlines: Sequence[Quad]) -> Steps[Reading | None]:
-    """`outlines` lie on one pile, the likeliest first. Gives a card that shows whole, if one is found."""
-    first, middle = outlines[0], centre_of(outlines[0])
-    for place in (*map(centre_of, outlines[:2]), *(middle + half_axes(first) @ way for way in _AROUND)):
-        tries = yield from together(glance(picture, spun(first - middle + place, turn)) for turn in _TURNS)
+def top_of(picture: Image, outlines: Sequence[Quad], like: Quad | None = None) -> Steps[Reading | None]:
+    """`outlines` lie on one pile, the likeliest first. Gives a card that shows whole, if one is found.
+
+    `like` is the exact outline of a card nearby, which has the size and slant that the finder may have got wrong.
+    """
+    shape, middle = outlines[0] if like is None else like, centre_of(outlines[0])
+    shape, found = shape - centre_of(shape), []
+    for place in (*map(centre_of, outlines[:2]), *(middle + half_axes(outlines[0]) @ way for way in _AROUND)):
+        tries = yield from together(glance(picture, spun(shape + place, turn)) for turn in _TURNS)
         likely = sorted(tries, key=_promise, reverse=True)[:_FOLLOWED]
         for top in (yield from together(_climb(picture, reading) for reading in likely)):
-            if top.is_plain and area(top.quad) > _SAME_SIZE * area(first):
-                return top
-    return None
+            least = _LEAST_SIZE if min(top.confidence, top.clear) > _BEYOND_DOUBT else _SAME_SIZE
+            if top.is_plain and area(top.quad) > least * area(shape):
+                found.append(top)
+        if any(top.clear > UNCOVERED for top in found):
+            break
+    return max(found, key=_promise, default=None)
 
 
 def _climb(picture: Image, reading: Reading) -> Steps[Reading]:
