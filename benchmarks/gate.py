@@ -18,8 +18,8 @@ _GAMES = (
 # Raise these as the referee improves. They leave room for one borderline card to round the other way.
 _AT_LEAST = {
     "right": 266,
-    "closeup_right": 252,
-    "odd_right": 40,
+    "closeup_right": 256,
+    "odd_right": 41,
     "spit_found": 38,
     "play_found": 131,
     "illegal_found": 14,

@@ -10,8 +10,8 @@ _EDGES = (0, 0.4, 0.6, 0.8, 0.9, 0.97, 0.99, 1.01)
 _FEWEST = 10  # readings in a bin worth plotting
 
 
-def draw(guesses: Mapping[str, Sequence[tuple[float, bool]]], path: Path) -> None:
-    """Each guess is a confidence, and whether it was right."""
+def draw(guesses: Mapping[str, Sequence[tuple[float, bool, bool]]], path: Path) -> None:
+    """Each guess begins with a confidence, and whether it was right."""
     from matplotlib.figure import Figure
 
     figure = Figure((7, 5), dpi=100, layout="constrained")

@@ -32,6 +32,7 @@ _WRIST = arms.KNUCKLES[1] + 95
 class Guess(NamedTuple):
     confidence: float
     right: bool
+    right_rank: bool
 
 
 def _table(chance: Chance) -> Stage:
@@ -75,8 +76,9 @@ def hands(folder: Path, networks: Networks) -> None:
 
 
 def _guess(reading: Reading, index: int) -> Guess:
-    named = int(reading.suits.argmax()) * 13 + int(reading.ranks.argmax())
-    return Guess(reading.confidence, reading.kind == Kind.FACE and named == index)
+    suit, rank = divmod(index, 13)
+    right_rank = reading.kind == Kind.FACE and bool(reading.ranks.argmax() == rank)
+    return Guess(reading.confidence, right_rank and bool(reading.suits.argmax() == suit), right_rank)
 
 
 def sprawling_tops(count: int, networks: Networks) -> Iterator[Guess]:
@@ -95,7 +97,7 @@ def sprawling_tops(count: int, networks: Networks) -> Iterator[Guess]:
             if (quad > 0).all() and (quad < _SIZE).all():
                 pile = project(stage.view, Pose(*place).corners(-6, -6, 6, 6))
                 there = [reading for reading in readings if overlap(reading.quad, pile) > 0.1]
-                yield _guess(max(there, key=lambda reading: reading.clear), index) if there else Guess(0, False)
+                yield _guess(max(there, key=lambda reading: reading.clear), index) if there else Guess(0, False, False)
 
 
 def hard_cards(count: int, networks: Networks, photos: Path | None) -> tuple[list[Guess], list[Guess]]:
@@ -137,7 +139,8 @@ def measure(
     }
     for name, made in guesses.items():
         wrong = [not guess.right for guess in made if guess.confidence >= 0.99]
-        print(f"{name}: {_share([guess.right for guess in made])} right; wrong when given at 0.99: {_share(wrong)}")
+        right, ranks = _share([guess.right for guess in made]), _share([guess.right_rank for guess in made])
+        print(f"{name}: {right} right, {ranks} by rank alone; wrong when given at 0.99: {_share(wrong)}")
     if plot:
         reliability.draw(guesses, plot)
 

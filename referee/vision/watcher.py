@@ -92,7 +92,8 @@ class Watcher:
         fresh = [(o, covered(o.quad)) for o in outlines if not o.shape.overlaps_any(cards, 0.4)]
         fresh = [(outline, share) for outline, share in fresh if share <= _HIDDEN]
         changed = [spot for spot in self._spots if spot not in same]
-        sight = Sight(frame, window, small, lower, *([s.reading for s in at] for at in (same, changed)), self._passing)
+        as_it_was, otherwise = [spot.reading for spot in same], [spot.reading for spot in changed]
+        sight = Sight(frame, window, small, lower, as_it_was, otherwise, self._passing)
         self._answers.begin(sight)
         read = yield from self._answers.read(sight, ((o.shape, share <= _OPEN) for o, share in fresh))
         read = [r.outlined_at(o.score) if share <= _OPEN else r for r, (o, share) in zip(read, fresh, strict=True)]

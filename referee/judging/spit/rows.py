@@ -15,6 +15,7 @@ from referee.tracking.observations import Shows, Track
 
 SAME_SLOT = 0.62  # card widths along the row
 _CROOKED = 0.6  # card widths that a card typically lies off the line of its row
+_ON_A_PILE = 0.9  # card widths from its middle
 _HELD_S = 4.0  # a card that has been missing for longer is more likely buried in the centre
 _CARRIED_S = 0.2  # the least from the centre to a slot
 _ONE_TRIP_S = 0.5  # the least in which a hand takes one card away and brings another
@@ -78,6 +79,7 @@ class Rows:
         else:
             number, row = len(row.slots), row._replace(slots=(*row.slots, Slot(track.at, cleared=track.since - 3)))
         here = math.exp(-((off_line / _CROOKED) ** 2) / 2) * (abs(track.at.real) < 5.5)
+        here *= priors.ROW_ON_A_PILE if any(abs(track.at - pile) < _ON_A_PILE for pile in self._tracks.piles) else 1
         if here < 1e-3 or not bar.admits(here * len(DECK)):
             return
         table, slot = table.with_row(player, row), row.slots[number]
