@@ -37,6 +37,7 @@ SEEMS_BARE = 0.05  # a sleeve over a pile is taken for bare table, or bare table
 LOST = 0.03  # a card leaves its slot and is not seen again
 MATCH_UNSEEN = 0.15  # in California Speed, a pile that changed out of sight showed a given rank meanwhile
 ONLY_GLIMPSED = 0.1  # a new card comes to rest, and is covered before it has been seen twice
+NO_CARD = 0.05  # a face that lies still and looks like no card in particular is a joker, or a pattern on the cloth
 STRAY = 5e-5  # a card lies in the centre, and nothing explains it
 RACING = (10, 2000)  # the odds that a round is over when both hands rest on the piles: in silence, and after a bang
 BARE_OR_BACK = (6, 40, 300)  # the odds that a slot is as it looks: at a glance, for a moment, and for longer

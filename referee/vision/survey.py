@@ -1,13 +1,13 @@
 """Searches a whole picture for cards of any size."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from referee._arrays import Image, Quad
 from referee.vision.coding import FINDER_SIZE, Kind
-from referee.vision.geometry import area, centre_of, project, spun, width
+from referee.vision.geometry import area, centre_of, from_axes, half_axes, project, spun, width
 from referee.vision.networks import Outline, Reading, find_cards, read_card
 from referee.vision.steps import Steps, together
 from referee.vision.tops import UNCOVERED, top_of
@@ -40,22 +40,41 @@ def survey(
     if digs:
         plain = [reading.quad for reading in readings if reading.is_plain]
         tops = yield from together(_dig(picture, pile, plain) for pile in _without_a_top(tried, readings))
-        readings += filter(None, tops)
+        covered = [r for r in readings if r.kind == Kind.FACE and not r.is_whole_face and r.confidence > 0.5]
+        grown = [quad for reading in covered[:_MOST_PILES] for quad in _at_full_size(reading.quad, plain)]
+        readings += [*filter(None, tops), *(yield from together(read_card(picture, quad) for quad in grown))]
     cards: list[Reading] = []
-    for reading in sorted(readings, key=lambda r: -_legibility(r)):
-        if _cardness(reading) > 0.7 and not any(_is_the_same(reading, other) for other in cards):
+    for reading in sorted((one for one in readings if _cardness(one) > 0.7), key=lambda r: -_legibility(r)):
+        same = next((n for n, other in enumerate(cards) if _is_the_same(reading, other)), None)
+        if same is None:
             cards.append(reading)
+        elif _is_surer(reading, cards[same]):
+            cards[same] = reading
     # Two sizes may both claim to be cards: the parts of a real one, or a mat with real ones on it.
     return [card for card in cards if not any(_gives_way(card, other) for other in cards)]
 
 
 def _dig(picture: Image, pile: list[Quad], plain: list[Quad]) -> Steps[Reading | None]:
     """First in the shape of the nearest card that was read whole, and then in the finder's own."""
-    nearest = sorted(plain, key=lambda quad: math.dist(centre_of(quad), centre_of(pile[0])))[:1]
-    for like in (*nearest, pile[0], spun(pile[0], 22)):
+    for like in (*_nearest(pile[0], plain), pile[0], spun(pile[0], 22)):
         if top := (yield from top_of(picture, pile, like)):
             return top
     return None
+
+
+def _at_full_size(part: Quad, plain: list[Quad]) -> Iterator[Quad]:
+    """An outline round the part of a card that shows, grown to a neighbour's length at one end and at the other."""
+    axes = half_axes(part)
+    for whole in _nearest(part, plain):
+        if (longer := float(np.hypot(*half_axes(whole)[:, 1]) / np.hypot(*axes[:, 1]))) > 1.1:
+            yield from (
+                from_axes(centre_of(part) + end * axes[:, 1] * (longer - 1), axes * (1, longer)) for end in (-1, 1)
+            )
+
+
+def _nearest(quad: Quad, others: list[Quad]) -> list[Quad]:
+    """One, if there are any."""
+    return sorted(others, key=lambda other: math.dist(centre_of(other), centre_of(quad)))[:1]
 
 
 def _without_a_top(outlines: list[Outline], readings: list[Reading]) -> list[list[Quad]]:
@@ -74,6 +93,11 @@ def _is_the_same(reading: Reading, card: Reading) -> bool:
     """Two outlines that overlap much are on one card, unless each surely shows a rank of its own, as in a fan."""
     two = min(reading.confidence, card.confidence) > 0.9 and reading.ranks.argmax() != card.ranks.argmax()
     return reading.shape.overlaps(card.shape, 0.5 if two else 0.4)
+
+
+def _is_surer(reading: Reading, card: Reading) -> bool:
+    """An outline round only the part of a card that shows makes it look less covered, and harder to read."""
+    return reading.is_like(card) and not card.is_whole_face and reading.confidence > max(card.confidence, 0.5)
 
 
 def _gives_way(card: Reading, other: Reading) -> bool:

@@ -16,7 +16,7 @@ _FOLLOWED, _CLIMBS = 2, 4
 _SETTLED = 3.0  # crop pixels between the outline given and the card found
 # All cards of a pile are of one size, and an outline round part of one can pass for a whole lower rank. But the
 # finder's may take in several cards, so a reading that is beyond doubt may be smaller.
-_SAME_SIZE, _LEAST_SIZE, _BEYOND_DOUBT = 0.75, 0.55, 0.96
+_SAME_SIZE, _LEAST_SIZE, _BEYOND_DOUBT = 0.85, 0.55, 0.96
 UNCOVERED = 0.92  # with less in view, it may be the card under the top one
 
 

@@ -1,5 +1,7 @@
 """What a card on a pile is taken for, from when each was seen."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -47,3 +49,10 @@ def test_in_california_a_match_may_have_come_and_gone_on_a_pile_that_changed_out
     tracks, (seven, king, nine, _) = seen(*cards)
     steps = CaliforniaModel(tracks, [0, 2], False)._covers(Piles(((seven,), (king, nine))), 0, tracks.faces[3])
     assert max(steps, key=lambda step: step.chance).deeds[0].type == called
+
+
+def test_a_face_that_looks_like_no_card_in_particular_may_be_none_however_long_it_lies():
+    tracks, _ = seen(("9S", "A", 0, 9))
+    tracks.now, nine = 9, tracks.faces[0]
+    pattern = replace(nine, odds=nine.odds * 0.1 + 0.9 / len(DECK))
+    assert centre.phantom(tracks, nine, ()) < 1e-4 < 0.01 < centre.phantom(tracks, pattern, ())

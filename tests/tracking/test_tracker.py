@@ -86,3 +86,12 @@ def test_a_poor_glimpse_does_not_claim_a_card_that_lands_there_after_another():
     tops = [(glimpse,), lying([Pose(-6, 0)], first=20), *[lying([Pose(-6, 0)], first=31)] * 4]
     tracks = latest(observed([lying(ROWS)] * 5 + [lying(ROWS) + top for top in tops]))
     assert [track.since for track in tracks.values() if track.let_go and track.since] == [0.7]
+
+
+def test_the_first_spit_counts_although_the_second_comes_out_from_under_its_hand_sooner():
+    sliding = [lying([Pose(6, y)], clear=1, first=30) for y in (-2, 0)]
+    a, b = lying([Pose(6, 0), Pose(-6, 0)], first=30)
+    centre = [()] * 10 + [sliding[0], (*sliding[1], b)] + [(a, b)] * 6
+    umpire = umpire_for(Rules())
+    calls = [call for one in observed([lying(ROWS) + cards for cards in centre]) for call in umpire.judge(one)]
+    assert sorted(call.pile for call in calls if call.type == "spit") == ["left", "right"]

@@ -106,7 +106,9 @@ class SpitUmpire(Umpire):
         if not any(track.let_go for track in middle):
             return []
         if self._is_dealt:
-            return self._open(observation, middle[0].since)
+            # The card that landed first may still be under its hand, and not yet count as lying there.
+            there = (one for one in tracks.faces.values() if one.gone == STILL_THERE and layout.is_in_centre(one.at))
+            return self._open(observation, min(one.since for one in there))
         if len(middle) < 2 and t < middle[0].since + _BARE_S[1]:
             return []
         is_another = are_new and middle[0].since > self._left_off and all(rows.values())
