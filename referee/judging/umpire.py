@@ -32,7 +32,7 @@ class Play:
     caller: Caller
     places: Sequence[Pile | int]
     stirred: float  # when a card was last called
-    quiet_until: float = NEVER  # a foul may still be taken back
+    quiet_until: float = NEVER  # a card that does not stand may still be taken back
     stalled_since: float | None = None
     stall_called: bool = False
 
@@ -158,7 +158,7 @@ class Umpire(ABC):
             is_news = not play.stall_called or call.t > (play.stalled_since or NEVER) - _LATE_CALL_S
             if call.card and call.type not in (EventType.FOUL, EventType.NOTICE) and is_news:
                 play.stirred, play.stalled_since, play.stall_called = call.called_at, None, False
-            if call.type in (EventType.ILLEGAL, EventType.FOUL):
+            if call.type in (EventType.ILLEGAL, EventType.FOUL, EventType.TOO_LATE):
                 play.quiet_until = call.t + TAKE_BACK_S
             elif call.type == EventType.RETRACT or call.kind in (Notice.PUT_RIGHT, Notice.WITHDRAWN):
                 play.quiet_until = NEVER

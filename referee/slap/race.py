@@ -78,6 +78,7 @@ def judge_race(
     heard = [k for k in knocks if any(abs(k.t - stop.t) < _OUT_OF_STEP_S for stop in stops)]
     loudest = max((knock.loudness for knock in heard), default=0)
     loud = [knock.t for knock in heard if knock.loudness > loudest / 3]
+    bangs = [knock.t for knock in knocks if knock.loudness > loudest / 3]  # with a stop near them or not
     stops = [stop for stop in stops if not (_is_silent(stop, heard) and _struck_later(stop, stops))]
     landed = [stop for stop in stops if _has_landed(stop, ending) and not _is_lone_tap(stop, stops, loud)]
     held = {p: min((s for s in landed if s.player == p), key=lambda s: s.t, default=None) for p in Player}
@@ -99,6 +100,7 @@ def judge_race(
         touched = max(s.t for s in stops if s.player == first.player and s.t < first.t + HELD_S)
         seen_to = _seen_to(first, second)
         clear = second.t - touched > seen_to and not _is_silent(first, heard)
+        clear &= not (_is_silent(second, heard) and _has_an_unseen_rival(first, loud, bangs))
         if _may_have_bounced_first(first, stops, seen_to) or _may_have_hovered(first, second):
             return call(down, False, None)
         return call(down, clear, (abs(second.t - touched), seen_to))
@@ -107,11 +109,10 @@ def judge_race(
         rivals = [
             s for s in stops if s.player != down[0].player and -0.2 < s.t - down[0].t < s.step and not s.struck_again
         ]
-        own = min(loud, key=lambda t: abs(t - down[0].t), default=now)
-        unseen_rival = any(0 < own - knock.t < 0.4 and knock.loudness > loudest / 3 for knock in knocks)
         met = last_meeting(meetings, down[0].pile, down[0].t)
         lies_on_rival = met is not None and met.upper == down[0].player
-        return call([*down, *rivals[:1]], not (rivals or lies_on_rival or (loud and unseen_rival)), None)
+        is_clear = not (rivals or lies_on_rival or _has_an_unseen_rival(down[0], loud, bangs))
+        return call([*down, *rivals[:1]], is_clear, None)
     return None
 
 
@@ -176,6 +177,12 @@ def _may_have_hovered(first: Stop, second: Stop) -> bool:
 def _is_silent(stop: Stop, heard: list[Knock]) -> bool:
     """Another hand was heard to land, and this one was not, so it may only have hovered."""
     return bool(heard) and all(abs(knock.t - stop.t) >= _OUT_OF_STEP_S for knock in heard)
+
+
+def _has_an_unseen_rival(stop: Stop, loud: list[float], bangs: list[float]) -> bool:
+    """A bang came before this hand's own. Sound and picture may be out of step, so its own may be the later of two."""
+    own = max((t for t in loud if abs(t - stop.t) < _OUT_OF_STEP_S), default=None)
+    return own is not None and any(0 < own - t < 0.4 for t in bangs)
 
 
 def _struck_later(stop: Stop, stops: list[Stop]) -> bool:

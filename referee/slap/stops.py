@@ -8,6 +8,7 @@ _LEAST_PUSH = 1.8  # moving area times speed
 _STIR = _LEAST_PUSH / 2
 _SETTLES_S = 0.1
 _STILL = 0.15  # of the speed just before
+_JOLT = 0.3  # the same
 _STRIKE = 7.0  # card widths a second
 _FULL_SPEED = 0.75
 _DEAD_STOP = 0.95
@@ -54,7 +55,8 @@ def stops_of(player: Player, motions: list[Motion]) -> list[Stop]:
         run_up = [m for m in motions[max(n - 12, 0) : n + 1] if last.end - m.end < 0.11]
         peak = max(run_up, key=lambda m: m.push)
         bounced = following.matched and _moves(following, peak) and following.inwards < -0.4 < last.inwards
-        if peak.push < _LEAST_PUSH or not _moves(last, peak) or (_moves(following, peak) and not bounced):
+        goes_on = _moves(following, peak) and not bounced and not _is_jolt(last, following)
+        if peak.push < _LEAST_PUSH or not _moves(last, peak) or goes_on:
             continue
         # A hand that slides under the other may show at the pile only as it comes to rest.
         coming_to_rest = [following] * (following.push > _LEAST_PUSH and following.inwards > 0.4)
@@ -84,6 +86,12 @@ def _moves(motion: Motion, peak: Motion) -> bool:
     if motion.matched and peak.matched:  # less of a smooth arm shows to move once its hand is past
         return motion.speed > peak.speed * _STILL and motion.push > _LEAST_PUSH / 2
     return motion.push > _LEAST_PUSH / 2 and (motion.push > peak.push * _STILL or motion.area > peak.area / 2)
+
+
+def _is_jolt(last: Motion, following: Motion) -> bool:
+    """A strike ends, and shakes a phone that stands on the table, so the arm seems to drift sideways."""
+    is_strike = last.matched and last.speed > _STRIKE and last.inwards > 0.4
+    return is_strike and following.matched and following.speed < last.speed * _JOLT and following.inwards < 0.4
 
 
 def _stopped_at(before: Motion, last: Motion, following: Motion) -> float:

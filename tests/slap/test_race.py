@@ -179,3 +179,10 @@ def test_a_slap_moves_to_the_other_pile_only_if_the_hands_lie_there_and_not_on_i
     tracks = Tracks(Rules())
     tracks.hands.append((2.05, {A: Hand(over, 0), B: Hand((0, 0), 0)}))
     assert on_the_covered_pile(Slap(2.0, A, Pile.RIGHT), tracks).pile == pile
+
+
+@pytest.mark.parametrize("later", [[], [stop(A, 2.6)]])
+@pytest.mark.parametrize("knocks", [(1.92, 2.0), (2.0, 2.08)])
+def test_one_hand_seen_and_two_heard_is_too_close_to_call(knocks, later):
+    assert call([stop(B, 2.0), *later], knocks, now=3.3).player is None
+    assert call([stop(B, 2.0), *later], (2.0,), now=3.3).player == B

@@ -9,13 +9,13 @@ STEP = 1 / 30
 REST = [0] * 12
 
 
-def stops(speeds, matched=True, pile=Pile.LEFT):
+def stops(speeds, matched=True, pile=Pile.LEFT, sideways=()):
     """One speed for each frame, which is negative on the way back."""
     motions = [
         Motion(n * STEP, (n + 1) * STEP, 4 * bool(speed), abs(speed), -1 if speed < 0 else 1, matched, pile, 0)
         for n, speed in enumerate(speeds)
     ]
-    return stops_of(Player.A, motions)
+    return stops_of(Player.A, [replace(m, inwards=0) if n in sideways else m for n, m in enumerate(motions)])
 
 
 @pytest.mark.parametrize("part", [0.25, 0.5, 0.9])
@@ -60,3 +60,8 @@ def test_the_pile_is_the_one_pointed_at_last_though_the_hand_was_faster_before()
 
 def test_a_hand_that_leaves_or_reaches_no_pile_makes_no_stop():
     assert stops([0, -10, -20, -10, *REST]) == stops([0, 10, 20, 30, 15, *REST], pile=None) == []
+
+
+def test_a_strike_ends_where_the_phone_begins_to_shake():
+    first = stops([0, 12, 16, 20, 4, 4, *REST], sideways=(4, 5))[0]
+    assert (first.t, first.abrupt) == (pytest.approx(4 * STEP), True)
