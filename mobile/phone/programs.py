@@ -118,7 +118,7 @@ def _call(call: Call, session: Refereeing) -> dict[str, Any]:
     return {
         "number": call.number,
         "text": line(call, session.names),
-        "said": said and asdict(said),
+        "said": said and {key: value for key, value in asdict(said).items() if key != "quiet_s"},
         "ends_countdown": ends_countdown(event),
         "has_replay": bool(call.number) and (is_clipped(call) or event.type == EventType.CHALLENGE),
     }

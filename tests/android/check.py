@@ -77,7 +77,11 @@ tablet.tap("Leave")
 store = tablet.desk.store
 assert store.folder == Path(os.environ["ANDROID_PRIVATE"], "matches")
 calls = [gist(call.to_dict()) for call in store.matches()[-1].state().calls]
-expected = [gist(json.loads(line)) for line in Path(sys.argv[1]).read_text().splitlines()]
+usual, expected = (
+    [gist(json.loads(line)) for line in Path(sys.argv[1] + ending).read_text().splitlines()]
+    for ending in ("", ".opencv")
+)
+assert sorted(map(str, calls)) == sorted(map(str, usual))
 assert calls == expected, [pair for pair in zip(calls, expected, strict=False) if pair[0] != pair[1]][:3]
 
 tablet.tap("History")
