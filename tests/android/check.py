@@ -10,6 +10,7 @@ from pathlib import Path
 import cv2
 
 from mobile import launch
+from referee import watch
 from referee.bundled import DEMO_CLIP
 from tests.android import java
 from tests.app.tablet import Tablet
@@ -77,11 +78,10 @@ tablet.tap("Leave")
 store = tablet.desk.store
 assert store.folder == Path(os.environ["ANDROID_PRIVATE"], "matches")
 calls = [gist(call.to_dict()) for call in store.matches()[-1].state().calls]
-usual, expected = (
-    [gist(json.loads(line)) for line in Path(sys.argv[1] + ending).read_text().splitlines()]
-    for ending in ("", ".opencv")
-)
-assert sorted(map(str, calls)) == sorted(map(str, usual))
+on_a_computer = [gist(json.loads(line)) for line in Path(sys.argv[1]).read_text().splitlines()]
+assert sorted(map(str, calls)) == sorted(map(str, on_a_computer))
+# Android decodes and runs the networks in OpenCV, so two calls that fall together may come in the other order.
+expected = [gist(call.to_dict()) for call in watch(DEMO_CLIP)]
 assert calls == expected, [pair for pair in zip(calls, expected, strict=False) if pair[0] != pair[1]][:3]
 
 tablet.tap("History")
