@@ -51,9 +51,8 @@ class Caller:
             is_sure = chance > (priors.SURE_OF_A_PLAY if deed.type == EventType.PLAY else priors.SURE)
             is_sure &= deed.type != EventType.FOUL or now > deed.t + priors.SECOND_THOUGHTS_S
             # A hand that hides the top card can make the one beneath look uncovered, for a look or two.
-            is_sure &= (deed.type != EventType.RETRACT and deed.notice != Notice.PUT_RIGHT) or now >= noticed[
-                n
-            ] + _BACK_S
+            is_take_back = deed.type == EventType.RETRACT or deed.notice == Notice.PUT_RIGHT
+            is_sure &= not is_take_back or now >= noticed[n] + _BACK_S
             patience = priors.BLAME_PATIENCE_S if deed.blames else priors.PATIENCE_S
             is_overdue = now >= max(deed.t + patience, noticed[n] + _HELD_S)
             # A pile's cards are called in order, and a foul does not wait for the cards under it.

@@ -105,8 +105,9 @@ def _gives_way(card: Reading, other: Reading) -> bool:
     if small > large * 0.6 or not card.shape.overlaps(other.shape, 0.6 * small / large):
         return False
     # A diamond can pass for a small back, however much of its own card is covered.
-    mine, theirs = ((one.confidence > 0.9, _legibility(one)) for one in (card, other))
-    return mine < theirs if Kind.BACK in (card.kind, other.kind) else mine[1] < theirs[1]
+    if Kind.BACK in (card.kind, other.kind) and (card.confidence > 0.9) != (other.confidence > 0.9):
+        return other.confidence > 0.9
+    return _legibility(card) < _legibility(other)
 
 
 def _legibility(reading: Reading) -> float:
