@@ -4,16 +4,15 @@ import gc
 import json
 import logging
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
-from typing import Protocol
 
 import numpy as np
 
 from mobile.web.browser.host import BrowserHost
-from mobile.web.browser.pictures import Numbers, Picture, array_of, frame_of
+from mobile.web.browser.parcels import Inbox, address_of
 from referee._arrays import Array
 from referee.bundled import DEMO_CLIP
 from referee.capture.frames import turned
@@ -34,24 +33,17 @@ _WARNINGS = {
 }
 
 
-class Answer(Protocol):
-    shape: Sequence[int]
-    values: Numbers
-
-
 class Driver:
-    """`ask` is told a network, and the address and shape of its input, once for each question of a batch."""
-
     demo = str(DEMO_CLIP)
 
-    def __init__(self, folder: str, ask: Callable[..., None]) -> None:
+    def __init__(self, folder: str) -> None:
         self.host = BrowserHost()
         self.desk = Desk(self.host, Store(folder))
         self.wire = Wire(Companion(self.desk, Client(has_picker=True, paints=True)))
-        self._ask, self._turn = ask, 0
+        self._inbox, self._turn = Inbox(), 0
         self._session: Session | None = None
         self._steps: Steps[None] | None = None
-        self._asked: list[Array] = []  # kept until the worker has copied them
+        self._asked: list[tuple[str, Array]] = []  # kept until the worker has copied them
         self._began: float | None = None
         self._ticks = Ticks()
         self.has_called = False  # since the last news
@@ -100,32 +92,40 @@ class Driver:
                 tap.between_frames(None)
         return json.dumps({"camera": self.host.wanted, "watch": watch})
 
-    def see(self, picture: Picture, waiting: int) -> bool:
-        """True if it has asked questions, and must be given their answers before the next picture."""
+    def room_for(self, size: int) -> int:
+        """The address at which to write a picture before `see`, or the networks' outputs before `answer`."""
+        return self._inbox.room_for(size)
+
+    def see(self, t: float, label: str, waiting: int) -> str | None:
+        """Any questions, which must be answered before the next picture.
+
+        They are JSON, with a network for each, and the address and shape of its input.
+        """
         session = self._session
         if session is None or session is not self._current():
-            return False
-        tap, frame = session.tap, frame_of(picture, waiting)
+            return None
+        tap, frame = session.tap, self._inbox.frame(t, label, waiting)
         frame = replace(frame, picture=turned(frame.picture, 180 * tap.is_upside_down))
         if tap.is_live:
             self.host.note_picture(is_late=waiting > 1)
             frame = replace(frame, t=self._ticks.evened(frame.t))
             if tap.is_paused:
                 tap.between_frames(frame.picture)
-                return False
+                return None
             self._began = frame.t if self._began is None else self._began
             frame = tap.hushed(frame).later(-self._began)
         self._steps = steps = session.step(frame)
         return self._advance(lambda: next(steps))
 
-    def answer(self, answers: Iterable[Answer]) -> bool:
+    def answer(self, shapes: str) -> str | None:
+        """Any further questions, as from `see`."""
         steps = self._steps
         assert steps
         if self._session is not self._current():  # it was stopped while the networks ran
             self._steps = None
             steps.close()
-            return False
-        return self._advance(lambda: steps.send([array_of(one.values, list(one.shape)) for one in answers]))
+            return None
+        return self._advance(lambda: steps.send(self._inbox.answers(shapes)))
 
     def finish(self) -> None:
         if session := self._current():
@@ -168,13 +168,11 @@ class Driver:
         is_over = session and (session.tap.stopped.is_set() or session.snapshot.has_ended or session.snapshot.failure)
         return None if is_over else session
 
-    def _advance(self, step: Callable[[], Sequence[tuple[str, Array]]]) -> bool:
+    def _advance(self, step: Callable[[], Sequence[tuple[str, Array]]]) -> str | None:
         try:
             questions = step()
         except StopIteration:
             self._steps = None
-            return False
-        self._asked = [np.ascontiguousarray(planes, np.float32) for _, planes in questions]
-        for (network, _), planes in zip(questions, self._asked, strict=True):
-            self._ask(network, planes.__array_interface__["data"][0], *planes.shape)
-        return True
+            return None
+        self._asked = [(network, np.ascontiguousarray(planes, np.float32)) for network, planes in questions]
+        return json.dumps([(network, address_of(planes), planes.shape) for network, planes in self._asked])

@@ -3,6 +3,7 @@ import { Capture } from "../page/capture.js";
 import { mediaFrom } from "../page/link.js";
 import { proxy, transfer, wrap } from "../vendor/comlink.js";
 import { keepForOffline } from "./offline.js";
+import { sweep } from "./worker/sweeping.js";
 /** @import { Remote } from "../vendor/comlink.js" */
 /** @import { Grab } from "../page/capture.js" */
 /** @import { Message, News } from "../page/link.js" */
@@ -144,6 +145,7 @@ export class LocalLink {
    */
   async #see(ms, grab) {
     if (!this.#isWatched || this.#unconverted >= MOST_UNCONVERTED) return;
+    sweep();
     this.#unconverted += 1;
     try {
       const frame = await grab();

@@ -18,7 +18,8 @@ from referee.match.store.notebook import Page
 MB = 1_000_000
 _DEFAULT_CAP_MB = 500 if IN_BROWSER else 2000
 # Joining writes the whole clip again. In a browser the referee waits for that, and never gets the memory back.
-_LONGEST_JOINED_S = 15.0 if IN_BROWSER else 75.0
+# Joining holds several copies of a clip, and a browser's are large and its memory is never given back.
+_LONGEST_JOINED_S = 6.0 if IN_BROWSER else 75.0
 
 
 class Kind(StrEnum):

@@ -2,6 +2,7 @@
 //
 // The files at the top of the folder are the database. They stay in memory, and the blocks that have changed are saved
 // in one transaction. Those in folders are clips. Each is saved whole and is then read from the disk when it is wanted.
+import { free } from "./spares.js";
 /** @import { PyodideAPI } from "../../vendor/pyodide.js" */
 
 /**
@@ -16,7 +17,7 @@ const RETRY_MS = 5000;
 const MOST_UNSAVED = 60e6; // bytes of clips that are held in memory when they cannot be stored
 const EIO = 29;
 
-/** @type {{blob: Blob, from: number, bytes: Uint8Array} | null} */
+/** @type {{blob: Blob, from: number, bytes: Uint8Array<ArrayBuffer>} | null} */
 let lastRead = null;
 
 /**
@@ -55,12 +56,18 @@ function backWith(FS, node, blob) {
       } catch {
         throw new FS.ErrnoError(EIO);
       }
-      lastRead = length > READ_AHEAD ? null : known;
+      if (lastRead) free(lastRead.bytes.buffer);
+      lastRead = known;
     }
     into.set(known.bytes.subarray(position - known.from, end - known.from), at);
+    if (known.bytes.length > READ_AHEAD) {
+      free(known.bytes.buffer);
+      lastRead = null;
+    }
     return end - position;
   };
   const stream_ops = { ...node.stream_ops, read, write: undefined, mmap: undefined };
+  if (node.contents?.length) free(node.contents.buffer);
   Object.assign(node, { blob, stream_ops, contents: new Uint8Array(0), usedBytes: blob.size });
 }
 
@@ -97,6 +104,7 @@ export class Disk {
   #isSaving = false;
   #isKept = false;
   #hasAsked = false;
+  #wholeAt = 0; // when everything was last found to be saved
   #clipsWait = 0;
   #logsWait = 0;
 
@@ -132,14 +140,18 @@ export class Disk {
     return this.#isRefused ? "refused" : (this.#failure ?? (this.#isKept ? undefined : "fragile"));
   }
 
-  /** It costs little when nothing has changed. */
+  /** It costs little when nothing has changed, however many clips there are. */
   async save() {
-    if (this.#isSaving) return;
+    const [folder, began] = [nodeAt(this.#FS, this.#folder), Date.now()];
+    const hasChanged = [folder, ...Object.values(folder.contents)].some(({ mtime }) => mtime >= this.#wholeAt);
+    if (this.#isSaving || !hasChanged) return;
     this.#isSaving = true;
     try {
       const known = this.#unsavedClips(); // one that is made meanwhile must wait for the log that names it
       await this.#saveLogs();
-      await this.#saveClip(this.#unsavedClips().filter(([name]) => known.some(([other]) => other === name)));
+      const unsaved = known.length ? this.#unsavedClips().filter(([name]) => known.some(([other]) => other === name)) : [];
+      await this.#saveClip(unsaved);
+      if (!known.length && !this.#failure && began >= this.#logsWait) this.#wholeAt = began;
     } finally {
       this.#isSaving = false;
     }

@@ -20,7 +20,8 @@ export const graphics = {
       runtime.InferenceSession.create(model, { logSeverityLevel: 3, executionProviders: [provider] });
     session = await loadWith(module, () => create("webgpu"));
     const processor = await create("wasm");
-    const [{ values: found }, { values: right }] = [await run(runtime, session, sample), await run(runtime, processor, sample)];
+    const { values: found } = await run(runtime, session, structuredClone(sample));
+    const { values: right } = await run(runtime, processor, sample);
     await processor.release();
     return right.reduce((most, value, n) => Math.max(most, Math.abs(value - found[n])), 0);
   },

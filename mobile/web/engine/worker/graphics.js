@@ -4,7 +4,7 @@ import { wrap } from "../../vendor/comlink.js";
 /** @import { graphics } from "./graphics-worker.js" */
 /** @import { Batch } from "./running.js" */
 
-/** @typedef {(batch: Batch) => Promise<Batch & {spare: ArrayBuffer}>} Ask */
+/** @typedef {(batch: Batch) => Promise<Batch>} Ask */
 
 const MOST_APART = 0.01;
 const WORTH_IT = 0.7; // of the processor's time

@@ -3,6 +3,7 @@ import { expose } from "../../vendor/comlink.js";
 import * as runtime from "../../vendor/ort.js";
 import { loadWith } from "./download.js";
 import { run } from "./running.js";
+import { sweep } from "./sweeping.js";
 /** @import { Batch } from "./running.js" */
 
 /** @type {Record<string, runtime.InferenceSession>} */
@@ -26,7 +27,10 @@ export const networks = {
    * @param {string} network
    * @param {Batch} batch
    */
-  answer: (network, batch) => run(runtime, sessions[network], batch),
+  answer(network, batch) {
+    sweep();
+    return run(runtime, sessions[network], batch);
+  },
 };
 
 addEventListener("message", ({ ports }) => expose(networks, ports[0]));

@@ -20,6 +20,8 @@ export class Networks {
   #reading;
   #hasTried = false;
   #spares = new Spares();
+  /** @type {ArrayBuffer[]} */
+  #lent = [];
 
   /**
    * @param {Answering} finding
@@ -44,24 +46,25 @@ export class Networks {
   }
 
   /**
-   * The finder's worker reads half of the crops.
+   * The finder's worker reads half of the crops. The answers are good until the next questions.
    * @param {Question[]} questions
    */
   async ask(questions) {
+    for (const buffer of this.#lent.splice(0)) this.#spares.give(buffer);
     const crops = questions.filter(({ network }) => network === "reader");
     const size = Math.min(Math.ceil(crops.length / 2), LARGEST_BATCH);
     /** @type {Map<Question, Batch>} */
     const answers = new Map();
     const work = async (/** @type {Answering} */ answering, /** @type {Question[]} */ batch) => {
-      const { shape, values, spare } = await this.#run(answering, batch[0].network, this.#joined(batch));
-      this.#spares.give(spare);
+      const { shape, values } = await this.#run(answering, batch[0].network, this.#joined(batch));
+      this.#lent.push(values.buffer);
       const each = values.length / batch.length;
       batch.forEach((one, n) => answers.set(one, { shape: shape.slice(1), values: values.subarray(n * each, (n + 1) * each) }));
     };
     const jobs = questions.filter(({ network }) => network !== "reader").map((one) => work(this.#finding, [one]));
     for (let n = 0; crops.length; n++) jobs.push(work(n % 2 ? this.#finding : this.#reading, crops.splice(0, size)));
     await Promise.all(jobs);
-    return questions.map((question) => answers.get(question));
+    return questions.map((question) => /** @type {Batch} */ (answers.get(question)));
   }
 
   /**

@@ -1,11 +1,13 @@
 // Turns the camera's pictures, or a video's, into what Python wants: plain bytes, and a JPEG for the clips.
 import { expose, transfer } from "../../vendor/comlink.js";
+import { parcel, ROOM } from "./parcels.js";
 import { shrunk } from "./shrinking.js";
 import { free, Spares } from "./spares.js";
+import { sweep } from "./sweeping.js";
 
 /**
  * @typedef {{t: number, samples: Float32Array<ArrayBuffer>}} Sound
- * @typedef {Record<"isUpsideDown" | "isMirrored" | "isKept" | "isHurried" | "isStraining" | "isRacing", boolean>} Style
+ * @typedef {Record<"isUpsideDown" | "isMirrored" | "isStill" | "isKept" | "isHurried" | "isStraining" | "isRacing", boolean>} Style
  * @typedef {(context: OffscreenCanvasRenderingContext2D, width: number, height: number) => void} Draw
  */
 
@@ -136,12 +138,16 @@ export const pictures = {
    * @param {ArrayBuffer[]} spare
    */
   async next(latestStyle, spare) {
+    sweep();
     style = latestStyle ?? style;
     for (const buffer of spare) spares.give(buffer);
     const picture = await source?.next();
+    if (!picture) return null;
     // Only now, so that no time goes on a frame that is dropped.
-    if (picture && "red" in picture) Object.assign(picture, await stillOf(/** @type {Planes & Picture} */ (picture)));
-    return picture ? transfer(picture, [picture.pixels.buffer, ...(picture.bitmap ? [picture.bitmap] : [])]) : null;
+    if ("red" in picture) Object.assign(picture, await stillOf(/** @type {Planes & Picture} */ (picture)));
+    if (style?.isStill) picture.sound = [];
+    const packed = parcel(picture, spares);
+    return transfer(packed, [packed.bytes.buffer, ...(packed.bitmap ? [packed.bitmap] : [])]);
   },
 
   wasCutOff: () => isCutOff,
@@ -170,7 +176,8 @@ export const pictures = {
    */
   hear(t, samples) {
     if (!(source instanceof Camera)) return;
-    const sound = { t, samples: new Float32Array(samples).map((sample) => sample / 32768) };
+    const sound = { t, samples: new Float32Array(samples) };
+    for (let n = 0; n < samples.length; n++) sound.samples[n] /= 32768; // `map` would make an object of each
     if (source.sounds.push(sound) > UNHEARD) source.sounds.shift();
   },
 
@@ -220,7 +227,7 @@ function isPlain(frame) {
  */
 async function copied(frame) {
   const [width, height] = [frame.displayWidth, frame.displayHeight];
-  const pixels = new Uint8Array(spares.take(width * height * 1.5), 0, width * height * 1.5);
+  const pixels = new Uint8Array(spares.take(width * height * 1.5, ROOM), 0, width * height * 1.5);
   const { matrix, fullRange } = frame.colorSpace;
   await frame.copyTo(pixels);
   return { width, height, pixels, format: String(frame.format), ...(MATRICES[String(matrix)] ?? BT601), isFullRange: Boolean(fullRange) };

@@ -6,9 +6,11 @@ import { Disk, mountBlob } from "./disk.js";
 import { addressOf } from "./download.js";
 import { NETWORK_FILES, Networks } from "./networks.js";
 import { freeImportedFiles, heapOf, keepBytecode, PYTHON_FILES, startPython } from "./python.js";
+import { sweep } from "./sweeping.js";
 /** @import { Remote } from "../../vendor/comlink.js" */
 /** @import { PyodideAPI } from "../../vendor/pyodide.js" */
-/** @import { Picture, pictures as Pictures, Style } from "./pictures-worker.js" */
+/** @import { Parcel } from "./parcels.js" */
+/** @import { pictures as Pictures, Style } from "./pictures-worker.js" */
 
 /**
  * What this worker may ask of the page.
@@ -50,8 +52,6 @@ let pictures;
 let disk;
 /** @type {Networks} */
 export let networks;
-/** @type {{network: string, address: number, shape: number[]}[]} */
-const asked = [];
 /** @type {Map<string, Blob | string>} */
 const videos = new Map();
 /** @type {Watch | null} */
@@ -80,7 +80,7 @@ export const referee = {
     const startDriver = async () => {
       python = await startPython(count);
       disk = await Disk.open(python.FS, STORE, () => page.keep());
-      driver = python.pyimport("mobile.web.browser.driver").Driver(STORE, question);
+      driver = python.pyimport("mobile.web.browser.driver").Driver(STORE);
     };
     [networks] = await Promise.all([Networks.start(toNetworks, count), startDriver()]);
     videos.set(driver.demo, addressOf("demo.mp4").href);
@@ -128,22 +128,6 @@ export const referee = {
     return path;
   },
 };
-
-/**
- * @param {string} network
- * @param {number} address
- * @param {number[]} shape
- */
-function question(network, address, ...shape) {
-  asked.push({ network, address, shape });
-}
-
-/** Only once Python has returned, since its memory may move while it runs. */
-function questions() {
-  return asked.splice(0).map(({ network, address, shape }) => {
-    return { network, shape, values: new Float32Array(heapOf(python).buffer, address, shape.reduce((a, b) => a * b)) };
-  });
-}
 
 /** Passes on all that has changed: to the page, to the disk and to the source of pictures. */
 function tell() {
@@ -200,7 +184,6 @@ async function run(begun) {
     else if (begun.isStill) await watchStill(isOn);
     else await watchVideo(isOn);
   } catch (error) {
-    asked.length = 0;
     if (isOn()) driver.fail(error instanceof Error ? error.message : String(error));
   }
 }
@@ -208,7 +191,7 @@ async function run(begun) {
 /**
  * Each picture, with how many are ready behind it.
  * @param {() => boolean} isOn
- * @returns {AsyncGenerator<[Picture, number]>}
+ * @returns {AsyncGenerator<[Parcel, number]>}
  */
 async function* arriving(isOn) {
   let ready = 0;
@@ -219,7 +202,7 @@ async function* arriving(isOn) {
     return coming;
   };
   const orders = Array.from({ length: AHEAD }, () => order());
-  for (let picture; (picture = await orders.shift()) && isOn(); orders.push(order(picture.pixels.buffer))) {
+  for (let picture; (picture = await orders.shift()) && isOn(); orders.push(order(picture.bytes.buffer))) {
     yield [picture, (ready -= 1) + backlog];
   }
 }
@@ -234,7 +217,7 @@ async function watchStill(isOn) {
   const picture = await pictures.next(watch, []);
   if (!picture) throw new Error("it has no picture that can be decoded");
   show(picture);
-  for (picture.sound = []; isOn(); picture.t += STILL_MS / 1000) {
+  for (; isOn(); picture.t += STILL_MS / 1000) {
     await judge(picture, 0);
     await sleep(STILL_MS);
   }
@@ -263,19 +246,41 @@ async function watchVideo(isOn) {
   if (isOn()) driver.finish();
 }
 
-/** @param {Picture} picture */
+/** @param {Parcel} picture */
 function show({ bitmap }) {
   if (bitmap) page.show(transfer(bitmap, [bitmap]));
 }
 
 /**
- * @param {Picture} picture
+ * @param {Parcel} picture
  * @param {number} waiting
  */
-async function judge(picture, waiting) {
-  let isAsking = driver.see(picture, waiting);
-  while (isAsking) isAsking = driver.answer(await networks.ask(questions()));
+async function judge({ t, label, bytes }, waiting) {
+  sweep();
+  deliver([bytes]);
+  let asked = driver.see(t, label, waiting);
+  while (asked) {
+    const answers = await networks.ask(questionsIn(asked));
+    deliver(answers.map(({ values }) => values));
+    asked = driver.answer(JSON.stringify(answers.map(({ shape }) => shape)));
+  }
   if (driver.has_called) tell();
+}
+
+/** @param {ArrayBufferView[]} parts */
+function deliver(parts) {
+  let at = driver.room_for(parts.reduce((sum, part) => sum + part.byteLength, 0));
+  for (const { buffer, byteOffset, byteLength } of parts) {
+    heapOf(python).set(new Uint8Array(buffer, byteOffset, byteLength), at);
+    at += byteLength;
+  }
+}
+
+/** @param {string} asked */
+function questionsIn(asked) {
+  return /** @type {[string, number, number[]][]} */ (JSON.parse(asked)).map(([network, address, shape]) => {
+    return { network, shape, values: new Float32Array(heapOf(python).buffer, address, shape.reduce((a, b) => a * b)) };
+  });
 }
 
 expose(referee);

@@ -8,14 +8,15 @@ import { transfer } from "../../vendor/comlink.js";
  */
 
 /**
- * The pictures' buffer goes back with the answer, to be filled again.
+ * The answer goes back in the pictures' buffer, to be filled again.
  * @param {typeof Runtime} runtime
  * @param {Runtime.InferenceSession} session
  * @param {Batch} batch
- * @returns {Promise<Batch & {spare: ArrayBuffer}>}
+ * @returns {Promise<Batch>}
  */
 export async function run({ Tensor }, session, { shape, values }) {
   const [output] = Object.values(await session.run({ picture: new Tensor(values, shape) }));
   const made = /** @type {Batch["values"]} */ (output.data);
-  return transfer({ shape: output.dims, values: made, spare: values.buffer }, [made.buffer, values.buffer]);
+  values.set(made);
+  return transfer({ shape: output.dims, values: values.subarray(0, made.length) }, [values.buffer]);
 }

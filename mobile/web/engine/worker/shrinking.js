@@ -12,7 +12,8 @@ let made;
  * @param {boolean} isFlipped
  */
 function places(length, whole, isFlipped) {
-  const found = new Int32Array(length).map((_, n) => Math.min(((n + 0.5) * whole) / length - 0.5, whole - 1.004) * 256);
+  const found = new Int32Array(length);
+  for (let n = 0; n < length; n++) found[n] = Math.min(((n + 0.5) * whole) / length - 0.5, whole - 1.004) * 256;
   return isFlipped ? found.reverse() : found;
 }
 

@@ -21,12 +21,13 @@ export class Spares {
   /**
    * One of at least that size. Smaller ones are let go, so that soon any spare will do.
    * @param {number} bytes
+   * @param {number} extra For a new one.
    */
-  take(bytes) {
+  take(bytes, extra = 0) {
     const spare = this.#buffers.pop();
     if (spare && spare.byteLength >= bytes) return spare;
     if (spare) free(spare);
-    return new ArrayBuffer(bytes);
+    return new ArrayBuffer(bytes + extra);
   }
 
   /** @param {ArrayBuffer} buffer */

@@ -1,0 +1,55 @@
+"""Unpacks what the workers send: pictures as the referee's frames, and the networks' answers.
+
+Their bytes are written straight into Python's memory. Handing over JavaScript's own objects makes so much garbage
+that the worker's heap keeps growing.
+"""
+
+import json
+import math
+from collections.abc import Sequence
+
+import numpy as np
+import pixels
+
+from referee._arrays import Array
+from referee.capture.frames import Frame, Sound
+
+
+def address_of(array: Array) -> int:
+    return int(array.__array_interface__["data"][0])
+
+
+class Inbox:
+    def __init__(self) -> None:
+        self._bytes: Array = np.empty(0, np.uint8)
+        self._read = 0
+
+    def room_for(self, size: int) -> int:
+        """The address to write the next parcel at."""
+        if size > len(self._bytes):
+            self._bytes = np.empty(size + size // 8, np.uint8)
+        self._read = 0
+        return address_of(self._bytes)
+
+    def frame(self, t: float, label: str, waiting: int) -> Frame:
+        """`parcel` in engine/worker/parcels.js packs it, and writes the label."""
+        about = json.loads(label)
+        height, width, format = about["height"], about["width"], about["format"]
+        picture = np.empty((height, width, 3), np.uint8)
+        if format == "RGBA":
+            pixels.from_rgba(self._next(height * width * 4), picture)
+        else:
+            planes = self._next(height * width * 3 // 2)
+            pixels.from_yuv(planes, picture, format == "NV12", about["isFullRange"], about["red"], about["blue"])
+        sound = tuple(Sound(began, self._floats([samples])) for began, samples in about["sound"])
+        return Frame(t, picture, sound, waiting, self._next(about["jpeg"]).tobytes() or None, about["isMirrored"])
+
+    def answers(self, shapes: str) -> list[Array]:
+        return [self._floats(shape) for shape in json.loads(shapes)]
+
+    def _floats(self, shape: Sequence[int]) -> Array:
+        return self._next(4 * math.prod(shape)).copy().view(np.float32).reshape(shape)
+
+    def _next(self, size: int) -> Array:
+        self._read += size
+        return self._bytes[self._read - size : self._read]
