@@ -30,6 +30,7 @@ from referee.session.session import Session
 from referee.session.snapshot import Snapshot
 
 _LATEST = 30
+_SAID = ("kind", "headline", "detail", "speech", "countdown", "waits")
 _LOOKS_EVERY_S, _POLL_S, _CHALLENGE_S = 0.03, 15.0, 2.0
 
 
@@ -118,7 +119,7 @@ def _call(call: Call, session: Refereeing) -> dict[str, Any]:
     return {
         "number": call.number,
         "text": line(call, session.names),
-        "said": said and {key: value for key, value in asdict(said).items() if key != "quiet_s"},
+        "said": said and {key: getattr(said, key) for key in _SAID},
         "ends_countdown": ends_countdown(event),
         "has_replay": bool(call.number) and (is_clipped(call) or event.type == EventType.CHALLENGE),
     }
