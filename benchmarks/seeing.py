@@ -44,8 +44,7 @@ def _table(chance: Chance) -> Stage:
 
 
 def _photographed(stage: Stage, chance: Chance) -> Image:
-    picture = camera.Lens(chance, _SIZE, 0.5).develop(stage.picture)
-    return np.asarray(cv2.imdecode(cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 80])[1], cv2.IMREAD_COLOR))
+    return camera.compressed(camera.Lens(chance, _SIZE, 0.5).develop(stage.picture), 80)
 
 
 def hands(folder: Path, networks: Networks) -> None:

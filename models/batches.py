@@ -12,7 +12,7 @@ from torch import Tensor
 
 from datasets.chance import Chance
 from datasets.decks.printed import BACK, JOKER
-from datasets.render import camera, decoys, scenes
+from datasets.render import camera, courts, decoys, scenes
 from datasets.render.scenes import Label, Scene
 from datasets.render.stage import ARM
 from referee._arrays import Array, Image, Quad
@@ -25,6 +25,7 @@ _FINDER_SIZE = 192
 _LARGEST = 68  # the widest card, in pixels, that the finder is to find
 _SHUFFLED_CROPS = 2000
 _DECOYS = 0.12  # bare patterned tables, for each scene
+_COURTS = 0.22  # pictures of court cards, for each scene
 _MIRROR = [1, 0, 3, 2]
 
 
@@ -136,9 +137,10 @@ def for_reader(folder: Path, chance: Chance, size: int = 64) -> Iterator[Batch]:
             for quad in quads:
                 crop = coding.straighten(table, _jittered(quad, chance, chance.choice([0.2, 0.7])))[0]
                 waiting.append((_recoloured(_shaded(crop, chance), chance), Kind.TABLE, None, np.zeros(8), False))
-        for quad, kind, label in _outlines(scene, chance):
+        outlined = [(scene.picture, *outline) for outline in _outlines(scene, chance)]
+        for picture, quad, kind, label in (*outlined, *(_courts(chance) if chance.often(_COURTS) else ())):
             mirrored = kind == Kind.FACE and chance.often(0.1)  # as some front cameras give it
-            crop, warp = coding.straighten(scene.picture, quad[_MIRROR] if mirrored else quad)
+            crop, warp = coding.straighten(picture, quad[_MIRROR] if mirrored else quad)
             corners = np.zeros((4, 2), np.float32)
             if label:
                 seen = project(warp, label.quad[_MIRROR] if mirrored else label.quad)
@@ -161,6 +163,14 @@ def for_reader(folder: Path, chance: Chance, size: int = 64) -> Iterator[Batch]:
                 "outlined": torch.tensor([c is not None for c in labels]),
                 "corners": torch.from_numpy(np.array(offsets, np.float32)),
             }
+
+
+def _courts(chance: Chance) -> Iterator[tuple[Image, Quad, Kind, Label]]:
+    picture, cards = courts.render(chance)
+    for index, quad in cards:
+        label = Label(index, quad, 1, 1, shows_index=True)
+        for end in (0, 2)[: 1 if index % 13 == 0 else 2]:
+            yield picture, _jittered(np.roll(quad, end, axis=0), chance, chance.choice([0.2, 0.5])), Kind.FACE, label
 
 
 def _outlines(scene: Scene, chance: Chance) -> Iterator[tuple[Quad, Kind, Label | None]]:

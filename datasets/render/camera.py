@@ -56,6 +56,11 @@ def lamplight(picture: Image, chance: Chance) -> Image:
     return np.asarray(np.clip(picture * light + sheen, 0, 255), np.uint8)
 
 
+def compressed(picture: Image, quality: int) -> Image:
+    jpeg = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, quality])[1]
+    return np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR))
+
+
 class Lens:
     """One room and one camera. `harshness` scales every flaw, from 0 for none. A `dim` of 1 is one warm lamp."""
 

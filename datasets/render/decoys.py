@@ -1,6 +1,5 @@
 """Bare tables, outlined where their pattern looks most like a card."""
 
-import cv2
 import numpy as np
 
 from datasets.chance import Chance
@@ -21,8 +20,7 @@ def render(chance: Chance) -> tuple[Image, list[Quad]]:
         table = tables.draw(chance, _SIZE)
         quads = [_anywhere(chance) for _ in range(_EACH)]
     picture = camera.Lens(chance, (_SIZE, _SIZE)).develop(table)
-    jpeg = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, chance.randint(45, 95)])[1]
-    return np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR)), quads
+    return camera.compressed(picture, chance.randint(45, 95)), quads
 
 
 def _on_the_pattern(chance: Chance, pitch: int) -> Quad:

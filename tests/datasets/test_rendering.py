@@ -5,9 +5,11 @@ from datasets.decks import printed
 from datasets.decks.lettering import Lettering
 from datasets.play.habits import Habits
 from datasets.play.players import play_round
-from datasets.render import scenes
+from datasets.render import courts, scenes
 from datasets.render.stage import Pose
 from referee import Card, Rules
+from referee.vision.networks import read_card
+from referee.vision.runtimes import Networks
 
 
 def test_a_seed_gives_the_same_scene_whatever_was_rendered_before():
@@ -62,3 +64,11 @@ def test_a_card_shows_only_its_index_under_a_hand_or_in_a_fan_but_not_squarely_u
     under_a_hand, hidden, fanned, squarely = label(0, 0.2), label(100, 0.2, False), label(200, 0.4), label(300, 0.2)
     found = scenes.index_only([under_a_hand, hidden, fanned, label(224, 1), squarely, label(312, 1)])
     assert list(map(id, found)) == [id(under_a_hand), id(fanned)]
+
+
+def test_a_picture_of_court_cards_is_labelled_with_the_cards_that_it_shows():
+    picture, cards = courts.render(Chance(2))
+    readings = [Networks().run(read_card(picture, quad)) for _, quad in cards]
+    read = [int(one.suits.argmax()) * 13 + int(one.ranks.argmax()) for one in readings]
+    assert len({index for index, _ in cards}) == len(cards) > 12
+    assert sum(found == index for found, (index, _) in zip(read, cards, strict=True)) > 0.7 * len(cards)
