@@ -77,8 +77,8 @@ def judge_race(
     stops = _without_rebounds(_in_the_race(ending, stops))
     heard = [k for k in knocks if any(abs(k.t - stop.t) < _OUT_OF_STEP_S for stop in stops)]
     loudest = max((knock.loudness for knock in heard), default=0)
-    loud = [knock.t for knock in heard if knock.loudness > loudest / 3]
     bangs = [knock.t for knock in knocks if knock.loudness > loudest / 3]  # with a stop near them or not
+    loud = [knock.t for knock in heard if knock.t in bangs]
     stops = [stop for stop in stops if not (_is_silent(stop, heard) and _struck_later(stop, stops))]
     landed = [stop for stop in stops if _has_landed(stop, ending) and not _is_lone_tap(stop, stops, loud)]
     held = {p: min((s for s in landed if s.player == p), key=lambda s: s.t, default=None) for p in Player}

@@ -20,13 +20,12 @@ _SAME_SIZE, _LEAST_SIZE, _BEYOND_DOUBT = 0.85, 0.55, 0.96
 UNCOVERED = 0.92  # with less in view, it may be the card under the top one
 
 
-def top_of(picture: Image, outlines: Sequence[Quad], like: Quad | None = None) -> Steps[Reading | None]:
+def top_of(picture: Image, outlines: Sequence[Quad], like: Quad) -> Steps[Reading | None]:
     """`outlines` lie on one pile, the likeliest first. Gives a card that shows whole, if one is found.
 
-    `like` is the exact outline of a card nearby, which has the size and slant that the finder may have got wrong.
+    `like` gives the size and slant. The exact outline of a card nearby is better for that than the finder's.
     """
-    shape, middle = outlines[0] if like is None else like, centre_of(outlines[0])
-    shape, found = shape - centre_of(shape), []
+    shape, middle, found = like - centre_of(like), centre_of(outlines[0]), []
     for place in (*map(centre_of, outlines[:2]), *(middle + half_axes(outlines[0]) @ way for way in _AROUND)):
         tries = yield from together(glance(picture, spun(shape + place, turn)) for turn in _TURNS)
         likely = sorted(tries, key=_promise, reverse=True)[:_FOLLOWED]

@@ -27,7 +27,8 @@ def pile():
 @pytest.mark.parametrize(("size", "found"), [(1, "8"), (1.25, "8"), (1.45, None)])
 def test_the_top_card_is_found_from_a_lower_ones_outline_unless_it_is_too_small_to_be_of_that_pile(size, found):
     picture, lower, _ = pile()
-    top = Networks().run(top_of(picture, [(lower - lower.mean(axis=0)) * size + lower.mean(axis=0)]))
+    outline = (lower - lower.mean(axis=0)) * size + lower.mean(axis=0)
+    top = Networks().run(top_of(picture, [outline], outline))
     assert (top and RANKS[top.ranks.argmax()]) == found
 
 
