@@ -26,6 +26,7 @@ _STALL_S = 0.5
 _AGREES_S = 1.0  # the least from the last card until the players pick the piles up
 _DEALT_S = 2.0  # four piles left alone this long are all there will be
 _PICKED_UP_S = 6.0  # piles that still lie there after this long are still in play
+_PASSES_S = 0.6  # from a glimpse of a card in a hand until it shows on its pile
 _SAME_PILE = 0.8  # card widths
 _ABOUT_S = 0.3  # two cards that land this close together may have come in either order
 
@@ -74,7 +75,7 @@ class CaliforniaModel:
             is_new = tracks.novelty(table.cards(), track) > 0.5
             yield Step(priors.GATHER**2 if is_new and 2 * stayed >= len(table.piles) else priors.PLAY, table)
             return
-        yield Step(centre.phantom(tracks, track, table.cards()), table)
+        yield Step(centre.phantom(tracks, track, table.cards()) * self._may_be_passing(table, track), table)
         rests = [tracks.rest(heap[-1]) for heap in table.piles]
         places = tuple((at + rest.at) / 2 if rest else at for at, rest in zip(self._places, rests, strict=True))
         for near, pile in centre.nearby(track.at, places):
@@ -96,6 +97,18 @@ class CaliforniaModel:
             for step in self._covers(table, pile, track) if bar.admits(new) else ():
                 yield Step(new * step.chance, table.with_pile(pile, step.table), step.deeds)
 
+    def _may_be_passing(self, table: Piles, track: Track) -> float:
+        """Every card that leaves a pack comes down on a pile, so one that was only passing is soon seen again."""
+        tracks = self._tracks
+        if (
+            not _is_plain_glimpse(track)
+            or tracks.now < track.seen + _PASSES_S
+            or tracks.likest(table.cards(), track) > 1
+        ):
+            return 1
+        later = (one for one in tracks.faces.values() if one.since > track.since)
+        return 1 if any(one.odds @ track.odds > 0.1 for one in later) else priors.NEVER_LANDS
+
     def elapse(self, table: Piles, t: float) -> list[Step[Piles]]:
         return [Step(1.0, table)]
 
@@ -114,11 +127,14 @@ class CaliforniaModel:
         tracks, heap, t = self._tracks, table.piles[pile], centre.landed_at(track)
         on = heap[-1]
         yield centre.stray(tracks, heap, pile, track)
-        # The match may have landed a moment later by our clock, or have come and gone under a hand.
-        coming = [
-            one for one in tracks.faces.values() if 0 <= one.since - track.since < _ABOUT_S and one.id != track.id
+        # The match may have landed a moment later by our clock, or have been covered as soon as it was glimpsed.
+        doubtful = [
+            Known((one.id,), one.id, None, one.since)
+            for one in tracks.faces.values()
+            if on.t < one.since < track.since + _ABOUT_S and one.id != track.id
+            if one.since >= track.since or (_is_plain_glimpse(one) and tracks.likeness(on, one) < 1)
         ]
-        late = [tracks.same_rank(on, Known((one.id,), one.id, None, one.since)) / 2 for one in coming]
+        late = [tracks.same_rank(on, card) / 2 for card in doubtful]
         hidden_s = max(t - tracks.on_top(other[-1]) for other in table.piles if other is not heap)
         matched = max([self.matched(table, pile, t + _ABOUT_S), *late, priors.unseen_stranger(hidden_s) / 13])
         matched = max(matched, priors.MATCH_UNSEEN * self._was_unwatched(table, on.t))
@@ -293,6 +309,10 @@ class CaliforniaUmpire(Umpire):
         cards = play.decoder.best.cards()
         is_sure = all(card.came != Came.STRAY for card in cards) and self._tracks.are_owners_sure(cards)
         return self._estimate or bool(play.decoder.doubt) or not is_sure
+
+
+def _is_plain_glimpse(track: Track) -> bool:
+    return not track.is_settled and float(track.odds.max()) > 0.9
 
 
 def _tops(lying: Iterable[Track]) -> list[Track]:

@@ -16,7 +16,6 @@ Heap = tuple[Known, ...]  # a pile's cards, the lowest first
 NEGLIGIBLE = 1e-6
 SECOND_TRIP_S = 0.35  # the least in which one hand lays two cards
 _RACED_S = 0.15  # the least for which two cards hide a pile
-_NAMELESS = 0.25  # the odds on the likeliest card; a muddle of all three court cards is still above this
 _IN_PLACE = 0.22  # card widths
 _SPRAWL = 0.55  # card widths that a card typically lies from the middle of its pile
 
@@ -37,8 +36,7 @@ def nearby(at: complex, piles: tuple[complex, ...]) -> list[tuple[float, int]]:
 def phantom(tracks: Tracks, track: Track, cards: Iterable[Known]) -> float:
     """That the track is nothing that matters. Most such tracks are known cards on their way somewhere."""
     passing = tracks.likest(cards, track)
-    chance = priors.phantom(track.weight, track.let_go, tracks.now - track.since) * (1 + 0.2 * passing)
-    return max(chance, priors.NO_CARD) if track.odds.max() < _NAMELESS else chance
+    return priors.phantom(track.weight, track.let_go, tracks.now - track.since) * (1 + 0.2 * passing)
 
 
 def seen_again(tracks: Tracks, heap: Heap, pile: int, track: Track) -> Iterator[Step[Heap]]:

@@ -11,7 +11,7 @@ from referee.judging.counts import worded
 from referee.judging.events import Event, EventType, Notice, notice
 from referee.judging.openings import Do, Opening, plain_quad
 from referee.judging.standing import Standing
-from referee.judging.tracks import Tracks
+from referee.judging.tracks import LONG_S, Tracks
 from referee.judging.umpire import Play, Umpire
 from referee.rules.cards import RANKS, Pile, Player
 from referee.rules.house import Rules, playable
@@ -28,6 +28,7 @@ class SpeedTable(NamedTuple):
     piles: tuple[Heap, ...]
     gathered: Heap = ()  # taken from the centre to be shuffled
     lone: Deed | None = None  # a turned card that has no partner so far, and so is not yet called
+    taken_back: float = NEVER  # when a card last was
 
     def cards(self) -> Heap:
         return self.piles[0] + self.piles[1]
@@ -74,7 +75,8 @@ class SpeedModel:
             ]
             for times, step in steps:
                 if bar.admits(times * step.chance):
-                    yield Step(times * step.chance, table.with_pile(pile, step.table), step.deeds)
+                    after = table._replace(taken_back=track.since) if len(step.table) < len(heap) else table
+                    yield Step(times * step.chance, after.with_pile(pile, step.table), step.deeds)
             if bar.admits(2 * new * max(priors.TURN)):
                 yield Step(new, table).then(self._turned(table, pile, track))
 
@@ -97,12 +99,16 @@ class SpeedModel:
         if lone and lone.pile != pile:
             together = math.exp(-abs(t - lone.t) / _TOGETHER_S * 2)
             return Step(hand * together * priors.TURN[2] / 2, turned._replace(lone=None), (lone, deed))
-        last = max((top[-1].t for top in table.piles if top), default=NEVER)
+        last = max([table.taken_back, *(self._topped(cards) for cards in table.piles if cards)])
         chance = priors.TURN_EARLY if heap else 1
         if heap and t > last + _STUCK_S:
             signs = sum(self._tracks.touched(side, max(t - _FROM_THE_SIDE_S, last + 0.3), t + 0.3) for side in (0, 3))
             chance = priors.TURN[min(signs + (t > last + 2 * _STUCK_S), 2)]
         return Step(hand * chance, turned._replace(lone=deed), (lone,) if lone else ())
+
+    def _topped(self, heap: Heap) -> float:
+        """When its top card came. On a pile that was long hidden, that may have been well before it showed."""
+        return min([heap[-1].t, *(self._tracks.on_top(under) + LONG_S for under in heap[-2:-1])])
 
 
 class SpeedUmpire(Umpire):

@@ -8,10 +8,11 @@ import pytest
 from referee import Card, Player, Rules
 from referee.judging import centre
 from referee.judging.california import CaliforniaModel, Piles
-from referee.judging.cards import LANDS_BEFORE_SEEN_S, Came, Known
+from referee.judging.cards import LANDS_BEFORE_SEEN_S, Bar, Came, Known
+from referee.judging.speed import SpeedModel, SpeedTable
 from referee.judging.tracks import Tracks
 from referee.rules.cards import DECK
-from referee.tracking.observations import Shows, Track
+from referee.tracking.observations import Hand, Shows, Track
 
 
 def seen(*cards):
@@ -51,8 +52,43 @@ def test_in_california_a_match_may_have_come_and_gone_on_a_pile_that_changed_out
     assert max(steps, key=lambda step: step.chance).deeds[0].type == called
 
 
-def test_a_face_that_looks_like_no_card_in_particular_may_be_none_however_long_it_lies():
-    tracks, _ = seen(("9S", "A", 0, 9))
-    tracks.now, nine = 9, tracks.faces[0]
-    pattern = replace(nine, odds=nine.odds * 0.1 + 0.9 / len(DECK))
-    assert centre.phantom(tracks, nine, ()) < 1e-4 < 0.01 < centre.phantom(tracks, pattern, ())
+def likeliest(model, table, track):
+    return max(model.explain(table, track, Bar([0], 1)), key=lambda step: step.chance)
+
+
+@pytest.mark.parametrize(("glimpsed", "called"), [("7S", "play"), ("8S", "illegal"), ("7D", "illegal")])
+def test_in_california_a_match_may_be_a_card_that_was_only_glimpsed(glimpsed, called):
+    cards = ("7D", "A", 1, 7.9), ("KC", "B", 1, 9), (glimpsed, "B", 5, 5), ("5D", "A", 8, 9)
+    tracks, (seven, king, *_) = seen(*cards)
+    tracks.faces[2] = replace(tracks.faces[2], weight=0.5, let_go=False)
+    steps = CaliforniaModel(tracks, [0, 2], False)._covers(Piles(((seven,), (king,))), 0, tracks.faces[3])
+    assert max(steps, key=lambda step: step.chance).deeds[0].type == called
+
+
+@pytest.mark.parametrize(("later", "called"), [("4C", ["play"]), ("5D", [])])
+def test_in_california_a_card_glimpsed_on_a_pile_was_played_there_unless_it_lands_elsewhere(later, called):
+    cards = ("7D", "A", 1, 4.9), ("7C", "B", 1, 9), ("5D", "A", 5, 5), (later, "A", 5.2, 9)
+    tracks, (seven, match, *_) = seen(*cards)
+    tracks.now, glimpse = 7, replace(tracks.faces[2], weight=0.5, let_go=False, hands=(1, 0))
+    step = likeliest(CaliforniaModel(tracks, [0, 4], False), Piles(((seven,), (match,))), glimpse)
+    assert [deed.type for deed in step.deeds] == called
+
+
+def speed(*cards):
+    """The last card comes down on the left pile, which holds the others, with hands on both side piles."""
+    tracks, heap = seen(*cards)
+    tracks.piles, tracks.now = (-2, 0, 2, 4), cards[-1][2] + 0.3
+    tracks.hands.append((cards[-1][2] - 0.1, {Player.A: Hand((1, 0, 0, 1), 0)}))
+    return SpeedModel(tracks), SpeedTable((tuple(heap[:-1]), ())), tracks.faces[len(cards) - 1]
+
+
+@pytest.mark.parametrize(("back_at", "is_turned"), [(5, True), (7.2, False)])
+def test_in_speed_nobody_turns_a_side_pile_just_after_a_take_back(back_at, is_turned):
+    model, table, track = speed(("5S", "A", 1, 7.9), ("6H", "A", 8, 9))
+    assert bool(likeliest(model, table._replace(taken_back=back_at), track).table.lone) == is_turned
+
+
+@pytest.mark.parametrize(("last_seen", "is_turned"), [(4, True), (7.4, False)])
+def test_in_speed_play_may_have_stuck_while_the_piles_were_hidden(last_seen, is_turned):
+    model, table, track = speed(("4S", "A", 1, last_seen), ("5S", "B", 7.5, 7.9), ("KH", "A", 8, 9))
+    assert bool(likeliest(model, table, track).table.lone) == is_turned
