@@ -9,7 +9,7 @@ from benchmarks.web import playing, processes
 from benchmarks.web.app import opened, python
 
 _PARTS = 6
-_FLAT = 1.05  # the last part's median, against the second's; the first is spent filling buffers
+_MOST_GROWTH = 0.05  # from the second part's median to the last's; the first is spent filling buffers
 _MOST_MB = 500
 _STORED = "len(driver.desk.store.matches()), driver.desk.store.used_mb"
 _TAKE_COUNTS = """
@@ -33,7 +33,7 @@ def measure(video: Path, minutes: float = 60) -> None:
                 samples.append(processes.memory())
                 frames, calls = frames + more[0], calls + more[1]
             resident, own, browser = (median(sizes) for sizes in zip(*samples, strict=True))
-            medians.append(resident)
+            medians.append(processes.Memory(resident, own, browser))
             most = max(most, peak := max(samples).resident)
             print(
                 f"To minute {minutes * part / _PARTS:.0f}: {frames} frames and {calls} calls. The page's process had "
@@ -44,5 +44,6 @@ def measure(video: Path, minutes: float = 60) -> None:
             if not calls:
                 sys.exit(f"The referee has stopped: {page.inner_text('body')}")
         print("{} matches, with {:.0f} MB of clips.".format(*python(page, _STORED)))
-    if most > _MOST_MB or medians[-1] > medians[1] * _FLAT:
+    # The system may drop pages of Chromium's program at any time, which would hide growth.
+    if most > _MOST_MB or medians[-1].own - medians[1].own > medians[1].resident * _MOST_GROWTH:
         sys.exit("A target was missed.")
