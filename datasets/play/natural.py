@@ -2,7 +2,6 @@
 
 import cmath
 import math
-from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -27,7 +26,7 @@ class NaturalMotions(Motions):
         self._manners = dict(zip(Player, habits.manners or (Manner.draw(chance), Manner.draw(chance)), strict=True))
         self._quickness = {player: habits.pace * chance.uniform(0.88, 1.12) for player in Player}
         self._idling: dict[Hand, Key] = {}  # where each hand is drifting to, for want of anything to do
-        self._touched: deque[tuple[float, Pose]] = deque(maxlen=16)
+        self._touched: list[tuple[float, Pose]] = []  # all of them, since an idle off hand is many turns behind
         self._not_before = 0.0
         super().__init__(chance, habits, reach)
         self.script.manners = self._manners

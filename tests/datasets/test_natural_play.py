@@ -147,3 +147,14 @@ def test_the_command_films_a_natural_game_with_its_setup(tmp_path):
     assert (setup["type"], setup["flags"], set(setup["manners"])) == ("setup", ["--cards", "3"], {"A", "B"})
     assert events[0]["type"] == "spit"
     assert (tmp_path / "x.mp4").stat().st_size > 10_000
+
+
+def test_no_card_is_turned_up_from_under_another():
+    for seed in range(9500, 9530):
+        script = play_round(seed, Habits(natural=True, pauses=0))
+        for card, spells in script.cards.items():
+            for lying, lifted in pairwise(spells):
+                if lifted.flips and not lying.holder:
+                    at = (lying.pose.x, lying.pose.y)
+                    others = [(c, s) for c, s in script.lying(lifted.t - 0.001) if not s.holder]
+                    assert [c for c, s in others if math.dist((s.pose.x, s.pose.y), at) < 3][-1] == card
