@@ -44,9 +44,9 @@ def examples(script: Script, game: Game, seen: Iterable[Detections]) -> Iterator
     asked: list[Array] = []
 
     def note(clues: Array) -> tuple[float, float]:
-        """In place of an answer, the track carries the question's number."""
+        """In place of an answer, the track carries the question's number for both players."""
         asked.append(clues.astype(np.float32))
-        return len(asked), 0
+        return len(asked), len(asked)
 
     tracker, tracks = Tracker(LAYOUTS[game], note), dict[tuple[int, float], Track]()
     for observation in map(tracker.track, seen):

@@ -14,12 +14,13 @@ import numpy as np
 from referee._arrays import Array
 from referee.rules.cards import SIDE, Player
 from referee.tracking.hands import FAR, Arms
-from referee.tracking.observations import NO_HAND
+from referee.tracking.observations import NEVER, NO_HAND
 
 BEFORE_S, AFTER_S = 0.55, 0.15  # the looks that count, around the one in which the card first showed
 WEIGHTS = files(__package__) / "bringing.txt"
 _UNSEEN = 0.1  # the odds that an arm brought a card with no sign of it, against nobody having done so
 _GRIP = 0.6  # card widths from the middle of a card to the fingers that hold it
+_LONG_HIDDEN_S, _WRONG_ARM = 1.2, 0.3  # the share of such cards that are given to the wrong player, on renders
 _FAST = 25  # card widths a second
 _HID_IT = 200  # the odds that such an arm brought the card, against nobody
 _SINCE, _CLEAR, _OVER, _ALIKE, _SIDE = 0, 1, 4, -6, -4  # where these clues stand in a row
@@ -43,6 +44,11 @@ class Landing(NamedTuple):
     ranks: Array
     since: float  # when it first showed
     was_clear: float  # when its place was last seen without it
+
+    def trusted(self, a: float, b: float) -> tuple[float, float]:
+        """Where a place was long hidden, the arm that moves off it is often the other player's."""
+        swapped = _WRONG_ARM * (NEVER < self.was_clear < self.since - _LONG_HIDDEN_S)
+        return a + (b - a) * swapped, b + (a - b) * swapped
 
 
 Weighing = Callable[[Array], tuple[float, float]]

@@ -20,6 +20,7 @@ from referee.vision.detections import Detections, Look
 from referee.vision.geometry import centre_of, project, share_covered, width
 from referee.vision.networks import Reading
 
+_A_HANDFUL = 4  # so many cards can be picked up between two looks
 _GAP_S = 0.4  # a card can be played between two looks this far apart
 _ROW_PROBES = np.linspace(-2.7, 2.7, 7).tolist()
 
@@ -79,7 +80,8 @@ class Tracker:
         is_blind = all(one.shows == Shows.NOTHING for one in found) and len(known) > 1
         was_blind = self._looked is not None and t - self._looked > _GAP_S
         self._looked, self._blind = t, t if is_blind or was_blind else self._blind
-        changed = self._cards.follow([] if is_blind and len(known) > 4 else self._of_card_size(found), t)
+        found = _without_false_gaps(found, len(self._cards.lying))
+        changed = self._cards.follow([] if is_blind and len(known) > _A_HANDFUL else self._of_card_size(found), t)
         steady_to_mask = to_mask @ np.linalg.inv(self._to_steady)
         unseen = [trace for trace in self._cards.traces if trace.gone == STILL_THERE and trace.seen < t]
         hidden = [
@@ -138,7 +140,7 @@ class Tracker:
             # What the hands do next tells more, and it matters only in the centre.
             if t == trace.since or (t > trace.since + bringing.AFTER_S / 2 and layout.is_in_centre(at)):
                 landing = Landing(at, by_rank(trace.odds), trace.since, self._cards.was_clear(trace))
-                self._brought[trace.id] = self._weigh(bringing.clues(list(self._looks), landing))
+                self._brought[trace.id] = landing.trusted(*self._weigh(bringing.clues(list(self._looks), landing)))
         return tuple(
             Track(
                 one.id, one.shows, quad, one.odds, one.since, one.seen, one.on_top, one.gone, one.weight, one.let_go,
@@ -146,3 +148,9 @@ class Tracker:
             )
             for one, quad in zip(traces, quads, strict=True)
         )  # fmt: skip
+
+
+def _without_false_gaps(found: list[Placed], lying: int) -> list[Placed]:
+    """Most cards never leave at once. Someone's back has filled the picture, and it can pass for bare table."""
+    cards = [one for one in found if one.shows != Shows.NOTHING]
+    return cards if lying > _A_HANDFUL and 3 * len(cards) < lying else found

@@ -6,7 +6,7 @@ import pytest
 
 from datasets.play.paper import BLANK, MIDDLE, PX_PER_CM, WINDOW
 from datasets.render.stage import Pose
-from referee import Rules
+from referee import Player, Rules
 from referee.judging.umpires import umpire_for
 from referee.tracking.layout import speed_layout, spit_layout
 from referee.tracking.observations import STILL_THERE
@@ -95,3 +95,21 @@ def test_the_first_spit_counts_although_the_second_comes_out_from_under_its_hand
     umpire = umpire_for(Rules())
     calls = [call for one in observed([lying(ROWS) + cards for cards in centre]) for call in umpire.judge(one)]
     assert sorted(call.pile for call in calls if call.type == "spit") == ["left", "right"]
+
+
+@pytest.mark.parametrize(("in_view", "ended"), [(2, 0), (7, 3)])
+def test_bare_table_is_not_believed_while_most_of_the_cards_are_out_of_sight(in_view, ended):
+    later = lying(ROWS[:in_view]) + lying(ROWS[-3:], Kind.TABLE)
+    tracks = latest(observed([lying(ROWS)] * 10 + [later] * 8))
+    assert sum(track.gone < STILL_THERE for track in tracks.values()) == ended
+
+
+@pytest.mark.parametrize(("hidden_looks", "by_a"), [(3, 0.9), (15, 0.66)])
+def test_a_card_that_landed_while_its_pile_was_long_hidden_is_not_surely_anyones(hidden_looks, by_a):
+    rows, tracker = lying(ROWS), Tracker(spit_layout, lambda _: (9, 1))
+    old, new = (rows + lying([Pose(6, 0)], first=first) for first in (20, 30))
+    looks = [old] * 10 + [rows] * hidden_looks + [new] * 5
+    seen = [
+        tracker.track(Detections(n / 10, WINDOW, BLANK.view, (), Look(one, NO_ARMS))) for n, one in enumerate(looks)
+    ]
+    assert max(latest(seen).values(), key=lambda track: track.since).by(Player.A) == pytest.approx(by_a)
