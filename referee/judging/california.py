@@ -17,7 +17,7 @@ from referee.judging.standing import Standing
 from referee.judging.tracks import LONG_S, Tracks
 from referee.judging.umpire import Play, Umpire
 from referee.rules.california import CARDS_EACH, PILES_IN_ALL, check_cover
-from referee.rules.cards import Player
+from referee.rules.cards import RANKS, Player
 from referee.rules.house import Rules
 from referee.rules.phrases import Says
 from referee.tracking.observations import NEVER, STILL_THERE, Observation, Track
@@ -62,10 +62,16 @@ class CaliforniaModel:
         chances = [tracks.same_rank(top, card) for card, until in stays if until > top.t - _ABOUT_S and card.t < by]
         return max([*chances, 0.5 * (self._joined_late and top.came == Came.DEALT)])
 
+    def _covered_unseen(self, table: Piles, pile: int, by: float) -> float:
+        """That a card had been laid on that pile by then, and has not shown. One that may be covered soon is."""
+        hidden_s = by - self._tracks.on_top(table.piles[pile][-1])
+        is_due = hidden_s > 0 and self.matched(table, pile, by) > 0.5
+        return priors.unseen(hidden_s) if is_due else priors.unseen_stranger(hidden_s)
+
     def _was_unwatched(self, table: Piles, since: float) -> bool:
-        """Since then a pile has changed while it was long out of sight, so a match may have come and gone there."""
+        """Since then a pile has changed out of sight, or past explaining, so a match may have come and gone there."""
         covered = (pair for heap in table.piles for pair in pairwise(heap) if pair[1].t > since - _ABOUT_S)
-        return any(upper.t - self._tracks.on_top(lower) > LONG_S for lower, upper in covered)
+        return any(upper.came == Came.STRAY or upper.t - self._tracks.on_top(on) > LONG_S for on, upper in covered)
 
     def explain(self, table: Piles, track: Track, bar: Bar) -> Iterator[Step[Piles]]:
         tracks = self._tracks
@@ -126,7 +132,9 @@ class CaliforniaModel:
     def _covers(self, table: Piles, pile: int, track: Track) -> Iterator[Step[Heap]]:
         tracks, heap, t = self._tracks, table.piles[pile], centre.landed_at(track)
         on = heap[-1]
-        yield centre.stray(tracks, heap, pile, track)
+        stray, last = centre.stray(tracks, heap, pile, track), max(other[-1].t for other in table.piles)
+        sees_more = t > last + _AGREES_S and self.is_stuck(table, t)
+        yield stray._replace(chance=stray.chance + priors.MATCH_MISREAD * sees_more)
         # The match may have landed a moment later by our clock, or have been covered as soon as it was glimpsed.
         doubtful = [
             Known((one.id,), one.id, None, one.since)
@@ -135,8 +143,8 @@ class CaliforniaModel:
             if one.since >= track.since or (_is_plain_glimpse(one) and tracks.likeness(on, one) < 1)
         ]
         late = [tracks.same_rank(on, card) / 2 for card in doubtful]
-        hidden_s = max(t - tracks.on_top(other[-1]) for other in table.piles if other is not heap)
-        matched = max([self.matched(table, pile, t + _ABOUT_S), *late, priors.unseen_stranger(hidden_s) / 13])
+        unseen = (self._covered_unseen(table, n, t) / len(RANKS) for n in range(len(table.piles)) if n != pile)
+        matched = max([self.matched(table, pile, t + _ABOUT_S), *late, *unseen])
         matched = max(matched, priors.MATCH_UNSEEN * self._was_unwatched(table, on.t))
         for player in Player:
             card = Known((track.id,), track.id, player, t, Came.PLAYED)

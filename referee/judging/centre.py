@@ -10,12 +10,14 @@ from referee.judging.events import EventType, Notice
 from referee.judging.tracks import LONG_S, Tracks
 from referee.rules.cards import Player
 from referee.rules.house import RACE_S, check_race
-from referee.tracking.observations import NEVER, Track
+from referee.tracking.observations import NEVER, Track, by_rank
 
 Heap = tuple[Known, ...]  # a pile's cards, the lowest first
 NEGLIGIBLE = 1e-6
 SECOND_TRIP_S = 0.35  # the least in which one hand lays two cards
 _RACED_S = 0.15  # the least for which two cards hide a pile
+_ON_ITS_WAY_S, _ON_ITS_WAY = 0.3, 2.5  # from where a card is glimpsed to its pile, in seconds and card widths
+_TAKEN_BACK_AT_MOST = 3  # cards, from one pile
 _IN_PLACE = 0.22  # card widths
 _SPRAWL = 0.55  # card widths that a card typically lies from the middle of its pile
 
@@ -53,7 +55,7 @@ def seen_again(tracks: Tracks, heap: Heap, pile: int, track: Track) -> Iterator[
             # One that shows just where it lay, while the top card shows too, has never left.
             has_stayed = rest and not has_moved and tracks.seen(above[-1]) > track.since + 0.1
             yield Step(alike * (1 if has_stayed else priors.SHOWS_AGAIN) * (1 if card.tracks else priors.LOST), heap)
-            if depth <= 3 and (track.is_settled or above[0].owed):
+            if depth <= _TAKEN_BACK_AT_MOST and (track.is_settled or above[0].owed):
                 chance = alike * (1 if track.is_settled else priors.HIDDEN)
                 chance *= takes_back(tracks, above, track.since) * (priors.DRAGGED if has_moved else 1)
                 chance *= (1 + by_hand(track, taker)) / 2 if taker else 1
@@ -100,7 +102,7 @@ def played(tracks: Tracks, heap: Heap, pile: int, card: Known, choice: float = 1
             verdict = (
                 check_race(rules, name, under, tracks.name(good_on), 0) if good_on else rules.check_play(name, under)
             )
-        if verdict and (verdict.is_legal or not on.tracks or card.t - tracks.seen(on) > LONG_S):
+        if verdict and (verdict.is_legal or not _was_laid_on(tracks, heap, card)):
             return Step(chance, (*heap, one), (unfollowed(one, pile),))
         return Step(chance, (*heap, one), (Deed(call, one.t, one.owner, one, pile, on, verdict),))
 
@@ -113,6 +115,17 @@ def played(tracks: Tracks, heap: Heap, pile: int, card: Known, choice: float = 1
     if (wrong := (1 - fits) * (1 - late)) > 0.01:
         again = priors.ILLEGAL_AGAIN if on.owed and len(heap) > 1 and tracks.one_card_joins(card, heap[-2]) else 1
         yield laid(priors.ILLEGAL * again * wrong, EventType.ILLEGAL, None)
+
+
+def _was_laid_on(tracks: Tracks, heap: Heap, card: Known) -> bool:
+    """It surely went straight onto the top card.
+
+    Where a pile holds cards that nobody saw come, one that shows with no hand near may be another, now uncovered.
+    """
+    on, rest = heap[-1], tracks.rest(card)
+    was_brought = rest is not None and max(map(rest.reached, Player)) > 0.5
+    has_gaps = any(one.came == Came.STRAY or one.rest is None for one in heap[-_TAKEN_BACK_AT_MOST:])
+    return bool(on.tracks) and card.t - tracks.seen(on) <= LONG_S and (was_brought or not has_gaps)
 
 
 def _behind_s(tracks: Tracks, heap: Heap, card: Known) -> float:
@@ -171,9 +184,24 @@ def from_a_hand(
             if bar.admits(hand.chance * missed * at_most):
                 unseen = Known((), None, first, t - min(hidden_s, 1) / 2)
                 starts.append(Step(hand.chance * missed, heap).then(next(played(tracks, heap, pile, unseen, choice))))
+        if earlier := _read_otherwise(tracks, track, player):
+            misread = played(tracks, heap, pile, card._replace(tracks=(earlier.id,)), choice)
+            yield Step(hand.chance * priors.READ_TWO_WAYS, heap).then(next(misread))
         for start in starts:
             if bar.admits(start.chance * priors.PLAY * choice):
                 yield from map(start.then, played(tracks, start.table, pile, card, choice))
+
+
+def _read_otherwise(tracks: Tracks, track: Track, player: Player) -> Track | None:
+    """The last card to be plainly read in that hand on its way there, if it was read as another."""
+    on_its_way = [
+        one
+        for one in tracks.faces.values()
+        if 0 < track.since - one.since < _ON_ITS_WAY_S and not one.is_settled and one.odds.max() > 0.9
+        if one.by(player) > 0.5 and abs(one.at - track.at) < _ON_ITS_WAY
+    ]
+    last = max(on_its_way, key=lambda one: one.since, default=None)
+    return last if last and by_rank(last.odds) @ by_rank(track.odds) < 0.1 else None
 
 
 def has_been_gathered(tracks: Tracks, heap: Heap, by: float) -> bool:

@@ -36,6 +36,9 @@ HAND_UNSEEN = 0.2  # the arm mask misses some hands
 SEEMS_BARE = 0.05  # a sleeve over a pile is taken for bare table, or bare table goes unseen
 LOST = 0.03  # a card leaves its slot and is not seen again
 MATCH_UNSEEN = 0.15  # in California Speed, a pile that changed out of sight showed a given rank meanwhile
+MATCH_MISREAD = (
+    0.01  # players who cover a pile, long after nothing seemed to match, see a pair that the reader does not
+)
 ONLY_GLIMPSED = 0.1  # a new card comes to rest, and is covered before it has been seen twice
 NEVER_LANDS = 0.1  # in California Speed, a new card is plainly read on its way, and not where it comes down
 STRAY = 5e-5  # a card lies in the centre, and nothing explains it
@@ -47,6 +50,7 @@ RANK_SLIP = 2e-4  # for each other rank
 COURT_SLIP = 6e-4  # jacks, queens and kings differ in little but a letter
 COURT_DOUBT = 10  # times the chance that the reader itself gives to another court card
 SUIT_SLIP = 0.004  # for the other suit of the same colour, and a tenth of that for the other colour
+READ_TWO_WAYS = 0.01  # a card that was plainly read as another on its way is misread where it lies
 MUDDLED = 0.12  # for each other court card or rank, once this deck is known to mislead the reader
 
 # When to speak. A false foul costs far more than a missed one, and a late play costs almost nothing.

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Hashable, Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from referee.judging import centre, priors
@@ -180,6 +181,7 @@ class SpeedUmpire(Umpire):
         self._turned |= {call.pile: call.t for call in calls if call.type == EventType.SPIT}
         if len(self._turned) == len(Pile) and max(self._turned.values()) - min(self._turned.values()) < _TOGETHER_S:
             turned, self._turned = min(self._turned.values()), {}
+            self._allow_for_a_turn(self._left(table, turned))
             cards, estimate = self._left(table, turned), self._is_estimate(play)
             count = Event(t=now, called_at=now, type=EventType.COUNT, cards=cards, estimate=estimate)
             calls.append(worded(count, self.rules.game))
@@ -197,11 +199,21 @@ class SpeedUmpire(Umpire):
                 return [*calls, Event(t=last.t, called_at=now, type=EventType.WIN, player=player, estimate=estimate)]
         return calls
 
+    def _allow_for_a_turn(self, left: dict[Player, int]) -> None:
+        """Play is stuck, so both still hold a card. If the count says not, the other's plays were taken for theirs."""
+        for player in Player:
+            if (short := 1 - left[player]) > 0:
+                self._dealt[player] += short
+                self._dealt[player.opponent] -= max(min(short, left[player.opponent] - 1), 0)
+                self._estimate = True
+
     def _left(self, table: SpeedTable, by: float = STILL_THERE) -> dict[Player, int]:
         return {player: self._dealt[player] - sum(card.t < by for card in table.played(player)) for player in Player}
 
     def _is_estimate(self, play: Play) -> bool:
         cards = play.decoder.best.gathered + play.decoder.best.cards()
         is_clean = all(card.came != Came.STRAY and card.tracks for card in cards)
+        piled = (pair for heap in play.heaps for pair in pairwise(heap))
+        is_clean &= all(card.t - self._tracks.seen(under) < LONG_S for under, card in piled)  # or some went by unseen
         is_sure = is_clean and self._tracks.are_owners_sure(card for card in cards if card.came == Came.PLAYED)
         return self._estimate or bool(play.decoder.doubt) or not is_sure

@@ -6,10 +6,13 @@ import numpy as np
 import pytest
 
 from referee import Card, Player, Rules
-from referee.judging import centre
+from referee.judging import centre, priors
 from referee.judging.california import CaliforniaModel, Piles
 from referee.judging.cards import LANDS_BEFORE_SEEN_S, Bar, Came, Known
 from referee.judging.speed import SpeedModel, SpeedTable
+from referee.judging.spit.model import SpitModel
+from referee.judging.spit.score import Score
+from referee.judging.spit.table import Row, Slot, SpitTable
 from referee.judging.tracks import Tracks
 from referee.rules.cards import DECK
 from referee.tracking.observations import Hand, Shows, Track
@@ -52,6 +55,11 @@ def test_in_california_a_match_may_have_come_and_gone_on_a_pile_that_changed_out
     assert max(steps, key=lambda step: step.chance).deeds[0].type == called
 
 
+def is_surely_a_foul(steps):
+    steps = list(steps)
+    return sum(step.chance for step in steps if step.deeds[-1].blames) > priors.SURE * sum(s.chance for s in steps)
+
+
 def likeliest(model, table, track):
     return max(model.explain(table, track, Bar([0], 1)), key=lambda step: step.chance)
 
@@ -92,3 +100,48 @@ def test_in_speed_nobody_turns_a_side_pile_just_after_a_take_back(back_at, is_tu
 def test_in_speed_play_may_have_stuck_while_the_piles_were_hidden(last_seen, is_turned):
     model, table, track = speed(("4S", "A", 1, last_seen), ("5S", "B", 7.5, 7.9), ("KH", "A", 8, 9))
     assert bool(likeliest(model, table, track).table.lone) == is_turned
+
+
+@pytest.mark.parametrize(
+    ("came", "hands", "called"),
+    [(Came.PLAYED, (0, 0), "illegal"), (Came.STRAY, (0, 1), "illegal"), (Came.STRAY, (0, 0), "notice")],
+)
+def test_a_card_that_no_hand_brought_to_a_pile_with_unfollowed_cards_may_only_be_uncovered(came, hands, called):
+    tracks, (under, top, card) = seen(("7S", "B", 1, 3), ("8H", "B", 3, 5), ("6S", "B", 5, 7))
+    tracks.faces[2] = replace(tracks.faces[2], hands=hands)
+    steps = centre.played(tracks, (under._replace(came=came), top), 0, card)
+    assert max(steps, key=lambda step: step.chance).deeds[0].type == called
+
+
+@pytest.mark.parametrize(("glimpsed", "is_blamed"), [("8D", True), ("KD", True), ("4D", False)])
+def test_in_speed_a_card_that_fitted_when_it_was_read_on_its_way_is_not_surely_illegal(glimpsed, is_blamed):
+    tracks, (top, *_) = seen(("5C", "A", 1, 7.8), (glimpsed, "B", 7.75, 7.75), ("8D", "B", 7.9, 9))
+    tracks.faces[1] = replace(tracks.faces[1], weight=0.5, let_go=False, hands=(0, 1))
+    track = replace(tracks.faces[2], hands=(0, 1))
+    assert is_surely_a_foul(centre.from_a_hand(tracks, ((top,), ()), 0, track, 13 / 3, Bar([0], 1))) == is_blamed
+
+
+@pytest.mark.parametrize(("last_seen", "is_blamed"), [(9, True), (7.1, False)])
+def test_in_california_the_match_may_lie_on_a_hidden_pile_that_was_due_to_be_covered(last_seen, is_blamed):
+    cards = ("8C", "A", 1, 7.9), ("10D", "A", 7, last_seen), ("10H", "B", 1, 9), ("7D", "B", 8, 9)
+    tracks, heap = seen(*cards)
+    table = Piles(tuple((card,) for card in heap[:3]))
+    assert is_surely_a_foul(CaliforniaModel(tracks, [0, 2, 4], False)._covers(table, 0, tracks.faces[3])) == is_blamed
+
+
+@pytest.mark.parametrize(("stuck_since", "is_blamed"), [(7.5, True), (5, False)])
+def test_in_california_players_who_go_on_long_after_a_stalemate_may_see_a_misread_pair(stuck_since, is_blamed):
+    tracks, (king, six, _) = seen(("KD", "A", 1, 7.9), ("6S", "B", stuck_since, 9), ("4D", "A", 8, 9))
+    steps = CaliforniaModel(tracks, [0, 2], False)._covers(Piles(((king,), (six,))), 0, tracks.faces[2])
+    assert is_surely_a_foul(steps) == is_blamed
+
+
+def test_a_card_on_its_way_home_is_not_put_down_on_a_slot_that_it_passes_over():
+    """B's 3S has been taken back off a pile, and shows over the slot of the 2S, which shows too."""
+    tracks, (two, three, _) = seen(("2S", "B", 1, 9), ("3S", "B", 5, 6), ("3S", "B", 6.2, 6.2))
+    tracks.now = 7
+    glimpse = replace(tracks.faces[2], weight=0.2, let_go=False, hands=(0, 1))
+    three = three._replace(owed=True, home=-1.5 + 0j)
+    table = SpitTable(Row(), Row((Slot(0j, (two,)),), in_hand=(three._replace(rest=None),)), ((), ()))
+    model = SpitModel(tracks, Score(Rules(), None), dict.fromkeys(Player, 0.0), False)
+    assert likeliest(model, table, glimpse).table.b.slots[0].faces == (two,)

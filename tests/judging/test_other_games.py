@@ -7,7 +7,7 @@ import pytest
 from benchmarks.scoring import compare
 from datasets.play.habits import Habits
 from datasets.play.players import play_match
-from referee import Rules
+from referee import Player, Rules
 from tests.judging.paper_camera import PaperUmpire, first_with, referee, sights
 
 UNRULY = Habits(pace=1.2, fouls=0.15)
@@ -74,3 +74,13 @@ def test_a_california_deal_is_an_estimate_if_play_began_before_every_pile_was_re
             sight = replace(sight, look=replace(sight.look, readings=sight.look.readings[1:]))
         calls += umpire.judge(sight)
     assert [call.estimate for call in calls if call.type == "round_start"] == [is_unread]
+
+
+def test_in_speed_a_count_that_leaves_a_player_no_card_while_play_is_stuck_is_put_right_and_wins_nothing():
+    script, umpire = play_match(1, UNRULY, SPEED), PaperUmpire(SPEED)
+    last = [event for event in script.events if event["type"] == "count"][-1]
+    script.duration = last["t"] + 1
+    umpire.umpire._dealt = {Player.A: 20 - last["cards"]["A"], Player.B: 20 + last["cards"]["A"]}
+    umpire.umpire._estimate = True
+    count = [call for sight in sights(script) for call in umpire.judge(sight) if call.type in ("count", "win")][-1]
+    assert count.cards == {Player.A: 1, Player.B: sum(last["cards"].values()) - 1}

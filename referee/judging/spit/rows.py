@@ -110,7 +110,12 @@ class Rows:
             now = Slot(track.at, (*was.faces, card), was.turned + turned, was.cleared, is_used_up)
             return table.with_row(player, row.with_slot(number, now))
 
+        def goes_back(card: Known) -> float:
+            """On its way home a card passes over other slots."""
+            return 1 if _is_home(card, track) else comes_down * centre.covers(tracks, slot.faces, track)
+
         more = self._depths.more(table, player, track.since)
+        comes_down = 1 if track.let_go else priors.HIDDEN**2
         if slot.faces:
             top = slot.faces[-1]
             again = slot._replace(at=track.at, faces=(*slot.faces[:-1], top.seen_as(track.id)))
@@ -139,7 +144,9 @@ class Rows:
                         card._replace(owed=False),
                     )
                     chance = alike * centre.takes_back(tracks, heap[-depth:], track.since - _CARRIED_S)
-                    yield Step(chance, back, centre.retractions(tracks, heap[-depth:], pile, track.since))
+                    yield Step(
+                        chance * goes_back(card), back, centre.retractions(tracks, heap[-depth:], pile, track.since)
+                    )
         for leaves, card, without in self.lifts(
             row, track.since, bar.after(priors.TAKE_BACK), lambda card: tracks.likeness(card, track)
         ):
@@ -147,11 +154,11 @@ class Rows:
             is_own_top = slot.faces[-1:] and slot.faces[-1].tracks == card.tracks
             if is_own_top:
                 continue
-            is_home = card.home is not None and abs(card.home.real - track.at.real) < SAME_SLOT
+            is_home = _is_home(card, track)
             moved = Deed(EventType.MOVE, t, player, card.seen_as(track.id))
             if card.came != Came.DEALT or (is_home and not card.owed):  # taken back, or put down where it lay
                 yield Step(
-                    chance * priors.MOVE * (as_it_was or card.came != Came.DEALT),
+                    chance * priors.MOVE * goes_back(card) * (as_it_was or card.came != Came.DEALT),
                     put(table, without, card._replace(owed=False)),
                 )
             elif is_home:
@@ -164,9 +171,7 @@ class Rows:
                 for way in self._moves(table.with_row(player, without), number, more[number], moved, track):
                     is_legal = not way.deeds
                     after = put(table, without, card._replace(owed=not is_legal), is_used_up=way.table)
-                    yield Step(
-                        chance * way.chance * (1 if track.let_go else priors.HIDDEN**2), after, (moved, *way.deeds)
-                    )
+                    yield Step(chance * way.chance * comes_down, after, (moved, *way.deeds))
 
     def _moves(self, table: SpitTable, number: int, more: float, moved: Deed, track: Track) -> Iterator[Step[bool]]:
         """The ways to move a card to that slot. Each says whether the slot was empty, and holds its foul, if any."""
@@ -205,6 +210,10 @@ class Rows:
         if crowded:
             verdict = check_new_stockpile(rules, name, rules.stockpiles + 1)
             yield Step(priors.FOUL * crowded, True, (breach(moved.t, moved.player, verdict, moved.card),))
+
+
+def _is_home(card: Known, track: Track) -> bool:
+    return card.home is not None and abs(card.home.real - track.at.real) < SAME_SLOT
 
 
 def _taken_off(table: SpitTable, pile: int, depth: int) -> SpitTable:

@@ -2,6 +2,7 @@
 
 from copy import copy
 from dataclasses import replace
+from functools import partial
 
 from referee.judging import priors
 from referee.judging.cards import LANDS_BEFORE_SEEN_S, Came, Known
@@ -18,6 +19,7 @@ from referee.judging.spit.score import Score
 from referee.judging.spit.table import SpitTable
 from referee.judging.spit.tally import UNKNOWN, Laid, Tally
 from referee.judging.standing import Standing
+from referee.judging.tracks import LONG_S
 from referee.judging.umpire import Play, Umpire
 from referee.rules.cards import Pile, Player
 from referee.rules.house import Rules
@@ -185,11 +187,16 @@ class SpitUmpire(Umpire):
             last = self._position(play.decoder.best).last_play(player)
             if last and now - last[1].t < _STILL_THE_LAST_S:
                 pile, card, on = last
-                chance = play.decoder.chance(lambda table: self._position(table).cleared(player))  # noqa: B023
+                chance = play.decoder.chance(partial(self._cleared_about, player, card.t))
                 if chance * self._racing(card.t, now) > (1 - chance) * priors.CLEARED:
                     by = card.t + LANDS_BEFORE_SEEN_S
                     return self._end(play, Ending(player, list(Pile)[pile], min(self._tracks.on_top(on), by), by))
         return []
+
+    def _cleared_about(self, player: Player, t: float, table: SpitTable) -> float:
+        """A story in which the row was cleared at quite another time says nothing for that ending."""
+        last = (position := self._position(table)).last_play(player)
+        return position.cleared(player) if last and abs(last[1].t - t) < LONG_S else 0
 
     def _racing(self, since: float, now: float) -> float:
         """How much likelier it is that the round is over, from what the hands are doing."""
