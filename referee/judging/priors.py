@@ -36,9 +36,7 @@ HAND_UNSEEN = 0.2  # the arm mask misses some hands
 SEEMS_BARE = 0.05  # a sleeve over a pile is taken for bare table, or bare table goes unseen
 LOST = 0.03  # a card leaves its slot and is not seen again
 MATCH_UNSEEN = 0.15  # in California Speed, a pile that changed out of sight showed a given rank meanwhile
-MATCH_MISREAD = (
-    0.01  # players who cover a pile, long after nothing seemed to match, see a pair that the reader does not
-)
+MATCH_MISREAD = 0.01  # players who cover a pile, long after nothing seemed to match, see a pair that we misread
 ONLY_GLIMPSED = 0.1  # a new card comes to rest, and is covered before it has been seen twice
 NEVER_LANDS = 0.1  # in California Speed, a new card is plainly read on its way, and not where it comes down
 STRAY = 5e-5  # a card lies in the centre, and nothing explains it
