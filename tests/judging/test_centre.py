@@ -13,6 +13,7 @@ from referee.judging.speed import SpeedModel, SpeedTable
 from referee.judging.spit.model import SpitModel
 from referee.judging.spit.score import Score
 from referee.judging.spit.table import Row, Slot, SpitTable
+from referee.judging.spit.umpire import SpitUmpire
 from referee.judging.tracks import Tracks
 from referee.rules.cards import DECK
 from referee.tracking.observations import Hand, Shows, Track
@@ -145,3 +146,13 @@ def test_a_card_on_its_way_home_is_not_put_down_on_a_slot_that_it_passes_over():
     table = SpitTable(Row(), Row((Slot(0j, (two,)),), in_hand=(three._replace(rest=None),)), ((), ()))
     model = SpitModel(tracks, Score(Rules(), None), dict.fromkeys(Player, 0.0), False)
     assert likeliest(model, table, glimpse).table.b.slots[0].faces == (two,)
+
+
+@pytest.mark.parametrize(("ended", "counts"), [(2, True), (7, False)])
+def test_a_story_in_which_the_row_was_cleared_at_another_time_does_not_end_the_round_now(ended, counts):
+    tracks, (spat, last) = seen(("5S", "B", 1, 2), ("6H", "A", 2, 9))
+    umpire = SpitUmpire(Rules())
+    umpire._tracks = tracks
+    umpire._model = SpitModel(tracks, Score(Rules(), None), dict.fromkeys(Player, 0.0), False)
+    table = SpitTable(Row(), Row(), ((spat._replace(came=Came.SPAT), last), ()))
+    assert (umpire._cleared_about(Player.A, ended, table) > 0.5) == counts
