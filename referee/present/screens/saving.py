@@ -64,7 +64,7 @@ class Saving(Screen):
             self.viewer.tell(f"Saved in {path.parent.name} as {path.name}", "check")
 
     def offer(self, download: Download) -> None:
-        self._title = "Ready to share"
+        self._title = "Share or save"  # the page may still have to paint or film it
         self._show(download)
 
     def do_open(self) -> None:
