@@ -17,6 +17,7 @@ NEGLIGIBLE = 1e-6
 SECOND_TRIP_S = 0.35  # the least in which one hand lays two cards
 _RACED_S = 0.15  # the least for which two cards hide a pile
 _ON_ITS_WAY_S, _ON_ITS_WAY = 0.3, 2.5  # from where a card is glimpsed to its pile, in seconds and card widths
+_PUT_BACK_S = 2.5  # the longest that the loser of a race takes to pick their card up
 _TAKEN_BACK_AT_MOST = 3  # cards, from one pile
 _IN_PLACE = 0.22  # card widths
 _SPRAWL = 0.55  # card widths that a card typically lies from the middle of its pile
@@ -172,6 +173,7 @@ def from_a_hand(
     if not (heap := piles[pile]) or not bar.admits(at_most := 2 * priors.PLAY * choice):
         return
     yield stray(tracks, heap, pile, track)
+    yield from _uncovered_winner(tracks, heap, pile, track, choice)
     hidden_s, t = track.since - tracks.on_top(heap[-1]), landed_at(track)
     for player in Player:
         hand = Step(by_one_hand(tracks, piles, pile, track, player), heap)
@@ -190,6 +192,17 @@ def from_a_hand(
         for start in starts:
             if bar.admits(start.chance * priors.PLAY * choice):
                 yield from map(start.then, played(tracks, start.table, pile, card, choice))
+
+
+def _uncovered_winner(tracks: Tracks, heap: Heap, pile: int, track: Track, choice: float) -> Iterator[Step[Heap]]:
+    """The top card lost a race to one that nobody saw land, and that one shows as the loser is taken back."""
+    loser = heap[-1]
+    if len(heap) > 1 and loser.came == Came.PLAYED and loser.owner and track.since - loser.t < _PUT_BACK_S:
+        winner = Known((track.id,), track.id, loser.owner.opponent, loser.t)
+        won = next(played(tracks, heap[:-1], pile, winner, choice))
+        no_hand_brought_it = 1 - max(map(track.reached, Player))
+        chance = won.chance * priors.WON_UNSEEN * priors.TAKE_BACK * no_hand_brought_it
+        yield Step(chance, won.table, (*won.deeds, *retractions(tracks, (loser,), pile, track.since)))
 
 
 def _read_otherwise(tracks: Tracks, track: Track, player: Player) -> Track | None:

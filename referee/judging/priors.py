@@ -12,6 +12,7 @@ TOO_LATE = 0.3  # both were going for the same pile
 RACE = 0.15  # when both hands go to one pile, the first one's card is covered before it is seen
 MOVE = 0.2  # to an empty slot, or onto an equal rank where the house allows it
 ROW_ON_A_PILE = 0.03  # however close the rows lie, nobody lets a stockpile overlap a centre pile
+WON_UNSEEN = 0.03  # the same, with no sign of the first hand, since its card was tossed
 BOTH_HANDS = 0.03  # one player lays two cards at the same moment
 FOUL = 0.02  # any other breach
 TAKE_BACK = 0.5  # a card that does not stand

@@ -13,6 +13,7 @@ from referee.tracking.bringing import Glimpse, Landing, Seen
 from referee.tracking.cards import SHOWS, CardTracks, Placed, Trace
 from referee.tracking.hands import Arms
 from referee.tracking.layout import Finding, Layout
+from referee.tracking.leaning import A_HANDFUL, Leaning
 from referee.tracking.observations import NEVER, STILL_THERE, Hand, Observation, Shows, Track, by_rank
 from referee.tracking.seating import Seating
 from referee.tracking.steadying import NUDGE, camera_move
@@ -20,7 +21,6 @@ from referee.vision.detections import Detections, Look
 from referee.vision.geometry import centre_of, project, share_covered, width
 from referee.vision.networks import Reading
 
-_A_HANDFUL = 4  # so many cards can be picked up between two looks
 _GAP_S = 0.4  # a card can be played between two looks this far apart
 _ROW_PROBES = np.linspace(-2.7, 2.7, 7).tolist()
 
@@ -28,7 +28,7 @@ _ROW_PROBES = np.linspace(-2.7, 2.7, 7).tolist()
 class Tracker:
     def __init__(self, find: Finding, weigh: bringing.Weighing = bringing.weigh) -> None:
         self.seating, self._weigh = Seating(find), weigh
-        self._cards, self._meter = CardTracks(), MotionMeter()
+        self._cards, self._meter, self._leaning = CardTracks(), MotionMeter(), Leaning()
         self._to_steady = np.eye(3)  # from the picture to the picture as it was before the camera moved
         self._placed_before: dict[int, Placed] = {}
         self._looks: deque[Seen] = deque(maxlen=16)
@@ -80,12 +80,15 @@ class Tracker:
         is_blind = all(one.shows == Shows.NOTHING for one in found) and len(known) > 1
         was_blind = self._looked is not None and t - self._looked > _GAP_S
         self._looked, self._blind = t, t if is_blind or was_blind else self._blind
-        found = _without_false_gaps(found, len(self._cards.lying))
-        changed = self._cards.follow([] if is_blind and len(known) > _A_HANDFUL else self._of_card_size(found), t)
+        found = self._leaning.believed(found, self._cards.lying, t)
+        changed = self._cards.follow([] if is_blind and len(known) > A_HANDFUL else self._of_card_size(found), t)
         steady_to_mask = to_mask @ np.linalg.inv(self._to_steady)
         unseen = [trace for trace in self._cards.traces if trace.gone == STILL_THERE and trace.seen < t]
         hidden = [
-            self._blind == t or share_covered(look.arms, project(steady_to_mask, trace.quad)) > 0.1 for trace in unseen
+            self._blind == t
+            or trace in self._leaning.covered
+            or share_covered(look.arms, project(steady_to_mask, trace.quad)) > 0.1
+            for trace in unseen
         ]
         changed += self._cards.expire(zip(unseen, hidden, strict=True), t)
         self.seating.update(self._cards.lying, self._to_steady, t)
@@ -148,9 +151,3 @@ class Tracker:
             )
             for one, quad in zip(traces, quads, strict=True)
         )  # fmt: skip
-
-
-def _without_false_gaps(found: list[Placed], lying: int) -> list[Placed]:
-    """Most cards never leave at once. Someone's back has filled the picture, and it can pass for bare table."""
-    cards = [one for one in found if one.shows != Shows.NOTHING]
-    return cards if lying > _A_HANDFUL and 3 * len(cards) < lying else found

@@ -10,7 +10,9 @@ from referee.judging import centre, priors
 from referee.judging.california import CaliforniaModel, Piles
 from referee.judging.cards import LANDS_BEFORE_SEEN_S, Bar, Came, Known
 from referee.judging.speed import SpeedModel, SpeedTable
+from referee.judging.spit.depths import Depths
 from referee.judging.spit.model import SpitModel
+from referee.judging.spit.position import Position
 from referee.judging.spit.score import Score
 from referee.judging.spit.table import Row, Slot, SpitTable
 from referee.judging.spit.umpire import SpitUmpire
@@ -156,3 +158,20 @@ def test_a_story_in_which_the_row_was_cleared_at_another_time_does_not_end_the_r
     umpire._model = SpitModel(tracks, Score(Rules(), None), dict.fromkeys(Player, 0.0), False)
     table = SpitTable(Row(), Row(), ((spat._replace(came=Came.SPAT), last), ()))
     assert (umpire._cleared_about(Player.A, ended, table) > 0.5) == counts
+
+
+@pytest.mark.parametrize(("last_seen", "is_cleared"), [(4.8, False), (2, True)])
+def test_a_last_card_that_does_not_fit_clears_the_row_only_if_its_pile_was_long_hidden(last_seen, is_cleared):
+    tracks, (spat, last) = seen(("AC", "B", 1, last_seen), ("5S", "A", 5, 9))
+    table = SpitTable(Row(), Row(), ((spat._replace(came=Came.SPAT), last._replace(owed=True)), ()))
+    position = Position(tracks, Depths(tracks, Score(Rules(), None), False), table)
+    assert position.cleared(Player.A) == is_cleared
+
+
+@pytest.mark.parametrize(
+    ("card", "hands", "is_blamed"), [("QH", (0, 0), False), ("QH", (0, 1), True), ("4H", (0, 0), True)]
+)
+def test_a_card_that_no_hand_brought_may_have_won_a_race_unseen_and_be_uncovered(card, hands, is_blamed):
+    tracks, (under, top, _) = seen(("JS", "B", 1, 7.4), ("10D", "B", 7.5, 8.2), (card, "A", 8.3, 9))
+    track = replace(tracks.faces[2], hands=hands)
+    assert is_surely_a_foul(centre.from_a_hand(tracks, ((under, top), ()), 0, track, 13 / 3, Bar([0], 1))) == is_blamed

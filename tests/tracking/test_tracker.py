@@ -97,9 +97,9 @@ def test_the_first_spit_counts_although_the_second_comes_out_from_under_its_hand
     assert sorted(call.pile for call in calls if call.type == "spit") == ["left", "right"]
 
 
-@pytest.mark.parametrize(("in_view", "ended"), [(2, 0), (7, 3)])
+@pytest.mark.parametrize(("in_view", "ended"), [(2, 0), (7, 2)])
 def test_bare_table_is_not_believed_while_most_of_the_cards_are_out_of_sight(in_view, ended):
-    later = lying(ROWS[:in_view]) + lying(ROWS[-3:], Kind.TABLE)
+    later = lying(ROWS[:in_view]) + lying(ROWS[-2:], Kind.TABLE)
     tracks = latest(observed([lying(ROWS)] * 10 + [later] * 8))
     assert sum(track.gone < STILL_THERE for track in tracks.values()) == ended
 
@@ -113,3 +113,11 @@ def test_a_card_that_landed_while_its_pile_was_long_hidden_is_not_surely_anyones
         tracker.track(Detections(n / 10, WINDOW, BLANK.view, (), Look(one, NO_ARMS))) for n, one in enumerate(looks)
     ]
     assert max(latest(seen).values(), key=lambda track: track.since).by(Player.A) == pytest.approx(by_a)
+
+
+@pytest.mark.parametrize(("cards", "looks", "have_left"), [(2, 20, True), (4, 25, False), (4, 45, True)])
+def test_several_cards_that_turn_to_bare_table_at_once_are_at_first_taken_to_be_under_a_back(cards, looks, have_left):
+    bared = lying(ROWS[:cards], Kind.TABLE) + lying(ROWS[cards:], first=cards)
+    tracks = latest(observed([lying(ROWS)] * 8 + [bared] * looks))
+    assert sum(track.gone < STILL_THERE for track in tracks.values()) == cards * have_left
+    assert sum(track.shows == "nothing" for track in tracks.values()) == cards * have_left

@@ -3,9 +3,10 @@
 import math
 
 from referee.judging.cards import Came, Known
+from referee.judging.centre import Heap
 from referee.judging.spit.depths import Depths
 from referee.judging.spit.table import SpitTable
-from referee.judging.tracks import Tracks
+from referee.judging.tracks import LONG_S, Tracks
 from referee.rules.cards import Pile, Player
 from referee.rules.spit.stalemate import is_stalemate
 from referee.rules.spit.table import Stockpile, Table
@@ -63,7 +64,7 @@ class Position:
         last = self.last_play(player)
         if row.tops or row.in_hand or last is None or any(card.t > last[1].t for card in row.lost):
             return 0.0
-        if any(self._tracks.is_owed(top) and top.came == Came.PLAYED and top.owner == player for top in table.tops):
+        if any(self._ends_illegally(heap) and heap[-1].owner == player for heap in table.piles):
             return 0.0
         chance = math.prod(1 - more for more in self._depths.more(table, player))
         dealt = self._depths.dealt(player)
@@ -77,6 +78,12 @@ class Position:
             if all(abs(back.at.real - slot.at.real) > 0.55 for slot in row.slots)
         ]
         return 0.0 if unturned or (dealt and self._depths.unfound(table, player)) else chance
+
+    def _ends_illegally(self, heap: Heap) -> bool:
+        """A card that came to a pile long hidden may have gone on one that nobody saw."""
+        if not heap or heap[-1].came != Came.PLAYED or not self._tracks.is_owed(heap[-1]):
+            return False
+        return all(heap[-1].t - self._tracks.seen(on) <= LONG_S for on in heap[-2:-1])
 
     def last_play(self, player: Player) -> tuple[int, Known, Known] | None:
         """The pile, the card and the one beneath it."""
