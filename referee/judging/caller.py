@@ -13,6 +13,7 @@ from referee.judging.evidence import Evidence
 from referee.judging.tracks import Tracks
 from referee.rules.cards import Pile
 from referee.rules.phrases import Says
+from referee.tracking.observations import NEVER
 
 LANDINGS = (EventType.PLAY, EventType.ILLEGAL, EventType.TOO_LATE, EventType.SPIT)
 _SAME_S = 1.2  # stories put one deed at times this far apart
@@ -35,6 +36,7 @@ class Caller:
         self._tracks, self._places = tracks, places
         self._said: list[_Said] = []
         self._let_pass = deque[Deed](maxlen=30)
+        self._mistaken: dict[int | None, float] = {}  # when a foul on each pile was last withdrawn
         self._noticed: list[tuple[Deed, float]] = []  # when the best story first held each deed that is waiting
         self.gave_up = 0  # how many cards it could not follow
         self.is_waiting = False  # the best story holds a deed that has not been called
@@ -97,6 +99,7 @@ class Caller:
                 said.held = now
             elif now - said.held > _HELD_S and said.event:
                 self._said.remove(said)
+                self._mistaken |= {said.deed.pile: now} if said.deed.blames else {}
                 calls += [withdrawal(said.event, now)] * (said.event.type != EventType.NOTICE)
         return calls
 
@@ -134,10 +137,12 @@ class Caller:
         was_blind = (deed.blames or _lands(deed)) and deed.t < blind + (_SETTLES_S if deed.blames else 0.1)
         names = [self._tracks.name(card) for card in cards if card.tracks] if deed.blames else []
         has_twin = any(names.count(self._tracks.name(card)) > 1 for card in (deed.card, deed.on) if card)
-        return is_named and not (was_blind or has_twin or self._was_let_pass(deed)) and deed.notice != Notice.UNSURE
+        return is_named and not (was_blind or has_twin or self._turns_round(deed)) and deed.notice != Notice.UNSURE
 
-    def _was_let_pass(self, deed: Deed) -> bool:
-        """A card that was called good is not blamed later. Stories that turn round like that have lost their way."""
+    def _turns_round(self, deed: Deed) -> bool:
+        """Stories have lost their way if they blame a card that was called good, or swap one foul for another."""
+        if deed.blames and deed.t < self._mistaken.get(deed.pile, NEVER):
+            return True
         same = (play for play in self._let_pass if play.pile == deed.pile and abs(play.t - deed.t) < _SAME_S)
         return deed.type == EventType.ILLEGAL and any(self._is_one_card(play.card, deed.card) for play in same)
 

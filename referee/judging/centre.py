@@ -18,6 +18,7 @@ SECOND_TRIP_S = 0.35  # the least in which one hand lays two cards
 _RACED_S = 0.15  # the least for which two cards hide a pile
 _ON_ITS_WAY_S, _ON_ITS_WAY = 0.3, 2.5  # from where a card is glimpsed to its pile, in seconds and card widths
 _PUT_BACK_S = 2.5  # the longest that the loser of a race takes to pick their card up
+_UNCOVERED_S = 0.4
 _TAKEN_BACK_AT_MOST = 3  # cards, from one pile
 _IN_PLACE = 0.22  # card widths
 _SPRAWL = 0.55  # card widths that a card typically lies from the middle of its pile
@@ -55,7 +56,9 @@ def seen_again(tracks: Tracks, heap: Heap, pile: int, track: Track) -> Iterator[
             has_moved = rest and abs(rest.at - track.at) > _IN_PLACE
             # One that shows just where it lay, while the top card shows too, has never left.
             has_stayed = rest and not has_moved and tracks.seen(above[-1]) > track.since + 0.1
-            yield Step(alike * (1 if has_stayed else priors.SHOWS_AGAIN) * (1 if card.tracks else priors.LOST), heap)
+            is_alone = track.let_go and track.on_top > max(track.since, tracks.seen(above[-1])) + _UNCOVERED_S
+            shows = 1 if has_stayed else priors.SHOWS_ALONE if is_alone else priors.SHOWS_AGAIN
+            yield Step(alike * shows * (1 if card.tracks else priors.LOST), heap)
             if depth <= _TAKEN_BACK_AT_MOST and (track.is_settled or above[0].owed):
                 chance = alike * (1 if track.is_settled else priors.HIDDEN)
                 chance *= takes_back(tracks, above, track.since) * (priors.DRAGGED if has_moved else 1)

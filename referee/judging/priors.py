@@ -29,6 +29,7 @@ MISCOUNT = 0.003  # a row or a reserve is not as deep as the count says
 NUDGED = 0.05  # a card is pushed far enough to get a new track
 DRAGGED = 0.15  # a covered card is moved as the one on it is taken back
 SHOWS_AGAIN = 0.01  # a covered card is read from under newer ones
+SHOWS_ALONE = 3e-4  # the same, for a while and whole, with no sign of the card that lies on it
 STILL_SHOWING = 0.002  # a card has left its place, although it was seen there afterwards
 HIDDEN = 0.25  # a card has left a slot that is under an arm, against one that is seen to be gone
 NEVER_READ = 0.15  # a card is turned up and taken away, all under the hand

@@ -52,6 +52,15 @@ def test_a_card_that_was_called_good_is_not_blamed_afterwards():
     assert [call.kind or call.type for call in calls] == ["play", "withdrawn", "unsure"]
 
 
+@pytest.mark.parametrize(("t", "told"), [(1.5, "unsure"), (2.2, "wrong_rank")])
+def test_a_foul_that_is_withdrawn_is_not_swapped_for_another_from_before_then(t, told):
+    (tracks, caller), calls = seeing(), []
+    other = FOUL._replace(t=t, player=Player.B, card=QUEEN, on=NINE)
+    for tracks.now, deeds in ((1.2, (FOUL,)), (1.9, ()), (2.4, (other,))):
+        calls += caller.calls([Story(1.0, TABLE, deeds)])
+    assert [call.kind for call in calls] == ["wrong_rank", "withdrawn", told]
+
+
 @pytest.mark.parametrize(("looks", "told"), [(15, "play"), (4, "notice")])
 def test_a_doubtful_play_is_told_only_by_a_device_that_has_looked_often(looks, told):
     tracks, caller = seeing()

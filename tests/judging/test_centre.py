@@ -175,3 +175,12 @@ def test_a_card_that_no_hand_brought_may_have_won_a_race_unseen_and_be_uncovered
     tracks, (under, top, _) = seen(("JS", "B", 1, 7.4), ("10D", "B", 7.5, 8.2), (card, "A", 8.3, 9))
     track = replace(tracks.faces[2], hands=hands)
     assert is_surely_a_foul(centre.from_a_hand(tracks, ((under, top), ()), 0, track, 13 / 3, Bar([0], 1))) == is_blamed
+
+
+@pytest.mark.parametrize(("top_seen", "is_surely_uncovered"), [(5, True), (7, False)])
+def test_a_card_that_lies_whole_for_a_while_with_no_sign_of_the_one_on_it_is_uncovered(top_seen, is_surely_uncovered):
+    tracks, (under, top, _) = seen(("5S", "A", 1, 3), ("KS", "A", 3, top_seen), ("5S", "A", 5.2, 7))
+    tracks.faces[2] = replace(tracks.faces[2], quad=np.full((4, 2), 0.3))
+    steps = list(centre.seen_again(tracks, (under, top._replace(owed=True)), 0, tracks.faces[2]))
+    uncovered = sum(step.chance for step in steps if len(step.table) == 1)
+    assert (uncovered > 0.99 * sum(step.chance for step in steps)) == is_surely_uncovered
