@@ -206,11 +206,15 @@ class CaliforniaUmpire(Umpire):
             if self._has_missed_a_cover(down):
                 self._estimate = self._joined_late = True
             calls.append(self._start(down, last))
+        elif len(down) > min(PILES_IN_ALL) and not self._is_hidden and self._has_missed_a_cover(down):
+            self._is_hidden = True
+            calls.append(notice(t, Notice.UNSURE, Says.HIDDEN(where=Says.SOME_PILE())))
         return calls
 
     def _has_missed_a_cover(self, down: list[Track]) -> bool:
         """One of these lies on another card of this deal, so play began while a pile was still unread."""
-        earlier = [one for one in self._tracks.faces.values() if one.let_go and one.since > self._gathered]
+        since = (one for one in self._tracks.faces.values() if one.since > self._gathered)
+        earlier = [one for one in since if one.let_go or (one.is_settled and one.seen > one.since + LONG_S)]
         return any(
             old.since < top.since and abs(old.at - top.at) < _SAME_PILE and old.odds @ top.odds < 0.01
             for top in down
@@ -247,6 +251,7 @@ class CaliforniaUmpire(Umpire):
         self._estimate = self._is_estimate(play) and not self._won
         self._packs = dict.fromkeys(Player, CARDS_EACH) if self._won else self._after_gathering(play.decoder.best)
         self._play, self._gathered, self._closed = None, self._tracks.now, self._tracks.now
+        self._is_hidden = False
 
     def _follow(self, play: Play, calls: list[Event]) -> list[Event]:
         now, table = self._tracks.now, play.decoder.best

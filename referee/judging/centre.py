@@ -17,7 +17,7 @@ NEGLIGIBLE = 1e-6
 SECOND_TRIP_S = 0.35  # the least in which one hand lays two cards
 _RACED_S = 0.15  # the least for which two cards hide a pile
 _ON_ITS_WAY_S, _ON_ITS_WAY = 0.3, 2.5  # from where a card is glimpsed to its pile, in seconds and card widths
-_PUT_BACK_S = 2.5  # the longest that the loser of a race takes to pick their card up
+_LATELY_S = 2.5  # the longest that the loser of a race takes to pick their card up, or a player to follow their own
 _UNCOVERED_S = 0.4
 _TAKEN_BACK_AT_MOST = 3  # cards, from one pile
 _IN_PLACE = 0.22  # card widths
@@ -189,6 +189,11 @@ def from_a_hand(
             if bar.admits(hand.chance * missed * at_most):
                 unseen = Known((), None, first, t - min(hidden_s, 1) / 2)
                 starts.append(Step(hand.chance * missed, heap).then(next(played(tracks, heap, pile, unseen, choice))))
+        for glimpse in _never_landed(tracks, heap, track, player):
+            unseen = Known((glimpse.id,), None, player, glimpse.since)
+            starts.append(
+                Step(hand.chance * priors.LANDS_UNREAD, heap).then(next(played(tracks, heap, pile, unseen, choice)))
+            )
         if earlier := _read_otherwise(tracks, track, player):
             misread = played(tracks, heap, pile, card._replace(tracks=(earlier.id,)), choice)
             yield Step(hand.chance * priors.READ_TWO_WAYS, heap).then(next(misread))
@@ -200,12 +205,21 @@ def from_a_hand(
 def _uncovered_winner(tracks: Tracks, heap: Heap, pile: int, track: Track, choice: float) -> Iterator[Step[Heap]]:
     """The top card lost a race to one that nobody saw land, and that one shows as the loser is taken back."""
     loser = heap[-1]
-    if len(heap) > 1 and loser.came == Came.PLAYED and loser.owner and track.since - loser.t < _PUT_BACK_S:
+    if len(heap) > 1 and loser.came == Came.PLAYED and loser.owner and track.since - loser.t < _LATELY_S:
         winner = Known((track.id,), track.id, loser.owner.opponent, loser.t)
         won = next(played(tracks, heap[:-1], pile, winner, choice))
         no_hand_brought_it = 1 - max(map(track.reached, Player))
         chance = won.chance * priors.WON_UNSEEN * priors.TAKE_BACK * no_hand_brought_it
         yield Step(chance, won.table, (*won.deeds, *retractions(tracks, (loser,), pile, track.since)))
+
+
+def _never_landed(tracks: Tracks, heap: Heap, track: Track, player: Player) -> Iterator[Track]:
+    """Cards that were plainly read in that hand since the top card came, and nowhere else."""
+    recent = [one for one in tracks.faces.values() if one.since > max(heap[-1].t, track.since - _LATELY_S)]
+    for one in recent:
+        is_glimpse = one.since < track.since - SECOND_TRIP_S and not one.is_settled and one.odds.max() > 0.9
+        if is_glimpse and one.by(player) > 0.5 and all(other is one or other.odds @ one.odds < 0.1 for other in recent):
+            yield one
 
 
 def _read_otherwise(tracks: Tracks, track: Track, player: Player) -> Track | None:

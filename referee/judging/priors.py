@@ -41,6 +41,7 @@ MATCH_UNSEEN = 0.15  # in California Speed, a pile that changed out of sight sho
 MATCH_MISREAD = 0.01  # players who cover a pile, long after nothing seemed to match, see a pair that we misread
 ONLY_GLIMPSED = 0.1  # a new card comes to rest, and is covered before it has been seen twice
 NEVER_LANDS = 0.1  # in California Speed, a new card is plainly read on its way, and not where it comes down
+LANDS_UNREAD = 0.005  # in Speed, such a card comes down on one so like it that it gets no track of its own
 STRAY = 5e-5  # a card lies in the centre, and nothing explains it
 RACING = (10, 2000)  # the odds that a round is over when both hands rest on the piles: in silence, and after a bang
 BARE_OR_BACK = (6, 40, 300)  # the odds that a slot is as it looks: at a glance, for a moment, and for longer
@@ -62,6 +63,7 @@ OVERTURNED = 0.03  # a call that falls below this is withdrawn
 # A last card has won once play stops for this long: on an exact count, and on an estimate. A false win ends the match,
 # so the second is longer than players take to agree that they are stuck.
 STANDS_S = (0.6, 4.5)
+PLAYS_ON_S = 0.8  # a card that was on its way lands within this long of the winning one
 SECOND_THOUGHTS_S = 0.9  # a foul other than an illegal card rests on more that is unseen, and so waits this long
 PATIENCE_S = 1.3  # then the likelier story is told, unless it blames someone
 LIKELIER = (0.5, 0.85)  # the second is for a device that looks seldom, and so misses what would part the stories

@@ -181,10 +181,12 @@ class SpeedUmpire(Umpire):
         self._turned |= {call.pile: call.t for call in calls if call.type == EventType.SPIT}
         if len(self._turned) == len(Pile) and max(self._turned.values()) - min(self._turned.values()) < _TOGETHER_S:
             turned, self._turned = min(self._turned.values()), {}
-            self._allow_for_a_turn(self._left(table, turned))
+            self._was_not_over(table, turned)
             cards, estimate = self._left(table, turned), self._is_estimate(play)
             count = Event(t=now, called_at=now, type=EventType.COUNT, cards=cards, estimate=estimate)
             calls.append(worded(count, self.rules.game))
+        if plays := [call.t for call in calls if call.type == EventType.PLAY]:
+            self._was_not_over(table, max(plays) - priors.PLAYS_ON_S)
         for player in Player:
             last = max(table.played(player), key=lambda card: card.t, default=None)
             owes = any(heap[-1] == last and self._tracks.is_owed(heap[-1]) for heap in table.piles if heap)
@@ -199,10 +201,12 @@ class SpeedUmpire(Umpire):
                 return [*calls, Event(t=last.t, called_at=now, type=EventType.WIN, player=player, estimate=estimate)]
         return calls
 
-    def _allow_for_a_turn(self, left: dict[Player, int]) -> None:
-        """Play is stuck, so both still hold a card. If the count says not, the other's plays were taken for theirs."""
+    def _was_not_over(self, table: SpeedTable, t: float) -> None:
+        """Both still held a card then. If the count says not, the other's plays were taken for theirs."""
+        left = self._left(table, t)
+        owed = [heap[-1].owner for heap in table.piles if heap and self._tracks.is_owed(heap[-1]) and heap[-1].t < t]
         for player in Player:
-            if (short := 1 - left[player]) > 0:
+            if (short := 1 - left[player] - owed.count(player)) > 0:
                 self._dealt[player] += short
                 self._dealt[player.opponent] -= max(min(short, left[player.opponent] - 1), 0)
                 self._estimate = True

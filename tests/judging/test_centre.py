@@ -184,3 +184,11 @@ def test_a_card_that_lies_whole_for_a_while_with_no_sign_of_the_one_on_it_is_unc
     steps = list(centre.seen_again(tracks, (under, top._replace(owed=True)), 0, tracks.faces[2]))
     uncovered = sum(step.chance for step in steps if len(step.table) == 1)
     assert (uncovered > 0.99 * sum(step.chance for step in steps)) == is_surely_uncovered
+
+
+@pytest.mark.parametrize(("glimpsed", "is_blamed"), [("KD", False), ("7D", True)])
+def test_in_speed_a_card_that_was_read_on_its_way_and_never_where_it_landed_may_lie_between(glimpsed, is_blamed):
+    tracks, (top, *_) = seen(("QD", "A", 1, 7.9), (glimpsed, "A", 7.1, 7.1), ("AH", "A", 8, 9))
+    tracks.faces[1] = replace(tracks.faces[1], weight=0.5, let_go=False, hands=(1, 0))
+    track = replace(tracks.faces[2], hands=(1, 0))
+    assert is_surely_a_foul(centre.from_a_hand(tracks, ((top,), ()), 0, track, 13 / 3, Bar([0], 1))) == is_blamed

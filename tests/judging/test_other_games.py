@@ -76,6 +76,16 @@ def test_a_california_deal_is_an_estimate_if_play_began_before_every_pile_was_re
     assert [call.estimate for call in calls if call.type == "round_start"] == [is_unread]
 
 
+def test_california_play_that_cannot_be_judged_while_a_pile_is_unread_is_not_passed_over_in_silence():
+    script = first_with('"play"', Habits(fouls=0), CALIFORNIA, piles=8)
+    play = next(event for event in script.events if event["type"] == "play")
+    script.duration, umpire, calls = play["t"] + 3, PaperUmpire(CALIFORNIA), []
+    for sight in sights(script):
+        look = sight.look and replace(sight.look, readings=sight.look.readings[1:])
+        calls += umpire.judge(replace(sight, look=look))
+    assert [call.kind for call in calls] == ["found_table", "unsure"]
+
+
 def test_in_speed_a_count_that_leaves_a_player_no_card_while_play_is_stuck_is_put_right_and_wins_nothing():
     script, umpire = play_match(1, UNRULY, SPEED), PaperUmpire(SPEED)
     last = [event for event in script.events if event["type"] == "count"][-1]
@@ -84,3 +94,32 @@ def test_in_speed_a_count_that_leaves_a_player_no_card_while_play_is_stuck_is_pu
     umpire.umpire._estimate = True
     count = [call for sight in sights(script) for call in umpire.judge(sight) if call.type in ("count", "win")][-1]
     assert count.cards == {Player.A: 1, Player.B: sum(last["cards"].values()) - 1}
+
+
+def test_in_speed_nobody_wins_on_an_estimate_while_the_other_player_plays_on():
+    scripts = (play_match(seed, Habits(fouls=0), SPEED) for seed in range(200))
+    script, (loser, last) = next((script, found) for script in scripts if (found := left_behind(script)))
+    script.duration, umpire, calls = last + 7, PaperUmpire(SPEED), []
+    is_miscounted = False
+    for sight in sights(script):
+        if sight.t > last + 0.6 and not is_miscounted:
+            miscount(umpire.umpire, loser)
+            is_miscounted = True
+        calls += umpire.judge(sight)
+    assert is_miscounted
+    assert loser not in [call.player for call in calls if call.type == "win"]
+
+
+def left_behind(script):
+    """A player and the time of their last play, if the other went on for a little while after it."""
+    plays = [event for event in script.events if event["type"] == "play"]
+    lasts = sorted((t, player) for player, t in {play["player"]: play["t"] for play in plays}.items())
+    return (Player(lasts[0][1]), lasts[0][0]) if len(lasts) == 2 and 1.1 < lasts[1][0] - lasts[0][0] < 2.5 else None
+
+
+def miscount(umpire, player):
+    """Gives that player's cards to the other, as if the other's plays had been taken for theirs."""
+    left = umpire._left(umpire._play.decoder.best)[player]
+    umpire._dealt[player] -= left
+    umpire._dealt[player.opponent] += left
+    umpire._estimate = True
