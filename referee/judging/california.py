@@ -203,7 +203,7 @@ class CaliforniaUmpire(Umpire):
         last = max((track.since for track in down), default=t)
         is_usual = len(down) in (max(PILES_IN_ALL), len(self._sides))
         if len(down) in PILES_IN_ALL and (is_usual or is_played_on or t > last + _DEALT_S):
-            if self._has_missed_a_cover(down):
+            if self._has_missed_a_cover(down) or _was_uncovered_late(down):
                 self._estimate = self._joined_late = True
             calls.append(self._start(down, last))
         elif len(down) > min(PILES_IN_ALL) and not self._is_hidden and self._has_missed_a_cover(down):
@@ -322,6 +322,12 @@ class CaliforniaUmpire(Umpire):
         cards = play.decoder.best.cards()
         is_sure = all(card.came != Came.STRAY for card in cards) and self._tracks.are_owners_sure(cards)
         return self._estimate or bool(play.decoder.doubt) or not is_sure
+
+
+def _was_uncovered_late(down: list[Track]) -> bool:
+    """The last card of the deal showed long after the rest, with no hand to bring it, so it may be a cover."""
+    *_, before, last = sorted(down, key=lambda one: one.since)
+    return last.since > before.since + _DEALT_S and max(map(last.reached, Player)) < 0.5
 
 
 def _is_plain_glimpse(track: Track) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from referee.judging import priors
-from referee.judging.cards import Deed, Known
+from referee.judging.cards import Came, Deed, Known
 from referee.judging.decoder import REMEMBERED_S, Story
 from referee.judging.events import Event, EventType, Notice, put_right, where, withdrawal
 from referee.judging.evidence import Evidence
@@ -52,6 +52,7 @@ class Caller:
         for n, (deed, chance) in enumerate(zip(fresh, chances, strict=True)):
             is_sure = chance > (priors.SURE_OF_A_PLAY if deed.type == EventType.PLAY else priors.SURE)
             is_sure &= deed.type != EventType.FOUL or now > deed.t + priors.SECOND_THOUGHTS_S
+            is_sure &= deed.type != EventType.ILLEGAL or self._has_lain(deed, stories[0].table.cards())
             # A hand that hides the top card can make the one beneath look uncovered, for a look or two.
             is_take_back = deed.type == EventType.RETRACT or deed.notice == Notice.PUT_RIGHT
             is_sure &= not is_take_back or now >= noticed[n] + _BACK_S
@@ -130,6 +131,11 @@ class Caller:
             return bool(one and one.tracks) == bool(other and other.tracks)
         return not set(one.tracks).isdisjoint(other.tracks) or self._tracks.name(one) == self._tracks.name(other)
 
+    def _has_lain(self, deed: Deed, cards: Iterable[Known]) -> bool:
+        """A card that was only glimpsed over a pile may have been on its way back from a lost race."""
+        same = (card for card in cards if card.came == Came.PLAYED and self._is_one_card(card, deed.card))
+        return any(rest.is_settled for card in (deed.card, *same) if card and (rest := self._tracks.rest(card)))
+
     def _may_say(self, deed: Deed, cards: Iterable[Known]) -> bool:
         """A call names its card. It blames nobody for what led up to it unseen, or on a name that two cards have."""
         is_named = deed.card is None or (bool(deed.card.tracks) and self._tracks.sureness(deed.card) > 0.5)
@@ -143,8 +149,11 @@ class Caller:
         """Stories have lost their way if they blame a card that was called good, or swap one foul for another."""
         if deed.blames and deed.t < self._mistaken.get(deed.pile, NEVER):
             return True
-        same = (play for play in self._let_pass if play.pile == deed.pile and abs(play.t - deed.t) < _SAME_S)
-        return deed.type == EventType.ILLEGAL and any(self._is_one_card(play.card, deed.card) for play in same)
+        plays = [play for play in self._let_pass if self._is_one_card(play.card, deed.card)]
+        if deed.type == EventType.FOUL:
+            return bool(deed.card) and any(play.t > deed.t + _SAME_S for play in plays)
+        same = (play.pile == deed.pile and abs(play.t - deed.t) < _SAME_S for play in plays)
+        return deed.type == EventType.ILLEGAL and any(same)
 
     def _event(self, deed: Deed) -> Event:
         tracks, verdict = self._tracks, deed.verdict

@@ -1,13 +1,16 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from referee import Card, EventType, Pile, Player, Rules
 from referee.judging.caller import Caller
-from referee.judging.cards import Deed, Known, put_right
+from referee.judging.cards import Deed, Known, breach, put_right
 from referee.judging.decoder import Story
 from referee.judging.speed import SpeedTable
 from referee.judging.tracks import Tracks
 from referee.rules.cards import DECK
+from referee.rules.spit.round import check_stacking
 from referee.tracking.observations import Shows, Track
 
 NINE, QUEEN = Known((0,), 0, Player.A, 1.0), Known((1,), 1, Player.B, 0.0)
@@ -59,6 +62,23 @@ def test_a_foul_that_is_withdrawn_is_not_swapped_for_another_from_before_then(t,
     for tracks.now, deeds in ((1.2, (FOUL,)), (1.9, ()), (2.4, (other,))):
         calls += caller.calls([Story(1.0, TABLE, deeds)])
     assert [call.kind for call in calls] == ["wrong_rank", "withdrawn", told]
+
+
+def test_a_card_that_was_only_glimpsed_over_a_pile_is_not_blamed():
+    (tracks, caller), calls = seeing(), []
+    tracks.faces[0] = replace(tracks.faces[0], weight=0.2, let_go=False)
+    for tracks.now in (1.2, 3.6):
+        calls += caller.calls([Story(1.0, TABLE, (FOUL,))])
+    assert [(call.called_at, call.kind) for call in calls] == [(3.6, "unsure")]
+
+
+@pytest.mark.parametrize(("played", "told"), [((), ["foul"]), ((PLAY._replace(t=3.0),), ["play"])])
+def test_a_move_is_not_blamed_once_its_card_has_been_played(played, told):
+    (tracks, caller), calls = seeing(), []
+    stacked = breach(1.0, Player.A, check_stacking(Rules(), Card.parse("9S"), None), NINE)
+    for tracks.now, deeds in ((3.2, played), (3.6, (stacked, *played))):
+        calls += caller.calls([Story(1.0, TABLE, deeds)])
+    assert [call.type for call in calls] == told
 
 
 @pytest.mark.parametrize(("looks", "told"), [(15, "play"), (4, "notice")])

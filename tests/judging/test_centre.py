@@ -7,7 +7,7 @@ import pytest
 
 from referee import Card, Player, Rules
 from referee.judging import centre, priors
-from referee.judging.california import CaliforniaModel, Piles
+from referee.judging.california import CaliforniaModel, Piles, _was_uncovered_late
 from referee.judging.cards import LANDS_BEFORE_SEEN_S, Bar, Came, Known
 from referee.judging.speed import SpeedModel, SpeedTable
 from referee.judging.spit.depths import Depths
@@ -192,3 +192,9 @@ def test_in_speed_a_card_that_was_read_on_its_way_and_never_where_it_landed_may_
     tracks.faces[1] = replace(tracks.faces[1], weight=0.5, let_go=False, hands=(1, 0))
     track = replace(tracks.faces[2], hands=(1, 0))
     assert is_surely_a_foul(centre.from_a_hand(tracks, ((top,), ()), 0, track, 13 / 3, Bar([0], 1))) == is_blamed
+
+
+@pytest.mark.parametrize(("since", "hands", "is_late"), [(5, (0, 0), True), (5, (1, 0), False), (2.5, (0, 0), False)])
+def test_a_california_pile_that_is_uncovered_long_after_the_deal_may_have_been_played_on(since, hands, is_late):
+    tracks, _ = seen(("3H", "A", 1, 9), ("KS", "B", 2, 9), ("3D", "A", since, 9))
+    assert _was_uncovered_late([tracks.faces[0], tracks.faces[1], replace(tracks.faces[2], hands=hands)]) == is_late
