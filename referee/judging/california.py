@@ -106,11 +106,7 @@ class CaliforniaModel:
     def _may_be_passing(self, table: Piles, track: Track) -> float:
         """Every card that leaves a pack comes down on a pile, so one that was only passing is soon seen again."""
         tracks = self._tracks
-        if (
-            not _is_plain_glimpse(track)
-            or tracks.now < track.seen + _PASSES_S
-            or tracks.likest(table.cards(), track) > 1
-        ):
+        if not track.is_plain_glimpse or tracks.now < track.seen + _PASSES_S or tracks.likest(table.cards(), track) > 1:
             return 1
         later = (one for one in tracks.faces.values() if one.since > track.since)
         return 1 if any(one.odds @ track.odds > 0.1 for one in later) else priors.NEVER_LANDS
@@ -140,7 +136,7 @@ class CaliforniaModel:
             Known((one.id,), one.id, None, one.since)
             for one in tracks.faces.values()
             if on.t < one.since < track.since + _ABOUT_S and one.id != track.id
-            if one.since >= track.since or (_is_plain_glimpse(one) and tracks.likeness(on, one) < 1)
+            if one.since >= track.since or (one.is_plain_glimpse and tracks.likeness(on, one) < 1)
         ]
         late = [tracks.same_rank(on, card) / 2 for card in doubtful]
         unseen = (self._covered_unseen(table, n, t) / len(RANKS) for n in range(len(table.piles)) if n != pile)
@@ -327,11 +323,7 @@ class CaliforniaUmpire(Umpire):
 def _was_uncovered_late(down: list[Track]) -> bool:
     """The last card of the deal showed long after the rest, with no hand to bring it, so it may be a cover."""
     *_, before, last = sorted(down, key=lambda one: one.since)
-    return last.since > before.since + _DEALT_S and max(map(last.reached, Player)) < 0.5
-
-
-def _is_plain_glimpse(track: Track) -> bool:
-    return not track.is_settled and float(track.odds.max()) > 0.9
+    return last.since > before.since + _DEALT_S and last.brought < 0.5
 
 
 def _tops(lying: Iterable[Track]) -> list[Track]:

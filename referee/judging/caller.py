@@ -100,7 +100,8 @@ class Caller:
                 said.held = now
             elif now - said.held > _HELD_S and said.event:
                 self._said.remove(said)
-                self._mistaken |= {said.deed.pile: now} if said.deed.blames else {}
+                if said.deed.blames:
+                    self._mistaken[said.deed.pile] = now
                 calls += [withdrawal(said.event, now)] * (said.event.type != EventType.NOTICE)
         return calls
 

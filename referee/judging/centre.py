@@ -18,7 +18,7 @@ SECOND_TRIP_S = 0.35  # the least in which one hand lays two cards
 _RACED_S = 0.15  # the least for which two cards hide a pile
 _ON_ITS_WAY_S, _ON_ITS_WAY = 0.3, 2.5  # from where a card is glimpsed to its pile, in seconds and card widths
 _LATELY_S = 2.5  # the longest that the loser of a race takes to pick their card up, or a player to follow their own
-_UNCOVERED_S = 0.4
+_UNCOVERED_S = 0.4  # a hand can hide the upper card, and not the lower, for about this long
 _TAKEN_BACK_AT_MOST = 3  # cards, from one pile
 _IN_PLACE = 0.22  # card widths
 _SPRAWL = 0.55  # card widths that a card typically lies from the middle of its pile
@@ -87,7 +87,7 @@ def covers(tracks: Tracks, heap: Heap, track: Track) -> float:
     rest = tracks.rest(heap[-1]) if heap else None
     reach = 0.6 if track.let_go else 1.2
     shows_whole = rest and rest.on_top > track.since + 0.25 and abs(rest.at - track.at) < reach
-    return (priors.SHOWS_AGAIN if shows_whole else 1) * max(*map(track.reached, Player), priors.HAND_UNSEEN)
+    return (priors.SHOWS_AGAIN if shows_whole else 1) * max(track.brought, priors.HAND_UNSEEN)
 
 
 def played(tracks: Tracks, heap: Heap, pile: int, card: Known, choice: float = 1) -> Iterator[Step[Heap]]:
@@ -127,7 +127,7 @@ def _was_laid_on(tracks: Tracks, heap: Heap, card: Known) -> bool:
     Where a pile holds cards that nobody saw come, one that shows with no hand near may be another, now uncovered.
     """
     on, rest = heap[-1], tracks.rest(card)
-    was_brought = rest is not None and max(map(rest.reached, Player)) > 0.5
+    was_brought = rest is not None and rest.brought > 0.5
     has_gaps = any(one.came == Came.STRAY or one.rest is None for one in heap[-_TAKEN_BACK_AT_MOST:])
     return bool(on.tracks) and card.t - tracks.seen(on) <= LONG_S and (was_brought or not has_gaps)
 
@@ -208,8 +208,7 @@ def _uncovered_winner(tracks: Tracks, heap: Heap, pile: int, track: Track, choic
     if len(heap) > 1 and loser.came == Came.PLAYED and loser.owner and track.since - loser.t < _LATELY_S:
         winner = Known((track.id,), track.id, loser.owner.opponent, loser.t)
         won = next(played(tracks, heap[:-1], pile, winner, choice))
-        no_hand_brought_it = 1 - max(map(track.reached, Player))
-        chance = won.chance * priors.WON_UNSEEN * priors.TAKE_BACK * no_hand_brought_it
+        chance = won.chance * priors.WON_UNSEEN * priors.TAKE_BACK * (1 - track.brought)
         yield Step(chance, won.table, (*won.deeds, *retractions(tracks, (loser,), pile, track.since)))
 
 
@@ -217,7 +216,7 @@ def _never_landed(tracks: Tracks, heap: Heap, track: Track, player: Player) -> I
     """Cards that were plainly read in that hand since the top card came, and nowhere else."""
     recent = [one for one in tracks.faces.values() if one.since > max(heap[-1].t, track.since - _LATELY_S)]
     for one in recent:
-        is_glimpse = one.since < track.since - SECOND_TRIP_S and not one.is_settled and one.odds.max() > 0.9
+        is_glimpse = one.since < track.since - SECOND_TRIP_S and one.is_plain_glimpse
         if is_glimpse and one.by(player) > 0.5 and all(other is one or other.odds @ one.odds < 0.1 for other in recent):
             yield one
 
@@ -227,7 +226,7 @@ def _read_otherwise(tracks: Tracks, track: Track, player: Player) -> Track | Non
     on_its_way = [
         one
         for one in tracks.faces.values()
-        if 0 < track.since - one.since < _ON_ITS_WAY_S and not one.is_settled and one.odds.max() > 0.9
+        if 0 < track.since - one.since < _ON_ITS_WAY_S and one.is_plain_glimpse
         if one.by(player) > 0.5 and abs(one.at - track.at) < _ON_ITS_WAY
     ]
     last = max(on_its_way, key=lambda one: one.since, default=None)

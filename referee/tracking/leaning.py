@@ -17,8 +17,7 @@ class Leaning:
         """What was found, without the bare table that is more likely someone's back."""
         cards = [one for one in found if one.shows != Shows.NOTHING]
         bare = [one for one in found if one.shows == Shows.NOTHING]
-        unseen = (trace for trace in lying if not _shows_at(trace, cards))
-        vanished = [trace for trace in unseen if _shows_at(trace, bare)]
+        vanished = [trace for trace in lying if _shows_at(trace, bare) and not _shows_at(trace, cards)]
         if sum(t - trace.seen < _AT_ONCE_S for trace in vanished) >= _TOO_MANY:
             self._since = t
         self.covered = vanished if t < self._since + _LEANS_S else []

@@ -54,6 +54,16 @@ class Track:
     def is_settled(self) -> bool:
         return self.weight >= SETTLED
 
+    @property
+    def is_plain_glimpse(self) -> bool:
+        """It was surely read, and has not come to rest."""
+        return not self.is_settled and float(self.odds.max()) > 0.9
+
+    @property
+    def brought(self) -> float:
+        """From 0 to 1: how plainly either player's hand came here."""
+        return max(map(self.reached, Player))
+
     def by(self, player: Player) -> float:
         """The chance that it was this player's hand, and not the other's."""
         a, b = self.hands
