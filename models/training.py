@@ -12,16 +12,18 @@ from torch.utils.data import DataLoader, IterableDataset, get_worker_info
 
 from datasets.chance import Chance
 from models import batches
+from models.echoing import echoed
 from models.finder import Finder
 from models.optimiser import Optimiser
 from models.reader import Reader
 from models.restore import restore
 from models.validation import Validation
 
-_SAVE_EVERY = 200
+_SAVE_EVERY = {"cpu": 200, "cuda": 1000}
 _WARM_UP = 100
 # Of the learning rate: at full pace a short run forgets more than it learns.
 _GOING_ON = {"finder": 0.4, "reader": 0.2}
+_LARGE_BATCHES = 2  # times that, on a GPU
 _HAS_BFLOAT16 = torch.cpu._is_avx512_bf16_supported()  # twice as fast there, far slower elsewhere
 
 
@@ -77,20 +79,24 @@ def train(
         optimiser.momenta, done = saved["momenta"], saved["step"]
     ours, averaged = ([t for t in n.state_dict().values() if t.is_floating_point()] for n in (network, average))
     source = iter(DataLoader(_Batches(name, scenes, done), batch_size=None, num_workers=workers))
+    on_gpu, every = device.type == "cuda", _SAVE_EVERY[device.type]
+    source = echoed(source, device) if on_gpu else source
+    torch.backends.cudnn.benchmark = True
+    full_pace = _GOING_ON[name] * (_LARGE_BATCHES if on_gpu else 1) if start_from else 1
     totals: dict[str, float] = defaultdict(float)
     began = time.monotonic()
     for step in range(done + 1, steps + 1):
-        batch = {key: tensor.to(device) for key, tensor in next(source).items()}
-        with torch.autocast("cpu", torch.bfloat16, enabled=_HAS_BFLOAT16):
+        batch = next(source)
+        with torch.autocast(device.type, torch.bfloat16, enabled=on_gpu or _HAS_BFLOAT16):
             losses = network.losses(batch)
         torch.autograd.backward(list(losses.values()))
         torch.nn.utils.clip_grad_norm_(network.parameters(), 10)
         pace = min(step / _WARM_UP, 1, 0.02 + (1 - step / steps) / 0.6)
-        optimiser.step(pace * (_GOING_ON[name] if start_from else 1))
+        optimiser.step(pace * full_pace)
         get_ema_multi_avg_fn(min(0.995, 1 - 5 / (step + 5)))(averaged, ours, None)
         for part, loss in losses.items():
-            totals[part] += loss.item() / _SAVE_EVERY
-        if step % _SAVE_EVERY == 0 or step == steps:
+            totals[part] += loss.detach() / every
+        if step % every == 0 or step == steps:
             state = {"network": network.state_dict(), "average": average.state_dict(), "step": step}
             torch.save(
                 state | {"adam": optimiser.adam.state_dict(), "momenta": optimiser.momenta}, f"{checkpoint}.part"

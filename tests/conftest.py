@@ -14,7 +14,7 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 # Renders draw on whichever fonts and card artwork are installed. The tests' pictures must be the same everywhere.
-lettering.SOURCE = printed.SOURCE = Path(__file__).with_name("nothing installed")
+lettering.SOURCE = printed.SOURCE = printed.CACHE = Path(__file__).with_name("nothing installed")
 
 
 @pytest.fixture(scope="session")

@@ -14,6 +14,7 @@ from referee._arrays import Image
 
 WIDTH, HEIGHT = 160, 224
 SOURCE = Path("/usr/share/aisleriot/cards")
+CACHE = user_cache_path("spit-referee")
 INSTALL = "apt-get install gnome-cards-data librsvg2-bin"
 
 # The English pattern is what most tables play with, so it is listed on its own and drawn more often.
@@ -29,14 +30,17 @@ JOKER, BACK = 52, 54
 
 
 def available() -> bool:
-    return SOURCE.is_dir() and shutil.which("rsvg-convert") is not None
+    """A copy of the cache will do, on a machine where nothing can be installed."""
+    is_cached = all((CACHE / f"{name}.png").exists() for name in (*ENGLISH, *OTHERS, *PORTRAITS_ONLY, *HELD_OUT))
+    return is_cached or (SOURCE.is_dir() and shutil.which("rsvg-convert") is not None)
 
 
 @cache
 def _sheet(name: str) -> Image:
-    cached = user_cache_path("spit-referee", ensure_exists=True) / f"{name}.png"
+    cached = CACHE / f"{name}.png"
     if not cached.exists():
-        with TemporaryDirectory(dir=cached.parent) as folder:  # several renderers may race to make it
+        CACHE.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(dir=CACHE) as folder:  # several renderers may race to make it
             made = Path(folder, cached.name)
             size = ["-w", str(13 * WIDTH), "-h", str(5 * HEIGHT)]
             subprocess.run(["rsvg-convert", "-b", "white", *size, "-o", made, SOURCE / f"{name}.svgz"], check=True)
