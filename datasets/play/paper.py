@@ -3,7 +3,7 @@
 import math
 from bisect import bisect
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import cv2
@@ -11,7 +11,8 @@ import numpy as np
 
 from datasets.chance import Chance
 from datasets.play.cast import lowest_first
-from datasets.play.script import HANDS, SIDE, Hand, Script, Spell, between
+from datasets.play.script import Script, Spell
+from datasets.play.silhouettes import Silhouettes
 from referee._arrays import Array, Image
 from referee.rules.cards import DECK, RANKS, Card
 from referee.vision import coding
@@ -30,6 +31,7 @@ _NUDGED = MIDDLE + np.array([17, -9])
 _Point = tuple[float, float]
 _COURTS = [RANKS.index(rank) for rank in "JQK"]
 _SURE = 8  # as a logit
+_PLAIN = Silhouettes()
 
 
 @dataclass(frozen=True)
@@ -46,10 +48,16 @@ class Errors:
 
 
 def detections(
-    script: Script, errors: Errors, start: float = 0, nudge_at: float = math.inf, *, slaps: bool = True
+    script: Script,
+    errors: Errors,
+    start: float = 0,
+    nudge_at: float = math.inf,
+    *,
+    slaps: bool = True,
+    people: Silhouettes = _PLAIN,
 ) -> Iterator[Detections]:
     """30 frames a second, with a look in every second one. Without `slaps`, no picture shows the arms move."""
-    camera, sounds = _Camera(script, errors), sorted(script.knocks)
+    camera, sounds = _Camera(script, errors, people), sorted(script.knocks)
     strikes = [event["t"] for event in script.events if event["type"] in ("round_end", "foul") and slaps]
     for frame, t in enumerate(np.arange(start, script.duration, 1 / 30).tolist()):
         origin = _NUDGED if t > nudge_at else MIDDLE
@@ -74,8 +82,8 @@ class _Spot:
 
 
 class _Camera:
-    def __init__(self, script: Script, errors: Errors) -> None:
-        self._script, self._errors = script, errors
+    def __init__(self, script: Script, errors: Errors, people: Silhouettes) -> None:
+        self._script, self._errors, self._people = script, errors, people
         self._played = {event["card"] for event in script.events if event["type"] == "play"}
         self._spots: dict[_Point, _Spot] = {}
         self._flights = [
@@ -96,23 +104,15 @@ class _Camera:
         """Spotted, so that their motion can be measured."""
         picture = BLANK.copy()
         for hand in lowest_first(self._script, t):
-            (tip, shoulder), _ = self._arm(hand, t, origin)
+            ends = self._people.arm(hand, self._script.hand(hand, t))
+            tip, shoulder = (np.array([end.real, end.imag]) * PX_PER_CM + origin for end in ends)
             step = (shoulder - tip) / math.dist(shoulder, tip) * 9
             for n in range(22):
                 cv2.circle(picture, (tip + step * n).round().astype(int).tolist(), 15, (60 + n * 67 % 190,) * 3, -1)
         return picture
 
     def look(self, t: float, origin: Array) -> Look:
-        arms = np.zeros((72, 96), np.uint8)
-        for hand in HANDS:
-            ends, size = self._arm(hand, t, origin)
-            start, end = (ends / 4).round().astype(int).tolist()
-            cv2.line(arms, start, end, 255, round(8 * size))
-        for keys in self._script.heads.values():
-            head = between(keys, t)
-            size = 85 / (85 - head.lift)
-            middle = (np.array([head.x, head.y]) * size * PX_PER_CM + origin) / 4
-            cv2.circle(arms, middle.round().astype(int).tolist(), round(9 * size), 255, -1)
+        arms = self._people.mask(self._script, t, origin / 4, PX_PER_CM / 4)
         if self._changes and self._changes[0] <= t:
             self._changes = [change for change in self._changes if change > t]
             self._find_tops(t)
@@ -132,7 +132,10 @@ class _Camera:
         for card in [card for start, end, card in self._flights if start <= t < end]:
             spell = self._script.spell(card, t)
             if spell.roll < 0.8 and chance.often(self._errors.glimpses):
-                quad = (spell.pose.corners(-3, -4.4, 3, 4.4) * PX_PER_CM + origin).astype(np.float32)
+                at = complex(spell.pose.x, spell.pose.y)
+                at = self._people.seen(at, self._script.hand(spell.holder, t).lift) if spell.holder else at
+                pose = replace(spell.pose, x=at.real, y=at.imag)
+                quad = (pose.corners(-3, -4.4, 3, 4.4) * PX_PER_CM + origin).astype(np.float32)
                 clear = chance.uniform(0.65, 1) if spell.holder else chance.uniform(0.8, 1)
                 if reading := self._reading(card, spell, quad, clear):
                     if chance.often(0.25):
@@ -153,11 +156,6 @@ class _Camera:
             at: was if (was := before.get(at)) and (was.card, was.spell) == top else _Spot(*top)
             for at, top in tops.items()
         }
-
-    def _arm(self, hand: Hand, t: float, origin: Array) -> tuple[Array, float]:
-        key = self._script.hand(hand, t)
-        ends = np.array([(key.x, key.y - SIDE[hand.player]), hand.shoulder])
-        return ends * PX_PER_CM + origin, 85 / (85 - key.lift)
 
     def _reading(self, card: Card | None, spell: Spell, quad: Array, clear: float) -> Reading | None:
         if clear < 0.5:

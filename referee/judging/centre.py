@@ -15,7 +15,6 @@ from referee.tracking.observations import NEVER, Track, by_rank
 Heap = tuple[Known, ...]  # a pile's cards, the lowest first
 NEGLIGIBLE = 1e-6
 SECOND_TRIP_S = 0.35  # the least in which one hand lays two cards
-_RACED_S = 0.15  # the least for which two cards hide a pile
 _ON_ITS_WAY_S, _ON_ITS_WAY = 0.3, 2.5  # from where a card is glimpsed to its pile, in seconds and card widths
 _LATELY_S = 2.5  # the longest that the loser of a race takes to pick their card up, or a player to follow their own
 _UNCOVERED_S = 0.4  # a hand can hide the upper card, and not the lower, for about this long
@@ -182,10 +181,7 @@ def from_a_hand(
         hand = Step(by_one_hand(tracks, piles, pile, track, player), heap)
         card, starts = Known((track.id,), track.id, player, t), [hand]
         for first in Player:
-            missed = max(
-                priors.unseen_stranger(hidden_s),
-                priors.RACE * track.reached(first) * (first != player and hidden_s > _RACED_S),
-            )
+            missed = max(track.laid_first(first), priors.UNDER_UNSEEN) / priors.PLAY
             if bar.admits(hand.chance * missed * at_most):
                 unseen = Known((), None, first, t - min(hidden_s, 1) / 2)
                 starts.append(Step(hand.chance * missed, heap).then(next(played(tracks, heap, pile, unseen, choice))))

@@ -1,10 +1,10 @@
 """Whose hand brought a card. A tossed card is let go far from its pile, while a hand that hovers there brings nothing.
 
-Each recent look is scored as the moment when a player let the card go, from where their hand was, how it moved and
-what it held. The score is a tiny network, fitted to simulated players by `python -m models.bringing`.
+A small network watches the arm mask around the card's place for a second and a half, once from each player's side.
+`python -m models.bringing` fits it to simulated players.
 """
 
-import math
+import io
 from collections.abc import Callable, Sequence
 from importlib.resources import files
 from typing import NamedTuple
@@ -12,18 +12,20 @@ from typing import NamedTuple
 import numpy as np
 
 from referee._arrays import Array
-from referee.rules.cards import SIDE, Player
-from referee.tracking.hands import FAR, Arms
-from referee.tracking.observations import NEVER, NO_HAND
+from referee.tracking.hands import Arms
+from referee.tracking.observations import NEVER
 
-BEFORE_S, AFTER_S = 0.55, 0.15  # the looks that count, around the one in which the card first showed
-WEIGHTS = files(__package__) / "bringing.txt"
-_UNSEEN = 0.1  # the odds that an arm brought a card with no sign of it, against nobody having done so
-_GRIP = 0.6  # card widths from the middle of a card to the fingers that hold it
-_LONG_HIDDEN_S, _WRONG_ARM = 1.2, 0.3  # the share of such cards that are given to the wrong player, on renders
-_FAST = 25  # card widths a second
-_HID_IT = 200  # the odds that such an arm brought the card, against nobody
-_SINCE, _CLEAR, _OVER, _ALIKE, _SIDE = 0, 1, 4, -6, -4  # where these clues stand in a row
+WEIGHTS = files(__package__) / "bringing.npz"
+MOMENTS = np.arange(-21, 3) / 15  # the seconds that it watches, from when the card first showed
+AFTER_S = 0.15
+# Where the mask is read, in card widths from the card: closely near it, and coarsely where the cards come from.
+ACROSS = np.array([-4.6, -3.5, -2.5, -1.7, -1.1, -0.6, -0.2, 0.2, 0.6, 1.1, 1.7, 2.5, 3.5, 4.6])
+ALONG = np.array([-3.8, -2.9, -2.15, -1.55, -1.05, -0.6, -0.2, 0.2, 0.6, 1.05, 1.55, 2.15, 2.9, 3.8])
+# A moment's clues are the mask, then those that change sign with x, those that change sign with y, and the rest.
+MASK = len(ACROSS) * len(ALONG)
+WITH_X, WITH_Y, CLUES = slice(MASK, MASK + 2), slice(MASK + 2, MASK + 5), MASK + 14
+FACES = [MASK + n for n in (0, 1, 2, 3, 5, 6, 7)]  # those that tell of loose faces
+_NEAR = 4  # card widths; a face that is further off has nothing to do with this card
 
 
 class Glimpse(NamedTuple):
@@ -45,75 +47,70 @@ class Landing(NamedTuple):
     since: float  # when it first showed
     was_clear: float  # when its place was last seen without it
 
-    def trusted(self, a: float, b: float) -> tuple[float, float]:
-        """Where a place was long hidden, the arm that moves off it is often the other player's."""
-        swapped = _WRONG_ARM * (NEVER < self.was_clear < self.since - _LONG_HIDDEN_S)
-        return a + (b - a) * swapped, b + (a - b) * swapped
+
+class Brought(NamedTuple):
+    """Chances for A and for B."""
+
+    hands: tuple[float, float] = (0, 0)  # that they brought it. What is left is for a card that was there already
+    under: tuple[float, float] = (0, 0)  # that they laid another card there first, which nobody saw
 
 
-Weighing = Callable[[Array], tuple[float, float]]
-_UNITS = np.loadtxt(WEIGHTS.read_text().splitlines(), ndmin=2)  # a row for each hidden unit
+Weighing = Callable[[Sequence[Seen], Landing], Brought]
+_LAYERS = {name: layer.astype(np.float32) for name, layer in np.load(io.BytesIO(WEIGHTS.read_bytes())).items()}
+
+
+def weigh(looks: Sequence[Seen], landing: Landing) -> Brought:
+    from_a = clues(looks, landing)
+    brought, under = scores(np.stack([from_a, turned(from_a)]), _LAYERS).astype(float).clip(-30, 30).T
+    hands, others = np.exp(brought) / (1 + np.exp(brought).sum()), 1 / (1 + np.exp(-under))
+    return Brought(tuple(hands.tolist()), tuple(others.tolist()))
 
 
 def clues(looks: Sequence[Seen], landing: Landing) -> Array:
-    """A row for each player and look. Nothing in them tells left from right, so left-handers are alike."""
-    looks = [look for look in looks if look.t > landing.since - BEFORE_S - 0.15] or looks[-1:]
-    rows = []
-    for player in Player:
-        grip = landing.at + _GRIP * SIDE[player] * 1j
-        ways = [look.arms.nearest(grip, player) for look in looks]
-        tips = [
-            min((tip - grip for tip in look.arms.hands(player)), key=abs, default=way)
-            for look, way in zip(looks, ways, strict=True)
-        ]
-        steps = [_step(looks, ways, tips, n, player) for n in range(-1, len(looks) + 1)]
-        for n, (look, way, tip) in enumerate(zip(looks, ways, tips, strict=True)):
-            when = [4 * (look.t - landing.since), 4 * max(look.t - max(landing.was_clear, landing.since - 1), -0.5)]
-            where = [math.sqrt(abs(way)), way.imag * SIDE[player] / 2, look.arms.over(landing.at, player)]
-            where += [
-                look.arms.around(grip, player),
-                look.arms.around(2 * grip - landing.at + SIDE[player] * 1j, player),
-            ]
-            hand = [math.sqrt(min(abs(tip), FAR)), min(abs(tip.real), FAR) / 2]
-            rows.append(
-                [*when, *where, *hand, *steps[n], *steps[n + 1], *steps[n + 2], *_held(look, landing, player), 1]
-            )
-    return np.array(rows).reshape(len(Player), len(looks), -1)
+    """A row for each moment, as A sees the table. Moments with no look, such as those still to come, are all 0."""
+    rows, times = np.zeros((len(MOMENTS), CLUES), np.float32), landing.since + MOMENTS
+    cells = Arms.cells(landing.at.real + ACROSS, landing.at.imag + ALONG)
+    hidden_s = 0 if landing.was_clear == NEVER else min(landing.since - landing.was_clear, 4)
+    latest = np.searchsorted([look.t for look in looks], times + 0.03) - 1
+    for row, t, n in zip(rows, times.tolist(), latest.tolist(), strict=True):
+        if n >= 0 and t < looks[-1].t + 0.04:
+            look = looks[n]
+            (way, alike), (other_way, other) = _faces(look, landing)
+            row[:MASK] = look.arms.blurred.take(cells)
+            row[MASK:] = (
+                way.real, other_way.real, way.imag, other_way.imag, landing.at.imag / 2, alike, other, abs(way), 1,
+                t - landing.since, min(4 * abs(t - look.t), 2), look.t <= landing.was_clear, hidden_s / 2, not hidden_s,
+            )  # fmt: skip
+    rows[:, :MASK] /= 255
+    return rows
 
 
-def weigh(rows: Array) -> tuple[float, float]:
-    """How well A's arm, and B's, fits having brought the card."""
-    scores = np.maximum(rows @ _UNITS[:, :-1].T, 0) @ _UNITS[:, -1]
-    a, b = (NO_HAND * (unlearnt(rows) + np.exp(scores).sum(axis=1))).tolist()
-    return a, b
+def turned(rows: Array) -> Array:
+    """The same clues as B sees the table."""
+    from_b = np.concatenate([rows[..., MASK - 1 :: -1], rows[..., MASK:]], axis=-1)
+    from_b[..., WITH_X.start : WITH_Y.stop] *= -1
+    return from_b
 
 
-def unlearnt(rows: Array) -> Array:
-    """Each player's odds from what simulated players cannot teach. The network is fitted on top of these."""
-    # The mask can miss a real arm altogether, and then only the card's flight tells which side it came from.
-    flown = np.tanh((rows[:, :, _ALIKE] * rows[:, :, _SIDE]).sum(axis=1))
-    # Real hands hide more of a card than the simulator's, so an arm that came and hid the landing counts too.
-    over, is_meanwhile = rows[:, :, _OVER], (rows[:, :, _SINCE] < 0) & (rows[:, :, _CLEAR] > 0)
-    came = np.maximum((over * is_meanwhile).max(axis=1) - over[:, 0], 0)
-    return np.asarray(_HID_IT * came**2 + _UNSEEN * (1 + 0.95 * flown))
+def scores(rows: Array, layers: dict[str, Array]) -> Array:
+    """The network. It gives two logits for the player from whose side it looks. Training passes it tensors."""
+
+    def layer(name: str, inputs: Array) -> Array:
+        flat = inputs.reshape(-1, inputs.shape[-1]) @ layers[name][:-1] + layers[name][-1]
+        return flat.reshape(*inputs.shape[:-1], -1)
+
+    seen = layer("moment", rows).clip(0)
+    for name, apart in (("step", 1), ("reach", 3)):  # each joins three moments that far apart
+        before, now, after = (layer(f"{name}{n}", seen) for n in range(3))
+        seen = (before[:, : -2 * apart] + now[:, apart:-apart] + after[:, 2 * apart :]).clip(0) + seen[:, 2 * apart :]
+    return layer("answer", layer("whole", seen.reshape(len(seen), -1)).clip(0))
 
 
-def _step(looks: Sequence[Seen], ways: list[complex], tips: list[complex], n: int, player: Player) -> list[float]:
-    """How the arm moved to that look from the one before: nearer, across the table, and at what speed."""
-    if not 0 < n < len(looks):
-        return [0, 0, 0, 0, 0]
-    seconds, moved = looks[n].t - looks[n - 1].t, tips[n] - tips[n - 1]
-    speeds = (abs(ways[n - 1]) - abs(ways[n]), abs(tips[n - 1]) - abs(tips[n]), moved.imag * SIDE[player], abs(moved))
-    return [0.066 / max(seconds, 0.066), *(math.tanh(2 * speed / max(seconds, 0.03) / _FAST) * 2 for speed in speeds)]
-
-
-def _held(look: Seen, landing: Landing, player: Player) -> list[float]:
-    """Of the face that is likeliest to be this card at that player's fingers."""
-    faces = []
+def _faces(look: Seen, landing: Landing) -> list[tuple[complex, float]]:
+    """The way to the loose face that is most like this card, and to the plainest other, each with how plain it is."""
+    same, others = [(0j, 0.0)], [(0j, 0.0)]
     for at, ranks in look.glimpses:
-        alike = float(ranks @ landing.ranks / (ranks.max() * landing.ranks.max()))
-        near = math.exp(-abs(look.arms.nearest(at + _GRIP * SIDE[player] * 1j, player)))
-        way = at - landing.at
-        side = math.tanh(way.imag * SIDE[player])
-        faces.append([(0.2 + alike) * near, 1, min(alike, 1), near, side, min(abs(way), FAR) / 2, float(ranks.max())])
-    return max(faces, default=[0.0] * 7)
+        if abs(way := at - landing.at) < _NEAR:
+            alike = min(float(ranks @ landing.ranks / (ranks.max() * landing.ranks.max())), 1)
+            (same if alike > 0.2 else others).append((way / 2, alike if alike > 0.2 else float(ranks.max())))
+    return [max(faces, key=lambda face: face[1]) for faces in (same, others)]

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from functools import cached_property
-
 import cv2
 import numpy as np
 
 from referee._arrays import Array, Image
-from referee.rules.cards import SIDE, Player
+from referee.rules.cards import Player
 
 _CELLS = 8  # to a card width
 _CARD = (7, 11)  # in cells
@@ -17,17 +15,16 @@ _REACH = 6  # card widths each way from the middle of the table
 _TO_GRID = np.array([(_CELLS, 0, _REACH * _CELLS), (0, _CELLS, _REACH * _CELLS), (0, 0, 1)], np.float64)
 _MASK_TO_WINDOW = np.array([(4, 0, 1.5), (0, 4, 1.5), (0, 0, 1)])
 _Y = np.arange(2 * _REACH * _CELLS)[:, None] / _CELLS - _REACH
-_PLACES = _Y.T + 1j * _Y
 _LAST = len(_Y) - 1
 _IS_ARM = 110
 _AROUND = np.ones((3, 3), np.uint8)
-FAR = 4  # card widths; an arm that is further off has nothing to do with a card
 
 
 class Arms:
     def __init__(self, mask: Image, window_to_table: Array) -> None:
         arms = cv2.warpPerspective(mask, _TO_GRID @ window_to_table @ _MASK_TO_WINDOW, (len(_Y), len(_Y)))
-        self._masks = {player: np.zeros_like(arms) for player in Player}
+        self.blurred = cv2.blur(arms, (5, 5))
+        masks = {player: np.zeros_like(arms) for player in Player}
         count, blobs = cv2.connectedComponents(cv2.dilate((arms > _IS_ARM).astype(np.uint8), _AROUND))
         for number in range(1, count):
             blob = blobs == number
@@ -35,44 +32,18 @@ class Arms:
             reach = {Player.A: ys[-1, 0], Player.B: -ys[0, 0]}
             joined = min(reach.values()) > _ROWS_BEGIN
             for player, own in (_parted(blob) if joined else {max(Player, key=reach.__getitem__): blob}).items():
-                np.copyto(self._masks[player], arms, where=own)
-        self._shares = {player: cv2.blur(mask, _CARD) for player, mask in ((None, arms), *self._masks.items())}
+                np.copyto(masks[player], arms, where=own)
+        self._shares = {player: cv2.blur(mask, _CARD) for player, mask in ((None, arms), *masks.items())}
 
     def over(self, at: complex, player: Player | None = None) -> float:
         """The share of a card lying there that is under that player's arms, or anyone's."""
         return int(self._shares[player][_cell(at)]) / 255
 
-    def around(self, at: complex, player: Player) -> float:
-        """The share of the table about that place that they hide. A head hides it all, and their own hand too."""
-        row, column = _cell(at)
-        return float(
-            cv2.mean(self._masks[player][max(row - 12, 0) : row + 12, max(column - 20, 0) : column + 20])[0] / 255
-        )
-
-    def nearest(self, at: complex, player: Player) -> complex:
-        """The way from there to that player's arm."""
-        ways = self._points[player] - at
-        way = complex(ways[np.abs(ways).argmin()]) if len(ways) else FAR * SIDE[player] * 1j
-        return way if abs(way) <= FAR else way * FAR / abs(way)
-
-    def hands(self, player: Player) -> list[complex]:
-        """Where each of that player's arms ends."""
-        return self._tips[player]
-
-    @cached_property
-    def _points(self) -> dict[Player, Array]:
-        return {player: _PLACES[mask > _IS_ARM] for player, mask in self._masks.items()}
-
-    @cached_property
-    def _tips(self) -> dict[Player, list[complex]]:
-        tips: dict[Player, list[complex]] = {player: [] for player in Player}
-        for player, mask in self._masks.items():
-            count, blobs = cv2.connectedComponents((mask > _IS_ARM).astype(np.uint8))
-            for points in (_PLACES[blobs == number] for number in range(1, count)):
-                outwards = points.imag * SIDE[player]
-                length = np.abs(points - points[outwards > outwards.max() - 0.2].mean()) - outwards / 2
-                tips[player] += [complex(points[length > length.max() - 0.25].mean())] * (len(points) > _CELLS)
-        return tips
+    @staticmethod
+    def cells(xs: Array, ys: Array) -> Array:
+        """Where a grid of places lies in `blurred`, row by row."""
+        rows, columns = (((along + _REACH) * _CELLS).round().clip(0, _LAST).astype(np.intp) for along in (ys, xs))
+        return np.add.outer(rows * len(_Y), columns).ravel()
 
 
 def _parted(blob: Array) -> dict[Player, Array]:

@@ -19,7 +19,6 @@ from referee.vision.hearing import Knock
 
 NEVER = float("-inf")
 STILL_THERE = float("inf")
-NO_HAND = 0.01  # how well it fits that nobody brought a card, where each arm has a figure of its own
 SETTLED = 1.4  # the weight of two clear looks at a card that has not moved
 
 
@@ -44,7 +43,8 @@ class Track:
     weight: float  # how many clear looks it is worth
     let_go: bool  # it has lain still with nothing over it
     back_in_view: float  # when it last came out from under something
-    hands: tuple[float, float] = (0, 0)  # how well A's arm, and B's, fits having brought it
+    hands: tuple[float, float] = (0, 0)  # the chances that A's hand brought it, and that B's did
+    under: tuple[float, float] = (0, 0)  # that A, and B, laid another card there first, which nobody saw
 
     @cached_property
     def at(self) -> complex:
@@ -61,17 +61,18 @@ class Track:
 
     @property
     def brought(self) -> float:
-        """From 0 to 1: how plainly either player's hand came here."""
-        return max(map(self.reached, Player))
+        """The chance that a hand brought it, and that it was not just nudged or uncovered."""
+        return min(sum(self.hands), 1)
 
     def by(self, player: Player) -> float:
         """The chance that it was this player's hand, and not the other's."""
         a, b = self.hands
         return (a if player == Player.A else b) / (a + b) if a + b else 0.5
 
-    def reached(self, player: Player) -> float:
-        """From 0 to 1: how plainly that player's hand came here."""
-        return min(self.hands[player == Player.B] / (12 * NO_HAND), 1)
+    def laid_first(self, player: Player) -> float:
+        """The odds that this player laid another card there just before it, which nobody saw."""
+        chance = min(self.under[player == Player.B], 0.9)
+        return chance / (1 - chance)
 
 
 def by_rank(odds: Array) -> Array:

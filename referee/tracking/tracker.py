@@ -9,7 +9,7 @@ from referee._arrays import Array, Image
 from referee.rules.cards import Player
 from referee.slap.strikes import MotionMeter
 from referee.tracking import bringing
-from referee.tracking.bringing import Glimpse, Landing, Seen
+from referee.tracking.bringing import Brought, Glimpse, Landing, Seen
 from referee.tracking.cards import SHOWS, CardTracks, Placed, Trace
 from referee.tracking.hands import Arms
 from referee.tracking.layout import Finding, Layout
@@ -31,9 +31,9 @@ class Tracker:
         self._cards, self._meter, self._leaning = CardTracks(), MotionMeter(), Leaning()
         self._to_steady = np.eye(3)  # from the picture to the picture as it was before the camera moved
         self._placed_before: dict[int, Placed] = {}
-        self._looks: deque[Seen] = deque(maxlen=16)
+        self._looks: deque[Seen] = deque(maxlen=2 * len(bringing.MOMENTS))
         self._mask: tuple[Image, Array] | None = None
-        self._brought: dict[int, tuple[float, float]] = {}
+        self._brought: dict[int, Brought] = {}
         self._probed = {player: [NEVER] * len(_ROW_PROBES) for player in Player}
         self._looked: float | None = None
         self._blind, self._serial = NEVER, 0
@@ -135,7 +135,7 @@ class Tracker:
             return ()
         quads = project(layout.to_table, np.concatenate([trace.quad for trace in traces])).reshape(-1, 4, 2)
         if len(self._brought) > 200:
-            self._brought = {trace.id: self._brought.get(trace.id, (0, 0)) for trace in self._cards.traces}
+            self._brought = {trace.id: self._brought.get(trace.id, Brought()) for trace in self._cards.traces}
         for trace, quad in zip(traces, quads, strict=True):
             if trace.shows != Shows.FACE or t > trace.since + bringing.AFTER_S:
                 continue
@@ -143,11 +143,11 @@ class Tracker:
             # What the hands do next tells more, and it matters only in the centre.
             if t == trace.since or (t > trace.since + bringing.AFTER_S / 2 and layout.is_in_centre(at)):
                 landing = Landing(at, by_rank(trace.odds), trace.since, self._cards.was_clear(trace))
-                self._brought[trace.id] = landing.trusted(*self._weigh(bringing.clues(list(self._looks), landing)))
+                self._brought[trace.id] = self._weigh(list(self._looks), landing)
         return tuple(
             Track(
                 one.id, one.shows, quad, one.odds, one.since, one.seen, one.on_top, one.gone, one.weight, one.let_go,
-                one.back_in_view, self._brought.get(one.id, (0, 0)),
+                one.back_in_view, *self._brought.get(one.id, Brought()),
             )
             for one, quad in zip(traces, quads, strict=True)
         )  # fmt: skip
