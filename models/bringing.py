@@ -24,7 +24,7 @@ from referee.tracking.bringing import ACROSS, ALONG, CLUES, FACES, MASK, MOMENTS
 
 _WIDTH, _BATCH = 48, 128
 _JOINED = len(MOMENTS) - 8  # the moments that are left after both joins
-_FIRST_SEEDS = 30_000, 40_000  # through the networks, and on paper
+_RENDERED_FROM, _PAPER_FROM = 30_000, 40_000  # seeds
 _RENDERED_TIMES = 4  # how much more often those examples are learnt from
 _GAMES = Game.SPEED, Game.CALIFORNIA, Game.SPEED, Game.SPIT  # Spit's rows tell most of it anyway
 
@@ -33,18 +33,20 @@ def fitted(rendered: Sequence[Example], paper: Sequence[Example], steps: int) ->
     """The layers, as `bringing.scores` takes them."""
     torch.manual_seed(0)
     lessons = [*rendered] * _RENDERED_TIMES + [*paper]
-    shapes = {"moment": (CLUES, _WIDTH), "whole": (_JOINED * _WIDTH, _WIDTH), "answer": (_WIDTH, 2)}
+    shapes = {"moment": (CLUES, _WIDTH), "whole": (_JOINED * _WIDTH, _WIDTH), "answer": (_WIDTH, 3)}
     shapes |= {f"{name}{n}": (_WIDTH, _WIDTH) for name in ("step", "reach") for n in range(3)}
     layers = {name: (torch.randn(n + 1, m) * 0.6 / n**0.5).requires_grad_() for name, (n, m) in shapes.items()}
     optimiser = torch.optim.AdamW(layers.values(), weight_decay=0.1)
     pace = torch.optim.lr_scheduler.OneCycleLR(optimiser, 0.004, steps, pct_start=0.05)
     for chosen in torch.randint(len(lessons), (steps, _BATCH)).tolist():
-        clues, bringers, under = zip(*(lessons[n] for n in chosen), strict=True)
+        clues, bringers, under, turned = zip(*(lessons[n] for n in chosen), strict=True)
         from_a = _spoilt(torch.from_numpy(np.stack(clues)).float()).numpy()
         both = torch.from_numpy(np.concatenate([from_a, bringing.turned(from_a)]))
-        brought, others = bringing.scores(both, layers).reshape(2, _BATCH, 2).permute(2, 1, 0)
+        logits: Tensor = bringing.scores(both, layers)
+        brought, others, from_the_side = logits.reshape(2, _BATCH, 3).permute(2, 1, 0)
         loss = functional.cross_entropy(functional.pad(brought, (0, 1)), torch.tensor(bringers))
         loss = loss + 2 * functional.binary_cross_entropy_with_logits(others, torch.tensor(under).float())
+        loss = loss + functional.binary_cross_entropy_with_logits(from_the_side.sum(1), torch.tensor(turned).float())
         optimiser.zero_grad()
         loss.backward()
         optimiser.step()
@@ -74,15 +76,16 @@ def _spoilt(rows: Tensor) -> Tensor:
 
 
 def fit(
-    rendered: Annotated[int, typer.Option(min=0, help="Games that are seen through the networks.")] = 100,
-    paper: Annotated[int, typer.Option(min=1, help="Games that the paper camera sees.")] = 2000,
-    steps: Annotated[int, typer.Option(min=100)] = 30_000,
+    rendered: Annotated[int, typer.Option(min=0, help="Games that are seen through the networks.")] = 46,
+    paper: Annotated[int, typer.Option(min=1, help="Games that the paper camera sees.")] = 2600,
+    steps: Annotated[int, typer.Option(min=100)] = 26_000,
     hands: Annotated[Path, typer.Option(help="Photos of hands on a green screen.")] = hand_photos.FOLDER,
     weights: Annotated[Path, typer.Option(help="Where the result goes.")] = Path(str(bringing.WEIGHTS)),
 ) -> None:
-    cameras = zip((partial(through_the_networks, hands=hands), on_paper), _FIRST_SEEDS, (rendered, paper), strict=True)
     with ProcessPoolExecutor(None, get_context("spawn"), cv2.setNumThreads, (1,)) as pool:
-        seen, drawn = (list(chain(*pool.map(see, cycle(_GAMES), range(n, n + games)))) for see, n, games in cameras)
+        filmed = partial(through_the_networks, hands=hands)
+        seen = list(chain(*pool.map(filmed, cycle(_GAMES), range(_RENDERED_FROM, _RENDERED_FROM + rendered))))
+        drawn = list(chain(*pool.map(on_paper, cycle(_GAMES), range(_PAPER_FROM, _PAPER_FROM + paper))))
     typer.echo(f"Fitting to {len(seen)} landings that the networks saw, and {len(drawn)} on paper.")
     np.savez_compressed(weights, allow_pickle=False, **fitted(seen, drawn, steps))
 

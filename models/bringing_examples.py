@@ -37,6 +37,7 @@ class Example(NamedTuple):
     clues: Array
     bringer: int  # the player's number, or `NOBODY` for a card that was only nudged or uncovered
     under: tuple[bool, bool]  # A, and B, laid another card there first, which got no track
+    turned: bool  # it came from a side pile
 
 
 class _Laid(NamedTuple):
@@ -78,6 +79,7 @@ def examples(script: Script, game: Game, seen: Iterable[Detections]) -> Iterator
     final = {number: track for (number, _), track in tracks.items()}
     names = {number: DECK[track.odds.argmax()] for number, track in final.items() if track.odds.max() > 0.6}
     laid = sorted(_layings(script), key=lambda one: one.lifted)
+    spits = [event["t"] for event in script.events if event["type"] == "spit"]
 
     def shown(one: _Laid, landing: Landing) -> list[Track]:
         same = (final[number] for number, name in names.items() if name == one.card)
@@ -91,11 +93,12 @@ def examples(script: Script, game: Game, seen: Iterable[Detections]) -> Iterator
         this = next((one for one in reversed(laid) if one.card == names[number] and one.lifted < landing.since), None)
         clear = landing.since - _LONG_AGO_S if landing.was_clear == NEVER else landing.was_clear - _SEEMS_CLEAR_S
         if this is None or this.lying.level < clear or any(track.is_settled for track in shown(this, landing)):
-            yield Example(clues, NOBODY, (False, False))
+            yield Example(clues, NOBODY, (False, False), False)
             continue
         first = [one for one in laid if clear < one.lying.level < this.lying.level and _is_under(one, this)]
         unseen = {one.player for one in first if not shown(one, landing) and this.lying.level < landing.since + 0.1}
-        yield Example(clues, list(Player).index(this.player), (Player.A in unseen, Player.B in unseen))
+        is_turned = game == Game.SPEED and any(abs(t - this.lying.level) < 0.01 for t in spits)
+        yield Example(clues, list(Player).index(this.player), (Player.A in unseen, Player.B in unseen), is_turned)
 
 
 def _layings(script: Script) -> Iterator[_Laid]:

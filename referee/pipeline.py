@@ -106,7 +106,7 @@ def _foreseen(source: Source, observer: Observer) -> Generator[tuple[Frame, Fore
     networks = None if source.duration is None else Networks()
     with closing(source.frames()) as frames:
         for frame in frames:
-            yield frame, networks and networks.run(observer.foresee(frame))
+            yield frame, networks.run(observer.foresee(frame)) if networks else None
 
 
 def observe_frames(source: Source, game: Game) -> Generator[Moment, None, None]:

@@ -121,12 +121,10 @@ def render(seed: int, held_out: bool = False, photos: Path | None = None) -> Sce
         holds = holding and n == 0
         near = cards[-1][1] if holds else chance.choice(cards)[1] if cards else Pose(0, 0)
         _reach_in(stage, chance, _arm(seed // 2 + n, photos, held_out), near, holds)
-    if chance.often(0.14):
+    if chance.often(0.1):
         angle = chance.uniform(0, 360)
-        # Their back hides the cards. In a close view it would fill the picture, and look like any tablecloth.
-        far_over = reach > 21 and chance.often(0.6)
-        x, y = Pose(0, 0, angle).corners(0, reach * chance.uniform(*((-1, 0.2) if far_over else (0.4, 1.1))), 0, 0)[0]
-        stage.head(Person(seed).head(), Pose(x, y, angle), chance.uniform(1, 1.4 if far_over else 1.7))
+        x, y = Pose(0, 0, angle).corners(0, reach * chance.uniform(0.4, 1.1), 0, 0)[0]
+        stage.head(Person(seed).head(), Pose(x, y, angle), chance.uniform(1, 1.7))
     visible = np.bincount(stage.owner.ravel(), minlength=256)
     frame = np.array([(0, 0), (SIZE, 0), (SIZE, SIZE), (0, SIZE)], np.float32)
     labels = []

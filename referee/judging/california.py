@@ -68,10 +68,14 @@ class CaliforniaModel:
         is_due = hidden_s > 0 and self.matched(table, pile, by) > 0.5
         return priors.unseen(hidden_s) if is_due else priors.unseen_stranger(hidden_s)
 
-    def _was_unwatched(self, table: Piles, since: float) -> bool:
-        """Since then a pile has changed out of sight, or past explaining, so a match may have come and gone there."""
-        covered = (pair for heap in table.piles for pair in pairwise(heap) if pair[1].t > since - _ABOUT_S)
-        return any(upper.came == Came.STRAY or upper.t - self._tracks.on_top(on) > LONG_S for on, upper in covered)
+    def _came_and_went(self, table: Piles, since: float) -> float:
+        """How many cards may have been laid and covered since then, without being seen."""
+        tracks, count = self._tracks, 0.0
+        for on, upper in (pair for heap in table.piles for pair in pairwise(heap) if pair[1].t > since - _ABOUT_S):
+            landing = tracks.faces[upper.tracks[0]]
+            odds = priors.laid_first(sum(landing.under), landing.since - tracks.on_top(on))
+            count += (upper.came == Came.STRAY) + min(odds, 1)
+        return count
 
     def explain(self, table: Piles, track: Track, bar: Bar) -> Iterator[Step[Piles]]:
         tracks = self._tracks
@@ -139,9 +143,9 @@ class CaliforniaModel:
             if one.since >= track.since or (one.is_plain_glimpse and tracks.likeness(on, one) < 1)
         ]
         late = [tracks.same_rank(on, card) / 2 for card in doubtful]
-        unseen = (self._covered_unseen(table, n, t) / len(RANKS) for n in range(len(table.piles)) if n != pile)
-        matched = max([self.matched(table, pile, t + _ABOUT_S), *late, *unseen])
-        matched = max(matched, priors.MATCH_UNSEEN * self._was_unwatched(table, on.t))
+        unseen = max(self._covered_unseen(table, n, t) for n in range(len(table.piles)) if n != pile)
+        unseen += self._came_and_went(table, on.t)
+        matched = max([self.matched(table, pile, t + _ABOUT_S), *late, min(unseen / len(RANKS), 0.5)])
         for player in Player:
             card = Known((track.id,), track.id, player, t, Came.PLAYED)
             hand = centre.by_one_hand(tracks, table.piles, pile, track, player)
@@ -263,7 +267,9 @@ class CaliforniaUmpire(Umpire):
             return [*calls, notice(now, Notice.LOST_TRACK, Says.LOST_TRACK())]
         if self._won or play.caller.is_waiting:
             return calls
-        for player, left in self._left(table).items():
+        # An estimate is borne out by players who stop although they could go on.
+        may_be_won = not (self._is_estimate(play) and self._model.is_stuck(table, now))
+        for player, left in self._left(table).items() if may_be_won else ():
             last = max((card for card in table.cards() if card.owner == player), key=lambda card: card.t, default=None)
             if (
                 left <= 0

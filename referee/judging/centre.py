@@ -46,18 +46,18 @@ def seen_again(tracks: Tracks, heap: Heap, pile: int, track: Track) -> Iterator[
     """The track is of a card that is in the pile already: nudged, showing from under others, or uncovered."""
     for depth, card in enumerate(reversed(heap)):
         alike = tracks.likeness(card, track) if card.tracks else tracks.could_be(card, track)
-        again = card.seen_as(track.id)
+        again, rest = card.seen_as(track.id), tracks.rest(card)
+        stayed = priors.no_hand(track.brought) if rest and rest.let_go else 1
         if depth == 0:
-            yield Step(alike * (priors.NUDGED * track.is_settled if card.rest is not None else 1), (*heap[:-1], again))
+            yield Step(alike * stayed * (priors.NUDGED * track.is_settled if rest else 1), (*heap[:-1], again))
         elif alike > 0.5:
-            above, below = heap[-depth:], heap[: -depth - 1]
-            rest, taker = tracks.rest(card), above[0].owner
+            above, below, taker = heap[-depth:], heap[: -depth - 1], heap[-depth].owner
             has_moved = rest and abs(rest.at - track.at) > _IN_PLACE
             # One that shows just where it lay, while the top card shows too, has never left.
             has_stayed = rest and not has_moved and tracks.seen(above[-1]) > track.since + 0.1
             is_alone = track.let_go and track.on_top > max(track.since, tracks.seen(above[-1])) + _UNCOVERED_S
             shows = 1 if has_stayed else priors.SHOWS_ALONE if is_alone else priors.SHOWS_AGAIN
-            yield Step(alike * shows * (1 if card.tracks else priors.LOST), heap)
+            yield Step(alike * shows * stayed * (1 if card.tracks else priors.LOST), heap)
             if depth <= _TAKEN_BACK_AT_MOST and (track.is_settled or above[0].owed):
                 chance = alike * (1 if track.is_settled else priors.HIDDEN)
                 chance *= takes_back(tracks, above, track.since) * (priors.DRAGGED if has_moved else 1)
@@ -121,14 +121,10 @@ def played(tracks: Tracks, heap: Heap, pile: int, card: Known, choice: float = 1
 
 
 def _was_laid_on(tracks: Tracks, heap: Heap, card: Known) -> bool:
-    """It surely went straight onto the top card.
-
-    Where a pile holds cards that nobody saw come, one that shows with no hand near may be another, now uncovered.
-    """
+    """It surely went straight onto the top card. One that no hand brought may have lain beneath, unseen."""
     on, rest = heap[-1], tracks.rest(card)
-    was_brought = rest is not None and rest.brought > 0.5
-    has_gaps = any(one.came == Came.STRAY or one.rest is None for one in heap[-_TAKEN_BACK_AT_MOST:])
-    return bool(on.tracks) and card.t - tracks.seen(on) <= LONG_S and (was_brought or not has_gaps)
+    was_brought = rest is not None and rest.brought > priors.BROUGHT
+    return bool(on.tracks) and card.t - tracks.seen(on) <= LONG_S and was_brought
 
 
 def _behind_s(tracks: Tracks, heap: Heap, card: Known) -> float:
@@ -181,7 +177,7 @@ def from_a_hand(
         hand = Step(by_one_hand(tracks, piles, pile, track, player), heap)
         card, starts = Known((track.id,), track.id, player, t), [hand]
         for first in Player:
-            missed = max(track.laid_first(first), priors.UNDER_UNSEEN) / priors.PLAY
+            missed = priors.laid_first(track.under[first == Player.B], hidden_s) / priors.PLAY
             if bar.admits(hand.chance * missed * at_most):
                 unseen = Known((), None, first, t - min(hidden_s, 1) / 2)
                 starts.append(Step(hand.chance * missed, heap).then(next(played(tracks, heap, pile, unseen, choice))))

@@ -19,8 +19,8 @@ TAKE_BACK_GOOD = 0.002  # hardly anyone takes back a good card
 SPIT = 0.7  # when nothing can be played
 SPIT_EARLY = 0.02  # when something can
 CHANGE_PILE = 0.1  # each player keeps spitting onto the same pile, the more surely the longer they have done so
-TURN = (0.002, 0.15, 3.0)  # in Speed, a card from a side pile, by its signs: a hand at each of those, and a long pause
-TURN_EARLY = 4e-4  # the same, before anyone could know that play was stuck
+TURN = (4e-4, 0.03, 0.5)  # in Speed, a card from a side pile: at once, after a short pause, and after a long one
+TURN_TOO = 1.5  # the other player's, at the same moment
 GATHER = 0.02  # in California Speed, one pile is put on another
 MISCOUNT = 0.003  # a row or a reserve is not as deep as the count says
 
@@ -33,11 +33,9 @@ STILL_SHOWING = 0.002  # a card has left its place, although it was seen there a
 HIDDEN = 0.25  # a card has left a slot that is under an arm, against one that is seen to be gone
 NEVER_READ = 0.15  # a card is turned up and taken away, all under the hand
 HAND_SEEN_RIGHT = 0.99  # the arm that seemed to bring a card is the one that did
-UNDER_UNSEEN = 4e-4  # a card is laid and covered, with no sign of the hand that laid it
 HAND_UNSEEN = 0.2  # the arm mask misses some hands
 SEEMS_BARE = 0.05  # a sleeve over a pile is taken for bare table, or bare table goes unseen
 LOST = 0.03  # a card leaves its slot and is not seen again
-MATCH_UNSEEN = 0.15  # in California Speed, a pile that changed out of sight showed a given rank meanwhile
 MATCH_MISREAD = 0.01  # players who cover a pile, long after nothing seemed to match, see a pair that we misread
 ONLY_GLIMPSED = 0.1  # a new card comes to rest, and is covered before it has been seen twice
 NEVER_LANDS = 0.1  # in California Speed, a new card is plainly read on its way, and not where it comes down
@@ -57,6 +55,7 @@ MUDDLED = 0.12  # for each other court card or rank, once this deck is known to 
 # When to speak. A false foul costs far more than a missed one, and a late play costs almost nothing.
 SURE = 0.9
 SURE_OF_A_PLAY = 0.95  # it may yet turn out to have lost a race
+BROUGHT = 0.15  # with less sign of a hand than this, a card is not blamed
 CLEARED = 4  # odds; the players do not wait to slap
 OWNERS_IN_DOUBT = 0.3  # cards that may be counted to the wrong player, before the count is an estimate
 OVERTURNED = 0.03  # a call that falls below this is withdrawn
@@ -78,6 +77,22 @@ def unseen(hidden_s: float) -> float:
 def unseen_stranger(hidden_s: float) -> float:
     """The same for a card that was not known to be on its way. One play alone hides a pile for half a second."""
     return min(max((hidden_s - 0.45) / 3, 0.001), 0.5)
+
+
+def laid_first(by_the_arms: float, hidden_s: float) -> float:
+    """The odds that a player's card lies unseen under a new one. Two cards hide a pile for a third of a second."""
+    chance = min(by_the_arms, 0.9) * min(max(hidden_s, 0) / 0.33, 1) ** 2
+    return max(chance / (1 - chance), 4e-4)
+
+
+def from_the_side(turned: float) -> float:
+    """How well the arms fit a card from a side pile, against one from a hand. About one card in six is such."""
+    return min(max(5 * turned / (1.001 - turned), 0.03), 10)
+
+
+def no_hand(brought: float) -> float:
+    """How well the arms fit a card that only showed again. About one new track in ten is of such a card."""
+    return min(10 * (1 - brought) + 0.05, 1)
 
 
 def phantom(weight: float, let_go: bool, age_s: float) -> float:

@@ -21,8 +21,7 @@ from referee.rules.speed import CARDS_EACH, HAND
 from referee.tracking.observations import NEVER, STILL_THERE, Observation, Shows, Track
 
 _TOGETHER_S = 1.0  # between the two cards turned from the side piles
-_FROM_THE_SIDE_S = 1.3  # from a hand on a side pile to its card lying in the centre
-_STUCK_S = 1.1  # the least it takes to agree that nobody can play; arms pass over the side piles all the time
+_STUCK_S = 1.1  # the least it takes to agree that nobody can play
 
 
 class SpeedTable(NamedTuple):
@@ -78,7 +77,7 @@ class SpeedModel:
                 if bar.admits(times * step.chance):
                     after = table._replace(taken_back=track.since) if len(step.table) < len(heap) else table
                     yield Step(times * step.chance, after.with_pile(pile, step.table), step.deeds)
-            if bar.admits(2 * new * max(priors.TURN)):
+            if bar.admits(2 * new * priors.TURN_TOO * max(priors.from_the_side(track.turned), 1)):
                 yield Step(new, table).then(self._turned(table, pile, track))
 
     def elapse(self, table: SpeedTable, t: float) -> list[Step[SpeedTable]]:
@@ -95,16 +94,14 @@ class SpeedModel:
         hand, player = max(
             (centre.by_hand(track, one) * (1 if one == usual else priors.CHANGE_PILE), one) for one in Player
         )
+        hand *= priors.from_the_side(track.turned) if heap else 1
         card = Known((track.id,), track.id, player, t, Came.SPAT)
         turned, deed = table.with_pile(pile, (*heap, card)), Deed(EventType.SPIT, t, player, card, pile)
         if lone and lone.pile != pile:
             together = math.exp(-abs(t - lone.t) / _TOGETHER_S * 2)
-            return Step(hand * together * priors.TURN[2] / 2, turned._replace(lone=None), (lone, deed))
+            return Step(hand * together * priors.TURN_TOO, turned._replace(lone=None), (lone, deed))
         last = max([table.taken_back, *(self._topped(cards) for cards in table.piles if cards)])
-        chance = priors.TURN_EARLY if heap else 1
-        if heap and t > last + _STUCK_S:
-            signs = sum(self._tracks.touched(side, max(t - _FROM_THE_SIDE_S, last + 0.3), t + 0.3) for side in (0, 3))
-            chance = priors.TURN[min(signs + (t > last + 2 * _STUCK_S), 2)]
+        chance = priors.TURN[(t > last + _STUCK_S) + (t > last + 1.6 * _STUCK_S)] if heap else 1
         return Step(hand * chance, turned._replace(lone=deed), (lone,) if lone else ())
 
     def _topped(self, heap: Heap) -> float:

@@ -113,10 +113,6 @@ class Tracks:
         ]
         return sorted(near, key=lambda one: one.seen)
 
-    def touched(self, pile: int, after: float, before: float) -> bool:
-        looks = [hands for t, hands in self.hands if after < t <= before]
-        return any(hand.over[pile] > 0.1 for hands in looks for hand in hands.values())
-
     def are_owners_sure(self, cards: Iterable[Known]) -> bool:
         """Where hands are hidden, only the arm tells whose a card was, and small doubts add up."""
         played = ((self.faces[card.tracks[0]], card.owner) for card in cards if card.tracks and card.owner)

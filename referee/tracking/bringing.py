@@ -23,8 +23,9 @@ ACROSS = np.array([-4.6, -3.5, -2.5, -1.7, -1.1, -0.6, -0.2, 0.2, 0.6, 1.1, 1.7,
 ALONG = np.array([-3.8, -2.9, -2.15, -1.55, -1.05, -0.6, -0.2, 0.2, 0.6, 1.05, 1.55, 2.15, 2.9, 3.8])
 # A moment's clues are the mask, then those that change sign with x, those that change sign with y, and the rest.
 MASK = len(ACROSS) * len(ALONG)
-WITH_X, WITH_Y, CLUES = slice(MASK, MASK + 2), slice(MASK + 2, MASK + 5), MASK + 14
+WITH_X, WITH_Y, CLUES = slice(MASK, MASK + 2), slice(MASK + 2, MASK + 5), MASK + 15
 FACES = [MASK + n for n in (0, 1, 2, 3, 5, 6, 7)]  # those that tell of loose faces
+_DOUBT, _APART = 0.005, 0.8  # two opinions on one card rest partly on the same looks
 _NEAR = 4  # card widths; a face that is further off has nothing to do with this card
 
 
@@ -46,13 +47,22 @@ class Landing(NamedTuple):
     ranks: Array
     since: float  # when it first showed
     was_clear: float  # when its place was last seen without it
+    last_came: float  # when the card that lay there before first showed
 
 
 class Brought(NamedTuple):
-    """Chances for A and for B."""
+    """Chances, in pairs for A and for B."""
 
     hands: tuple[float, float] = (0, 0)  # that they brought it. What is left is for a card that was there already
     under: tuple[float, float] = (0, 0)  # that they laid another card there first, which nobody saw
+    turned: float = 0  # that either took it from a side pile, in Speed
+
+    def after(self, glimpse: "Brought | None") -> "Brought":
+        """With a second opinion on whose hand it was, from where the card was glimpsed on its way."""
+        if glimpse is None or not all(self.hands):
+            return self
+        a, b = ((now * (then + _DOUBT)) ** _APART for now, then in zip(self.hands, glimpse.hands, strict=True))
+        return self._replace(hands=(sum(self.hands) * a / (a + b), sum(self.hands) * b / (a + b)))
 
 
 Weighing = Callable[[Sequence[Seen], Landing], Brought]
@@ -61,9 +71,10 @@ _LAYERS = {name: layer.astype(np.float32) for name, layer in np.load(io.BytesIO(
 
 def weigh(looks: Sequence[Seen], landing: Landing) -> Brought:
     from_a = clues(looks, landing)
-    brought, under = scores(np.stack([from_a, turned(from_a)]), _LAYERS).astype(float).clip(-30, 30).T
-    hands, others = np.exp(brought) / (1 + np.exp(brought).sum()), 1 / (1 + np.exp(-under))
-    return Brought(tuple(hands.tolist()), tuple(others.tolist()))
+    brought, under, from_the_side = scores(np.stack([from_a, turned(from_a)]), _LAYERS).astype(float).clip(-30, 30).T
+    hands = np.exp(brought) / (1 + np.exp(brought).sum())
+    a, b, is_turned = (1 / (1 + np.exp(-np.append(under, from_the_side.sum())))).tolist()
+    return Brought(tuple(hands.tolist()), (a, b), is_turned)
 
 
 def clues(looks: Sequence[Seen], landing: Landing) -> Array:
@@ -80,6 +91,7 @@ def clues(looks: Sequence[Seen], landing: Landing) -> Array:
             row[MASK:] = (
                 way.real, other_way.real, way.imag, other_way.imag, landing.at.imag / 2, alike, other, abs(way), 1,
                 t - landing.since, min(4 * abs(t - look.t), 2), look.t <= landing.was_clear, hidden_s / 2, not hidden_s,
+                look.t < landing.last_came,
             )  # fmt: skip
     rows[:, :MASK] /= 255
     return rows
@@ -93,10 +105,10 @@ def turned(rows: Array) -> Array:
 
 
 def scores(rows: Array, layers: dict[str, Array]) -> Array:
-    """The network. It gives two logits for the player from whose side it looks. Training passes it tensors."""
+    """The network. It gives three logits for the player from whose side it looks. Training passes it tensors."""
 
     def layer(name: str, inputs: Array) -> Array:
-        flat = inputs.reshape(-1, inputs.shape[-1]) @ layers[name][:-1] + layers[name][-1]
+        flat: Array = inputs.reshape(-1, inputs.shape[-1]) @ layers[name][:-1] + layers[name][-1]
         return flat.reshape(*inputs.shape[:-1], -1)
 
     seen = layer("moment", rows).clip(0)

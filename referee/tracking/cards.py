@@ -137,10 +137,16 @@ class CardTracks:
                 ended.append(trace)
         return ended
 
-    def was_clear(self, trace: Trace) -> float:
-        """When its place was last seen with nothing on top of what lay there before."""
+    def before(self, trace: Trace) -> tuple[float, float]:
+        """When the card that lay in its place before was last seen with nothing on it, and when that one came."""
         near = (other for other in self.traces if other is not trace and abs(other.at - trace.at) < trace.size)
-        return max((other.on_top for other in near if other.on_top < trace.since), default=NEVER)
+        return max(((one.on_top, one.since) for one in near if one.on_top < trace.since), default=(NEVER, NEVER))
+
+    def on_its_way(self, trace: Trace) -> Trace | None:
+        """The last glimpse of the same card before it came there."""
+        lately = [one for one in self.traces if 0 < trace.since - one.since < _ELSEWHERE_S and not one.let_go]
+        same = (one for one in reversed(lately) if one.shows == Shows.FACE and float(one.odds @ trace.odds) > 0.3)
+        return next(same, None)
 
     def _match(self, found: Placed, read: dict[Trace, Placed]) -> Trace | None:
         best, least = None, _SLIDES

@@ -43,7 +43,7 @@ class Arms:
     def cells(xs: Array, ys: Array) -> Array:
         """Where a grid of places lies in `blurred`, row by row."""
         rows, columns = (((along + _REACH) * _CELLS).round().clip(0, _LAST).astype(np.intp) for along in (ys, xs))
-        return np.add.outer(rows * len(_Y), columns).ravel()
+        return np.asarray(np.add.outer(rows * len(_Y), columns)).ravel()
 
 
 def _parted(blob: Array) -> dict[Player, Array]:

@@ -45,6 +45,7 @@ class Track:
     back_in_view: float  # when it last came out from under something
     hands: tuple[float, float] = (0, 0)  # the chances that A's hand brought it, and that B's did
     under: tuple[float, float] = (0, 0)  # that A, and B, laid another card there first, which nobody saw
+    turned: float = 0  # that it came from a side pile, in Speed
 
     @cached_property
     def at(self) -> complex:
@@ -68,11 +69,6 @@ class Track:
         """The chance that it was this player's hand, and not the other's."""
         a, b = self.hands
         return (a if player == Player.A else b) / (a + b) if a + b else 0.5
-
-    def laid_first(self, player: Player) -> float:
-        """The odds that this player laid another card there just before it, which nobody saw."""
-        chance = min(self.under[player == Player.B], 0.9)
-        return chance / (1 - chance)
 
 
 def by_rank(odds: Array) -> Array:

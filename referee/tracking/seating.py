@@ -14,6 +14,7 @@ _STEADY_S = 0.12  # a first layout must fit for this long
 _OVERTURN_S = 0.6  # and one that contradicts a table in play for this long
 _TWO_PILES = 1.25  # card widths; cards that lie nearer than this may be on one sprawling pile
 _ROOM = 1.4
+_NAMED = 0.4  # a face that is no surer of its name than this is mostly a patterned back
 
 
 class Seating:
@@ -31,11 +32,11 @@ class Seating:
     def update(self, lying: list[Trace], to_steady: Array, t: float) -> None:
         if self.zones is not self._zones_used:
             self._zones_used, self.layout, self._seats, self._asked = self.zones, None, None, ()
-        faces = [trace for trace in lying if trace.shows == Shows.FACE]
-        if (asked := tuple((trace.id, trace.let_go) for trace in lying)) != self._asked:
+        faces = [trace for trace in lying if trace.shows == Shows.FACE and max(trace.odds.tolist()) > _NAMED]
+        if (asked := (len(faces), *((trace.id, trace.let_go) for trace in lying))) != self._asked:
             self._asked = asked
             self._follow_piles(faces)
-            backs = [trace for trace in lying if trace.shows == Shows.BACK and trace.let_go]
+            backs = [trace for trace in lying if trace not in faces and trace.let_go]
             better = self._better(faces, backs, to_steady)
             since = self._rival[1] if better and self._rival and better.agrees_with(self._rival[0]) else t
             self._rival = (better, since) if better else None

@@ -142,8 +142,10 @@ class Tracker:
             at = complex(*centre_of(quad).tolist())
             # What the hands do next tells more, and it matters only in the centre.
             if t == trace.since or (t > trace.since + bringing.AFTER_S / 2 and layout.is_in_centre(at)):
-                landing = Landing(at, by_rank(trace.odds), trace.since, self._cards.was_clear(trace))
-                self._brought[trace.id] = self._weigh(list(self._looks), landing)
+                landing = Landing(at, by_rank(trace.odds), trace.since, *self._cards.before(trace))
+                glimpse = self._cards.on_its_way(trace)
+                earlier = self._brought.get(glimpse.id) if glimpse else None
+                self._brought[trace.id] = self._weigh(list(self._looks), landing).after(earlier)
         return tuple(
             Track(
                 one.id, one.shows, quad, one.odds, one.since, one.seen, one.on_top, one.gone, one.weight, one.let_go,

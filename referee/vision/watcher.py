@@ -1,5 +1,6 @@
 """The vision stage: turns each frame into `Detections`, reading only what has changed."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, partial
 from typing import NamedTuple
@@ -72,7 +73,7 @@ class Watcher:
             yield from self._aim(frame)
         assert self._window
         done, look = foreseen if foreseen and foreseen.window is self._window else None, None
-        cut = (lambda: done.small) if done else cache(partial(self._window.cut, frame.picture))
+        cut: Callable[[], Image] = (lambda: done.small) if done else cache(partial(self._window.cut, frame.picture))
         if frame.t - self._looked >= (_HURRIED_S if frame.waiting > 1 else _LOOK_EVERY_S):
             self._looked, look = frame.t, (yield from self._look(frame, self._window, cut(), done))
         knocks = tuple(knock for sound in frame.sound for knock in self._ear.hear(sound))

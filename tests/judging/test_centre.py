@@ -18,7 +18,7 @@ from referee.judging.spit.table import Row, Slot, SpitTable
 from referee.judging.spit.umpire import SpitUmpire
 from referee.judging.tracks import Tracks
 from referee.rules.cards import DECK
-from referee.tracking.observations import Hand, Shows, Track
+from referee.tracking.observations import Shows, Track
 
 
 def seen(*cards):
@@ -27,6 +27,7 @@ def seen(*cards):
     for number, (name, player, since, until) in enumerate(cards):
         odds = np.eye(len(DECK))[DECK.index(Card.parse(name))]
         tracks.faces[number] = Track(number, Shows.FACE, np.zeros((4, 2)), odds, since, until, until, 99, 10, True, 0)
+        tracks.faces[number] = replace(tracks.faces[number], hands=(0.49, 0.49))
         heap.append(Known((number,), number, Player(player), since - LANDS_BEFORE_SEEN_S, Came.PLAYED))
     return tracks, heap
 
@@ -50,12 +51,13 @@ def test_nobody_is_blamed_on_a_pile_that_was_hidden_for_long_enough_to_be_spat_o
     assert last_of(("JS", "B", 1, last_seen), ("8H", "A", 5, 7)) == called
 
 
-@pytest.mark.parametrize(("last_seen", "called"), [(4.7, "illegal"), (2, "play")])
-def test_in_california_a_match_may_have_come_and_gone_on_a_pile_that_changed_out_of_sight(last_seen, called):
-    cards = ("7D", "A", 1, 7.9), ("KC", "B", 1, last_seen), ("9S", "B", 5, 9), ("5D", "A", 8, 9)
+@pytest.mark.parametrize(("last_seen", "is_blamed"), [(7.43, True), (2, False)])
+def test_in_california_a_match_may_have_come_and_gone_on_a_pile_that_changed_out_of_sight(last_seen, is_blamed):
+    cards = ("7D", "A", 1, 7.9), ("KC", "B", 1, last_seen), ("9S", "B", 7.5, 9), ("5D", "A", 8, 9)
     tracks, (seven, king, nine, _) = seen(*cards)
+    tracks.faces[2] = replace(tracks.faces[2], under=(0.2, 0.1))
     steps = CaliforniaModel(tracks, [0, 2], False)._covers(Piles(((seven,), (king, nine))), 0, tracks.faces[3])
-    assert max(steps, key=lambda step: step.chance).deeds[0].type == called
+    assert is_surely_a_foul(steps) == is_blamed
 
 
 def is_surely_a_foul(steps):
@@ -86,11 +88,10 @@ def test_in_california_a_card_glimpsed_on_a_pile_was_played_there_unless_it_land
 
 
 def speed(*cards):
-    """The last card comes down on the left pile, which holds the others, with hands on both side piles."""
+    """The last card comes down on the left pile, which holds the others, and may be from a side pile."""
     tracks, heap = seen(*cards)
     tracks.piles, tracks.now = (-2, 0, 2, 4), cards[-1][2] + 0.3
-    tracks.hands.append((cards[-1][2] - 0.1, {Player.A: Hand((1, 0, 0, 1), 0)}))
-    return SpeedModel(tracks), SpeedTable((tuple(heap[:-1]), ())), tracks.faces[len(cards) - 1]
+    return SpeedModel(tracks), SpeedTable((tuple(heap[:-1]), ())), replace(tracks.faces[len(cards) - 1], turned=0.9)
 
 
 @pytest.mark.parametrize(("back_at", "is_turned"), [(5, True), (7.2, False)])
@@ -105,11 +106,28 @@ def test_in_speed_play_may_have_stuck_while_the_piles_were_hidden(last_seen, is_
     assert bool(likeliest(model, table, track).table.lone) == is_turned
 
 
-@pytest.mark.parametrize(
-    ("came", "hands", "called"),
-    [(Came.PLAYED, (0, 0), "illegal"), (Came.STRAY, (0, 1), "illegal"), (Came.STRAY, (0, 0), "notice")],
-)
-def test_a_card_that_no_hand_brought_to_a_pile_with_unfollowed_cards_may_only_be_uncovered(came, hands, called):
+@pytest.mark.parametrize(("turned", "is_turned"), [(0.9, True), (0.01, False)])
+def test_in_speed_a_card_that_does_not_fit_after_a_pause_is_told_by_where_the_hand_came_from(turned, is_turned):
+    model, table, track = speed(("5S", "A", 1, 7.9), ("KH", "A", 8, 9))
+    assert bool(likeliest(model, table, replace(track, turned=turned)).table.lone) == is_turned
+
+
+@pytest.mark.parametrize(("under", "last_seen", "is_blamed"), [(0, 7.5, True), (0.3, 7.5, False), (0.3, 7.97, True)])
+def test_in_speed_the_arms_tell_of_a_card_that_went_unseen_if_there_was_time_for_it(under, last_seen, is_blamed):
+    tracks, (top, _) = seen(("JC", "B", 1, last_seen), ("9C", "A", 8, 9))
+    track = replace(tracks.faces[1], hands=(1, 0), under=(0, under))
+    assert is_surely_a_foul(centre.from_a_hand(tracks, ((top,), ()), 0, track, 13 / 3, Bar([0], 1))) == is_blamed
+
+
+def test_a_card_that_a_hand_plainly_brought_is_seldom_the_top_card_misread():
+    tracks, (top, _) = seen(("6C", "A", 1, 7.9), ("6S", "B", 8, 9))
+    nudged = [next(centre.seen_again(tracks, (top,), 0, replace(tracks.faces[1], hands=(0, b)))) for b in (0.5, 1)]
+    assert nudged[1].chance < nudged[0].chance / 10
+
+
+@pytest.mark.parametrize("came", [Came.PLAYED, Came.STRAY])
+@pytest.mark.parametrize(("hands", "called"), [((0, 1), "illegal"), ((0, 0), "notice")])
+def test_a_card_that_no_hand_brought_may_only_be_uncovered(came, hands, called):
     tracks, (under, top, card) = seen(("7S", "B", 1, 3), ("8H", "B", 3, 5), ("6S", "B", 5, 7))
     tracks.faces[2] = replace(tracks.faces[2], hands=hands)
     steps = centre.played(tracks, (under._replace(came=came), top), 0, card)

@@ -6,8 +6,9 @@ import pytest
 
 from datasets.play.paper import BLANK, MIDDLE, PX_PER_CM, WINDOW
 from datasets.render.stage import Pose
-from referee import Player, Rules
+from referee import Rules
 from referee.judging.umpires import umpire_for
+from referee.tracking.bringing import Brought
 from referee.tracking.layout import speed_layout, spit_layout
 from referee.tracking.observations import STILL_THERE
 from referee.tracking.tracker import Tracker
@@ -104,15 +105,20 @@ def test_bare_table_is_not_believed_while_most_of_the_cards_are_out_of_sight(in_
     assert sum(track.gone < STILL_THERE for track in tracks.values()) == ended
 
 
-@pytest.mark.parametrize(("hidden_looks", "by_a"), [(3, 0.9), (15, 0.66)])
-def test_a_card_that_landed_while_its_pile_was_long_hidden_is_not_surely_anyones(hidden_looks, by_a):
-    rows, tracker = lying(ROWS), Tracker(spit_layout, lambda _: (9, 1))
+@pytest.mark.parametrize("hidden_looks", [3, 15])
+def test_a_landing_is_weighed_with_how_long_its_pile_was_hidden(hidden_looks):
+    landings, rows = [], lying(ROWS)
+    tracker = Tracker(spit_layout, lambda _, landing: landings.append(landing) or Brought())
     old, new = (rows + lying([Pose(6, 0)], first=first) for first in (20, 30))
-    looks = [old] * 10 + [rows] * hidden_looks + [new] * 5
-    seen = [
-        tracker.track(Detections(n / 10, WINDOW, BLANK.view, (), Look(one, NO_ARMS))) for n, one in enumerate(looks)
-    ]
-    assert max(latest(seen).values(), key=lambda track: track.since).by(Player.A) == pytest.approx(by_a)
+    for n, one in enumerate([old] * 10 + [rows] * hidden_looks + [new] * 5):
+        tracker.track(Detections(n / 10, WINDOW, BLANK.view, (), Look(one, NO_ARMS)))
+    assert landings[-1][2:] == pytest.approx((1 + hidden_looks / 10, 0.9, 0))
+
+
+def test_a_reserve_that_is_taken_for_a_face_with_no_name_is_not_a_centre_pile():
+    (reserve,) = lying([Pose(17, 0)], first=30)
+    reserve.logits[:17] = 0
+    assert observed([(*lying(ROWS), reserve)] * 10)[-1].layout.fresh_deal
 
 
 @pytest.mark.parametrize(("cards", "looks", "have_left"), [(2, 20, True), (4, 25, False), (4, 45, True)])
