@@ -3,7 +3,7 @@
     Frame -> Watcher -> Detections -> Tracker -> Observation -> Umpire -> Event
 
 `Observer` and `Umpire` are the stepped core. They start no thread, open no file and run no network. The functions
-below drive them from a source.
+below drive them from a source, with the networks on the same thread.
 """
 
 from collections.abc import Callable, Generator
@@ -15,7 +15,6 @@ from pathlib import Path
 
 import cv2
 
-from referee.capture.ahead import ahead
 from referee.capture.camera import Camera
 from referee.capture.frames import Frame, Source
 from referee.capture.opencv_video import OpenCvVideo
@@ -31,7 +30,7 @@ from referee.vision.detections import Detections
 from referee.vision.mirror import Mirror
 from referee.vision.runtimes import Networks
 from referee.vision.steps import Steps
-from referee.vision.watcher import Foreseen, Watcher
+from referee.vision.watcher import Watcher
 
 LAYOUTS: dict[Game, Finding] = {Game.SPIT: spit_layout, Game.SPEED: speed_layout, Game.CALIFORNIA: california_layout}
 
@@ -71,16 +70,13 @@ class Observer:
         self._find, self._mirror = LAYOUTS[game], Mirror()
         self._watcher, self._tracker = Watcher(), Tracker(self._find)
 
-    def foresee(self, frame: Frame) -> Steps[Foreseen | None]:
-        return self._watcher.foresee(frame)
-
-    def observe(self, frame: Frame, motion_since: float | None, foreseen: Foreseen | None = None) -> Steps[Moment]:
+    def observe(self, frame: Frame, motion_since: float | None) -> Steps[Moment]:
         is_mirrored = self._mirror.is_mirrored
         if is_mirrored or frame.jpeg_is_flipped:
             picture = cv2.flip(frame.picture, 1) if is_mirrored else frame.picture
             jpeg = frame.jpeg if frame.jpeg_is_flipped == is_mirrored else None
             frame = replace(frame, picture=picture, jpeg=jpeg, jpeg_is_flipped=False)
-        detections = yield from self._watcher.see(frame, None if is_mirrored else foreseen)
+        detections = yield from self._watcher.see(frame)
         self._tracker.seating.zones = self.zones
         moment = Moment(frame, detections, self._tracker.track(detections, motion_since), is_mirrored)
         if detections.look and self._mirror.watch(detections.look):
@@ -93,20 +89,10 @@ def see_frames(
 ) -> Generator[Moment, None, None]:
     """Capture, vision and tracking."""
     networks = Networks()
-    with closing(
-        _foreseen(source, observer) if source.duration is None else ahead(_foreseen(source, observer))
-    ) as frames:
-        for frame, foreseen in frames:
-            moment = networks.run(observer.observe(frame, motion_since(), foreseen))
-            yield replace(moment, watched_s=frame.t - source.start)
-
-
-def _foreseen(source: Source, observer: Observer) -> Generator[tuple[Frame, Foreseen | None], None, None]:
-    """A recording's later frames are there already, so the finder can work on them on another core."""
-    networks = None if source.duration is None else Networks()
     with closing(source.frames()) as frames:
         for frame in frames:
-            yield frame, networks.run(observer.foresee(frame)) if networks else None
+            moment = networks.run(observer.observe(frame, motion_since()))
+            yield replace(moment, watched_s=frame.t - source.start)
 
 
 def observe_frames(source: Source, game: Game) -> Generator[Moment, None, None]:

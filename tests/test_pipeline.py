@@ -1,4 +1,3 @@
-from contextlib import closing
 from dataclasses import replace
 from itertools import islice
 
@@ -6,7 +5,7 @@ import cv2
 import pytest
 
 from referee import Game, bundled
-from referee.pipeline import Observer, open_source, see_frames
+from referee.pipeline import Observer, open_source
 from referee.vision.runtimes import Networks
 
 
@@ -19,14 +18,3 @@ def test_a_mirrored_camera_keeps_its_jpeg_once_that_has_been_turned_back(is_flip
         moment = networks.run(observer.observe(mirrored, None))
         kept[moment.is_mirrored] = bool(moment.frame.jpeg)
     assert kept == {is_flipped: True, not is_flipped: False}
-
-
-def test_running_the_finder_ahead_on_a_recording_changes_no_result():
-    def tracks(duration):
-        source = open_source(bundled.DEMO_CLIP)
-        source.duration = duration  # with none, it is taken for a live source
-        with closing(see_frames(source, Observer(Game.SPIT))) as moments:
-            seen = [moment.observation for moment in islice(moments, 150)]
-        return [(one.t, track.id, track.hands, track.odds.tobytes()) for one in seen for track in one.tracks or ()]
-
-    assert tracks(5) == tracks(None) != []

@@ -1,9 +1,7 @@
 """The vision stage: turns each frame into `Detections`, reading only what has changed."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, partial
-from typing import NamedTuple
 
 import numpy as np
 
@@ -39,14 +37,6 @@ class _Spot:
     blank: tuple[Patch, float] | None = None  # the pixels, and the time, since it has shown neither card nor arm
 
 
-class Foreseen(NamedTuple):
-    """Work on a frame that was done before its turn. It saves time, and changes no result."""
-
-    window: Window
-    small: Image
-    found: tuple[list[Outline], Image] | None  # by the finder, if cards will be looked at in this frame
-
-
 class Watcher:
     def __init__(self) -> None:
         self._ear, self._answers = Ear(), Answers()
@@ -55,27 +45,17 @@ class Watcher:
         self._spots: list[_Spot] = []
         self._passing: list[Reading] = []  # read at the last look
         self._found: tuple[Image, list[Outline], list[Outline], Image] | None = None
-        self._looked = self._aimed = self._will_look = -np.inf
+        self._looked = self._aimed = -np.inf
 
-    def foresee(self, frame: Frame) -> Steps[Foreseen | None]:
-        """Another thread may call this, for each frame in order, while `see` is busy with earlier ones."""
-        window, will_look = self._window, frame.t - self._will_look >= _LOOK_EVERY_S
-        self._will_look = frame.t if will_look else self._will_look
-        if window is None:
-            return None
-        small = window.cut(frame.picture)
-        return Foreseen(window, small, (yield from find_cards(small)) if will_look else None)
-
-    def see(self, frame: Frame, foreseen: Foreseen | None = None) -> Steps[Detections]:
+    def see(self, frame: Frame) -> Steps[Detections]:
         if frame.picture.shape != self._shape:  # the phone has been turned, or its quality changed
             self._shape, self._window, self._spots, self._passing, self._found = frame.picture.shape, None, [], [], None
         if self._window is None or frame.t - self._aimed > _SURVEY_EVERY_S:
             yield from self._aim(frame)
         assert self._window
-        done, look = foreseen if foreseen and foreseen.window is self._window else None, None
-        cut: Callable[[], Image] = (lambda: done.small) if done else cache(partial(self._window.cut, frame.picture))
+        cut, look = cache(partial(self._window.cut, frame.picture)), None
         if frame.t - self._looked >= (_HURRIED_S if frame.waiting > 1 else _LOOK_EVERY_S):
-            self._looked, look = frame.t, (yield from self._look(frame, self._window, cut(), done))
+            self._looked, look = frame.t, (yield from self._look(frame, self._window, cut()))
         knocks = tuple(knock for sound in frame.sound for knock in self._ear.hear(sound))
         return Detections(frame.t, self._window, cut, knocks, look, any(sound.ours for sound in frame.sound))
 
@@ -89,9 +69,9 @@ class Watcher:
             self._window, self._found = Window.around(quads, frame.picture), None
         self._window = self._window or Window.tiles(frame.picture, 1)[0]
 
-    def _look(self, frame: Frame, window: Window, small: Image, foreseen: Foreseen | None) -> Steps[Look]:
+    def _look(self, frame: Frame, window: Window, small: Image) -> Steps[Look]:
         if self._found is None or differs(small, self._found[0]):
-            outlines, arms = (foreseen and foreseen.found) or (yield from find_cards(small))
+            outlines, arms = yield from find_cards(small)
             upper, lower = _in_layers(outlines)
             self._found = small, list(map(window.placed, upper)), lower, arms
         _, outlines, lower, arms = self._found
