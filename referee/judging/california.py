@@ -1,5 +1,6 @@
 """California Speed: each deal, each card that covers another, and the gathering in between."""
 
+import math
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import replace
@@ -27,6 +28,7 @@ _AGREES_S = 1.0  # the least from the last card until the players pick the piles
 _DEALT_S = 2.0  # four piles left alone this long are all there will be
 _PICKED_UP_S = 6.0  # piles that still lie there after this long are still in play
 _PASSES_S = 0.6  # from a glimpse of a card in a hand until it shows on its pile
+_OVERLOOKED_S = 4.0  # for how long, on average, players leave a pile that they could cover
 _SAME_PILE = 0.8  # card widths
 _ABOUT_S = 0.3  # two cards that land this close together may have come in either order
 
@@ -68,13 +70,13 @@ class CaliforniaModel:
         is_due = hidden_s > 0 and self.matched(table, pile, by) > 0.5
         return priors.unseen(hidden_s) if is_due else priors.unseen_stranger(hidden_s)
 
-    def _came_and_went(self, table: Piles, since: float) -> float:
-        """How many cards may have been laid and covered since then, without being seen."""
+    def _came_and_went(self, table: Piles, since: float, by: float) -> float:
+        """How many cards may have been laid and covered unseen. An old match would have been played by now."""
         tracks, count = self._tracks, 0.0
         for on, upper in (pair for heap in table.piles for pair in pairwise(heap) if pair[1].t > since - _ABOUT_S):
             landing = tracks.faces[upper.tracks[0]]
             odds = priors.laid_first(sum(landing.under), landing.since - tracks.on_top(on))
-            count += (upper.came == Came.STRAY) + min(odds, 1)
+            count += (upper.came == Came.STRAY) + min(odds, 1) * math.exp(min(upper.t - by, 0) / _OVERLOOKED_S)
         return count
 
     def explain(self, table: Piles, track: Track, bar: Bar) -> Iterator[Step[Piles]]:
@@ -139,12 +141,12 @@ class CaliforniaModel:
         doubtful = [
             Known((one.id,), one.id, None, one.since)
             for one in tracks.faces.values()
-            if on.t < one.since < track.since + _ABOUT_S and one.id != track.id
+            if on.t < one.since < track.since + _ABOUT_S and one.id != track.id and one.odds @ track.odds < 0.5
             if one.since >= track.since or (one.is_plain_glimpse and tracks.likeness(on, one) < 1)
         ]
         late = [tracks.same_rank(on, card) / 2 for card in doubtful]
         unseen = max(self._covered_unseen(table, n, t) for n in range(len(table.piles)) if n != pile)
-        unseen += self._came_and_went(table, on.t)
+        unseen += self._came_and_went(table, on.t, t)
         matched = max([self.matched(table, pile, t + _ABOUT_S), *late, min(unseen / len(RANKS), 0.5)])
         for player in Player:
             card = Known((track.id,), track.id, player, t, Came.PLAYED)
@@ -327,9 +329,10 @@ class CaliforniaUmpire(Umpire):
 
 
 def _was_uncovered_late(down: list[Track]) -> bool:
-    """The last card of the deal showed long after the rest, with no hand to bring it, so it may be a cover."""
+    """The last card of the deal showed long after the rest, and not from its dealer's hand, so it may be a cover."""
     *_, before, last = sorted(down, key=lambda one: one.since)
-    return last.since > before.since + _DEALT_S and last.brought < 0.5
+    dealt = last.hands[last.at.imag < 0] if abs(last.at.imag) > 0.6 else last.brought  # one line has no sides
+    return last.since > before.since + _DEALT_S and dealt < 0.5
 
 
 def _tops(lying: Iterable[Track]) -> list[Track]:

@@ -182,7 +182,7 @@ class SpeedUmpire(Umpire):
             cards, estimate = self._left(table, turned), self._is_estimate(play)
             count = Event(t=now, called_at=now, type=EventType.COUNT, cards=cards, estimate=estimate)
             calls.append(worded(count, self.rules.game))
-        if plays := [call.t for call in calls if call.type == EventType.PLAY]:
+        if plays := [call.t for call in calls if call.type in (EventType.PLAY, EventType.ILLEGAL)]:
             self._was_not_over(table, max(plays) - priors.PLAYS_ON_S)
         for player in Player:
             last = max(table.played(player), key=lambda card: card.t, default=None)

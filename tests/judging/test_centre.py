@@ -78,6 +78,20 @@ def test_in_california_a_match_may_be_a_card_that_was_only_glimpsed(glimpsed, ca
     assert max(steps, key=lambda step: step.chance).deeds[0].type == called
 
 
+def test_in_california_a_card_does_not_match_the_pile_by_being_glimpsed_on_its_way_to_it():
+    tracks, (three, king, *_) = seen(("3S", "A", 1, 7.9), ("KC", "B", 7.5, 9), ("3H", "B", 7.8, 7.8), ("3H", "B", 8, 9))
+    tracks.faces[2] = replace(tracks.faces[2], weight=0.5, let_go=False)
+    model = CaliforniaModel(tracks, [0, 2], False)
+    assert is_surely_a_foul(model._covers(Piles(((three,), (king,))), 0, tracks.faces[3]))
+
+
+@pytest.mark.parametrize(("hands", "is_late"), [((1, 0), True), ((0, 1), False)])
+def test_a_late_card_on_one_players_side_of_a_california_deal_is_a_cover_if_the_other_laid_it(hands, is_late):
+    tracks, _ = seen(("3H", "A", 1, 9), ("KS", "B", 2, 9), ("3D", "A", 5, 9))
+    late = replace(tracks.faces[2], hands=hands, quad=np.full((4, 2), -1.0))
+    assert _was_uncovered_late([tracks.faces[0], tracks.faces[1], late]) == is_late
+
+
 @pytest.mark.parametrize(("later", "called"), [("4C", ["play"]), ("5D", [])])
 def test_in_california_a_card_glimpsed_on_a_pile_was_played_there_unless_it_lands_elsewhere(later, called):
     cards = ("7D", "A", 1, 4.9), ("7C", "B", 1, 9), ("5D", "A", 5, 5), (later, "A", 5.2, 9)
