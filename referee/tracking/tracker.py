@@ -34,6 +34,7 @@ class Tracker:
         self._looks: deque[Seen] = deque(maxlen=2 * len(bringing.MOMENTS))
         self._mask: tuple[Image, Array] | None = None
         self._brought: dict[int, Brought] = {}
+        self._glimpsed: dict[int, Brought | None] = {}  # the same, where each card was last seen on its way
         self._probed = {player: [NEVER] * len(_ROW_PROBES) for player in Player}
         self._looked: float | None = None
         self._blind, self._serial = NEVER, 0
@@ -135,7 +136,8 @@ class Tracker:
             return ()
         quads = project(layout.to_table, np.concatenate([trace.quad for trace in traces])).reshape(-1, 4, 2)
         if len(self._brought) > 200:
-            self._brought = {trace.id: self._brought.get(trace.id, Brought()) for trace in self._cards.traces}
+            self._brought = {one.id: self._brought[one.id] for one in self._cards.traces if one.id in self._brought}
+            self._glimpsed = {number: self._glimpsed.get(number) for number in self._brought}
         for trace, quad in zip(traces, quads, strict=True):
             if trace.shows != Shows.FACE or t > trace.since + bringing.AFTER_S:
                 continue
@@ -143,9 +145,10 @@ class Tracker:
             # What the hands do next tells more, and it matters only in the centre.
             if t == trace.since or (t > trace.since + bringing.AFTER_S / 2 and layout.is_in_centre(at)):
                 landing = Landing(at, by_rank(trace.odds), trace.since, *self._cards.before(trace))
-                glimpse = self._cards.on_its_way(trace)
-                earlier = self._brought.get(glimpse.id) if glimpse else None
-                self._brought[trace.id] = self._weigh(list(self._looks), landing).after(earlier)
+                if t == trace.since:  # a card that slides keeps its track, and is then its own glimpse
+                    glimpse = trace if trace.id in self._brought else self._cards.on_its_way(trace)
+                    self._glimpsed[trace.id] = self._brought.get(glimpse.id) if glimpse else None
+                self._brought[trace.id] = self._weigh(list(self._looks), landing).after(self._glimpsed.get(trace.id))
         return tuple(
             Track(
                 one.id, one.shows, quad, one.odds, one.since, one.seen, one.on_top, one.gone, one.weight, one.let_go,
