@@ -15,8 +15,8 @@ from referee.tracking.observations import NEVER, Track, by_rank
 Heap = tuple[Known, ...]  # a pile's cards, the lowest first
 NEGLIGIBLE = 1e-6
 SECOND_TRIP_S = 0.35  # the least in which one hand lays two cards
-_ON_ITS_WAY_S, _ON_ITS_WAY = 0.3, 2.5  # from where a card is glimpsed to its pile, in seconds and card widths
-_LATELY_S = 2.5  # the longest that the loser of a race takes to pick their card up, or a player to follow their own
+_ON_ITS_WAY_S, _ON_ITS_WAY = 0.35, 4.0  # from where a card is glimpsed to its pile, in seconds and card widths
+_LATELY_S = 2.5  # the longest that a player takes to follow their own card
 _UNCOVERED_S = 0.4  # a hand can hide the upper card, and not the lower, for about this long
 _TAKEN_BACK_AT_MOST = 3  # cards, from one pile
 _IN_PLACE = 0.22  # card widths
@@ -171,7 +171,6 @@ def from_a_hand(
     if not (heap := piles[pile]) or not bar.admits(at_most := 2 * priors.PLAY * choice):
         return
     yield stray(tracks, heap, pile, track)
-    yield from _uncovered_winner(tracks, heap, pile, track, choice)
     hidden_s, t = track.since - tracks.on_top(heap[-1]), landed_at(track)
     for player in Player:
         hand = Step(by_one_hand(tracks, piles, pile, track, player), heap)
@@ -192,16 +191,6 @@ def from_a_hand(
         for start in starts:
             if bar.admits(start.chance * priors.PLAY * choice):
                 yield from map(start.then, played(tracks, start.table, pile, card, choice))
-
-
-def _uncovered_winner(tracks: Tracks, heap: Heap, pile: int, track: Track, choice: float) -> Iterator[Step[Heap]]:
-    """The top card lost a race to one that nobody saw land, and that one shows as the loser is taken back."""
-    loser = heap[-1]
-    if len(heap) > 1 and loser.came == Came.PLAYED and loser.owner and track.since - loser.t < _LATELY_S:
-        winner = Known((track.id,), track.id, loser.owner.opponent, loser.t)
-        won = next(played(tracks, heap[:-1], pile, winner, choice))
-        chance = won.chance * priors.WON_UNSEEN * priors.TAKE_BACK * (1 - track.brought)
-        yield Step(chance, won.table, (*won.deeds, *retractions(tracks, (loser,), pile, track.since)))
 
 
 def _never_landed(tracks: Tracks, heap: Heap, track: Track, player: Player) -> Iterator[Track]:

@@ -11,7 +11,6 @@ ILLEGAL_AGAIN = 0.1  # times that, on top of another, when one misreading of tha
 TOO_LATE = 0.3  # both were going for the same pile
 MOVE = 0.2  # to an empty slot, or onto an equal rank where the house allows it
 ROW_ON_A_PILE = 0.03  # however close the rows lie, nobody lets a stockpile overlap a centre pile
-WON_UNSEEN = 0.03  # the same, with no sign of the first hand, since its card was tossed
 BOTH_HANDS = 0.03  # one player lays two cards at the same moment
 FOUL = 0.02  # any other breach
 TAKE_BACK = 0.5  # a card that does not stand
@@ -57,7 +56,8 @@ SURE = 0.9
 SURE_OF_A_PLAY = 0.95  # it may yet turn out to have lost a race
 BROUGHT = 0.15  # with less sign of a hand than this, a card is not blamed
 CLEARED = 4  # odds; the players do not wait to slap
-OWNERS_IN_DOUBT = 0.3  # cards that may be counted to the wrong player, before the count is an estimate
+OWNERS_IN_DOUBT = 0.12  # cards that may be missed, or counted to the wrong player, before the count is an estimate
+ALWAYS_UNDER = 0.04  # the arms leave this much room for an unseen card even where there is none
 OVERTURNED = 0.03  # a call that falls below this is withdrawn
 # A last card has won once play stops for this long: on an exact count, and on an estimate. A false win ends the match,
 # so the second is longer than players take to agree that they are stuck.

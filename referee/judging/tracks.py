@@ -114,9 +114,10 @@ class Tracks:
         return sorted(near, key=lambda one: one.seen)
 
     def are_owners_sure(self, cards: Iterable[Known]) -> bool:
-        """Where hands are hidden, only the arm tells whose a card was, and small doubts add up."""
+        """Where hands are hidden, only the arms tell whose a card was, or that one went unseen. Small doubts add up."""
         played = ((self.faces[card.tracks[0]], card.owner) for card in cards if card.tracks and card.owner)
-        return sum(1 - track.by(owner) for track, owner in played) < priors.OWNERS_IN_DOUBT
+        doubts = (1 - track.by(owner) + max(sum(track.under) - priors.ALWAYS_UNDER, 0) for track, owner in played)
+        return sum(doubts) < priors.OWNERS_IN_DOUBT
 
     def let_stand(self, card: Known) -> None:
         self._standing.update(card.tracks)

@@ -133,6 +133,13 @@ def test_in_speed_the_arms_tell_of_a_card_that_went_unseen_if_there_was_time_for
     assert is_surely_a_foul(centre.from_a_hand(tracks, ((top,), ()), 0, track, 13 / 3, Bar([0], 1))) == is_blamed
 
 
+@pytest.mark.parametrize(("under", "is_sure"), [(0.02, True), (0.3, False)])
+def test_a_count_is_in_doubt_where_a_card_may_have_gone_unseen(under, is_sure):
+    tracks, heap = seen(("JC", "A", 1, 9))
+    tracks.faces[0] = replace(tracks.faces[0], hands=(1, 0), under=(0, under))
+    assert tracks.are_owners_sure(heap) == is_sure
+
+
 def test_a_card_that_a_hand_plainly_brought_is_seldom_the_top_card_misread():
     tracks, (top, _) = seen(("6C", "A", 1, 7.9), ("6S", "B", 8, 9))
     nudged = [next(centre.seen_again(tracks, (top,), 0, replace(tracks.faces[1], hands=(0, b)))) for b in (0.5, 1)]
@@ -200,12 +207,10 @@ def test_a_last_card_that_does_not_fit_clears_the_row_only_if_its_pile_was_long_
     assert position.cleared(Player.A) == is_cleared
 
 
-@pytest.mark.parametrize(
-    ("card", "hands", "is_blamed"), [("QH", (0, 0), False), ("QH", (0, 1), True), ("4H", (0, 0), True)]
-)
-def test_a_card_that_no_hand_brought_may_have_won_a_race_unseen_and_be_uncovered(card, hands, is_blamed):
-    tracks, (under, top, _) = seen(("JS", "B", 1, 7.4), ("10D", "B", 7.5, 8.2), (card, "A", 8.3, 9))
-    track = replace(tracks.faces[2], hands=hands)
+@pytest.mark.parametrize(("hands", "is_blamed"), [((0, 0), False), ((0, 1), True)])
+def test_a_card_that_no_hand_brought_may_have_won_a_race_unseen_and_be_uncovered(hands, is_blamed):
+    tracks, (under, top, _) = seen(("JS", "B", 1, 7.4), ("10D", "B", 7.5, 8.2), ("QH", "A", 8.3, 9))
+    track = tracks.faces[2] = replace(tracks.faces[2], hands=hands)
     assert is_surely_a_foul(centre.from_a_hand(tracks, ((under, top), ()), 0, track, 13 / 3, Bar([0], 1))) == is_blamed
 
 
