@@ -76,7 +76,7 @@ def _spoilt(rows: Tensor) -> Tensor:
 
 
 def fit(
-    rendered: Annotated[int, typer.Option(min=0, help="Games that are seen through the networks.")] = 46,
+    rendered: Annotated[int, typer.Option(min=0, help="Games that are seen through the networks.")] = 47,
     paper: Annotated[int, typer.Option(min=1, help="Games that the paper camera sees.")] = 2600,
     steps: Annotated[int, typer.Option(min=100)] = 26_000,
     hands: Annotated[Path, typer.Option(help="Photos of hands on a green screen.")] = hand_photos.FOLDER,

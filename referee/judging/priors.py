@@ -61,7 +61,7 @@ ALWAYS_UNDER = 0.04  # the arms leave this much room for an unseen card even whe
 OVERTURNED = 0.03  # a call that falls below this is withdrawn
 # A last card has won once play stops for this long: on an exact count, and on an estimate. A false win ends the match,
 # so the second is longer than players take to agree that they are stuck.
-STANDS_S = (0.6, 4.5)
+STANDS_S = (1.5, 4.5)
 PLAYS_ON_S = 0.8  # a card that was on its way lands within this long of the winning one
 SECOND_THOUGHTS_S = 0.9  # a foul other than an illegal card rests on more that is unseen, and so waits this long
 PATIENCE_S = 1.3  # then the likelier story is told, unless it blames someone
