@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from referee._arrays import Array, Image
-from referee.rules.cards import Player
+from referee.rules.cards import SIDE, Player
 
 _CELLS = 8  # to a card width
 _CARD = (7, 11)  # in cells
@@ -38,6 +38,12 @@ class Arms:
     def over(self, at: complex, player: Player | None = None) -> float:
         """The share of a card lying there that is under that player's arms, or anyone's."""
         return int(self._shares[player][_cell(at)]) / 255
+
+    def across(self, at: complex, player: Player) -> float:
+        """The share that is hidden of a broad strip just short of that place, on that player's side."""
+        row, column = _cell(at + 1.2j * SIDE[player])
+        strip = self.blurred[max(row - 6, 0) : row + 6, max(column - 13, 0) : column + 13]
+        return float(cv2.mean(strip)[0] / 255)
 
     @staticmethod
     def cells(xs: Array, ys: Array) -> Array:

@@ -86,6 +86,7 @@ class Hand:
 
     over: tuple[float, ...]  # the share of each of the layout's piles that they cover
     row_seen: float  # every part of that player's row has been in view since this time
+    across: tuple[float, ...] = ()  # the share of their way to each pile that is hidden; an arm alone hides half
 
 
 @dataclass(frozen=True)

@@ -129,7 +129,8 @@ class Tracker:
             probes = zip(_ROW_PROBES, self._probed[player], strict=True)
             self._probed[player] = [t if arms.over(complex(x, y)) <= 0.3 else seen for x, seen in probes]
         piles = [complex(x, y) for x, y in layout.piles.tolist()]
-        return {p: Hand(tuple(arms.over(at, p) for at in piles), min(self._probed[p])) for p in Player}
+        ways = {p: tuple(round(arms.across(at, p), 2) for at in piles if layout.rows) for p in Player}
+        return {p: Hand(tuple(arms.over(at, p) for at in piles), min(self._probed[p]), ways[p]) for p in Player}
 
     def _placed(self, traces: list[Trace], layout: Layout, t: float) -> tuple[Track, ...]:
         if not traces:

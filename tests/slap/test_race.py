@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from referee import Pile, Player, Rules
-from referee.judging.spit.finish import on_the_covered_pile, slap_call
+from referee.judging.spit.finish import on_the_covered_pile, slap_call, unless_leant_over
 from referee.judging.tracks import Tracks
 from referee.slap.overlap import Meeting
 from referee.slap.race import Ending, Slap, judge_race
@@ -179,6 +179,14 @@ def test_a_slap_moves_to_the_other_pile_only_if_the_hands_lie_there_and_not_on_i
     tracks = Tracks(Rules())
     tracks.hands.append((2.05, {A: Hand(over, 0), B: Hand((0, 0), 0)}))
     assert on_the_covered_pile(Slap(2.0, A, Pile.RIGHT), tracks).pile == pile
+
+
+@pytest.mark.parametrize(("before", "after", "winner"), [(0.9, 0.9, None), (0.5, 0.5, B), (0.1, 0.9, B)])
+def test_nobody_wins_a_race_that_a_head_hid_throughout(before, after, winner):
+    tracks = Tracks(Rules())
+    for t, across in ((1.9, before), (2.05, after)):
+        tracks.hands.append((t, {A: Hand((0, 1), 0, (0, across)), B: Hand((0, 0), 0, (0, 0.3))}))
+    assert unless_leant_over(Slap(2.0, B, Pile.RIGHT), tracks).player == winner
 
 
 @pytest.mark.parametrize("later", [[], [stop(A, 2.6)]])

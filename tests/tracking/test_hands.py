@@ -27,6 +27,10 @@ def test_an_arm_that_reaches_over_the_middle_to_touch_the_other_is_still_its_own
     assert seen.over(-0.4j, B) < 0.1
 
 
+def test_a_head_hides_the_way_to_a_pile_and_an_arm_does_not():
+    assert arms((5j, 0)).across(0, A) < 0.5 < 0.8 < arms(*((x + 5j, x) for x in (-1, 0, 1))).across(0, A)
+
+
 def watched(a, b, shows, *, clear=None, glimpses=None, missed=False):
     """`a` and `b` say how far from the middle each player's hand is at each look. The card lands at -1."""
     card, wait = np.eye(13)[4], 20

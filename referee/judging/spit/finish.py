@@ -18,6 +18,8 @@ from referee.slap.strikes import WRIST
 from referee.tracking.observations import Observation
 from referee.vision.geometry import project
 
+_BROADER_THAN_AN_ARM = 0.65
+
 
 @dataclass
 class Ended:
@@ -54,6 +56,14 @@ def on_the_covered_pile(slap: Slap, tracks: Tracks) -> Slap:
     if slap.pile is None or covered[slap.pile.other] < 2 * covered[slap.pile] + 0.2:
         return slap
     return replace(slap, pile=slap.pile.other, hands=tuple(replace(hand, pile=slap.pile.other) for hand in slap.hands))
+
+
+def unless_leant_over(slap: Slap, tracks: Tracks) -> Slap:
+    """Nobody wins a race that a head hid from start to finish. The motion on that side was not the forearm's."""
+    looks = [hands.values() for t, hands in tracks.hands if -0.2 < t - slap.t < 0.1]
+    pile = slap.pile == Pile.RIGHT
+    hidden = min((max((hand.across[pile] for hand in look if hand.across), default=0) for look in looks), default=0)
+    return replace(slap, player=None, margin_ms=None, uncertainty_ms=None) if hidden > _BROADER_THAN_AN_ARM else slap
 
 
 def slap_call(slap: Slap, seen: Observation, now: float) -> Event:

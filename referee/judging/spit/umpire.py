@@ -11,7 +11,7 @@ from referee.judging.events import Event, EventType, Notice, breach, notice
 from referee.judging.evidence import Evidence
 from referee.judging.openings import Opening
 from referee.judging.spit.deal import DealJudge, as_dealt, row_of
-from referee.judging.spit.finish import Ended, on_the_covered_pile, slap_call, what_next
+from referee.judging.spit.finish import Ended, on_the_covered_pile, slap_call, unless_leant_over, what_next
 from referee.judging.spit.model import SpitModel
 from referee.judging.spit.openings import openings
 from referee.judging.spit.position import Position
@@ -302,7 +302,7 @@ class SpitUmpire(Umpire):
             return [self._settle(ended, None, None, ending.by, now)]
         if has_race(self.rules, ended.finish):
             if slap := self._witnesses.race(ending, now):
-                slap = on_the_covered_pile(slap, self._tracks)
+                slap = unless_leant_over(on_the_covered_pile(slap, self._tracks), self._tracks)
                 return [slap_call(slap, self._seen, now), self._settle(ended, slap.player, slap.pile, slap.t, now)]
         elif pile := ended.chosen(observation):
             return [self._settle(ended, ending.finisher, pile, now, now)]
