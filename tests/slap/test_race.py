@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from referee import Pile, Player, Rules
-from referee.judging.spit.finish import on_the_covered_pile, slap_call, unless_leant_over
+from referee.judging.spit.finish import are_both_down, on_the_covered_pile, slap_call, unless_leant_over
 from referee.judging.tracks import Tracks
 from referee.slap.overlap import Meeting
 from referee.slap.race import Ending, Slap, judge_race
@@ -179,6 +179,11 @@ def test_a_slap_moves_to_the_other_pile_only_if_the_hands_lie_there_and_not_on_i
     tracks = Tracks(Rules())
     tracks.hands.append((2.05, {A: Hand(over, 0), B: Hand((0, 0), 0)}))
     assert on_the_covered_pile(Slap(2.0, A, Pile.RIGHT), tracks).pile == pile
+
+
+@pytest.mark.parametrize(("across", "are_down"), [((0.35, 0), True), ((0, 0.35), False), ((0.1, 0), False)])
+def test_a_hand_that_merges_with_the_other_is_down_if_its_arm_leads_to_that_pile(across, are_down):
+    assert are_both_down({A: Hand((0.1, 0), 0, across), B: Hand((0.85, 0), 0, (0.4, 0))}) == are_down
 
 
 @pytest.mark.parametrize(("before", "after", "winner"), [(0.9, 0.9, None), (0.5, 0.5, B), (0.1, 0.9, B)])

@@ -1,6 +1,8 @@
 """From the end of a round until its piles are shared out."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 
@@ -8,17 +10,17 @@ from referee.judging.events import Event, EventType
 from referee.judging.evidence import Contact, Evidence
 from referee.judging.tracks import Tracks
 from referee.judging.umpire import Play
-from referee.rules.cards import SIDE, Pile
+from referee.rules.cards import SIDE, Pile, Player
 from referee.rules.house import Rules, SlapRule
 from referee.rules.phrases import Says
 from referee.rules.spit.match import Finish, has_race, wins_outright
 from referee.slap.race import HELD_S, LIFTS_S, Ending, Slap
 from referee.slap.stops import Stop
 from referee.slap.strikes import WRIST
-from referee.tracking.observations import Observation
+from referee.tracking.observations import Hand, Observation
 from referee.vision.geometry import project
 
-_BROADER_THAN_AN_ARM = 0.65
+_AN_ARM, _BROADER_THAN_AN_ARM = 0.25, 0.65  # shares of the way to a pile
 
 
 @dataclass
@@ -45,6 +47,14 @@ def what_next(rules: Rules, finish: Finish) -> str | None:
     if not has_race(rules, finish):
         return None if wins_outright(rules, finish) else Says.CHOOSE(player=finish.finisher)
     return Says.SLAP_EITHER() if rules.slap == SlapRule.TOUCHED else Says.SLAP_SMALLER()
+
+
+def are_both_down(hands: Mapping[Player, Hand]) -> bool:
+    """Two hands on one pile are one shape in the mask, so an arm that leads to a covered pile counts too."""
+    covered = [sum(shares) > 0.6 for shares in zip(*(hand.over for hand in hands.values()), strict=True)]
+    return all(
+        max(hand.over) > 0.15 or any(way > _AN_ARM for way in compress(hand.across, covered)) for hand in hands.values()
+    )
 
 
 def on_the_covered_pile(slap: Slap, tracks: Tracks) -> Slap:

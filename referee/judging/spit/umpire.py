@@ -11,7 +11,14 @@ from referee.judging.events import Event, EventType, Notice, breach, notice
 from referee.judging.evidence import Evidence
 from referee.judging.openings import Opening
 from referee.judging.spit.deal import DealJudge, as_dealt, row_of
-from referee.judging.spit.finish import Ended, on_the_covered_pile, slap_call, unless_leant_over, what_next
+from referee.judging.spit.finish import (
+    Ended,
+    are_both_down,
+    on_the_covered_pile,
+    slap_call,
+    unless_leant_over,
+    what_next,
+)
 from referee.judging.spit.model import SpitModel
 from referee.judging.spit.openings import openings
 from referee.judging.spit.position import Position
@@ -201,7 +208,7 @@ class SpitUmpire(Umpire):
     def _racing(self, since: float, now: float) -> float:
         """How much likelier it is that the round is over, from what the hands are doing."""
         looks = [hands for t, hands in self._tracks.hands if t > now - 0.2]
-        are_down = now > since + 0.5 and all(max(hand.over) > 0.15 for hands in looks for hand in hands.values())
+        are_down = now > since + 0.5 and all(map(are_both_down, looks))
         return priors.RACING[any(bang > since + 0.3 for bang in self._witnesses.bangs)] if are_down else 1
 
     def _stalemate(self, play: Play, now: float) -> list[Event]:
