@@ -29,7 +29,7 @@ _DEALT_S = 2.0  # four piles left alone this long are all there will be
 _PICKED_UP_S = 6.0  # piles that still lie there after this long are still in play
 _PASSES_S = 0.6  # from a glimpse of a card in a hand until it shows on its pile
 _OVERLOOKED_S = 4.0  # for how long, on average, players leave a pile that they could cover
-_SAME_PILE = 0.8  # card widths
+_SAME_PILE, _OWN_PILE = 0.8, 1.1  # card widths
 _ABOUT_S = 0.3  # two cards that land this close together may have come in either order
 
 
@@ -75,7 +75,8 @@ class CaliforniaModel:
         tracks, count = self._tracks, 0.0
         for on, upper in (pair for heap in table.piles for pair in pairwise(heap) if pair[1].t > since - _ABOUT_S):
             landing = tracks.faces[upper.tracks[0]]
-            odds = priors.laid_first(sum(landing.under), landing.since - tracks.on_top(on))
+            hidden_s = landing.since - tracks.on_top(on)
+            odds = 1 if hidden_s > LONG_S else priors.laid_first(sum(landing.under), hidden_s)
             count += (upper.came == Came.STRAY) + min(odds, 1) * math.exp(min(upper.t - by, 0) / _OVERLOOKED_S)
         return count
 
@@ -90,6 +91,8 @@ class CaliforniaModel:
         yield Step(centre.phantom(tracks, track, table.cards()) * self._may_be_passing(table, track), table)
         rests = [tracks.rest(heap[-1]) for heap in table.piles]
         places = tuple((at + rest.at) / 2 if rest else at for at, rest in zip(self._places, rests, strict=True))
+        if len(places) < max(PILES_IN_ALL) and all(abs(track.at - at) > _OWN_PILE for at in places):
+            yield Step(priors.DEALT_ON, table)
         for near, pile in centre.nearby(track.at, places):
             heap = table.piles[pile]
             for step in centre.seen_again(tracks, heap, pile, track):
@@ -199,7 +202,7 @@ class CaliforniaUmpire(Umpire):
             self._gathered = max([self._gathered, *(track.since + 1e-6 for track in lying)])
         was = [tracks.faces[n] for n in self._down if n in tracks.faces]
         down = _tops(one for one in lying if one.since > self._gathered)
-        is_played_on = len(was) == len(down) and any(max(new.odds @ old.odds for old in was) < 0.3 for new in down)
+        is_played_on = len(was) == len(down) and _holds_another(down, was)
         down = was if is_played_on and len(was) in PILES_IN_ALL else down
         self._has_seen, self._down = True, [track.id for track in down]
         last = max((track.since for track in down), default=t)
@@ -326,6 +329,11 @@ class CaliforniaUmpire(Umpire):
         cards = play.decoder.best.cards()
         is_sure = all(card.came != Came.STRAY for card in cards) and self._tracks.are_owners_sure(cards)
         return self._estimate or bool(play.decoder.doubt) or not is_sure
+
+
+def _holds_another(now: list[Track], before: list[Track]) -> bool:
+    """A card that is hard to read is unlike every other, and even itself, so its track is asked first."""
+    return any(all(new.id != old.id and new.odds @ old.odds < 0.3 for old in before) for new in now)
 
 
 def _was_uncovered_late(down: list[Track]) -> bool:

@@ -21,6 +21,7 @@ CHANGE_PILE = 0.1  # each player keeps spitting onto the same pile, the more sur
 TURN = (4e-4, 0.03, 0.5)  # in Speed, a card from a side pile: at once, after a short pause, and after a long one
 TURN_TOO = 1.5  # the other player's, at the same moment
 GATHER = 0.02  # in California Speed, one pile is put on another
+DEALT_ON = 0.1  # in California Speed, a card apart from every pile starts another, where the deal seemed to be whole
 MISCOUNT = 0.003  # a row or a reserve is not as deep as the count says
 
 # What the camera misses.

@@ -7,7 +7,7 @@ import pytest
 
 from referee import Card, Player, Rules
 from referee.judging import centre, priors
-from referee.judging.california import CaliforniaModel, Piles, _was_uncovered_late
+from referee.judging.california import CaliforniaModel, Piles, _holds_another, _was_uncovered_late
 from referee.judging.cards import LANDS_BEFORE_SEEN_S, Bar, Came, Known
 from referee.judging.speed import SpeedModel, SpeedTable
 from referee.judging.spit.depths import Depths
@@ -90,6 +90,21 @@ def test_a_late_card_on_one_players_side_of_a_california_deal_is_a_cover_if_the_
     tracks, _ = seen(("3H", "A", 1, 9), ("KS", "B", 2, 9), ("3D", "A", 5, 9))
     late = replace(tracks.faces[2], hands=hands, quad=np.full((4, 2), -1.0))
     assert _was_uncovered_late([tracks.faces[0], tracks.faces[1], late]) == is_late
+
+
+@pytest.mark.parametrize(("x", "called"), [(0.3, ["illegal"]), (-1.6, [])])
+def test_in_california_a_card_that_lands_apart_from_the_piles_is_more_of_the_deal(x, called):
+    tracks, (ten, king, _) = seen(("10H", "A", 7, 7.9), ("KC", "B", 7.5, 9), ("8H", "B", 8, 9))
+    tracks.now, track = 9, replace(tracks.faces[2], quad=np.full((4, 2), (x, 0)))
+    step = likeliest(CaliforniaModel(tracks, [0, 6], False), Piles(((ten,), (king,))), track)
+    assert [deed.type for deed in step.deeds] == called
+
+
+def test_a_card_that_is_hard_to_read_is_not_taken_for_a_cover_on_half_a_california_deal():
+    tracks, _ = seen(("JH", "A", 1, 9), ("4D", "B", 2, 9))
+    muddled = replace(tracks.faces[0], odds=np.eye(len(DECK))[10:14].mean(axis=0))
+    assert not _holds_another([muddled], [muddled])
+    assert _holds_another([tracks.faces[1]], [muddled])
 
 
 @pytest.mark.parametrize(("later", "called"), [("4C", ["play"]), ("5D", [])])
