@@ -147,6 +147,7 @@ class SpeedUmpire(Umpire):
         # The deal may show too few backs to be known, so the layout is found only as its first two cards are turned.
         first = min((track.since for track in tracks.faces.values()), default=t)
         was_watched = any(back.since < first - _STUCK_S for back in tracks.others.values() if back.shows == Shows.BACK)
+        was_watched &= self._began < first  # or these are the last cards of the game before
         middle = [] if was_watched and t - first < 2 * _TOGETHER_S and not self._estimate else middle
         tops = {min((0, 1), key=lambda n: abs(tracks.piles[n + 1] - track.at)): track for track in middle}
         heaps = tuple((Known((top.id,), top.id, None, top.since),) if (top := tops.get(n)) else () for n in (0, 1))
@@ -173,7 +174,7 @@ class SpeedUmpire(Umpire):
         now, table = self._tracks.now, play.decoder.best
         if self._won or all(centre.has_been_gathered(self._tracks, heap, now) for heap in table.piles):
             if self._is_new_game():  # the end of the last one may have been missed
-                self._won, self._play = self._won or now, None
+                self._won, self._play = self._won or max(map(self._tracks.seen, table.cards())), None
             return [] if self._won else calls
         self._turned |= {call.pile: call.t for call in calls if call.type == EventType.SPIT}
         if len(self._turned) == len(Pile) and max(self._turned.values()) - min(self._turned.values()) < _TOGETHER_S:

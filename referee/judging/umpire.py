@@ -17,7 +17,7 @@ from referee.judging.view import Lying, TableView
 from referee.rules.cards import Card, Pile
 from referee.rules.house import TAKE_BACK_S, Rules
 from referee.rules.phrases import Says
-from referee.tracking.observations import NEVER, Observation, Shows
+from referee.tracking.observations import NEVER, STILL_THERE, Observation, Shows
 
 _BLIND_S = 2.5  # the referee says so when it has not seen the table, or a pile, for this long
 _LATE_CALL_S = 0.5  # a card from before a stalemate, if it is called only afterwards, does not end it
@@ -48,6 +48,7 @@ class Umpire(ABC):
         self._seen: Observation | None = None  # the latest look
         self._view: TableView | None = None
         self._sighted = self._checked = NEVER
+        self._began = STILL_THERE  # when it first looked
         self._is_lost = self._is_hidden = False
 
     @property
@@ -79,6 +80,7 @@ class Umpire(ABC):
     def judge(self, observation: Observation) -> list[Event]:
         if observation.tracks is None:
             return []
+        self._began = min(self._began, observation.t)
         calls, before, self._seen = [], self._seen and self._seen.layout, observation
         if before and (not observation.layout or observation.layout.serial != before.serial):
             calls += self._interrupt(observation.t)

@@ -28,7 +28,10 @@ def a_round_and_the_next_deal():
 def game(name):
     if name == "spit":
         return a_round_and_the_next_deal()[1], {"rules": FOUR, "handicap": -4}
-    return other_game(name)[1], {"rules": Rules(game=name)}
+    seen = other_game(name)[1]
+    if name == "speed":  # its script has one game, so that is dealt again
+        seen = seen + [replace(sight, t=seen[-1].t + 1 / 30 + sight.t) for sight in seen[:150]]
+    return seen, {"rules": Rules(game=name)}
 
 
 def results(calls):
@@ -104,3 +107,4 @@ def test_after_an_end_in_mid_round_nothing_is_called_until_a_new_match_is_dealt(
     assert (first.end, sum(call.event.type == "play" for call in first.calls)) == (End.AGREED, 1)
     expected = {"spit": {A: 22, B: 30}, "speed": {A: 20, B: 20}, "california": {A: 24, B: 24}}[name]
     assert (call.event.cards, call.event.estimate) == (expected, False)
+    assert name != "speed" or call.event.t > other_game(name)[0].duration
