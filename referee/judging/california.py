@@ -272,21 +272,11 @@ class CaliforniaUmpire(Umpire):
             return [*calls, notice(now, Notice.LOST_TRACK, Says.LOST_TRACK())]
         if self._won or play.caller.is_waiting:
             return calls
-        # An estimate is borne out by players who stop although they could go on.
-        may_be_won = not (self._is_estimate(play) and self._model.is_stuck(table, now))
-        for player, left in self._left(table).items() if may_be_won else ():
-            last = max((card for card in table.cards() if card.owner == player), key=lambda card: card.t, default=None)
-            if (
-                left <= 0
-                and last
-                and not self._tracks.is_owed(last)
-                and now > last.t + priors.STANDS_S[self._is_estimate(play)]
-            ):
-                self._won = True
-                return [
-                    *calls,
-                    Event(t=last.t, called_at=now, type=EventType.WIN, player=player, estimate=self._is_estimate(play)),
-                ]
+        win = self._win(play, table.cards(), self._left(table), self._is_estimate(play))
+        # An estimate is borne out only by players who stop although they could go on.
+        if win and not (win.estimate and self._model.is_stuck(table, now)):
+            self._won = True
+            return [*calls, win]
         return calls + self._stalemate(play, now)
 
     def _has_more_piles(self, table: Piles) -> bool:
@@ -297,7 +287,8 @@ class CaliforniaUmpire(Umpire):
     def _stalemate(self, play: Play, now: float) -> list[Event]:
         assert self._model
         table, matched = play.decoder.best, self._model.matched
-        if any(matched(table, pile, now) > 0.15 for pile in range(len(table.piles))):
+        no_match = 1 - max(matched(table, pile, now) for pile in range(len(table.piles)))
+        if priors.stuck(no_match, play.idle_s(now)) < 0.85:
             play.stalled_since = None
             return []
         since = play.stalled_since = play.stalled_since or now

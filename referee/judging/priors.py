@@ -80,6 +80,12 @@ def unseen_stranger(hidden_s: float) -> float:
     return min(max((hidden_s - 0.45) / 3, 0.001), 0.5)
 
 
+def stuck(by_the_cards: float, idle_s: float) -> float:
+    """That there is no move, once nobody has made one for that long. A card that fits is mostly played in a second."""
+    odds = by_the_cards * min(max(1 + 7 * (idle_s - 0.8), 1), 6)
+    return odds / (odds + 1 - by_the_cards)
+
+
 def laid_first(by_the_arms: float, hidden_s: float) -> float:
     """The odds that a player's card lies unseen under a new one. Two cards hide a pile for a third of a second."""
     chance = min(by_the_arms, 0.9) * min(max(hidden_s, 0) / 0.33, 1) ** 2

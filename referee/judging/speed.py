@@ -185,18 +185,10 @@ class SpeedUmpire(Umpire):
             calls.append(worded(count, self.rules.game))
         if plays := [call.t for call in calls if call.type in (EventType.PLAY, EventType.ILLEGAL)]:
             self._was_not_over(table, max(plays) - priors.PLAYS_ON_S)
-        for player in Player:
-            last = max(table.played(player), key=lambda card: card.t, default=None)
-            owes = any(heap[-1] == last and self._tracks.is_owed(heap[-1]) for heap in table.piles if heap)
-            stands = (
-                last
-                and not owes
-                and now > last.t + priors.STANDS_S[self._is_estimate(play)]
-                and not play.caller.is_waiting
-            )
-            if last and stands and self._left(table)[player] <= 0:
-                self._won, estimate = now, self._is_estimate(play)
-                return [*calls, Event(t=last.t, called_at=now, type=EventType.WIN, player=player, estimate=estimate)]
+        laid = [card for player in Player for card in table.played(player)]
+        if win := self._win(play, laid, self._left(table), self._is_estimate(play)):
+            self._won = now
+            return [*calls, win]
         return calls
 
     def _was_not_over(self, table: SpeedTable, t: float) -> None:

@@ -1,10 +1,11 @@
 """What the umpires of all three games share: observations go in, a decoder follows the play, and calls come out."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from referee.judging import priors
 from referee.judging.caller import Caller
 from referee.judging.cards import Came, Known
 from referee.judging.centre import Heap
@@ -14,7 +15,7 @@ from referee.judging.openings import Opening
 from referee.judging.standing import Standing
 from referee.judging.tracks import Tracks
 from referee.judging.view import Lying, TableView
-from referee.rules.cards import Card, Pile
+from referee.rules.cards import Card, Pile, Player
 from referee.rules.house import TAKE_BACK_S, Rules
 from referee.rules.phrases import Says
 from referee.tracking.observations import NEVER, STILL_THERE, Observation, Shows
@@ -39,6 +40,10 @@ class Play:
     @property
     def heaps(self) -> Sequence[Heap]:
         return list(self.decoder.best.piles)
+
+    def idle_s(self, now: float) -> float:
+        """For how long no card has come anywhere."""
+        return float(now - max((card.t for card in self.decoder.best.cards()), default=now))
 
 
 class Umpire(ABC):
@@ -165,6 +170,17 @@ class Umpire(ABC):
             elif call.type == EventType.RETRACT or call.kind in (Notice.PUT_RIGHT, Notice.WITHDRAWN):
                 play.quiet_until = NEVER
         return calls
+
+    def _win(self, play: Play, laid: Sequence[Known], left: Mapping[Player, int], estimate: bool) -> Event | None:
+        """Where hands are hidden, a player has won once the card that the count says was their last has stood."""
+        now, tops = self._tracks.now, [heap[-1] for heap in play.heaps if heap]
+        for player in Player:
+            last = max((card for card in laid if card.owner == player), key=lambda card: card.t, default=None)
+            if last is None or left[player] > 0 or (last in tops and self._tracks.is_owed(last)):
+                continue
+            if now > last.t + priors.STANDS_S[estimate] and not play.caller.is_waiting:
+                return Event(t=last.t, called_at=now, type=EventType.WIN, player=player, estimate=estimate)
+        return None
 
     def _mind_the_view(self, play: Play, t: float) -> list[Event]:
         """The referee is never lost in silence."""

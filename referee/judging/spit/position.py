@@ -39,7 +39,7 @@ class Position:
         tops = {pile: tuple(map(name, heap[-1:] * centre)) for pile, heap in zip(Pile, self._table.piles, strict=True)}
         return Table(rows, tops, dict.fromkeys(Player, ()))
 
-    def stalled(self, likely: float = 0.12) -> float:
+    def stalled(self, likely: float) -> float:
         if self._table.a.in_hand or self._table.b.in_hand or not self._table.tops or (chance := self.no_play()) < 0.01:
             return 0.0
         return chance * is_stalemate(self._tracks.rules, self.for_the_rules(likely, centre=False))

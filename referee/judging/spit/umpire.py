@@ -216,14 +216,20 @@ class SpitUmpire(Umpire):
         decoder, table = play.decoder, play.decoder.best
         in_view = any(self._tracks.on_top(top) > now - 0.7 for top in table.tops)
         is_spitting = table.lone and self._model.spits.has_a_reserve(table, table.lone.card.owner.opponent) > 0.4
-        if play.caller.is_waiting or is_spitting or decoder.chance(lambda one: self._position(one).stalled(0.7)) < 0.8:
+
+        def is_stuck(face_down: float) -> bool:
+            """A slot counts as holding a face-down card if that is likelier than `face_down`."""
+            chance = decoder.chance(lambda one: self._position(one).stalled(face_down))
+            return priors.stuck(chance, play.idle_s(now)) > 0.8
+
+        if play.caller.is_waiting or is_spitting or not is_stuck(0.7):
             play.stalled_since = None
             was_left_alone = any(table.row(top.owner.opponent).was_asked for top in table.tops if top.came == Came.SPAT)
             return [] if is_spitting or was_left_alone else self._sitting(play, now)
         since = play.stalled_since = play.stalled_since or now
         if play.stall_called or not in_view or now < max(play.quiet_until, since + _STALL_S):
             return []
-        if decoder.chance(lambda one: self._position(one).stalled()) > 0.8:
+        if is_stuck(0.12):
             play.stall_called = True
             is_final = all(self._model.spits.has_a_reserve(table, player) < 0.01 for player in Player)
             over = max(since, *(top.t + _TAKEN_IN_S for top in table.tops))
