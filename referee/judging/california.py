@@ -27,7 +27,6 @@ _STALL_S = 0.5
 _AGREES_S = 1.0  # the least from the last card until the players pick the piles up
 _DEALT_S = 2.0  # four piles left alone this long are all there will be
 _PICKED_UP_S = 6.0  # piles that still lie there after this long are still in play
-_PASSES_S = 0.6  # from a glimpse of a card in a hand until it shows on its pile
 _OVERLOOKED_S = 4.0  # for how long, on average, players leave a pile that they could cover
 _SAME_PILE, _OWN_PILE = 0.8, 1.1  # card widths
 _ABOUT_S = 0.3  # two cards that land this close together may have come in either order
@@ -88,7 +87,7 @@ class CaliforniaModel:
             is_new = tracks.novelty(table.cards(), track) > 0.5
             yield Step(priors.GATHER**2 if is_new and 2 * stayed >= len(table.piles) else priors.PLAY, table)
             return
-        yield Step(centre.phantom(tracks, track, table.cards()) * self._may_be_passing(table, track), table)
+        yield Step(centre.phantom(tracks, track, table.cards()) * centre.was_passing(tracks, track, table.cards()), table)
         rests = [tracks.rest(heap[-1]) for heap in table.piles]
         places = tuple((at + rest.at) / 2 if rest else at for at, rest in zip(self._places, rests, strict=True))
         if len(places) < max(PILES_IN_ALL) and all(abs(track.at - at) > _OWN_PILE for at in places):
@@ -111,14 +110,6 @@ class CaliforniaModel:
             new = near * tracks.novelty(table.cards(), track) * centre.covers(tracks, heap, track)
             for step in self._covers(table, pile, track) if bar.admits(new) else ():
                 yield Step(new * step.chance, table.with_pile(pile, step.table), step.deeds)
-
-    def _may_be_passing(self, table: Piles, track: Track) -> float:
-        """Every card that leaves a pack comes down on a pile, so one that was only passing is soon seen again."""
-        tracks = self._tracks
-        if not track.is_plain_glimpse or tracks.now < track.seen + _PASSES_S or tracks.likest(table.cards(), track) > 1:
-            return 1
-        later = (one for one in tracks.faces.values() if one.since > track.since)
-        return 1 if any(one.odds @ track.odds > 0.1 for one in later) else priors.NEVER_LANDS
 
     def elapse(self, table: Piles, t: float) -> list[Step[Piles]]:
         return [Step(1.0, table)]

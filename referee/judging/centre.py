@@ -16,6 +16,7 @@ Heap = tuple[Known, ...]  # a pile's cards, the lowest first
 NEGLIGIBLE = 1e-6
 SECOND_TRIP_S = 0.35  # the least in which one hand lays two cards
 _ON_ITS_WAY_S, _ON_ITS_WAY = 0.35, 4.0  # from where a card is glimpsed to its pile, in seconds and card widths
+_PASSES_S = 0.6  # from a glimpse of a card in a hand until it shows on its pile
 _LATELY_S = 2.5  # the longest that a player takes to follow their own card
 _UNCOVERED_S = 0.4  # a hand can hide the upper card, and not the lower, for about this long
 _TAKEN_BACK_AT_MOST = 3  # cards, from one pile
@@ -40,6 +41,14 @@ def phantom(tracks: Tracks, track: Track, cards: Iterable[Known]) -> float:
     """That the track is nothing that matters. Most such tracks are known cards on their way somewhere."""
     passing = tracks.likest(cards, track)
     return priors.phantom(track.weight, track.let_go, tracks.now - track.since) * (1 + 0.2 * passing)
+
+
+def was_passing(tracks: Tracks, track: Track, cards: Iterable[Known]) -> float:
+    """That a plain glimpse was of a card on its way. A new card is then soon seen again, where it comes down."""
+    if not track.is_plain_glimpse or tracks.now < track.seen + _PASSES_S or tracks.likest(cards, track) > 1:
+        return 1
+    later = (one for one in tracks.faces.values() if one.since > track.since)
+    return 1 if any(one.odds @ track.odds > 0.1 for one in later) else priors.NEVER_LANDS
 
 
 def seen_again(tracks: Tracks, heap: Heap, pile: int, track: Track) -> Iterator[Step[Heap]]:
@@ -112,7 +121,7 @@ def played(tracks: Tracks, heap: Heap, pile: int, card: Known, choice: float = 1
     yield laid(priors.PLAY * fits * choice, EventType.PLAY, on)
     # Neither landing is seen exactly, so the player gets the benefit of the doubt.
     are_rivals = len(heap) > 1 and on.came == Came.PLAYED and on.owner != card.owner
-    late = tracks.fits(card, heap[-2]) if are_rivals and _behind_s(tracks, heap, card) < RACE_S else 0
+    late = tracks.fits(card, heap[-2]) * priors.raced(_behind_s(tracks, heap, card) - RACE_S) if are_rivals else 0
     if late * (1 - fits) > 0.01:
         yield laid(priors.TOO_LATE * late * (1 - fits) * choice, EventType.TOO_LATE, heap[-2])
     if (wrong := (1 - fits) * (1 - late)) > 0.01:

@@ -38,7 +38,7 @@ SEEMS_BARE = 0.05  # a sleeve over a pile is taken for bare table, or bare table
 LOST = 0.03  # a card leaves its slot and is not seen again
 MATCH_MISREAD = 0.01  # players who cover a pile, long after nothing seemed to match, see a pair that we misread
 ONLY_GLIMPSED = 0.1  # a new card comes to rest, and is covered before it has been seen twice
-NEVER_LANDS = 0.1  # in California Speed, a new card is plainly read on its way, and not where it comes down
+NEVER_LANDS = 0.1  # a card from a hidden hand is plainly read on its way, and not where it comes down
 LANDS_UNREAD = 0.005  # in Speed, such a card comes down on one so like it that it gets no track of its own
 STRAY = 5e-5  # a card lies in the centre, and nothing explains it
 RACING = (10, 2000)  # the odds that a round is over when both hands rest on the piles: in silence, and after a bang
@@ -78,6 +78,11 @@ def unseen(hidden_s: float) -> float:
 def unseen_stranger(hidden_s: float) -> float:
     """The same for a card that was not known to be on its way. One play alone hides a pile for half a second."""
     return min(max((hidden_s - 0.45) / 3, 0.001), 0.5)
+
+
+def raced(over_s: float) -> float:
+    """That a card was within the time allowed for a race, when it seemed that far over. It may be seen a look late."""
+    return min(max(1 - over_s / 0.1, 0), 1)
 
 
 def stuck(by_the_cards: float, idle_s: float) -> float:

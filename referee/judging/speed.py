@@ -39,6 +39,11 @@ class SpeedTable(NamedTuple):
     def with_pile(self, pile: int, heap: Heap) -> "SpeedTable":
         return self._replace(piles=(self.piles[0], heap) if pile else (heap, self.piles[1]))
 
+    def last_turn(self) -> float:
+        """When a card last came from each side pile at once."""
+        first, second = sorted(max((c.t for c in heap if c.came == Came.SPAT), default=NEVER) for heap in self.piles)
+        return first if second < first + _TOGETHER_S else NEVER
+
     def played(self, player: Player) -> list[Known]:
         return [c for c in self.gathered + self.cards() if c.owner == player and c.came in (Came.PLAYED, Came.STRAY)]
 
@@ -52,8 +57,9 @@ class SpeedModel:
         return tuple(len(table.played(player)) for player in Player)
 
     def explain(self, table: SpeedTable, track: Track, bar: Bar) -> Iterator[Step[SpeedTable]]:
-        yield Step(centre.phantom(self._tracks, track, table.cards()), table)
-        bare = sum(centre.has_been_gathered(self._tracks, heap, track.since) for heap in table.piles)
+        tracks, cards = self._tracks, table.cards()
+        yield Step(centre.phantom(tracks, track, cards) * centre.was_passing(tracks, track, cards), table)
+        bare = sum(centre.has_been_gathered(tracks, heap, track.since) for heap in table.piles)
         ways = [Step(priors.SEEMS_BARE ** max(bare - 1, 0), table)]
         ways += [Step(priors.SEEMS_BARE ** (2 - bare), SpeedTable(((), ()), table.gathered + table.cards()))] * (
             bare > 0
@@ -115,7 +121,7 @@ class SpeedUmpire(Umpire):
         self._dealt = dict.fromkeys(Player, CARDS_EACH)  # less what was played before the table was last found
         self._estimate = False
         self._won: float | None = None
-        self._turned: dict[Pile | None, float] = {}
+        self._counted = NEVER  # when the side piles were turned, at the last count
 
     def take_up(self, standing: Standing) -> None:
         self._dealt = {player: self._dealt[player] + standing.miscounted[player] for player in Player}
@@ -176,9 +182,8 @@ class SpeedUmpire(Umpire):
             if self._is_new_game():  # the end of the last one may have been missed
                 self._won, self._play = self._won or max(map(self._tracks.seen, table.cards())), None
             return [] if self._won else calls
-        self._turned |= {call.pile: call.t for call in calls if call.type == EventType.SPIT}
-        if len(self._turned) == len(Pile) and max(self._turned.values()) - min(self._turned.values()) < _TOGETHER_S:
-            turned, self._turned = min(self._turned.values()), {}
+        if (turned := table.last_turn()) > self._counted + _TOGETHER_S and not play.caller.is_waiting:
+            self._counted = turned
             self._was_not_over(table, turned)
             cards, estimate = self._left(table, turned), self._is_estimate(play)
             count = Event(t=now, called_at=now, type=EventType.COUNT, cards=cards, estimate=estimate)
