@@ -69,7 +69,7 @@ def examples(script: Script, game: Game, seen: Iterable[Detections]) -> Iterator
     asked: list[tuple[Array, Landing]] = []
 
     def note(looks: Sequence[Seen], landing: Landing) -> Brought:
-        """In place of an answer, the track carries the question's number."""
+        """In place of an answer, the track carries the question's number. With B's at 0, `after` leaves it alone."""
         asked.append((bringing.clues(looks, landing).astype(np.float16), landing))
         return Brought((len(asked), 0))
 

@@ -87,12 +87,15 @@ class SpeedModel:
                 yield Step(new, table).then(self._turned(table, pile, track))
 
     def elapse(self, table: SpeedTable, t: float) -> list[Step[SpeedTable]]:
-        chance, deeds, lone = 1.0, tuple[Deed, ...](), table.lone
-        if lone and t > lone.t + _TOGETHER_S:
-            other = table.piles[not lone.pile]
-            is_plain = other and self._tracks.on_top(other[-1]) > lone.t + _TOGETHER_S / 2
-            chance, deeds, table = priors.MISCOUNT if is_plain else priors.LOST, (lone,), table._replace(lone=None)
-        return [Step(chance, table, deeds)]
+        lone = table.lone
+        if lone is None or t <= lone.t + _TOGETHER_S:
+            return [Step(1.0, table)]
+        pile, table = int(not lone.pile), table._replace(lone=None)
+        other = table.piles[pile]
+        if other and self._tracks.on_top(other[-1]) > lone.t + _TOGETHER_S / 2:
+            return [Step(priors.MISCOUNT, table, (lone,))]
+        partner = Known((), None, lone.player and lone.player.opponent, lone.t, Came.SPAT)  # its pile was hidden
+        return [Step(priors.LOST, table.with_pile(pile, (*other, partner)), (lone,))]
 
     def _turned(self, table: SpeedTable, pile: int, track: Track) -> Step[SpeedTable]:
         t, heap, lone = centre.landed_at(track), table.piles[pile], table.lone

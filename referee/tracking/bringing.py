@@ -58,7 +58,7 @@ class Brought(NamedTuple):
     turned: float = 0  # that either took it from a side pile, in Speed
 
     def after(self, glimpse: "Brought | None") -> "Brought":
-        """With a second opinion on whose hand it was, from where the card was glimpsed on its way."""
+        """With a second opinion on whose hand it was, from a glimpse on its way. It cannot move a chance of 0."""
         if glimpse is None or not all(self.hands):
             return self
         a, b = ((now * (then + _DOUBT)) ** _APART for now, then in zip(self.hands, glimpse.hands, strict=True))

@@ -6,6 +6,7 @@ from itertools import count
 import numpy as np
 
 from referee._arrays import Array, Quad
+from referee.tracking.bringing import Brought
 from referee.tracking.observations import NEVER, SETTLED, STILL_THERE, Shows, by_rank_and_colour
 from referee.vision import coding
 from referee.vision.coding import Kind
@@ -53,6 +54,8 @@ class Trace:
         self.since = self.seen = self.back_in_view = t
         self.on_top, self.gone, self.weight, self.let_go = NEVER, STILL_THERE, 0.0, False
         self._landed_at = first.at
+        self.brought: Brought | None = None
+        self.glimpsed: Brought | None = None  # the same, where the card was last seen on its way
         self.in_the_open = t  # since when neither it nor an arm has been seen here
         self._best, self._pooled, self._logits = 0.0, 0.0, np.zeros_like(first.reading.logits)
         self.add(first, t)

@@ -33,8 +33,6 @@ class Tracker:
         self._placed_before: dict[int, Placed] = {}
         self._looks: deque[Seen] = deque(maxlen=2 * len(bringing.MOMENTS))
         self._mask: tuple[Image, Array] | None = None
-        self._brought: dict[int, Brought] = {}
-        self._glimpsed: dict[int, Brought | None] = {}  # the same, where each card was last seen on its way
         self._probed = {player: [NEVER] * len(_ROW_PROBES) for player in Player}
         self._looked: float | None = None
         self._blind, self._serial = NEVER, 0
@@ -136,9 +134,6 @@ class Tracker:
         if not traces:
             return ()
         quads = project(layout.to_table, np.concatenate([trace.quad for trace in traces])).reshape(-1, 4, 2)
-        if len(self._brought) > 200:
-            self._brought = {one.id: self._brought[one.id] for one in self._cards.traces if one.id in self._brought}
-            self._glimpsed = {number: self._glimpsed.get(number) for number in self._brought}
         for trace, quad in zip(traces, quads, strict=True):
             if trace.shows != Shows.FACE or t > trace.since + bringing.AFTER_S:
                 continue
@@ -147,13 +142,13 @@ class Tracker:
             if t == trace.since or (t > trace.since + bringing.AFTER_S / 2 and layout.is_in_centre(at)):
                 landing = Landing(at, by_rank(trace.odds), trace.since, *self._cards.before(trace))
                 if t == trace.since:  # a card that slides keeps its track, and is then its own glimpse
-                    glimpse = trace if trace.id in self._brought else self._cards.on_its_way(trace)
-                    self._glimpsed[trace.id] = self._brought.get(glimpse.id) if glimpse else None
-                self._brought[trace.id] = self._weigh(list(self._looks), landing).after(self._glimpsed.get(trace.id))
+                    glimpse = trace if trace.brought else self._cards.on_its_way(trace)
+                    trace.glimpsed = glimpse.brought if glimpse else None
+                trace.brought = self._weigh(list(self._looks), landing).after(trace.glimpsed)
         return tuple(
             Track(
                 one.id, one.shows, quad, one.odds, one.since, one.seen, one.on_top, one.gone, one.weight, one.let_go,
-                one.back_in_view, *self._brought.get(one.id, Brought()),
+                one.back_in_view, *(one.brought or Brought()),
             )
             for one, quad in zip(traces, quads, strict=True)
         )  # fmt: skip
