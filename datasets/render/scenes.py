@@ -54,9 +54,9 @@ class Scene:
 
 
 @lru_cache(2)
-def _deck(seed: int, held_out: bool) -> Deck:
+def _deck(seed: int, held_out: bool, plain: float = 0.16) -> Deck:
     chance = Chance(f"shape {seed}")
-    odds = {"plain-back": 0.16, "long": 0.14, "squat": 0.04, "corner-pips": 0.12}
+    odds = {"plain-back": plain, "long": 0.14, "squat": 0.04, "corner-pips": 0.12}
     designs = tuple(design for design, often in odds.items() if chance.often(often))
     return Deck(seed, held_out=held_out, designs=designs)
 
@@ -90,6 +90,8 @@ def render(seed: int, held_out: bool = False, photos: Path | None = None) -> Sce
     strewn = seed // 6 % 4 == 1
     # With few cards the exposure is stretched, and a smooth table in uneven light looks much like an arm.
     sparse = seed % 5 == 4
+    # Speed is dealt face down. Unless some scenes are too, the finder learns that a back needs a face beside it.
+    face_down = not heaps and Chance(f"face down {seed}").often(0.25)
     px_per_cm = chance.scale(9, 15) if heaps else chance.scale(12, 22) if strewn else chance.scale(8.5, 21)
     tilt = chance.choice([chance.uniform(0, 20), chance.uniform(0, 58)])
     turn = chance.choice([chance.uniform(0, 360), 90 * chance.randrange(4) + chance.gauss(0, 5)])
@@ -104,9 +106,11 @@ def render(seed: int, held_out: bool = False, photos: Path | None = None) -> Sce
     stage = Stage(np.zeros((SIZE, SIZE, 3), np.uint8), view, shadow)
     stage.cover(table, px_per_cm * chance.scale(0.5, 1.3), Pose(0, 0, chance.choice([0, 90, turn])))
     reach = SIZE / px_per_cm / 2
-    deck = _deck(seed // 6, held_out)
+    deck = _deck(seed, held_out, plain=0.4) if face_down else _deck(seed // 6, held_out)
     cards = piles.strew(chance, reach) if strewn else piles.lay_out(stage, chance, reach, deck, heaps)[:250]
     cards = cards[: chance.choice([0, 0, 0, 1, 3, 8])] if sparse else cards
+    if face_down:
+        cards = [(BACK, pose) for _, pose in cards[: chance.choice([6, 12, 30, 250])]]
     decoys = _furnish(stage, chance, seed, reach, deck, cards)
     quads = [
         stage.card(deck, index, pose, n + 1, chance.uniform(0.985 if heaps or strewn else 0.95, 1))

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from referee.coaching.lessons import Step, pile_taken, slapped_first
-from referee.judging.events import Event
+from referee.judging.events import Event, undecided
 from referee.rules.cards import Player
-from referee.rules.phrases import Says, Voice, counted
+from referee.rules.phrases import Voice, counted
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,7 @@ class Ending:
         """How that step came out, if the referee saw it."""
         slap, count = self.slap, self.count
         if step == Step.FIRST and slap:
-            return f"{slapped_first(voice.who(slap.player), slap)}." if slap.player else Says.TOO_CLOSE()
+            return f"{slapped_first(voice.who(slap.player), slap)}." if slap.player else undecided(slap)
         if not (count and count.player and (cards := count.cards) and (deals := count.deals)):
             return None
         if step == Step.FIRST:

@@ -87,7 +87,7 @@ class CaliforniaModel:
             is_new = tracks.novelty(table.cards(), track) > 0.5
             yield Step(priors.GATHER**2 if is_new and 2 * stayed >= len(table.piles) else priors.PLAY, table)
             return
-        yield Step(centre.phantom(tracks, track, table.cards()) * centre.was_passing(tracks, track, table.cards()), table)
+        yield Step(centre.phantom_from_a_hand(tracks, track, table.cards()), table)
         rests = [tracks.rest(heap[-1]) for heap in table.piles]
         places = tuple((at + rest.at) / 2 if rest else at for at, rest in zip(self._places, rests, strict=True))
         if len(places) < max(PILES_IN_ALL) and all(abs(track.at - at) > _OWN_PILE for at in places):
@@ -279,7 +279,7 @@ class CaliforniaUmpire(Umpire):
         assert self._model
         table, matched = play.decoder.best, self._model.matched
         no_match = 1 - max(matched(table, pile, now) for pile in range(len(table.piles)))
-        if priors.stuck(no_match, play.idle_s(now)) < 0.85:
+        if priors.stuck(no_match, play.idle_s(now)) <= priors.STUCK:
             play.stalled_since = None
             return []
         since = play.stalled_since = play.stalled_since or now

@@ -43,12 +43,13 @@ def phantom(tracks: Tracks, track: Track, cards: Iterable[Known]) -> float:
     return priors.phantom(track.weight, track.let_go, tracks.now - track.since) * (1 + 0.2 * passing)
 
 
-def was_passing(tracks: Tracks, track: Track, cards: Iterable[Known]) -> float:
-    """That a plain glimpse was of a card on its way. A new card is then soon seen again, where it comes down."""
+def phantom_from_a_hand(tracks: Tracks, track: Track, cards: Sequence[Known]) -> float:
+    """The same where hands are hidden. A new card that was only passing is soon seen again, where it comes down."""
+    chance = phantom(tracks, track, cards)
     if not track.is_plain_glimpse or tracks.now < track.seen + _PASSES_S or tracks.likest(cards, track) > 1:
-        return 1
+        return chance
     later = (one for one in tracks.faces.values() if one.since > track.since)
-    return 1 if any(one.odds @ track.odds > 0.1 for one in later) else priors.NEVER_LANDS
+    return chance * (1 if any(one.odds @ track.odds > 0.1 for one in later) else priors.NEVER_LANDS)
 
 
 def seen_again(tracks: Tracks, heap: Heap, pile: int, track: Track) -> Iterator[Step[Heap]]:

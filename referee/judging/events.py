@@ -110,7 +110,7 @@ def what_happened(event: Event) -> str:
             by = None if event.margin_ms is None else Says.SLAPPED_BY(margin_ms=event.margin_ms)
             return Says.SLAPPED(player=player, on=event.pile and Says.SLAPPED_ON(where=where(event)), by=by)
         case EventType.SLAP:
-            return Says.TOO_CLOSE()
+            return undecided(event)
         case EventType.WIN if not event.reason:
             return (Says.SEEMS_TO_WIN if event.estimate else Says.WINS)(player=player)
         case EventType.NOTICE if isinstance(event.kind, Breach):
@@ -150,6 +150,15 @@ def breach(t: float, now: float, player: Player | None, verdict: Verdict, card: 
         reason=verdict.reason,
         remedy=verdict.remedy,
     )
+
+
+def was_too_close(slap: Event) -> bool:
+    """Of a slap with no winner. With no margin a hand was hidden, and the race may not have been close at all."""
+    return slap.margin_ms is not None
+
+
+def undecided(slap: Event) -> Phrase:
+    return Says.TOO_CLOSE() if was_too_close(slap) else Says.SLAP_UNSEEN()
 
 
 def put_right(t: float, player: Player | None) -> Event:

@@ -55,6 +55,7 @@ MUDDLED = 0.12  # for each other court card or rank, once this deck is known to 
 # When to speak. A false foul costs far more than a missed one, and a late play costs almost nothing.
 SURE = 0.9
 SURE_OF_A_PLAY = 0.95  # it may yet turn out to have lost a race
+STUCK = 0.8  # a false stalemate blames nobody
 BROUGHT = 0.15  # with less sign of a hand than this, a card is not blamed
 CLEARED = 4  # odds; the players do not wait to slap
 OWNERS_IN_DOUBT = 0.12  # cards that may be missed, or counted to the wrong player, before the count is an estimate
@@ -86,8 +87,11 @@ def raced(over_s: float) -> float:
 
 
 def stuck(by_the_cards: float, idle_s: float) -> float:
-    """That there is no move, once nobody has made one for that long. A card that fits is mostly played in a second."""
-    odds = by_the_cards * min(max(1 + 7 * (idle_s - 0.8), 1), 6)
+    """That there is no move, once nobody has made one for that long. A card that fits is mostly played in a second.
+
+    Players do overlook moves, so no pause lifts a chance from under a half to over `STUCK`.
+    """
+    odds = by_the_cards * min(max(1 + 5 * (idle_s - 0.8), 1), 4)
     return odds / (odds + 1 - by_the_cards)
 
 

@@ -57,9 +57,8 @@ class SpeedModel:
         return tuple(len(table.played(player)) for player in Player)
 
     def explain(self, table: SpeedTable, track: Track, bar: Bar) -> Iterator[Step[SpeedTable]]:
-        tracks, cards = self._tracks, table.cards()
-        yield Step(centre.phantom(tracks, track, cards) * centre.was_passing(tracks, track, cards), table)
-        bare = sum(centre.has_been_gathered(tracks, heap, track.since) for heap in table.piles)
+        yield Step(centre.phantom_from_a_hand(self._tracks, track, table.cards()), table)
+        bare = sum(centre.has_been_gathered(self._tracks, heap, track.since) for heap in table.piles)
         ways = [Step(priors.SEEMS_BARE ** max(bare - 1, 0), table)]
         ways += [Step(priors.SEEMS_BARE ** (2 - bare), SpeedTable(((), ()), table.gathered + table.cards()))] * (
             bare > 0

@@ -6,7 +6,7 @@ from enum import StrEnum
 from referee.coaching.mistakes import explain, is_wrong_deal
 from referee.judging.counts import taking
 from referee.judging.events import Event, EventType, Notice
-from referee.present.words import Names, card_text, in_words, spoken, who, written
+from referee.present.words import Names, card_text, in_words, no_winner, spoken, who, written
 from referee.rules.cards import Player
 from referee.rules.house import Game, Rules
 from referee.rules.names import rank_name
@@ -110,7 +110,8 @@ def _plainly(event: Event, names: Names, rules: Rules) -> Announcement | None:
             margin = f"By {event.margin_ms} ms." if event.margin_ms else ""
             return Announcement(Kind.SLAP, f"{name} first!", margin, f"{name} slapped first.")
         case EventType.SLAP:
-            return Announcement(Kind.TOO_CLOSE, "Too close to call", "Watch the replay.", "Too close to call.")
+            why = no_winner(event)
+            return Announcement(Kind.TOO_CLOSE, why, "Watch the replay.", f"{why}.")
         case EventType.COUNT if event.deals and event.cards:
             about, takes = "about " * bool(event.estimate), written(names).say(taking(event))
             counts = " ".join(f"{who(names, player)} has {about}{event.cards[player]}." for player in Player)

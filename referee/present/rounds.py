@@ -1,6 +1,6 @@
 """A match's rounds in words."""
 
-from referee.judging.events import EventType, counted
+from referee.judging.events import EventType, counted, was_too_close
 from referee.match.rounds import Round
 from referee.present.words import Names, who
 from referee.rules.cards import Player
@@ -21,7 +21,7 @@ def round_story(one: Round, names: Names) -> str:
     if slapper and slapper != one.finisher:
         told.append(f"{who(names, slapper)} won the slap.")
     elif one.slap and not slapper:
-        told.append("The slap was too close to call.")
+        told.append("The slap was too close to call." if was_too_close(one.slap.event) else "The slap was not seen.")
     if not told:
         told.append(f"{counted(sum(own.plays for own in one.figures.values()), 'card')} played.")
     told += [

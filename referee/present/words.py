@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import partial
 
 from referee.judging.counts import taking
-from referee.judging.events import Event, EventType, what_happened, where
+from referee.judging.events import Event, EventType, was_too_close, what_happened, where
 from referee.match.state import Call
 from referee.rules.cards import SUITS, Card, Player
 from referee.rules.names import card_name, rank_name
@@ -16,6 +16,10 @@ _PLAIN_TO_SEE = (Says.NOT_NEXT_TO, Says.SAME_RANK)  # reasons that add nothing t
 
 def who(names: Names, player: Player) -> str:
     return names.get(player) or f"Player {player}"
+
+
+def no_winner(slap: Event) -> str:
+    return "Too close to call" if was_too_close(slap) else "I missed the slap"
 
 
 def suit_symbol(suit: str) -> str:

@@ -122,6 +122,7 @@ class Says(Enum):
     SLAPPED_ON = ", on {where:place}"
     SLAPPED_BY = ", by {margin_ms:number} ms"
     TOO_CLOSE = "The slap is too close to call."
+    SLAP_UNSEEN = "I could not see who slapped first."
     WINS = "{player:who} has no cards left, and wins!"
     SEEMS_TO_WIN = "{player:who} seems to have won, but the count is only an estimate."
     HOLDS_FEWER = "{why:phrase} {player:who} wins, with {fewer:cards} to {more:number}!"

@@ -18,6 +18,13 @@ def test_a_seed_gives_the_same_scene_whatever_was_rendered_before():
     assert not np.array_equal(first.picture, other.picture)
 
 
+def test_some_scenes_hold_nothing_but_backs():
+    seed = next(seed for seed in range(12, 24) if seed % 5 != 4 and Chance(f"face down {seed}").often(0.25))
+    indices = [label.index for label in scenes.render(seed).labels]
+    assert len(indices) > 3
+    assert set(indices[:-1]) == {printed.BACK}  # the last may be in a hand
+
+
 def test_the_tests_draw_with_no_installed_font_or_artwork():
     assert {Lettering.pick(Chance(seed)).font for seed in range(30)} == {None}
     assert not printed.available()

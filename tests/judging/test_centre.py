@@ -8,7 +8,8 @@ import pytest
 from referee import Card, Player, Rules
 from referee.judging import centre, priors
 from referee.judging.california import CaliforniaModel, Piles, _holds_another, _was_uncovered_late
-from referee.judging.cards import LANDS_BEFORE_SEEN_S, Bar, Came, Known
+from referee.judging.cards import LANDS_BEFORE_SEEN_S, Bar, Came, Deed, Known
+from referee.judging.events import EventType
 from referee.judging.speed import SpeedModel, SpeedTable
 from referee.judging.spit.depths import Depths
 from referee.judging.spit.model import SpitModel
@@ -37,7 +38,7 @@ def last_of(*cards):
     return max(centre.played(tracks, tuple(heap[:-1]), 0, heap[-1]), key=lambda step: step.chance).deeds[0].type
 
 
-@pytest.mark.parametrize(("comes", "called"), [(5.45, "too_late"), (5.6, "illegal")])
+@pytest.mark.parametrize(("comes", "called"), [(5.45, "too_late"), (5.54, "too_late"), (5.6, "illegal")])
 def test_a_race_is_timed_from_when_the_card_beneath_the_winner_last_showed(comes, called):
     assert last_of(("5S", "A", 1, 5), ("6H", "A", 5, comes), ("4D", "B", comes, 7)) == called
 
@@ -121,6 +122,16 @@ def speed(*cards):
     tracks, heap = seen(*cards)
     tracks.piles, tracks.now = (-2, 0, 2, 4), cards[-1][2] + 0.3
     return SpeedModel(tracks), SpeedTable((tuple(heap[:-1]), ())), replace(tracks.faces[len(cards) - 1], turned=0.9)
+
+
+@pytest.mark.parametrize(("last_seen", "cards"), [(4.9, 2), (7, 1)])
+def test_in_speed_a_turned_card_has_an_unseen_partner_only_if_the_other_pile_was_hidden(last_seen, cards):
+    tracks, (other, turned) = seen(("9D", "A", 1, last_seen), ("AD", "B", 5, 7))
+    turned = turned._replace(came=Came.SPAT)
+    lone = Deed(EventType.SPIT, turned.t, Player.B, turned, 1)
+    (step,) = SpeedModel(tracks).elapse(SpeedTable(((other,), (turned,)), lone=lone), 7)
+    assert (len(step.table.piles[0]), step.deeds) == (cards, (lone,))
+    assert (step.table.last_turn() == turned.t) == (cards == 2)
 
 
 @pytest.mark.parametrize(("back_at", "is_turned"), [(5, True), (7.2, False)])

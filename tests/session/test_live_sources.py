@@ -72,7 +72,7 @@ def test_a_pause_in_which_nothing_moved_costs_nothing(clean_round):
 
 
 @pytest.mark.parametrize(("start", "end"), [(-0.15, 0.05), (-0.3, 0.4), (-0.05, 0.15)])
-def test_a_slap_seen_through_a_gap_is_too_close_to_call(clean_round, start, end):
+def test_a_slap_seen_through_a_gap_has_no_winner(clean_round, start, end):
     script, seen = clean_round
     slap = next(event for event in script.events if event["type"] == "slap")
     assert [call["player"] for call in judged(seen) if call["type"] == "slap"] == [slap["player"]]

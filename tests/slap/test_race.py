@@ -160,6 +160,11 @@ def test_hands_within_a_frame_are_too_close_to_call():
     assert str(event) == "The slap is too close to call."
 
 
+def test_a_race_with_a_hidden_hand_is_not_said_to_be_close():
+    event = slap_call(call([stop(B, 2.0)], (1.92, 2.0), now=3.3), Observation(3.3), 3.3)
+    assert str(event) == "I could not see who slapped first."
+
+
 def test_a_hand_that_was_heard_but_not_seen_stops_the_other_from_winning():
     assert call([stop(B, 2.0)], knocks=(2.0,)).player == B
     assert call([stop(B, 2.0)], knocks=(1.85, 2.0)).player is None
@@ -196,6 +201,6 @@ def test_nobody_wins_a_race_that_a_head_hid_throughout(before, after, winner):
 
 @pytest.mark.parametrize("later", [[], [stop(A, 2.6)]])
 @pytest.mark.parametrize("knocks", [(1.92, 2.0), (2.0, 2.08)])
-def test_one_hand_seen_and_two_heard_is_too_close_to_call(knocks, later):
+def test_one_hand_seen_and_two_heard_wins_nothing(knocks, later):
     assert call([stop(B, 2.0), *later], knocks, now=3.3).player is None
     assert call([stop(B, 2.0), *later], (2.0,), now=3.3).player == B

@@ -220,7 +220,7 @@ class SpitUmpire(Umpire):
         def is_stuck(face_down: float) -> bool:
             """A slot counts as holding a face-down card if that is likelier than `face_down`."""
             chance = decoder.chance(lambda one: self._position(one).stalled(face_down))
-            return priors.stuck(chance, play.idle_s(now)) > 0.8
+            return priors.stuck(chance, play.idle_s(now)) > priors.STUCK
 
         if play.caller.is_waiting or is_spitting or not is_stuck(0.7):
             play.stalled_since = None

@@ -29,6 +29,7 @@ _LOUD = {
     EventType.SLAP: palette.DEEP_GREEN,
 }
 _CAPTION_S, _LOUD_CAPTION_S = 1.2, 2.5
+_BESIDE = 2.0  # card widths from a centre pile to its name
 _TEXT_SHARE = 40  # of the picture's longer side
 
 
@@ -62,7 +63,8 @@ def _places(table: TableView, size: float, names: Names) -> Iterator[Label]:
         (shortened(who(names, one), 8), (4.6 * side, 2.0 * side), palette.PLAYERS[one]) for one, side in SIDE.items()
     ]
     if table.layout.rows:
-        places += [(str(Pile.LEFT), (-2.4, 0), palette.SOFT), (str(Pile.RIGHT), (2.4, 0), palette.SOFT)]
+        piles = zip(Pile, table.layout.piles.tolist(), (-_BESIDE, _BESIDE), strict=True)
+        places += [(str(pile), (x + aside, y), palette.SOFT) for pile, (x, y), aside in piles]
     for text, at, colour in places:
         x, y = project(table.to_picture, np.array([at]))[0].tolist()
         yield Label((x, y), text, size, palette.DARK_INK, colour)

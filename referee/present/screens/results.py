@@ -20,7 +20,7 @@ from referee.present.viewer import Screen, Viewer
 from referee.present.views.blocks import Block, Button, Group, Item, Status, Stepper, Text, across, buttons, panel, some
 from referee.present.views.commands import command
 from referee.present.views.window import View
-from referee.present.words import who
+from referee.present.words import no_winner, who
 from referee.rules.cards import Player
 from referee.rules.formats import End
 from referee.session.case import Case
@@ -136,7 +136,7 @@ class Results(Screen):
         if player := slap.event.player:
             return Status("slap", "good", slapped_first(who(self._case.names, player), slap.event))
         naming = (Button(who(self._case.names, p), command("first", slap.number, p), "slap") for p in Player)
-        return panel(Text("Too close to call. Who was first?", "heading", "warn"), across(*naming))
+        return panel(Text(f"{no_winner(slap.event)}. Who was first?", "heading", "warn"), across(*naming))
 
     def _count(self, player: Player, held: int, estimate: bool) -> Stepper:
         name = who(self._case.names, player)

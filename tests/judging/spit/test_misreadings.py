@@ -33,6 +33,13 @@ def test_once_court_cards_are_read_unsurely_no_foul_rests_on_which_is_which(card
     assert sum("hard to tell apart" in str(call) for call in calls) == 1
 
 
+@pytest.mark.parametrize(("spits", "stalemates"), [("10H 7S", 1), ("AH 7S", 0)])
+def test_sitting_still_settles_a_stalemate_that_hangs_on_a_court_card_but_not_a_likely_move(spits, stalemates):
+    board = stage("KD #3H #4H #5D #5C", "3D #3C #4C #5H #4D", spits=spits)
+    umpire, seen = PaperUmpire(Rules()), reread(unsure_of_kings, sights(board.motions.finish(2.5)))
+    assert [call.type for sight in seen for call in umpire.judge(sight)].count("stalemate") == stalemates
+
+
 def test_a_card_that_lands_squarely_on_another_is_not_overlooked_when_the_next_is_judged():
     board = stage("8H 5D #9D #JC", OPEN["b"])
     board.move(Move(A, 1, 4))  # each place where the five is read makes it harder to doubt
