@@ -59,6 +59,7 @@ STUCK = 0.8  # a false stalemate blames nobody
 BROUGHT = 0.15  # with less sign of a hand than this, a card is not blamed
 CLEARED = 4  # odds; the players do not wait to slap
 OWNERS_IN_DOUBT = 0.12  # cards that may be missed, or counted to the wrong player, before the count is an estimate
+OUT_BY = 2  # cards, by which an estimated count is often wrong
 ALWAYS_UNDER = 0.04  # the arms leave this much room for an unseen card even where there is none
 OVERTURNED = 0.03  # a call that falls below this is withdrawn
 # A last card has won once play stops for this long: on an exact count, and on an estimate. A false win ends the match,

@@ -174,11 +174,14 @@ class Umpire(ABC):
     def _win(self, play: Play, laid: Sequence[Known], left: Mapping[Player, int], estimate: bool) -> Event | None:
         """Where hands are hidden, a player has won once the card that the count says was their last has stood."""
         now, tops = self._tracks.now, [heap[-1] for heap in play.heaps if heap]
+        lasts = {card.owner: card for card in sorted(laid, key=lambda card: card.t)}
         for player in Player:
-            last = max((card for card in laid if card.owner == player), key=lambda card: card.t, default=None)
+            last, rival = lasts.get(player), lasts.get(player.opponent)
             if last is None or left[player] > 0 or (last in tops and self._tracks.is_owed(last)):
                 continue
-            if now > last.t + priors.STANDS_S[estimate] and not play.caller.is_waiting:
+            # When both stop at once only the count says who won, and an estimate cannot part two who are nearly out.
+            is_a_tie = rival and rival.t >= last.t and left[player.opponent] <= priors.OUT_BY
+            if now > last.t + priors.STANDS_S[estimate] and not (play.caller.is_waiting or (estimate and is_a_tie)):
                 return Event(t=last.t, called_at=now, type=EventType.WIN, player=player, estimate=estimate)
         return None
 

@@ -10,7 +10,7 @@ from referee.judging import centre, priors
 from referee.judging.california import CaliforniaModel, Piles, _holds_another, _was_uncovered_late
 from referee.judging.cards import LANDS_BEFORE_SEEN_S, Bar, Came, Deed, Known
 from referee.judging.events import EventType
-from referee.judging.speed import SpeedModel, SpeedTable
+from referee.judging.speed import SpeedModel, SpeedTable, SpeedUmpire
 from referee.judging.spit.depths import Depths
 from referee.judging.spit.model import SpitModel
 from referee.judging.spit.position import Position
@@ -132,6 +132,15 @@ def test_in_speed_a_turned_card_has_an_unseen_partner_only_if_the_other_pile_was
     (step,) = SpeedModel(tracks).elapse(SpeedTable(((other,), (turned,)), lone=lone), 7)
     assert (len(step.table.piles[0]), step.deeds) == (cards, (lone,))
     assert (step.table.last_turn() == turned.t) == (cards == 2)
+
+
+@pytest.mark.parametrize(("b_left", "estimate", "winner"), [(2, True, None), (2, False, "A"), (6, True, "A")])
+def test_an_estimate_names_no_winner_when_both_stop_at_once_and_are_nearly_out(b_left, estimate, winner):
+    umpire, (tracks, cards) = SpeedUmpire(Rules(game="speed")), seen(("7D", "A", 5, 11), ("KC", "B", 5.1, 11))
+    umpire._tracks, tracks.now = tracks, 11
+    umpire._begin(SpeedModel(tracks), SpeedTable(tuple((card,) for card in cards)), 6, [0, 1])
+    win = umpire._win(umpire._play, cards, {Player.A: 0, Player.B: b_left}, estimate)
+    assert (win and win.player) == winner
 
 
 @pytest.mark.parametrize(("back_at", "is_turned"), [(5, True), (7.2, False)])
