@@ -7,7 +7,7 @@ from typing import Any
 
 from referee.judging import priors
 from referee.judging.cards import Came, Deed, Known
-from referee.judging.decoder import REMEMBERED_S, Story
+from referee.judging.decoder import DECIDED_S, REMEMBERED_S, Story
 from referee.judging.events import Event, EventType, Notice, put_right, where, withdrawal
 from referee.judging.evidence import Evidence
 from referee.judging.tracks import Tracks
@@ -144,7 +144,10 @@ class Caller:
         was_blind = (deed.blames or _lands(deed)) and deed.t < blind + (_SETTLES_S if deed.blames else 0.1)
         names = [self._tracks.name(card) for card in cards if card.tracks] if deed.blames else []
         has_twin = any(names.count(self._tracks.name(card)) > 1 for card in (deed.card, deed.on) if card)
-        return is_named and not (was_blind or has_twin or self._turns_round(deed)) and deed.notice != Notice.UNSURE
+        # By then the decoder drops rival stories, so the rest agree with no new evidence.
+        is_stale = deed.blames and self._tracks.now > deed.t + DECIDED_S - _HELD_S
+        is_doubtful = was_blind or has_twin or is_stale or self._turns_round(deed)
+        return is_named and not is_doubtful and deed.notice != Notice.UNSURE
 
     def _turns_round(self, deed: Deed) -> bool:
         """Stories have lost their way if they blame a card that was called good, or swap one foul for another."""

@@ -115,7 +115,9 @@ def played(tracks: Tracks, heap: Heap, pile: int, card: Known, choice: float = 1
             verdict = (
                 check_race(rules, name, under, tracks.name(good_on), 0) if good_on else rules.check_play(name, under)
             )
-        if verdict and (verdict.is_legal or not _was_laid_on(tracks, heap, card)):
+        # It may have been laid just as a card that did not stand was pulled away.
+        fits_below = not good_on and on.owed and len(heap) > 1 and tracks.fits(card, heap[-2]) > 0.5
+        if verdict and (verdict.is_legal or fits_below or not _was_laid_on(tracks, heap, card)):
             return Step(chance, (*heap, one), (unfollowed(one, pile),))
         return Step(chance, (*heap, one), (Deed(call, one.t, one.owner, one, pile, on, verdict),))
 

@@ -26,6 +26,7 @@ class AnyTable(Protocol):
 Table = TypeVar("Table", bound=AnyTable)
 _HINDSIGHT_S = 2.6
 _UNDECIDED_S = 2.0  # for this long beyond that, rivals are kept although they are not decoded again
+DECIDED_S = _HINDSIGHT_S + _UNDECIDED_S
 REMEMBERED_S = 8.0  # a story keeps its deeds for this long
 _BEAM, _LEAST = 8, 1e-3  # the most stories that are kept, and the least weight beside the best
 _RIVALS = 12  # how many are worked out for the beam, since some of them turn out to be one

@@ -47,6 +47,13 @@ def test_a_winning_card_that_shows_again_after_the_take_back_does_not_make_the_l
     assert last_of(("5S", "A", 1, 4.8), ("6H", "A", 5, 9), ("4D", "B", 5.25, 6)) == "too_late"
 
 
+@pytest.mark.parametrize(("card", "called"), [("KD", "notice"), ("9D", "illegal")])
+def test_a_card_that_fits_the_one_under_an_illegal_card_may_have_come_as_that_was_taken_back(card, called):
+    tracks, (ace, six, last) = seen(("AC", "A", 1, 3), ("6C", "B", 3, 4.9), (card, "A", 5, 7))
+    steps = centre.played(tracks, (ace, six._replace(owed=True)), 0, last)
+    assert max(steps, key=lambda step: step.chance).deeds[0].type == called
+
+
 @pytest.mark.parametrize(("last_seen", "called"), [(4.5, "illegal"), (3, "notice")])
 def test_nobody_is_blamed_on_a_pile_that_was_hidden_for_long_enough_to_be_spat_on(last_seen, called):
     assert last_of(("JS", "B", 1, last_seen), ("8H", "A", 5, 7)) == called
