@@ -43,6 +43,11 @@ def test_a_foul_that_stays_in_doubt_blames_nobody():
     assert said((1.2, 0.8), (3.6, 0.8), (3.8, 0.99)) == [(3.6, "unsure")]
 
 
+@pytest.mark.parametrize(("t", "kind"), [(3.0, "wrong_rank"), (5.6, "unsure")])
+def test_a_foul_that_wins_only_when_old_rivals_are_dropped_blames_nobody(t, kind):
+    assert said((1.2, 0.3), (t, 0.99)) == [(t, kind)]
+
+
 def test_a_foul_that_later_evidence_overturns_is_withdrawn_once():
     assert said((1.2, 0.95), (1.4, 0.01), (1.8, 0.01), (2.4, 0.01)) == [(1.2, "wrong_rank"), (1.8, "withdrawn")]
 
