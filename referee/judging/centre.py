@@ -167,12 +167,12 @@ def by_hand(track: Track, player: Player) -> float:
 def by_one_hand(tracks: Tracks, piles: Sequence[Heap], pile: int, track: Track, player: Player) -> float:
     """The same, where that hand cannot have laid another card at the same moment."""
     earliest = tracks.on_top(piles[pile][-1]) if piles[pile] else NEVER
-    is_busy = any(
-        heap[-1].owner == player
-        and max(track.since - tracks.on_top(heap[-2]), heap[-1].t + LANDS_BEFORE_SEEN_S - earliest) < SECOND_TRIP_S
-        for heap in piles
-        if len(heap) > 1
-    )
+
+    def has_just_laid(heap: Heap) -> bool:
+        came_after = tracks.on_top(heap[-2]) if len(heap) > 1 else heap[-1].t
+        return max(track.since - came_after, heap[-1].t + LANDS_BEFORE_SEEN_S - earliest) < SECOND_TRIP_S
+
+    is_busy = any(heap and heap[-1].owner == player and has_just_laid(heap) for heap in piles)
     return by_hand(track, player) * (priors.BOTH_HANDS if is_busy else 1)
 
 

@@ -23,7 +23,7 @@ class Deck:
     def __init__(self) -> None:
         self._unsure: dict[int, bool] = {}  # for the latest tracks of court cards
         self._surplus: dict[str, float] = {}  # when each rank was last seen too often
-        self._is_muddled = self._has_said = False
+        self.is_muddled = self._has_said = False
         self._confusion = self._slips()
 
     def trusted(self, odds: Array) -> Array:
@@ -41,20 +41,20 @@ class Deck:
         self._unsure = dict(list(self._unsure.items())[-_LATEST_COURTS:])
         names = [DECK[odds.argmax()] for odds in different if by_rank_and_colour(odds).max() > 0.9]
         counts = Counter((card.rank, card.is_red) for card in names)
-        before = self._is_muddled, set(self._surplus)
-        self._is_muddled = sum(self._unsure.values()) >= _TOO_MANY_UNSURE
+        before = self.is_muddled, set(self._surplus)
+        self.is_muddled = sum(self._unsure.values()) >= _TOO_MANY_UNSURE
         self._surplus |= {rank: t for (rank, _), count in counts.items() if count > 2}
         self._surplus = {rank: seen for rank, seen in self._surplus.items() if t - seen < _SUSPECT_S}
-        if before == (self._is_muddled, set(self._surplus)):
+        if before == (self.is_muddled, set(self._surplus)):
             return []
         self._confusion = self._slips()
         reasons = [Says.SURPLUS(rank=rank) for rank in sorted(self._surplus.keys() - before[1])]
-        reasons += [Says.COURTS_MUDDLED()] * (self._is_muddled and not self._has_said)
-        self._has_said |= self._is_muddled
+        reasons += [Says.COURTS_MUDDLED()] * (self.is_muddled and not self._has_said)
+        self._has_said |= self.is_muddled
         return [notice(t, Notice.UNSURE, reason) for reason in reasons]
 
     def _slips(self) -> Array:
-        ranks = np.where(_BOTH_COURTS, priors.MUDDLED if self._is_muddled else priors.COURT_SLIP, priors.RANK_SLIP)
+        ranks = np.where(_BOTH_COURTS, priors.MUDDLED if self.is_muddled else priors.COURT_SLIP, priors.RANK_SLIP)
         for rank in self._surplus:
             ranks[:, RANKS.index(rank)] = np.maximum(ranks[:, RANKS.index(rank)], priors.MUDDLED / 4)
         return np.kron(_with_the_rest_right(_SUITS), _with_the_rest_right(ranks))

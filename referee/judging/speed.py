@@ -216,5 +216,6 @@ class SpeedUmpire(Umpire):
         is_clean = all(card.came != Came.STRAY and card.tracks for card in cards)
         piled = (pair for heap in play.heaps for pair in pairwise(heap))
         is_clean &= all(card.t - self._tracks.seen(under) < LONG_S for under, card in piled)  # or some went by unseen
+        is_clean &= not self._tracks.deck.is_muddled  # or a jack that is laid on a queen may pass for that queen
         is_sure = is_clean and self._tracks.are_owners_sure(card for card in cards if card.came == Came.PLAYED)
         return self._estimate or bool(play.decoder.doubt) or not is_sure

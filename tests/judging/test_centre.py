@@ -150,6 +150,20 @@ def test_an_estimate_names_no_winner_when_both_stop_at_once_and_are_nearly_out(b
     assert (win and win.player) == winner
 
 
+@pytest.mark.parametrize(("comes", "is_busy"), [(2.13, True), (3, False)])
+def test_a_hand_that_has_just_turned_a_piles_first_card_does_not_lay_another_at_once(comes, is_busy):
+    tracks, (first, _) = seen(("QH", "B", 2, comes - 0.1), ("QD", "B", comes, 9))
+    assert (centre.by_one_hand(tracks, [(first,), ()], 0, tracks.faces[1], Player.B) < 0.1) == is_busy
+
+
+@pytest.mark.parametrize("is_muddled", [False, True])
+def test_in_speed_the_count_is_an_estimate_with_a_deck_whose_court_cards_look_alike(is_muddled):
+    umpire = SpeedUmpire(Rules(game="speed"))
+    umpire._begin(SpeedModel(umpire._tracks), SpeedTable(((), ())), 0, [0, 1])
+    umpire._tracks.deck.is_muddled = is_muddled
+    assert umpire._is_estimate(umpire._play) == is_muddled
+
+
 @pytest.mark.parametrize(("back_at", "is_turned"), [(5, True), (7.2, False)])
 def test_in_speed_nobody_turns_a_side_pile_just_after_a_take_back(back_at, is_turned):
     model, table, track = speed(("5S", "A", 1, 7.9), ("6H", "A", 8, 9))
