@@ -32,6 +32,7 @@ SHOWS_ALONE = 3e-4  # the same, for a while and whole, with no sign of the card 
 STILL_SHOWING = 0.002  # a card has left its place, although it was seen there afterwards
 HIDDEN = 0.25  # a card has left a slot that is under an arm, against one that is seen to be gone
 NEVER_READ = 0.15  # a card is turned up and taken away, all under the hand
+UNSEEN_IN_A_ROUND = 5  # so many of a player's cards may be played under a head
 HAND_SEEN_RIGHT = 0.99  # the arm that seemed to bring a card is the one that did
 HAND_UNSEEN = 0.2  # the arm mask misses some hands
 SEEMS_BARE = 0.05  # a sleeve over a pile is taken for bare table, or bare table goes unseen

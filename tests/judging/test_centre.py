@@ -164,6 +164,14 @@ def test_in_speed_the_count_is_an_estimate_with_a_deck_whose_court_cards_look_al
     assert umpire._is_estimate(umpire._play) == is_muddled
 
 
+@pytest.mark.parametrize(("played", "is_cleared"), [(12, True), (7, False)])
+def test_a_row_that_looks_bare_is_not_cleared_while_most_of_its_cards_are_unplayed(played, is_cleared):
+    tracks, heap = seen(*((str(DECK[n]), "A", n, n + 0.9) for n in range(played)))
+    row = Row(tuple(Slot(n + 2.5j, turned=1, is_used_up=True) for n in range(5)))
+    position = Position(tracks, Depths(tracks, Score(Rules(), None), True), SpitTable(row, Row(), (tuple(heap), ())))
+    assert (position.cleared(Player.A) > 0.5) == is_cleared
+
+
 @pytest.mark.parametrize(("back_at", "is_turned"), [(5, True), (7.2, False)])
 def test_in_speed_nobody_turns_a_side_pile_just_after_a_take_back(back_at, is_turned):
     model, table, track = speed(("5S", "A", 1, 7.9), ("6H", "A", 8, 9))

@@ -2,6 +2,7 @@
 
 import math
 
+from referee.judging import priors
 from referee.judging.cards import Came, Known
 from referee.judging.centre import Heap
 from referee.judging.spit.depths import Depths
@@ -68,8 +69,12 @@ class Position:
             return 0.0
         chance = math.prod(1 - more for more in self._depths.more(table, player))
         dealt = self._depths.dealt(player)
-        if dealt and len(table.laid(player, Came.PLAYED)) >= sum(dealt):
+        unplayed = sum(dealt or ()) - len(table.laid(player, Came.PLAYED))
+        if dealt and unplayed <= 0:
             return chance
+        # A shirt over a row can pass for bare table, but few cards go unseen while the table is in sight.
+        if self._tracks.long_blind < min(heap[0].t for heap in table.piles if heap):
+            chance *= priors.NEVER_READ ** max(unplayed - priors.UNSEEN_IN_A_ROUND, 0)
         level = sum(slot.at.imag for slot in row.slots) / max(len(row.slots), 1)
         unturned = [
             back
