@@ -15,7 +15,7 @@ from referee.vision.survey import THOROUGH, survey
 
 _SURE = 0.75
 _SURE_IF_COVERED = 0.95  # the pips that show of a ten look like a whole seven
-_SURE_OF_A_BACK = 0.95  # below this, a third are something else, such as a chip or a printed box
+_SURE_OF_A_BACK = 0.9  # below this, a third are something else, such as a chip or a printed box
 _COVERED = 0.75  # with less than this share in view
 _LEAST_CLEAR = 0.55
 _LEAST_CLEAR_IF_SURE = 0.4
