@@ -15,7 +15,6 @@ from referee.vision.survey import THOROUGH, survey
 
 _SURE = 0.75
 _SURE_IF_COVERED = 0.95  # the pips that show of a ten look like a whole seven
-_SURE_OF_A_BACK = 0.9  # below this, a third are something else, such as a chip or a printed box
 _COVERED = 0.75  # with less than this share in view
 _LEAST_CLEAR = 0.55
 _LEAST_CLEAR_IF_SURE = 0.4
@@ -48,7 +47,7 @@ def name_cards(picture: Image) -> list[SeenCard]:
 
 def _is_worth_listing(reading: Reading) -> bool:
     """Of a card that is half hidden, only a sure name is of any use."""
-    if reading.kind == Kind.BACK and reading.kinds[Kind.BACK] < _SURE_OF_A_BACK:
+    if reading.kind == Kind.BACK and reading.kinds[Kind.BACK] < _SURE:
         return False
     sure = reading.confidence >= _SURE_IF_COVERED
     return reading.is_card and reading.clear > (_LEAST_CLEAR_IF_SURE if sure else _LEAST_CLEAR)
