@@ -15,7 +15,7 @@ from referee.coaching.dealing import Ghosts, row_lengths
 from referee.coaching.hints import Hint, Mark, corners, hints
 from referee.coaching.lessons import AFTERWARDS, FOREWORD, Step, lessons
 from referee.coaching.mistakes import is_wrong_deal
-from referee.judging.events import Event, EventType, Notice
+from referee.judging.events import Event, EventType, Notice, resumes_the_round
 from referee.judging.openings import Do, Opening
 from referee.judging.view import TableView
 from referee.pipeline import Moment
@@ -130,6 +130,8 @@ class Tutor:
             self._stalled = True
         elif call.type == EventType.ROUND_END:
             self._ended, self._slap = True, self._smaller_pile()
+        elif resumes_the_round(call):
+            self._ended, self._done = False, self._done - {Step.END}
         elif call.type in (EventType.SLAP, EventType.WIN) or (call.type == EventType.COUNT and call.deals):
             self._done.add(Step.END)
         if call.card and call.pile:

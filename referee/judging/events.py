@@ -172,12 +172,24 @@ def withdrawal(call: Event, now: float) -> Event:
 
 
 def withdraws(event: Event, call: Event) -> bool:
-    keys = ("t", "player", "card", "pile", "place")
-    if event.kind != Notice.WITHDRAWN or any(getattr(event, key) != getattr(call, key) for key in keys):
+    """The slap and the count fall with the round's end that they followed."""
+    if not (withdrawn := _withdrawn(event)):
         return False
+    if resumes_the_round(event) and call.type in (EventType.SLAP, EventType.COUNT):
+        return event.t <= call.called_at <= event.called_at
     # One card may have been called both a play and a foul.
-    withdrawn = event.reason.facts.get("call") if isinstance(event.reason, Phrase) else None
-    return isinstance(withdrawn, Phrase) and withdrawn.says == meaning(what_happened(call))
+    is_alike = all(getattr(event, key) == getattr(call, key) for key in ("t", "player", "card", "pile", "place"))
+    return is_alike and withdrawn == meaning(what_happened(call))
+
+
+def resumes_the_round(event: Event) -> bool:
+    return _withdrawn(event) in (Says.CLEARED, Says.NOTHING_TO_SPIT)
+
+
+def _withdrawn(event: Event) -> Says | None:
+    """What kind of call that notice withdraws, if any."""
+    call = event.reason.facts.get("call") if isinstance(event.reason, Phrase) else None
+    return call.says if event.kind == Notice.WITHDRAWN and isinstance(call, Phrase) else None
 
 
 def holdings(cards: Mapping[Player, int], estimate: bool) -> Phrase:

@@ -2,9 +2,10 @@
 
 from collections import defaultdict, deque
 from collections.abc import Iterable
+from copy import deepcopy
 from dataclasses import replace
 
-from referee.judging.events import Event, EventType, Notice, withdraws
+from referee.judging.events import Event, EventType, Notice, resumes_the_round, withdraws
 from referee.match.clock import PlayClock
 from referee.match.corrections import (
     AddCall,
@@ -42,6 +43,7 @@ class Fold:
         self.early_end: EarlyEnd | None = None
         self._setup, self._piles, self._clock = setup, Piles(rules), PlayClock()
         self._is_mid_round = False
+        self._before_the_end = self.counts  # of the last round, in case the umpire withdraws that
         self._calls: list[Call] = []
         self._called = self._corrected = 0
         self._corrections = _numbered([entry for entry in entries if isinstance(entry, Correction)])
@@ -77,6 +79,8 @@ class Fold:
                 return None
             if entry.kind == Notice.WITHDRAWN:
                 self._withdraw(entry)
+            elif entry.type == EventType.ROUND_END:
+                self._before_the_end = deepcopy(self.counts)
             call = self._follow(self._called, entry, entry, self._about[self._called])
             self._mind_the_format(call, entry)
             return call
@@ -119,9 +123,13 @@ class Fold:
 
     def _withdraw(self, notice: Event) -> None:
         """The umpire has struck out one of its own calls, and no longer counts its card."""
+        if resumes_the_round(notice):
+            self.counts, self._is_mid_round = self._before_the_end, True
         for index, call in reversed(list(enumerate(self._calls))):
             if call.original and withdraws(notice, call.original):
                 self._calls[index] = replace(call, stands=False)
+                if call.original.type in (EventType.SLAP, EventType.COUNT):
+                    continue
                 if call.stands:
                     self._piles.withdraw(call.event)
                 self.counts.withdraw(call.event if call.stands else None, call.original)

@@ -56,7 +56,7 @@ def rounds(state: MatchState) -> list[Round]:
             is_counted = False
         parts[-1].append(call)
         has_begun |= is_play
-        is_counted |= event.type == EventType.COUNT
+        is_counted |= call.stands and event.type == EventType.COUNT
     return [_round(number, part, state) for number, part in enumerate(filter(None, parts), start=1)]
 
 

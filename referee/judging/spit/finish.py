@@ -6,8 +6,11 @@ from itertools import compress
 
 import numpy as np
 
+from referee._arrays import Array
 from referee.judging.events import Event, EventType
 from referee.judging.evidence import Contact, Evidence
+from referee.judging.spit.deal import row_of
+from referee.judging.spit.score import Score
 from referee.judging.tracks import Tracks
 from referee.judging.umpire import Play
 from referee.rules.cards import SIDE, Pile, Player
@@ -17,10 +20,13 @@ from referee.rules.spit.match import Finish, has_race, wins_outright
 from referee.slap.race import HELD_S, LIFTS_S, Ending, Slap
 from referee.slap.stops import Stop
 from referee.slap.strikes import WRIST
-from referee.tracking.observations import Hand, Observation
+from referee.tracking.layout import Layout
+from referee.tracking.observations import Hand, Observation, Track
 from referee.vision.geometry import project
 
 _AN_ARM, _BROADER_THAN_AN_ARM = 0.25, 0.65  # shares of the way to a pile
+_IN_DOUBT_S = 12.0  # nobody gathers, shuffles and deals again this soon
+_LAIN_S = 1.0  # a card that is being swept up does not keep still for this long
 
 
 @dataclass
@@ -28,7 +34,27 @@ class Ended:
     ending: Ending
     play: Play
     finish: Finish  # as it first seemed
+    call: Event
+    score: Score  # as it would be if the round went on
+    played: list[Array]  # the odds on each card in the centre
     resting: tuple[list[Pile], float] = ([], 0)
+
+    def is_belied(self, tracks: Tracks, layout: Layout) -> bool:
+        """The piles still lie there, and so does a card that could not if the round were over."""
+        now, heaps, finisher = tracks.now, self.play.heaps, self.ending.finisher
+        if now > self.call.called_at + _IN_DOUBT_S:
+            return False
+        middle = [track for track in tracks.lying() if layout.is_in_centre(track.at) and track.on_top > now - _LAIN_S]
+        rows = {player: row_of(tracks, layout, player, now) for player in Player}
+        if len(middle) < sum(map(bool, heaps)) or not all(rows.values()):
+            return False
+
+        def is_unplayed(track: Track) -> bool:
+            """A pile that is dragged home shows cards that were played."""
+            has_lain = track.let_go and track.on_top > max(track.since, self.call.called_at) + _LAIN_S
+            return has_lain and all(odds @ track.odds < 0.1 for odds in self.played)
+
+        return any(map(is_unplayed, rows[finisher] if finisher else middle))
 
     def chosen(self, observation: Observation) -> Pile | None:
         """Where the finisher chooses, there is no race: the pile that their hand settles on is theirs."""

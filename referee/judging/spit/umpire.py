@@ -7,7 +7,7 @@ from functools import partial
 from referee.judging import priors
 from referee.judging.cards import LANDS_BEFORE_SEEN_S, Came, Known
 from referee.judging.centre import landed_at
-from referee.judging.events import Event, EventType, Notice, breach, notice
+from referee.judging.events import Event, EventType, Notice, breach, notice, withdrawal
 from referee.judging.evidence import Evidence
 from referee.judging.openings import Opening
 from referee.judging.spit.deal import DealJudge, as_dealt, row_of
@@ -56,7 +56,8 @@ class SpitUmpire(Umpire):
         self._deal = DealJudge(rules, self._score)
         self._before = copy(self._score), False  # and whether a round was under way, before this one was taken up
         self._model: SpitModel | None = None
-        self._ended: Ended | None = None
+        self._ended: Ended | None = None  # until the piles are shared out
+        self._last_end: Ended | None = None  # for as long as it may be withdrawn
         self._left_off = NEVER  # when the last round ended or was lost; its cards are no new deal
         self._is_interrupted = self._is_dealt = False
         self._centre_seen: float | None = None  # when a card last lay there
@@ -79,9 +80,12 @@ class SpitUmpire(Umpire):
         calls = super().judge(observation)
         if not self._play:
             self._witnesses.bangs.clear()
+        if (ended := self._last_end) and observation.layout and ended.is_belied(self._tracks, observation.layout):
+            return [*calls, self._resume(ended, observation.t)]
         return calls + (self._race(racing, observation) if racing else [])
 
     def take_up(self, standing: Standing) -> None:
+        self._last_end = None
         if not standing.assumed:
             self._score.take_up(standing.round, standing.cards[Player.A], standing.estimate)
         if self._play is None and standing.laid and not self._is_interrupted:
@@ -159,7 +163,7 @@ class SpitUmpire(Umpire):
         self._model = SpitModel(self._tracks, self._score, observation.layout.rows, saw_the_deal)
         self._begin(self._model, table, since, list(Pile))
         self._is_interrupted = self._is_dealt = False
-        self._centre_seen = observation.t
+        self._centre_seen, self._last_end = observation.t, None
 
     def _abandon(self, play: Play) -> None:
         self._deal = DealJudge(self.rules, self._score)
@@ -268,13 +272,22 @@ class SpitUmpire(Umpire):
 
     def _end(self, play: Play, ending: Ending) -> list[Event]:
         calls, now = play.caller.calls(play.decoder.stories, at_once=True), self._tracks.now
-        self._ended = ended = Ended(ending, play, self._finish(play, ending)[0])
+        score = copy(self._score)
+        score.earlier, (finish, _) = self._tally(play), self._finish(play, ending)
         # A card that was read through the fingers has only just landed, and the old top showed until `after`.
-        t, advice = (
-            min(max((ending.after + ending.by) / 2, ending.by - LANDS_BEFORE_SEEN_S), now),
-            what_next(self.rules, ended.finish),
-        )
-        return [*calls, Event(t=t, called_at=now, type=EventType.ROUND_END, player=ending.finisher, remedy=advice)]
+        t = min(max((ending.after + ending.by) / 2, ending.by - LANDS_BEFORE_SEEN_S), now)
+        advice = what_next(self.rules, finish)
+        call = Event(t=t, called_at=now, type=EventType.ROUND_END, player=ending.finisher, remedy=advice)
+        played = [self._tracks.odds(card) for heap in play.heaps for card in heap if card.tracks]
+        self._ended = self._last_end = Ended(ending, play, finish, call, score, played)
+        return [*calls, call]
+
+    def _resume(self, ended: Ended, now: float) -> Event:
+        """The stories were wrong about that row, so the round is joined afresh."""
+        self._score.go_back_to(ended.score)
+        self._ended = self._last_end = self._play = None
+        self._is_interrupted, self._left_off = True, now
+        return withdrawal(ended.call, now)
 
     def _finish(self, play: Play, ending: Ending) -> tuple[Finish, int]:
         assert self._model
@@ -324,4 +337,6 @@ class SpitUmpire(Umpire):
     def _settle(self, ended: Ended, first: Player | None, pile: Pile | None, t: float, now: float) -> Event:
         finish = self._finish(ended.play, ended.ending)
         self._ended, self._play, self._left_off, self._deal = None, None, now, DealJudge(self.rules, self._score)
-        return replace(self._score.settle(*finish, first, pile, min(t, now)), called_at=now)
+        count = self._score.settle(*finish, first, pile, min(t, now))
+        self._last_end = None if count.type == EventType.WIN else self._last_end  # the match is closed
+        return replace(count, called_at=now)
