@@ -101,7 +101,9 @@ def judge_race(
         seen_to = _seen_to(first, second)
         clear = second.t - touched > seen_to and not _is_silent(first, heard)
         clear &= not (_is_silent(second, heard) and _has_an_unseen_rival(first, loud, bangs))
-        if _may_have_bounced_first(first, stops, seen_to) or _may_have_hovered(first, second):
+        # Knocks that fit no two stops show that one of these is no landing, however the hands seem to lie.
+        is_belied = second.t - first.t < seen_to and len(loud) > 1 and loud[1] - loud[0] > seen_to + second.step
+        if is_belied or _may_have_bounced_first(first, stops, seen_to) or _may_have_hovered(first, second):
             return call(down, False, None)
         return call(down, clear, (abs(second.t - touched), seen_to))
     if down and now > down[0].t + _WAIT_FOR_RIVAL_S:

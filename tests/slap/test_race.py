@@ -97,6 +97,12 @@ def test_within_a_frame_the_lower_hand_wins():
     assert call(stops, meetings=on_top(A, 1.97)).player == B
 
 
+def test_the_lower_hand_decides_nothing_between_stops_that_were_heard_far_apart():
+    stops = [stop(A, 2.0), stop(B, 2.005)]
+    assert call(stops, knocks=(2.0,), meetings=on_top(B, 1.97)).player == A
+    assert call(stops, knocks=(2.0, 2.08), meetings=on_top(B, 1.97)).player is None
+
+
 def test_a_winner_is_never_first_by_no_time_at_all():
     assert call([stop(A, 2.0), stop(B, 2.0002)], meetings=on_top(B, 1.97)).margin_ms == 1
 
