@@ -19,7 +19,7 @@ _STILL = 0.09
 _NUDGED = 0.55
 _SLIDES = 1.0  # a tossed card, from one look to the next
 _HALF = 0.55  # with less in view, a reading can only keep a track alive
-_PARTIAL_WEIGHT, _MOST_PARTIAL = 0.35, 2.0  # fingers over two pips turn an 8 into a 6 for as long as they stay
+_PARTIAL_WEIGHT, MOST_PARTIAL = 0.35, 2.0  # fingers over two pips turn an 8 into a 6 for as long as they stay
 _MOST_WEIGHT = 10
 _UNSEEN_S = 1.5  # a place that lies in the open this long without its card has lost it
 _A_WHILE_S = 0.4
@@ -85,7 +85,7 @@ class Trace:
         if self.weight < SETTLED or (is_still and found.is_free):
             self.quad, self.at, self.size = found.quad, found.at, found.size
         gain = (1 if found.is_whole else _PARTIAL_WEIGHT) * (1 if is_still else 0.5)
-        self.weight = max(self.weight, min(self.weight + gain, _MOST_WEIGHT if found.is_whole else _MOST_PARTIAL))
+        self.weight = max(self.weight, min(self.weight + gain, _MOST_WEIGHT if found.is_whole else MOST_PARTIAL))
         self.let_go |= is_still and found.is_free
         self._best = max(self._best, found.clear)
         if found.clear > min(self._best - 0.06, CLEAR):

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from referee._arrays import Array
-from referee.tracking.cards import Trace
+from referee.tracking.cards import MOST_PARTIAL, Trace
 from referee.tracking.layout import Finding, Layout
 from referee.tracking.observations import Shows
 from referee.tracking.zones import Zones
@@ -52,7 +52,9 @@ class Seating:
         at = current.on_table(face.at for face in faces) if current else []
         is_in_play = current and not current.fresh_deal and any(map(current.is_in_centre, at))
         placed = sum(map(current.has_a_place_for, at)) if current else 0
-        if is_in_play and placed == len(faces):
+        # A white glove or a napkin can pass for part of a card, but not for a whole one.
+        whole = (one for one, face in zip(at, faces, strict=False) if face.weight > MOST_PARTIAL)
+        if current and is_in_play and all(map(current.has_a_place_for, whole)):
             return None
         quads = [[trace.quad for trace in traces] for traces in (faces, backs)]
         if self.zones:

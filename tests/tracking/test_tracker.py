@@ -1,5 +1,7 @@
 """Tracks and layouts, from hand-made detections."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 import pytest
@@ -61,6 +63,19 @@ def test_a_layout_found_from_half_a_deal_gives_way_to_the_whole_one():
     assert not seen[9].layout.fresh_deal
     assert seen[-1].layout.fresh_deal
     assert list(seen[-1].layout.rows.values()) == pytest.approx([13 / 6, -13 / 6], abs=0.2)
+
+
+@pytest.mark.parametrize(("clear", "is_kept"), [(0.5, True), (9, False)])
+def test_a_table_in_play_gives_way_only_for_a_card_that_was_seen_whole(clear, is_kept):
+    last_cards = lying([Pose(-8, 13), Pose(0, 13), Pose(8, -13), Pose(-6, 0), Pose(6, 0)])
+    glove = lying([Pose(24, -20)], clear=clear, first=30)
+
+    def with_a_row_for_it(faces, backs, seats):
+        layout = spit_layout(faces[:5], backs, seats)
+        return replace(layout, rows=layout.rows | {"B": -2.9}) if faces[5:] else layout
+
+    seen = observed([last_cards] * 10 + [last_cards + glove] * 30, with_a_row_for_it)
+    assert (seen[-1].layout.serial == seen[9].layout.serial) == is_kept
 
 
 def test_a_tossed_card_is_one_track_that_knows_its_side():
