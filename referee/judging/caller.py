@@ -153,11 +153,18 @@ class Caller:
         """Stories have lost their way if they blame a card that was called good, or swap one foul for another."""
         if deed.blames and deed.t < self._mistaken.get(deed.pile, NEVER):
             return True
+        if deed.type == EventType.ILLEGAL and any(self._is_renamed(deed, said.deed) for said in self._said):
+            return True
         plays = [play for play in self._let_pass if self._is_one_card(play.card, deed.card)]
         if deed.type == EventType.FOUL:
             return bool(deed.card) and any(play.t > deed.t + _SAME_S for play in plays)
         same = (play.pile == deed.pile and abs(play.t - deed.t) < _SAME_S for play in plays)
         return deed.type == EventType.ILLEGAL and any(same)
+
+    def _is_renamed(self, deed: Deed, said: Deed) -> bool:
+        """Nobody takes an illegal card back and lays another in its place so soon."""
+        is_alike = (deed.type, deed.player, deed.pile) == (said.type, said.player, said.pile)
+        return is_alike and abs(deed.t - said.t) < _SAME_S and self._is_one_card(deed.on, said.on)
 
     def _event(self, deed: Deed) -> Event:
         tracks, verdict = self._tracks, deed.verdict

@@ -69,6 +69,16 @@ def test_a_foul_that_is_withdrawn_is_not_swapped_for_another_from_before_then(t,
     assert [call.kind for call in calls] == ["wrong_rank", "withdrawn", told]
 
 
+@pytest.mark.parametrize(("t", "told"), [(0.9, "unsure"), (3.0, "wrong_rank")])
+def test_one_foul_is_not_called_again_under_another_name(t, told):
+    (tracks, caller), calls = seeing(), []
+    tracks.faces[2] = replace(tracks.faces[0], id=2, odds=np.eye(len(DECK))[DECK.index(Card.parse("8S"))])
+    again = FOUL._replace(t=t, card=Known((2,), 2, Player.A, t))
+    for tracks.now, deeds in ((1.2, (FOUL,)), (t + 0.5, (FOUL, again))):
+        calls += caller.calls([Story(1.0, TABLE, deeds)])
+    assert [call.kind for call in calls] == ["wrong_rank", told]
+
+
 def test_a_card_that_was_only_glimpsed_over_a_pile_is_not_blamed():
     (tracks, caller), calls = seeing(), []
     tracks.faces[0] = replace(tracks.faces[0], weight=0.2, let_go=False)
