@@ -83,6 +83,11 @@ def unseen_stranger(hidden_s: float) -> float:
     return min(max((hidden_s - 0.45) / 3, 0.001), 0.5)
 
 
+def left_unseen(strays: int) -> float:
+    """That a card left one stockpile unseen. Each card in the centre that nothing explains came from somewhere."""
+    return min(LOST + 0.2 * strays, 0.6)
+
+
 def raced(over_s: float) -> float:
     """That a card was within the time allowed for a race, when it seemed that far over. It may be seen a look late."""
     return min(max(1 - over_s / 0.1, 0), 1)

@@ -172,6 +172,15 @@ def test_a_row_that_looks_bare_is_not_cleared_while_most_of_its_cards_are_unplay
     assert (position.cleared(Player.A) > 0.5) == is_cleared
 
 
+@pytest.mark.parametrize(("came", "is_empty"), [(Came.PLAYED, False), (Came.STRAY, True)])
+def test_a_bare_slot_that_is_two_cards_short_is_empty_once_cards_have_come_from_nowhere(came, is_empty):
+    tracks, heap = seen(("5S", "A", 1, 2), ("9H", "A", 3, 9))
+    tracks.others[9] = replace(tracks.faces[1], id=9, shows=Shows.NOTHING, quad=np.full((4, 2), (4, 2.5)))
+    row = Row(tuple(Slot(n + 2.5j, turned=turned, is_used_up=n < 4) for n, turned in enumerate((1, 2, 3, 4, 3))))
+    table = SpitTable(row, Row(), ((heap[0], heap[1]._replace(came=came)), ()))
+    assert (Depths(tracks, Score(Rules(), None), True).more(table, Player.A)[-1] < 0.12) == is_empty
+
+
 @pytest.mark.parametrize(("back_at", "is_turned"), [(5, True), (7.2, False)])
 def test_in_speed_nobody_turns_a_side_pile_just_after_a_take_back(back_at, is_turned):
     model, table, track = speed(("5S", "A", 1, 7.9), ("6H", "A", 8, 9))

@@ -33,7 +33,8 @@ class Depths:
         shown = tuple(
             (row.slots[n].turned, 1 / priors.BARE_OR_BACK[1] if row.slots[n].is_used_up else looks[n]) for _, n in dealt
         )
-        by_the_deal = dict(zip((n for _, n in dealt), _by_the_deal(sizes, shown), strict=True))
+        lost = priors.left_unseen(sum(card.came == Came.STRAY for heap in table.piles for card in heap))
+        by_the_deal = dict(zip((n for _, n in dealt), _by_the_deal(sizes, shown, lost), strict=True))
         known = sum(len(slot.faces) for slot in row.slots) + len(row.in_hand) + len(table.laid(player, Came.PLAYED))
         chances = []
         for n, slot in enumerate(row.slots):
@@ -56,7 +57,7 @@ class Depths:
 
 
 @lru_cache(4096)
-def _by_the_deal(sizes: tuple[int, ...] | None, shown: tuple[tuple[int, float], ...]) -> list[float]:
+def _by_the_deal(sizes: tuple[int, ...] | None, shown: tuple[tuple[int, float], ...], lost: float) -> list[float]:
     """For each dealt slot, given the cards it has shown and how full it looks: the odds from the other slots alone.
 
     Players deal from one end to the other, but which end shows only in play. They may also have dealt otherwise.
@@ -66,7 +67,7 @@ def _by_the_deal(sizes: tuple[int, ...] | None, shown: tuple[tuple[int, float], 
 
     def fit(depth: int, turned: int, looks_full: float) -> float:
         is_full = looks_full / (1 + looks_full)
-        missed = priors.LOST ** (depth - turned) * (1 - is_full) * (looks_full < 1)
+        missed = lost ** (depth - turned) * (1 - is_full) * (looks_full < 1)
         return 2 * (is_full + missed if depth > turned else (1 - is_full) * priors.MISCOUNT ** (turned - depth))
 
     odds = []
@@ -77,6 +78,6 @@ def _by_the_deal(sizes: tuple[int, ...] | None, shown: tuple[tuple[int, float], 
             for n, (depth, slot) in enumerate(zip(deal, shown, strict=True)):
                 weight *= 1 if n == own else fit(depth, *slot)
             full += weight * (1 if deal[own] > turned else priors.MISCOUNT)
-            empty += weight * (priors.LOST ** (deal[own] - turned) if deal[own] > turned else 1)
+            empty += weight * (lost ** (deal[own] - turned) if deal[own] > turned else 1)
         odds.append(full / empty)
     return odds
