@@ -33,7 +33,8 @@ class Seating:
         if self.zones is not self._zones_used:
             self._zones_used, self.layout, self._seats, self._asked = self.zones, None, None, ()
         faces = [trace for trace in lying if trace.shows == Shows.FACE and max(trace.odds.tolist()) > _NAMED]
-        if (asked := (len(faces), *((trace.id, trace.let_go) for trace in lying))) != self._asked:
+        asked = (len(faces), *((trace.id, trace.let_go, _was_whole(trace)) for trace in lying))
+        if asked != self._asked:
             self._asked = asked
             self._follow_piles(faces)
             backs = [trace for trace in lying if trace not in faces and trace.let_go]
@@ -52,8 +53,7 @@ class Seating:
         at = current.on_table(face.at for face in faces) if current else []
         is_in_play = current and not current.fresh_deal and any(map(current.is_in_centre, at))
         placed = sum(map(current.has_a_place_for, at)) if current else 0
-        # A white glove or a napkin can pass for part of a card, but not for a whole one.
-        whole = (one for one, face in zip(at, faces, strict=False) if face.weight > MOST_PARTIAL)
+        whole = (one for one, face in zip(at, faces, strict=False) if _was_whole(face))
         if current and is_in_play and all(map(current.has_a_place_for, whole)):
             return None
         quads = [[trace.quad for trace in traces] for traces in (faces, backs)]
@@ -93,3 +93,8 @@ class Seating:
             self.layout = layout = replace(layout, piles=piles, bare=tuple(sorted(bare)), fresh_deal=False)
             if len(self._laid) > 3 or self._was_dealt:
                 self._seats = layout.to_table
+
+
+def _was_whole(trace: Trace) -> bool:
+    """A white glove or a napkin can pass for part of a card, but not for a whole one."""
+    return trace.weight > MOST_PARTIAL
