@@ -74,7 +74,7 @@ def judge_race(
         winner = first.player if clear else None
         return Slap(first.t, winner, first.pile, margin_ms, uncertainty_ms, in_order, heard, lower)
 
-    stops = _without_rebounds(_in_the_race(ending, stops))
+    stops = _without_rebounds(_in_the_race(ending, stops), knocks)
     heard = [k for k in knocks if any(abs(k.t - stop.t) < _OUT_OF_STEP_S for stop in stops)]
     loudest = max((knock.loudness for knock in heard), default=0)
     bangs = [knock.t for knock in knocks if knock.loudness > loudest / 3]  # with a stop near them or not
@@ -158,9 +158,13 @@ def _in_the_race(ending: Ending, stops: list[Stop]) -> list[Stop]:
     return [stop for stop in stops if stop.t > laid + LIFTS_S * (stop.player == ending.finisher)]
 
 
-def _without_rebounds(stops: list[Stop]) -> list[Stop]:
-    """A hand that stops dead and comes away has landed. Where it stops next is not a second slap."""
-    landings = [stop for stop in stops if stop.abrupt and not stop.struck_again]
+def _without_rebounds(stops: list[Stop], knocks: Sequence[Knock]) -> list[Stop]:
+    """A hand that stops dead and comes away has landed. Where it stops next is not a second slap.
+
+    But one that stopped in silence, while other hands were heard, had only checked in the air.
+    """
+    heard = [knock for knock in knocks if any(abs(knock.t - stop.t) < _OUT_OF_STEP_S for stop in stops)]
+    landings = [stop for stop in stops if stop.abrupt and not stop.struck_again and not _is_silent(stop, heard)]
     soonest, latest = _REBOUND_S
     return [s for s in stops if not any(s.player == one.player and soonest < s.t - one.t < latest for one in landings)]
 

@@ -74,6 +74,12 @@ def test_a_bounce_is_never_taken_for_the_landing():
     assert call(stops, knocks=(2.0, 2.08)).player == A
 
 
+def test_a_hand_that_checks_in_silence_and_then_lands_has_not_bounced():
+    stops = [stop(A, 2.01), stop(B, 1.82, held=0.03, abrupt=True), stop(B, 2.08)]
+    slap = call(stops, knocks=(2.0, 2.07))
+    assert (slap.player, slap.margin_ms) == (A, 70)
+
+
 def test_a_card_laid_too_late_is_not_a_slap_that_bounced():
     late_card = stop(B, 1.2, held=0, abrupt=True)
     assert call([late_card], now=2.15) is None
