@@ -166,7 +166,8 @@ class Umpire(ABC):
             if call.card and call.type not in (EventType.FOUL, EventType.NOTICE) and is_news:
                 play.stirred, play.stalled_since, play.stall_called = call.called_at, None, False
             if call.type in (EventType.ILLEGAL, EventType.FOUL, EventType.TOO_LATE):
-                play.quiet_until = call.t + TAKE_BACK_S
+                # Any other foul is called late, and the players can put it right only once they have heard.
+                play.quiet_until = (call.called_at if call.type == EventType.FOUL else call.t) + TAKE_BACK_S
             elif call.type == EventType.RETRACT or call.kind in (Notice.PUT_RIGHT, Notice.WITHDRAWN):
                 play.quiet_until = NEVER
         return calls

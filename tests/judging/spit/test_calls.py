@@ -87,6 +87,15 @@ def test_spitting_at_a_stalemate_is_a_foul_until_the_other_follows():
     assert kinds(judged(board)) == ["spit_alone", "put_right"]
 
 
+def test_a_player_who_is_told_to_follow_a_spit_has_three_seconds_before_the_next_stalemate():
+    board = stage("JS QD 9D JC 9C", STUCK["b"], spits="4H 4D")
+    board.motions.wait(2)
+    board.spit(Spit(A, LEFT), 0)
+    *_, foul, stalemate = referee(board.motions.finish(7))
+    assert (foul["kind"], stalemate["type"]) == ("spit_alone", "stalemate")
+    assert stalemate["called_at"] - foul["called_at"] == pytest.approx(3, abs=0.1)
+
+
 def test_a_player_who_did_not_follow_one_spit_may_have_no_reserve_and_draws_no_second_foul():
     board = stage("JS QD 9D JC 9C", STUCK["b"], spits="4H 4D")
     board.motions.wait(2)
