@@ -139,6 +139,11 @@ class CaliforniaModel:
             if one.since >= track.since or (one.is_plain_glimpse and tracks.likeness(on, one) < 1)
         ]
         late = [tracks.same_rank(on, card) / 2 for card in doubtful]
+        late += [  # an illegal card may have been taken back out of sight
+            priors.TAKE_BACK * tracks.same_rank(on, other[-2])
+            for other in table.piles
+            if other is not heap and other[-1].owed and tracks.seen(other[-1]) < t - LONG_S
+        ]
         unseen = max(self._covered_unseen(table, n, t) for n in range(len(table.piles)) if n != pile)
         unseen += self._came_and_went(table, on.t, t)
         matched = max([self.matched(table, pile, t + _ABOUT_S), *late, min(unseen / len(RANKS), 0.5)])

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from referee.judging import priors
+from referee.judging import centre, priors
 from referee.judging.cards import Came, Deed, Known
 from referee.judging.decoder import DECIDED_S, REMEMBERED_S, Story
 from referee.judging.events import Event, EventType, Notice, put_right, where, withdrawal
@@ -13,6 +13,7 @@ from referee.judging.evidence import Evidence
 from referee.judging.tracks import Tracks
 from referee.rules.cards import Pile
 from referee.rules.phrases import Says
+from referee.rules.verdicts import Breach
 from referee.tracking.observations import NEVER
 
 LANDINGS = (EventType.PLAY, EventType.ILLEGAL, EventType.TOO_LATE, EventType.SPIT)
@@ -146,8 +147,14 @@ class Caller:
         has_twin = any(names.count(self._tracks.name(card)) > 1 for card in (deed.card, deed.on) if card)
         # By then the decoder drops rival stories, so the rest agree with no new evidence.
         is_stale = deed.blames and self._tracks.now > deed.t + DECIDED_S - _HELD_S
-        is_doubtful = was_blind or has_twin or is_stale or self._turns_round(deed)
+        is_doubtful = was_blind or has_twin or is_stale or self._turns_round(deed) or self._may_be_misread(deed)
         return is_named and not is_doubtful and deed.notice != Notice.UNSURE
+
+    def _may_be_misread(self, deed: Deed) -> bool:
+        is_misfit = deed.verdict is not None and deed.verdict.breach in (Breach.WRONG_RANK, Breach.WRONG_COLOUR)
+        return bool(
+            is_misfit and deed.card and deed.on and centre.fits_as_it_was_read(self._tracks, deed.card, deed.on)
+        )
 
     def _turns_round(self, deed: Deed) -> bool:
         """Stories have lost their way if they blame a card that was called good, or swap one foul for another."""

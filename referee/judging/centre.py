@@ -226,6 +226,13 @@ def _read_otherwise(tracks: Tracks, track: Track, player: Player) -> Track | Non
     return last if last and by_rank(last.odds) @ by_rank(track.odds) < 0.1 else None
 
 
+def fits_as_it_was_read(tracks: Tracks, card: Known, on: Known) -> bool:
+    """The play is legal if `on` is what it was last read as, or was read as on its way. A story may have renamed it."""
+    last = [tracks.faces[number] for number in on.tracks[-1:]]
+    earlier = [_read_otherwise(tracks, track, on.owner) for track in last if on.owner]
+    return any(tracks.fits(card, Known((one.id,), None, None, on.t)) > 0.5 for one in (*last, *earlier) if one)
+
+
 def has_been_gathered(tracks: Tracks, heap: Heap, by: float) -> bool:
     """Bare table, or a back, shows where the pile's top card lay."""
     rest = tracks.rest(heap[-1]) if heap else None
