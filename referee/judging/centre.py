@@ -52,6 +52,17 @@ def phantom_from_a_hand(tracks: Tracks, track: Track, cards: Sequence[Known]) ->
     return chance * (1 if any(one.odds @ track.odds > 0.1 for one in later) else priors.NEVER_LANDS)
 
 
+def has_lost_a_card(tracks: Tracks) -> bool:
+    """One was lately read in a hand, and neither came from a pile nor got to one. It may lie on another like it."""
+    recent = [one for one in tracks.faces.values() if one.seen > tracks.now - _LATELY_S]
+    ends = [(one.odds, t) for one in recent if one.is_settled for t in (one.since, one.gone)]
+    return any(
+        not any(abs(t - one.seen) < _PASSES_S and by_rank(odds) @ by_rank(one.odds) > 0.1 for odds, t in ends)
+        for one in recent
+        if one.is_plain_glimpse and 2 * _PASSES_S < tracks.now - one.seen < _LATELY_S - _PASSES_S
+    )
+
+
 def seen_again(tracks: Tracks, heap: Heap, pile: int, track: Track) -> Iterator[Step[Heap]]:
     """The track is of a card that is in the pile already: nudged, showing from under others, or uncovered."""
     for depth, card in enumerate(reversed(heap)):

@@ -184,6 +184,7 @@ class SpeedUmpire(Umpire):
             if self._is_new_game():  # the end of the last one may have been missed
                 self._won, self._play = self._won or max(map(self._tracks.seen, table.cards())), None
             return [] if self._won else calls
+        self._estimate = self._estimate or centre.has_lost_a_card(self._tracks)
         if (turned := table.last_turn()) > self._counted + _TOGETHER_S and not play.caller.is_waiting:
             self._counted = turned
             self._was_not_over(table, turned)

@@ -113,3 +113,14 @@ def test_a_take_back_is_called_only_once_the_stories_have_kept_to_it(until, told
     for tracks.now in (1.2, 1.3, 1.4, 1.7, 2.0):
         calls += caller.calls([Story(1.0, TABLE, taken if tracks.now <= until else ())])
     assert [call.type for call in calls] == told
+
+
+@pytest.mark.parametrize(("read_as", "told"), [("10H", "unsure"), ("4H", "wrong_rank")])
+@pytest.mark.parametrize("when", ["on its way", "last"])
+def test_a_card_is_not_blamed_if_it_fits_what_the_one_beneath_was_plainly_read_as(when, read_as, told):
+    tracks, caller = seeing()
+    other = replace(tracks.faces[1], id=2, odds=np.eye(len(DECK))[DECK.index(Card.parse(read_as))], weight=0.5)
+    tracks.now, tracks.faces[2] = 1.2, replace(other, since=-0.1, hands=(0, 1))
+    on = QUEEN._replace(tracks=(1, 2)) if when == "last" else QUEEN
+    (call,) = caller.calls([Story(1.0, TABLE, (FOUL._replace(on=on),))])
+    assert call.kind == told

@@ -308,3 +308,24 @@ def test_in_speed_a_card_that_was_read_on_its_way_and_never_where_it_landed_may_
 def test_a_california_pile_that_is_uncovered_long_after_the_deal_may_have_been_played_on(since, hands, is_late):
     tracks, _ = seen(("3H", "A", 1, 9), ("KS", "B", 2, 9), ("3D", "A", since, 9))
     assert _was_uncovered_late([tracks.faces[0], tracks.faces[1], replace(tracks.faces[2], hands=hands)]) == is_late
+
+
+@pytest.mark.parametrize(("last_seen", "is_blamed"), [(7.9, True), (5, False)])
+def test_in_california_a_match_may_be_uncovered_by_a_take_back_that_was_out_of_sight(last_seen, is_blamed):
+    cards = ("AC", "A", 7, 7.9), ("AS", "B", 1, 3), ("4D", "B", 3, last_seen), ("8D", "B", 8, 9)
+    tracks, (ace, under, four, _) = seen(*cards)
+    piles = Piles(((ace,), (under, four._replace(owed=True))))
+    steps = CaliforniaModel(tracks, [0, 2], False)._covers(piles, 0, tracks.faces[3])
+    assert (max(steps, key=lambda step: step.chance).deeds[0].type == "illegal") == is_blamed
+
+
+@pytest.mark.parametrize(
+    ("other", "is_lost"),
+    [(("9H", "A", 1, 9), True), (("5C", "A", 5.2, 9), True), (("9H", "A", 5.2, 9), False), (("9D", "A", 1, 5), False)],
+    ids=["on one like it", "never read", "landed", "taken back"],
+)
+def test_a_card_that_was_read_in_a_hand_is_lost_unless_it_came_from_a_pile_or_got_to_one(other, is_lost):
+    tracks, _ = seen(("9D", "A", 5, 5), other)
+    tracks.now, tracks.faces[0] = 6.5, replace(tracks.faces[0], weight=0.5, let_go=False)
+    tracks.faces[1] = replace(tracks.faces[1], gone=other[-1])
+    assert centre.has_lost_a_card(tracks) == is_lost
