@@ -52,10 +52,12 @@ class Layout:
         return abs(at.imag) < 1.1 and self.piles[:2, 0].mean() < at.real < self.piles[2:, 0].mean()
 
     def has_a_place_for(self, at: complex) -> bool:
+        """For a face-up card."""
         if self.grows:
             return self.is_in_centre(at)
         in_row = any(abs(at.imag - y) < 0.9 and abs(at.real) < 5 for y in self.rows.values())
-        return in_row or any(abs(at - complex(x, y)) < 1.1 for x, y in self.piles.tolist())
+        centre = self.piles if self.rows else self.piles[1:3]  # Speed's side piles lie face down
+        return in_row or any(abs(at - complex(x, y)) < 1.1 for x, y in centre.tolist())
 
 
 Finding = Callable[[list[Quad], list[Quad], Array | None], Layout | None]
@@ -179,7 +181,7 @@ def speed_layout(faces: list[Quad], backs: list[Quad], seats: Array | None = Non
     """A side pile, two centre piles and a side pile, in a line. Once play has begun the side piles may be gone."""
     if len(faces) not in (0, 2) or len(faces) + len(backs) < 2 or (flat := flatten(faces + backs)) is None:
         return None
-    flattened = _centres(faces + backs, flat)
+    flattened, fits = _centres(faces + backs, flat), []
     for pair in combinations(range(2 if faces else len(backs)), 2):
         step = complex(*(flattened[pair[1]] - flattened[pair[0]]))
         turned = facing_a(flat, float(np.angle(step * 1j)), seats)
@@ -193,8 +195,9 @@ def speed_layout(faces: list[Quad], backs: list[Quad], seats: Array | None = Non
                 (side * (half + APART), 0) if at is None else at for side, at in zip((-1, 1), sides, strict=True)
             )
             piles = np.array([left, (-half, 0), (half, 0), right], np.float64)
-            return Layout(centred_on(origin) @ turned, piles, len(centres), not faces, () if faces else (1, 2))
-    return None
+            fits.append(Layout(centred_on(origin) @ turned, piles, len(centres), not faces, () if faces else (1, 2)))
+    # A phone that lies in line can pass for a fifth pile, so the most even four are taken.
+    return min(fits, key=lambda fit: float(np.abs(fit.piles[0] + fit.piles[3]).sum()), default=None)
 
 
 def california_layout(faces: list[Quad], backs: list[Quad], seats: Array | None = None) -> Layout | None:

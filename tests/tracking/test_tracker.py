@@ -57,6 +57,19 @@ def test_backs_that_only_seem_half_hidden_make_a_deal_of_speed(under_a_hand):
     assert bool(layout and layout.fresh_deal) != under_a_hand
 
 
+def test_a_phone_in_line_with_a_deal_of_speed_is_not_taken_for_a_side_pile():
+    backs = lying([Pose(x, 0) for x in (-34, -15, -5, 5, 15)], Kind.BACK)
+    layout = observed([backs] * 9, speed_layout)[-1].layout
+    assert layout.on_table([complex(*MIDDLE)]) == [pytest.approx(0, abs=0.1)]
+
+
+def test_a_layout_of_speed_that_is_out_by_one_pile_gives_way_when_the_first_cards_are_turned():
+    half = lying([Pose(x, 0) for x in (-25, -15, -5, 5)], Kind.BACK)
+    turned = lying([Pose(x, 0) for x in (-25, -15, 15)], Kind.BACK) + lying([Pose(-5, 0), Pose(5, 0)])
+    seen = observed([half] * 9 + [turned] * 15, speed_layout)
+    assert [round(seen[n].layout.on_table([complex(*MIDDLE)])[0].real) for n in (8, -1)] == [2, 0]
+
+
 def test_a_layout_found_from_half_a_deal_gives_way_to_the_whole_one():
     half = lying([Pose(-8, 13), Pose(8, 13), Pose(0, -13)]) + lying([Pose(0, 26)], Kind.BACK)
     seen = observed([half] * 10 + [lying(ROWS, first=20)] * 30)
