@@ -10,6 +10,7 @@ from referee.slap.overlap import Meeting, last_meeting
 from referee.slap.stops import Stop
 from referee.vision.hearing import Knock
 
+LOUD = 0.04  # the least for a slap
 LIFTS_S = 0.2
 HELD_S = 0.25  # a silent hand must stay down this long to count
 _OUT_OF_STEP_S = 0.13  # how far sound and picture may be apart
@@ -91,6 +92,7 @@ def judge_race(
         # Two knocks prove that one hand was first, so the picture need only tell which.
         clear = second.t - first.t > max(0.35 * max(first.step, second.step), gap / 3)
         clear &= all(fit.first.player == first.player for fit in fits if fit.misfit < misfit + _AS_GOOD_S)
+        clear &= any(stop.abrupt or stop.held_s > first.step for stop in (first, second))  # or neither was seen to land
         return call((first, second), clear, (gap, _HEARD_TO_S), (early, late))
     if len(down) == 2:
         first, second = down
@@ -106,14 +108,17 @@ def judge_race(
         if is_belied or _may_have_bounced_first(first, stops, seen_to) or _may_have_hovered(first, second):
             return call(down, False, None)
         return call(down, clear, (abs(second.t - touched), seen_to))
-    if down and now > down[0].t + _WAIT_FOR_RIVAL_S:
+    # Where cards can be heard, a lone hand that came down no louder than they do may only be hovering.
+    is_soft = bool(knocks) and loudest < LOUD
+    if down and now > down[0].t + (_NOBODY_S if is_soft else _WAIT_FOR_RIVAL_S):
         # A rival that came and went at once may have bounced off the pile; without sound nobody can say.
         rivals = [
             s for s in stops if s.player != down[0].player and -0.2 < s.t - down[0].t < s.step and not s.struck_again
         ]
         met = last_meeting(meetings, down[0].pile, down[0].t)
         lies_on_rival = met is not None and met.upper == down[0].player
-        is_clear = not (rivals or lies_on_rival or _has_an_unseen_rival(down[0], loud, bangs))
+        was_outdone = is_soft and any(knock.t > down[0].t and knock.loudness > LOUD for knock in knocks)
+        is_clear = not (rivals or lies_on_rival or was_outdone or _has_an_unseen_rival(down[0], loud, bangs))
         return call([*down, *rivals[:1]], is_clear, None)
     return None
 

@@ -5,14 +5,13 @@ from collections.abc import Iterable
 from statistics import median
 
 from referee.rules.cards import Player
-from referee.slap.race import HELD_S, Ending, Slap, judge_race, through_gaps
+from referee.slap.race import HELD_S, LOUD, Ending, Slap, judge_race, through_gaps
 from referee.slap.stops import Stop, stops_of
 from referee.slap.strikes import Movement
 from referee.vision.hearing import Knock
 
 RUN_UP_S = 0.3  # motion is needed from this long before the first stop that matters
 _GAP_S = 0.11  # a whole strike fits between two frames this far apart
-_LOUD = 0.04
 _LOUDER = 4  # times the usual sound of a card going down
 _IN_STEP_S = 0.13
 
@@ -30,7 +29,7 @@ class Witnesses:
         self._movements.extend(movements)
         for knock in knocks:
             usual = [other.loudness for other in self._knocks if other.t < knock.t - 0.3]
-            if knock.loudness > max(_LOUD, _LOUDER * median(usual or [0])):
+            if knock.loudness > max(LOUD, _LOUDER * median(usual or [0])):
                 self.bangs.append(knock.t)
             self._knocks.append(knock)
         if deaf:

@@ -182,6 +182,20 @@ def test_a_hand_that_was_heard_but_not_seen_stops_the_other_from_winning():
     assert call([stop(B, 2.0)], knocks=(1.85, 2.0)).player is None
 
 
+def test_a_lone_hand_that_made_no_bang_where_cards_are_heard_may_be_hovering():
+    def judged(now, *later):
+        return judge_race(ENDING, [stop(B, 1.6)], [Knock(1.05, 0.02), *later], (), now)
+
+    assert judged(2.7) is None
+    assert judged(3.7).player == B
+    assert judged(3.7, Knock(2.8, 0.2)).player is None
+
+
+@pytest.mark.parametrize(("held", "winner"), [(0.016, None), (0.3, A)])
+def test_two_knocks_are_not_put_in_order_by_hands_that_were_not_seen_to_land(held, winner):
+    assert call([stop(A, 2.04, held), stop(B, 2.12, held=0)], knocks=(2.0, 2.08)).player == winner
+
+
 def test_the_call_waits_for_the_other_hand():
     assert call([stop(B, 2.0, held=0.3)], now=2.3) is None
 
