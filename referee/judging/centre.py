@@ -203,8 +203,8 @@ def from_a_hand(
             if bar.admits(hand.chance * missed * at_most):
                 unseen = Known((), None, first, t - min(hidden_s, 1) / 2)
                 starts.append(Step(hand.chance * missed, heap).then(next(played(tracks, heap, pile, unseen, choice))))
-        for glimpse in _never_landed(tracks, heap, track, player):
-            unseen = Known((glimpse.id,), None, player, glimpse.since)
+        for glimpse, first in _never_landed(tracks, heap, track, player):
+            unseen = Known((glimpse.id,), None, first, glimpse.since)
             starts.append(
                 Step(hand.chance * priors.LANDS_UNREAD, heap).then(next(played(tracks, heap, pile, unseen, choice)))
             )
@@ -216,13 +216,18 @@ def from_a_hand(
                 yield from map(start.then, played(tracks, start.table, pile, card, choice))
 
 
-def _never_landed(tracks: Tracks, heap: Heap, track: Track, player: Player) -> Iterator[Track]:
-    """Cards that were plainly read in that hand since the top card came, and nowhere else."""
+def _never_landed(tracks: Tracks, heap: Heap, track: Track, player: Player) -> Iterator[tuple[Track, Player]]:
+    """Each card that was plainly read on its way since the top card came, but not where it landed, and its player.
+
+    The winner of a race may be covered at once, but one player needs a second trip.
+    """
     recent = [one for one in tracks.faces.values() if one.since > max(heap[-1].t, track.since - _LATELY_S)]
     for one in recent:
-        is_glimpse = one.since < track.since - SECOND_TRIP_S and one.is_plain_glimpse
-        if is_glimpse and one.by(player) > 0.5 and all(other is one or other.odds @ one.odds < 0.1 for other in recent):
-            yield one
+        first = max(Player, key=one.by)
+        if one.is_plain_glimpse and one.since < track.since - SECOND_TRIP_S * (first == player):
+            near = (other for other in recent if other is not one and other.since < one.since + _PASSES_S)
+            if all(other.odds @ one.odds < 0.1 for other in near):
+                yield one, first
 
 
 def _read_otherwise(tracks: Tracks, track: Track, player: Player) -> Track | None:

@@ -329,3 +329,12 @@ def test_a_card_that_was_read_in_a_hand_is_lost_unless_it_came_from_a_pile_or_go
     tracks.now, tracks.faces[0] = 6.5, replace(tracks.faces[0], weight=0.5, let_go=False)
     tracks.faces[1] = replace(tracks.faces[1], gone=other[-1])
     assert centre.has_lost_a_card(tracks) == is_lost
+
+
+@pytest.mark.parametrize(("hands", "lies_between"), [((1, 0), True), ((0, 1), False)])
+def test_in_speed_the_winner_of_a_race_may_be_read_only_on_its_way(hands, lies_between):
+    tracks, (top, *_) = seen(("7H", "A", 1, 7.75), ("8D", "A", 7.8, 7.8), ("6C", "B", 8, 8.6), ("8D", "A", 8.7, 9))
+    tracks.faces[1] = replace(tracks.faces[1], weight=0.2, let_go=False, hands=hands)
+    steps = centre.from_a_hand(tracks, ((top,), ()), 0, replace(tracks.faces[2], hands=(0, 1)), 13 / 3, Bar([0], 1))
+    lost = [step.deeds[-1] for step in steps if step.table[1].tracks == (1,) and step.deeds[-1].type == "too_late"]
+    assert any(deed.player == "B" for deed in lost) == lies_between
