@@ -19,7 +19,9 @@ def camera_move(found: list[Placed], known: list[Trace]) -> tuple[Array, float] 
     if len(found) < 3 or len(known) < 3:
         return None
     alike = np.array([one.odds for one in found]) @ np.array([one.odds for one in known]).T > 0.6
-    pairs = [(found[n], known[m]) for n, m in np.argwhere(alike).tolist()]
+    # Each card has one vote. Two that are read alike would make four pairs, and some turn of the table fits those.
+    apart = np.where(alike, [[abs(now.at - was.at) for was in known] for now in found], np.inf)
+    pairs = [(now, known[int(row.argmin())]) for now, row in zip(found, apart, strict=True) if np.isfinite(row).any()]
     if len(pairs) < 3 or (moved := median(abs(now.at - was.at) / was.size for now, was in pairs)) < _STILL:
         return None
     now, before = [one.quad for one, _ in pairs], [one.quad for _, one in pairs]
