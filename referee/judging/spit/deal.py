@@ -32,8 +32,10 @@ def row_of(tracks: Tracks, layout: Layout, player: Player, t: float) -> list[Tra
     level, row = layout.rows[player], list[Track]()
     for track in sorted(tracks.faces.values(), key=lambda track: (not track.let_go, -track.since)):
         is_there = track.is_settled and track.since < t < track.gone and abs(track.at.imag - level) < 1.1
+        # A patterned reserve under a hand can pass for a face, so only a card in the open makes a row too long.
         if (
             is_there
+            and (track.let_go or len(row) < tracks.rules.stockpiles)
             and abs(track.at.real) < 5.5
             and all(abs(track.at.real - other.at.real) > SAME_SLOT for other in row)
         ):

@@ -180,7 +180,9 @@ class Rows:
         tracks, rules, slot, name = self._tracks, self._tracks.rules, row.slots[number], self._tracks.name(moved.card)
         if slot.faces:
             verdict = check_stacking(rules, name, tracks.name(slot.faces[-1]))
-            covers = centre.covers(tracks, slot.faces, track)
+            last_seen = tracks.seen(slot.faces[-1])
+            has_left = any(one.since > last_seen for one in tracks.beneath(track.at, last_seen, track.since))
+            covers = centre.covers(tracks, slot.faces, track) * (priors.STILL_SHOWING if has_left else 1)
             if rules.equal_rank_stacking:
                 yield Step(covers * priors.MOVE * tracks.same_rank(moved.card, slot.faces[-1]), False)
             if verdict.is_foul:
