@@ -81,7 +81,8 @@ def _run(
     missed, false = compare(truths, called)
     for name, lines in (("true", truths), ("missed", missed), ("false", false)):
         totals.update(f"{name} {line['type']}" for line in lines)
-    blamed = [line for line in false if line["type"] in _FOULS and not _was_a_foul(line, truths)]
+    played = [by_rank(line) for line in script.events]  # a foul may be called as landing just before an opening's end
+    blamed = [line for line in false if line["type"] in _FOULS and not _was_a_foul(line, played)]
     totals["blamed"] = len(blamed)
     totals["gave up"] = sum(call.get("kind") in ("unsure", "lost_track") for call in calls)
     totals["withdrawn"] = sum(call.get("kind") == "withdrawn" for call in calls)
