@@ -1,6 +1,7 @@
 """Puts one story's table to the rules: is there a move, and has anyone finished?"""
 
 import math
+from itertools import pairwise
 
 from referee.judging import priors
 from referee.judging.cards import Came, Known
@@ -83,6 +84,11 @@ class Position:
             if all(abs(back.at.real - slot.at.real) > 0.55 for slot in row.slots)
         ]
         return 0.0 if unturned or (dealt and self._depths.unfound(table, player)) else chance
+
+    def let_off(self, player: Player) -> float:
+        """When an illegal card of theirs was last played on, so that it no longer had to go back."""
+        pairs = (pair for heap in self._table.piles for pair in pairwise(heap[-3:]))
+        return max((top.t for on, top in pairs if on.owner == player and self._tracks.is_owed(on)), default=0)
 
     def _ends_illegally(self, heap: Heap) -> bool:
         """A card that came to a pile long hidden may have gone on one that nobody saw."""

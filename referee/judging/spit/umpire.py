@@ -194,14 +194,18 @@ class SpitUmpire(Umpire):
         return Position(self._tracks, self._model.depths, table)
 
     def _last_card(self, play: Play, now: float) -> list[Event]:
+        position = self._position(play.decoder.best)
         for player in Player:
-            last = self._position(play.decoder.best).last_play(player)
-            if last and now - last[1].t < _STILL_THE_LAST_S:
-                pile, card, on = last
+            if not (last := position.last_play(player)):
+                continue
+            pile, card, on = last
+            t = max(card.t, position.let_off(player))
+            if now - t < _STILL_THE_LAST_S:
                 chance = play.decoder.chance(partial(self._cleared_about, player, card.t))
-                if chance * self._racing(card.t, now) > (1 - chance) * priors.CLEARED:
-                    by = card.t + LANDS_BEFORE_SEEN_S
-                    return self._end(play, Ending(player, list(Pile)[pile], min(self._tracks.on_top(on), by), by))
+                if chance * self._racing(t, now) > (1 - chance) * priors.CLEARED:
+                    by = t + LANDS_BEFORE_SEEN_S
+                    laid = Ending(player, list(Pile)[pile], min(self._tracks.on_top(on), by), by)
+                    return self._end(play, laid if t == card.t else Ending(player, None, by, by))
         return []
 
     def _cleared_about(self, player: Player, t: float, table: SpitTable) -> float:

@@ -10,12 +10,12 @@ from datasets.play.players import play_round
 from datasets.play.script import Hand
 from referee import Rules
 from referee.rules.cards import RANKS
-from referee.rules.spit.actions import Play
+from referee.rules.spit.actions import Play, Spit
 from referee.vision.coding import CLEAR, Kind
 from referee.vision.detections import Look
 from tests.judging.paper_camera import PaperUmpire, referee, sights
 from tests.judging.spit.test_calls import OPEN, STUCK, stage
-from tests.rules.tables import LEFT, A, B
+from tests.rules.tables import LEFT, RIGHT, A, B
 
 
 def calls_on(seen):
@@ -120,3 +120,14 @@ def test_the_next_round_begins_although_a_card_lies_where_it_did_in_the_last():
     before = list(sights(slapped.motions.finish(12)))
     calls = calls_on([*before, *(replace(sight, t=sight.t + before[-1].t + 0.03, knocks=()) for sight in dealt)])
     assert [call.type for call in calls if call.type.startswith("round")] == ["round_end", "round_start"]
+
+
+@pytest.mark.parametrize("wait_s", [3, 8])
+def test_a_round_ends_when_the_finishers_illegal_card_is_spat_on_and_not_at_their_last_play(wait_s):
+    board = stage("9H JS - - -", "2D 2C - - -", takes_back=0)
+    board.play(Play(A, 0, LEFT), "illegal", 0)
+    board.play(Play(A, 1, RIGHT), "play", 0)
+    board.motions.wait(wait_s)
+    spat = board.spit_together([Spit(A, LEFT), Spit(B, RIGHT)])
+    ends = [call for call in referee(board.motions.finish(3)) if call["type"] == "round_end"]
+    assert [(end["player"], end["t"]) for end in ends] == [("A", pytest.approx(spat, abs=0.4))]
