@@ -1,5 +1,6 @@
 """If most cards have moved together, it was the camera. Tracks live in the picture as it was before that."""
 
+from itertools import compress
 from statistics import median
 
 import cv2
@@ -20,8 +21,11 @@ def camera_move(found: list[Placed], known: list[Trace]) -> tuple[Array, float] 
         return None
     alike = np.array([one.odds for one in found]) @ np.array([one.odds for one in known]).T > 0.6
     # Each card has one vote. Two that are read alike would make four pairs, and some turn of the table fits those.
-    apart = np.where(alike, [[abs(now.at - was.at) for was in known] for now in found], np.inf)
-    pairs = [(now, known[int(row.argmin())]) for now, row in zip(found, apart, strict=True) if np.isfinite(row).any()]
+    pairs = [
+        (now, min(compress(known, row), key=lambda was: abs(now.at - was.at)))
+        for now, row in zip(found, alike.tolist(), strict=True)
+        if any(row)
+    ]
     if len(pairs) < 3 or (moved := median(abs(now.at - was.at) / was.size for now, was in pairs)) < _STILL:
         return None
     now, before = [one.quad for one, _ in pairs], [one.quad for _, one in pairs]

@@ -204,8 +204,9 @@ class SpitUmpire(Umpire):
                 chance = play.decoder.chance(partial(self._cleared_about, player, card.t))
                 if chance * self._racing(t, now) > (1 - chance) * priors.CLEARED:
                     by = t + LANDS_BEFORE_SEEN_S
-                    laid = Ending(player, list(Pile)[pile], min(self._tracks.on_top(on), by), by)
-                    return self._end(play, laid if t == card.t else Ending(player, None, by, by))
+                    if t > card.t:  # they were let off, and laid no card just now
+                        return self._end(play, Ending(player, None, by, by))
+                    return self._end(play, Ending(player, list(Pile)[pile], min(self._tracks.on_top(on), by), by))
         return []
 
     def _cleared_about(self, player: Player, t: float, table: SpitTable) -> float:
