@@ -65,6 +65,10 @@ def film_match(
     ] = None,
     dim: Annotated[float | None, typer.Option(min=0, max=1, help="1 is a warm lamp and 1/33 s of blur.")] = None,
     wobble: Annotated[float | None, typer.Option(min=0, max=1, help="1 is a phone standing on the table.")] = None,
+    lens_cm: Annotated[
+        float | None, typer.Option(min=15, max=40, help="Stand the camera at the side, this high: 18 to 26 is usual.")
+    ] = None,
+    handheld: Annotated[float, typer.Option(min=0, max=1, help="1 drifts and trembles by 5% of the picture.")] = 0,
     pace: Annotated[float, typer.Option(min=0.3, max=3)] = 1,
     fouls: Annotated[float, typer.Option(min=0, max=0.5, help="The chance of an illegal card at each play.")] = 0.07,
     slap_margin_ms: Annotated[int, typer.Option(min=0)] = 80,
@@ -72,6 +76,8 @@ def film_match(
     sound: bool = True,
 ) -> None:
     """A round or a whole match between simulated players."""
+    if lens_cm and tilt is not None:
+        raise typer.BadParameter("--lens-cm settles the tilt, so leave out --tilt")
     try:
         in_force = load_rules(rules) if rules else Rules()
     except RefereeError as error:
@@ -82,9 +88,11 @@ def film_match(
     habits = replace(habits, natural=natural, from_the_deal=from_the_deal)
     script = play_match(seed, habits, in_force, rounds=rounds or 999, cards=cards, piles=4 if four_piles else 8)
     video.parent.mkdir(parents=True, exist_ok=True)
-    shot = Shot((width // 2 * 2, height // 2 * 2), fps, sound=sound, photos=_checked(hands, True))
+    shot = Shot((width // 2 * 2, height // 2 * 2), fps, sound=sound, photos=_checked(hands, True), handheld=handheld)
+    shot = shot.in_any_room(seed) if natural else shot
+    shot = shot.standing_low(lens_cm) if lens_cm else shot
     given: dict[str, Any] = {"tilt": tilt, "turn": turn, "dim": dim, "wobble": wobble}
-    shot = replace(shot.in_any_room(seed) if natural else shot, **{k: v for k, v in given.items() if v is not None})
+    shot = replace(shot, **{k: v for k, v in given.items() if v is not None})
     flags = ["--rules", str(rules.resolve())] if rules else []
     flags += ["--cards", str(cards)] * (cards != 26)
     start = max(script.duration - last, 0) if last else 0

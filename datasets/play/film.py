@@ -1,13 +1,11 @@
 """Films a script, with sound, and writes its true events beside the video."""
 
 import json
-import math
 from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
 
 import av
-import cv2
 import numpy as np
 
 from datasets.chance import Chance
@@ -15,12 +13,14 @@ from datasets.decks.deck import Deck
 from datasets.decks.printed import BACK, JOKER
 from datasets.play.cast import NaturalCast, TidyCast, lowest_first
 from datasets.play.script import Script
+from datasets.play.shake import Shake
 from datasets.play.shot import Shot
 from datasets.play.tabletop import Tabletop
 from datasets.render import camera, tables, things
 from datasets.render.stage import Pose, Stage
 from referee._arrays import Array, Image
 from referee.rules.cards import DECK
+from referee.vision.geometry import project
 
 __all__ = ["Shot", "film", "lowest_first", "pictures", "pictures_at", "sound"]
 
@@ -36,22 +36,22 @@ def pictures_at(times: list[float], script: Script, shot: Shot, seed: int) -> It
     deck = Deck(seed, held_out=True, made_up=shot.made_up_deck, designs=shot.designs)
     faces = {card: JOKER if card == shot.joker else number for number, card in enumerate(DECK)}
     shadow = (chance.uniform(-1, 1), chance.uniform(-1, 1), 0.3)
-    stage = Stage(np.zeros((*shot.size[::-1], 3), np.uint8), shot.view(), shadow)
+    stage = Stage(np.zeros((*shot.canvas[::-1], 3), np.uint8), shot.canvas_view(), shadow)
     stage.cover(tables.draw(chance, 1024, shot.table), 10, Pose(0, 0))
+    if shot.lens_cm:
+        _end_the_table(stage, Chance(f"wall {seed}"))
     if script.manners:
         _leave_things_about(stage, Chance(f"things {seed}"))
     lens = camera.Lens(chance, shot.size, shot.harshness, shot.dim)
-    tabletop, cast = (
-        Tabletop(stage, deck),
-        (NaturalCast if script.manners else TidyCast)(script, shot, seed, deck, faces),
-    )
+    tabletop, shake = Tabletop(stage, deck), Shake(script, shot, seed)
+    cast = (NaturalCast if script.manners or shot.lens_cm else TidyCast)(script, shot, seed, deck, faces)
     stage = Stage(stage.picture.copy(), stage.view, shadow)
     for t in times:
         cards = script.lying(t)
         still = [(faces[c] if s.face_up else BACK, s.pose) for c, s in cards if not (s.holder or s.astray)]
         stage.picture[:] = tabletop.showing(still)
         cast.draw(stage, t, [(card, spell) for card, spell in cards if spell.holder or spell.astray])
-        yield lens.develop(_shaken(stage.picture, script, shot, t))
+        yield lens.develop(shake.framed(stage.picture, t))
 
 
 def _leave_things_about(stage: Stage, chance: Chance) -> None:
@@ -59,15 +59,11 @@ def _leave_things_about(stage: Stage, chance: Chance) -> None:
         stage.thing(things.draw(chance, everyday=True), Pose(x, chance.gauss(y, 2), chance.gauss(0, 20)), 0)
 
 
-def _shaken(picture: Image, script: Script, shot: Shot, t: float) -> Image:
-    """A phone that stands on the table rings after each knock."""
-    recent = [(t - at, loudness) for at, loudness in script.knocks if 0 <= t - at < 0.8] if shot.wobble else []
-    swing = sum(loudness**0.7 * math.exp(-age / 0.18) * math.sin(age * 55) for age, loudness in recent)
-    pixels = swing * shot.wobble * min(shot.size) / 60
-    if abs(pixels) < 0.3:
-        return picture
-    shift = np.array([(1, 0, pixels * 0.3), (0, 1, pixels)])
-    return cv2.warpAffine(picture, shift, shot.size, borderMode=cv2.BORDER_REPLICATE)
+def _end_the_table(stage: Stage, chance: Chance) -> None:
+    """A low camera sees past the far edge, to a wall."""
+    away = stage.view[2, :2] / np.linalg.norm(stage.view[2, :2])
+    ((_, edge),) = project(stage.view, away[None] * chance.uniform(50, 90))
+    stage.picture[: max(int(edge), 0)] = chance.colour(60, 210)
 
 
 def sound(script: Script, seed: int) -> Array:

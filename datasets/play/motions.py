@@ -19,11 +19,13 @@ class Motions:
         self.script = Script({hand: [Key(0, *self.rest(hand))] for hand in HANDS}, chatter=habits.messy)
         self.lifted: dict[Card, float] = {}  # when each card was last picked up
         self.room = 1.0  # for piles to spread in, where 1 is plenty
-        self.fan_in_hand = 0.2  # centimetres each way, for the cards in an off hand
 
     def rest(self, hand: Hand) -> tuple[float, float]:
         x, y = (-27, self.reach + (7 if self.habits.messy else 45)) if hand.off else (5, self.reach + 15)
         return SIDE[hand.player] * x, SIDE[hand.player] * y
+
+    def resting_lift(self, hand: Hand) -> float:
+        return 0 if hand.off else 5
 
     def holds_reserve(self, player: Player) -> bool:
         return not self.habits.reserves_in_view or (self.habits.messy and player == Player.A)
@@ -34,6 +36,46 @@ class Motions:
     def reaction(self, player: Player, seconds: float) -> float:
         """How long this player takes to answer a card, where a steady one takes `seconds`."""
         return seconds
+
+    def blunder(self, player: Player, seconds: float) -> float:
+        """The same, for a card that does not fit."""
+        return seconds
+
+    def second_thoughts(self, player: Player, seconds: float) -> float:
+        """The same, for taking a card back."""
+        return seconds
+
+    def patience(self, seconds: float) -> float:
+        """How long both wait before something that they do together."""
+        return seconds
+
+    def together(self, seconds: float) -> float:
+        """When both will lay a card, after a count that takes steady players `seconds`."""
+        return self.now + seconds
+
+    def soonest(self, player: Player, card: Card, at: Pose) -> float:
+        """A time by which this player can surely have laid that card, in a hurry."""
+        return self.free(player) + 0.4
+
+    def pounces(self, player: Player) -> bool:
+        """On the opponent's card, with one that is already on its way."""
+        return False
+
+    def feints(self, player: Player) -> bool:
+        return False
+
+    def feint(self, player: Player, card: Card, at: Pose) -> None:
+        """Holds the card face up over the pile `at` that place, and puts it back. Only natural players do."""
+
+    def hold_pack(self, player: Player, cards: Sequence[Card]) -> None:
+        """From the start, and for the whole game."""
+        self.put(cards, -99, Hand(player, off=True), False)
+
+    def hold_fan(self, player: Player, cards: Sequence[Card]) -> None:
+        self.hold_pack(player, cards)
+
+    def add_to_fan(self, player: Player, card: Card, earliest: float = 0, *, hurry: bool = False) -> None:
+        self.carry(Hand(player), [card], Hand(player, off=True), earliest, face_up=False, hurry=hurry)
 
     def near(self, x: float, y: float, slip: float, spin: float) -> Pose:
         return Pose(self.chance.gauss(x, slip), self.chance.gauss(y, slip), self.chance.gauss(0, spin))
@@ -61,7 +103,7 @@ class Motions:
         keys.append(replace(keys[-1], t=max(until, keys[-1].t), strike=False, flat=keys[-1].flat or keys[-1].strike))
 
     def go_home(self, hand: Hand, seconds: float = 0.3) -> None:
-        self.go(hand, *self.rest(hand), seconds, 0 if hand.off else 5)
+        self.go(hand, *self.rest(hand), seconds, self.resting_lift(hand))
 
     def put(self, cards: Sequence[Card], t: float, to: Pose | Hand, face_up: bool, slip: float = 0.12) -> None:
         """From `t` the cards are there, the first lowest."""
@@ -152,10 +194,11 @@ class Motions:
         until = self.now + self.habits.shuffle_s
         for player, pack in packs.items():
             main, off, side = Hand(player), Hand(player, True), SIDE[player]
-            self.go(off, -side * 5, side * (self.reach + 4), 0.4, 4)
+            outward = self.script.outward(player)
+            self.go(off, -outward * 5, side * (self.reach + 4), 0.4, 4)
             while self.free(player) < until:
                 for x, lift in ((-1, 6), (self.chance.uniform(5, 10), 9)):
-                    t = self.go(main, side * x, side * (self.reach + self.chance.uniform(2, 6)), 0.25, lift)
+                    t = self.go(main, outward * x, side * (self.reach + self.chance.uniform(2, 6)), 0.25, lift)
                     self.put(pack[-1:], t, main if x < 0 else off, self.chance.often(0.15))
             self.stay(off, self.free(player))
             self.put(pack, self.free(player) + 0.01, off, False)

@@ -4,17 +4,31 @@ import cmath
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from datasets.chance import Chance
+from datasets.play.fan import Fan
+from datasets.play.grips import Grip, pinch
 from datasets.play.habits import Habits
 from datasets.play.manner import Manner
 from datasets.play.motions import LAYER_S, Motions
-from datasets.play.script import GRIP_CM, SIDE, Hand, Key, Script, Spell
+from datasets.play.script import GRIP_CM, SIDE, Feint, Hand, Key, Script, Spell
+from datasets.play.shot import larger
 from datasets.render.stage import Pose
 from referee.rules.cards import Card, Player
 
 _WALK_CM = 2  # how far a pile strays from its place
 _SAME_PLACE_CM = 4
+_TOP_SPEED = 150  # of a hand, in centimetres a second over a whole move
+_LEANING = 14  # degrees by which cards in the palm follow the arm
+
+
+class _Pause(NamedTuple):
+    """A card waits in the air, face up."""
+
+    over: Pose
+    lift: float
+    seconds: float
 
 
 def motions_for(chance: Chance, habits: Habits, reach: float) -> Motions:
@@ -24,7 +38,8 @@ def motions_for(chance: Chance, habits: Habits, reach: float) -> Motions:
 class NaturalMotions(Motions):
     def __init__(self, chance: Chance, habits: Habits, reach: float) -> None:
         self._manners = dict(zip(Player, habits.manners or (Manner.draw(chance), Manner.draw(chance)), strict=True))
-        self._quickness = {player: habits.pace * chance.uniform(0.88, 1.12) for player in Player}
+        self._fans: dict[Player, Fan] = {}
+        self._held_up: dict[Hand, Key] = {}  # where each fan or pack is kept
         self._idling: dict[Hand, Key] = {}  # where each hand is drifting to, for want of anything to do
         self._touched: list[tuple[float, Pose]] = []  # all of them, since an idle off hand is many turns behind
         self._not_before = 0.0
@@ -34,13 +49,21 @@ class NaturalMotions(Motions):
 
     def rest(self, hand: Hand) -> tuple[float, float]:
         manner, chance = self._manners[hand.player], self.chance
+        if hand in self._held_up:
+            return self._held_up[hand].x, self._held_up[hand].y
         if not hand.off:
-            x, y = chance.gauss(4, 2 + 4 * manner.hover), self.reach + 16 - manner.hover * chance.uniform(11, 21)
+            x = chance.gauss(4 + 10 * manner.diagonal, 2 + 4 * manner.hover)
+            y = self.reach + 16 - manner.hover * chance.uniform(11, 21)
         elif self.habits.reserves_in_view:
             x, y = chance.gauss(-26, 0.6), self.reach + 12 - 8 * manner.two_hands
         else:
             x, y = -27, self.reach + 45
-        return SIDE[hand.player] * x, SIDE[hand.player] * y
+        return SIDE[hand.player] * (-x if manner.left_handed else x), SIDE[hand.player] * y
+
+    def resting_lift(self, hand: Hand) -> float:
+        if hand in self._held_up:
+            return self._held_up[hand].lift
+        return 1 if hand.off else self.chance.uniform(4, 9)
 
     def holds_reserve(self, player: Player) -> bool:
         return self._manners[player].two_hands > 0.4 or not self.habits.reserves_in_view
@@ -49,8 +72,63 @@ class NaturalMotions(Motions):
         return self.chance.often(0.5 * self._manners[player].bounces)
 
     def reaction(self, player: Player, seconds: float) -> float:
-        keen = self._manners[player].bursts
-        return seconds * (1 - keen * self.chance.uniform(0.3, 0.6)) * self.chance.scale(0.85, 1.2)
+        manner = self._manners[player]
+        keenness = 1 - manner.bursts * self.chance.uniform(0.3, 0.6)
+        return seconds * manner.reaction * keenness * self.chance.scale(0.85, 1.2)
+
+    def blunder(self, player: Player, seconds: float) -> float:
+        """Often the card was on its way before the last one landed."""
+        return self.chance.uniform(0.1, 0.6) if self.chance.often(0.35) else self.reaction(player, seconds)
+
+    def second_thoughts(self, player: Player, seconds: float) -> float:
+        return seconds * self._manners[player].take_back
+
+    def patience(self, seconds: float) -> float:
+        return seconds * max(manner.patience for manner in self._manners.values())
+
+    def together(self, seconds: float) -> float:
+        slowest = max(self._usual_seconds(player, 22, hurry=False) for player in Player)
+        return self.now + max(self.patience(seconds), 2 * slowest)
+
+    def soonest(self, player: Player, card: Card, at: Pose) -> float:
+        hand, source = Hand(player), self.where(card)
+        reach, travel = (
+            1.15 * self._usual_seconds(player, _apart(source, end) + 3, hurry=True) for end in (self._at(hand), at)
+        )
+        held = max(self._free(hand) + reach, self._ready(hand, [card], at))
+        return held + max(travel, 0.24) + 0.04
+
+    def pounces(self, player: Player) -> bool:
+        return self.chance.often(0.4 * self._manners[player].pounces)
+
+    def feints(self, player: Player) -> bool:
+        return self.chance.often(0.1 * self._manners[player].feints)
+
+    def feint(self, player: Player, card: Card, at: Pose) -> None:
+        chance, hand, home = self.chance, Hand(player), self.script.cards[card][-1]
+        over = self.near(at.x, at.y + SIDE[player], 1, 12)
+        pause = _Pause(over, chance.uniform(1.5, 8), chance.scale(0.3, 1.5))
+        self._bring(hand, [card], home.holder or home.pose, 0, home.face_up, hurry=True, pause=pause)
+        *_, out, back, _ = self.script.cards[card]
+        self.script.feints.append(Feint(out.until, back.t, player, card))
+        self._drift_off(hand)
+
+    def hold_pack(self, player: Player, cards: Sequence[Card]) -> None:
+        self._hold_up(player, self.chance.uniform(4, 14), 18, self._manners[player].fan_lift_cm / 2)
+        super().hold_pack(player, cards)
+
+    def hold_fan(self, player: Player, cards: Sequence[Card]) -> None:
+        manner = self._manners[player]
+        self._hold_up(player, self.chance.uniform(-1, 5), 15, manner.fan_lift_cm)
+        fan = self._fans[player] = Fan(self.chance, SIDE[player], _LEANING * self.script.handed(player))
+        for card in cards:
+            fan.add(card)
+        self.put(cards, -99, Hand(player, off=True), manner.shows_fan)
+
+    def add_to_fan(self, player: Player, card: Card, earliest: float = 0, *, hurry: bool = False) -> None:
+        self._fans[player].add(card)
+        face_up = self._manners[player].shows_fan
+        self.carry(Hand(player), [card], Hand(player, off=True), earliest, face_up=face_up, hurry=hurry)
 
     def free(self, player: Player) -> float:
         return self._free(Hand(player))
@@ -69,10 +147,17 @@ class NaturalMotions(Motions):
     def put(self, cards: Sequence[Card], t: float, to: Pose | Hand, face_up: bool, slip: float = 0.12) -> None:
         super().put(cards, t, to, face_up, slip)
         if isinstance(to, Hand) and to.off:
+            fan = self._fans.get(to.player)
             for card in cards:
-                aside, side = self.chance.uniform(-1, 1) * self.fan_in_hand, SIDE[to.player]
-                pose, grip = Pose(0, 0, 12 + aside * 12), (side * (2 + aside), side * 1.5)
-                self.script.cards[card][-1] = replace(self.script.cards[card][-1], pose=pose, grip=grip)
+                at, spells = self._in_palm(to, card), self.script.cards[card]
+                # A card goes into a gap in the fan, and any pack lies over the whole of it.
+                level = fan.places[card] * LAYER_S - 100 if fan and card in fan.places else None
+                at = at if level else replace(self.near(0, 0, 0.1, 0), angle=self.chance.gauss(at.angle, 2))
+                spells[-1] = replace(spells[-1], pose=at, grip=(at.x, at.y), in_palm=True, landed=level)
+
+    def where(self, card: Card) -> Pose:
+        at, spell = super().where(card), self.script.cards[card][-1]
+        return Pose(at.x + spell.grip[0], at.y + spell.grip[1], spell.pose.angle)
 
     def carry(
         self,
@@ -84,7 +169,7 @@ class NaturalMotions(Motions):
         face_up: bool = True,
         hurry: bool = False,
     ) -> float:
-        landed = self._bring(hand, cards, to, earliest, face_up, hurry, toss=False)
+        landed = self._bring(hand, cards, to, earliest, face_up, hurry)
         self._drift_off(hand)
         return landed
 
@@ -101,11 +186,18 @@ class NaturalMotions(Motions):
     ) -> float:
         manner, chance = self._manners[hand.player], self.chance
         to = self._aim(at, under, manner.sprawl * self.room)
-        if loose and self.room == 1 and chance.often(0.06 * manner.skids):
+        if hand.player in self._fans:
+            self._fans[hand.player].places.pop(card, None)
+        if loose and chance.often(0.3 * manner.hesitates):
+            short = chance.uniform(0, 8)
+            over = Pose(chance.gauss(to.x, 1 + short / 3), to.y + SIDE[hand.player] * short, chance.gauss(to.angle, 10))
+            pause = _Pause(over, chance.uniform(1.5, 8), chance.scale(0.15, 0.9))
+            landed = self._bring(hand, [card], to, earliest, True, hurry, pause=pause)
+        elif loose and self.room == 1 and chance.often(0.06 * manner.skids):
             landed = self._skid(hand, card, to, earliest)
         else:
             toss = loose and chance.often(0.8 * manner.toss)
-            landed = self._bring(hand, [card], to, earliest, True, hurry, toss)
+            landed = self._bring(hand, [card], to, earliest, True, hurry, toss=toss)
         self._shove(under, landed, -SIDE[hand.player], manner.sprawl * self.room)
         self._drift_off(hand)
         return landed
@@ -138,41 +230,95 @@ class NaturalMotions(Motions):
                 keys += [Key(t + 0.8 + stays, x + chance.gauss(0, 3), y, 28), Key(t + 1.7 + stays, 0, side * 60, 35)]
         return script
 
+    def _hold_up(self, player: Player, aside: float, nearest: float, lift: float) -> None:
+        """Seen from above, the cards are between `nearest` and the edge of the picture."""
+        if self.habits.reserves_in_view:
+            hand, away = Hand(player, off=True), nearest + (29 - nearest) * (1 - self._manners[player].holds_out)
+            x, y = -self.script.outward(player) * aside, SIDE[player] * (away / larger(lift) + GRIP_CM)
+            self._held_up[hand] = self.script.hands[hand][0] = Key(0, x, y, lift)
+
+    def _in_palm(self, hand: Hand, card: Card) -> Pose:
+        fan = self._fans.get(hand.player)
+        return fan.pose(card) if fan and card in fan.places else Pose(0, 0, _LEANING * self.script.handed(hand.player))
+
     def _bring(
-        self, hand: Hand, cards: Sequence[Card], to: Pose | Hand, earliest: float, up: bool, hurry: bool, toss: bool
+        self,
+        hand: Hand,
+        cards: Sequence[Card],
+        to: Pose | Hand,
+        earliest: float,
+        up: bool,
+        hurry: bool,
+        *,
+        toss: bool = False,
+        pause: _Pause | None = None,
     ) -> float:
-        chance, grip, last = self.chance, SIDE[hand.player] * GRIP_CM, self.script.cards[cards[-1]][-1]
-        source, target = self.where(cards[-1]), self._in(to) if isinstance(to, Hand) else _turned_near(to, last.pose)
-        other_hands = [other for other in (last.holder, to) if isinstance(other, Hand) and other != hand]
-        ready = max(self.script.cards[card][-1].until for card in cards)
-        ready = max(ready, self._last_touched(source) + 0.1, *(self.script.hands[h][-1].t for h in other_hands))
-        here = self.script.hand(hand, self._free(hand))
-        reach = self._seconds(hand, math.dist((here.x, here.y - grip), (source.x, source.y)), hurry)
-        travel = self._seconds(hand, math.dist((source.x, source.y), (target.x, target.y)), hurry)
-        travel = max(travel, 0.24) if up != last.face_up else travel
+        chance, last, grip = self.chance, self.script.cards[cards[-1]][-1], self._grip(hand)
+        source, target = self.where(cards[-1]), self._target(to, cards[-1])
+        start, was_up = (pause.over, True) if pause else (source, last.face_up)  # of the last leg
+        reach = self._seconds(hand, self._at(hand), source, hurry)
+        first_leg = self._seconds(hand, source, start, hurry, flips=not last.face_up) if pause else 0
+        travel = self._seconds(hand, start, target, hurry, flips=up != was_up)
+        in_hand = 0.04 + first_leg + (pause.seconds if pause else 0) + travel
         earliest = max(earliest, self._last_touched(target) + 0.03)
-        self._set_off(hand, max(earliest - travel - 0.04, ready) - reach)
-        self._arc(hand, source.x, source.y + grip, reach, 0)
-        held = self.lifted[cards[-1]] = self.go(hand, source.x, source.y + grip, 0.04)
-        share = chance.uniform(0.5, 0.75) if toss else 1
-        x, y = source.x + (target.x - source.x) * share, source.y + (target.y - source.y) * share
-        let_go = self._arc(hand, x, y + grip, travel * share**0.5, 2 if toss else 0.5)
-        self.go(hand, x, y + grip, 0.04, 2 if toss else 0.5)
-        for layer, card in enumerate(cards):
-            was = _turned_near(self.where(card), target)
-            astray = Pose(was.x - source.x, was.y - source.y, was.angle - target.angle)
-            spell = Spell(held + layer * LAYER_S, target, up, hand, astray, let_go - held, flips=up != last.face_up)
-            self.script.cards[card].append(spell)
+        self._set_off(hand, max(earliest - in_hand, self._ready(hand, cards, to)) - reach)
+        self._reach(hand, grip, source, reach, self._lift_at(last.holder, 0))
+        held = self.lifted[cards[-1]] = self._linger(hand, 0.04)
+        if pause:
+            self._fly(hand, grip, cards, _turned_near(start, source), first_leg, pause.lift, up=True)
+            self._linger(hand, pause.seconds)
+        share, set_off = chance.uniform(0.5, 0.75) if toss else 1, self.script.hands[hand][-1].t
+        x, y = start.x + (target.x - start.x) * share, start.y + (target.y - start.y) * share
+        lift = self._lift_at(to, 2 if toss else 0.5)
+        let_go = self._fly(hand, grip, cards, Pose(x, y, target.angle), travel * share**0.5, lift, up=up)
+        self._linger(hand, 0.04 if toss or isinstance(to, Hand) else self._dwell(hand.player))
         self.put(cards, let_go, to if isinstance(to, Hand) else target, up)
-        landed = held + travel + chance.uniform(0.04, 0.12) if toss else let_go
+        landed = set_off + travel + chance.uniform(0.04, 0.12) if toss else let_go
         if toss:
             astray = Pose(x - target.x, y - target.y, chance.gauss(0, 12))
             self.script.cards[cards[-1]][-1] = Spell(let_go, target, up, None, astray, landed - let_go, landed)
-        for other in other_hands:
+        for other in _other_hands(hand, last.holder, to):
             self.stay(other, landed if other == to else held)
-        self._touched += [(held, source), (landed, target)]
+        self._touched += [(held, source)] * (not last.holder) + [(landed, target)] * isinstance(to, Pose)
         self.script.knocks.append((landed, chance.scale(0.015, 0.05 if toss else 0.12)))
         return landed
+
+    def _fly(
+        self, hand: Hand, grip: Grip, cards: Sequence[Card], to: Pose, seconds: float, lift: float, *, up: bool
+    ) -> float:
+        """The cards go with the hand, from wherever they are."""
+        t, here = self.script.hands[hand][-1].t, self._in(hand)
+        for layer, card in enumerate(cards):
+            last = self.script.spell(card, t + LAYER_S * len(cards))
+            was = _turned_near(last.pose, to)
+            astray = Pose(was.x - here.x, was.y - here.y, was.angle - to.angle)
+            spell = Spell(t + layer * LAYER_S, to, up, hand, astray, seconds, flips=up != last.face_up)
+            self.script.cards[card].append(spell)
+        return self._reach(hand, grip, to, seconds, lift)
+
+    def _target(self, to: Pose | Hand, card: Card) -> Pose:
+        if isinstance(to, Pose):
+            return _turned_near(to, self.script.cards[card][-1].pose)
+        palm, at = self._in(to), self._in_palm(to, card)
+        return Pose(palm.x + at.x, palm.y + at.y, at.angle)
+
+    def _ready(self, hand: Hand, cards: Sequence[Card], to: Pose | Hand) -> float:
+        """When the cards can be picked up."""
+        lying = max(self.script.cards[card][-1].until for card in cards)
+        others = (self.script.hands[h][-1].t for h in _other_hands(hand, self.script.cards[cards[-1]][-1].holder, to))
+        return max(lying, self._last_touched(self.where(cards[-1])) + 0.1, *others)
+
+    def _grip(self, hand: Hand) -> Grip:
+        manner = self._manners[hand.player]
+        if hand.off:
+            return Grip.NEAR_END
+        return self.chance.choice(list(Grip)) if self.chance.often(0.4 * manner.regrips) else manner.grip
+
+    def _lift_at(self, place: Pose | Hand | None, on_the_table: float) -> float:
+        return self.script.hands[place][-1].lift + 0.5 if isinstance(place, Hand) else on_the_table
+
+    def _dwell(self, player: Player) -> float:
+        return self._manners[player].dwell_s * self.chance.scale(0.7, 1.4) / self.habits.pace
 
     def _skid(self, hand: Hand, card: Card, to: Pose, earliest: float) -> float:
         """The card overshoots, away from the other pile. It counts as played once it has been pushed back."""
@@ -180,7 +326,7 @@ class NaturalMotions(Motions):
         stopped = self._bring(hand, [card], off, max(earliest, self._last_touched(to) + 0.1), True, True, toss=True)
         self.stay(hand, stopped + self.chance.uniform(0.05, 0.2))
         grip = SIDE[hand.player] * GRIP_CM
-        self._slide(card, self._arc(hand, off.x, off.y + grip, 0.25, 0), to, 0.22)
+        self._slide(card, self._reach(hand, Grip.NEAR_END, off, 0.25, 0), to, 0.22)
         landed = self.go(hand, to.x, to.y + grip, 0.22)
         self._touched.append((landed, to))
         return landed
@@ -210,13 +356,29 @@ class NaturalMotions(Motions):
         astray = Pose(was.x - to.x, was.y - to.y, was.angle - to.angle)
         self.script.cards[card].append(Spell(t, to, last.face_up, None, astray, seconds, last.level))
 
-    def _seconds(self, hand: Hand, centimetres: float, hurry: bool) -> float:
-        quickness = self._quickness[hand.player] * (1.4 if hurry else 1)
-        return (0.17 + centimetres / 130) * self.chance.uniform(0.88, 1.15) / quickness
+    def _seconds(self, hand: Hand, start: Pose, end: Pose, hurry: bool, *, flips: bool = False) -> float:
+        seconds = self._usual_seconds(hand.player, _apart(start, end), hurry) * self.chance.uniform(0.88, 1.15)
+        return max(seconds, 0.24) if flips else seconds
 
-    def _arc(self, hand: Hand, x: float, y: float, seconds: float, lift: float) -> float:
+    def _usual_seconds(self, player: Player, centimetres: float, hurry: bool) -> float:
+        quickness = self.habits.pace * (1.4 if hurry else 1) / self._manners[player].flight
+        return max((0.17 + centimetres / 130) / quickness, centimetres / _TOP_SPEED)
+
+    def _at(self, hand: Hand) -> Pose:
+        """Where it would hold a card, at the moment when it is free."""
+        key = self.script.hand(hand, self._free(hand))
+        return Pose(key.x, key.y - SIDE[hand.player] * GRIP_CM)
+
+    def _reach(self, hand: Hand, grip: Grip, card: Pose, seconds: float, lift: float) -> float:
+        keys, y = self.script.hands[hand], card.y + SIDE[hand.player] * GRIP_CM
+        fingertips = pinch(grip, card, self.script.shoulder(hand), self.script.outward(hand.player))
+        arc = self.chance.uniform(2, 6) * min(math.dist((keys[-1].x, keys[-1].y), (card.x, y)) / 8, 1)
+        keys.append(Key(keys[-1].t + seconds, card.x, y, lift, arc=arc, pinch=fingertips))
+        return keys[-1].t
+
+    def _linger(self, hand: Hand, seconds: float) -> float:
         keys = self.script.hands[hand]
-        keys.append(Key(keys[-1].t + seconds, x, y, lift, arc=self.chance.uniform(2, 6)))
+        keys.append(replace(keys[-1], t=keys[-1].t + seconds, arc=0))
         return keys[-1].t
 
     def _last_touched(self, at: Pose) -> float:
@@ -224,7 +386,7 @@ class NaturalMotions(Motions):
         return max(near, default=0)
 
     def _drift_off(self, hand: Hand) -> None:
-        self.go(hand, *self.rest(hand), self.chance.uniform(0.3, 0.45), 1 if hand.off else self.chance.uniform(4, 9))
+        self.go_home(hand, self.chance.uniform(0.3, 0.45) * self._manners[hand.player].flight)
         self._idling[hand] = self.script.hands[hand][-1]
 
     def _is_idling(self, hand: Hand) -> bool:
@@ -241,6 +403,14 @@ class NaturalMotions(Motions):
             keys[-1] = self.script.hand(hand, t, steady=True)
         else:
             self.stay(hand, t)
+
+
+def _other_hands(hand: Hand, *places: Pose | Hand | None) -> list[Hand]:
+    return [place for place in places if isinstance(place, Hand) and place != hand]
+
+
+def _apart(one: Pose, other: Pose) -> float:
+    return math.dist((one.x, one.y), (other.x, other.y))
 
 
 def _turned_near(pose: Pose, other: Pose) -> Pose:

@@ -12,7 +12,7 @@ import numpy as np
 from datasets.chance import Chance
 from datasets.play.cast import lowest_first
 from datasets.play.script import Script, Spell
-from datasets.play.silhouettes import Silhouettes
+from datasets.play.silhouettes import BODY, Held, Silhouettes
 from referee._arrays import Array, Image
 from referee.rules.cards import DECK, RANKS, Card
 from referee.vision import coding
@@ -32,6 +32,8 @@ _Point = tuple[float, float]
 _COURTS = [RANKS.index(rank) for rank in "JQK"]
 _SURE = 8  # as a logit
 _PLAIN = Silhouettes()
+_SHARP_CM_S = 30  # a card that moves slower than this is read like one that lies still
+_SAMPLES = np.array([(1, across, down) for across in np.linspace(0.1, 0.9, 6) for down in np.linspace(0.07, 0.93, 8)])
 
 
 @dataclass(frozen=True)
@@ -83,14 +85,16 @@ class _Spot:
 
 class _Camera:
     def __init__(self, script: Script, errors: Errors, people: Silhouettes) -> None:
+        if script.manners and people.camera is None:  # what natural players hold up is seen in perspective
+            people = replace(people, camera=0j)
         self._script, self._errors, self._people = script, errors, people
         self._played = {event["card"] for event in script.events if event["type"] == "play"}
         self._spots: dict[_Point, _Spot] = {}
-        self._flights = [
+        self._tosses = [
             (spell.t, spell.until, card)
             for card, spells in script.cards.items()
             for spell in spells
-            if spell.face_up and spell.lasts and (spell.holder or spell.level > spell.t)
+            if spell.face_up and spell.lasts and spell.level > spell.t
         ]
         chance = self._chance = Chance(f"deck {script.duration}")
         self._mistaken = {
@@ -104,7 +108,7 @@ class _Camera:
         """Spotted, so that their motion can be measured."""
         picture = BLANK.copy()
         for hand in lowest_first(self._script, t):
-            ends = self._people.arm(hand, self._script.hand(hand, t))
+            ends = self._people.arm(self._script, hand, self._script.hand(hand, t))
             tip, shoulder = (np.array([end.real, end.imag]) * PX_PER_CM + origin for end in ends)
             step = (shoulder - tip) / math.dist(shoulder, tip) * 9
             for n in range(22):
@@ -112,7 +116,8 @@ class _Camera:
         return picture
 
     def look(self, t: float, origin: Array) -> Look:
-        arms = self._people.mask(self._script, t, origin / 4, PX_PER_CM / 4)
+        cells, held = self._people.outline(self._script, t, origin / 4, PX_PER_CM / 4)
+        arms, cover = (np.uint8(255) * mask for mask in (cells == BODY, cells > 0))
         if self._changes and self._changes[0] <= t:
             self._changes = [change for change in self._changes if change > t]
             self._find_tops(t)
@@ -120,28 +125,39 @@ class _Camera:
         for spot in self._spots.values():
             if spot.origin is not origin:
                 spot.show_from(origin)
-            hidden = round(share_covered(arms, spot.quad / 4), 2) if cv2.countNonZero(arms[spot.box]) else 0
+            hidden = round(share_covered(cover, spot.quad / 4), 2) if cv2.countNonZero(cover[spot.box]) else 0
             if hidden not in spot.read:
                 spot.read[hidden] = self._reading(spot.card, spot.spell, spot.quad, 0.99 - 0.98 * hidden)
             readings.append(spot.read[hidden])
-        readings += self._glimpses(t, origin) if self._errors.glimpses else ()
+        readings += [self._in_hand(one, cells, t) for one in held]
+        for card in [card for start, end, card in self._tosses if start <= t < end]:
+            spell = self._script.spell(card, t)
+            quad = (spell.pose.corners(-3, -4.4, 3, 4.4) * PX_PER_CM + origin).astype(np.float32)
+            readings.append(self._glimpse(card, spell, quad, self._chance.uniform(0.8, 1)))
         return Look(tuple(filter(None, readings)), arms)
 
-    def _glimpses(self, t: float, origin: Array) -> Iterator[Reading]:
+    def _in_hand(self, held: Held, cells: Image, t: float) -> Reading | None:
+        """Fingers, other cards and the edge of the picture all hide it."""
+        card, spell, quad, mark = held
+        if abs(math.cos(spell.roll)) < 0.7:
+            return None
+        x, y = (_SAMPLES @ (quad[0], quad[1] - quad[0], quad[3] - quad[0])).round().astype(int).T
+        inside = (x >= 0) & (x < cells.shape[1]) & (y >= 0) & (y < cells.shape[0])
+        clear = 0.01 + 0.98 * np.count_nonzero(cells[y[inside], x[inside]] == mark) / len(_SAMPLES)
+        if clear < 0.5:
+            return None
+        before = self._script.spell(card, t - 1 / 30).pose
+        is_sharp = math.dist((before.x, before.y), (spell.pose.x, spell.pose.y)) * 30 < _SHARP_CM_S
+        showing = replace(spell, face_up=spell.face_up == (spell.roll < math.pi / 2))
+        return (self._reading if is_sharp else self._glimpse)(card, showing, (quad * 4).astype(np.float32), clear)
+
+    def _glimpse(self, card: Card, spell: Spell, quad: Array, clear: float) -> Reading | None:
         chance = self._chance
-        for card in [card for start, end, card in self._flights if start <= t < end]:
-            spell = self._script.spell(card, t)
-            if spell.roll < 0.8 and chance.often(self._errors.glimpses):
-                at = complex(spell.pose.x, spell.pose.y)
-                at = self._people.seen(at, self._script.hand(spell.holder, t).lift) if spell.holder else at
-                pose = replace(spell.pose, x=at.real, y=at.imag)
-                quad = (pose.corners(-3, -4.4, 3, 4.4) * PX_PER_CM + origin).astype(np.float32)
-                clear = chance.uniform(0.65, 1) if spell.holder else chance.uniform(0.8, 1)
-                if reading := self._reading(card, spell, quad, clear):
-                    if chance.often(0.25):
-                        ranks = reading.logits[coding.RANK]
-                        ranks[:] = ranks / 2 + chance.normal(len(RANKS)) * 2
-                    yield reading
+        reading = self._reading(card, spell, quad, clear) if chance.often(self._errors.glimpses) else None
+        if reading and chance.often(0.25):
+            ranks = reading.logits[coding.RANK]
+            ranks[:] = ranks / 2 + chance.normal(len(RANKS)) * 2
+        return reading
 
     def _find_tops(self, t: float) -> None:
         before = self._spots
@@ -166,7 +182,7 @@ class _Camera:
         if card:
             suit, rank = divmod(DECK.index(card), len(RANKS))
             chance = Chance(f"{card} {spell.level}")
-            was_played = abs(spell.pose.y) < 5 and str(card) in self._played
+            was_played = not spell.holder and abs(spell.pose.y) < 5 and str(card) in self._played
             wrong_rank, wrong_suit, unread, fingers = map(
                 chance.often,
                 (errors.rank + errors.played_rank * was_played, errors.suit, errors.unread, errors.under_fingers),

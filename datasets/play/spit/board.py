@@ -46,7 +46,7 @@ class Board:
 
     def reserve(self, player: Player) -> Pose | Hand:
         if not self.motions.holds_reserve(player):
-            return self.motions.near(-23 * SIDE[player], 3 * SIDE[player], 0.12, 2)
+            return self.motions.near(-23 * self.motions.script.outward(player), 3 * SIDE[player], 0.12, 2)
         return Hand(player, off=True)
 
     def top(self, player: Player, slot: int) -> Card:
@@ -73,7 +73,7 @@ class Board:
         return landed
 
     def take_back(self, play: Play, after: float) -> None:
-        self.motions.wait(after)
+        self.motions.wait(self.motions.second_thoughts(play.player, after))
         card = self.table.centre[play.pile][-1]
         self.motions.carry(Hand(play.player), [card], self.slot(play.player, play.slot))
         self.do(TakeBack(play.player, play.slot, play.pile))
@@ -106,7 +106,7 @@ class Board:
 
     def spit_together(self, spits: list[Spit]) -> float:
         self.motions.wait(0)
-        together = self.motions.now + 0.9
+        together = self.motions.together(0.9)
         landed = [self.spit(spit, together + self.chance.uniform(0, 0.15)) for spit in spits]
         self.motions.wait(0.2)
         return min(landed)

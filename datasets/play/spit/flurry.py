@@ -1,12 +1,12 @@
 """A turn of natural play: both players at once, in bursts, with fouls and races in the thick of them."""
 
+from datasets.play.rulings import is_too_late
 from datasets.play.script import Hand
 from datasets.play.spit.board import Board
 from referee.rules.cards import RANKS, Pile, Player
-from referee.rules.house import RACE_S, TAKE_BACK_S
-from referee.rules.spit.actions import Move, Play, TakeBack, TurnUp
+from referee.rules.spit.actions import Move, Play, TakeBack, TurnUp, apply
 from referee.rules.spit.round import check
-from referee.rules.spit.stalemate import is_stalemate, useful_actions
+from referee.rules.spit.stalemate import useful_actions
 
 
 def take_turn(board: Board, last: Play | None) -> Play | None:
@@ -23,14 +23,18 @@ def take_turn(board: Board, last: Play | None) -> Play | None:
     haste = 1.8 if last and motions.free(player) - board.landed[last.pile] < 0.3 else 0.5
     if not hurry:
         _fidget(board, player)
+    _feints(board)
     if isinstance(action, TurnUp):
-        board.turn_up(action, off=action.slot < 2 + (manner.two_hands > 0.7) and chance.often(manner.two_hands))
+        from_off_hand = board.rules.stockpiles - 1 - action.slot if manner.left_handed else action.slot
+        board.turn_up(action, off=from_off_hand < 2 + (manner.two_hands > 0.7) and chance.often(manner.two_hands))
     elif isinstance(action, Move):
         board.move(action)
     elif chance.often(habits.fouls * haste) and (wrong := _near_miss(board, player)):
-        _foul(board, wrong, hurry)
-    elif chance.often(habits.races) and (rival := _rival(board, action)):
-        _race(board, action, rival)
+        gap = motions.blunder(player, 0.85 / habits.pace)
+        earliest = max(board.landed[wrong.pile] + gap, max(board.landed.values()) - 0.4)
+        _misplay(board, wrong, earliest, hurry=hurry, loose=True)
+    elif answer := _answer(board, action):
+        _race(board, action, answer)
     else:
         _play(board, action, hurry)
         return action
@@ -59,10 +63,18 @@ def _fidget(board: Board, player: Player) -> None:
         board.landed[pile] = motions.free(player)
 
 
+def _feints(board: Board) -> None:
+    """Either player may, with any card of the row."""
+    for player in Player:
+        if board.motions.feints(player) and (plays := board.plays(player)):
+            play = board.chance.choice(plays)
+            board.motions.feint(player, board.top(player, play.slot), board.pile(play.pile))
+
+
 def _near_miss(board: Board, player: Player) -> Play | None:
     """In a hurry people lay a card that nearly fits, far more often than any other."""
     wrong = [play for play in board.plays(player) if check(board.rules, board.table, play).is_foul]
-    if not wrong or board.cards_in_row(player) < 2:
+    if not wrong:
         return None
 
     def likeness(play: Play) -> int:
@@ -73,20 +85,20 @@ def _near_miss(board: Board, player: Player) -> Play | None:
     return board.chance.choices(wrong, list(map(likeness, wrong)))[0]
 
 
-def _foul(board: Board, play: Play, hurry: bool) -> None:
-    chance, pile = board.chance, board.table.centre[play.pile]
-    on, verdict = board.table.top(play.pile), check(board.rules, board.table, play)
-    gap = board.motions.reaction(play.player, 0.85 / board.habits.pace)
-    if len(pile) > 1 and board.rules.check_play(board.top(play.player, play.slot), pile[-2]).is_legal:
-        gap = max(gap, RACE_S + 0.25)  # any sooner, and it would only have lost a race
-    earliest = max(board.landed[play.pile] + gap, max(board.landed.values()) - 0.4)
-    facts = {"on": on, "kind": verdict.breach, "reason": verdict.reason}
-    board.play(play, "illegal", earliest, hurry=hurry, loose=True, **facts)
-    if on is None or chance.often(board.habits.takes_back):
+def _misplay(board: Board, play: Play, earliest: float, *, hurry: bool, loose: bool) -> None:
+    """Whether it is a foul or only too late is known once it has landed."""
+    chance, player, card = board.chance, play.player, board.top(play.player, play.slot)
+    under, verdict = board.table.centre[play.pile], check(board.rules, board.table, play)
+    landed = board.lay(play, earliest, hurry=hurry, loose=loose)
+    if is_too_late(board.motions.script, board.rules, player, card, under, landed):
+        board.note(landed, "too_late", player=player, card=card, pile=play.pile)
+        _take_back(board, play, chance.uniform(0.4, 1))
+        return
+    facts = {"on": under[-1] if under else None, "kind": verdict.breach, "reason": verdict.reason}
+    board.note(landed, "illegal", player=player, card=card, pile=play.pile, **facts)
+    if not under or not board.cards_in_row(player) or chance.often(board.habits.takes_back):
         for owed in reversed([play, *_before_anyone_notices(board, play)]):
             _take_back(board, owed, chance.uniform(1, 1.8))
-    elif is_stalemate(board.rules, board.table):
-        board.motions.wait(TAKE_BACK_S - 0.5)
 
 
 def _before_anyone_notices(board: Board, foul: Play) -> list[Play]:
@@ -103,23 +115,35 @@ def _before_anyone_notices(board: Board, foul: Play) -> list[Play]:
 
 def _take_back(board: Board, play: Play, after: float) -> None:
     motions, card = board.motions, board.table.centre[play.pile][-1]
-    motions.carry(Hand(play.player), [card], board.slot(play.player, play.slot), board.landed[play.pile] + after + 0.3)
+    back = board.landed[play.pile] + motions.second_thoughts(play.player, after) + 0.3
+    motions.carry(Hand(play.player), [card], board.slot(play.player, play.slot), back)
     board.do(TakeBack(play.player, play.slot, play.pile))
     board.landed[play.pile] = motions.lifted[card]
     board.note(motions.lifted[card], "retract", player=play.player, card=card, pile=play.pile)
 
 
-def _rival(board: Board, play: Play) -> Play | None:
-    rivals = [other for other in _legal(board, play.player.opponent) if other.pile == play.pile]
-    return board.chance.choice(rivals) if rivals and min(map(board.cards_in_row, Player)) > 1 else None
+def _answer(board: Board, play: Play) -> Play | None:
+    """The opponent's card that is hard on this one's heels: in a race for the pile, or fitting what is to come."""
+    other = play.player.opponent
+    if board.cards_in_row(play.player) == 1:
+        return None
+    if board.chance.often(board.habits.races):
+        answers = [rival for rival in _legal(board, other) if rival.pile == play.pile]
+    elif board.motions.pounces(other):
+        after = apply(board.rules, board.table, play)
+        answers = [answer for answer in board.plays(other) if check(board.rules, after, answer).is_legal]
+    else:
+        return None
+    return board.chance.choice(answers) if answers else None
 
 
 def _race(board: Board, first: Play, second: Play) -> None:
-    """Both go for one pile. The upper card stands only if it happens to fit the lower."""
-    chance, motions = board.chance, board.motions
-    set_off = max(motions.now, *board.landed.values())
-    landed = board.play(first, "play", set_off + 0.65 / board.habits.pace, hurry=True)
-    stands = check(board.rules, board.table, second).is_legal
-    board.play(second, "play" if stands else "too_late", landed + chance.uniform(0.08, 0.35), hurry=True)
-    if not stands:
-        _take_back(board, second, chance.uniform(0.4, 1))
+    """The second card stands only if it fits what it lands on."""
+    motions, gap = board.motions, board.chance.uniform(0.1, 0.4)
+    seen = board.landed[first.pile] + motions.reaction(first.player, 0.85 / board.habits.pace)
+    ready = motions.soonest(second.player, board.top(second.player, second.slot), board.pile(second.pile))
+    landed = board.play(first, "play", max(seen, ready - gap, *board.landed.values()), hurry=True)
+    if check(board.rules, board.table, second).is_legal:
+        board.play(second, "play", landed + gap, hurry=True)
+    else:
+        _misplay(board, second, landed + gap, hurry=True, loose=False)

@@ -85,7 +85,7 @@ def _settle(board: Board, finish: Finish) -> tuple[Share, float]:
     first = finish.finisher if finish.finisher and chance.often(0.6) else chance.choice(list(Player))
     if has_race(rules, finish) and chance.often(abs(board.habits.edge)):
         first = Player.A if board.habits.edge > 0 else Player.B
-    contact = motions.now + chance.uniform(0.6, 0.8)
+    contact = motions.now + max(motions.patience(chance.uniform(0.6, 0.8)), 0.35)
     if has_race(rules, finish):
         margin = board.habits.slap_margin_s
         _strike(board, first, pile, contact, hovers=False)

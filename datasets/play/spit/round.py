@@ -2,11 +2,11 @@
 
 from collections import Counter
 
+from datasets.play.rulings import note_stalemate
 from datasets.play.spit import flurry, slips
 from datasets.play.spit.board import Board
 from datasets.play.unfilmed import spits_due
 from referee.rules.cards import Pile, Player
-from referee.rules.house import TAKE_BACK_S
 from referee.rules.spit.actions import Move, Play, TurnUp, apply
 from referee.rules.spit.round import check, finisher, is_over
 from referee.rules.spit.stalemate import is_stalemate, useful_actions
@@ -35,9 +35,9 @@ def play_out(board: Board, made: Counter[str]) -> None:
 
 
 def _stall(board: Board) -> None:
-    stalled = board.motions.now
-    board.motions.wait(board.chance.uniform(2, 2.6))
-    board.note(stalled, "stalemate", until=round(board.motions.now + 0.4, 3))
+    motions, stalled = board.motions, board.motions.now
+    motions.wait(motions.patience(board.chance.uniform(2, 2.6)))
+    note_stalemate(motions.script, stalled, motions.now + 0.4)
 
 
 def _take_turn(board: Board, last: Play | None) -> Play | None:
@@ -102,4 +102,4 @@ def _foul(board: Board, play: Play) -> None:
     if on is None or board.chance.often(board.habits.takes_back):
         board.take_back(play, board.chance.uniform(1, 1.6))
     elif is_stalemate(board.rules, board.table):
-        board.motions.wait(TAKE_BACK_S - 0.5)
+        board.motions.wait(2.5)  # tidy players look twice at a wrong card

@@ -138,9 +138,9 @@ def _use_both_hands(board: Board, player: Player) -> bool:
     if plays is None or isinstance(board.reserve(player), Hand):
         return False
     motions.wait(0.4)
-    together = motions.now + 1.1
+    together = motions.together(1.1)
     for play in plays:
-        card, off = board.top(player, play.slot), (play.pile == Pile.LEFT) == (player == Player.A)
+        card, off = board.top(player, play.slot), (play.pile == Pile.LEFT) == (motions.script.outward(player) > 0)
         board.note(board.lay(play, together, off=off), "play", player=player, card=card, pile=play.pile)
     board.note(together, "notice", player=player, kind=Breach.TWO_HANDS)
     motions.go_home(Hand(player, off=True))
