@@ -20,7 +20,7 @@ class Fan:
         self.places[card] = self._chance.choice([n for n in range(HAND) if n not in self.places.values()])
 
     def pose(self, card: Card) -> Pose:
-        """From the middle of the fan."""
+        """From the card under the thumb, which is the second from the top."""
         angle = self._leaning + (self.places[card] - (HAND - 1) / 2) * self._step
-        turn, middle, radius = math.radians(angle), math.radians(self._leaning), _PIVOT_CM * self._side
-        return Pose(radius * (math.sin(turn) - math.sin(middle)), radius * (math.cos(middle) - math.cos(turn)), angle)
+        turn, thumb, radius = math.radians(angle), math.radians(self._leaning + self._step), _PIVOT_CM * self._side
+        return Pose(radius * (math.sin(turn) - math.sin(thumb)), radius * (math.cos(thumb) - math.cos(turn)), angle)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, fields
+from typing import Any
 
 from datasets.chance import Chance
 from datasets.play.grips import Grip
@@ -52,10 +53,11 @@ class Manner(_Strengths):
         def between(low: float, high: float) -> float:
             return round(chance.scale(low, high), 2)
 
-        strengths = {
+        strengths: dict[str, Any] = {
             field.name: 0 if chance.often(0.12) else round(chance.random() ** 0.6, 2) for field in fields(_Strengths)
         }
-        manner = cls(
+        return cls(
+            **strengths,
             grip=chance.choices(list(Grip), (3, 4, 1, 2, 2))[0],
             left_handed=chance.often(0.2),
             shows_fan=chance.often(0.65),
@@ -66,4 +68,3 @@ class Manner(_Strengths):
             patience=between(0.5, 1.6),
             take_back=between(0.55, 1.8),
         )
-        return replace(manner, **strengths)  # type: ignore[arg-type]

@@ -87,7 +87,7 @@ class Silhouettes:
             if palmed := [(card, spell) for card, spell in held.get(hand, ()) if spell.in_palm]:
                 cards(palmed, key.lift)
                 tip = fingers + back * (self.fingers - GRIP_CM + thumb.SHORT_CM + thumb.WIDTH_CM / 2)
-                bar(tip, tip + back * thumb.LENGTH_CM, thumb.WIDTH_CM * 0.75, key.lift)  # thick lines come out wide
+                bar(tip, tip + back * thumb.LENGTH_CM, thumb.WIDTH_CM, key.lift)
         for player, keys in script.heads.items():
             key = between(keys, t)
             crown = complex(key.x, key.y) * (larger(key.lift) if self.camera is None else 1)

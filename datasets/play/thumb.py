@@ -6,8 +6,8 @@ import numpy as np
 from datasets.render import arms
 from referee._arrays import Image
 
-WIDTH_CM, LENGTH_CM = 2.4, 8
-SHORT_CM = 1.5  # its tip stops this far short of the middle of the cards
+WIDTH_CM, LENGTH_CM = 2.4, 9
+SHORT_CM = 0.5  # its tip stops this far short of the middle of the cards
 TIP = (round(WIDTH_CM * arms.PX_PER_CM) // 2 + 2, 2)  # in its picture
 
 
