@@ -1,6 +1,7 @@
 """`python -m datasets scenes` and `python -m datasets film`."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,7 +12,8 @@ from datasets.play.film import Shot, film
 from datasets.play.habits import Habits
 from datasets.play.players import play_match, play_round
 from datasets.render import hand_photos
-from datasets.render.scenes import TRAINING_SCENES, save_many
+from datasets.render.labels import save_many
+from datasets.render.scenes import TRAINING_SCENES, render
 from referee.bundled import DEMO_CLIP
 from referee.errors import RefereeError
 from referee.rules.house import Rules
@@ -38,7 +40,7 @@ def scenes(
     """Labelled scenes: a JPEG, a mask of cards and arms, and JSON outlines for each. Skips those already made."""
     if not printed.available():
         typer.echo(f"Using made-up decks only. For printed ones too: {printed.INSTALL}", err=True)
-    save_many(range(seed, seed + count), folder, held_out, _checked(hands, held_out))
+    save_many(partial(render, held_out=held_out, photos=_checked(hands, held_out)), folder, range(seed, seed + count))
 
 
 @app.command("film")

@@ -7,7 +7,7 @@ from itertools import accumulate
 import torch
 
 from datasets.chance import Chance
-from models.batches import Batch
+from models.batches.material import Batch
 
 TIMES = 8
 _SHARE_OF_MEMORY = 0.25  # for each network

@@ -1,4 +1,4 @@
-"""The finder: an Ultralytics detector, with a branch added for exact outlines and the arm mask."""
+"""The finder: an Ultralytics detector, with a branch added for exact outlines and the masks of arms and cards."""
 
 from pathlib import Path
 from types import SimpleNamespace
@@ -10,7 +10,7 @@ from ultralytics.nn.modules import Conv
 from ultralytics.nn.tasks import DetectionModel
 from ultralytics.utils.loss import v8DetectionLoss
 
-from referee.vision.coding import ARMS, OUTLINE
+from referee.vision.coding import ARMS, OUTLINE, PAPER
 
 _WIDTH = 80
 _OUTLINE_WEIGHTS = torch.tensor([2, 2, 2, 2, 2, 0.6, 0.6, 0.3, 0.3])
@@ -24,7 +24,7 @@ class Finder(nn.Module):
         # The stock score branch would cost a quarter of the whole network.
         self.yolo.model[-1].cv3[0] = nn.Sequential(Conv(_WIDTH, 48, 1), nn.Conv2d(48, 2, 1))
         self.yolo.model[-1].cv3[0][-1].bias.data.fill_(-3)
-        self.shapes = nn.Sequential(Conv(_WIDTH, 128, 1), nn.Conv2d(128, ARMS.stop - OUTLINE.start, 1))
+        self.shapes = nn.Sequential(Conv(_WIDTH, 128, 1), nn.Conv2d(128, PAPER.stop - OUTLINE.start, 1))
         self._detection_loss = v8DetectionLoss(self.yolo, tal_topk=4)
 
     def move_to(self, device: torch.device) -> None:
@@ -49,6 +49,7 @@ class Finder(nn.Module):
             return self._losses(self.yolo.model[-1]([features.float()]), batch)
 
     def _losses(self, found: dict[str, Tensor], batch: dict[str, Tensor]) -> dict[str, Tensor]:
+        found["scores"] = torch.where(batch["outlined"][:, None, None], found["scores"], -20)  # or they cost nothing
         (matched, card, _, cells, _), detection, _ = self._detection_loss.get_assigned_targets_and_loss(found, batch)
         shapes = self.shapes(found["feats"][0])
         split = ARMS.start - OUTLINE.start
@@ -58,10 +59,11 @@ class Finder(nn.Module):
         wanted[:, :2] -= cells[cell]
         outlines = shapes[:, :split].flatten(2)[picture, :, cell]
         error = functional.smooth_l1_loss(outlines, wanted, beta=0.05, reduction="none")
-        arms = functional.pixel_shuffle(shapes[:, split:], 4)[:, 0]
-        usual = ~batch["close_up"]  # from very near, an arm is only a blur, and so is a bare table
+        arms, paper = functional.pixel_shuffle(shapes[:, split:], 4).unbind(1)
+        known = batch["counts"] * batch["outlined"][:, None, None]
         return {
             "detection": detection.sum(),
             "outline": (error * _OUTLINE_WEIGHTS.to(error.device)).sum() / max(len(cell), 1),
-            "arms": 8 * functional.binary_cross_entropy_with_logits(arms[usual], batch["arms"][usual]),
+            "arms": 12 * functional.binary_cross_entropy_with_logits(arms, batch["arms"], batch["counts"]),
+            "paper": 3 * functional.binary_cross_entropy_with_logits(paper, batch["paper"], known),
         }

@@ -7,23 +7,25 @@ import onnx
 import torch
 
 from datasets.chance import Chance
-from models import batches
+from models.batches.finder import for_finder
+from models.batches.material import Material
+from models.networks import BATCHES
 from referee._arrays import Array
 from referee.vision.runtimes import forbid_telemetry
 
 
 class _Examples:
-    def __init__(self, name: str, scenes: Path) -> None:
+    def __init__(self, name: str, material: Material) -> None:
         chance = Chance("calibration")
         if name == "finder":  # four training pictures fill one window
             tiled = (
                 torch.cat([*torch.cat([*b["pictures"].view(2, 2, 3, 192, 192)], 2)], 2)
-                for b in batches.for_finder(scenes, chance, 4)
+                for b in for_finder(material, chance, 4)
             )
             pictures = [picture[:, :288] for picture in islice(tiled, 60)]
         else:
             pictures = [
-                picture for batch in islice(batches.for_reader(scenes, chance), 8) for picture in batch["pictures"]
+                picture for batch in islice(BATCHES[name](material, chance), 8) for picture in batch["pictures"]
             ]
         self._left = iter(pictures)
 
@@ -31,7 +33,7 @@ class _Examples:
         return next(({"picture": picture[None].contiguous().numpy()} for picture in self._left), None)
 
 
-def quantise(weights: Path, scenes: Path) -> Path:
+def quantise(weights: Path, material: Material) -> Path:
     """The last layers stay in floats, since corners need more than 256 levels."""
     forbid_telemetry()
     from onnxruntime import quantization
@@ -42,7 +44,7 @@ def quantise(weights: Path, scenes: Path) -> Path:
     quantization.quantize_static(
         weights,
         path,
-        _Examples(weights.stem, scenes),
+        _Examples(weights.stem, material),
         op_types_to_quantize=["Conv", "Add", "Relu", "Concat", "Resize", "MaxPool"],
         nodes_to_exclude=last,
         per_channel=True,
@@ -51,7 +53,7 @@ def quantise(weights: Path, scenes: Path) -> Path:
         calibrate_method=quantization.CalibrationMethod.Percentile,
         extra_options={"CalibPercentile": 99.999, "CalibTensorRangeSymmetric": False},
     )
-    if weights.stem == "reader":
+    if weights.stem != "finder":
         _free_the_batch(path)
     return path
 

@@ -4,18 +4,18 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from referee.vision.coding import CLEAR, CORNERS, KIND, MIRRORED, RANK, READER_OUTPUTS, SUIT
+from referee.vision.coding import CLEAR, CORNERS, JOKER, KIND, MIRRORED, RANK, READER_OUTPUTS, SUIT
 
 
-def _conv(inputs: int, outputs: int, size: int = 3, stride: int = 1) -> nn.Sequential:
+def convolution(inputs: int, outputs: int, size: int = 3, stride: int = 1) -> nn.Sequential:
     conv = nn.Conv2d(inputs, outputs, size, stride, (size - 1) // 2, bias=False)
     return nn.Sequential(conv, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
 
 
-class _Residual(nn.Module):
+class Residual(nn.Module):
     def __init__(self, width: int) -> None:
         super().__init__()
-        self.conv = _conv(width, width)
+        self.conv = convolution(width, width)
 
     def forward(self, features: Tensor) -> Tensor:
         return torch.add(features, self.conv(features))
@@ -25,17 +25,17 @@ class Reader(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.body = nn.Sequential(
-            _conv(3, 16, 4, 2),
-            _conv(16, 32, 3, 2),
-            _Residual(32),
-            _conv(32, 64, 3, 2),
-            _Residual(64),
-            _conv(64, 96, 3, 2),
-            _Residual(96),
+            convolution(3, 16, 4, 2),
+            convolution(16, 32, 3, 2),
+            Residual(32),
+            convolution(32, 64, 3, 2),
+            Residual(64),
+            convolution(64, 96, 3, 2),
+            Residual(96),
         )
         # An index may show in any corner; pips and edges mean something only where they are.
-        self.anywhere = nn.Sequential(_conv(96, 160, 1), nn.MaxPool2d((8, 6)), nn.Flatten())
-        self.in_place = nn.Sequential(_conv(96, 64, 3, 2), nn.Flatten())
+        self.anywhere = nn.Sequential(convolution(96, 160, 1), nn.MaxPool2d((8, 6)), nn.Flatten())
+        self.in_place = nn.Sequential(convolution(96, 64, 3, 2), nn.Flatten())
         self.head = nn.Sequential(
             nn.Linear(160 + 64 * 12, 192, bias=False), nn.BatchNorm1d(192), nn.ReLU(), nn.Linear(192, READER_OUTPUTS)
         )
@@ -56,9 +56,11 @@ class Reader(nn.Module):
             name: functional.cross_entropy(outputs[:, part], batch[name], ignore_index=-1, label_smoothing=0.004)
             for name, part in (("rank", RANK), ("suit", SUIT), ("kind", KIND))
         }
-        # A joker has no rank or suit, so every one is to seem as likely: it then reads as "?".
+        # A joker has no rank or suit, so every one is to seem as likely.
         odds = torch.cat([outputs[batch["joker"], part].log_softmax(1) for part in (RANK, SUIT)], dim=1)
         losses["joker"] = -odds.mean(dim=1).sum() / len(outputs)
+        is_joker = functional.binary_cross_entropy_with_logits(outputs[:, JOKER], batch["joker"].float())
+        losses["joker"] = losses["joker"] + 2 * is_joker
         outlined, faces = batch["outlined"], batch["rank"] >= 0
         losses["mirrored"] = functional.binary_cross_entropy_with_logits(
             outputs[faces, MIRRORED], batch["mirrored"][faces]

@@ -9,13 +9,12 @@ import torch
 from onnx import numpy_helper
 from torch import Tensor, nn
 
-from models.finder import Finder
-from models.reader import Reader
+from models.networks import Network
 
 _WEIGHTED = (nn.Conv2d, nn.Linear, nn.BatchNorm2d, nn.BatchNorm1d)
 
 
-def restore(network: Finder | Reader, path: Path, pictures: Tensor) -> None:
+def restore(network: Network, path: Path, pictures: Tensor) -> None:
     """Export folds each norm into its convolution. They are parted again by measuring `pictures`."""
     graph = onnx.load(path).graph
     stored = {tensor.name: torch.from_numpy(np.array(numpy_helper.to_array(tensor))) for tensor in graph.initializer}
@@ -32,14 +31,15 @@ def restore(network: Finder | Reader, path: Path, pictures: Tensor) -> None:
             values = [(variance + layer.eps).sqrt(), folded_bias.pop() + mean, mean, variance]
         elif isinstance(layer, nn.Linear) and layer.bias is None:
             values = [nodes.pop(0)[0].T]
-        elif isinstance(layer, nn.Linear):  # outputs that have been added since keep their fresh weights
-            values = [
-                torch.cat([old, new[len(old) :]]) for old, new in zip(nodes.pop(0), layer.parameters(), strict=True)
-            ]
+        elif isinstance(layer, nn.Linear):
+            values = _widened(nodes.pop(0), layer)
         else:
-            values = nodes.pop(next(n for n, node in enumerate(nodes) if node[0].shape == layer.weight.shape))
+            same = [n for n, node in enumerate(nodes) if node[0].shape == layer.weight.shape]
+            narrower = [n for n, node in enumerate(nodes) if node[0].shape[1:] == layer.weight.shape[1:]]
+            values = nodes.pop((same or narrower)[0])
             if layer.bias is None:
                 folded_bias.append(values.pop())
+            values = values if same else _widened(values, layer)
         for ours, value in zip(layer.state_dict().values(), values, strict=False):
             ours.copy_(value)
 
@@ -49,6 +49,11 @@ def restore(network: Finder | Reader, path: Path, pictures: Tensor) -> None:
         for hook in hooks:
             hook.remove()
         _even_out(network)
+
+
+def _widened(stored: list[Tensor], layer: nn.Module) -> list[Tensor]:
+    """Outputs that have been added since keep their fresh weights."""
+    return [torch.cat([old, new[len(old) :]]) for old, new in zip(stored, layer.parameters(), strict=True)]
 
 
 def _even_out(network: nn.Module) -> None:

@@ -1,4 +1,4 @@
-"""One training loop for both networks. Stop it at any time: it resumes from its checkpoint."""
+"""One training loop for all the networks. Stop it at any time: it resumes from its checkpoint."""
 
 import time
 from collections import defaultdict
@@ -11,39 +11,34 @@ from torch.optim.swa_utils import get_ema_multi_avg_fn
 from torch.utils.data import DataLoader, IterableDataset, get_worker_info
 
 from datasets.chance import Chance
-from models import batches
+from models.batches.material import Batch, Material
 from models.echoing import echoed
-from models.finder import Finder
+from models.networks import BATCHES, NETWORKS
 from models.optimiser import Optimiser
-from models.reader import Reader
 from models.restore import restore
 from models.validation import Validation
 
 _SAVE_EVERY = {"cpu": 200, "cuda": 1000}
 _WARM_UP = 100
 # Of the learning rate: at full pace a short run forgets more than it learns.
-_GOING_ON = {"finder": 0.4, "reader": 0.2}
+_GOING_ON = {"finder": 0.4, "reader": 0.25, "index": 0.3}
 _LARGE_BATCHES = 2  # times that, on a GPU
 _HAS_BFLOAT16 = torch.cpu._is_avx512_bf16_supported()  # twice as fast there, far slower elsewhere
 
 
-def build(name: str) -> Finder | Reader:
-    return Finder() if name == "finder" else Reader()
-
-
 class _Batches(IterableDataset):
-    def __init__(self, name: str, scenes: Path, done: int) -> None:
-        self._name, self._scenes, self._done = name, scenes, done
+    def __init__(self, name: str, material: Material, done: int) -> None:
+        self._name, self._material, self._done = name, material, done
 
-    def __iter__(self) -> Iterator[batches.Batch]:
+    def __iter__(self) -> Iterator[Batch]:
         cv2.setNumThreads(1)
         worker = get_worker_info()
-        return batches.CUTTERS[self._name](self._scenes, Chance(f"{self._done} {worker.id if worker else 0}"))
+        return BATCHES[self._name](self._material, Chance(f"{self._done} {worker.id if worker else 0}"))
 
 
 def train(
     name: str,
-    scenes: Path,
+    material: Material,
     checkpoint: Path,
     steps: int,
     start_from: Path | None = None,
@@ -60,10 +55,10 @@ def train(
     cv2.setNumThreads(1)
     torch.set_flush_denormal(True)
     torch.manual_seed(0)
-    network, average = build(name), build(name)
+    network, average = NETWORKS[name](), NETWORKS[name]()
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
     if start_from and not checkpoint.exists():
-        restore(network, start_from, next(batches.CUTTERS[name](scenes, Chance("restore")))["pictures"])
+        restore(network, start_from, next(BATCHES[name](material, Chance("restore")))["pictures"])
     validation = Validation(name, held_out) if held_out else None
     if validation and not checkpoint.exists():
         print(f"{name} held out, at the start: {_listed(validation.figures(network))}", flush=True)
@@ -78,7 +73,7 @@ def train(
         optimiser.adam.load_state_dict(saved["adam"])
         optimiser.momenta, done = saved["momenta"], saved["step"]
     ours, averaged = ([t for t in n.state_dict().values() if t.is_floating_point()] for n in (network, average))
-    source = iter(DataLoader(_Batches(name, scenes, done), batch_size=None, num_workers=workers))
+    source = iter(DataLoader(_Batches(name, material, done), batch_size=None, num_workers=workers))
     on_gpu, every = device.type == "cuda", _SAVE_EVERY[device.type]
     source = echoed(source, device) if on_gpu else source
     torch.backends.cudnn.benchmark = True

@@ -10,9 +10,9 @@ from torch.nn import functional
 from ultralytics.utils.metrics import ap_per_class
 
 from datasets.chance import Chance
-from models import batches
-from models.batches import Batch
-from models.finder import Finder
+from models.batches.material import Batch, Material
+from models.index import IndexReader
+from models.networks import BATCHES, Network
 from models.reader import Reader
 from referee._arrays import Quad
 from referee.vision import coding
@@ -23,15 +23,17 @@ _MATCH = 0.7  # the overlap at which an outline is on its card
 
 class Validation:
     def __init__(self, name: str, scenes: Path) -> None:
-        source = batches.CUTTERS[name](scenes, Chance("validation"))
+        source = BATCHES[name](Material(scenes), Chance("validation"))
         self._batches = list(islice(source, 9 if name == "finder" else 24))
 
-    def figures(self, network: Finder | Reader) -> dict[str, float]:
+    def figures(self, network: Network) -> dict[str, float]:
         device = next(network.parameters()).device
         with torch.no_grad():
             outputs = [network.eval()(batch["pictures"].to(device)).float().cpu() for batch in self._batches]
         if isinstance(network, Reader):
             return _of_reader(torch.cat(outputs), self._joined("rank", "suit", "kind", "clear"))
+        if isinstance(network, IndexReader):
+            return _of_index(torch.cat(outputs), self._joined("rank", "suit"))
         marked = functional.pixel_shuffle(torch.cat(outputs)[:, coding.ARMS], 4)[:, 0] > 0
         hidden = self._joined("arms")["arms"] > 0.5
         return {
@@ -59,6 +61,15 @@ def _of_reader(outputs: Tensor, truth: Batch) -> dict[str, float]:
         "suit": _share((outputs[:, coding.SUIT].argmax(1) == truth["suit"])[plain]),
         "kind": _share(outputs[:, coding.KIND].argmax(1) == truth["kind"]),
         "wrong at 0.99": _share(~right[faces & (sure > 0.99)]),
+    }
+
+
+def _of_index(outputs: Tensor, truth: Batch) -> dict[str, float]:
+    faces, legible = truth["rank"] >= 0, outputs[:, coding.LEGIBLE] > 0
+    return {
+        "rank": _share((outputs[:, coding.RANK].argmax(1) == truth["rank"])[faces]),
+        "suit": _share((outputs[:, coding.SUIT].argmax(1) == truth["suit"])[faces]),
+        "legible": _share(legible == faces),
     }
 
 

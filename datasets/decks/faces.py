@@ -12,7 +12,10 @@ from datasets.decks.printed import HEIGHT, JOKER, WIDTH
 from referee._arrays import Image
 from referee.rules.cards import RANKS
 
-DESIGNS = ("jumbo", "four-index", "four-colour", "german", "french", "corner-pips", "no-portraits", "strangers")
+DESIGNS = (
+    "jumbo", "four-index", "four-colour", "german", "french", "corner-pips", "no-portraits", "strangers",
+    "pictures", "one-pip", "hollow-pips", "small-index",
+)  # fmt: skip
 _FOREIGN = ({"J": "B", "Q": "D"}, {"J": "B", "Q": "D"}, {"A": "1", "J": "V", "Q": "D", "K": "R"})
 
 
@@ -23,6 +26,10 @@ def stamp(card: Image, mask: Image, centre: tuple[float, float], size: tuple[flo
     cover = cv2.resize(mask, (width, height), interpolation=cv2.INTER_AREA)[..., None] / np.float32(255)
     patch = card[y : y + height, x : x + width]
     patch[:] = patch + (np.array(ink, np.float32) - patch) * cover
+
+
+def _hollow(pip: Image) -> Image:
+    return cv2.subtract(pip, cv2.erode(pip, np.ones((len(pip) // 6 | 1,) * 2, np.uint8), borderValue=0))
 
 
 class Faces:
@@ -72,6 +79,14 @@ class Faces:
         self._court_blue = chance.choice([None, None, (30, 200, 235), (35, 30, 30), (90, 140, 60)])
         if "corner-pips" in designs:
             self._push_pips_out(chance)
+        elif "small-index" in designs and not jumbo:
+            self._index_height = chance.uniform(13, 22)
+            self._index_width = self._index_height * chance.uniform(0.55, 0.95)
+            self._index_pip = self._index_width * chance.uniform(0.7, 1.2)
+            self._index_at = (self._index_width / 2 + chance.uniform(2, 14), chance.uniform(12, 27))
+        if "hollow-pips" in designs:
+            self._pips = [_hollow(pip) for pip in self._pips]
+        self._has_pictures, self._has_one_pip = "pictures" in designs, "one-pip" in designs
 
     def _push_pips_out(self, chance: Chance) -> None:
         """Many continental decks have tiny indices, with the outer pips right beside them."""
@@ -94,7 +109,11 @@ class Faces:
         x, y = self._frame
         if self._panel:
             card[y:-y, x:-x] = self._panel
-        if rank >= 10:
+        if self._has_pictures:
+            self._picture(card, chance)
+        elif self._has_one_pip:
+            self._pip(card, suit, (WIDTH / 2, HEIGHT / 2), 45 + self._seed % 50)
+        elif rank >= 10:
             self._court(card, suit, rank, chance)
         elif rank == 0:
             self._ace(card, suit, chance)
@@ -113,10 +132,7 @@ class Faces:
         """A figure that stands one way up, with a word down the edge or a star in the corner."""
         if self._courts and chance.often(0.5):
             return printed.picture(self._courts, JOKER + chance.randrange(2))
-        body = cv2.ellipse(np.zeros((150, 100), np.float32), (50, 75), (32, 64), 0, 0, 360, 1.6, -1)
-        figure = cv2.blur(body, (31, 31)) + chance.clouds(100, 150, 7, 10) * 0.4 > 0.9
-        motley = np.array([chance.choice([(25, 25, 25), (250, 250, 250), chance.colour()]) for _ in range(5)])
-        card[37:187, 30:130][figure] = motley[(np.abs(chance.clouds(100, 150, 10, 14)) * 4).astype(int) % 5][figure]
+        card[37:187, 30:130] = portraits.figure(chance)
         ink, size = chance.choice(self._inks), chance.uniform(10, 19)
         lettering = self._lettering if self._lettering.font and chance.often(0.8) else None
         for half in (card, card[::-1, ::-1]):
@@ -124,6 +140,15 @@ class Faces:
                 mask = lettering.mask(letter) if lettering else pips.star()
                 stamp(half, mask, (15, 18 + row * size * 1.15), (size * 0.9, size) if lettering else (22, 22), ink)
         return card
+
+    def _picture(self, card: Image, chance: Chance) -> None:
+        """On a souvenir deck every card has a picture of its own, and only the index names it."""
+        art = chance.choice([portraits.figure, portraits.view, *[portraits.stranger] * bool(self._courts)])(chance)
+        if self._seed % 4 == 0:  # from edge to edge, and pale so that the index shows
+            card[:] = 255 - (255 - cv2.resize(art, (WIDTH, HEIGHT))) * chance.uniform(0.25, 0.6)
+            return
+        x, y = self._frame[0], min(self._frame[1], 34)
+        card[y:-y, x:-x] = cv2.resize(art, (WIDTH - 2 * x, HEIGHT - 2 * y), interpolation=cv2.INTER_AREA)
 
     def _pip(self, card: Image, suit: int, centre: tuple[float, float], width: float | None = None) -> None:
         width = width or self._pip_width

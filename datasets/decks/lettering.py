@@ -16,6 +16,7 @@ _FAMILIES = (
     "C059", "Caladea", "Carlito", "CharisSIL", "DejaVuSans", "DejaVuSerif", "FreeSans", "FreeSerif",
     "Lato-B", "Lato-Regular", "LeagueSpartan", "Liberation", "NimbusMono", "NimbusRoman", "NimbusSans",
     "OpenSans", "P052", "Roboto-", "RobotoCondensed", "RobotoSlab", "URWBookman", "URWGothic",
+    "Cabin-", "Comfortaa", "LinLibertine_R.", "LinLibertine_RB.", "OldStandard", "Play-", "Vollkorn-",
 )  # fmt: skip
 _UNLIKE_CARDS = ("Italic", "Oblique", "Thin", "Light")
 

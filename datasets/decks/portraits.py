@@ -22,6 +22,25 @@ def abstract(chance: Chance) -> Image:
     return np.vstack([half, half[::-1, ::-1]])
 
 
+def figure(chance: Chance) -> Image:
+    """Someone or something that stands one way up, on bare paper."""
+    art = np.full((150, 100, 3), _PAPER, np.uint8)
+    body = cv2.ellipse(np.zeros((150, 100), np.float32), (50, 75), (32, 64), 0, 0, 360, 1.6, -1)
+    inked = cv2.blur(body, (31, 31)) + chance.clouds(100, 150, 7, 10) * 0.4 > 0.9
+    motley = np.array([chance.choice([(25, 25, 25), _PAPER, chance.colour()]) for _ in range(5)])
+    art[inked] = motley[(np.abs(chance.clouds(100, 150, 10, 14)) * 4).astype(int) % 5][inked]
+    return art
+
+
+def view(chance: Chance) -> Image:
+    """Patches of colour at every scale, as a photograph has."""
+    art = np.full((150, 100, 3), chance.colour(), np.float32)
+    for blobs in (3, 5, 9, 20):
+        patches = chance.clouds(100, 150, blobs) + chance.clouds(100, 150, 30) * 0.2 > chance.uniform(0, 1.5)
+        art[patches] = chance.colour()
+    return np.asarray(np.clip(art * (1 + chance.clouds(100, 150, 25)[..., None] * 0.15), 0, 255), np.uint8)
+
+
 def stranger(chance: Chance) -> Image:
     """Any sitter from any deck, bent and recoloured, with the pips painted out."""
     art = cut(chance.choice(printed.OTHERS * 2 + printed.PORTRAITS_ONLY), chance.randrange(4), chance.randint(10, 12))

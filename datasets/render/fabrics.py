@@ -30,3 +30,15 @@ def draw(chance: Chance, width: int, height: int) -> Array:
     creases = np.abs(chance.clouds(width, height, chance.randint(3, 7), chance.randint(8, 26)))
     folds = 1 + (np.minimum(creases, 1) - 0.7) * chance.uniform(0.08, 0.55)
     return np.asarray(cv2.blur(cloth, (2, 2)) * folds[..., None])
+
+
+def rumpled(cloth: Array, chance: Chance) -> Array:
+    """A shirt bunches in slanting ridges, each lit on one side. Most are of a dull colour."""
+    height, width = cloth.shape[:2]
+    y, x = np.mgrid[:height, :width].astype(np.float32)
+    slant = y + x * (chance.clouds(width, height, 2, 7) * chance.uniform(0.2, 0.9) + chance.uniform(-1, 1))
+    ridges = cv2.remap(chance.clouds(width, height, 4, chance.randint(14, 50)), x, slant % height, cv2.INTER_LINEAR)
+    slope = np.gradient(cv2.blur(np.abs(ridges), (3, 3)), axis=0)
+    light = np.exp(np.tanh(slope / slope.std() / 1.5) * chance.uniform(0.2, 0.8))
+    grey = cloth.mean(axis=2, keepdims=True)
+    return np.asarray((grey + (cloth - grey) * chance.choice([0.1, 0.4, 1])) * light[..., None])

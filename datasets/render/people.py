@@ -16,8 +16,8 @@ _HAIR = ((18, 18, 20), (25, 32, 45), (40, 60, 90), (90, 140, 180), (35, 70, 140)
 
 
 class Person:
-    def __init__(self, seed: int, wearing: float | Colour | None = None) -> None:
-        """`wearing` is as in `arms.draw`."""
+    def __init__(self, seed: int, wearing: float | Colour | None = None, *, rumpled: bool = False) -> None:
+        """`wearing` is as in `arms.draw`. A `rumpled` sleeve is loose, and comes down to the wrist."""
         chance = Chance(f"person {seed}")
         self._seed = seed
         self._tone = wearing if isinstance(wearing, int | float) else chance.uniform(0, 4)
@@ -25,7 +25,9 @@ class Person:
         self._glove = chance.colour() if chance.often(0.12) else None
         self._glove = wearing if isinstance(wearing, tuple) else self._glove
         self._cuff = chance.choice([chance.randint(175, 230), chance.randint(175, 400), None])
-        self._cloth = fabrics.draw(chance, WIDTH, LENGTH)
+        self._cloth, self._slack = fabrics.draw(chance, WIDTH, LENGTH), 1.0
+        if rumpled:
+            self._cloth, self._cuff, self._slack = fabrics.rumpled(self._cloth, chance), chance.randint(150, 215), 1.8
 
     def drawn_arm(self, curl: float) -> Image:
         """In the frame of `arms.draw`."""
@@ -60,7 +62,7 @@ class Person:
             middle = np.flatnonzero(mask[self._cuff] > 127).mean()
             rows = np.arange(LENGTH)
             half = np.interp(rows, (self._cuff, LENGTH), (chance.uniform(30, 42), chance.uniform(44, 62)))[:, None]
-            half = half + chance.clouds(2, LENGTH, 2, 22)[:, :1] * chance.uniform(0.5, 3.5)
+            half = half + chance.clouds(2, LENGTH, 2, 22)[:, :1] * chance.uniform(0.5, 3.5) * self._slack
             aside = (np.arange(WIDTH) - middle) / half
             worn = (np.abs(aside) < 1) & (rows[:, None] > self._cuff + 6 * aside**2)
             light = 1 - aside**2 * chance.uniform(0.15, 0.55) + aside * chance.uniform(-0.25, 0.25)
@@ -102,6 +104,13 @@ def side_lit(arm: Image, chance: Chance) -> Image:
     colour += (colour - cv2.blur(colour, (7, 7))) * chance.uniform(0, 1.2)
     colour += (colour - colour.mean(axis=2, keepdims=True)) * chance.uniform(-0.3, 0.5)
     return cv2.merge([*cv2.split(np.clip(colour * light[..., None], 0, 255).astype(np.uint8)), arm[..., 3]])
+
+
+def in_coloured_light(arm: Image, chance: Chance) -> Image:
+    """The cloth throws its colour up on the skin, and cameras overdo or bleach it."""
+    vivid = chance.uniform(0.5, 1.9)
+    mix = (np.eye(3) * vivid + (1 - vivid) / 3) * (1 + chance.normal(3, 1) * 0.09) * chance.uniform(0.7, 1.3)
+    return cv2.merge([*cv2.split(cv2.transform(arm[..., :3], mix)), arm[..., 3]])
 
 
 def _with_alpha(colour: Array, mask: Image) -> Image:

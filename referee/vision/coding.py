@@ -1,4 +1,4 @@
-"""What goes into and comes out of the two networks. Training imports this, so the two cannot drift apart."""
+"""What goes into and comes out of the networks. Training imports this, so the two cannot drift apart."""
 
 import math
 from collections.abc import Iterable
@@ -12,8 +12,9 @@ from referee.vision.geometry import from_axes, half_axes
 
 FINDER_SIZE = (384, 288)
 STRIDE = 16
-# The finder's channels at each cell: two scores, an outline, and a 4 x 4 patch of the arm mask.
-TOP, UNDER, OUTLINE, ARMS = 0, 1, slice(2, 11), slice(11, 27)
+# The finder's channels at each cell: two scores, an outline, and 4 x 4 patches of two masks. The second marks any
+# part of a card, such as the tip of a fan at the picture's edge.
+TOP, UNDER, OUTLINE, ARMS, PAPER = 0, 1, slice(2, 11), slice(11, 27), slice(27, 43)
 
 CROP_SIZE = (96, 128)
 CROP_CARD = np.array([(10, 12), (86, 12), (86, 116), (10, 116)], np.float32) - 0.5
@@ -21,7 +22,16 @@ CORNER_UNIT = 8  # crop pixels
 # The reader's outputs. CLEAR is the share of the card in view; CORNERS say where the card really lies.
 RANK, SUIT, KIND, CLEAR, CORNERS = slice(0, 13), slice(13, 17), slice(17, 22), 22, slice(23, 31)
 MIRRORED = 31  # the face reads backwards
-READER_OUTPUTS = 32
+JOKER = 32
+READER_OUTPUTS = 33
+
+CORNER_SIZE = (48, 64)
+_CORNER_CARD = np.array([(5, 5), (112, 5), (112, 147), (5, 147)], np.float32) - 0.5
+# The index reader's outputs are RANK, SUIT and this: that a whole index stands upright in the corner.
+LEGIBLE = 17
+INDEX_OUTPUTS = 18
+
+INPUT_SIZES = {"finder": FINDER_SIZE, "reader": CROP_SIZE, "index": CORNER_SIZE}
 
 
 class Kind(IntEnum):
@@ -61,13 +71,22 @@ def decode_outline(code: Iterable[float], cell: tuple[int, int]) -> Quad:
 
 def straighten(picture: Image, quad: Quad) -> tuple[Image, Array]:
     """The card upright with a margin round it, and the homography from the picture to that crop."""
-    warp = cv2.getPerspectiveTransform(quad.astype(np.float32), CROP_CARD)
-    times = int(min(max(math.dist(*quad[:2].tolist()) / 76 + 0.4, 1), 4))  # supersampling, against aliasing
+    return _cropped(picture, quad, CROP_CARD, CROP_SIZE)
+
+
+def corner(picture: Image, quad: Quad) -> Image:
+    """The outline's first corner, upright and enlarged."""
+    return _cropped(picture, quad, _CORNER_CARD, CORNER_SIZE)[0]
+
+
+def _cropped(picture: Image, quad: Quad, card: Quad, size: tuple[int, int]) -> tuple[Image, Array]:
+    warp = cv2.getPerspectiveTransform(quad.astype(np.float32), card)
+    shrinks = math.dist(*quad[:2].tolist()) / float(card[1, 0] - card[0, 0])
+    times = int(min(max(shrinks + 0.4, 1), 4))  # supersampling, against aliasing
     shift = (times - 1) / 2
     larger = np.array([[times, 0, shift], [0, times, shift], [0, 0, 1]]) @ warp if times > 1 else warp
-    size = (CROP_SIZE[0] * times, CROP_SIZE[1] * times)
-    crop = cv2.warpPerspective(picture, larger, size, borderMode=cv2.BORDER_REPLICATE)
-    return cv2.resize(crop, CROP_SIZE, interpolation=cv2.INTER_AREA) if times > 1 else crop, warp
+    crop = cv2.warpPerspective(picture, larger, (size[0] * times, size[1] * times), borderMode=cv2.BORDER_REPLICATE)
+    return cv2.resize(crop, size, interpolation=cv2.INTER_AREA) if times > 1 else crop, warp
 
 
 def planes(picture: Image) -> Array:

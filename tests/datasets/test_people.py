@@ -2,7 +2,7 @@ import cv2
 import numpy as np
 import pytest
 
-from datasets.render import arms, hand_photos, scenes
+from datasets.render import arms, hand_photos, labels, scenes
 from datasets.render.people import Person
 
 
@@ -35,7 +35,7 @@ def test_a_photographed_hand_loses_its_screen_gains_a_forearm_and_takes_any_tone
 
 def test_things_that_are_no_cards_are_saved_with_a_scene(tmp_path):
     seed = next(seed for seed in range(9, 60, 5) if scenes.render(seed).decoys)
-    scenes.save(seed, tmp_path)
-    made, loaded = scenes.render(seed).decoys, scenes.load(tmp_path / f"{seed:06}.json").decoys
+    labels.save(scenes.render, tmp_path, seed)
+    made, loaded = scenes.render(seed).decoys, labels.load(tmp_path / f"{seed:06}.json").decoys
     assert [decoy.bare for decoy in loaded] == [decoy.bare for decoy in made]
     assert np.allclose([decoy.quad for decoy in loaded], [decoy.quad for decoy in made], atol=0.01)

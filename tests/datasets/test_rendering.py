@@ -5,7 +5,7 @@ from datasets.decks import printed
 from datasets.decks.lettering import Lettering
 from datasets.play.habits import Habits
 from datasets.play.players import play_round
-from datasets.render import courts, scenes
+from datasets.render import labels, samplers, scenes
 from datasets.render.stage import Pose
 from referee import Card, Rules
 from referee.vision.networks import read_card
@@ -31,11 +31,11 @@ def test_the_tests_draw_with_no_installed_font_or_artwork():
 
 
 def test_saved_labels_lie_on_cards(tmp_path):
-    scenes.save(7, tmp_path)
-    scene = scenes.load(tmp_path / "000007.json")
+    labels.save(scenes.render, tmp_path, 7)
+    scene = labels.load(tmp_path / "000007.json")
     centres = [label.quad.mean(axis=0) for label in scene.labels if label.visible > 0.95]
     assert centres
-    assert {scene.owner[int(y / 3), int(x / 3)] for x, y in centres} == {scenes.CARD}
+    assert {scene.owner[int(y / 3), int(x / 3)] for x, y in centres} == {labels.CARD}
 
 
 def test_true_events_agree_with_the_rules():
@@ -66,16 +66,19 @@ def test_true_events_agree_with_the_rules():
 
 def test_a_card_shows_only_its_index_under_a_hand_or_in_a_fan_but_not_squarely_under_another():
     def label(x, visible, shows_index=True):
-        return scenes.Label(0, Pose(x, 0).corners(-30, -44, 30, 44).astype(np.float32), 1, visible, shows_index)
+        return labels.Label(
+            0, Pose(x, 0).corners(-30, -44, 30, 44).astype(np.float32), 1, visible, (shows_index, False)
+        )
 
     under_a_hand, hidden, fanned, squarely = label(0, 0.2), label(100, 0.2, False), label(200, 0.4), label(300, 0.2)
-    found = scenes.index_only([under_a_hand, hidden, fanned, label(224, 1), squarely, label(312, 1)])
+    found = labels.index_only([under_a_hand, hidden, fanned, label(224, 1), squarely, label(312, 1)])
     assert list(map(id, found)) == [id(under_a_hand), id(fanned)]
 
 
-def test_a_picture_of_court_cards_is_labelled_with_the_cards_that_it_shows():
-    picture, cards = courts.render(Chance(2))
+def test_a_sampler_is_labelled_with_the_cards_that_it_shows():
+    sampler = samplers.render(4)
+    picture, cards = sampler.picture, [(one.index, one.quad) for one in sampler.labels if one.index < printed.JOKER]
     readings = [Networks().run(read_card(picture, quad)) for _, quad in cards]
     read = [int(one.suits.argmax()) * 13 + int(one.ranks.argmax()) for one in readings]
-    assert len({index for index, _ in cards}) == len(cards) > 12
+    assert len({index for index, _ in cards}) == len(cards) > 6
     assert sum(found == index for found, (index, _) in zip(read, cards, strict=True)) > 0.7 * len(cards)

@@ -1,0 +1,1 @@
+"""Endless training batches for each network."""
