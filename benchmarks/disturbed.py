@@ -1,5 +1,5 @@
-"""`python -m benchmarks.disturbed [OPTIONS] watch VIDEO [FLAGS]`: referees a video of Spit as another camera might
-have seen it. It stands in for `spit-referee` in a scorer's `--command`.
+"""`python -m benchmarks.disturbed [OPTIONS] watch VIDEO [FLAGS]`: referees a video as another camera might have
+seen it. It stands in for `spit-referee` in a scorer's `--command`.
 
 A result that holds only for the very frames that guided the work says little about other games.
 """
@@ -28,10 +28,13 @@ app = typer.Typer(add_completion=False)
 
 @dataclass(frozen=True)
 class Change:
-    skip: int
-    zoom: float
-    turn: float
-    gamma: float
+    skip: int = 0
+    zoom: float = 1
+    turn: float = 0
+    gamma: float = 1
+    quarters: int = 0  # turns of the whole picture, clockwise
+    enlarge: float = 1
+    mirror: bool = False
 
 
 class Disturbed(VideoFile):
@@ -46,7 +49,8 @@ class Disturbed(VideoFile):
             height, width = frame.picture.shape[:2]
             warp = cv2.getRotationMatrix2D((width / 2, height / 2), change.turn, change.zoom)
             picture = cv2.warpAffine(frame.picture, warp, (width, height), borderMode=cv2.BORDER_REPLICATE)
-            yield replace(frame, picture=cv2.LUT(picture, curve))
+            picture = np.rot90(cv2.resize(picture, None, fx=change.enlarge, fy=change.enlarge), -change.quarters)
+            yield replace(frame, picture=cv2.LUT(picture[:, :: -1 if change.mirror else 1].copy(), curve))
 
 
 @app.command(context_settings={"allow_interspersed_args": False})
@@ -58,10 +62,11 @@ def referee(
     gamma: Annotated[float, typer.Option(min=0.3, max=3, help="Above 1 is darker.")] = 1,
 ) -> None:
     watch, video, *flags = command
+    game = Game(flags[flags.index("--game") + 1]) if "--game" in flags else Game.SPIT
     cv2.setNumThreads(1)
     with TemporaryDirectory() as folder:
         seen, source = Path(folder, f"seen{SUFFIX}"), Disturbed(Path(video), Change(skip, zoom, turn, gamma))
-        write_observations(seen, Game.SPIT, (moment.observation for moment in observe_frames(source, Game.SPIT)))
+        write_observations(seen, game, (moment.observation for moment in observe_frames(source, game)))
         raise typer.Exit(subprocess.call([sys.executable, "-m", "referee", watch, seen, *flags]))
 
 

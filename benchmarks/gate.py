@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 
 import typer
 
+from benchmarks import real
 from referee import EventType, watch
 
 _GAMES = (
@@ -20,6 +21,11 @@ _AT_LEAST = {
     "right": 266,
     "closeup_right": 256,
     "odd_right": 41,
+    "designs_right": 240,
+    "other_play_found": 100,
+    "other_spit_found": 12,
+    "other_illegal_found": 7,
+    "other_win_found": 2,
     "spit_found": 38,
     "play_found": 131,
     "illegal_found": 14,
@@ -34,6 +40,11 @@ _AT_MOST = {
     "closeup_wrong": 1,
     "odd_wrong": 1,
     "odd_backs_wrong": 1,
+    "designs_wrong": 2,
+    "other_illegal_false": 0,
+    "other_foul_false": 0,
+    "other_win_false": 0,
+    "other_play_false": 4,
     "illegal_false": 0,
     "foul_false": 0,
     "stalemate_false": 0,
@@ -51,13 +62,14 @@ def check(material: Path) -> None:
             for file in (material / "games").glob(f"{game}.*"):
                 Path(folder, file.name).symlink_to(file.resolve())
         totals |= _score(material, "games", Path(folder))
-    for name in ("closeup", "odd"):
+    totals |= {f"other_{key}": n for key, n in _score(material, "games", material / "games" / "other").items()}
+    for name in ("closeup", "odd", "designs"):
         totals |= {f"{name}_{key}": n for key, n in _score(material, "photos", material / "photos" / name).items()}
     drops = [f"{key} is {totals.get(key, 0)}, under {n}" for key, n in _AT_LEAST.items() if totals.get(key, 0) < n]
     drops += [f"{key} is {totals[key]}, over {n}" for key, n in _AT_MOST.items() if totals.get(key, 0) > n]
     for clip in sorted((material / "clips").glob("*.mp4")):
         drops += [f"{clip.name} is not Spit, but: {call}" for call in watch(clip) if call.type != EventType.NOTICE]
-    if drops:
+    if drops := drops + list(real.faults(material)):
         sys.exit("Accuracy has dropped: " + "; ".join(drops))
 
 

@@ -18,11 +18,13 @@ import typer
 from benchmarks.misreadings import misreadings
 from benchmarks.rendered import Rendered
 from benchmarks.scoring import Line, by_rank, compare
+from datasets.chance import Chance
 from datasets.play import paper
 from datasets.play.film import Shot
 from datasets.play.habits import Habits
 from datasets.play.players import play_match
 from datasets.play.script import Script
+from datasets.play.silhouettes import Silhouettes
 from referee import Game, Rules
 from referee.judging.umpires import umpire_for
 from referee.observations_file import SUFFIX, read_observations, write_observations
@@ -44,9 +46,9 @@ _MISREADINGS = {
 }
 
 
-def _on_paper(script: Script, game: Game) -> Iterator[Observation]:
-    tracker = Tracker(LAYOUTS[game])
-    return (tracker.track(found) for found in paper.detections(script, ERRORS, slaps=False))
+def on_paper(script: Script, game: Game, seed: int) -> Iterator[Observation]:
+    tracker, people = Tracker(LAYOUTS[game]), Silhouettes.draw(Chance(seed))
+    return (tracker.track(found) for found in paper.detections(script, ERRORS, slaps=False, people=people))
 
 
 def _film(script: Script, game: Game, seed: int, hands: Path | None, kept: Path) -> None:
@@ -65,7 +67,7 @@ def _run(
     script = play_match(seed, Habits(natural=True, pauses=0), rules, rounds=3 if game == Game.CALIFORNIA else 1)
     if opening:
         script.duration, script.knocks = _OPENING_S, [knock for knock in script.knocks if knock[0] < _OPENING_S]
-    totals, umpire, observations = Counter[str]({"games": 1}), umpire_for(rules), _on_paper(script, game)
+    totals, umpire, observations = Counter[str]({"games": 1}), umpire_for(rules), on_paper(script, game, seed)
     if folder:
         kept = folder / f"{game}-{seed}{'-opening' * opening}{SUFFIX}"
         if not kept.with_suffix(".json").exists():

@@ -1,4 +1,4 @@
-"""`python -m benchmarks.runtimes`: both networks in each runtime, on one thread. For ncnn: `pip install ncnn pnnx`."""
+"""`python -m benchmarks.runtimes`: each network in each runtime, on one thread. For ncnn: `pip install ncnn pnnx`."""
 
 import shutil
 import subprocess
@@ -14,13 +14,13 @@ import typer
 
 from referee import bundled
 from referee._arrays import Array
-from referee.vision.coding import CROP_SIZE, FINDER_SIZE
+from referee.vision.coding import INPUT_SIZES
 from referee.vision.runtimes import Run, with_onnx_runtime, with_opencv
 
 
 def measure() -> None:
     cv2.setNumThreads(1)
-    for name, size in (("finder", FINDER_SIZE), ("reader", CROP_SIZE)):
+    for name, size in INPUT_SIZES.items():
         weights, batch = bundled.weights(name), np.random.default_rng(0).standard_normal((1, 3, *size[::-1]), "f")
         runs = {
             "cv2.dnn": with_opencv(weights),

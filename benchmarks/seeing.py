@@ -1,4 +1,4 @@
-"""`python -m benchmarks.seeing`: the two networks on hands and decks that were left out of training."""
+"""`python -m benchmarks.seeing`: the networks on hands and decks that were left out of training."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -13,6 +13,7 @@ from datasets.chance import Chance
 from datasets.decks import printed
 from datasets.decks.deck import Deck
 from datasets.render import arms, camera, hand_photos, piles, scenes, tables
+from datasets.render.labels import MOSTLY_HIDDEN, index_only
 from datasets.render.people import Person
 from datasets.render.stage import ARM, Pose, Stage
 from referee._arrays import Image
@@ -65,7 +66,7 @@ def hands(folder: Path, networks: Networks) -> None:
             arm[_WRIST:] = 0
             alone.arm(arm, at, 1.05, lift, (0, 0))
             window = cv2.resize(_photographed(stage, chance), FINDER_SIZE, interpolation=cv2.INTER_AREA)
-            mask = networks.run(find_cards(window))[1] > 127
+            mask = networks.run(find_cards(window)).arms > 127
             found[tone].append(bool(mask[alone.owner[6::12, 6::12] == ARM].mean() >= 0.5))
             marked.append(mask[stage.owner[6::12, 6::12] == 0].mean())
     every = [flag for flags in found.values() for flag in flags]
@@ -107,8 +108,8 @@ def hard_cards(count: int, networks: Networks, photos: Path | None) -> tuple[lis
     guesses: tuple[list[Guess], list[Guess]] = [], []
     for seed in range(_FIRST_SEED, _FIRST_SEED + count):
         scene = scenes.render(seed, held_out=True, photos=photos)
-        in_view = [label for label in scene.labels if label.visible > scenes.MOSTLY_HIDDEN]
-        for made, labels in zip(guesses, (in_view, scenes.index_only(scene.labels)), strict=True):
+        in_view = [label for label in scene.labels if label.visible > MOSTLY_HIDDEN]
+        for made, labels in zip(guesses, (in_view, index_only(scene.labels)), strict=True):
             for label in (label for label in labels if label.index < printed.JOKER):
                 made.append(_guess(networks.run(read_card(scene.picture, label.quad.astype(np.float32))), label.index))
     return guesses

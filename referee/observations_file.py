@@ -18,7 +18,7 @@ from referee.rules.house import Game
 from referee.tracking.observations import Observation, Track
 
 SUFFIX = ".obs"
-_FORMAT = 1
+_FORMAT = 2
 _LONGEST_LINE = 1_000_000  # characters
 _DECIMALS = {"quad": 3, "odds": 6}  # a thousandth of a card's width, and the least chance that the judge heeds
 _GZIP = 31
@@ -114,6 +114,8 @@ def unpacked_observations(packed: IO[bytes], game: Game, name: str) -> Iterator[
             for line in lines:
                 layout = line.get("layout", layout)
                 for number, changes in enumerate(line["tracks"] or ()):
+                    if isinstance(turned := changes.get("turned"), int | float):  # format 1 has one for both players
+                        changes["turned"] = turned, turned
                     line["tracks"][number] = tracks[changes["id"]] = tracks.get(changes["id"], {}) | changes
                 yield _codec.structure(line | {"layout": layout}, Observation)
     except (OSError, EOFError, zlib.error, StopIteration, ValueError, KeyError, TypeError, AttributeError):
@@ -123,7 +125,7 @@ def unpacked_observations(packed: IO[bytes], game: Game, name: str) -> Iterator[
 
 
 def _check_heading(name: str, heading: dict[str, Any], game: Game) -> None:
-    if heading["observations"] != _FORMAT:
+    if heading["observations"] not in range(1, _FORMAT + 1):
         raise RefereeError(f"{name} was made by a newer version. Update spit-referee, or observe the video again.")
     if heading["game"] != game:
         raise RefereeError(f"{name} holds observations of another game. Add --game {Game(heading['game'])}.")

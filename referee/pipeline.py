@@ -71,17 +71,22 @@ class Observer:
         self._watcher, self._tracker = Watcher(), Tracker(self._find)
 
     def observe(self, frame: Frame, motion_since: float | None) -> Steps[Moment]:
-        is_mirrored = self._mirror.is_mirrored
-        if is_mirrored or frame.jpeg_is_flipped:
-            picture = cv2.flip(frame.picture, 1) if is_mirrored else frame.picture
-            jpeg = frame.jpeg if frame.jpeg_is_flipped == is_mirrored else None
-            frame = replace(frame, picture=picture, jpeg=jpeg, jpeg_is_flipped=False)
-        detections = yield from self._watcher.see(frame)
+        upright = self._turned_back(frame)
+        detections = yield from self._watcher.see(upright)
+        if detections.look and self._mirror.watch(detections.look):  # it starts again, with this very frame
+            arms = self._tracker.recent.mirrored(frame.picture.shape[1])
+            self._watcher, self._tracker, upright = Watcher(), Tracker(self._find, arms), self._turned_back(frame)
+            detections = yield from self._watcher.see(upright)
         self._tracker.seating.zones = self.zones
-        moment = Moment(frame, detections, self._tracker.track(detections, motion_since), is_mirrored)
-        if detections.look and self._mirror.watch(detections.look):
-            self._watcher, self._tracker = Watcher(), Tracker(self._find)
-        return moment
+        return Moment(upright, detections, self._tracker.track(detections, motion_since), self._mirror.is_mirrored)
+
+    def _turned_back(self, frame: Frame) -> Frame:
+        is_mirrored = self._mirror.is_mirrored
+        if not is_mirrored and not frame.jpeg_is_flipped:
+            return frame
+        picture = cv2.flip(frame.picture, 1) if is_mirrored else frame.picture
+        jpeg = frame.jpeg if frame.jpeg_is_flipped == is_mirrored else None
+        return replace(frame, picture=picture, jpeg=jpeg, jpeg_is_flipped=False)
 
 
 def see_frames(

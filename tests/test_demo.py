@@ -57,7 +57,7 @@ def test_an_ending_joined_late_is_called(tmp_path, seed, table, shot):
 
 def test_what_ships_is_small():
     assert bundled.DEMO_CLIP.stat().st_size < 3e6
-    assert sum(bundled.weights(name).stat().st_size for name in ("finder", "reader")) < 10e6
+    assert sum(bundled.weights(name).stat().st_size for name in ("finder", "reader", "index")) < 10e6
 
 
 def test_the_documented_python_runs_and_never_imports_the_training_packages(tmp_path):

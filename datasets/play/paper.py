@@ -134,7 +134,11 @@ class _Camera:
             spell = self._script.spell(card, t)
             quad = (spell.pose.corners(-3, -4.4, 3, 4.4) * PX_PER_CM + origin).astype(np.float32)
             readings.append(self._glimpse(card, spell, quad, self._chance.uniform(0.8, 1)))
-        return Look(tuple(filter(None, readings)), arms)
+        paper = np.uint8(255) * ((cells > 0) & (cells != BODY))
+        for spot in self._spots.values():
+            if spot.card:
+                cv2.fillConvexPoly(paper, (spot.quad / 4).round().astype(np.int32), 255)
+        return Look(tuple(filter(None, readings)), arms, paper & ~arms)
 
     def _in_hand(self, held: Held, cells: Image, t: float) -> Reading | None:
         """Fingers, other cards and the edge of the picture all hide it."""

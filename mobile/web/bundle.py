@@ -32,7 +32,7 @@ def libraries(standard_library: bytes) -> dict[str, bytes]:
 
 def own_code() -> dict[str, bytes]:
     package, web = Path(referee.__file__).parent, Path(__file__).parent
-    paths = [path for path in package.rglob("*") if path.suffix in (".py", ".npz") or path.parent.name == "templates"]
+    paths = [path for path in package.rglob("*") if path.suffix == ".py" or path.parent.name == "templates"]
     named = {path.relative_to(package.parent).as_posix(): path for path in paths if path.parent != package / "cli"}
     for path in (web.parent / "__init__.py", web / "__init__.py", *(web / "browser").rglob("*.py")):
         name = path.relative_to(web.parents[1]).as_posix()

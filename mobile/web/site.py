@@ -29,6 +29,7 @@ from mobile.web.page_files import page_files
 from referee import bundled
 from referee.capture.video import VideoFile
 from referee.errors import RefereeError
+from referee.vision.coding import INPUT_SIZES
 
 _HERE = Path(__file__).parent
 _ICON = _HERE.parent / "app" / "assets" / "icon.png"
@@ -65,7 +66,7 @@ def site_files(progress: Progress = lambda *_: None) -> dict[str, bytes]:
         **{path.relative_to(_HERE).as_posix(): path.read_bytes() for path in engine},
         **{f"page/{name}": contents for name, contents in page_files().items()},
         **{f"icon-{side}.png": _icon(side) for side in (192, 512)},
-        **{f"{name}.onnx.gz": _gzipped(bundled.weights(f"{name}-int8").read_bytes()) for name in ("finder", "reader")},
+        **{f"{name}.onnx.gz": _gzipped(bundled.weights(f"{name}-int8").read_bytes()) for name in INPUT_SIZES},
         "finder-gpu.onnx.gz": _gzipped(bundled.weights("finder").read_bytes()),
         **vendored,
         "referee.gz": _gzipped(bundle.packed(bundle.own_code())),

@@ -50,7 +50,11 @@ READY = Advice(None, "Ready", "I can read the whole table.")
 _DARK = Advice(Trouble.DARK, "Too dark", "Turn on a light, and check that nothing covers the lens.")
 _NO_CARDS = Advice(Trouble.NO_CARDS, "No cards in view", "Point the camera at the table, and deal.")
 _FAR = Advice(Trouble.FAR, "Too far", "Bring the camera closer, until the cards fill the picture.")
-_STEEP = Advice(Trouble.STEEP, "Too steep a slant", "Raise the camera, so that it looks down on the cards.")
+_STEEP = Advice(
+    Trouble.STEEP,
+    "Too steep a slant",
+    "From this low, hands hide the cards. Stand the camera on a box or some books, at least 30\xa0cm (1\xa0ft) up.",
+)
 _CUT_OFF = Advice(Trouble.CUT_OFF, "A row is out of view", "Aim the camera between the rows, or move it back.")
 
 
@@ -59,10 +63,10 @@ class Framing:
 
     def __init__(self, game: Game) -> None:
         self.advice = _NO_CARDS
-        self._game, self._next, self._since = game, _NO_CARDS, 0.0
+        self.game, self._next, self._since = game, _NO_CARDS, 0.0
 
     def watch(self, t: float, picture: Image, look: Look, layout: Layout | None) -> Advice:
-        if (advice := advise(self._game, picture, look, layout)) != self._next:
+        if (advice := advise(self.game, picture, look, layout)) != self._next:
             self._next, self._since = advice, t
         elif t - self._since >= _SETTLES_S:
             self.advice = advice

@@ -17,7 +17,7 @@ from referee.judging.openings import Do, Opening, plain_quad
 from referee.judging.standing import Standing
 from referee.judging.tracks import LONG_S, Tracks
 from referee.judging.umpire import Play, Umpire
-from referee.rules.california import CARDS_EACH, PILES_IN_ALL, check_cover
+from referee.rules.california import CARDS_EACH, PILES_IN_ALL, check_cover, lost_the_race
 from referee.rules.cards import RANKS, Player
 from referee.rules.house import Rules
 from referee.rules.phrases import Says
@@ -54,14 +54,19 @@ class CaliforniaModel:
     def counts(self, table: Piles) -> Hashable:
         return tuple(map(len, table.piles)), sum(card.owner == Player.A for card in table.cards())
 
-    def matched(self, table: Piles, pile: int, by: float) -> float:
-        """That another pile showed this top's rank while it lay there."""
+    def matched(self, table: Piles, pile: int, by: float, doubt_s: float = _ABOUT_S) -> float:
+        """That another pile showed this top's rank while it lay there, or until `doubt_s` before it came."""
         tracks, top = self._tracks, table.piles[pile][-1]
         stays = [(card, until) for n, card, until in table.taken_back if n != pile]
         for heap in (heap for n, heap in enumerate(table.piles) if n != pile):
-            stays += zip(heap, [*(card.t for card in heap[1:]), STILL_THERE], strict=True)
-        chances = [tracks.same_rank(top, card) for card, until in stays if until > top.t - _ABOUT_S and card.t < by]
+            stays += zip(heap, [*map(self._covers_from, heap[1:]), STILL_THERE], strict=True)
+        chances = [tracks.same_rank(top, card) for card, until in stays if until > top.t - doubt_s and card.t < by]
         return max([*chances, 0.5 * (self._joined_late and top.came == Came.DEALT)])
+
+    def _covers_from(self, card: Known) -> float:
+        """One that is still in the fingers may only be held over its pile."""
+        rest = self._tracks.rest(card)
+        return max(card.t, rest.seen + _ABOUT_S) if rest and rest.touched else card.t
 
     def _covered_unseen(self, table: Piles, pile: int, by: float) -> float:
         """That a card had been laid on that pile by then, and has not shown. One that may be covered soon is."""
@@ -136,7 +141,7 @@ class CaliforniaModel:
             Known((one.id,), one.id, None, one.since)
             for one in tracks.faces.values()
             if on.t < one.since < track.since + _ABOUT_S and one.id != track.id and one.odds @ track.odds < 0.5
-            if one.since >= track.since or (one.is_plain_glimpse and tracks.likeness(on, one) < 1)
+            if one.since >= track.since or ((one.is_plain_glimpse or one.touched) and tracks.likeness(on, one) < 1)
         ]
         late = [tracks.same_rank(on, card) / 2 for card in doubtful]
         late += [  # an illegal card may have been taken back out of sight
@@ -151,10 +156,13 @@ class CaliforniaModel:
             card = Known((track.id,), track.id, player, t, Came.PLAYED)
             hand = centre.by_one_hand(tracks, table.piles, pile, track, player)
             yield Step(hand * priors.PLAY * matched, (*heap, card), (Deed(EventType.PLAY, t, player, card, pile, on),))
-            verdict = check_cover(tracks.name(card), tracks.name(on), frozenset())
-            foul = Deed(EventType.ILLEGAL, t, player, card, pile, on, verdict)
-            chance = hand * priors.ILLEGAL * (1 - matched)
-            yield Step(chance, (*heap, card._replace(owed=True)), (foul,))
+            owed, names = (*heap, card._replace(owed=True)), (tracks.name(card), tracks.name(on))
+            if race := centre.raced(tracks, heap, card) * (not on.owed):
+                lost = Deed(EventType.TOO_LATE, t, player, card, pile, on, lost_the_race(*names))
+                blameless = card._replace(owed=True, fits=())
+                yield Step(hand * priors.TOO_LATE * race * (1 - matched), (*heap, blameless), (lost,))
+            foul = Deed(EventType.ILLEGAL, t, player, card, pile, on, check_cover(*names, frozenset()))
+            yield Step(hand * priors.ILLEGAL * (1 - race) * (1 - matched), owed, (foul,))
 
 
 class CaliforniaUmpire(Umpire):
@@ -268,9 +276,8 @@ class CaliforniaUmpire(Umpire):
             return [*calls, notice(now, Notice.LOST_TRACK, Says.LOST_TRACK())]
         if self._won or play.caller.is_waiting:
             return calls
-        win = self._win(play, table.cards(), self._left(table), self._is_estimate(play))
-        # An estimate is borne out only by players who stop although they could go on.
-        if win and not (win.estimate and self._model.is_stuck(table, now)):
+        estimate = self._is_estimate(play)
+        if win := self._win(play, table.cards(), self._left(table), set() if estimate else set(Player), estimate):
             self._won = True
             return [*calls, win]
         return calls + self._stalemate(play, now)
@@ -283,7 +290,7 @@ class CaliforniaUmpire(Umpire):
     def _stalemate(self, play: Play, now: float) -> list[Event]:
         assert self._model
         table, matched = play.decoder.best, self._model.matched
-        no_match = 1 - max(matched(table, pile, now) for pile in range(len(table.piles)))
+        no_match = 1 - max(matched(table, pile, now, 0) for pile in range(len(table.piles)))
         if priors.stuck(no_match, play.idle_s(now)) <= priors.STUCK:
             play.stalled_since = None
             return []

@@ -14,7 +14,7 @@ from referee.judging.tracks import Tracks
 from referee.rules.cards import Pile
 from referee.rules.phrases import Says
 from referee.rules.verdicts import Breach
-from referee.tracking.observations import NEVER
+from referee.tracking.observations import NEVER, Track
 
 LANDINGS = (EventType.PLAY, EventType.ILLEGAL, EventType.TOO_LATE, EventType.SPIT)
 _SAME_S = 1.2  # stories put one deed at times this far apart
@@ -39,6 +39,7 @@ class Caller:
         self._let_pass = deque[Deed](maxlen=30)
         self._mistaken: dict[int | None, float] = {}  # when a foul on each pile was last withdrawn
         self._noticed: list[tuple[Deed, float]] = []  # when the best story first held each deed that is waiting
+        self.has_spoken = False
         self.gave_up = 0  # how many cards it could not follow
         self.is_waiting = False  # the best story holds a deed that has not been called
 
@@ -53,12 +54,14 @@ class Caller:
         for n, (deed, chance) in enumerate(zip(fresh, chances, strict=True)):
             is_sure = chance > (priors.SURE_OF_A_PLAY if deed.type == EventType.PLAY else priors.SURE)
             is_sure &= deed.type != EventType.FOUL or now > deed.t + priors.SECOND_THOUGHTS_S
-            is_sure &= deed.type != EventType.ILLEGAL or self._has_lain(deed, stories[0].table.cards())
+            is_held = _lands(deed) and self._is_held(deed, stories[0])
+            is_sure &= not is_held and (deed.type != EventType.ILLEGAL or self._was_let_go(deed, stories[0]))
             # A hand that hides the top card can make the one beneath look uncovered, for a look or two.
             is_take_back = deed.type == EventType.RETRACT or deed.notice == Notice.PUT_RIGHT
             is_sure &= not is_take_back or now >= noticed[n] + _BACK_S
             patience = priors.BLAME_PATIENCE_S if deed.blames else priors.PATIENCE_S
             is_overdue = now >= max(deed.t + patience, noticed[n] + _HELD_S)
+            is_overdue &= not is_held or now > deed.t + DECIDED_S
             # A pile's cards are called in order, and a foul does not wait for the cards under it.
             is_behind = deed.pile is not None and any(other.pile == deed.pile for other in waiting)
             later = zip(fresh[n + 1 :], chances[n + 1 :], strict=True)
@@ -73,7 +76,7 @@ class Caller:
             self._let_pass += [deed] * (may_say and deed.type == EventType.PLAY)
             self.gave_up += bool(event and not may_say and not deed.blames)
             calls += [event] if event else []
-        self.is_waiting = bool(waiting)
+        self.is_waiting, self.has_spoken = bool(waiting), self.has_spoken or bool(calls)
         return calls
 
     def ruled_on(self, event: Event) -> Known | None:
@@ -133,10 +136,20 @@ class Caller:
             return bool(one and one.tracks) == bool(other and other.tracks)
         return not set(one.tracks).isdisjoint(other.tracks) or self._tracks.name(one) == self._tracks.name(other)
 
-    def _has_lain(self, deed: Deed, cards: Iterable[Known]) -> bool:
+    def _is_held(self, deed: Deed, story: Story[Any]) -> bool:
+        """It is in the air over its pile, for all that can be seen."""
+        rests = self._rests(deed, story)
+        is_in_view = any(rest.seen > self._tracks.now - _HELD_S for rest in rests)
+        return is_in_view and all(rest.held for rest in rests) and not _is_played_on(deed, story)
+
+    def _was_let_go(self, deed: Deed, story: Story[Any]) -> bool:
         """A card that was only glimpsed over a pile may have been on its way back from a lost race."""
+        return any(rest.is_settled and not rest.touched for rest in self._rests(deed, story))
+
+    def _rests(self, deed: Deed, story: Story[Any]) -> list[Track]:
+        cards = (card for card in story.table.cards() if abs(card.t - deed.t) < _SAME_S)
         same = (card for card in cards if card.came == Came.PLAYED and self._is_one_card(card, deed.card))
-        return any(rest.is_settled for card in (deed.card, *same) if card and (rest := self._tracks.rest(card)))
+        return [rest for card in (deed.card, *same) if card and (rest := self._tracks.rest(card))]
 
     def _may_say(self, deed: Deed, cards: Iterable[Known]) -> bool:
         """A call names its card. It blames nobody for what led up to it unseen, or on a name that two cards have."""
@@ -202,6 +215,10 @@ class Caller:
         now, place = self._tracks.now, None if deed.pile is None else self._places[deed.pile]
         event = Event(t=min(deed.t, now), called_at=now, type=deed.type)
         return replace(event, pile=place) if isinstance(place, Pile) else replace(event, place=place)
+
+
+def _is_played_on(deed: Deed, story: Story[Any]) -> bool:
+    return any(other.on and deed.card and set(other.on.tracks) & set(deed.card.tracks) for other in story.deeds)
 
 
 def _lands(deed: Deed) -> bool:

@@ -59,7 +59,7 @@ def has_lost_a_card(tracks: Tracks) -> bool:
     return any(
         not any(abs(t - one.seen) < _PASSES_S and by_rank(odds) @ by_rank(one.odds) > 0.1 for odds, t in ends)
         for one in recent
-        if one.is_plain_glimpse and 2 * _PASSES_S < tracks.now - one.seen < _LATELY_S - _PASSES_S
+        if tracks.is_on_its_way(one) and 2 * _PASSES_S < tracks.now - one.seen < _LATELY_S - _PASSES_S
     )
 
 
@@ -90,7 +90,8 @@ def takes_back(tracks: Tracks, cards: Heap, by: float) -> float:
     """That the top cards of a pile had been taken off it by that time."""
     stayed = tracks.seen(cards[-1]) > by + 0.1
     chance = priors.TAKE_BACK * 0.3 ** (len(cards) - 1) if cards[0].owed else priors.TAKE_BACK_GOOD ** len(cards)
-    return chance * (priors.STILL_SHOWING if stayed else 1)
+    rest = tracks.rest(cards[0])
+    return chance * (priors.STILL_SHOWING if stayed else 1) * (priors.NEVER_LET_GO if rest and rest.touched else 1)
 
 
 def retractions(tracks: Tracks, cards: Heap, pile: int, by: float) -> tuple[Deed, ...]:
@@ -133,14 +134,18 @@ def played(tracks: Tracks, heap: Heap, pile: int, card: Known, choice: float = 1
         return Step(chance, (*heap, one), (Deed(call, one.t, one.owner, one, pile, on, verdict),))
 
     yield laid(priors.PLAY * fits * choice, EventType.PLAY, on)
-    # Neither landing is seen exactly, so the player gets the benefit of the doubt.
-    are_rivals = len(heap) > 1 and on.came == Came.PLAYED and on.owner != card.owner
-    late = tracks.fits(card, heap[-2]) * priors.raced(_behind_s(tracks, heap, card) - RACE_S) if are_rivals else 0
+    late = (race := raced(tracks, heap, card)) and race * tracks.fits(card, heap[-2])
     if late * (1 - fits) > 0.01:
         yield laid(priors.TOO_LATE * late * (1 - fits) * choice, EventType.TOO_LATE, heap[-2])
     if (wrong := (1 - fits) * (1 - late)) > 0.01:
         again = priors.ILLEGAL_AGAIN if on.owed and len(heap) > 1 and tracks.one_card_joins(card, heap[-2]) else 1
         yield laid(priors.ILLEGAL * again * wrong, EventType.ILLEGAL, None)
+
+
+def raced(tracks: Tracks, heap: Heap, card: Known) -> float:
+    """That it came just after the opponent's card. Neither landing is seen exactly, so a doubt goes to the player."""
+    are_rivals = len(heap) > 1 and heap[-1].came == Came.PLAYED and heap[-1].owner != card.owner
+    return priors.raced(_behind_s(tracks, heap, card) - RACE_S) if are_rivals else 0
 
 
 def _was_laid_on(tracks: Tracks, heap: Heap, card: Known) -> bool:
@@ -171,8 +176,7 @@ def unfollowed(card: Known, pile: int) -> Deed:
 
 def by_hand(track: Track, player: Player) -> float:
     """How well the hand that was seen fits that player's."""
-    trust = priors.HAND_SEEN_RIGHT
-    return 2 * ((1 - trust) + (2 * trust - 1) * track.by(player))
+    return 2 * track.by(player)
 
 
 def by_one_hand(tracks: Tracks, piles: Sequence[Heap], pile: int, track: Track, player: Player) -> float:
@@ -181,6 +185,7 @@ def by_one_hand(tracks: Tracks, piles: Sequence[Heap], pile: int, track: Track, 
 
     def has_just_laid(heap: Heap) -> bool:
         came_after = tracks.on_top(heap[-2]) if len(heap) > 1 else heap[-1].t
+        came_after = min(came_after, heap[-1].t + LANDS_BEFORE_SEEN_S)  # on a sprawling pile, the lower card shows on
         return max(track.since - came_after, heap[-1].t + LANDS_BEFORE_SEEN_S - earliest) < SECOND_TRIP_S
 
     is_busy = any(heap and heap[-1].owner == player and has_just_laid(heap) for heap in piles)
@@ -224,7 +229,7 @@ def _never_landed(tracks: Tracks, heap: Heap, track: Track, player: Player) -> I
     recent = [one for one in tracks.faces.values() if one.since > max(heap[-1].t, track.since - _LATELY_S)]
     for one in recent:
         first = max(Player, key=one.by)
-        if one.is_plain_glimpse and one.since < track.since - SECOND_TRIP_S * (first == player):
+        if tracks.is_on_its_way(one) and one.since < track.since - SECOND_TRIP_S * (first == player):
             near = (other for other in recent if other is not one and other.since < one.since + _PASSES_S)
             if all(other.odds @ one.odds < 0.1 for other in near):
                 yield one, first
@@ -235,7 +240,7 @@ def _read_otherwise(tracks: Tracks, track: Track, player: Player) -> Track | Non
     on_its_way = [
         one
         for one in tracks.faces.values()
-        if 0 < track.since - one.since < _ON_ITS_WAY_S and one.is_plain_glimpse
+        if 0 < track.since - one.since < _ON_ITS_WAY_S and tracks.is_on_its_way(one)
         if one.by(player) > 0.5 and abs(one.at - track.at) < _ON_ITS_WAY
     ]
     last = max(on_its_way, key=lambda one: one.since, default=None)

@@ -18,8 +18,9 @@ TAKE_BACK_GOOD = 0.002  # hardly anyone takes back a good card
 SPIT = 0.7  # when nothing can be played
 SPIT_EARLY = 0.02  # when something can
 CHANGE_PILE = 0.1  # each player keeps spitting onto the same pile, the more surely the longer they have done so
-TURN = (4e-4, 0.03, 0.5)  # in Speed, a card from a side pile: at once, after a short pause, and after a long one
-TURN_TOO = 1.5  # the other player's, at the same moment
+TURN = (1e-3, 0.06, 0.5)  # in Speed, a card from a side pile: at once, after a short pause, and after a long one
+OVERLOOKED = 0.25  # in Speed, a card is played after a pause that is long enough to be stuck twice over
+TURN_TOO = 3.0  # the other player's, at the same moment; two plays seldom land so close together
 GATHER = 0.02  # in California Speed, one pile is put on another
 DEALT_ON = 0.1  # in California Speed, a card apart from every pile starts another, where the deal seemed to be whole
 MISCOUNT = 0.003  # a row or a reserve is not as deep as the count says
@@ -33,7 +34,7 @@ STILL_SHOWING = 0.002  # a card has left its place, although it was seen there a
 HIDDEN = 0.25  # a card has left a slot that is under an arm, against one that is seen to be gone
 NEVER_READ = 0.15  # a card is turned up and taken away, all under the hand
 UNSEEN_IN_A_ROUND = 5  # so many of a player's cards may be played under a head
-HAND_SEEN_RIGHT = 0.99  # the arm that seemed to bring a card is the one that did
+NEVER_LET_GO = 0.03  # a card is laid and taken back, and seems to be in the same fingers throughout
 HAND_UNSEEN = 0.2  # the arm mask misses some hands
 SEEMS_BARE = 0.05  # a sleeve over a pile is taken for bare table, or bare table goes unseen
 LOST = 0.03  # a card leaves its slot and is not seen again
@@ -61,11 +62,12 @@ BROUGHT = 0.15  # with less sign of a hand than this, a card is not blamed
 CLEARED = 4  # odds; the players do not wait to slap
 OWNERS_IN_DOUBT = 0.12  # cards that may be missed, or counted to the wrong player, before the count is an estimate
 OUT_BY = 2  # cards, by which an estimated count is often wrong
-ALWAYS_UNDER = 0.04  # the arms leave this much room for an unseen card even where there is none
+ALWAYS_IN_DOUBT = 0.04  # the arms leave this much room for an unseen card, or the other player, even in plain cases
 OVERTURNED = 0.03  # a call that falls below this is withdrawn
-# A last card has won once play stops for this long: on an exact count, and on an estimate. A false win ends the match,
-# so the second is longer than players take to agree that they are stuck.
-STANDS_S = (1.5, 4.5)
+# A false win ends the match, so a last card must stand for a while. An estimate wins nothing by itself.
+STANDS_S = 1.5  # on an exact count
+STANDS_ANYWAY_S = 4.5  # the same, where cards still show on that side, as jokers that were put aside do
+EMPTY_HANDED_S = 2.0  # on an estimate, once a hand that was always in view has held nothing for this long
 PLAYS_ON_S = 0.8  # a card that was on its way lands within this long of the winning one
 SECOND_THOUGHTS_S = 0.9  # a foul other than an illegal card rests on more that is unseen, and so waits this long
 PATIENCE_S = 1.3  # then the likelier story is told, unless it blames someone
@@ -106,6 +108,11 @@ def laid_first(by_the_arms: float, hidden_s: float) -> float:
     """The odds that a player's card lies unseen under a new one. Two cards hide a pile for a third of a second."""
     chance = min(by_the_arms, 0.9) * min(max(hidden_s, 0) / 0.33, 1) ** 2
     return max(chance / (1 - chance), 4e-4)
+
+
+def came_by(under: float) -> float:
+    """How much likelier it is that a known card was laid unseen, once its owner's hand has been over that pile."""
+    return 1 + 8 * under
 
 
 def from_the_side(turned: float) -> float:

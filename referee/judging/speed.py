@@ -1,7 +1,7 @@
 """Speed. The hands are hidden, so the referee judges plays and counts cards, and never claims a stalemate."""
 
 import math
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -14,14 +14,16 @@ from referee.judging.openings import Do, Opening, plain_quad
 from referee.judging.standing import Standing
 from referee.judging.tracks import LONG_S, Tracks
 from referee.judging.umpire import Play, Umpire
-from referee.rules.cards import RANKS, Pile, Player
+from referee.rules.cards import RANKS, SIDE, Pile, Player
 from referee.rules.house import Rules, playable
 from referee.rules.phrases import Says
 from referee.rules.speed import CARDS_EACH, HAND
+from referee.tracking.layout import Layout
 from referee.tracking.observations import NEVER, STILL_THERE, Observation, Shows, Track
 
 _TOGETHER_S = 1.0  # between the two cards turned from the side piles
 _STUCK_S = 1.1  # the least it takes to agree that nobody can play
+_DRAW_PILES = 1.4  # card widths from the line of the centre piles, at the least
 
 
 class SpeedTable(NamedTuple):
@@ -74,16 +76,17 @@ class SpeedModel:
             new = near * novelty * centre.covers(tracks, heap, track)
             steps = [(near, step) for step in centre.seen_again(tracks, heap, pile, track)]
             play = new * (priors.FOUL if table.lone else 1)  # nobody plays before both cards have been turned
+            seems_stuck = track.since > self._last_stirred(table) + 2 * _STUCK_S > NEVER
             steps += [
-                (play, step)
+                (play * (priors.OVERLOOKED if seems_stuck and not step.table[-1].owed else 1), step)
                 for step in centre.from_a_hand(tracks, table.piles, pile, track, self._choice, bar.after(play))
             ]
             for times, step in steps:
                 if bar.admits(times * step.chance):
                     after = table._replace(taken_back=track.since) if len(step.table) < len(heap) else table
                     yield Step(times * step.chance, after.with_pile(pile, step.table), step.deeds)
-            if bar.admits(2 * new * priors.TURN_TOO * max(priors.from_the_side(track.turned), 1)):
-                yield Step(new, table).then(self._turned(table, pile, track))
+            if bar.admits(2 * new * priors.TURN_TOO * max(priors.from_the_side(max(track.turned)), 1)):
+                yield from (Step(new, table).then(self._turned(table, pile, track, player)) for player in Player)
 
     def elapse(self, table: SpeedTable, t: float) -> list[Step[SpeedTable]]:
         lone = table.lone
@@ -96,21 +99,23 @@ class SpeedModel:
         partner = Known((), None, lone.player and lone.player.opponent, lone.t, Came.SPAT)  # its pile was hidden
         return [Step(priors.LOST, table.with_pile(pile, (*other, partner)), (lone,))]
 
-    def _turned(self, table: SpeedTable, pile: int, track: Track) -> Step[SpeedTable]:
+    def _turned(self, table: SpeedTable, pile: int, track: Track, player: Player) -> Step[SpeedTable]:
         t, heap, lone = centre.landed_at(track), table.piles[pile], table.lone
-        usual = list(Player)[pile]  # each turns the side pile on their own left
-        hand, player = max(
-            (centre.by_hand(track, one) * (1 if one == usual else priors.CHANGE_PILE), one) for one in Player
+        hand = (
+            centre.by_hand(track, player) / 2 * (priors.from_the_side(track.turned[player == Player.B]) if heap else 1)
         )
-        hand *= priors.from_the_side(track.turned) if heap else 1
         card = Known((track.id,), track.id, player, t, Came.SPAT)
         turned, deed = table.with_pile(pile, (*heap, card)), Deed(EventType.SPIT, t, player, card, pile)
         if lone and lone.pile != pile:
             together = math.exp(-abs(t - lone.t) / _TOGETHER_S * 2)
+            hand *= 2 * (priors.BOTH_HANDS if player == lone.player else 1)
             return Step(hand * together * priors.TURN_TOO, turned._replace(lone=None), (lone, deed))
-        last = max([table.taken_back, *(self._topped(cards) for cards in table.piles if cards)])
+        last = self._last_stirred(table)
         chance = priors.TURN[(t > last + _STUCK_S) + (t > last + 1.6 * _STUCK_S)] if heap else 1
         return Step(hand * chance, turned._replace(lone=deed), (lone,) if lone else ())
+
+    def _last_stirred(self, table: SpeedTable) -> float:
+        return max([table.taken_back, *(self._topped(cards) for cards in table.piles if cards)])
 
     def _topped(self, heap: Heap) -> float:
         """When its top card came. On a pile that was long hidden, that may have been well before it showed."""
@@ -123,6 +128,8 @@ class SpeedUmpire(Umpire):
         self._dealt = dict.fromkeys(Player, CARDS_EACH)  # less what was played before the table was last found
         self._estimate = False
         self._won: float | None = None
+        self._ran_out: dict[Player, float] = {}  # when each draw pile was seen to
+        self._was_ready = NEVER  # when a deal was last in view, with no card called so far
         self._counted = NEVER  # when the side piles were turned, at the last count
 
     def take_up(self, standing: Standing) -> None:
@@ -142,12 +149,15 @@ class SpeedUmpire(Umpire):
     def _is_following(self) -> bool:
         return bool(self._play) and not self._won
 
+    def _open_cards(self) -> Iterable[Track]:
+        """A camera above often sees into the players' hands."""
+        laid = {card.rest for card in self._cards()}
+        return (track for track in self._tracks.lying() if track.id in laid)
+
     def _wait(self, observation: Observation) -> list[Event]:
         assert observation.layout
         tracks, t = self._tracks, observation.t
-        middle = sorted(
-            (one for one in tracks.lying() if observation.layout.is_in_centre(one.at)), key=lambda one: one.on_top
-        )
+        middle = [one for one in tracks.lying() if observation.layout.is_in_centre(one.at)]
         if self._won and not self._is_new_game():
             return []
         if self._won or (not middle and self._is_new_game() and min(self._dealt.values()) <= HAND):
@@ -156,17 +166,24 @@ class SpeedUmpire(Umpire):
         first = min((track.since for track in tracks.faces.values()), default=t)
         was_watched = any(back.since < first - _STUCK_S for back in tracks.others.values() if back.shows == Shows.BACK)
         was_watched &= self._began < first  # or these are the last cards of the game before
+        was_watched |= first < self._was_ready + _TOGETHER_S  # the table was found afresh just as they were turned
         middle = [] if was_watched and t - first < 2 * _TOGETHER_S and not self._estimate else middle
-        tops = {min((0, 1), key=lambda n: abs(tracks.piles[n + 1] - track.at)): track for track in middle}
+        tops = self._first_tops(observation.layout) if middle else {}
         heaps = tuple((Known((top.id,), top.id, None, top.since),) if (top := tops.get(n)) else () for n in (0, 1))
-        self._begin(
-            SpeedModel(tracks),
-            SpeedTable(heaps),
-            t + 1e-6 if middle else max(first, t - 2 * _TOGETHER_S) - 0.2,
-            list(Pile),
-        )
-        self._estimate |= bool(middle)
+        since = max(top.since for top in tops.values()) + 1e-6 if tops else max(first, t - 2 * _TOGETHER_S) - 0.2
+        self._begin(SpeedModel(tracks), SpeedTable(heaps), since, list(Pile))
+        self._estimate, self._ran_out = self._estimate or bool(middle), {}
         return [notice(t, Notice.FOUND_TABLE, Says.SEE_TABLE_IN_PLAY() if middle else Says.SEE_TABLE_READY())]
+
+    def _first_tops(self, layout: Layout) -> dict[int, Track]:
+        """What lay on each pile a moment ago. Cards go on landing while the table is being found."""
+        tracks, tops = self._tracks, dict[int, Track]()
+        lay = (one for one in tracks.faces.values() if one.is_settled and not one.held and layout.is_in_centre(one.at))
+        for track in sorted(lay, key=lambda one: one.since):
+            pile = min((0, 1), key=lambda n: abs(tracks.piles[n + 1] - track.at))
+            if track.gone > tracks.now - _TOGETHER_S and (pile not in tops or track.since < tracks.now - _TOGETHER_S):
+                tops[pile] = track
+        return tops
 
     def _is_new_game(self) -> bool:
         """Both centre cards lie face down, and no face shows."""
@@ -176,7 +193,10 @@ class SpeedUmpire(Umpire):
         )
 
     def _abandon(self, play: Play) -> None:
-        self._dealt, self._estimate = self._left(play.decoder.best), self._is_estimate(play)
+        if any(card.came == Came.DEALT for card in play.decoder.best.cards()) or play.caller.has_spoken:
+            self._dealt, self._estimate = self._left(play.decoder.best), self._is_estimate(play)
+        else:
+            self._was_ready = self._tracks.now
 
     def _follow(self, play: Play, calls: list[Event]) -> list[Event]:
         now, table = self._tracks.now, play.decoder.best
@@ -193,11 +213,39 @@ class SpeedUmpire(Umpire):
             calls.append(worded(count, self.rules.game))
         if plays := [call.t for call in calls if call.type in (EventType.PLAY, EventType.ILLEGAL)]:
             self._was_not_over(table, max(plays) - priors.PLAYS_ON_S)
-        laid = [card for player in Player for card in table.played(player)]
-        if win := self._win(play, laid, self._left(table), self._is_estimate(play)):
+        self._watch_draw_piles()
+        if win := self._win(play, table.gathered + table.cards(), *self._held(play), self._is_estimate(play)):
             self._won = now
             return [*calls, win]
         return calls
+
+    def _watch_draw_piles(self) -> None:
+        tracks = self._tracks
+        backs = [one for one in tracks.others.values() if one.shows == Shows.BACK and one.let_go and one.weight > 5]
+        for player, side in SIDE.items():
+            piles = [back for back in backs if back.at.imag * side > _DRAW_PILES]
+            if any(pile.gone == STILL_THERE for pile in piles):
+                self._ran_out.pop(player, None)
+                continue
+            for pile in piles:
+                if any(one.shows == Shows.NOTHING for one in tracks.beneath(pile.at, pile.seen)):
+                    self._ran_out[player] = max(pile.gone, self._ran_out.get(player, NEVER))
+
+    def _held(self, play: Play) -> tuple[dict[Player, int], set[Player]]:
+        """What each holds, and for whom that is exact. A draw pile that is seen to run out starts the count afresh."""
+        table = play.decoder.best
+        left, exact = self._left(table), set[Player]()
+        if not self._is_estimate(play):
+            return left, set(Player)
+        for player, since in self._ran_out.items():
+            in_hand = HAND - sum(card.t > since for card in table.played(player))
+            # The pile may only have been picked up, so the count from the deal must roughly agree.
+            if abs(left[player] - in_hand) <= priors.OUT_BY and self._is_sure_since(play, since):
+                left[player] = in_hand
+                exact.add(player)
+            else:
+                left[player] = min(left[player], in_hand)
+        return left, exact
 
     def _was_not_over(self, table: SpeedTable, t: float) -> None:
         """Both still held a card then. If the count says not, the other's plays were taken for theirs."""
@@ -213,10 +261,13 @@ class SpeedUmpire(Umpire):
         return {player: self._dealt[player] - sum(card.t < by for card in table.played(player)) for player in Player}
 
     def _is_estimate(self, play: Play) -> bool:
-        cards = play.decoder.best.gathered + play.decoder.best.cards()
+        return self._estimate or bool(play.decoder.doubt) or not self._is_sure_since(play, NEVER)
+
+    def _is_sure_since(self, play: Play, t: float) -> bool:
+        """Every card since then was seen, and so was whose it was."""
+        cards = [card for card in play.decoder.best.gathered + play.decoder.best.cards() if card.t > t]
         is_clean = all(card.came != Came.STRAY and card.tracks for card in cards)
-        piled = (pair for heap in play.heaps for pair in pairwise(heap))
+        piled = ((under, card) for heap in play.heaps for under, card in pairwise(heap) if card.t > t)
         is_clean &= all(card.t - self._tracks.seen(under) < LONG_S for under, card in piled)  # or some went by unseen
         is_clean &= not self._tracks.deck.is_muddled  # or a jack that is laid on a queen may pass for that queen
-        is_sure = is_clean and self._tracks.are_owners_sure(card for card in cards if card.came == Came.PLAYED)
-        return self._estimate or bool(play.decoder.doubt) or not is_sure
+        return is_clean and self._tracks.are_owners_sure(card for card in cards if card.came == Came.PLAYED)

@@ -19,6 +19,8 @@ _UNKNOWN = np.full(len(DECK), 1 / len(DECK))
 LONG_S = 1.2  # several cards can be played while the table is out of sight for this long
 _ENOUGH_LOOKS = 7  # each second
 _SURE_BY = 10  # the weight after which a track's reading hardly changes
+_TOGETHER_S = 0.25
+_NEAR_THE_PILES = 1.8  # card widths
 _KEPT_S = 5.0  # tracks of backs and bare table that have ended are forgotten after this long
 
 
@@ -29,7 +31,7 @@ class Tracks:
         self.piles: tuple[complex, ...] = ()
         self.faces: dict[int, Track] = {}
         self.others: dict[int, Track] = {}  # backs and bare table
-        self.hands: deque[tuple[float, Mapping[Player, Hand]]] = deque(maxlen=100)
+        self.hands: deque[tuple[float, Mapping[Player, Hand]]] = deque(maxlen=130)
         self._told: dict[int, Card] = {}
         self._standing: set[int] = set()
         self._read: dict[tuple[int, ...], Array] = {}
@@ -82,7 +84,11 @@ class Tracks:
     def lying(self, shows: Shows = Shows.FACE) -> Iterator[Track]:
         """Those that are on top now, in view or not."""
         kept = self.faces if shows == Shows.FACE else self.others
-        return (one for one in kept.values() if one.gone == STILL_THERE and one.is_settled and one.shows == shows)
+        return (one for one in kept.values() if one.is_lying and one.shows == shows)
+
+    def is_on_its_way(self, track: Track) -> bool:
+        """It was plainly read on the move near the piles, and not in the fan that it may never have left."""
+        return track.is_plain_glimpse and any(abs(track.at - pile) < _NEAR_THE_PILES for pile in self.piles)
 
     def rest(self, card: Known) -> Track | None:
         return None if card.rest is None else self.faces[card.rest]
@@ -115,8 +121,13 @@ class Tracks:
 
     def are_owners_sure(self, cards: Iterable[Known]) -> bool:
         """Where hands are hidden, only the arms tell whose a card was, or that one went unseen. Small doubts add up."""
-        played = ((self.faces[card.tracks[0]], card.owner) for card in cards if card.tracks and card.owner)
-        doubts = (1 - track.by(owner) + max(sum(track.under) - priors.ALWAYS_UNDER, 0) for track, owner in played)
+        played = [(self.faces[card.tracks[0]], card.owner, card.t) for card in cards if card.tracks and card.owner]
+        doubts = []
+        for track, owner, t in played:
+            # Two cards that land together are one for each player, whichever was whose.
+            is_paired = any(other != owner and abs(t - then) < _TOGETHER_S for _, other, then in played)
+            doubt = sum(track.under) + (0 if is_paired else 1 - track.by(owner))
+            doubts.append(max(doubt - priors.ALWAYS_IN_DOUBT, 0))
         return sum(doubts) < priors.OWNERS_IN_DOUBT
 
     def let_stand(self, card: Known) -> None:
@@ -207,4 +218,4 @@ def _legal_plays(rules: Rules) -> Array:
 
 
 def _stage(track: Track) -> tuple[object, ...]:
-    return track.gone, track.let_go, min(track.weight, 3.5)
+    return track.gone, track.let_go, track.touched, track.held, min(track.weight, 3.5)

@@ -1,11 +1,10 @@
 """What the umpires of all three games share: observations go in, a decoder follows the play, and calls come out."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from typing import Any
 
-from referee.judging import priors
 from referee.judging.caller import Caller
 from referee.judging.cards import Came, Known
 from referee.judging.centre import Heap
@@ -15,10 +14,11 @@ from referee.judging.openings import Opening
 from referee.judging.standing import Standing
 from referee.judging.tracks import Tracks
 from referee.judging.view import Lying, TableView
+from referee.judging.winning import winner
 from referee.rules.cards import Card, Pile, Player
 from referee.rules.house import TAKE_BACK_S, Rules
 from referee.rules.phrases import Says
-from referee.tracking.observations import NEVER, STILL_THERE, Observation, Shows
+from referee.tracking.observations import NEVER, STILL_THERE, Observation, Shows, Track
 
 _BLIND_S = 2.5  # the referee says so when it has not seen the table, or a pile, for this long
 _LATE_CALL_S = 0.5  # a card from before a stalemate, if it is called only afterwards, does not end it
@@ -68,7 +68,7 @@ class Umpire(ABC):
         if not (seen and seen.layout and seen.to_picture is not None and self._is_following()) or self._is_lost:
             return None
         if self._view is None or self._view.t != seen.t:
-            cards = {track.id: Known((track.id,), track.id, None, track.since) for track in tracks.lying()}
+            cards = {track.id: Known((track.id,), track.id, None, track.since) for track in self._open_cards()}
             cards |= {card.rest: card for card in self._cards() if card.rest in cards and card.rest is not None}
             heaps = zip(self._play.heaps, self._play.places, strict=True) if self._play else ()
             places = {card.rest: place for heap, place in heaps for card in heap}
@@ -138,6 +138,10 @@ class Umpire(ABC):
     def _is_following(self) -> bool:
         """False between games, when the cards may go anywhere."""
 
+    def _open_cards(self) -> Iterable[Track]:
+        """The faces that both players may see."""
+        return self._tracks.lying()
+
     def _cards(self) -> Iterable[Known]:
         return self._play.decoder.best.cards() if self._play else ()
 
@@ -172,19 +176,14 @@ class Umpire(ABC):
                 play.quiet_until = NEVER
         return calls
 
-    def _win(self, play: Play, laid: Sequence[Known], left: Mapping[Player, int], estimate: bool) -> Event | None:
-        """Where hands are hidden, a player has won once the card that the count says was their last has stood."""
-        now, tops = self._tracks.now, [heap[-1] for heap in play.heaps if heap]
-        lasts = {card.owner: card for card in sorted(laid, key=lambda card: card.t)}
-        for player in Player:
-            last, rival = lasts.get(player), lasts.get(player.opponent)
-            if last is None or left[player] > 0 or (last in tops and self._tracks.is_owed(last)):
-                continue
-            # When both stop at once only the count says who won, and an estimate cannot part two who are nearly out.
-            is_a_tie = rival and rival.t >= last.t and left[player.opponent] <= priors.OUT_BY
-            if now > last.t + priors.STANDS_S[estimate] and not (play.caller.is_waiting or (estimate and is_a_tie)):
-                return Event(t=last.t, called_at=now, type=EventType.WIN, player=player, estimate=estimate)
-        return None
+    def _win(
+        self, play: Play, laid: Sequence[Known], left: Mapping[Player, int], exact: Set[Player], estimate: bool
+    ) -> Event | None:
+        """`exact` names the players for whom `left` is so, although the count as a whole may be an `estimate`."""
+        tops = [heap[-1] for heap in play.heaps if heap]
+        if play.caller.is_waiting or not (won := winner(self._tracks, tops, laid, left, exact)):
+            return None
+        return Event(t=won[1], called_at=self._tracks.now, type=EventType.WIN, player=won[0], estimate=estimate)
 
     def _mind_the_view(self, play: Play, t: float) -> list[Event]:
         """The referee is never lost in silence."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from referee.judging.events import Event, EventType, Notice
 from referee.match.state import Call
-from referee.rules.california import check_cover
+from referee.rules.california import check_cover, lost_the_race
 from referee.rules.cards import Card, Pile
 from referee.rules.house import Game, Rules, check_race
 from referee.rules.verdicts import Breach, Verdict
@@ -97,6 +97,8 @@ class Piles:
         before = pile[-2].card if len(pile) > 1 else None
         if self._rules.game == Game.CALIFORNIA:
             verdict = check_cover(event.card, on.card, frozenset({on.card} if on.matched else ()))
+            if event.type == EventType.TOO_LATE and not verdict.is_legal:
+                verdict = lost_the_race(event.card, on.card)
         elif before and on.event and on.event.type in PLAYED and on.event.player != event.player:
             behind = 0 if event.type == EventType.TOO_LATE else event.t - on.event.t
             verdict = check_race(self._rules, event.card, on.card, before, behind)

@@ -48,7 +48,7 @@ def _card(card: ShownCard, size: float, *, labelled: bool) -> Iterator[Shape]:
     colour = {"back": palette.SOFT, "?": palette.GOLD}.get(card.name, palette.GREEN)
     yield Outline(tuple(map(_steady, card.corners)), colour, size / 9, closed=True)
     if card.name != "back" and labelled:
-        text = card.name if card.name == "?" else card_text(Card.parse(card.name))
+        text = card.name if card.name in ("?", "joker") else card_text(Card.parse(card.name))
         yield Label(_foot(card.corners), text, size, palette.INK, palette.NIGHT)
 
 

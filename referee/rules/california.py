@@ -25,6 +25,11 @@ def check_cover(card: Card, on: Card, coverable: frozenset[Card]) -> Verdict:
     return Verdict(Says.NO_MATCH(on=on.rank), Breach.NO_MATCH, Says.TAKE_BACK(card=card))
 
 
+def lost_the_race(card: Card, on: Card) -> Verdict:
+    """Both players went for one matched pile, and `on` got there first."""
+    return Verdict(Says.GOT_THERE_FIRST(on=on.rank), Breach.TOO_LATE, Says.TAKE_BACK(card=card))
+
+
 @dataclass(frozen=True)
 class CaliforniaTable:
     """Packs and piles are listed bottom first."""

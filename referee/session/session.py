@@ -156,7 +156,7 @@ class Session(ABC):
                     snapshot, advice=advice, seats=seats(layout) if layout and is_new else snapshot.seats
                 )
                 self._has_followed |= bool(view)
-            cards = as_followed(view) if view else as_read(look)
+            cards = as_followed(view) if view else as_read(look, self._framing.game)
             jumpy = bool(view and t - view.blind < _JUMPY_S)
             snapshot = self._looked(moment, replace(snapshot, cards=cards, is_following=bool(view), is_jumpy=jumpy))
         self.snapshot = snapshot

@@ -9,6 +9,8 @@ from referee.coaching.hints import Corners, Hint, corners
 from referee.coaching.tutor import Progress
 from referee.judging.view import Lying, TableView
 from referee.rules.cards import Player
+from referee.rules.house import Game
+from referee.vision.coding import Kind
 from referee.vision.detections import Look
 from referee.vision.geometry import project
 from referee.vision.photos import named
@@ -39,8 +41,10 @@ class Snapshot:
     failure: str | None = None  # why the referee has stopped
 
 
-def as_read(look: Look) -> tuple[ShownCard, ...]:
-    cards = [reading for reading in look.readings if reading.is_card and reading.clear > 0.7]
+def as_read(look: Look, game: Game) -> tuple[ShownCard, ...]:
+    """Until Speed's piles are known, any face may be in a secret hand."""
+    kinds = (Kind.BACK,) if game == Game.SPEED else (Kind.BACK, Kind.FACE)
+    cards = [reading for reading in look.readings if reading.kind in kinds and reading.clear > 0.7]
     return tuple(ShownCard(named(reading).card, corners(reading.quad)) for reading in cards)
 
 

@@ -166,12 +166,21 @@ def _in_the_race(ending: Ending, stops: list[Stop]) -> list[Stop]:
 def _without_rebounds(stops: list[Stop], knocks: Sequence[Knock]) -> list[Stop]:
     """A hand that stops dead and comes away has landed. Where it stops next is not a second slap.
 
-    But one that stopped in silence, while other hands were heard, had only checked in the air.
+    But one that stopped in silence, while other hands were heard, had only checked in the air. So may one that then
+    stops dead again nearer to a knock, and the knocks are left to choose between the two.
     """
     heard = [knock for knock in knocks if any(abs(knock.t - stop.t) < _OUT_OF_STEP_S for stop in stops)]
     landings = [stop for stop in stops if stop.abrupt and not stop.struck_again and not _is_silent(stop, heard)]
     soonest, latest = _REBOUND_S
-    return [s for s in stops if not any(s.player == one.player and soonest < s.t - one.t < latest for one in landings)]
+
+    def off_the_beat(stop: Stop) -> float:
+        return min((abs(knock.t - stop.t) for knock in heard), default=0)
+
+    def is_rebound(stop: Stop, landing: Stop) -> bool:
+        is_better_heard = stop.abrupt and off_the_beat(stop) < off_the_beat(landing) - stop.step
+        return stop.player == landing.player and soonest < stop.t - landing.t < latest and not is_better_heard
+
+    return [stop for stop in stops if not any(is_rebound(stop, landing) for landing in landings)]
 
 
 def _may_have_bounced_first(first: Stop, stops: list[Stop], seen_to: float) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import combinations, combinations_with_replacement, pairwise
 from statistics import fmean, median
 from typing import NamedTuple
@@ -14,6 +15,8 @@ from referee.tracking.plane import centred_on, facing_a, flatten, in_lines, leng
 from referee.vision.geometry import centre_of, project
 
 _MOST_IN_ROW = 6
+_MOST_IN_VIEW = 14  # faces in Speed: two hands, and what shows of two piles
+_HANDS_BEGIN = 2.2  # card widths
 _MOST_UNTIDY = 1.0
 APART = 1.8  # card widths between two centre piles, for when one is not there to measure
 
@@ -28,6 +31,20 @@ class Layout:
     rows: dict[Player, float] = field(default_factory=dict)  # the y of each row of stockpiles
     grows: bool = False  # more piles may be dealt beside these, and all of them are the centre
     serial: int = 0  # rises whenever the table is found anew, and positions on it change their meaning
+
+    @cached_property
+    def depth(self) -> float:
+        """How far the piles lie from the middle, towards either player."""
+        return float(np.abs(self.piles[:, 1]).max()) if self.grows else 0
+
+    @property
+    def side_piles(self) -> list[complex]:
+        """In Speed."""
+        return [] if self.rows or self.grows else [complex(x, y) for x, y in self.piles[::3].tolist()]
+
+    def is_in_a_hand(self, at: complex) -> bool:
+        """In games without rows, a face so far from the piles can only be held."""
+        return not self.rows and abs(at.imag) > self.depth + _HANDS_BEGIN
 
     def agrees_with(self, other: "Layout") -> bool:
         """Do rows run along the same lines, or piles lie in the same places? Where a row ends depends on the hands."""
@@ -149,10 +166,11 @@ def _in_piles(centre: list[complex]) -> list[complex]:
     """Several cards of a sprawling pile may show at once."""
     piles: list[complex] = []
     for at in sorted(centre, key=lambda at: at.real):
-        if piles and abs(at - piles[-1]) < 0.95:
-            piles[-1] = (piles[-1] + at) / 2
-        else:
+        same = next((n for n, pile in enumerate(piles) if abs(at - pile) < 0.95), None)
+        if same is None:
             piles.append(at)
+        else:
+            piles[same] = (piles[same] + at) / 2
     return piles
 
 
@@ -178,34 +196,62 @@ def _xy(at: complex) -> tuple[float, float]:
 
 
 def speed_layout(faces: list[Quad], backs: list[Quad], seats: Array | None = None) -> Layout | None:
-    """A side pile, two centre piles and a side pile, in a line. Once play has begun the side piles may be gone."""
-    if len(faces) not in (0, 2) or len(faces) + len(backs) < 2 or (flat := flatten(faces + backs)) is None:
+    """A side pile, two centre piles and a side pile, in a line. Once play has begun the side piles may be gone.
+
+    Any other face is taken to be in a hand, but only beside a line that has both its side piles.
+    """
+    if len(faces) + len(backs) < 2 or len(faces) > _MOST_IN_VIEW or (flat := flatten(faces + backs)) is None:
         return None
-    flattened, fits = _centres(faces + backs, flat), []
-    for pair in combinations(range(2 if faces else len(backs)), 2):
-        step = complex(*(flattened[pair[1]] - flattened[pair[0]]))
-        turned = facing_a(flat, float(np.angle(step * 1j)), seats)
-        centres = _centres(faces + backs, turned)
-        origin = centres[list(pair)].mean(axis=0)
-        centres, half = centres - origin, abs(step) / 2
-        in_line = [at for at in centres if abs(at[1]) < 0.4 + 0.15 * abs(at[0]) and half + 0.8 < abs(at[0]) < half + 4]
-        sides = [next((at for at in in_line if at[0] * side > 0), None) for side in (-1, 1)]
-        if 0.45 < half < 1.8 and (faces or all(at is not None for at in sides)):
-            left, right = (
-                (side * (half + APART), 0) if at is None else at for side, at in zip((-1, 1), sides, strict=True)
-            )
-            piles = np.array([left, (-half, 0), (half, 0), right], np.float64)
-            fits.append(Layout(centred_on(origin) @ turned, piles, len(centres), not faces, () if faces else (1, 2)))
+    up, down = (_in_piles([complex(*at) for at in _centres(cards, flat)]) if cards else [] for cards in (faces, backs))
+    fits = []
+    for one, other in (*combinations(up, 2), *combinations(down, 2)):
+        is_dealt, middle, half = one in down, (one + other) / 2, (other - one) / 2
+        if not 0.45 < abs(half) < 1.8:
+            continue
+        sides = [_side_pile(down, middle, way) for way in (-half, half)]
+        lone = [at for at in sides if at is not None]
+        if len(lone) == 2:  # they lie as they were dealt, while the centre piles walk
+            uneven = abs(sum(lone) - 2 * middle)
+            fits.append((uneven + is_dealt, _speed_line(flat, (one, other), lone, lone[1] - lone[0], is_dealt, seats)))
+        elif not is_dealt and len(up) == 2 and len(down) - len(lone) <= 2:  # the draw piles
+            fits.append((4 - len(lone), _speed_line(flat, (one, other), lone, half, is_dealt, seats)))
     # A phone that lies in line can pass for a fifth pile, so the most even four are taken.
-    return min(fits, key=lambda fit: float(np.abs(fit.piles[0] + fit.piles[3]).sum()), default=None)
+    return min(fits, key=lambda fit: fit[0])[1] if fits else None
+
+
+def _side_pile(backs: list[complex], middle: complex, half: complex) -> complex | None:
+    """The nearest in line beyond the centre pile that lies that way."""
+    ways = [((at - middle) / half * abs(half), at) for at in backs]
+    in_line = [(way.real, at) for way, at in ways if abs(way.imag) < 0.4 + 0.22 * way.real]
+    beyond = [(far, at) for far, at in in_line if 0.8 < far - abs(half) < 4]
+    return min(beyond, key=lambda pile: pile[0])[1] if beyond else None
+
+
+def _speed_line(
+    flat: Array, centre: Iterable[complex], sides: list[complex], along: complex, is_dealt: bool, seats: Array | None
+) -> Layout:
+    turned = facing_a(flat, float(np.angle(along * 1j)), seats)
+    places = project(turned @ np.linalg.inv(flat), np.array([_xy(at) for at in (*centre, *sides)]))
+    origin = places[:2].mean(axis=0)
+    middle, ends = sorted((places[:2] - origin).tolist()), (places[2:] - origin).tolist()
+    left, right = (next((at for at in ends if at[0] * x > 0), (x + np.sign(x) * APART, 0)) for x, _ in middle)
+    return Layout(
+        centred_on(origin) @ turned, np.array([left, *middle, right]), len(places), is_dealt, (1, 2) * is_dealt
+    )
 
 
 def california_layout(faces: list[Quad], backs: list[Quad], seats: Array | None = None) -> Layout | None:
     """Face-up piles close together, in one line or two."""
-    if not 4 <= len(faces) <= 8 or (flat := flatten(faces + backs)) is None:
+    if len(faces) < 4 or (flat := flatten(faces)) is None:
         return None
-    turned = facing_a(flat, float(np.angle(lengthwise(faces, flat))) / 2, seats)
-    centres = _centres(faces, turned)
+    found = _in_piles([complex(*at) for at in _centres(faces, flat)])
+    if not 4 <= len(found) <= 8:
+        return None
+    # Cards that were tossed lie at any angle, but the piles still stand in lines, which are longer than they are apart.
+    spread = complex(np.mean((np.array(found) - np.mean(found)) ** 2))
+    lengthways = lengthwise(faces, flat) - spread * (len(found) > 5)
+    turned = facing_a(flat, float(np.angle(lengthways)) / 2, seats)
+    centres = project(turned @ np.linalg.inv(flat), np.array([_xy(at) for at in found]))
     if len(in_lines(centres)) > 2 or np.ptp(centres, axis=0).max() > 8:
         return None
     origin = (centres.min(axis=0) + centres.max(axis=0)) / 2

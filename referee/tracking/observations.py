@@ -19,6 +19,7 @@ from referee.vision.hearing import Knock
 
 NEVER = float("-inf")
 STILL_THERE = float("inf")
+_LEAST_SHARE = 0.003  # no sight of a hand rules the other player out
 SETTLED = 1.4  # the weight of two clear looks at a card that has not moved
 
 
@@ -45,7 +46,9 @@ class Track:
     back_in_view: float  # when it last came out from under something
     hands: tuple[float, float] = (0, 0)  # the chances that A's hand brought it, and that B's did
     under: tuple[float, float] = (0, 0)  # that A, and B, laid another card there first, which nobody saw
-    turned: float = 0  # that it came from a side pile, in Speed
+    turned: tuple[float, float] = (0, 0)  # that it came from a side pile in Speed, if it was A's, and if B's
+    touched: bool = False  # the fingers that brought it have not been seen to leave it
+    held: bool = False  # nor has it lain dead still under them, so it may be in the air
 
     @cached_property
     def at(self) -> complex:
@@ -54,6 +57,11 @@ class Track:
     @property
     def is_settled(self) -> bool:
         return self.weight >= SETTLED
+
+    @property
+    def is_lying(self) -> bool:
+        """On top, in view or not."""
+        return self.gone == STILL_THERE and self.is_settled and not self.held
 
     @property
     def is_plain_glimpse(self) -> bool:
@@ -68,7 +76,8 @@ class Track:
     def by(self, player: Player) -> float:
         """The chance that it was this player's hand, and not the other's."""
         a, b = self.hands
-        return (a if player == Player.A else b) / (a + b) if a + b else 0.5
+        share = (a if player == Player.A else b) / (a + b) if a + b else 0.5
+        return min(max(share, _LEAST_SHARE), 1 - _LEAST_SHARE)
 
 
 def by_rank(odds: Array) -> Array:
@@ -87,6 +96,7 @@ class Hand:
     over: tuple[float, ...]  # the share of each of the layout's piles that they cover
     row_seen: float  # every part of that player's row has been in view since this time
     across: tuple[float, ...] = ()  # the share of their way to each pile that is hidden; an arm alone hides half
+    holds: float | None = None  # the cards' worth of paper that shows on their side, in games without rows
 
 
 @dataclass(frozen=True)

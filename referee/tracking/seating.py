@@ -13,6 +13,7 @@ from referee.tracking.zones import Zones
 _STEADY_S = 0.12  # a first layout must fit for this long
 _OVERTURN_S = 0.6  # and one that contradicts a table in play for this long
 _TWO_PILES = 1.25  # card widths; cards that lie nearer than this may be on one sprawling pile
+_MORE_PILES = 2  # in California Speed, one more may be a card that went astray
 _ROOM = 1.4
 _NAMED = 0.4  # a face that is no surer of its name than this is mostly a patterned back
 
@@ -32,6 +33,7 @@ class Seating:
     def update(self, lying: list[Trace], to_steady: Array, t: float) -> None:
         if self.zones is not self._zones_used:
             self._zones_used, self.layout, self._seats, self._asked = self.zones, None, None, ()
+        lying = _on_the_table(lying)
         faces = [trace for trace in lying if trace.shows == Shows.FACE and max(trace.odds.tolist()) > _NAMED]
         asked = (len(faces), *((trace.id, trace.let_go, _was_whole(trace)) for trace in lying))
         if asked != self._asked:
@@ -42,7 +44,8 @@ class Seating:
             since = self._rival[1] if better and self._rival and better.agrees_with(self._rival[0]) else t
             self._rival = (better, since) if better else None
         in_play = self.layout is not None and not self.layout.fresh_deal
-        if self._rival and t - self._rival[1] >= (_OVERTURN_S if in_play else _STEADY_S):
+        wait_s = 0 if self.layout and self.layout.grows else _OVERTURN_S if in_play else _STEADY_S
+        if self._rival and t - self._rival[1] >= wait_s:
             self._serial += 1
             self.layout, self._rival = replace(self._rival[0], serial=self._serial), None
             self._laid, self._was_dealt = set(), self.layout.fresh_deal
@@ -54,7 +57,8 @@ class Seating:
         is_in_play = current and not current.fresh_deal and any(map(current.is_in_centre, at))
         placed = sum(map(current.has_a_place_for, at)) if current else 0
         whole = (one for one, face in zip(at, faces, strict=False) if _was_whole(face))
-        if current and is_in_play and all(map(current.has_a_place_for, whole)):
+        may_grow = current and current.grows and len(faces) >= len(current.piles) + _MORE_PILES
+        if current and is_in_play and not may_grow and all(map(current.has_a_place_for, whole)):
             return None
         quads = [[trace.quad for trace in traces] for traces in (faces, backs)]
         if self.zones:
@@ -63,9 +67,12 @@ class Seating:
             found = self._find(quads[0], quads[1], self._seats)
         if found is None or current is None:
             return found
+        if current.grows and len(found.piles) >= len(current.piles) + _MORE_PILES:
+            return found
         if found.agrees_with(current):
             return found if current.fresh_deal and found.fresh_deal and found.cards > current.cards else None
         has_more = sum(map(found.has_a_place_for, found.on_table(face.at for face in faces))) > placed
+        has_more |= bool(found.side_piles) and not found.fresh_deal and found.cards > current.cards
         return found if has_more or (found.fresh_deal and not is_in_play and found.cards >= current.cards) else None
 
     def _follow_piles(self, faces: list[Trace]) -> None:
@@ -93,6 +100,12 @@ class Seating:
             self.layout = layout = replace(layout, piles=piles, bare=tuple(sorted(bare)), fresh_deal=False)
             if len(self._laid) > 3 or self._was_dealt:
                 self._seats = layout.to_table
+
+
+def _on_the_table(lying: list[Trace]) -> list[Trace]:
+    """Without the fans and packs that are held still: a card with a thumb on it, and those that lie under that one."""
+    gripped = [trace for trace in lying if trace.grip.is_touched and not trace.rests]
+    return [one for one in lying if one.rests or all(abs(one.at - top.at) > top.size for top in gripped)]
 
 
 def _was_whole(trace: Trace) -> bool:

@@ -1,39 +1,45 @@
 """The tracking stage: what vision found in one frame goes in, and an `Observation` comes out."""
 
-from collections import deque
 from dataclasses import replace
 
 import numpy as np
 
-from referee._arrays import Array, Image
+from referee._arrays import Array
 from referee.rules.cards import Player
 from referee.slap.strikes import MotionMeter
-from referee.tracking import bringing
-from referee.tracking.bringing import Brought, Glimpse, Landing, Seen
+from referee.tracking import whose
+from referee.tracking.background import Background
 from referee.tracking.cards import SHOWS, CardTracks, Placed, Trace
-from referee.tracking.hands import Arms
+from referee.tracking.flight import Sighting
+from referee.tracking.grip import contact
+from referee.tracking.hands import Arms, cards_held
+from referee.tracking.landings import landing_of
 from referee.tracking.layout import Finding, Layout
 from referee.tracking.leaning import A_HANDFUL, Leaning
-from referee.tracking.observations import NEVER, STILL_THERE, Hand, Observation, Shows, Track, by_rank
+from referee.tracking.observations import NEVER, STILL_THERE, Hand, Observation, Shows, Track
+from referee.tracking.recent import RecentArms
 from referee.tracking.seating import Seating
 from referee.tracking.steadying import NUDGE, camera_move
+from referee.tracking.streaks import Streaks
+from referee.tracking.whose import Brought
 from referee.vision.detections import Detections, Look
 from referee.vision.geometry import centre_of, project, share_covered, width
 from referee.vision.networks import Reading
+from referee.vision.window import CARD_PX, Window
 
 _GAP_S = 0.4  # a card can be played between two looks this far apart
 _ROW_PROBES = np.linspace(-2.7, 2.7, 7).tolist()
 
 
 class Tracker:
-    def __init__(self, find: Finding, weigh: bringing.Weighing = bringing.weigh) -> None:
-        self.seating, self._weigh = Seating(find), weigh
+    def __init__(self, find: Finding, recent: RecentArms | None = None) -> None:
+        self.seating, self._background, self.recent = Seating(find), Background(), recent or RecentArms()
         self._cards, self._meter, self._leaning = CardTracks(), MotionMeter(), Leaning()
         self._to_steady = np.eye(3)  # from the picture to the picture as it was before the camera moved
         self._placed_before: dict[int, Placed] = {}
-        self._looks: deque[Seen] = deque(maxlen=2 * len(bringing.MOMENTS))
-        self._mask: tuple[Image, Array] | None = None
         self._probed = {player: [NEVER] * len(_ROW_PROBES) for player in Player}
+        self._streaks, self._told = Streaks(), set[int]()
+        self._window: Window | None = None
         self._looked: float | None = None
         self._blind, self._serial = NEVER, 0
 
@@ -55,13 +61,15 @@ class Tracker:
             return replace(observation, movements=movements)
         if layout.serial != self._serial:
             self._serial, changed = layout.serial, self._cards.traces
-            self._looks.clear()
-        hands = self._hands(detections.t, detections.look.arms, from_window, layout)
-        tracks = self._placed(changed, layout, detections.t)
+        looks = self.recent.on_table(layout)
+        changed = _without_fans(changed, layout, self._told)
+        for trace in changed:
+            if _is_to_be_weighed(trace, layout, detections.t):
+                trace.brought = whose.weigh(looks, landing_of(trace, self._cards, layout))
         return replace(
             observation,
-            tracks=tracks,
-            hands=hands,
+            tracks=_on_table(changed, layout),
+            hands=self._hands(detections.t, looks[-1].arms, detections.look, from_window, layout),
             to_picture=np.linalg.inv(to_table),
             blind=self._blind,
             movements=movements,
@@ -69,6 +77,8 @@ class Tracker:
 
     def _look(self, detections: Detections, look: Look) -> list[Trace]:
         t, to_mask = detections.t, np.diag([0.25, 0.25, 1]) @ detections.window.from_picture
+        if (drift := self._background.move(detections, look.arms)) is not None:
+            self._to_steady, self._placed_before = self._to_steady @ drift, {}
         found = self._detect(look, to_mask)
         faces = [one for one in found if one.shows == Shows.FACE and one.is_free]
         known = [trace for trace in self._cards.lying if trace.shows == Shows.FACE and trace.let_go]
@@ -76,11 +86,13 @@ class Tracker:
             self._to_steady, self._placed_before = move[0] @ self._to_steady, {}
             self._blind = t if move[1] >= NUDGE else self._blind
             found = self._detect(look, to_mask)
+            self._background.forget()
         is_blind = all(one.shows == Shows.NOTHING for one in found) and len(known) > 1
         was_blind = self._looked is not None and t - self._looked > _GAP_S
         self._looked, self._blind = t, t if is_blind or was_blind else self._blind
         found = self._leaning.believed(found, self._cards.lying, t)
-        changed = self._cards.follow([] if is_blind and len(known) > A_HANDFUL else self._of_card_size(found), t)
+        found = [] if is_blind and len(known) > A_HANDFUL else self._of_card_size(found)
+        changed = self._cards.follow(found, self._passing(detections, look), t)
         steady_to_mask = to_mask @ np.linalg.inv(self._to_steady)
         unseen = [trace for trace in self._cards.traces if trace.gone == STILL_THERE and trace.seen < t]
         hidden = [
@@ -91,17 +103,35 @@ class Tracker:
         ]
         changed += self._cards.expire(zip(unseen, hidden, strict=True), t)
         self.seating.update(self._cards.lying, self._to_steady, t)
+        self.recent.add(t, look.arms, detections.in_view, self._to_steady @ detections.window.to_picture)
         return changed
+
+    def _passing(self, detections: Detections, look: Look) -> list[Sighting]:
+        """Every card on the move since the last look, whether it was read or not."""
+        if look.paper is None:
+            return []
+        if detections.window is not self._window:
+            self._window, self._streaks = detections.window, Streaks()
+        to_steady, size = self._to_steady @ detections.window.to_picture, CARD_PX / detections.window.scale
+        sightings = []
+        for t, quads, paper in filter(None, (look.skipped, (detections.t, look.passing, look.paper))):
+            outlined = _places(self._to_steady, np.array([centre_of(quad) for quad in quads]))
+            streaks = _places(to_steady, self._streaks.find(paper))
+            streaks = [at for at in streaks if all(abs(at - other) > size * 0.8 for other in outlined)]
+            sightings += [Sighting(t, at, size, None) for at in (*outlined, *streaks)]
+        self._streaks.watch(look.paper, look.arms)
+        return sightings
 
     def _detect(self, look: Look, to_mask: Array) -> list[Placed]:
         """Vision gives the same reading again while a card's pixels stay as they were."""
 
         def placed(reading: Reading) -> Placed:
-            under_arm = share_covered(look.arms, project(to_mask, reading.quad))
-            return Placed(reading, project(self._to_steady, reading.quad), under_arm)
+            in_mask = project(to_mask, reading.quad)
+            under_arm, touch = share_covered(look.arms, in_mask), contact(look.arms, in_mask)
+            return Placed(reading, project(self._to_steady, reading.quad), under_arm, touch)
 
         readings = [reading for reading in look.readings if reading.kind in SHOWS and not reading.is_ambiguous]
-        kept = {key: one for key, one in self._placed_before.items() if one.is_free}
+        kept = {key: one for key, one in self._placed_before.items() if one.is_free and not one.touch.any()}
         self._placed_before = {id(reading): kept.get(id(reading)) or placed(reading) for reading in readings}
         return [one for one in self._placed_before.values() if one.shows != Shows.NOTHING or one.is_whole]
 
@@ -114,41 +144,50 @@ class Tracker:
         sized = [one for one, quad in zip(found, quads, strict=True) if 0.7 < width(quad) < 1.4]
         return sized if 2 * len(sized) >= len(found) else found  # or it is the layout that is wrong
 
-    def _hands(self, t: float, mask: Image, from_window: Array, layout: Layout) -> dict[Player, Hand]:
-        is_same = self._looks and self._mask and self._mask[0] is mask and np.array_equal(self._mask[1], from_window)
-        arms = self._looks[-1].arms if is_same else Arms(mask, from_window)
-        loose = self._cards.loose
-        places = layout.on_table(one.at for one in loose)
-        self._looks.append(
-            Seen(t, arms, [Glimpse(at, one.reading.ranks) for at, one in zip(places, loose, strict=True)])
-        )
-        self._mask = mask, from_window
+    def _hands(self, t: float, arms: Arms, look: Look, from_window: Array, layout: Layout) -> dict[Player, Hand]:
         for player, y in layout.rows.items():
             probes = zip(_ROW_PROBES, self._probed[player], strict=True)
             self._probed[player] = [t if arms.over(complex(x, y)) <= 0.3 else seen for x, seen in probes]
         piles = [complex(x, y) for x, y in layout.piles.tolist()]
         ways = {p: tuple(round(arms.across(at, p), 2) for at in piles if layout.rows) for p in Player}
-        return {p: Hand(tuple(arms.over(at, p) for at in piles), min(self._probed[p]), ways[p]) for p in Player}
+        holds = {} if layout.rows or look.paper is None else cards_held(look.paper, from_window, layout.depth)
+        return {
+            p: Hand(tuple(arms.over(at, p) for at in piles), min(self._probed[p]), ways[p], holds.get(p))
+            for p in Player
+        }
 
-    def _placed(self, traces: list[Trace], layout: Layout, t: float) -> tuple[Track, ...]:
-        if not traces:
-            return ()
-        quads = project(layout.to_table, np.concatenate([trace.quad for trace in traces])).reshape(-1, 4, 2)
-        for trace, quad in zip(traces, quads, strict=True):
-            if trace.shows != Shows.FACE or t > trace.since + bringing.AFTER_S:
-                continue
-            at = complex(*centre_of(quad).tolist())
-            # What the hands do next tells more, and it matters only in the centre.
-            if t == trace.since or (t > trace.since + bringing.AFTER_S / 2 and layout.is_in_centre(at)):
-                landing = Landing(at, by_rank(trace.odds), trace.since, *self._cards.before(trace))
-                if t == trace.since:  # a card that slides keeps its track, and is then its own glimpse
-                    glimpse = trace if trace.brought else self._cards.on_its_way(trace)
-                    trace.glimpsed = glimpse.brought if glimpse else None
-                trace.brought = self._weigh(list(self._looks), landing).after(trace.glimpsed)
-        return tuple(
-            Track(
-                one.id, one.shows, quad, one.odds, one.since, one.seen, one.on_top, one.gone, one.weight, one.let_go,
-                one.back_in_view, *(one.brought or Brought()),
-            )
-            for one, quad in zip(traces, quads, strict=True)
-        )  # fmt: skip
+
+def _places(homography: Array, points: Array) -> list[complex]:
+    return [complex(x, y) for x, y in project(homography, points).tolist()] if len(points) else []
+
+
+def _without_fans(traces: list[Trace], layout: Layout, told: set[int]) -> list[Trace]:
+    """What is read in a secret hand is a clue to whose card it was, and goes no further. The rest join `told`."""
+    if layout.rows:
+        return traces
+    places = zip(traces, layout.on_table(trace.at for trace in traces), strict=True)
+    kept = [one for one, at in places if one.id in told or one.shows != Shows.FACE or not layout.is_in_a_hand(at)]
+    told.update(one.id for one in kept)
+    return kept
+
+
+def _is_to_be_weighed(trace: Trace, layout: Layout, t: float) -> bool:
+    if trace.shows != Shows.FACE or t > trace.since + whose.KEPT_S / 2:
+        return False
+    if trace.brought is None or t == trace.since:
+        return True
+    has_waited = trace.grip.is_held and t > trace.since + whose.A_WAIT_S
+    return (t <= trace.since + whose.AFTER_S or has_waited) and layout.is_in_centre(layout.on_table([trace.at])[0])
+
+
+def _on_table(traces: list[Trace], layout: Layout) -> tuple[Track, ...]:
+    if not traces:
+        return ()
+    quads = project(layout.to_table, np.concatenate([trace.quad for trace in traces])).reshape(-1, 4, 2)
+    return tuple(
+        Track(
+            one.id, one.shows, quad, one.odds, one.since, one.seen, one.on_top, one.gone, one.weight, one.let_go,
+            one.back_in_view, *(one.brought or Brought()), one.grip.is_touched, one.grip.is_held,
+        )
+        for one, quad in zip(traces, quads, strict=True)
+    )  # fmt: skip

@@ -8,7 +8,7 @@ from referee._arrays import Image
 from referee.capture.frames import Frame
 from referee.vision.coding import Kind
 from referee.vision.geometry import Shape
-from referee.vision.networks import CLEAR, Outline, Reading, confirm, read_card
+from referee.vision.networks import CLEAR, Outline, Reading, by_its_index, confirm, read_card
 from referee.vision.patches import Patch
 from referee.vision.steps import Steps, together
 from referee.vision.tops import top_of
@@ -70,6 +70,8 @@ class Answers:
         picture = sight.frame.picture
         there = (r for r in (*sight.unchanged, *sight.changed) if r.is_card and r.shape.overlaps(outline, 0.7))
         reading = yield from read_card(picture, outline.quad, next((r for r in there if r.shape is not outline), None))
+        if reading.kind == Kind.FACE and not reading.is_whole_face and not is_open and not _is_known(sight, reading):
+            reading = yield from by_its_index(picture, reading)
         if reading.kind == Kind.FACE and not reading.is_whole_face and is_open:
             # A shadow's edge can pass for the card's. A new card lies much as the last one did.
             before = (r for r in (*sight.changed, *sight.passing) if r.clear > CLEAR or not r.is_card)
@@ -92,3 +94,9 @@ class Answers:
             and not outline.overlaps_any((r.shape for r in known if r.is_whole_face), 0.1)
             and not outline.overlaps_any((place for place, _ in self._searched), 0.3)
         )
+
+
+def _is_known(sight: Sight, reading: Reading) -> bool:
+    """A hand is only crossing a card that lay there, or one that another lies on."""
+    lay = (*sight.unchanged, *sight.changed)
+    return any(one.is_like(reading) and one.shape.overlaps(reading.shape, 0.5) for one in lay)

@@ -2,11 +2,21 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from referee._arrays import Image
+from referee._arrays import Image, Quad
+from referee.vision.coding import FINDER_SIZE
 from referee.vision.hearing import Knock
 from referee.vision.networks import Reading
 from referee.vision.window import Window
+
+
+class Skipped(NamedTuple):
+    """A frame between two looks, which only the finder was shown."""
+
+    t: float
+    passing: tuple[Quad, ...]
+    paper: Image
 
 
 @dataclass(frozen=True)
@@ -15,6 +25,9 @@ class Look:
 
     readings: tuple[Reading, ...]  # cards, and bare table where a card used to lie
     arms: Image  # 0 to 255, a quarter of the window's size
+    paper: Image | None = None  # the same for any part of a card
+    passing: tuple[Quad, ...] = ()  # the outlines that have moved since the last look
+    skipped: Skipped | None = None
 
     @property
     def shows_cards(self) -> bool:
@@ -29,3 +42,9 @@ class Detections:
     knocks: tuple[Knock, ...]
     look: Look | None  # cards are not looked at in every frame
     deaf: bool = False  # the referee was making sounds of its own
+    size: tuple[int, int] = FINDER_SIZE  # of the whole picture
+
+    @property
+    def in_view(self) -> Image:
+        """1 where the masks lie inside the picture."""
+        return self.window.in_view(self.size)

@@ -7,6 +7,7 @@ from referee.vision.detections import Look
 _FEWEST_CARDS = 4
 _AGREED = 0.7
 _LOOKS = 2
+_PLAINLY = 3.0  # a logit. Speed shows only two faces, so two that are this sure will do
 
 
 class Mirror:
@@ -19,7 +20,8 @@ class Mirror:
         faces = [r for r in look.readings if r.kind == Kind.FACE and r.clear > 0.85 and r.confidence > 0.6]
         backwards = sum(bool(reading.logits[coding.MIRRORED] > 0) for reading in faces)
         self._backwards = self._backwards + 1 if backwards >= max(_FEWEST_CARDS, _AGREED * len(faces)) else 0
-        if self._backwards < _LOOKS:
+        is_plain = len(faces) >= 2 and all(reading.logits[coding.MIRRORED] > _PLAINLY for reading in faces)
+        if self._backwards < _LOOKS and not is_plain:
             return False
         self.is_mirrored, self._backwards = not self.is_mirrored, 0
         return True

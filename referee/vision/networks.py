@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -13,12 +14,15 @@ from referee._arrays import Array, Image, Quad
 from referee.vision import coding
 from referee.vision.coding import Kind
 from referee.vision.geometry import Shape, area, overlap, project, spun
+from referee.vision.indices import log_chances, read_index
 from referee.vision.steps import Question, Steps, together
 
 CLEAR = 0.85  # the share in view of a card that counts as uncovered
 _LEAST_SCORE = 0.2
 _FINDER_IS_SURE, _FINDERS_WORD = 0.6, 1.2  # a score, and what it adds to the logit of a back
 _DOUBTFUL = 0.9
+_INDEX_WORD, _FACE_WORD = 0.6, 0.8  # the reader sees the index too, so the two opinions are not independent
+_INDEX_IS_SURE = 0.95
 _REREAD_BEYOND = 3.5  # crop pixels between the outline given and the card found
 _SURE_WITHIN = 7.0  # up to this far, a second glance at a plain card tells nothing new
 
@@ -34,10 +38,19 @@ class Outline:
         return Shape(self.quad)
 
 
+class Found(NamedTuple):
+    """All that the finder makes of one window."""
+
+    outlines: list[Outline]  # the likeliest first
+    arms: Image  # 0 to 255, at a quarter of the size
+    paper: Image
+
+
 @dataclass(frozen=True)
 class Reading:
     quad: Quad
     logits: Array
+    is_named_by_index: bool = False  # surely, although the rest of it is hidden
 
     @cached_property
     def shape(self) -> Shape:
@@ -77,6 +90,11 @@ class Reading:
         return self.kinds[Kind.FACE] * max(_shares(self.logits[coding.RANK])) * max(_shares(self.logits[coding.SUIT]))
 
     @cached_property
+    def joker(self) -> float:
+        """The chance that it is one."""
+        return self.kinds[Kind.FACE] * float(_sigmoid(self.logits[coding.JOKER]))
+
+    @cached_property
     def clear(self) -> float:
         """The share of the card that nothing hides."""
         return 0.5 + 0.5 * math.tanh(float(self.logits[coding.CLEAR]) / 2)
@@ -106,6 +124,18 @@ class Reading:
         logits[coding.KIND.start + Kind.BACK] += _FINDERS_WORD
         return Reading(self.quad, logits)
 
+    def with_index(self, index: Array | None) -> Reading:
+        """Its name, from the index and the whole face together. Where the two disagree, neither is believed."""
+        if index is None:
+            return self
+        logits = self.logits.copy()
+        for part in (coding.RANK, coding.SUIT):
+            face = log_chances(logits[part])
+            is_at_odds = face.argmax() != index[part].argmax() and math.exp(min(face.max(), index[part].max())) > 0.9
+            both = np.logaddexp(face, index[part]) if is_at_odds else _INDEX_WORD * index[part] + _FACE_WORD * face
+            logits[part] = both
+        return Reading(self.quad, logits)
+
     def as_bare(self) -> Reading:
         logits = self.logits.copy()
         logits[coding.KIND] = np.eye(len(Kind))[Kind.TABLE] * 8
@@ -128,8 +158,8 @@ def _sigmoid(logits: Array) -> Array:
     return np.asarray(0.5 + 0.5 * np.tanh(logits / 2))
 
 
-def find_cards(picture: Image) -> Steps[tuple[list[Outline], Image]]:
-    """The cards in a picture of `FINDER_SIZE`, the likeliest first, and its arms (0 to 255) at a quarter size."""
+def find_cards(picture: Image) -> Steps[Found]:
+    """The picture is of `FINDER_SIZE`."""
     (maps,) = yield [Question("finder", coding.planes(picture))]
     top, under = _sigmoid(maps[coding.TOP]), _sigmoid(maps[coding.UNDER])
     scores = np.minimum(top + under, 1)
@@ -145,9 +175,13 @@ def find_cards(picture: Image) -> Steps[tuple[list[Outline], Image]]:
             centres.append(centre)
             quad = coding.decode_outline(code, (x, y))
             outlines.append(Outline(quad, float(scores[y, x]), bool(top[y, x] > under[y, x])))
-    rows, columns = scores.shape
-    arms = maps[coding.ARMS].reshape(4, 4, rows, columns).transpose(2, 0, 3, 1).reshape(rows * 4, columns * 4)
-    return outlines, (_sigmoid(arms) * 255).astype(np.uint8)
+    return Found(outlines, _mask(maps[coding.ARMS]), _mask(maps[coding.PAPER]))
+
+
+def _mask(patches: Array) -> Image:
+    rows, columns = patches.shape[1:]
+    logits = patches.reshape(4, 4, rows, columns).transpose(2, 0, 3, 1).reshape(rows * 4, columns * 4)
+    return (_sigmoid(logits) * 255).astype(np.uint8)
 
 
 def read_card(picture: Image, quad: Quad, known: Reading | None = None) -> Steps[Reading]:
@@ -167,7 +201,7 @@ def read_card(picture: Image, quad: Quad, known: Reading | None = None) -> Steps
 
 
 def confirm(picture: Image, reading: Reading) -> Steps[Reading]:
-    """A slower second opinion: the same card read from its other end, averaged in.
+    """A slower second opinion: the same card read from its other end, and by its index.
 
     On an untidy pile the outline may have caught the edges of lower cards, so a doubtful card is
     first tried at other angles.
@@ -176,7 +210,16 @@ def confirm(picture: Image, reading: Reading) -> Steps[Reading]:
         turned = yield from together(read_card(picture, spun(reading.quad, angle)) for angle in (-22, 22))
         reading = max((reading, *turned), key=lambda r: r.confidence * r.clear)
     other = yield from glance(picture, np.roll(reading.quad, 2, axis=0))
-    return Reading((np.roll(reading.quad, 2, axis=0) + other.quad) / 2, (reading.logits + other.logits) / 2)
+    both = Reading((np.roll(reading.quad, 2, axis=0) + other.quad) / 2, (reading.logits + other.logits) / 2)
+    return both.with_index((yield from read_index(picture, both.quad))) if both.kind == Kind.FACE else both
+
+
+def by_its_index(picture: Image, reading: Reading) -> Steps[Reading]:
+    """For a card that lies on top, with a hand over much of it."""
+    index = yield from read_index(picture, reading.quad)
+    both = reading.with_index(index)
+    is_sure = index is not None and min(math.exp(index[coding.RANK].max()), both.ranks.max()) > _INDEX_IS_SURE
+    return Reading(both.quad, both.logits, is_sure)
 
 
 def glance(picture: Image, quad: Quad) -> Steps[Reading]:

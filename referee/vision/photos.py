@@ -23,7 +23,7 @@ _USEFUL_SIDE = 4096
 
 @dataclass(frozen=True)
 class SeenCard:
-    """A card in a photo. `card` is its name (``10H``), ``back``, or ``?`` for a face that cannot be read."""
+    """A card in a photo. `card` is its name (``10H``), ``joker``, ``back``, or ``?`` for a face that cannot be read."""
 
     card: str
     confidence: float
@@ -40,6 +40,7 @@ def name_cards(picture: Image) -> list[SeenCard]:
     readings = [networks.run(confirm(picture, reading)) for reading in found]
     readings.sort(key=lambda reading: tuple(reading.quad.mean(axis=0)[::-1]))
     cards = [reading for reading in readings if _is_worth_listing(reading)]
+    cards = [card for card in cards if not any(_is_part_of(card, other) for other in cards)]
     # A large diamond looks like a small red back, but in one photo all cards are of much the same size.
     least = min((area(card.quad) for card in cards if card.confidence >= _SURE), default=0) / 5
     return [named(replace(card, quad=card.quad / scale)) for card in cards if area(card.quad) > least]
@@ -53,6 +54,12 @@ def _is_worth_listing(reading: Reading) -> bool:
     return reading.is_card and reading.clear > (_LEAST_CLEAR_IF_SURE if sure else _LEAST_CLEAR)
 
 
+def _is_part_of(card: Reading, other: Reading) -> bool:
+    """Two outlines that each take in the same index are on one card."""
+    is_same = card.kind == Kind.FACE and named(card).card == named(other).card != "?"
+    return is_same and card.confidence < other.confidence and card.shape.overlaps(other.shape, 0.15)
+
+
 def _whole(picture: Image) -> Quad:
     """A card that fills the picture has no table round it for the finder to see."""
     size = np.array(picture.shape[1::-1])
@@ -61,7 +68,9 @@ def _whole(picture: Image) -> Quad:
 
 def named(reading: Reading) -> SeenCard:
     name, confidence = "back", float(reading.kinds[reading.kind])
-    if reading.kind == Kind.FACE:
+    if reading.joker >= _SURE:
+        name, confidence = "joker", reading.joker
+    elif reading.kind == Kind.FACE:
         confidence, sure = reading.confidence, _SURE_IF_COVERED if reading.clear < _COVERED else _SURE
         name = RANKS[reading.ranks.argmax()] + SUITS[reading.suits.argmax()] if confidence >= sure else "?"
     return SeenCard(name, round(confidence, 3), tuple((round(x), round(y)) for x, y in reading.quad.tolist()))

@@ -12,6 +12,7 @@ import numpy as np
 
 from referee import bundled
 from referee._arrays import Array
+from referee.vision.coding import INPUT_SIZES
 from referee.vision.steps import Question, Steps
 
 _Result = TypeVar("_Result")
@@ -23,7 +24,7 @@ class Networks:
     """Answers vision's questions at once, on this thread."""
 
     def __init__(self) -> None:
-        self._networks = {name: load(name) for name in ("finder", "reader")}
+        self._networks = {name: load(name) for name in INPUT_SIZES}
 
     def answer(self, question: Question) -> Array:
         return np.asarray(self._networks[question.network](question.planes)[0])

@@ -9,7 +9,7 @@ _Result = TypeVar("_Result")
 
 
 class Question(NamedTuple):
-    network: Literal["finder", "reader"]
+    network: Literal["finder", "reader", "index"]
     planes: Array  # one picture, as `coding.planes` makes it
 
 

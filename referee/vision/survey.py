@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from referee._arrays import Image, Quad
 from referee.vision.coding import FINDER_SIZE, Kind
 from referee.vision.geometry import area, centre_of, from_axes, half_axes, project, spun, width
-from referee.vision.networks import Outline, Reading, find_cards, read_card
+from referee.vision.networks import Outline, Reading, by_its_index, find_cards, read_card
 from referee.vision.steps import Steps, together
 from referee.vision.tops import UNCOVERED, top_of
 from referee.vision.window import Window
@@ -50,8 +51,17 @@ def survey(
             cards.append(reading)
         elif _is_surer(reading, cards[same]):
             cards[same] = reading
+    if digs:
+        cards = yield from together(_checked_by_index(picture, card) for card in cards)
     # Two sizes may both claim to be cards: the parts of a real one, or a mat with real ones on it.
     return [card for card in cards if not any(_gives_way(card, other) for other in cards)]
+
+
+def _checked_by_index(picture: Image, card: Reading) -> Steps[Reading]:
+    if card.kind != Kind.FACE:
+        return card
+    named = yield from by_its_index(picture, card)
+    return replace(card, is_named_by_index=named.is_named_by_index and named.is_like(card))
 
 
 def _dig(picture: Image, pile: list[Quad], plain: list[Quad]) -> Steps[Reading | None]:
@@ -104,6 +114,8 @@ def _gives_way(card: Reading, other: Reading) -> bool:
     small, large = sorted((area(card.quad), area(other.quad)))
     if small > large * 0.6 or not card.shape.overlaps(other.shape, 0.6 * small / large):
         return False
+    if card.is_named_by_index and other.is_named_by_index and not card.is_like(other):
+        return False  # a pip has no index, so the smaller outline is round what shows of a second card
     # A diamond can pass for a small back, however much of its own card is covered.
     if Kind.BACK in (card.kind, other.kind) and (card.confidence > 0.9) != (other.confidence > 0.9):
         return other.confidence > 0.9
@@ -121,7 +133,7 @@ def _cardness(reading: Reading) -> float:
 def _whole_cards(picture: Image, window: Window) -> Steps[list[Outline]]:
     """Leaves out cards that the window cuts through, since a neighbouring window shows them whole."""
     found = []
-    for outline in (yield from find_cards(window.cut(picture)))[0]:
+    for outline in (yield from find_cards(window.cut(picture))).outlines:
         placed = window.placed(outline)
         in_view = project(window.from_picture, np.clip(placed.quad, 0, picture.shape[1::-1]))
         whole = (in_view > -3).all() and (in_view < np.add(FINDER_SIZE, 3)).all()

@@ -12,7 +12,8 @@ from referee.vision.coding import Kind
 from referee.vision.detections import Detections, Look
 from referee.vision.geometry import project, share_covered, shift
 from referee.vision.hearing import Ear
-from referee.vision.networks import CLEAR, Outline, Reading, confirm, find_cards
+from referee.vision.networks import CLEAR, Found, Outline, Reading, confirm, find_cards
+from referee.vision.passing import Passing
 from referee.vision.patches import CHANGE, Patch, differs
 from referee.vision.steps import Steps, together
 from referee.vision.survey import QUICK, survey
@@ -23,6 +24,7 @@ _HURRIED_S = 0.25  # with frames waiting: cards can be read later, and a slap ca
 _SURVEY_EVERY_S = 1.0
 _BLANK_S = 0.18
 _HIDDEN = 0.5  # a card with more of it under an arm is not read
+_ALL_BUT_AN_INDEX = 0.8  # unless the finder outlines it
 _OPEN = 0.1
 
 
@@ -39,12 +41,12 @@ class _Spot:
 
 class Watcher:
     def __init__(self) -> None:
-        self._ear, self._answers = Ear(), Answers()
+        self._ear, self._answers, self._flying = Ear(), Answers(), Passing()
         self._window: Window | None = None
         self._shape: tuple[int, ...] = ()
         self._spots: list[_Spot] = []
         self._passing: list[Reading] = []  # read at the last look
-        self._found: tuple[Image, list[Outline], list[Outline], Image] | None = None
+        self._found: tuple[Image, list[Outline], list[Outline], Found] | None = None
         self._looked = self._aimed = -np.inf
 
     def see(self, frame: Frame) -> Steps[Detections]:
@@ -56,8 +58,11 @@ class Watcher:
         cut, look = cache(partial(self._window.cut, frame.picture)), None
         if frame.t - self._looked >= (_HURRIED_S if frame.waiting > 1 else _LOOK_EVERY_S):
             self._looked, look = frame.t, (yield from self._look(frame, self._window, cut()))
+        elif frame.waiting <= 1:
+            self._flying.keep(frame.t, self._window, cut)
         knocks = tuple(knock for sound in frame.sound for knock in self._ear.hear(sound))
-        return Detections(frame.t, self._window, cut, knocks, look, any(sound.ours for sound in frame.sound))
+        is_deaf, (height, width) = any(sound.ours for sound in frame.sound), frame.picture.shape[:2]
+        return Detections(frame.t, self._window, cut, knocks, look, is_deaf, (width, height))
 
     def _aim(self, frame: Frame) -> Steps[None]:
         self._aimed = frame.t
@@ -71,10 +76,10 @@ class Watcher:
 
     def _look(self, frame: Frame, window: Window, small: Image) -> Steps[Look]:
         if self._found is None or differs(small, self._found[0]):
-            outlines, arms = yield from find_cards(small)
-            upper, lower = _in_layers(outlines)
-            self._found = small, list(map(window.placed, upper)), lower, arms
-        _, outlines, lower, arms = self._found
+            found = yield from find_cards(small)
+            upper, lower = _in_layers(found.outlines)
+            self._found = small, list(map(window.placed, upper)), lower, found
+        _, outlines, lower, (_, arms, paper) = self._found
         if small.max() < 2 * CHANGE:  # cards can still be read, but a new one would pass for no change
             return Look((), arms)
 
@@ -90,7 +95,9 @@ class Watcher:
             spot.seen = frame.t
         cards = [spot.reading.shape for spot in same if spot.reading.is_card]
         fresh = [(o, covered(o.quad)) for o in outlines if not o.shape.overlaps_any(cards, 0.4)]
-        fresh = [(outline, share) for outline, share in fresh if share <= _HIDDEN]
+        fresh = [
+            (outline, share) for outline, share in fresh if share <= (_ALL_BUT_AN_INDEX if outline.on_top else _HIDDEN)
+        ]
         changed = [spot for spot in self._spots if spot not in same]
         as_it_was, otherwise = [spot.reading for spot in same], [spot.reading for spot in changed]
         sight = Sight(frame, window, small, lower, as_it_was, otherwise, self._passing)
@@ -113,8 +120,10 @@ class Watcher:
             others = [*cards, *(other.shape for other in readings if other.is_card)]
             if reading.kind == Kind.TABLE or (reading.is_card and not reading.shape.overlaps_any(others, 0.3)):
                 readings.append(reading)
+        lying = [spot.reading.shape for spot in self._spots if spot.reading.is_card]
+        passing, skipped = yield from self._flying.look(frame.t, outlines, lying, arms, paper)
         self._remember(readings, window, small, frame.t)
-        return Look((*(spot.reading for spot in same), *readings), arms)
+        return Look((*(spot.reading for spot in same), *readings), arms, paper, passing, skipped)
 
     def _remember(self, readings: list[Reading], window: Window, small: Image, t: float) -> None:
         earlier = [*self._passing, *(spot.reading for spot in self._spots)]

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import cv2
 import numpy as np
 
 from referee._arrays import Array, Image, Quad
 from referee.vision.coding import FINDER_SIZE
-from referee.vision.geometry import project, width
+from referee.vision.geometry import CARD_LENGTH, half_axes, project, width
 from referee.vision.networks import Outline
 
-_CARD_PX = 27
+CARD_PX = 27
+_FLATTEST = 0.62  # the height of a circle on the table against its width, which is a slant of 52 degrees
 _SIZE = np.array(FINDER_SIZE)
 _HALVED = np.array([[2, 0, 0.5], [0, 2, 0.5], [0, 0, 1]])
 
@@ -23,18 +24,20 @@ class Window:
     centre: tuple[float, float]
     scale: float
     turned: bool = False  # a quarter turn, to suit a tall picture
+    stretch: float = 1  # of the picture's height, to undo some of a low camera's foreshortening
 
     @classmethod
     def around(cls, quads: list[Quad], picture: Image) -> Window:
-        card = float(np.median([width(quad) for quad in quads]))
-        size, points = np.array(picture.shape[1::-1]), np.concatenate(quads)
+        taller = np.array([1, _stretch(quads)])
+        card = float(np.median([width(quad * taller) for quad in quads]))
+        size, points = np.array(picture.shape[1::-1]) * taller, np.concatenate(quads) * taller
         low, high = np.maximum(points.min(axis=0) - card, 0), np.minimum(points.max(axis=0) + card, size)
         turned = bool((high - low)[1] > (high - low)[0] * 1.15)
         span = _SIZE[::-1] if turned else _SIZE
-        scale = min(_CARD_PX / card, float((span / (high - low)).min()))
+        scale = min(CARD_PX / card, float((span / (high - low)).min()))
         half = np.minimum(span / scale, size) / 2
-        x, y = np.clip((low + high) / 2, half, size - half)
-        return cls((float(x), float(y)), scale, turned)
+        x, y = np.clip((low + high) / 2, half, size - half) / taller
+        return cls((float(x), float(y)), scale, turned, float(taller[1]))
 
     @classmethod
     def tiles(cls, picture: Image, zoom: float) -> list[Window]:
@@ -51,7 +54,7 @@ class Window:
 
     @cached_property
     def from_picture(self) -> Array:
-        spin = np.array([[0, -1], [1, 0]] if self.turned else [[1, 0], [0, 1]]) * self.scale
+        spin = np.array([[0, -1], [1, 0]] if self.turned else [[1, 0], [0, 1]]) * (1, self.stretch) * self.scale
         return np.vstack([np.column_stack([spin, _SIZE / 2 - spin @ self.centre]), (0, 0, 1)])
 
     @cached_property
@@ -69,12 +72,16 @@ class Window:
         border = cv2.mean(cv2.resize(picture, (32, 24), interpolation=cv2.INTER_NEAREST))
         if left < picture.shape[1] and top < picture.shape[0] and right > left and bottom > top:
             picture, warp = picture[top:bottom, left:right], warp @ np.array([(1, 0, left), (0, 1, top), (0, 0, 1)])
-        scale = self.scale
+        scale = self.scale * self.stretch**0.5
         while scale < 0.6 and min(picture.shape[:2]) > 3:  # halving first keeps it from aliasing
             height, across = picture.shape[0] // 2, picture.shape[1] // 2
             picture = cv2.resize(picture[: height * 2, : across * 2], (across, height), interpolation=cv2.INTER_AREA)
             warp, scale = warp @ _HALVED, scale * 2
         return cv2.warpAffine(picture, warp[:2], FINDER_SIZE, borderValue=border)
+
+    def in_view(self, size: tuple[int, int]) -> Image:
+        """1 where the window lies inside a picture of that size, in the cells of the finder's masks."""
+        return _in_view(self, size)
 
     def placed(self, outline: Outline) -> Outline:
         """A finder's outline in the picture's own pixels."""
@@ -86,4 +93,22 @@ class Window:
         inside = project(self.from_picture, np.concatenate(quads))
         slack = np.minimum(inside, _SIZE - inside).min()
         shift = np.hypot(*np.subtract(best.centre, self.centre)) * self.scale
-        return bool(0.8 < best.scale / self.scale < 1.25 and (slack > 12 or shift < 6))
+        is_alike = 0.8 < best.scale / self.scale < 1.25 and 0.7 < best.stretch / self.stretch < 1.4
+        return bool(is_alike and (slack > 12 or shift < 6))
+
+
+def _stretch(quads: list[Quad]) -> float:
+    """From a phone that stands on the table, a row's far cards are too flat for the finder to tell apart."""
+    across, down = np.median([np.hypot(*(half_axes(quad) / (1, CARD_LENGTH)).T) for quad in quads], axis=0)
+    return float(np.clip(_FLATTEST * across / max(down, 1e-6), 1, 2))
+
+
+@lru_cache(4)
+def _in_view(window: Window, size: tuple[int, int]) -> Image:
+    corners = project(window.from_picture, np.array([(0, 0), size])) / 4
+    (left, top), (right, bottom) = (
+        np.maximum([corners.min(axis=0), corners.max(axis=0)], 0).round().astype(int).tolist()
+    )
+    inside = np.zeros(_SIZE[::-1] // 4, np.uint8)
+    inside[top:bottom, left:right] = 1
+    return inside

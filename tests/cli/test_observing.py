@@ -27,7 +27,7 @@ def test_saved_observations_give_the_same_calls_as_their_video(observed):
         (lambda data: data, ["--save"], "holds no pictures"),
         (lambda data: data[: len(data) // 2], [], "is damaged"),
         (lambda _: b"notes", [], "holds no observations"),
-        (lambda _: gzip.compress(b'{"observations": 2}\n'), [], "newer version"),
+        (lambda _: gzip.compress(b'{"observations": 3}\n'), [], "newer version"),
     ],
 )
 def test_observations_that_cannot_be_used_get_one_line_that_names_the_cause(observed, tmp_path, spoil, flags, cause):

@@ -21,6 +21,7 @@ PLAY = Deed(EventType.PLAY, 1.0, Player.A, NINE, 0, QUEEN)
 
 def seeing():
     tracks = Tracks(Rules())
+    tracks.piles = (0j,)
     for number, name in enumerate(("9S", "QH")):
         odds = np.eye(len(DECK))[DECK.index(Card.parse(name))]
         tracks.faces[number] = Track(number, Shows.FACE, np.zeros((4, 2)), odds, 0, 9, 9, 99, 10, True, 0)

@@ -25,6 +25,7 @@ from referee.tracking.observations import Shows, Track
 def seen(*cards):
     """Each is a name, its player, and when it was first and last seen on top."""
     tracks, heap = Tracks(Rules()), []
+    tracks.piles = (0j,)
     for number, (name, player, since, until) in enumerate(cards):
         odds = np.eye(len(DECK))[DECK.index(Card.parse(name))]
         tracks.faces[number] = Track(number, Shows.FACE, np.zeros((4, 2)), odds, since, until, until, 99, 10, True, 0)
@@ -128,7 +129,11 @@ def speed(*cards):
     """The last card comes down on the left pile, which holds the others, and may be from a side pile."""
     tracks, heap = seen(*cards)
     tracks.piles, tracks.now = (-2, 0, 2, 4), cards[-1][2] + 0.3
-    return SpeedModel(tracks), SpeedTable((tuple(heap[:-1]), ())), replace(tracks.faces[len(cards) - 1], turned=0.9)
+    return (
+        SpeedModel(tracks),
+        SpeedTable((tuple(heap[:-1]), ())),
+        replace(tracks.faces[len(cards) - 1], turned=(0.9, 0.9)),
+    )
 
 
 @pytest.mark.parametrize(("last_seen", "cards"), [(4.9, 2), (7, 1)])
@@ -139,15 +144,6 @@ def test_in_speed_a_turned_card_has_an_unseen_partner_only_if_the_other_pile_was
     (step,) = SpeedModel(tracks).elapse(SpeedTable(((other,), (turned,)), lone=lone), 7)
     assert (len(step.table.piles[0]), step.deeds) == (cards, (lone,))
     assert (step.table.last_turn() == turned.t) == (cards == 2)
-
-
-@pytest.mark.parametrize(("b_left", "estimate", "winner"), [(2, True, None), (2, False, "A"), (6, True, "A")])
-def test_an_estimate_names_no_winner_when_both_stop_at_once_and_are_nearly_out(b_left, estimate, winner):
-    umpire, (tracks, cards) = SpeedUmpire(Rules(game="speed")), seen(("7D", "A", 5, 11), ("KC", "B", 5.1, 11))
-    umpire._tracks, tracks.now = tracks, 11
-    umpire._begin(SpeedModel(tracks), SpeedTable(tuple((card,) for card in cards)), 6, [0, 1])
-    win = umpire._win(umpire._play, cards, {Player.A: 0, Player.B: b_left}, estimate)
-    assert (win and win.player) == winner
 
 
 @pytest.mark.parametrize(("comes", "is_busy"), [(2.13, True), (3, False)])
@@ -196,7 +192,7 @@ def test_in_speed_play_may_have_stuck_while_the_piles_were_hidden(last_seen, is_
 @pytest.mark.parametrize(("turned", "is_turned"), [(0.9, True), (0.01, False)])
 def test_in_speed_a_card_that_does_not_fit_after_a_pause_is_told_by_where_the_hand_came_from(turned, is_turned):
     model, table, track = speed(("5S", "A", 1, 7.9), ("KH", "A", 8, 9))
-    assert bool(likeliest(model, table, replace(track, turned=turned)).table.lone) == is_turned
+    assert bool(likeliest(model, table, replace(track, turned=(turned, turned))).table.lone) == is_turned
 
 
 @pytest.mark.parametrize(("under", "last_seen", "is_blamed"), [(0, 7.5, True), (0.3, 7.5, False), (0.3, 7.97, True)])

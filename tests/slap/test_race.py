@@ -230,3 +230,8 @@ def test_nobody_wins_a_race_that_a_head_hid_throughout(before, after, winner):
 def test_one_hand_seen_and_two_heard_wins_nothing(knocks, later):
     assert call([stop(B, 2.0), *later], knocks, now=3.3).player is None
     assert call([stop(B, 2.0), *later], (2.0,), now=3.3).player == B
+
+
+def test_a_hand_that_checks_in_the_air_and_then_lands_with_a_knock_was_not_first():
+    stops = [stop(A, 1.95, held=0.3, abrupt=True), stop(B, 2.0, abrupt=True), stop(A, 2.04, abrupt=True)]
+    assert call(stops, knocks=(2.0, 2.04)).player == B

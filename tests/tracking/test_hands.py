@@ -5,20 +5,20 @@ import numpy as np
 import pytest
 
 from referee import Player
-from referee.tracking import bringing
-from referee.tracking.hands import Arms
+from referee.tracking.hands import Arms, cards_held
 
 A, B = Player
 PX = 27  # to a card width
+ALL_IN_VIEW = np.ones((72, 96), np.uint8)
 TO_TABLE = np.array([(1 / PX, 0, -192 / PX), (0, 1 / PX, -144 / PX), (0, 0, 1)])
 
 
-def arms(*lines):
+def arms(*lines, in_view=ALL_IN_VIEW):
     """Each runs from a shoulder to a hand, on the table."""
     mask = np.zeros((72, 96), np.uint8)
     for ends in lines:
         cv2.line(mask, *((round(48 + end.real * PX / 4), round(36 + end.imag * PX / 4)) for end in ends), 255, 7)
-    return Arms(mask, TO_TABLE)
+    return Arms(mask * in_view, in_view, TO_TABLE)
 
 
 def test_an_arm_that_reaches_over_the_middle_to_touch_the_other_is_still_its_owners():
@@ -31,45 +31,29 @@ def test_a_head_hides_the_way_to_a_pile_and_an_arm_does_not():
     assert arms((5j, 0)).across(0, A) < 0.5 < 0.8 < arms(*((x + 5j, x) for x in (-1, 0, 1))).across(0, A)
 
 
-def watched(a, b, shows, *, clear=None, glimpses=None, missed=False):
-    """`a` and `b` say how far from the middle each player's hand is at each look. The card lands at -1."""
-    card, wait = np.eye(13)[4], 20
-    looks = []
-    for n in range(-wait, shows + 3):
-        ya, yb = (ys[min(max(n, 0), len(ys) - 1)] for ys in (a, b))
-        seen = arms(*[(1 + 6j, ya * 1j - 1)] * (not missed), (-6j, -yb * 1j - 1))
-        faces = [bringing.Glimpse(at, card) for look, at in {shows: -1, **(glimpses or {})}.items() if look == n]
-        looks.append(bringing.Seen(n / 15, seen, faces))
-    return bringing.weigh(looks, bringing.Landing(-1, card, shows / 15, (5 if clear is None else clear) / 15, -9))
+def test_a_forearm_that_passes_over_a_pile_is_not_a_hand_there():
+    seen = arms((3 + 5j, -2 - 1j))
+    assert seen.over(-0.2 + 1.2j, A) > 0.5
+    assert seen.gap(-2 - 1j, A) < 0.3 < 0.8 < seen.gap(0.2 + 1.6j, A)
 
 
-def reach(nearest, after=0):
-    return (4.5,) * (4 + after) + (3.6, 2.5, 1.4, nearest, nearest, 1.6, 2.6, 3.5, 4.5)
+def test_an_arm_from_the_side_of_a_narrow_picture_belongs_to_the_player_on_whose_half_it_enters():
+    in_view = np.zeros_like(ALL_IN_VIEW)
+    in_view[:, 26:70] = 1
+    seen = arms((3.2 + 0.7j, -1j), in_view=in_view)
+    assert seen.gap(-1j, A) < 0.3
+    assert seen.gap(-1j, B) > 3
 
 
-@pytest.mark.parametrize(("nearest", "shows"), [(0.7, 7), (0, 9)], ids=["at its fingertips", "once it has left"])
-def test_a_card_was_brought_by_the_hand_that_came_and_not_by_one_that_hovered_there(nearest, shows):
-    a, b = watched(reach(nearest), (1.5,), shows).hands
-    assert a > 4 * b
+def test_hands_that_overlap_are_parted_half_way_and_not_at_a_wrist():
+    seen = arms((4j, 1.2j), (0.9j, -0.2j), (0.5 + 0.7j, 0.5 - 0.5j), (0.3 - 0.5j, 0.3 - 5j))
+    assert seen.are_touching
+    assert seen.over(0.2 + 0.8j, A) > 0.6
 
 
-def test_both_players_are_judged_alike():
-    rows = np.random.default_rng(0).random((len(bringing.MOMENTS), bringing.CLUES), np.float32)
-    assert np.array_equal(bringing.turned(bringing.turned(rows)), rows)
-    assert watched((4.5,), reach(0.7), 7).hands[1] > 0.9 < watched(reach(0.7), (4.5,), 7).hands[0]
-
-
-def test_an_arm_that_the_mask_misses_is_known_by_the_side_that_the_card_came_from():
-    a, b = watched((4.5,), (2,), 7, glimpses={5: -1 + 2j, 6: -1 + 1j}, missed=True).hands
-    assert a > 4 * b
-
-
-def test_a_card_may_lie_unseen_where_the_other_hand_came_just_before():
-    alone, raced = (watched(reach(0.4, after=3), b, 11, clear=5).under[1] for b in ((4.5,), reach(0.4)))
-    assert raced > 10 * alone
-
-
-def test_a_card_that_was_glimpsed_in_one_hand_outweighs_a_doubtful_landing():
-    landing = bringing.Brought((0.7, 0.2)).after(bringing.Brought((0, 0.99)))
-    assert landing.hands[1] > 0.8
-    assert sum(landing.hands) == pytest.approx(0.9)
+def test_a_fan_and_a_draw_pile_count_as_cards_held_and_a_sprawling_pile_does_not():
+    paper = np.zeros((72, 96), np.uint8)
+    paper[24:42, 38:46] = paper[52:62, 56:63] = paper[66:70, 40:47] = 255
+    held = cards_held(paper, TO_TABLE, 0)
+    assert held[B] == 0
+    assert held[A] == pytest.approx(1.5, abs=0.2)

@@ -10,8 +10,8 @@ from datasets.play.paper import BLANK, MIDDLE, PX_PER_CM, WINDOW
 from datasets.render.stage import Pose
 from referee import Rules
 from referee.judging.umpires import umpire_for
-from referee.tracking.bringing import Brought
-from referee.tracking.layout import speed_layout, spit_layout
+from referee.tracking import whose
+from referee.tracking.layout import california_layout, speed_layout, spit_layout
 from referee.tracking.observations import STILL_THERE
 from referee.tracking.tracker import Tracker
 from referee.vision import coding
@@ -20,6 +20,7 @@ from referee.vision.detections import Detections, Look
 from referee.vision.networks import Reading
 
 ROWS = [Pose(8 * slot, 13 * side) for side in (1, -1) for slot in range(-2, 3)]
+SPEED_BACKS = [(-15, 0), (15, 0), (13, 14), (-13, -14)]
 NO_ARMS = np.zeros((72, 96), np.uint8)
 
 
@@ -134,13 +135,14 @@ def test_bare_table_is_not_believed_while_most_of_the_cards_are_out_of_sight(in_
 
 
 @pytest.mark.parametrize("hidden_looks", [3, 15])
-def test_a_landing_is_weighed_with_how_long_its_pile_was_hidden(hidden_looks):
+def test_a_landing_is_weighed_with_how_long_its_pile_was_hidden(hidden_looks, monkeypatch):
     landings, rows = [], lying(ROWS)
-    tracker = Tracker(spit_layout, lambda _, landing: landings.append(landing) or Brought())
+    tracker = Tracker(spit_layout)
+    monkeypatch.setattr(whose, "weigh", lambda _, landing: landings.append(landing) or whose.Brought())
     old, new = (rows + lying([Pose(6, 0)], first=first) for first in (20, 30))
     for n, one in enumerate([old] * 10 + [rows] * hidden_looks + [new] * 5):
         tracker.track(Detections(n / 10, WINDOW, BLANK.view, (), Look(one, NO_ARMS)))
-    assert landings[-1][2:] == pytest.approx((1 + hidden_looks / 10, 0.9, 0))
+    assert (landings[-1].since, landings[-1].was_clear) == pytest.approx((1 + hidden_looks / 10, 0.9))
 
 
 def test_a_reserve_that_is_taken_for_a_face_with_no_name_is_not_a_centre_pile():
@@ -155,3 +157,37 @@ def test_several_cards_that_turn_to_bare_table_at_once_are_at_first_taken_to_be_
     tracks = latest(observed([lying(ROWS)] * 8 + [bared] * looks))
     assert sum(track.gone < STILL_THERE for track in tracks.values()) == cards * have_left
     assert sum(track.shows == "nothing" for track in tracks.values()) == cards * have_left
+
+
+def thumb_on(*poses):
+    arms = NO_ARMS.copy()
+    for pose in poses:
+        x, y = (np.array([pose.x, pose.y + 4 * np.sign(pose.y)]) * PX_PER_CM + MIDDLE) / 4
+        cv2.circle(arms, (round(x), round(y)), 4, 255, -1)
+    return arms
+
+
+def test_speed_is_found_in_play_with_both_fans_in_view():
+    fans = Pose(2, 16), Pose(-3, -17)
+    cards = lying([Pose(-5, 0), Pose(5, 0), *fans]) + lying([Pose(x, y) for x, y in SPEED_BACKS], Kind.BACK)
+    for arms in (thumb_on(*fans), NO_ARMS):  # the mask may miss the thumbs
+        layout = observed([cards] * 12, speed_layout, arms)[-1].layout
+        assert layout.piles == pytest.approx(np.array([(x / 6, 0) for x in (-15, -5, 5, 15)]), abs=0.15)
+
+
+def test_faces_all_over_a_table_with_no_side_piles_are_not_speed():
+    assert (
+        observed([lying([Pose(-5, 0), Pose(5, 0), Pose(-5, 14), Pose(9, -12)])] * 12, speed_layout)[-1].layout is None
+    )
+
+
+def test_california_is_laid_out_afresh_as_the_deal_goes_on():
+    deal = [Pose(x, y) for x in (-15, -5, 5, 15) for y in (-6, 6)]
+    seen = observed([lying(deal[:4])] * 6 + [lying(deal)] * 6, california_layout)
+    assert [len(seen[n].layout.piles) for n in (5, -1)] == [4, 8]
+    assert seen[-1].layout.on_table([complex(*MIDDLE)]) == [pytest.approx(0, abs=0.1)]
+
+
+def test_a_fan_and_one_centre_card_are_not_the_centre_of_speed_while_the_other_is_under_a_hand():
+    cards = lying([Pose(5, 0), Pose(0, 14)]) + lying([Pose(x, y) for x, y in SPEED_BACKS], Kind.BACK)
+    assert observed([cards] * 12, speed_layout)[-1].layout is None

@@ -36,8 +36,9 @@ def test_a_camera_reads_the_top_card_at_its_second_look_if_the_finder_outlines_o
     (picture, lower, _), watching, networks = pile(), watcher.Watcher(), Networks()
 
     def find_the_lower(small):
-        _, arms = yield from find_cards(small)
-        return [Outline(project(watching._window.from_picture, lower).astype(np.float32), 0.9, True)], arms
+        found = yield from find_cards(small)
+        outline = Outline(project(watching._window.from_picture, lower).astype(np.float32), 0.9, True)
+        return found._replace(outlines=[outline])
 
     monkeypatch.setattr(watcher, "find_cards", find_the_lower)
     looks = [networks.run(watching.see(Frame(n / 15, picture))).look for n in range(3)]

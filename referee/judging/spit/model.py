@@ -69,6 +69,7 @@ class SpitModel:
         hidden_s, t = track.since - since, max((since + track.since) / 2 - 0.1, track.since - 1)
         for player in Player if most else ():
             row, unseen = table.row(player), priors.unseen(hidden_s)
+            unseen = min(unseen * priors.came_by(track.under[player == Player.B]), 1)
 
             def chance_of(card: Known, unseen: float = unseen) -> float:
                 return unseen * priors.PLAY * tracks.fits(card, heap[-1]) * (tracks.likeness(card, track) < 10)
@@ -78,7 +79,8 @@ class SpitModel:
                 play = next(centre.played(tracks, heap, pile, laid))
                 step = _onto(table.with_row(player, without), pile, play, leaves * unseen)
                 yield from map(step.then, self._unseen(step.table, pile, track, bar.after(step.chance), most - 1))
-            if most > 1 and bar.admits(chance := priors.unseen_stranger(hidden_s)):
+            chance = max(priors.unseen_stranger(hidden_s), priors.laid_first(track.under[player == Player.B], hidden_s))
+            if most > 1 and bar.admits(chance):
                 stranger, unread = Known((), None, player, t), Step(chance, table)
                 yield from map(unread.then, self.spits.spit(table, pile, stranger, bar.after(chance)))
                 yield from map(unread.then, self._never_read(table, pile, stranger, bar.after(chance)))

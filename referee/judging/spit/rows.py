@@ -15,6 +15,7 @@ from referee.tracking.observations import Shows, Track
 
 SAME_SLOT = 0.62  # card widths along the row
 _CROOKED = 0.6  # card widths that a card typically lies off the line of its row
+_SIDE_BY_SIDE = 0.9  # card widths
 _ON_A_PILE = 0.9  # card widths from its middle
 _HELD_S = 4.0  # a card that has been missing for longer is more likely buried in the centre
 _CARRIED_S = 0.2  # the least from the centre to a slot
@@ -202,11 +203,16 @@ class Rows:
             if len(row.slots) > rules.stockpiles
             else []
         )
-        others = [
+        # A card that lies well off its stockpile gets a slot of its own, but two stockpiles cannot overlap.
+        taken, others = [track.at.real], []
+        chances = [
             1.0 if len(other.faces) > 1 or any(tracks.seen(top) > track.since for top in other.faces) else chance
-            for n, (other, chance) in enumerate(zip(row.slots, full, strict=False))
-            if n != number
+            for other, chance in zip(row.slots, full, strict=False)
         ]
+        for chance, other in sorted(zip(chances, row.slots, strict=False), key=lambda pair: -pair[0]):
+            if all(abs(other.at.real - x) > _SIDE_BY_SIDE for x in taken):
+                taken.append(other.at.real)
+                others.append(chance)
         crowded = math.prod(sorted(others)[-rules.stockpiles :]) if len(others) >= rules.stockpiles else 0
         yield Step(priors.MOVE * (1 - is_full) * (1 - crowded), True)
         if crowded:

@@ -77,7 +77,7 @@ def test_calls_come_in_order_and_never_before_their_event():
 
 def test_the_hands_that_lay_the_last_spit_of_a_round_are_not_slapping():
     rules = Rules(stockpiles=4, ace_low=True, alternating_colours=True)
-    script = play_match(13, Habits(natural=True, pauses=0, fouls=0), rules, rounds=1)
+    script = play_match(23, Habits(natural=True, pauses=0, fouls=0), rules, rounds=1)
     spit, end, slap = [event for event in script.events if event["type"] in ("spit", "round_end", "slap")][-3:]
     assert (spit["type"], end["player"]) == ("spit", None)
     hand, t = Hand(Player(spit["player"])), spit["t"] + 0.3

@@ -1,4 +1,4 @@
-// Runs the finder and the reader in ONNX Runtime.
+// Runs the finder and the readers in ONNX Runtime.
 import { expose } from "../../vendor/comlink.js";
 import * as runtime from "../../vendor/ort.js";
 import { loadWith } from "./download.js";

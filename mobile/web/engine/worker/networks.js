@@ -1,4 +1,4 @@
-// Hands the referee's questions to two workers that run the networks. One has the finder, and the other has the reader.
+// Hands the referee's questions to two workers that run the networks. One has the finder, and the other has the readers.
 import { transfer, wrap } from "../../vendor/comlink.js";
 import { compile, download } from "./download.js";
 import { hasGraphics, tryGraphics } from "./graphics.js";
@@ -10,7 +10,7 @@ import { Spares } from "./spares.js";
 /** @typedef {Batch & {network: string}} Question Its values are Python's own, and good only until Python runs again. */
 /** @typedef {Remote<typeof networks>["answer"]} Answering */
 
-export const NETWORK_FILES = ["vendor/ort.wasm.gz", "finder.onnx.gz", "reader.onnx.gz"];
+export const NETWORK_FILES = ["vendor/ort.wasm.gz", "finder.onnx.gz", "reader.onnx.gz", "index.onnx.gz"];
 const LARGEST_BATCH = 8; // a larger one is no quicker, and its memory would never be given back
 
 export class Networks {
@@ -38,10 +38,10 @@ export class Networks {
    */
   static async start(ports, count) {
     const [runtime, ...models] = NETWORK_FILES;
-    const [module, finder, reader] = await Promise.all([compile(runtime, count), ...models.map((name) => download(name, count))]);
+    const [module, finder, reader, index] = await Promise.all([compile(runtime, count), ...models.map((name) => download(name, count))]);
     /** @type {Remote<typeof networks>[]} */
     const [finding, reading] = ports.map((port) => wrap(port));
-    await Promise.all([finding.start(module, { finder, reader }), reading.start(module, { reader })]);
+    await Promise.all([finding.start(module, { finder, reader }), reading.start(module, { reader, index })]);
     return new Networks(finding.answer, reading.answer);
   }
 
@@ -61,7 +61,9 @@ export class Networks {
       const each = values.length / batch.length;
       batch.forEach((one, n) => answers.set(one, { shape: shape.slice(1), values: values.subarray(n * each, (n + 1) * each) }));
     };
-    const jobs = questions.filter(({ network }) => network !== "reader").map((one) => work(this.#finding, [one]));
+    const jobs = questions.filter(({ network }) => network === "finder").map((one) => work(this.#finding, [one]));
+    const corners = questions.filter(({ network }) => network === "index");
+    while (corners.length) jobs.push(work(this.#reading, corners.splice(0, LARGEST_BATCH)));
     for (let n = 0; crops.length; n++) jobs.push(work(n % 2 ? this.#finding : this.#reading, crops.splice(0, size)));
     await Promise.all(jobs);
     return questions.map((question) => /** @type {Batch} */ (answers.get(question)));
