@@ -1,6 +1,5 @@
 """A match that is refereed and saved as it goes."""
 
-import filecmp
 import threading
 import warnings
 from collections import deque
@@ -9,7 +8,6 @@ from contextlib import closing
 from dataclasses import replace
 from datetime import datetime
 from os import PathLike
-from pathlib import Path
 
 from referee.capture.frames import Frame, Source
 from referee.errors import RecordingWarning, RefereeError
@@ -25,6 +23,7 @@ from referee.match.store.clips import Clip
 from referee.match.store.journal import Journal
 from referee.match.store.logs import making_sense_of
 from referee.match.store.recorder import BEFORE_S, KEPT_S, Recorder, is_clipped, span_of
+from referee.match.store.videos import is_same_video, sitting_at
 from referee.pipeline import Moment, Observer, open_source
 from referee.present.replay.replay import Replay
 from referee.rules.cards import Player
@@ -69,7 +68,7 @@ class LiveMatch:
         self._journal = Journal(self._store._database, self._trouble.append, setup)
         self._source = open_source(source, microphone=microphone)
         file = self._source.path and self._source.path.resolve()
-        self._sitting = Sitting(str(file) if file else None, file.stat().st_size if file else 0, 0)
+        self._sitting = sitting_at(file)
         self._recorder = Recorder(self._trouble.append, live=file is None)
         self._now = self._synced = self._source.start
         self._seen_until: float | None = None  # while a file is watched again up to where it was left
@@ -90,11 +89,11 @@ class LiveMatch:
         sittings = [(n, entry) for n, entry in enumerate(entries) if isinstance(entry, Sitting)]
         with making_sense_of(match.number):
             at, sitting = sittings[-1]
-        if _is_same_video(sitting, live._sitting):
+        if is_same_video(sitting, live._sitting):
             live._sitting, live._seen_until = sitting, last
             if at:
                 scorer.brief(entries[:at])
-        elif any(_is_same_video(earlier, live._sitting) for _, earlier in sittings):
+        elif any(is_same_video(earlier, live._sitting) for _, earlier in sittings):
             raise RefereeError(
                 f"Match {match.number} has the calls of {live._source.name} already, and has gone on since. "
                 "Resume it with the latest video, or with a new one."
@@ -256,20 +255,6 @@ class LiveMatch:
     def _pass_on_warnings(self) -> None:
         while self._trouble:
             warnings.warn(self._trouble.popleft(), RecordingWarning, stacklevel=2)
-
-
-def _is_same_video(logged: Sitting, given: Sitting) -> bool:
-    """One that has been renamed or moved is known by its exact size, which is all that the log has of it."""
-    if not logged.file or not given.file or logged.size != given.size:
-        return False
-    try:
-        return Path(logged.file).stat().st_size != logged.size or _is_copy(logged.file, given.file)
-    except OSError:
-        return True
-
-
-def _is_copy(one: str, other: str) -> bool:
-    return Path(one).samefile(other) or filecmp.cmp(one, other, shallow=False)
 
 
 def _now() -> str:

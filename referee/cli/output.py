@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 from rich.console import Console
 
+from referee.errors import RecordingWarning, RefereeError
 from referee.judging.events import Event, EventType, clock
 from referee.match.state import Call
 from referee.present.words import Names, in_full, in_words, written
@@ -54,5 +55,6 @@ def print_json(line: Mapping[str, object]) -> None:
     sys.stdout.flush()
 
 
-def complain(message: object) -> None:
-    messages.print(" ".join(str(message).splitlines()), style="yellow")
+def complain(message: object, lead: str = "") -> None:
+    text = message.in_terminal if isinstance(message, RefereeError | RecordingWarning) else str(message)
+    messages.print(" ".join(f"{lead}{text}".splitlines()), style="yellow")

@@ -47,7 +47,7 @@ def show_warnings() -> None:
     warnings.simplefilter("ignore")
     for ours in (DamagedVideoWarning, RecordingWarning):
         warnings.simplefilter("always", ours)
-    warnings.showwarning = lambda message, *_, **__: complain(f"Warning: {message}")
+    warnings.showwarning = lambda message, *_, **__: complain(message, "Warning: ")
 
 
 def watch_source(

@@ -58,8 +58,9 @@ class Sitting:
     """The referee began, or began again, to watch a source. The calls after this come from it."""
 
     file: str | None  # None for a camera
-    size: int  # of the file, to know it again
+    size: int  # of the file
     offset: float  # added to the source's times, so that the match has one clock
+    digest: str = ""  # of the file's contents, to know it again. Logs of store formats 1 and 2 have none
 
 
 @dataclass(frozen=True)

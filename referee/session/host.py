@@ -63,5 +63,9 @@ class Host(ABC):
         """Why matches may not be kept, where the system can refuse them or clear them away."""
         return None
 
+    def once_stored(self, then: Callable[[str | None], object]) -> None:
+        """Calls `then` when all that has been written will outlast the app's closing, or with why it will not."""
+        then(None)
+
     def serve_phones(self, desk: "Desk") -> Phones:
         raise RefereeError("Phones cannot join this device.")

@@ -63,6 +63,13 @@ class Driver:
         self.host.note_turn(is_busy=self._steps is not None)
         return self.wire.news()
 
+    @property
+    def awaiting_disk(self) -> int:
+        return len(self.host.awaiting_disk)
+
+    def note_stored(self, waiting: int, trouble: str | None) -> None:
+        self.host.note_stored(waiting, trouble)
+
     def note_camera(self, error: str | None) -> None:
         self.host.camera_error = error
 

@@ -39,6 +39,7 @@ class BrowserHost(Host):
         self.jobs = deque[Callable[[], None]]()
         self.camera_error: str | None = None
         self.storage: str | None = None
+        self.awaiting_disk: list[Callable[[str | None], object]] = []
         self._videos: dict[Path, Handed | str] = {}
         self._hurried: Handed | None = None
         self._due = float("inf")  # when the camera's next picture will be overdue
@@ -72,6 +73,15 @@ class BrowserHost(Host):
 
     def in_background(self, job: Callable[[], None]) -> None:
         self.jobs.append(job)
+
+    def once_stored(self, then: Callable[[str | None], object]) -> None:
+        self.awaiting_disk.append(then)
+
+    def note_stored(self, waiting: int, trouble: str | None) -> None:
+        """The disk has dealt with all that was written before the first `waiting` began to wait."""
+        done, self.awaiting_disk = self.awaiting_disk[:waiting], self.awaiting_disk[waiting:]
+        for then in done:
+            then(trouble and _STORAGE_TROUBLES[trouble])
 
     def expect_pictures(self, are_coming: bool) -> None:
         self._due = time.monotonic() + _FIRST_PICTURE_S if are_coming else float("inf")

@@ -157,6 +157,15 @@ export class Disk {
     }
   }
 
+  /** Saves everything, and says why if it cannot. */
+  async flush() {
+    do {
+      await new Promise((resolve) => setTimeout(resolve));
+      await this.save();
+    } while (!this.#isRefused && !this.#failure && (this.#isSaving || this.#unsavedClips().length));
+    return this.#isRefused ? "refused" : this.#failure;
+  }
+
   /** @param {IDBDatabase} database */
   async #load(database) {
     const reading = database.transaction(["blocks", "clips"]);

@@ -57,6 +57,8 @@ const videos = new Map();
 /** @type {Watch | null} */
 let watch = null;
 let watching = Promise.resolve();
+/** @type {Promise<void> | null} */
+let flushing = null;
 let filmed = "";
 let handed = 0;
 let nextNews = 0;
@@ -136,11 +138,18 @@ function tell() {
     const news = driver.news(disk.trouble);
     if (news) page.news(news);
     follow(JSON.parse(driver.plan()));
-    disk.save();
+    store();
     nextNews = setTimeout(work, watch?.isStraining ? STRAINED_NEWS_MS : NEWS_EVERY_MS);
   } catch (error) {
     crash(error);
   }
+}
+
+/** A screen that would say "Imported" or "Deleted" waits until everything is on the disk. */
+function store() {
+  const waiting = driver.awaiting_disk;
+  if (!waiting) disk.save();
+  else flushing ??= disk.flush().then((trouble) => driver.note_stored(waiting, trouble)).catch(crash).finally(() => (flushing = null));
 }
 
 /** A background job waits until the screen has said that it is being done. */
