@@ -12,7 +12,8 @@ from os import PathLike
 from referee.capture.frames import Frame, Source
 from referee.errors import RecordingWarning, RefereeError
 from referee.judging.events import Event, EventType
-from referee.match.checks import checked, checked_format, checked_handicap, checked_names
+from referee.match.checks import checked_format, checked_handicap, checked_names
+from referee.match.correction_checks import checked
 from referee.match.corrections import Correction
 from referee.match.endings import early_result
 from referee.match.highlights import Spotter

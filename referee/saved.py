@@ -14,7 +14,7 @@ from typing import Any
 
 from referee.errors import RecordingWarning, RefereeError
 from referee.judging.events import EventType
-from referee.match.checks import checked
+from referee.match.correction_checks import checked
 from referee.match.corrections import Correction
 from referee.match.fold import Fold
 from referee.match.log import Entry, Setup, Sitting

@@ -19,7 +19,8 @@ from referee import (
 from referee.judging.events import withdrawal
 from referee.judging.evidence import Evidence
 from referee.judging.spit.score import Score
-from referee.match.checks import checked, checked_names
+from referee.match.checks import checked_names
+from referee.match.correction_checks import checked
 from referee.match.fold import Fold
 from referee.match.log import Setup
 from referee.match.statistics import figures
