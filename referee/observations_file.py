@@ -13,6 +13,7 @@ import numpy as np
 from cattrs.preconf.json import make_converter
 
 from referee.capture.frames import check_file
+from referee.drafts import replacing
 from referee.errors import RefereeError
 from referee.rules.house import Game
 from referee.tracking.observations import Observation, Track
@@ -92,10 +93,11 @@ class Writer:
 def write_observations(path: Path, game: Game, observations: Iterable[Observation]) -> int:
     """Returns how many there were."""
     count, writer = 0, Writer(game)
-    for observation in observations:
-        writer.add(observation)
-        count += 1
-    path.write_bytes(writer.packed())
+    with replacing(path) as draft:  # first, so that a place that cannot be written to is refused before any work
+        for observation in observations:
+            writer.add(observation)
+            count += 1
+        draft.write_bytes(writer.packed())
     return count
 
 

@@ -10,7 +10,6 @@ from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from ipaddress import ip_address
 from pathlib import Path
-from tempfile import mkstemp
 
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes
@@ -18,6 +17,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 
+from referee.drafts import Draft
 from referee.errors import RefereeError
 
 _LASTS = timedelta(days=800)  # iOS refuses more than 825
@@ -36,7 +36,10 @@ class Certificate:
             self.authority = x509.load_pem_x509_certificates(self.path.read_bytes())[1].public_bytes(Encoding.DER)
         except OSError as error:
             cause = error.strerror or error
-            raise RefereeError(f"Cannot keep a certificate in {folder} ({cause}). Check its permissions.") from None
+            raise RefereeError(
+                f"Phones cannot join, because a certificate cannot be kept beside the saved matches ({cause}).",
+                in_terminal=f"Cannot keep a certificate in {folder} ({cause}). Check its permissions.",
+            ) from None
 
     def _context(self) -> ssl.SSLContext:
         context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
@@ -54,13 +57,10 @@ class Certificate:
 
     def _write(self, pem: bytes) -> None:
         self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        handle, draft = mkstemp(dir=self.path.parent)  # readable by its owner alone, from the start
-        try:
-            with os.fdopen(handle, "wb") as file:
-                file.write(pem)
-            Path(draft).replace(self.path)
-        finally:
-            Path(draft).unlink(missing_ok=True)
+        with Draft(self.path) as draft:
+            draft.path.touch(0o600)  # readable by its owner alone, from the start
+            draft.path.write_bytes(pem)
+            draft.replace()
 
 
 def _name(host: str) -> x509.GeneralName:

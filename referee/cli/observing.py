@@ -14,7 +14,7 @@ from referee.judging.events import Event
 from referee.judging.umpires import umpire_for
 from referee.observations_file import SUFFIX, read_observations, write_observations
 from referee.pipeline import observe_frames, open_source
-from referee.present.share.files import check_target, replacing
+from referee.present.share.files import check_target
 from referee.rules.house import Game, Rules
 
 
@@ -26,10 +26,10 @@ def observe(
     """Save what the camera saw in a video, with no pictures, for `watch` to judge again in a moment."""
     source = open_source(video)
     check_target(out, (SUFFIX,), [video])
-    with warnings.catch_warnings(), replacing(out) as draft, ExitStack() as stack:
+    with warnings.catch_warnings(), ExitStack() as stack:
         show_warnings()
         moments = with_progress(source, observe_frames(source, game), stack)
-        count = write_observations(draft, game, (moment.observation for moment in moments))
+        count = write_observations(out, game, (moment.observation for moment in moments))
     messages.print(f"Saved {count} observations. Judge them with `spit-referee watch {out}`.")
 
 

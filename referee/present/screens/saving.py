@@ -4,8 +4,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
+from referee.drafts import write_new
 from referee.errors import RefereeError
-from referee.present.share.naming import write_new
 from referee.present.viewer import Screen, Viewer
 from referee.present.views.blocks import Bar, Block, Button, Download, Text, buttons, some
 from referee.present.views.commands import command

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 import cv2
 
+from referee.drafts import replacing
 from referee.present.replay.replay import Replay
 from referee.present.share import reels
 from referee.present.share.captions import captioned
@@ -29,7 +30,7 @@ _PACKAGES = {".html": ("jinja2",), ".png": ("PIL",), ".mp4": ("PIL", "av"), ".js
 
 def export(match: SavedMatch, path: Path, call: int | None) -> None:
     """In the form that its name asks for."""
-    from referee.present.share.files import check_target, replacing
+    from referee.present.share.files import check_target
 
     check_target(path, MATCH_TYPES if call is None else MOMENT_TYPES, [])
     replay = None if call is None else match.replay(call)

@@ -1,10 +1,10 @@
 """Writes annotated pictures and videos."""
 
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from fractions import Fraction
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import av
 import cv2
@@ -12,7 +12,10 @@ import numpy as np
 
 from referee._arrays import Array, Image
 from referee.capture.frames import SAMPLE_RATE
-from referee.errors import RefereeError
+from referee.drafts import Draft, replacing, writing
+from referee.errors import RecordingWarning, RefereeError
+
+__all__ = ["PICTURE_TYPES", "VIDEO_TYPES", "VideoWriter", "check_target", "replacing", "save_picture"]
 
 PICTURE_TYPES = (".jpg", ".jpeg", ".png", ".webp")
 VIDEO_TYPES = (".mp4", ".mov", ".mkv")
@@ -22,52 +25,56 @@ _TICK = Fraction(1, 90000)
 def check_target(path: Path, types: tuple[str, ...], sources: list[Path]) -> None:
     """Refuses a bad `--out` before any work is done."""
     if path.suffix.lower() not in types:
-        raise RefereeError(
-            f"Cannot write {path}. End its name in {' or '.join(filter(None, (', '.join(types[:-1]), types[-1])))}."
-        )
-    with _writing(path):
+        endings = " or ".join(filter(None, (", ".join(types[:-1]), types[-1])))
+        raise RefereeError(f"Cannot write {path.name}. End its name in {endings}.")
+    with writing(path):
         if not path.parent.is_dir():
-            raise RefereeError(f"Cannot write {path}: there is no folder {path.parent}. Create it first.")
+            raise RefereeError(
+                f"Cannot write {path.name}: there is no folder {path.parent.name}. Create it first.",
+                in_terminal=f"Cannot write {path}: there is no folder {path.parent}. Create it first.",
+            )
         if path.exists() and any(source.exists() and path.samefile(source) for source in sources):
-            raise RefereeError(f"Writing {path} would destroy the original. Give --out another name.")
-
-
-@contextmanager
-def _writing(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except (OSError, av.FFmpegError) as error:
-        raise RefereeError(f"Cannot write {path} ({error.strerror}). Choose another place with --out.") from None
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """A draft beside it to write to, so that a failure leaves the old file whole."""
-    with _writing(path), TemporaryDirectory(prefix=".", dir=path.parent) as folder:
-        draft = Path(folder, f"draft{path.suffix}")
-        yield draft
-        draft.replace(path)
+            raise RefereeError(
+                f"Writing {path.name} would destroy the original. Choose another name.",
+                in_terminal=f"Writing {path} would destroy the original. Give --out another name.",
+            )
 
 
 def save_picture(path: Path, picture: Image) -> None:
-    with _writing(path):
-        path.write_bytes(cv2.imencode(path.suffix.lower(), picture)[1].tobytes())
+    with replacing(path) as draft:
+        draft.write_bytes(cv2.imencode(path.suffix.lower(), picture)[1].tobytes())
 
 
 class VideoWriter:
-    """H.264 that keeps each frame's own time. The file is created with the first frame."""
+    """H.264 that keeps each frame's own time. The file appears at `close`, if there was a frame.
+
+    If its `with` block fails, what was filmed is kept too, but never in place of an older file.
+    """
 
     def __init__(self, path: Path, *, sound: bool = False) -> None:
         self._path, self._has_sound = path, sound
+        self._draft: Draft | None = None
         self._audio: av.AudioStream | None = None
         self._stream: av.VideoStream | None = None
         self._container: av.container.OutputContainer | None = None
         self._start = 0.0
 
+    def __enter__(self) -> "VideoWriter":
+        return self
+
+    def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
+        if failure is None:
+            self.close()
+            return
+        with suppress(RefereeError), self._finished() as draft:  # the first failure is the one to report
+            if draft and (kept := draft.keep_beside()).name != self._path.name:
+                warnings.warn(RecordingWarning(f"The unfinished video was saved as {kept.name}."), stacklevel=1)
+
     def write(self, t: float, picture: Image) -> None:
         with self._encoding():
             if self._container is None or self._stream is None:
-                self._start, self._container = t, av.open(f"file:{self._path}", "w")
+                self._draft = Draft(self._path)
+                self._start, self._container = t, av.open(f"file:{self._draft.path}", "w")
                 self._stream = self._container.add_stream("h264", 30, options={"preset": "veryfast", "crf": "23"})
                 encoder = self._stream.codec_context
                 encoder.height, encoder.width = (side // 2 * 2 for side in picture.shape[:2])
@@ -87,20 +94,35 @@ class VideoWriter:
             self._container.mux([*self._audio.encode(chunk), *self._audio.encode()])
 
     def close(self) -> None:
-        if self._container and self._stream:
+        with self._finished() as draft:
+            if draft:
+                draft.replace()
+
+    @contextmanager
+    def _finished(self) -> Iterator[Draft | None]:
+        try:
             with self._encoding():
-                self._container.mux(self._stream.encode())
-                self._container.close()
+                if self._container and self._stream:
+                    self._container.mux(self._stream.encode())
+                    self._container.close()
+                yield self._draft
+        finally:
+            self._let_go()
 
     @contextmanager
     def _encoding(self) -> Iterator[None]:
         """FFmpeg crashes the process if it is given another packet after a write has failed."""
         try:
-            with _writing(self._path):
+            with writing(self._path, av.FFmpegError):
                 yield
         except RefereeError:
-            container, self._container = self._container, None
-            if container:
-                with suppress(OSError, av.FFmpegError):
-                    container.close()
+            self._let_go()
             raise
+
+    def _let_go(self) -> None:
+        container, draft, self._container, self._draft = self._container, self._draft, None, None
+        if container:
+            with suppress(OSError, av.FFmpegError):
+                container.close()
+        if draft:
+            draft.close()

@@ -1,7 +1,6 @@
 """Films a reel as an MP4. A browser films the same shots by itself."""
 
 from collections.abc import Iterator
-from contextlib import closing
 from pathlib import Path
 
 import av
@@ -27,7 +26,7 @@ def film(reel: Reel, path: Path) -> None:
     except ValueError:
         raise RefereeError(NO_ENCODER) from None
     start, track = 0.0, np.zeros(round(sum(shot.seconds for shot in reel.shots) * SAMPLE_RATE), np.float32)
-    with closing(VideoWriter(path, sound=True)) as writer:
+    with VideoWriter(path, sound=True) as writer:
         for shot in reel.shots:
             for t, picture in _pictures(shot, reel):
                 writer.write(start + t, picture)

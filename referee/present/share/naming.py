@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import re
-from itertools import chain, count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from referee.errors import RefereeError
+from referee.drafts import unused
 from referee.rules.cards import Player
 
 if TYPE_CHECKING:
@@ -27,28 +26,6 @@ def file_name(match: SavedMatch, call: int | None, kind: str) -> str:
     return "-".join(filter(None, (f"match-{match.number}", players, f"call-{call}" if call else ""))) + kind
 
 
-def unused(path: Path) -> Path:
-    """Only a name that the user gave is written over."""
-    names = chain([path], (path.with_stem(f"{path.stem}-{copy}") for copy in count(2)))
-    return next(name for name in names if not name.exists())
-
-
 def target(out: Path | None, name: str) -> Path:
     """The file that the user named, or else a free name in that folder or the current one."""
     return out if out and not out.is_dir() else unused((out or Path()) / name)
-
-
-def write_new(path: Path, contents: bytes) -> Path:
-    """Under that name, or the next that is free."""
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with (free := unused(path)).open("xb") as file:
-            try:
-                file.write(contents)
-                file.flush()
-            except OSError:
-                free.unlink()
-                raise
-    except OSError as error:
-        raise RefereeError(f"It could not be saved in {path.parent} ({error.strerror}).") from None
-    return free
