@@ -6,6 +6,7 @@ import json
 import os
 import warnings
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import asdict, replace
 from datetime import datetime
 from os import PathLike
@@ -13,11 +14,12 @@ from pathlib import Path
 from typing import Any
 
 from referee.errors import RecordingWarning, RefereeError
-from referee.judging.events import EventType
+from referee.judging.events import Event, EventType
 from referee.match.correction_checks import checked
 from referee.match.corrections import Correction
 from referee.match.fold import Fold
 from referee.match.log import Entry, Setup, Sitting
+from referee.match.piles import LAID
 from referee.match.profiles import aliases
 from referee.match.state import Call, MatchState
 from referee.match.store import logs
@@ -68,6 +70,15 @@ class Store:
     def match(self, number: int) -> SavedMatch:
         with self._database.reading() as reader:
             return SavedMatch(self, number, logs.read_setup(reader, number))
+
+    def latest_at_camera(self) -> SavedMatch | None:
+        """The latest that was played before a camera and has a card in it. Damage is for the lists to report."""
+        with self._database.reading() as reader:
+            for number in logs.at_camera(reader):
+                with suppress(logs.DamagedMatchError):
+                    if any(isinstance(one, Event) and one.type in LAID for one in logs.read_entries(reader, number)):
+                        return SavedMatch(self, number, logs.read_setup(reader, number))
+        return None
 
     @property
     def used_mb(self) -> float:

@@ -52,6 +52,13 @@ def read_entries(reader: sqlite3.Connection, match: int, skip: int = 0) -> list[
         return [decode(kind.decode(), body.decode()) for kind, body in rows]
 
 
+def at_camera(reader: sqlite3.Connection) -> list[int]:
+    """The matches that were not last refereed from a file, the latest first."""
+    sitting = "SELECT body FROM entries WHERE match = matches.id AND kind = 'sitting' ORDER BY id DESC LIMIT 1"
+    query = f"SELECT id FROM matches WHERE ifnull(instr(({sitting}), ?), 1) ORDER BY id DESC"
+    return [number for (number,) in reader.execute(query, ('"file": null',))]
+
+
 def demos(reader: sqlite3.Connection) -> set[int]:
     """The matches that began with the bundled clip, wherever that was installed. An import has only its name."""
     first = "SELECT min(id) FROM entries WHERE match = matches.id"
