@@ -2,9 +2,10 @@
 
 import gzip
 import json
+import math
 import zlib
 from collections.abc import Iterable, Iterator
-from dataclasses import fields
+from dataclasses import fields, replace
 from functools import cache
 from pathlib import Path
 from typing import IO, Any, get_origin
@@ -16,11 +17,18 @@ from referee.capture.frames import check_file
 from referee.drafts import replacing
 from referee.errors import RefereeError
 from referee.rules.house import Game
+from referee.tracking.layout import Layout
 from referee.tracking.observations import Observation, Track
+from referee.tracking.soundness import LARGEST_NUMBER, Unsound, check_layout, check_observation
 
 SUFFIX = ".obs"
 _FORMAT = 2
-_LONGEST_LINE = 1_000_000  # characters
+MOST_FRAMES = 1_000_000  # over four hours at 60 a second
+MOST_UNPACKED = 4_000_000_000  # bytes; a frame takes about 2,000
+MOST_GROWTH = 200  # as it is unpacked. Play grows 4 times, and a still table under 100
+_LONGEST_LINE = 1_000_000  # bytes
+_MOST_TRACKS = 500  # in one frame
+_CHUNK = 1 << 20
 _DECIMALS = {"quad": 3, "odds": 6}  # a thousandth of a card's width, and the least chance that the judge heeds
 _GZIP = 31
 
@@ -31,7 +39,16 @@ def _is_array(hint: Any) -> bool:
     return np.ndarray in (hint, get_origin(hint), get_origin(getattr(get_origin(hint), "__value__", None)))
 
 
+def _number(value: Any, kind: type[float]) -> float:
+    if type(value) not in (int, kind) or not (abs(value) <= LARGEST_NUMBER or value in (math.inf, -math.inf)):
+        raise Unsound("a number is too large, or is not a number")
+    return kind(value)
+
+
 _codec.register_structure_hook_func(_is_array, lambda values, _: np.array(values, np.float64))
+_codec.register_structure_hook(float, _number)
+_codec.register_structure_hook(int, _number)
+_codec.register_structure_hook(bool, lambda value, _: bool(value))  # or it would be taken for an int
 
 
 @cache
@@ -92,42 +109,115 @@ class Writer:
 
 def write_observations(path: Path, game: Game, observations: Iterable[Observation]) -> int:
     """Returns how many there were."""
-    count, writer = 0, Writer(game)
+    frames, writer = 0, Writer(game)
     with replacing(path) as draft:  # first, so that a place that cannot be written to is refused before any work
-        for observation in observations:
+        for frames, observation in enumerate(observations, 1):
+            if frames > MOST_FRAMES:
+                raise RefereeError(f"The video has more than {MOST_FRAMES:,} frames. Observe it in shorter parts.")
             writer.add(observation)
-            count += 1
         draft.write_bytes(writer.packed())
-    return count
+    return frames
 
 
 def read_observations(path: Path, game: Game) -> Iterator[Observation]:
     check_file(path, "file of observations")
     with path.open("rb") as file:
-        yield from unpacked_observations(file, game, str(path))
+        check_size([file], path.stat().st_size, path)
+        yield from unpacked_observations(file, game, path)
 
 
-def unpacked_observations(packed: IO[bytes], game: Game, name: str) -> Iterator[Observation]:
-    layout, tracks = None, dict[int, dict[str, Any]]()
+def check_size(parts: Iterable[IO[bytes]], packed_size: int, path: Path) -> None:
+    """Counting lines is far quicker than judging them, so too many are refused before any is judged."""
+    frames, size = 0, 0
     try:
-        with gzip.open(packed, "rt", encoding="utf-8") as file:
-            lines = map(json.loads, iter(lambda: file.readline(_LONGEST_LINE), ""))
-            _check_heading(name, next(lines), game)
-            for line in lines:
-                layout = line.get("layout", layout)
-                for number, changes in enumerate(line["tracks"] or ()):
-                    if isinstance(turned := changes.get("turned"), int | float):  # format 1 has one for both players
-                        changes["turned"] = turned, turned
-                    line["tracks"][number] = tracks[changes["id"]] = tracks.get(changes["id"], {}) | changes
-                yield _codec.structure(line | {"layout": layout}, Observation)
-    except (OSError, EOFError, zlib.error, StopIteration, ValueError, KeyError, TypeError, AttributeError):
+        for part in parts:
+            frames -= 1  # its heading
+            with gzip.open(part) as file:
+                while chunk := file.read(_CHUNK):
+                    frames, size = frames + chunk.count(b"\n"), size + len(chunk)
+                    if frames > MOST_FRAMES:
+                        raise _too_large(path, f"{MOST_FRAMES:,} frames")
+                    if size > MOST_UNPACKED:
+                        raise _too_large(path, f"{MOST_UNPACKED // 10**9} GB when unpacked")
+                    if size > max(packed_size * MOST_GROWTH, _CHUNK):
+                        raise _too_large(path, f"{MOST_GROWTH} times its own size when unpacked")
+            part.seek(0)
+    except (OSError, EOFError, zlib.error):
+        raise _damaged(path) from None
+
+
+def unpacked_observations(packed: IO[bytes], game: Game, path: Path) -> Iterator[Observation]:
+    """`path` is the file that they came in. `check_size` comes first."""
+    reader, number = _Reader(game), 1
+    try:
+        with gzip.open(packed) as file:
+            _check_heading(path, _parsed(file.readline(_LONGEST_LINE + 1)), game)
+            while line := file.readline(_LONGEST_LINE + 1):
+                number += 1
+                yield reader.observation(_parsed(line))
+    except Unsound as error:
+        raise _damaged(path, f" In line {number}, {error}.") from None
+    except (OSError, EOFError, zlib.error, ValueError, LookupError, TypeError, AttributeError, ArithmeticError):
+        raise _damaged(path, f" Line {number} cannot be read." if number > 1 else "") from None
+    except RecursionError:
+        raise _damaged(path, f" Line {number} is nested too deeply.") from None
+
+
+class _Reader:
+    """Puts back what `Writer` left out of each line."""
+
+    def __init__(self, game: Game) -> None:
+        self._game, self._t = game, -math.inf
+        self._layout: Layout | None = None
+        self._tracks: dict[int, dict[str, Any]] = {}
+
+    def observation(self, line: dict[str, Any]) -> Observation:
+        if "layout" in line:
+            layout = line.pop("layout")
+            self._layout = None if layout is None else _codec.structure(layout, Layout)
+            if self._layout:
+                check_layout(self._layout, self._game)
+        if len(line["tracks"] or ()) > _MOST_TRACKS:
+            raise Unsound(f"there are more than {_MOST_TRACKS} tracks")
+        line["tracks"] = line["tracks"] and [self._whole(changes) for changes in line["tracks"]]
+        observation = replace(_codec.structure(line, Observation), layout=self._layout)
+        check_observation(observation)
+        if observation.t <= self._t:
+            raise Unsound("the time is no later than in the line before")
+        self._t = observation.t
+        return observation
+
+    def _whole(self, changes: dict[str, Any]) -> dict[str, Any]:
+        if isinstance(turned := changes.get("turned"), int | float):  # format 1 has one for both players
+            changes["turned"] = turned, turned
+        track = self._tracks.setdefault(changes["id"], {})
+        track |= {name: changes[name] for name in changes.keys() & _names(Track)}
+        return dict(track)
+
+
+def _parsed(line: bytes) -> Any:
+    if len(line) > _LONGEST_LINE:
+        raise Unsound(f"there are more than {_LONGEST_LINE:,} bytes")
+    return json.loads(line)
+
+
+def _check_heading(path: Path, heading: dict[str, Any], game: Game) -> None:
+    if _number(heading["observations"], int) > _FORMAT:
+        raise RefereeError(f"{path.name} was made by a newer version. Update the app, or observe the video again.")
+    if heading["observations"] < 1:
+        raise _damaged(path)
+    if (its_game := Game(heading["game"])) != game:
         raise RefereeError(
-            f"{name} is damaged, or holds no observations. Make it with `spit-referee observe`."
-        ) from None
+            f"{path.name} holds observations of another game.",
+            in_terminal=f"{path} holds observations of another game. Add --game {its_game}.",
+        )
 
 
-def _check_heading(name: str, heading: dict[str, Any], game: Game) -> None:
-    if heading["observations"] not in range(1, _FORMAT + 1):
-        raise RefereeError(f"{name} was made by a newer version. Update spit-referee, or observe the video again.")
-    if heading["game"] != game:
-        raise RefereeError(f"{name} holds observations of another game. Add --game {Game(heading['game'])}.")
+def _damaged(path: Path, where: str = "") -> RefereeError:
+    said = f"is damaged, or holds no observations.{where}"
+    return RefereeError(f"{path.name} {said}", in_terminal=f"{path} {said} Make it with `spit-referee observe`.")
+
+
+def _too_large(path: Path, limit: str) -> RefereeError:
+    said = f"is too large to judge. Observations may come to no more than {limit}."
+    return RefereeError(f"{path.name} {said}", in_terminal=f"{path} {said}")

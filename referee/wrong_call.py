@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
-from zipfile import ZIP_DEFLATED, ZipFile
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
 from referee.capture.frames import check_file
 from referee.errors import RefereeError
@@ -19,15 +19,18 @@ from referee.judging.events import Event, EventType
 from referee.match.corrections import AddCall
 from referee.match.log import Entry, Setup, Sitting, codec, decode, kind_of
 from referee.match.state import Call, MatchState
-from referee.match.store.clips import LARGEST, UNREADABLE, Clip
+from referee.match.store.clips import UNREADABLE, Clip
 from referee.match.store.recorder import span_of
 from referee.match.store.shelf import Kind, Shelved
-from referee.observations_file import unpacked_observations
+from referee.observations_file import MOST_GROWTH, check_size, unpacked_observations
 from referee.saved import SavedMatch
 from referee.tracking.observations import Observation
+from referee.tracking.soundness import LARGEST_NUMBER
 
 SUFFIX, MEDIA_TYPE = ".zip", "application/zip"
 _FORMAT = 1
+_LARGEST, _LARGEST_REPORT = 400_000_000, 10_000_000  # bytes; a call takes about 300 of the report
+_MOST_MEMBERS = 2000  # a page holds 20 s
 _AFTER_S = 8.0  # in which a better referee might make the call, or withdraw it
 Line = dict[str, Any]  # a call as JSON
 
@@ -93,18 +96,44 @@ def is_corrected(state: MatchState, call: Call) -> bool:
 def unpacked(path: Path) -> tuple[WrongCall, Iterator[Observation]]:
     check_file(path, "file")
     try:
+        if (size := path.stat().st_size) > _LARGEST:
+            raise _too_large(path)
         with ZipFile(path) as archive:
-            if sum(member.file_size for member in archive.infolist()) > LARGEST:
-                raise RefereeError(f"{path} is too large to hold one call.")
-            heading = json.loads(archive.read("call.json"))
-            if heading.pop("spit_referee_wrong_call") > _FORMAT:
-                raise RefereeError(f"{path} was made by a newer version. Update spit-referee.")
-            report = codec.structure(heading, WrongCall)
-            report.entries()
-            pages = [archive.read(name) for name in sorted(archive.namelist()) if name.startswith("observations/")]
+            members = sorted(archive.infolist(), key=lambda member: member.filename)
+            if len(members) > _MOST_MEMBERS or archive.getinfo("call.json").file_size > _LARGEST_REPORT:
+                raise _too_large(path)
+            if sum(member.file_size for member in members) > min(_LARGEST, size * MOST_GROWTH):
+                raise _too_large(path)
+            report = _report(json.loads(_read(archive, archive.getinfo("call.json"))), path)
+            pages = [io.BytesIO(_read(archive, one)) for one in members if one.filename.startswith("observations/")]
     except (OSError, AttributeError, *UNREADABLE):
-        raise RefereeError(f"{path} is damaged, or is not a wrong call that the app saved.") from None
-    return report, _observations(pages, report, str(path))
+        raise RefereeError(f"{path.name} is damaged, or is not a wrong call that the app saved.") from None
+    check_size(pages, size, path)
+    return report, _observations(pages, report, path)
+
+
+def _too_large(path: Path) -> RefereeError:
+    return RefereeError(f"{path.name} is too large to hold one call.")
+
+
+def _read(archive: ZipFile, member: ZipInfo) -> bytes:
+    """No more is unpacked than it says it holds. Python keeps to that only for these two methods."""
+    if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
+        raise ValueError
+    with archive.open(member) as file:
+        return file.read(member.file_size + 1)
+
+
+def _report(heading: Line, path: Path) -> WrongCall:
+    if heading.pop("spit_referee_wrong_call") > _FORMAT:
+        raise RefereeError(f"{path.name} was made by a newer version. Update the app.")
+    report = codec.structure(heading, WrongCall)
+    lines = [report.call, *report.wrong, *report.right]
+    times = [report.until, report.since or 0, *(line["t"] for line in lines)]
+    times += [t for entry in report.entries() if isinstance(entry, Event) for t in (entry.t, entry.called_at)]
+    if not all(abs(t) <= LARGEST_NUMBER for t in times) or not all(isinstance(line["type"], str) for line in lines):
+        raise ValueError
+    return report
 
 
 def _disputed(state: MatchState, call: Call) -> list[Call]:
@@ -135,11 +164,11 @@ def _pages(match: SavedMatch, report: WrongCall) -> list[Shelved]:
     return [one for one in pages if one.start <= report.until and (report.since is None or one.start > report.since)]
 
 
-def _observations(pages: list[bytes], report: WrongCall, name: str) -> Iterator[Observation]:
+def _observations(pages: list[io.BytesIO], report: WrongCall, path: Path) -> Iterator[Observation]:
     """Pages may overlap, where a video was watched again to resume its match."""
     latest = float("-inf")
     for page in pages:
-        for observation in unpacked_observations(io.BytesIO(page), report.setup.rules.game, name):
+        for observation in unpacked_observations(page, report.setup.rules.game, path):
             if latest < observation.t <= report.until:
                 latest = observation.t
                 yield observation

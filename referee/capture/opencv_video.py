@@ -21,14 +21,16 @@ class OpenCvVideo:
     def frames(self) -> Generator[Frame, None, None]:
         file = cv2.VideoCapture(str(self.path.resolve()))
         try:
-            rate = file.get(cv2.CAP_PROP_FPS)
+            latest, rate = -1.0, file.get(cv2.CAP_PROP_FPS)
             for number in count():
                 whole, picture = file.read()
                 if not whole or picture is None:
                     break
                 # Android's decoder keeps its timestamps to itself, and answers -1.
                 ms = file.get(cv2.CAP_PROP_POS_MSEC)
-                yield Frame(ms / 1000 if ms > 0 else number / (rate if 1 <= rate <= 240 else 30), picture)
+                if (t := ms / 1000 if ms > 0 else number / (rate if 1 <= rate <= 240 else 30)) > latest:
+                    latest = t
+                    yield Frame(t, picture)
             if number == 0:
                 raise RefereeError(f"{self.name} has no picture that this device can decode.")
         finally:
