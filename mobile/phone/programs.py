@@ -20,7 +20,7 @@ from referee.match.store.recorder import is_clipped
 from referee.present.announcements import announce, ends_countdown
 from referee.present.share import pages
 from referee.present.status import while_playing, while_setting_up
-from referee.present.words import line, who
+from referee.present.words import called, line
 from referee.rules.cards import Player
 from referee.rules.house import Game
 from referee.rules.reference import NAMES
@@ -103,7 +103,7 @@ def _news(session: Session | None, trouble: str | None) -> dict[str, Any]:
         return {"status": asdict(while_setting_up(snapshot, trouble)) if session else waiting, "calls": []}
     state, game = session.state(), session.rules.game
     status = while_playing(snapshot, trouble, paused=session.tap.is_paused, correctable=False)
-    players = [{"name": who(session.names, p), "cards": state.cards[p], "estimate": state.estimate} for p in Player]
+    players = [{"name": called(session.names, p), "cards": state.cards[p], "estimate": state.estimate} for p in Player]
     return {
         "match": f"{id(session)}-{id(session.live._journal)}",
         "title": f"Round {state.round}" if game == Game.SPIT else NAMES[game],

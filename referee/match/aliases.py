@@ -2,45 +2,46 @@
 
 import json
 import sqlite3
-import unicodedata
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 
 from referee.errors import RefereeError
 from referee.match.checks import checked_text
+from referee.match.spelling import identity, tidied
 from referee.rules.cards import Player
 
+__all__ = ["Aliases", "identity"]
+
 _ROW = "players"  # of the store's `settings` table
-
-
-def identity(name: str) -> str:
-    """The same for all spellings that differ only in case, Unicode form or spacing."""
-    return " ".join(unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold()).split())
 
 
 @dataclass
 class Aliases:
     profiles: dict[str, str] = field(default_factory=dict)  # from a name's identity to its player's chosen name
 
+    def __post_init__(self) -> None:
+        """Earlier releases left invisible marks in the keys. Where two keys are now one, that with none stands."""
+        marked_first = sorted(self.profiles.items(), key=lambda alias: identity(alias[0]) == alias[0])
+        self.profiles = {identity(key): tidied(name) for key, name in marked_first if identity(key) and tidied(name)}
+
     @classmethod
     def read(cls, reader: sqlite3.Connection) -> "Aliases":
         """An alias that makes no sense is left out, and its matches go by their own names."""
         row = reader.execute("SELECT CAST(value AS BLOB) FROM settings WHERE name = ?", (_ROW,)).fetchone()
-        saved, aliases = None, cls()
+        saved, profiles = None, {}
         with suppress(ValueError):
             saved = row and json.loads(row[0])
         for key, name in saved.items() if isinstance(saved, dict) else ():
             with suppress(RefereeError, TypeError):
-                if key and (checked := checked_text(name, "name")):
-                    aliases.profiles[key] = checked
-        return aliases
+                profiles[key] = checked_text(name, "name")
+        return cls(profiles)
 
     def write(self, writer: sqlite3.Connection) -> None:
         writer.execute("REPLACE INTO settings VALUES (?, ?)", (_ROW, json.dumps(self.profiles)))
 
     def name(self, typed: str) -> str:
-        return self.profiles.get(identity(typed), typed.strip())
+        return self.profiles.get(identity(typed), tidied(typed))
 
     def names(self, typed: Mapping[Player, str]) -> dict[Player, str]:
         return {player: self.name(name) for player, name in typed.items()}

@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Mapping
 
 from referee.errors import RefereeError
+from referee.match.spelling import tidied
 from referee.rules.cards import Player
 from referee.rules.formats import MOST_HANDICAP, MOST_MINUTES, MOST_ROUNDS, Format, has_handicap, has_rounds
 from referee.rules.house import Game
@@ -12,8 +13,8 @@ LONGEST_NAME = 40
 
 
 def checked_text(text: str, what: str, longest: int = LONGEST_NAME) -> str:
-    """Any script is welcome. Control characters are not, since they would act on a terminal."""
-    text = unicodedata.normalize("NFC", text).strip()
+    """Any script is welcome. Direction marks are dropped, and control characters, which act on a terminal, refused."""
+    text = tidied(text)
     if any(unicodedata.category(letter) in ("Cc", "Cs", "Zl", "Zp") for letter in text):
         raise RefereeError(f"The {what} {text!a} holds a control character or broken text. Type it again.")
     if len(text) > longest:
@@ -22,7 +23,7 @@ def checked_text(text: str, what: str, longest: int = LONGEST_NAME) -> str:
 
 
 def checked_names(names: Mapping[Player, str]) -> dict[Player, str]:
-    return {Player(player): checked_text(name, "name") for player, name in names.items() if name.strip()}
+    return {Player(player): name for player, typed in names.items() if (name := checked_text(typed, "name"))}
 
 
 def checked_format(format: Format, game: Game) -> Format:

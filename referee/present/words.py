@@ -5,6 +5,7 @@ from functools import partial
 
 from referee.judging.counts import taking
 from referee.judging.events import Event, EventType, was_too_close, what_happened, where
+from referee.match.spelling import in_order, tidied
 from referee.match.state import Call
 from referee.rules.cards import SUITS, Card, Player
 from referee.rules.names import card_name, rank_name
@@ -15,7 +16,13 @@ _PLAIN_TO_SEE = (Says.NOT_NEXT_TO, Says.SAME_RANK)  # reasons that add nothing t
 
 
 def who(names: Names, player: Player) -> str:
-    return names.get(player) or f"Player {player}"
+    """To be read, alone or in a sentence."""
+    return in_order(called(names, player))
+
+
+def called(names: Names, player: Player) -> str:
+    """To be spoken, or given to a program."""
+    return tidied(names.get(player, "")) or f"Player {player}"
 
 
 def no_winner(slap: Event) -> str:
@@ -36,7 +43,7 @@ def written(names: Names) -> Voice:
 
 
 def spoken(names: Names) -> Voice:
-    return Voice(partial(who, names), lambda card: f"the {card_name(card)}", rank_name)
+    return Voice(partial(called, names), lambda card: f"the {card_name(card)}", rank_name)
 
 
 def in_words(event: Event, voice: Voice) -> str:

@@ -11,6 +11,7 @@ import pytest
 import wakepy
 
 from mobile import opening
+from referee.match.spelling import in_order
 from referee.present.share import fonts
 from referee.present.views.blocks import Field
 from referee.present.views.icons import ICONS
@@ -84,7 +85,7 @@ def test_a_name_is_drawn_by_a_font_that_has_its_letters_and_no_others(tablet, mo
     from mobile.app import theme
     from mobile.app.widgets.text import Paragraph, lettering
 
-    monkeypatch.setattr(fonts, "_system_fonts", lambda: [Path(theme.ICON_FONT)])
+    monkeypatch.setattr(fonts, "system_fonts", lambda: [Path(theme.ICON_FONT)])
     request.addfinalizer(fonts.font_for.cache_clear)
 
     def ink(texture):
@@ -102,6 +103,19 @@ def test_a_name_is_drawn_by_a_font_that_has_its_letters_and_no_others(tablet, mo
         for name, font in ((ICONS["foul"], theme.ICON_FONT), (ICONS["win"], theme.ICON_FONT), ("♥", theme.SUIT_FONT)):
             alone = ink(lettering(name, 20, False, font).texture)
             assert drawn(f"Foul by {name}") - drawn("Foul by") == pytest.approx(alone, rel=0.02)
+
+
+def test_a_name_keeps_its_own_direction_and_an_emoji_takes_one_place(tablet):
+    from mobile.app.widgets.text import lettering
+
+    def ink(text):
+        (texture := lettering(text, 40).texture).bind()
+        return np.frombuffer(texture.pixels, np.uint8)[3::4].reshape(texture.height, -1).sum(axis=0).tolist()
+
+    name = ink("דני")
+    assert ink("♥ " + in_order("דני"))[-len(name) + 3 :] == name[3:]
+    assert ink("Ann 👨\u200d👩\u200d👧") == ink("Ann \N{WHITE SMILING FACE}")
+    assert ink("Ann\u200b!") == ink("Ann\u202e!")
 
 
 def test_hebrew_runs_from_right_to_left(tablet):

@@ -107,7 +107,7 @@ def test_a_failed_export_leaves_the_old_file_whole(saved_demo, tmp_path, monkeyp
 
     monkeypatch.setattr(filming, "film", fill_the_disk)
     (tmp_path / "old.mp4").write_text("whole")
-    with pytest.raises(RefereeError, match=r"old\.mp4 \(No space"):
+    with pytest.raises(RefereeError, match=r"old\.mp4 could not be saved \(No space"):
         saved_demo.export(tmp_path / "old.mp4", number(saved_demo, "slap"))
     assert sorted(path.name for path in tmp_path.iterdir()) == ["data", "old.mp4"]
     assert (tmp_path / "old.mp4").read_text() == "whole"

@@ -1,16 +1,18 @@
 import numpy as np
 import pytest
 
-from referee.present.replay.lettering import ems, in_order, shortened, wrapped
+from referee.present.replay.lettering import ems, shortened, wrapped
 from referee.present.share import fonts
 from referee.present.share.captions import captioned
+from referee.present.share.emoji import drawable
 from referee.present.share.painter import paint
 from referee.present.views.shapes import Drawing, Label, Outline, Patch, Still
+from referee.present.words import who
 from tests.replay.made_up import FOUL, SLAP, replay
 from tests.rules.tables import A, B
 
 BLACK = Patch((0, 0, 200, 60), "#000000")
-AWKWARD = ["W" * 40, "Юля " * 10, "ليلى" * 10, "李雷" * 20, "\U000e0fff"]
+AWKWARD = ["W" * 40, "Юля " * 10, "ليلى" * 10, "李雷" * 20, "\U000dfff0"]
 
 
 def painted(*shapes, replays=()):
@@ -53,11 +55,11 @@ def test_suits_need_no_font(monkeypatch):
 
 def test_each_name_is_drawn_and_one_that_no_font_has_is_left_out():
     assert len({lettered(name).tobytes() for name in ("", "Zoë", "Zoe", "Юля", "Юра", "Νίκη")}) == 6
-    assert fonts.drawable({A: "Юля", B: "\U000e0fff\U000e0ffe"}) == {A: "Юля"}
+    assert drawable({A: "Юля", B: "\U000dfff0\U000dfff1"}) == {A: "Юля"}
 
 
 def test_a_sentence_that_opens_with_a_name_written_from_the_right_still_runs_from_the_left():
-    name = in_order({A: "ليلى"})[A]
+    name = who({A: "ليلى"}, A)
     assert name == "\u200eليلى\u200e"
     assert (lettered(f"{name} won", anchor="start")[:, :130] == lettered(name, anchor="start")[:, :130]).all()
 
@@ -70,7 +72,7 @@ def test_text_is_wrapped_and_shortened_by_its_width():
 
 @pytest.mark.parametrize("name", AWKWARD)
 def test_a_calls_caption_stays_inside_the_picture_whatever_the_names(name):
-    foul = replay(FOUL, names := fonts.drawable({A: name, B: name}))
+    foul = replay(FOUL, names := drawable({A: name, B: name}))
     drawing = captioned(foul, names)
     still = next(shape for shape in drawing.shapes if isinstance(shape, Still))
     bands = np.delete(paint(drawing, [foul]), slice(190, round(still.area[1] + still.area[3]) + 5), axis=0)

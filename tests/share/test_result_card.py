@@ -6,7 +6,7 @@ import pytest
 from referee import FixCount
 from referee.judging.events import EventType
 from referee.present.share.counts import labelled_counts
-from referee.present.share.fonts import drawable
+from referee.present.share.emoji import drawable
 from referee.present.share.painter import paint
 from referee.present.share.result_card import result_card, rows
 from referee.rules.formats import End
@@ -78,4 +78,4 @@ def test_any_name_stays_inside_the_cards_margins(saved_demo, monkeypatch, name):
 
 def test_the_report_calls_the_players_by_name(saved_demo, tmp_path):
     saved_demo.export(tmp_path / "report.html")
-    assert any(f"{saved_demo.names[B]}\u2069 slapped first" in text for text in Page(tmp_path / "report.html").text)
+    assert any(f"{saved_demo.names[B]}\u200e slapped first" in text for text in Page(tmp_path / "report.html").text)

@@ -3,11 +3,13 @@ import json
 import pytest
 
 from referee import Overturn, RefereeError
+from referee.match import profiles
 from referee.present.screens.saving import save
 from referee.present.screens.sharing import Sharing
 from referee.present.share import exports
 from referee.present.views.blocks import Download, Item
 from referee.present.views.shapes import Label, Still
+from tests.match.kept import keep
 from tests.record.paper_match import first
 from tests.screens.driver import Driver, parts
 
@@ -87,6 +89,25 @@ def test_a_call_that_is_open_is_shared_as_it_now_stands_even_with_no_clip_on_dis
     app = sharing(saved_demo, foul, opened, paints=True)
     app.tap("A picture")
     assert "(Corrected.)" in " ".join(label.text for label in app.find(Label))
+
+
+def test_a_rename_reaches_every_export_even_of_a_call_that_was_open(saved_demo, store):
+    foul = first(saved_demo.state(), "illegal").number
+    opened = saved_demo.replay(foul)
+    keep(store, *saved_demo.names.values(), plays=0)  # the demo itself counts for nobody
+    for player, name in saved_demo.names.items():
+        profiles.rename(store, name, f"Renamed{player}")
+    for call, titles in (
+        ((), ("The result card", "Highlights", "A report", "Data")),
+        ((foul, opened), ("A video", "A picture", "A web page")),
+    ):
+        for title in titles:
+            (app := sharing(saved_demo, *call, paints=True)).tap(title)
+            (download,) = app.find(Download)
+            text = app.viewer.media.file(download.key).decode() if download.key else repr(download)
+            assert "RenamedA-v-RenamedB" in download.name, title
+            assert text.count("RenamedB") > download.name.count("RenamedB") * (not download.key), title
+            assert title == "Data" or "Zoë" not in text, title
 
 
 def test_with_no_encoder_no_video_is_offered(saved_demo, monkeypatch):

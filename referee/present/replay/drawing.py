@@ -9,7 +9,7 @@ from referee.judging.events import Event, EventType
 from referee.judging.view import TableView
 from referee.match.store.marks import Marks
 from referee.present.replay.framing import Framing
-from referee.present.replay.lettering import in_order, shortened, wrapped
+from referee.present.replay.lettering import shortened, wrapped
 from referee.present.replay.marks import card_marks
 from referee.present.views import palette
 from referee.present.views.shapes import Drawing, Label, Plain
@@ -44,9 +44,9 @@ def draw_cards(picture: Image, cards: Sequence[SeenCard], *more: Plain) -> Image
 def draw_round(
     picture: Image, t: float, table: TableView | None, calls: list[Event], names: Names | None = None
 ) -> Image:
-    from referee.present.share.fonts import drawable
+    from referee.present.share.emoji import drawable
 
-    size, room, names = _text_size(picture), picture.shape[1], in_order(drawable(names or {}))
+    size, room, names = _text_size(picture), picture.shape[1], drawable(names or {})
     recent = [c for c in calls[-8:] if t - c.called_at < (_LOUD_CAPTION_S if c.type in _LOUD else _CAPTION_S)]
     lines = [
         (line, call.type) for call in recent[-4:] for line in wrapped(in_words(call, written(names)), room / size - 1)

@@ -1,15 +1,18 @@
 """Lays text out with no font at hand. A `Label` shrinks to its `widest` if these estimates fall short."""
 
 import unicodedata
+from bisect import bisect_right
+from itertools import accumulate
 
-from referee.present.words import Names
+from referee.match.spelling import characters
 
+_EMOJI_EMS = 1.25
 _NARROW, _WIDE = " \u00a0.,:;'!|()iljtfrI", "MWmw%♣♦♥♠"
 
 
 def ems(text: str) -> float:
     """Roughly how many times its size the text is wide, in bold."""
-    return sum(map(_width, text))
+    return sum(map(_width, characters(text)))
 
 
 def shortened(text: str, most: float) -> str:
@@ -31,20 +34,19 @@ def wrapped(text: str, most: float) -> list[str]:
     return lines
 
 
-def in_order(names: Names) -> Names:
-    """Marks around a name that is written from the right keep a sentence running from the left."""
-    return {player: f"\u200e{name}\u200e" if runs_from_right(name) else name for player, name in names.items()}
-
-
-def runs_from_right(text: str) -> bool:
-    return any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in text)
-
-
 def _fitting(text: str, most: float) -> str:
-    return text[: next((n for n in range(1, len(text)) if ems(text[: n + 1]) > most), len(text))]
+    """One character at least, and never part of one."""
+    parts = characters(text)
+    return "".join(parts[: max(bisect_right(list(accumulate(map(_width, parts))), most), 1)])
 
 
-def _width(letter: str) -> float:
+def _width(character: str) -> float:
+    if "\U0001f000" <= character[0] <= "\U0001faff" or "\ufe0f" in character:
+        return _EMOJI_EMS
+    return sum(map(_letter_width, character))
+
+
+def _letter_width(letter: str) -> float:
     if unicodedata.category(letter) in ("Mn", "Me", "Cf"):
         return 0
     if unicodedata.east_asian_width(letter) in "WF":

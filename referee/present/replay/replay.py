@@ -55,7 +55,7 @@ class Replay:
         """BGR, at the size it was filmed. `zoom` fills it with the piles, or with the rows for a call about those."""
         if not zoom and not evidence:
             return self._clip.picture(frame)
-        from referee.present.share.fonts import drawable  # a browser has no Pillow
+        from referee.present.share.emoji import drawable  # a browser has no Pillow
         from referee.present.share.painter import paint
 
         framing, names = self._close if zoom else self._whole, drawable(self._setup.names)
@@ -65,7 +65,7 @@ class Replay:
 
     def photo_finish(self) -> Image | None:
         """For a slap: the frames either side of each contact, over the sound. None for any other call."""
-        from referee.present.share.fonts import drawable
+        from referee.present.share.emoji import drawable
         from referee.present.share.painter import paint
 
         finish = photo_finish(self, drawable(self._setup.names))

@@ -1,5 +1,7 @@
 """All that can be shared of a match, or of one call."""
 
+from dataclasses import replace
+
 from referee.present.replay.replay import Replay
 from referee.present.screens.saving import LABELS, Saving, catch_up, save
 from referee.present.share import exports
@@ -71,10 +73,11 @@ class Sharing(Screen):
         return self.viewer.client.paints and kind in _PAINTED
 
     def _replay(self) -> Replay | None:
-        """With the call as it now stands. None for the whole match, whose clips are then all on disk."""
+        """With the call and the names as they now stand. None for the whole match, whose clips are then on disk."""
         catch_up(self.viewer, self._match)
         if self._call is None:
             return None
         if opened := self._open_replay:
-            return Replay(self._match.state().call(self._call), opened._clip, opened._setup)
+            setup = replace(opened._setup, names=self._match._names_now())
+            return Replay(self._match.state().call(self._call), opened._clip, setup)
         return self._match.replay(self._call)

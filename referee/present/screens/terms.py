@@ -1,12 +1,13 @@
 """What a match and a video both need to know first: who is playing, and by which rules."""
 
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
-from referee.errors import RefereeError
-from referee.match.aliases import identity
 from referee.match.checks import LONGEST_NAME, checked_names
-from referee.match.profiles import profiles
+from referee.match.opponents import checked_opponents
+from referee.match.profiles import Profile, profiles
+from referee.match.spelling import identity
 from referee.present.scoreboard import TONES
 from referee.present.screens.reference import Reference
 from referee.present.viewer import Screen, Viewer
@@ -46,8 +47,8 @@ class Terms(Screen):
     def __init__(self, viewer: Viewer, settings: Settings) -> None:
         super().__init__(viewer)
         self._settings, self._typed = settings, dict(settings.names)
-        self._known: list[str] = []
-        viewer.later(lambda: [one.name for one in profiles(self.desk.store)], self._known.extend)
+        self._known: list[Profile] = []
+        viewer.later(lambda: profiles(self.desk.store), self._known.extend)
 
     def do_name(self, player: str, text: str) -> None:
         self._typed[Player(player)] = text
@@ -63,14 +64,13 @@ class Terms(Screen):
         self.viewer.open(Reference(self.viewer, self._settings.rules))
 
     def _check_names(self) -> None:
-        checked_names(self._typed)
-        a, b = map(identity, self._settings.names.values())
-        if a and a == b:
-            raise RefereeError("You have the same name. Change one, so that my calls and your records tell you apart.")
+        checked_opponents(self._typed, self.desk.store)
 
     def _naming(self, player: Player, label: str) -> tuple[Block, ...]:
         names, sent = self._settings.names, command("name", player)
-        others = [name for name in self._known if identity(name) != identity(names[player.opponent])][:_OFFERED]
+        opponent = identity(names[player.opponent])
+        free = (one.name for one in self._known if opponent not in map(identity, (one.name, *one.other_names)))
+        others = list(islice(free, _OFFERED))
         return some(
             Field(label, self._typed[player], LONGEST_NAME, sent, TONES[player]),
             Choice(tuple((name, name) for name in others), names[player], sent)

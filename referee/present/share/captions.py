@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from referee.judging.events import clock
 from referee.present.replay.evidence import margin, rule
 from referee.present.replay.glance import glance
-from referee.present.replay.lettering import in_order
 from referee.present.replay.photo_finish import TEXT, WIDTH
 from referee.present.replay.replay import Replay
 from referee.present.share.layout import LEADING, paragraph, versus, within
@@ -26,12 +25,12 @@ def heading(title: str, note: str, names: Names) -> Iterator[Shape]:
 
 def captioned(replay: Replay, names: Names) -> Drawing:
     """The picture that settles a call, with what was called and why."""
-    picture, call, ordered = glance(replay, names), replay.call, in_order(names)
+    picture, call = glance(replay, names), replay.call
     title = "Photo finish" if replay._called.evidence.contacts else "Replay"
     shapes = [*heading(title, clock(call.event.t), names), *within(picture, (0, HEADING, WIDTH, picture.height))]
     top = HEADING + picture.height + 16
-    why = margin(replay._called, written(ordered)) or rule(call.event, replay._setup.rules) or ""
-    for text, size, colour in ((line(call, ordered), 34, palette.INK), (why, TEXT, palette.SOFT)):
+    why = margin(replay._called, written(names)) or rule(call.event, replay._setup.rules) or ""
+    for text, size, colour in ((line(call, names), 34, palette.INK), (why, TEXT, palette.SOFT)):
         lines = paragraph(text, top, (MARGIN, WIDTH - MARGIN), size, colour, size > TEXT)
         shapes += lines
         top += len(lines) * size * LEADING + 12

@@ -50,7 +50,7 @@ def contents(match: SavedMatch, replay: Replay | None, kind: str) -> bytes:
         from referee.present.share import pages
 
         return (pages.player(replay) if replay else pages.report(match)).encode()
-    from referee.present.share.fonts import drawable
+    from referee.present.share.emoji import drawable
 
     names = drawable(match._names_now())
     if kind == ".png":
@@ -67,8 +67,10 @@ def reel(match: SavedMatch, replay: Replay | None, names: Names) -> reels.Reel:
 
 
 def json_lines(match: SavedMatch) -> str:
-    state = match.state()
-    lines = [match.to_dict(), *(call.to_dict() for call in state.calls), *(c.to_dict() for c in state.corrections)]
+    state, about, names = match.state(), match.to_dict(), dict(match._names_now())
+    if names != match.names:
+        about |= {"names": names, "names_as_typed": dict(match.names)}
+    lines = [about, *(call.to_dict() for call in state.calls), *(c.to_dict() for c in state.corrections)]
     return "".join(json.dumps(line) + "\n" for line in lines)
 
 

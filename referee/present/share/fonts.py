@@ -2,7 +2,7 @@
 
 import os
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -10,8 +10,7 @@ from typing import Final
 
 from PIL import ImageFont, features
 
-from referee.present.replay.lettering import runs_from_right
-from referee.rules.cards import Player
+from referee.match.spelling import FROM_THE_LEFT, is_invisible, runs_from_right
 
 _SYSTEM = (
     "/usr/share/fonts",
@@ -24,7 +23,7 @@ _SYSTEM = (
 )
 DIRECTION: Final = "ltr" if features.check("raqm") else None  # of a line, even one that opens with an Arabic name
 _PROBE_PX = 16
-_NO_SUCH_LETTER = "\U0010ffff"
+NO_SUCH_LETTER = "\U0010ffff"
 
 
 @cache
@@ -53,7 +52,9 @@ def runs(text: str) -> list[tuple[str, Path]]:
 def sized_runs(text: str, size: float, bold: bool) -> list[tuple[str, ImageFont.FreeTypeFont]]:
     """In the app's own typeface, if it has every letter. A name between direction marks is set by itself."""
     own = main_font().with_name("Roboto-Bold.ttf" if bold else "Roboto-Regular.ttf")
-    parts = text.split("\u200e")
+    parts = text.split(FROM_THE_LEFT)
+    if not DIRECTION:  # Pillow would draw a box for each mark
+        parts = ["".join(letter for letter in part if not is_invisible(letter)) for part in parts]
     found = [
         run
         for part in parts
@@ -65,22 +66,18 @@ def sized_runs(text: str, size: float, bold: bool) -> list[tuple[str, ImageFont.
 
 def can_draw(text: str) -> bool:
     """Scripts that join or reorder their letters need Pillow's Raqm, which some systems lack."""
-    shaped = runs_from_right(text) or any(unicodedata.category(letter) in ("Mn", "Mc") for letter in text)
+    kinds = {unicodedata.category(letter) for letter in text if not is_invisible(letter)}
+    shaped = runs_from_right(text) or kinds & {"Mn", "Mc"}
     return (not shaped or bool(DIRECTION)) and all(font_for(letter) for letter in set(text))
-
-
-def drawable(names: Mapping[Player, str]) -> dict[Player, str]:
-    """A name with no font is left out, not boxed."""
-    return {player: name for player, name in names.items() if can_draw(name)}
 
 
 @lru_cache(4096)
 def has_letter(path: Path, letter: str) -> bool:
-    if letter.isspace() or unicodedata.category(letter) == "Cf":
+    if letter.isspace() or is_invisible(letter):
         return True
     try:
         font = ImageFont.truetype(path, _PROBE_PX, layout_engine=ImageFont.Layout.BASIC)
-        drawn, missing = (bytes(font.getmask(text)) for text in (letter, _NO_SUCH_LETTER))
+        drawn, missing = (bytes(font.getmask(text)) for text in (letter, NO_SUCH_LETTER))
     except OSError:  # not a font, or one of pictures at a fixed size
         return False
     return any(drawn) and drawn != missing
@@ -93,11 +90,11 @@ def _font(path: Path, size: float) -> ImageFont.FreeTypeFont:
 
 def _candidates() -> Iterator[Path]:
     yield main_font()
-    yield from _system_fonts()
+    yield from system_fonts()
 
 
 @cache
-def _system_fonts() -> list[Path]:
+def system_fonts() -> list[Path]:
     """Plain sans-serif ones first."""
     found = [path for folder in _SYSTEM for path in Path(folder).expanduser().rglob("*.[oOtT][tT][fFcC]")]
     return sorted(found, key=lambda p: ("Sans" not in p.name, any(s in p.name for s in ("Bold", "Italic")), p.name))

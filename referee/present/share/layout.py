@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Literal
 
+from referee.match.spelling import characters
 from referee.present.replay.lettering import ems, shortened, wrapped
 from referee.present.views import palette
 from referee.present.views.shapes import Area, Disc, Drawing, Label, Outline, Patch, Point, Shape, Still
@@ -77,7 +78,8 @@ def versus(names: Names, at: Point, size: float, width: float) -> Iterator[Label
 
 def _halves(name: str) -> list[str]:
     """Parted after a space or a hyphen, if there is one near the middle."""
-    half = len(name) // 2
-    breaks = [at + 1 for at, letter in enumerate(name) if letter in " -" and abs(at - half) <= half // 2]
+    parts = characters(name)
+    half = len(parts) // 2
+    breaks = [at + 1 for at, part in enumerate(parts) if part[0] in " -" and abs(at - half) <= half // 2]
     cut = min(breaks, key=lambda at: abs(at - half), default=half)
-    return [name[:cut].strip(), name[cut:].strip()]
+    return ["".join(parts[:cut]).strip(), "".join(parts[cut:]).strip()]

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
+from itertools import accumulate
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from referee.drafts import unused
+from referee.match.spelling import characters
 from referee.rules.cards import Player
 
 if TYPE_CHECKING:
@@ -18,12 +21,15 @@ _NAME_BYTES = 60
 def file_name(match: SavedMatch, call: int | None, kind: str) -> str:
     """Names keep their letters, in any script, and lose whatever a file system could take for more."""
     called = match._names_now()
-    names = [
-        re.sub(r'[\s\\/:*?"<>|.$`&;\'\u200e\u200f\u202a-\u202e\u2066-\u2069-]+', "-", called.get(p, "")) for p in Player
-    ]
-    short = [name.encode()[:_NAME_BYTES].decode(errors="ignore").strip("-") for name in names]
+    short = [_part_of_a_name(called.get(player, "")) for player in Player]
     players = "-v-".join(name or player for name, player in zip(short, Player, strict=True)) if any(short) else ""
     return "-".join(filter(None, (f"match-{match.number}", players, f"call-{call}" if call else ""))) + kind
+
+
+def _part_of_a_name(name: str) -> str:
+    parts = characters(re.sub(r'[\s\\/:*?"<>|.$`&;\'-]+', "-", name))
+    ends = list(accumulate(len(part.encode()) for part in parts))
+    return "".join(parts[: bisect_right(ends, _NAME_BYTES)]).strip("-")
 
 
 def target(out: Path | None, name: str) -> Path:

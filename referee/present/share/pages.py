@@ -27,7 +27,7 @@ from referee.present.share.counts import labelled_counts
 from referee.present.share.result_card import chart
 from referee.present.share.svg import address, element, svg
 from referee.present.views.shapes import Shape
-from referee.present.words import Names, in_full, who, written
+from referee.present.words import Names, called, in_full, written
 from referee.rules.cards import Player
 from referee.rules.house import Game
 from referee.rules.reference import NAMES, house_rules
@@ -60,7 +60,7 @@ def report(match: SavedMatch) -> str:
         game=NAMES[game],
         house=house_rules(match.rules),
         state=state,
-        result=f"{headline(state, _isolated(names))}. {how_it_ended(state)}.",
+        result=f"{headline(state, names)}. {how_it_ended(state)}.",
         figures=[*figures_table(state, names).rows, *[("Fastest slap", *fastest)] * (game == Game.SPIT)],
         chart=svg(chart(counts, game)) if counts else None,
         pictures=list(_pictures(match, state.calls, names)),
@@ -71,7 +71,7 @@ def report(match: SavedMatch) -> str:
 def player(replay: Replay) -> str:
     """A clip that is kept as video goes in as it is."""
     clip, names = replay._clip, replay._setup.names
-    voice, finish = written(_isolated(names)), photo_finish(replay, names)
+    voice, finish = written(names), photo_finish(replay, names)
     shapes: dict[Shape, int] = {}  # most marks are the same from frame to frame, so each is written once
 
     def marks(frame: int) -> Iterator[list[int]]:
@@ -106,16 +106,11 @@ def player(replay: Replay) -> str:
 
 
 def _rendered(template: str, names: Names, **values: object) -> str:
-    return _pages.get_template(template).render(values, name=partial(who, names), voice=written(_isolated(names)))
-
-
-def _isolated(names: Names) -> Names:
-    """So that a name written from the right does not reorder a sentence."""
-    return {player: f"\u2068{name}\u2069" for player, name in names.items() if name}
+    return _pages.get_template(template).render(values, name=partial(called, names), voice=written(names))
 
 
 def _pictures(match: SavedMatch, calls: tuple[Call, ...], names: Names) -> Iterator[tuple[Call, str, str | None]]:
-    shelved, voice = match._shelf.clips(match.number), written(_isolated(names))
+    shelved, voice = match._shelf.clips(match.number), written(names)
     for call in filter(is_clipped, calls):
         with suppress(RefereeError):  # a call whose clip has gone is still in the timeline
             replay = match._replay(call, shelved)

@@ -1,18 +1,18 @@
 """Paints a `Drawing` into a picture. A browser paints the same data by itself."""
 
 import math
-import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import pairwise
-from typing import TYPE_CHECKING
+from itertools import groupby, pairwise
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from PIL import Image as Canvas
-from PIL import ImageColor, ImageDraw
+from PIL import ImageColor, ImageDraw, ImageFont
 
 from referee._arrays import Image
-from referee.present.share import fonts
+from referee.match.spelling import characters
+from referee.present.share import emoji, fonts
 from referee.present.views import palette
 from referee.present.views.shapes import Disc, Drawing, Label, Outline, Patch, Point, Shape, Still
 
@@ -20,8 +20,8 @@ if TYPE_CHECKING:
     from referee.present.replay.replay import Replay
 
 _FINE = 3  # shapes are drawn larger and then shrunk, since Pillow does not smooth their edges
-_SUIT = re.compile("([♣♦♥♠])")
-_SUIT_WIDTH, _BASELINE = 0.8, 0.36  # in ems; the baseline lies that far under the middle
+_SUITS = "♣♦♥♠"
+_SUIT_WIDTH, _EMOJI_HEIGHT, _BASELINE = 0.8, 1.1, 0.36  # in ems; the baseline lies that far under the middle
 
 
 def paint(drawing: Drawing, replays: Iterable["Replay"] = (), scale: float = 1, over: Image | None = None) -> Image:
@@ -86,18 +86,19 @@ class _Painter:
 
     def _label(self, label: Label) -> None:
         size, scale = label.size * self._scale, self._scale
-        mask, length = _lettered(label.text, size, label.bold)
+        mask, length, pictures = _lettered(label.text, size, label.bold)
         if label.widest and length > label.widest * scale:
             size *= label.widest * scale / length
-            mask, length = _lettered(label.text, max(size, 1), label.bold)
+            mask, length, pictures = _lettered(label.text, max(size, 1), label.bold)
         left, middle = label.at[0] * scale - length * ("start", "middle", "end").index(label.anchor) / 2, label.at[1]
         if label.ground:
             pad, half = size * 0.3 / scale, size * 0.66 / scale
             corners = [(left / scale - pad, middle - half), ((left + length) / scale + pad, middle + half)]
             self._box(corners, pad, label.ground)
-        self._ink(
-            mask, (round(left - (mask.width - length) / 2), round(middle * scale - mask.height / 2)), label.colour
-        )
+        x, y = round(left - (mask.width - length) / 2), round(middle * scale - mask.height / 2)
+        self._ink(mask, (x, y), label.colour)
+        for picture, (across, down) in pictures:
+            self._canvas.paste(picture, (x + across, y + down), picture)
 
     def _still(self, still: Still) -> None:
         frame = _canvas(self._replays[still.clip]._clip.picture(still.frame))
@@ -129,25 +130,49 @@ def _dashes(points: list[Point], dash: float) -> list[list[Point]]:
     return [[(xs[n], ys[n]), (xs[n + 1], ys[n + 1])] for n in range(0, len(ends) - 1, 2)]
 
 
+class _Lettered(NamedTuple):
+    mask: Canvas.Image  # with the text in its middle
+    length: float
+    emoji: list[tuple[Canvas.Image, tuple[int, int]]]  # which keep their colours, and their corners in the mask
+
+
 @lru_cache(256)
-def _lettered(text: str, size: float, bold: bool) -> tuple[Canvas.Image, float]:
-    """The text in the middle of a mask, and its length."""
-    pieces = [
-        (run, font)
-        for part in filter(None, _SUIT.split(text))
-        for run, font in ([(part, None)] if _SUIT.fullmatch(part) else fonts.sized_runs(part, size, bold))
-    ]
-    lengths = [font.getlength(run, direction=fonts.DIRECTION) if font else size * _SUIT_WIDTH for run, font in pieces]
-    mask = Canvas.new("L", (math.ceil(sum(lengths) + size), math.ceil(size * 2)))
-    x, y = (mask.width - sum(lengths)) / 2, mask.height / 2
-    for (run, font), length in zip(pieces, lengths, strict=True):
-        if font:
-            ImageDraw.Draw(mask).text((x, y + size * _BASELINE), run, 255, font, "ls", direction=fonts.DIRECTION)
+def _lettered(text: str, size: float, bold: bool) -> _Lettered:
+    pieces = list(_pieces(text, size, bold))
+    total = sum(length for *_, length in pieces)
+    mask, pictures = Canvas.new("L", (math.ceil(total + size), math.ceil(size * 2))), []
+    x, y = (mask.width - total) / 2, mask.height / 2
+    for run, look, length in pieces:
+        if isinstance(look, ImageFont.FreeTypeFont):
+            ImageDraw.Draw(mask).text((x, y + size * _BASELINE), run, 255, look, "ls", direction=fonts.DIRECTION)
         else:
-            suit = _suit(run).resize((max(round(size * 0.76), 1),) * 2, Canvas.Resampling.LANCZOS)
-            mask.paste(255, (round(x + (length - suit.width) / 2), round(y - suit.height / 2)), suit)
+            corner = round(x + (length - look.width) / 2), round(y - look.height / 2)
+            if look.mode == "L":
+                mask.paste(255, corner, look)
+            else:
+                pictures.append((look, corner))
         x += length
-    return mask, sum(lengths)
+    return _Lettered(mask, total, pictures)
+
+
+def _pieces(text: str, size: float, bold: bool) -> Iterator[tuple[str, ImageFont.FreeTypeFont | Canvas.Image, float]]:
+    """Each with its font or its picture, and its length."""
+    for is_drawn, alike in groupby(characters(text), lambda one: one[0] in _SUITS or bool(emoji.picture_of(one))):
+        if not is_drawn:
+            for run, font in fonts.sized_runs("".join(alike), size, bold):
+                yield run, font, font.getlength(run, direction=fonts.DIRECTION)
+            continue
+        for one in alike:
+            if picture := emoji.picture_of(one):
+                scale = size * _EMOJI_HEIGHT / picture.height
+                yield one, _resized(picture, scale), picture.width * scale
+            else:
+                yield one, _resized(suit := _suit(one[0]), size * 0.76 / suit.width), size * _SUIT_WIDTH
+
+
+def _resized(picture: Canvas.Image, scale: float) -> Canvas.Image:
+    width, height = (max(round(side * scale), 1) for side in picture.size)
+    return picture.resize((width, height), Canvas.Resampling.LANCZOS)
 
 
 @lru_cache

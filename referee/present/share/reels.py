@@ -14,7 +14,6 @@ from referee.judging.events import EventType, counted
 from referee.match import highlights
 from referee.match.state import Call, MatchState
 from referee.present.replay.glance import glance
-from referee.present.replay.lettering import in_order
 from referee.present.replay.photo_finish import WIDTH, photo_finish
 from referee.present.replay.replay import Replay
 from referee.present.share.captions import HEADING, MARGIN, heading
@@ -102,7 +101,7 @@ def reel(match: SavedMatch, names: Names) -> Reel:
 
 def of_call(replay: Replay, names: Names) -> Reel:
     """At normal speed with its sound; then close up and slow; then the picture that settles it."""
-    event, scene = replay.call.event, _Scene(replay, names, "Replay", line(replay.call, in_order(names)))
+    event, scene = replay.call.event, _Scene(replay, names, "Replay", line(replay.call, names))
     before = _SLOW_CHALLENGE_S if event.type == EventType.CHALLENGE else _SLOW_S
     shots = (
         *scene.played((replay.times[0], replay.times[-1]), whole_table=True),
@@ -130,7 +129,7 @@ def _slap(match: SavedMatch, state: MatchState, names: Names) -> Reel | None:
     spans = ((call, (call.event.t - 1.2, call.event.t + 0.8)) for call in slaps)
     for place, replay in _clipped(match, spans):
         title = "The slap" if len(slaps) == 1 else "A slap" if place else "The closest slap"
-        scene, times = _Scene(replay, names, title, line(replay.call, in_order(names))), replay.times
+        scene, times = _Scene(replay, names, title, line(replay.call, names)), replay.times
         down = [contact.t for contact in replay._called.evidence.contacts] or [replay.call.event.t]
         shots = [
             *scene.played((times[0], times[-1]), whole_table=True),
@@ -145,7 +144,7 @@ def _run(match: SavedMatch, state: MatchState, names: Names) -> Reel | None:
     runs = highlights.runs(state)
     for place, replay in _clipped(match, ((run.calls[-1], run.span) for run in runs)):
         run, title = runs[place], "The best run" if len(runs[place].calls) == len(runs[0].calls) else "A run"
-        name = who(in_order(names), run.calls[0].event.player or Player.A)
+        name = who(names, run.calls[0].event.player or Player.A)
         cards = [card_text(call.event.card) for call in run.calls if call.event.card]
         listed = f"{'… ' * (len(cards) > _LAST_CARDS)}{' '.join(cards[-_LAST_CARDS:])}".replace(" ", "\u00a0")
         caption = f"{name} plays {counted(len(run.calls), 'card')} in {run.seconds:.1f}\u00a0s: {listed}"
@@ -169,7 +168,7 @@ def _finish(match: SavedMatch, state: MatchState, names: Names) -> Reel | None:
     title = "The finish" if is_last else "The end of the round"
     span = highlights.finish_span(last.event)
     for _, replay in _clipped(match, [(last, span)]):
-        scene = _Scene(replay, names, title, sentence(told.event, in_order(names)))
+        scene = _Scene(replay, names, title, sentence(told.event, names))
         return Reel(tuple(scene.played(span, whole_table=True)), (replay,))
     return None
 

@@ -10,7 +10,6 @@ from referee.match.highlights import runs
 from referee.match.state import MatchState
 from referee.match.statistics import figures
 from referee.present.outcome import headline, how_it_ended
-from referee.present.replay.lettering import in_order
 from referee.present.share.counts import Count, labelled_counts
 from referee.present.share.layout import name_lines, within
 from referee.present.views.palette import FELT, GOLD, INK, LINE, NIGHT, PANEL, PLAYERS, SOFT
@@ -61,7 +60,7 @@ def rows(state: MatchState, game: Game) -> list[Row]:
 
 def result_card(match: SavedMatch, names: Names, *, with_chart: bool = True) -> Drawing:
     state, game = match.state(), match.rules.game
-    result, how = headline(state, in_order(names)), how_it_ended(state)
+    result, how = headline(state, names), how_it_ended(state)
     shapes: list[Shape] = [
         Patch((0, 0, _WIDTH, 350), FELT),
         Label((_MIDDLE, 62), occasion(match), _SMALL, SOFT, bold=False),
