@@ -26,7 +26,7 @@ def test_a_file_is_saved_only_when_asked_and_another_goes_on_with_the_match(tmp_
 def test_a_foul_is_replayed_corrected_exported_and_deleted(saved_demo, store, tmp_path):
     foul = next(line["call"] for line in lines("matches", "show", 1) if line["type"] == "illegal")
     assert "slapped first" in run("replay", "--out", tmp_path / "latest.html").stdout
-    assert "ليلى plays 10♦ on the right pile. (Was: Foul by" in run("correct", 1, "card", foul, "10d").stdout
+    assert "ليلى\u200e plays 10♦ on the right pile. (Was: Foul by" in run("correct", 1, "card", foul, "10d").stdout
     assert "Correction 1 is undone" in run("correct", 1, "undo").stdout
     assert (
         "0:12.5  Foul by <b>Zoë</b> & 李雷: peeking"
