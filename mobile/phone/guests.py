@@ -24,8 +24,8 @@ class EndedError(RefereeError):
 
 
 class Guest:
-    def __init__(self, desk: Desk, page: str, is_muted: bool) -> None:
-        self.wire = Wire(Companion(desk, Client(is_remote=True, paints=True)))
+    def __init__(self, desk: Desk, page: str, is_muted: bool, is_owner: bool) -> None:
+        self.wire = Wire(Companion(desk, Client(is_remote=True, paints=is_owner), is_guest=not is_owner))
         self.viewer = self.wire.companion.viewer
         self.viewer.is_muted = is_muted
         self.page, self.seen = page, time.monotonic()
@@ -41,10 +41,13 @@ class Guest:
 
 
 class Guests:
-    """Every method waits for the desk's lock, so the thread that receives the pictures must call none."""
+    """Those that came by one link: the owner's, or that of a scoreboard.
 
-    def __init__(self, desk: Desk) -> None:
-        self._desk, self._is_closed = desk, False
+    Every method waits for the desk's lock, so the thread that receives the pictures must call none.
+    """
+
+    def __init__(self, desk: Desk, *, are_owners: bool) -> None:
+        self._desk, self._are_owners, self._is_closed = desk, are_owners, False
         self._by_phone: dict[str, Guest] = {}
 
     def join(self, phone: str, page: str, is_muted: bool) -> bool:
@@ -59,7 +62,7 @@ class Guests:
                 if time.monotonic() - self._by_phone[quietest].seen < _AWAY_S:
                     raise EndedError(_CROWDED)
                 self._forget(quietest)
-            self._by_phone[phone] = Guest(self._desk, page, is_muted)
+            self._by_phone[phone] = Guest(self._desk, page, is_muted, self._are_owners)
             return False
 
     def news(self, phone: str, page: str, after: str) -> tuple[int, str | None]:

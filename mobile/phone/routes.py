@@ -1,4 +1,7 @@
-"""What the server answers. The token is the first part of every path but the certificate's."""
+"""What the server answers. A token is the first part of every path but the certificate's.
+
+The owner's token opens every route. A scoreboard's opens only those in `_FOR_SCOREBOARDS`.
+"""
 
 import asyncio
 import html
@@ -7,7 +10,7 @@ from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from aiohttp import WSMsgType, web
 from aiohttp.typedefs import Handler
@@ -36,13 +39,21 @@ _LOOKS_EVERY_S, _POLL_S, _WATCHES_EVERY_S = 0.04, 2.0, 0.2
 _MOST_REFUSALS = 20  # in a row, on one socket
 _TAKEN = "Another phone is the camera. Close its page, or be a scoreboard."
 _EXPIRED = "This link is wrong or out of date. Scan the code on the computer again."
+_ONLY_A_SCOREBOARD = "This link is only for a scoreboard. Ask the owner for anything else."
+_FOR_SCOREBOARDS = frozenset({"file", "join", "view", "message"})  # the names of routes
+
+
+class Tokens(NamedTuple):
+    owner: str
+    scoreboard: str
 
 
 class Routes:
-    def __init__(self, token: str, uplink: Uplink, desk: Desk) -> None:
+    def __init__(self, tokens: Tokens, uplink: Uplink, desk: Desk) -> None:
         self.has_been_reached = False
-        self.guests = Guests(desk)
-        self._token, self._uplink, self._desk = token, uplink, desk
+        # They are kept apart, so that a scoreboard can neither pose as one of the owner's phones nor crowd it out.
+        self.guests, self._scoreboards = Guests(desk, are_owners=True), Guests(desk, are_owners=False)
+        self._tokens, self._uplink, self._desk = tokens, uplink, desk
         self._files = {f"web/page/{path}": contents for path, contents in page_files().items()}
         self._files |= {f"phone/joining/{path.name}": path.read_bytes() for path in _JOINING.glob("*.js")}
         self._files["index.html"] = (_JOINING / "index.html").read_bytes()
@@ -60,18 +71,22 @@ class Routes:
             [
                 web.get(CERTIFICATE, certificate),
                 *ProgramRoutes(self._desk, self._uplink.feed, self._clips).routes(),
-                web.post("/{token}/join", self._join),
-                web.get("/{token}/view", self._view),
-                web.post("/{token}/message", self._message),
+                web.post("/{token}/join", self._join, name="join"),
+                web.get("/{token}/view", self._view, name="view"),
+                web.post("/{token}/message", self._message, name="message"),
                 web.get("/{token}/media/{path:.+}", self._media),
                 web.post("/{token}/camera", self._claim),
                 web.post("/{token}/no-camera", self._no_camera),
                 web.get("/{token}/socket", self._socket),
                 web.post("/{token}/frames", self._frames),
-                web.get("/{token}/{path:.*}", self._file),
+                web.get("/{token}/{path:.*}", self._file, name="file"),
             ]
         )
         return app
+
+    def close(self) -> None:
+        self.guests.close()
+        self._scoreboards.close()
 
     async def say_goodbye(self) -> None:
         """Each page is waiting for news, and is told that the link has expired."""
@@ -80,8 +95,10 @@ class Routes:
 
     @web.middleware
     async def _guard(self, request: web.Request, handler: Handler) -> web.StreamResponse:
-        given = request.raw_path.lstrip("/").split("/")[0].split("?")[0].encode(errors="replace")
-        if request.path != CERTIFICATE and not secrets.compare_digest(given, self._token.encode()):
+        if _bears(request, self._tokens.scoreboard):
+            if request.match_info.route.name not in _FOR_SCOREBOARDS:
+                raise web.HTTPForbidden(text=_ONLY_A_SCOREBOARD)
+        elif request.path != CERTIFICATE and not _bears(request, self._tokens.owner):
             if "text/html" in request.headers.get("Accept", ""):
                 raise web.HTTPForbidden(text=_notice(_EXPIRED), content_type="text/html")
             raise web.HTTPForbidden(text=_EXPIRED)
@@ -101,12 +118,16 @@ class Routes:
         return response
 
     async def _watching(self, _: web.Application) -> AsyncIterator[None]:
+        def look_after() -> None:
+            self.guests.look_after()
+            self._scoreboards.look_after()
+
         async def watch() -> None:
             looking = None
             while True:
                 self._uplink.watch()
                 if looking is None or looking.done():
-                    looking = self._screens.submit(self.guests.look_after)
+                    looking = self._screens.submit(look_after)
                 await asyncio.sleep(_WATCHES_EVERY_S)
 
         task = asyncio.create_task(watch())
@@ -114,6 +135,9 @@ class Routes:
         task.cancel()
         for threads in (self._screens, self._clips):
             threads.shutdown(wait=False, cancel_futures=True)  # whoever stops the server may hold the desk's lock
+
+    def _phones_of(self, request: web.Request) -> Guests:
+        return self.guests if _bears(request, self._tokens.owner) else self._scoreboards
 
     async def _at_the_desk(self, method: Callable[..., _Result], request: web.Request, *args: object) -> _Result:
         return await asyncio.get_running_loop().run_in_executor(self._screens, method, *_sender(request), *args)
@@ -127,7 +151,7 @@ class Routes:
         return web.Response(body=self._files[path], content_type=kind, charset=charset, headers=policy)
 
     async def _join(self, request: web.Request) -> web.Response:
-        if await self._at_the_desk(self.guests.join, request, bool(request.query.get("muted"))):
+        if await self._at_the_desk(self._phones_of(request).join, request, bool(request.query.get("muted"))):
             self._uplink.interrupt(_sender(request)[0])
         return web.json_response({})
 
@@ -139,7 +163,7 @@ class Routes:
         try:
             while True:
                 sent = self._sent
-                asked = asyncio.create_task(self._at_the_desk(self.guests.news, request, after))
+                asked = asyncio.create_task(self._at_the_desk(self._phones_of(request).news, request, after))
                 await asyncio.wait((asked, stopped), return_when=asyncio.FIRST_COMPLETED)
                 if not asked.done():
                     asked.cancel()
@@ -154,7 +178,8 @@ class Routes:
             stopped.cancel()
 
     async def _message(self, request: web.Request) -> web.Response:
-        await self._at_the_desk(self.guests.receive, request, (await request.read()).decode(errors="replace"))
+        message = (await request.read()).decode(errors="replace")
+        await self._at_the_desk(self._phones_of(request).receive, request, message)
         self._sent.set()
         self._sent = asyncio.Event()
         return web.json_response({})
@@ -201,6 +226,11 @@ class Routes:
                     break
         await socket.close()
         return socket
+
+
+def _bears(request: web.Request, token: str) -> bool:
+    given = request.raw_path.lstrip("/").split("/")[0].split("?")[0]
+    return secrets.compare_digest(given.encode(errors="replace"), token.encode())
 
 
 def _sender(request: web.Request) -> tuple[str, str]:

@@ -10,7 +10,7 @@ from aiohttp import web
 
 from mobile.phone import addresses
 from mobile.phone.certificate import Certificate
-from mobile.phone.routes import Routes
+from mobile.phone.routes import Routes, Tokens
 from mobile.phone.uplink import Uplink
 from referee.capture.feed import Feed
 from referee.session.desk import Desk
@@ -26,10 +26,11 @@ class PhoneServer:
     """It shows phones whatever is running on the desk. It fulfils `Phones`."""
 
     def __init__(self, desk: Desk, host: str | None = None, port: int | None = None) -> None:
-        self.feed, self.url = Feed(), ""
-        self.uplink, self._token = Uplink(self.feed), secrets.token_urlsafe(16)
+        self.feed = Feed()
+        self.url = self.scoreboard_url = ""  # for the owner's own phones, and for guests
+        self.uplink, self._tokens = Uplink(self.feed), Tokens(secrets.token_urlsafe(16), secrets.token_urlsafe(16))
         self._where, self._folder = (host, port), desk.store.folder
-        self._routes = Routes(self._token, self.uplink, desk)
+        self._routes = Routes(self._tokens, self.uplink, desk)
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._loop.run_forever, name="phones", daemon=True)
 
@@ -42,9 +43,9 @@ class PhoneServer:
         """No phone has come, though there has been time enough to scan the code."""
         return not self._routes.has_been_reached and self.feed.now() > _PAIRS_WITHIN_S
 
-    def code(self) -> list[list[int]]:
-        """The QR code's rows, with its margin: 1 is dark."""
-        return [list(row) for row in segno.make(self.url, error="m").matrix_iter(border=3)]
+    def code(self, url: str | None = None) -> list[list[int]]:
+        """The rows of a link's QR code, by default the owner's, with its margin: 1 is dark."""
+        return [list(row) for row in segno.make(url or self.url, error="m").matrix_iter(border=3)]
 
     def start(self) -> "PhoneServer":
         listener, host = addresses.listen(*self._where)
@@ -53,7 +54,8 @@ class PhoneServer:
         except BaseException:
             listener.close()
             raise
-        self.url = f"https://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/{self._token}/"
+        origin = f"https://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
+        self.url, self.scoreboard_url = (f"{origin}/{token}/" for token in self._tokens)
         app = self._routes.application(certificate.authority)
         self._runner = web.AppRunner(app, access_log=None, logger=_LOG, shutdown_timeout=0.2, handler_cancellation=True)
 
@@ -77,7 +79,7 @@ class PhoneServer:
                 task.cancel()
             await asyncio.gather(*left, return_exceptions=True)
 
-        self._routes.guests.close()
+        self._routes.close()
         asyncio.run_coroutine_threadsafe(wind_up(), self._loop).result()
         self._loop.call_soon_threadsafe(self._loop.stop)
         self._thread.join()

@@ -94,6 +94,7 @@ def _referee_for_phones(plan: Plan, store: Store, host: str | None, port: int | 
     """The phones may leave that match and begin others. Each one's calls are printed."""
     from mobile.host import Computer
     from mobile.phone.instructions import in_a_terminal
+    from mobile.phone.server import PhoneServer
     from referee.present.screens.pairing import NO_PHONE_YET
 
     computer, matches = Computer(host, port), list[Refereeing]()
@@ -114,12 +115,13 @@ def _referee_for_phones(plan: Plan, store: Store, host: str | None, port: int | 
     desk.on_warning.append(lambda text: complain(f"Warning: {text}"))
     with closing(computer), desk.showing_warnings(), closing(desk), suppress(KeyboardInterrupt), staying_awake():
         phones = desk.sources.phones = computer.serve_phones(desk)
+        assert isinstance(phones, PhoneServer)
         desk.sources.choose(Own.PHONE)
         desk.run(first := Refereeing(phones.feed, plan, store))
         note(first)
-        messages.print(in_a_terminal(phones.url))
+        messages.print(in_a_terminal(phones.url, phones.scoreboard_url))
         if as_json:
-            print_json({"type": "pairing", "url": phones.url})
+            print_json({"type": "pairing", "url": phones.url, "scoreboard_url": phones.scoreboard_url})
         has_advised = False
         while not matches[-1].snapshot.failure:
             if phones.is_unreached and not has_advised:

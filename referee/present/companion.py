@@ -7,6 +7,7 @@ from functools import partial
 
 from referee.errors import RefereeError
 from referee.match.state import Call
+from referee.present.screens.guest_board import GUEST_COMMANDS, GuestBoard
 from referee.present.screens.home import Home
 from referee.present.viewer import Client, Screen, Viewer
 from referee.present.views.blocks import Button, Choice, Clip, Field, Handle, Toggle
@@ -20,20 +21,20 @@ from referee.session.session import Session
 
 
 class Companion:
-    """Any thread may use it."""
+    """Any thread may use it. A guest's has only the scoreboard, and is told nothing about the store."""
 
-    def __init__(self, desk: Desk, client: Client) -> None:
-        self.desk, self.viewer = desk, Viewer(desk, client)
+    def __init__(self, desk: Desk, client: Client, *, is_guest: bool = False) -> None:
+        self.desk, self.viewer, self._is_guest = desk, Viewer(desk, client), is_guest
         self.media = self.viewer.media
         self._window: Window | None = None
         self._stamp: object = None
         self._overlay: Overlay | None = None
         with desk.lock:
-            self.viewer.open(Home(self.viewer))
+            self.viewer.open(GuestBoard(self.viewer) if is_guest else Home(self.viewer))
         desk.on_call.append(self._called)
         desk.on_warning.append(self._warned)
         if desk.opening_trouble:
-            self.viewer.tell(desk.opening_trouble)
+            self._warned(desk.opening_trouble)
 
     def window(self) -> Window:
         """Ask ten times a second or more. It is the very same object for as long as nothing has changed."""
@@ -75,6 +76,8 @@ class Companion:
 
     def do(self, command: Command, value: object = None, key: int | None = None) -> bool:
         """False if the front screen offers no such command, or is not the view with that `key`: a tap came late."""
+        if self._is_guest and command.name not in GUEST_COMMANDS:
+            return False
         with self.desk.lock:
             window = self.window()
             view, screen = window.sheet or window.screen, self.viewer.sheet or self.viewer.screen
@@ -137,7 +140,8 @@ class Companion:
         self.viewer.jobs.put(hear)
 
     def _warned(self, text: str) -> None:
-        self.viewer.jobs.put(lambda: self.viewer.tell(text))
+        if not self._is_guest:
+            self.viewer.jobs.put(lambda: self.viewer.tell(text))
 
 
 def _values(control: object, value: object) -> tuple[object, ...] | None:

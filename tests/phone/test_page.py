@@ -101,6 +101,14 @@ def test_names_and_rules_are_chosen_on_the_phone(join, desk):
     assert (desk.session.names["A"], desk.session.rules.ace_low) == (NAMES["A"], True)
 
 
+def test_a_guests_page_shows_and_announces_the_match(computer, server, join):
+    page = join(url=server.scoreboard_url)
+    expect(page.locator(".status")).to_contain_text("Waiting for a match")
+    to_the_foul(computer)
+    assert banner(page, "Foul")["isSeen"]
+    expect(page.locator(".scoreboard")).to_contain_text("1 foul")
+
+
 def test_a_foul_is_overturned_on_the_phone(computer, join):
     page, foul = join(), to_the_foul(computer)
     tap(page, A_FOUL, "Overturn", "Done")

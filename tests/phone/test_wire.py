@@ -54,7 +54,7 @@ def test_media_that_is_not_open_is_refused(wire, path):
 
 
 def test_a_second_tab_takes_over_and_one_phone_too_many_is_told_why(desk):
-    guests = Guests(desk)
+    guests = Guests(desk, are_owners=True)
     for phone in range(MOST_PHONES):
         guests.join(str(phone), "first", False)
     with pytest.raises(EndedError, match="Too many phones"):

@@ -1,19 +1,25 @@
 """The QR code that a phone scans to join a computer."""
 
 from collections.abc import Callable
+from typing import Protocol, cast
 
 from referee.present.pictures import qr_code
 from referee.present.viewer import Screen, Viewer
-from referee.present.views.blocks import Button, Item, Text, buttons, some
+from referee.present.views.blocks import Button, Choice, Item, Text, buttons, some
 from referee.present.views.commands import command
 from referee.present.views.window import View
+from referee.session.host import Phones
 from referee.session.sources import Own
 
 STEPS = (
     "Put the phone on the same Wi-Fi as this computer.",
     "Scan the code with its camera, and open the link.",
-    'Choose "Be the camera". A second phone can be a scoreboard.',
+    'Choose "Be the camera". Another phone of yours can be a scoreboard.',
 )
+FOR_THE_OWNER = "This code is for your own phones. It opens the whole app, and can delete your matches."
+FOR_A_GUEST = "This code shows only the score and the calls, so anyone may have it."
+_GUESTS_STEPS = "Put the phone on the same Wi-Fi as the computer.", STEPS[1]
+_WHOSE = (False, "My own phone"), (True, "A guest's scoreboard")
 WARNING = (
     "The browser will warn that the connection is not private, because this computer made its own certificate. "
     "Nothing leaves your network."
@@ -28,43 +34,61 @@ NO_PHONE_YET = (
 )
 
 
+class _Links(Phones, Protocol):
+    scoreboard_url: str
+
+    def code(self, url: str | None = None) -> list[list[int]]: ...
+
+
 def can_pair(viewer: Viewer) -> bool:
     return viewer.desk.host.can_serve_phones and not viewer.client.is_remote
 
 
 class Pairing(Screen):
-    """With no `paired`, it only invites a scoreboard, and the camera stays as it is."""
+    """With no `paired`, it starts on a guest's code, and the camera stays as it is. A phone shows only that code."""
 
     is_sheet = True
 
     def __init__(self, viewer: Viewer, paired: Callable[[], object] | None = None) -> None:
         super().__init__(viewer)
         sources = self.desk.sources
-        self._phones = sources.phones = sources.phones or self.desk.host.serve_phones(self.desk)
-        self._paired, self._code = paired, qr_code(self._phones.code())
+        sources.phones = sources.phones or self.desk.host.serve_phones(self.desk)
+        self._phones, self._paired = cast(_Links, sources.phones), paired
+        self.do_whose(paired is None)
 
     def stamp(self) -> object:
         return self._phones.is_unreached
 
     def view(self) -> View:
+        is_remote, steps = self.viewer.client.is_remote, _GUESTS_STEPS if self._is_for_guest else STEPS
+        link = some(
+            None if is_remote else Choice(_WHOSE, self._is_for_guest, command("whose")),
+            self._code,
+            Text(self._url, "small", "soft", True),
+        )
         words = some(
+            Text(FOR_A_GUEST) if self._is_for_guest else Text(FOR_THE_OWNER, tone="warn"),
             Text(NO_PHONE_YET, tone="bad") if self._phones.is_unreached else None,
-            *(Text(f"{number}. {step}") for number, step in enumerate(STEPS, start=1)),
+            *(Text(f"{number}. {step}") for number, step in enumerate(steps, start=1)),
             Text(WARNING, "small", "warn"),
             *(Item(system, way) for system, way in WAYS_PAST),
         )
-        can_stop = self._paired or self.desk.sources.chosen != Own.PHONE
+        can_stop = not is_remote and (self._paired or self.desk.sources.chosen != Own.PHONE)
         footer = buttons(
             Button("Stop sharing", command("stop"), "close") if can_stop else None,
             Button("Done", command("back"), look="primary"),
         )
-        return View("Use a phone", ((self._code, Text(self._phones.url, "small", "soft", True)), words), footer)
+        return View("Invite a guest" if is_remote else "Use a phone", (link, words), footer)
 
     def tick(self) -> None:
         if self._paired and self._phones.has_camera and self.desk.sources.chosen != Own.PHONE:
             self.desk.sources.choose(Own.PHONE)
             self.do_back()
             self._paired()
+
+    def do_whose(self, is_for_guest: bool) -> None:
+        self._is_for_guest, self._url = is_for_guest, self._phones.scoreboard_url if is_for_guest else self._phones.url
+        self._code = qr_code(self._phones.code(self._url))
 
     def do_stop(self) -> None:
         was_the_camera = self.desk.sources.chosen == Own.PHONE

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 
+from referee.present.screens.pairing import Pairing
 from referee.present.viewer import Screen, Viewer
-from referee.present.views.blocks import Button, Text, Toggle
+from referee.present.views.blocks import Button, Text, Toggle, some
 from referee.present.views.commands import command
 from referee.present.views.window import View
 
@@ -16,18 +17,22 @@ class Role(Screen):
         self._chosen = chosen
 
     def view(self) -> View:
-        blocks = (
+        blocks = some(
             Button("Be the camera", command("be", True), "camera", "primary"),
             Text("Fix this phone above the table. It sends its pictures to the computer.", "small", "soft"),
             Toggle("Use the front camera", not self.viewer.uses_rear_camera, command("front")),
             Button("Be a scoreboard", command("be", False), "scoreboard"),
             Text("Lay it where both players can see it. It shows and speaks the calls.", "small", "soft"),
+            Button("Invite a guest", command("invite"), "phone", "quiet") if self.desk.sources.phones else None,
         )
         return View("What is this phone for?", (blocks,))
 
     def do_back(self) -> None:
         self.viewer.has_role = True
         super().do_back()
+
+    def do_invite(self) -> None:
+        self.viewer.open(Pairing(self.viewer))
 
     def do_front(self, on: bool) -> None:
         self.viewer.uses_rear_camera = not on
