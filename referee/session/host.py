@@ -32,11 +32,18 @@ class Phones(Protocol):
 
 class Host(ABC):
     cameras: tuple[str, ...] = ()  # what to call its front camera and its rear one
+    lenses: tuple[str, ...] = ()  # of its rear camera, with the best first
+    lens: str | None = None  # the one that was last opened, unless the front camera was
     has_microphone = can_open_videos = can_serve_phones = False
+    can_play_demo = True
 
     @abstractmethod
     def camera(self, number: int | None, *, rear: bool, microphone: bool) -> Origin:
         """With no `number`, its front or rear one. It stays open, and is given again, until `close_camera`."""
+
+    def choose_lens(self, name: str) -> None:
+        """One of `lenses`, for whenever the rear camera is opened from now on."""
+        raise RefereeError("This device has no choice of lens.")
 
     @abstractmethod
     def close_camera(self) -> None: ...

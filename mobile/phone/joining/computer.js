@@ -5,6 +5,7 @@ import { mediaFrom } from "../../web/page/link.js";
 import { h } from "../../web/page/preact.js";
 import { pause } from "../../web/page/time.js";
 import { Refusal, ask, stored } from "./asking.js";
+import { LensChoice } from "./lens-choice.js";
 import { Sender } from "./sender.js";
 
 const RETRY_MS = 500;
@@ -29,8 +30,8 @@ const CERTIFICATE = h(
 export class ComputerLink {
   picture = document.createElement("div");
   media = mediaFrom((path) => fetchMedia(path));
-  footnotes = { Role: CERTIFICATE };
   #sender = new Sender();
+  footnotes = { Role: [h(LensChoice, { sender: this.#sender }), CERTIFICATE] };
   /** @type {Window | null} */
   #window = null;
   /** @type {Message[]} */

@@ -1,8 +1,10 @@
 // While this phone is the camera, it turns what it sees and hears into parts for the uplink.
 import { Capture } from "../../web/page/capture.js";
+import { Watched } from "../../web/page/watched.js";
 import { ask } from "./asking.js";
 import { PICTURE, SOUND, Uplink } from "./uplink.js";
 /** @import { Grab } from "../../web/page/capture.js" */
+/** @import { Lenses } from "../../web/page/opening.js" */
 
 const OWN_SOUND = 1; // a flag
 const ECHO_MS = 250;
@@ -14,11 +16,14 @@ export class Sender {
     picture: (ms, grab) => this.#encoding < Math.min(this.#uplink.room, MOST_ENCODING) && this.#encode(ms, grab),
     sound: (ms, samples) => this.#uplink.add(SOUND, performance.now() < this.#hushedUntil ? OWN_SOUND : 0, ms, samples.buffer),
     trouble: (error, willRetry) => {
+      this.lenses.value = this.#capture.lenses;
       if (!error) this.#uplink.keepOpen();
       else if (!willRetry) ask("no-camera", { query: { error }, body: "" }).catch(() => (this.#rear = undefined));
     },
   });
   video = this.#capture.video;
+  /** @type {Watched<Lenses>} */
+  lenses = new Watched(this.#capture.lenses);
   #encoder = window.OffscreenCanvas ? new Worker(new URL("encoding-worker.js", import.meta.url)) : null;
   #canvas = document.createElement("canvas");
   #encoding = 0;
@@ -40,7 +45,13 @@ export class Sender {
     } else {
       this.#capture.stop();
       this.#uplink.close();
+      this.lenses.value = { names: [], open: null };
     }
+  }
+
+  /** @param {string} lens */
+  useLens(lens) {
+    if (this.#rear) this.#capture.start({ rear: true, microphone: true, lens });
   }
 
   /** @param {number} seconds For which the page will make a sound. */

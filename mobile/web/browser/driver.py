@@ -36,8 +36,8 @@ _WARNINGS = {
 class Driver:
     demo = str(DEMO_CLIP)
 
-    def __init__(self, folder: str) -> None:
-        self.host = BrowserHost()
+    def __init__(self, folder: str, can_decode: bool) -> None:
+        self.host = BrowserHost(can_decode)
         self.desk = Desk(self.host, Store(folder))
         self.wire = Wire(Companion(self.desk, Client(has_picker=True, paints=True)))
         self._inbox, self._turn = Inbox(), 0
@@ -70,8 +70,10 @@ class Driver:
     def note_stored(self, waiting: int, trouble: str | None) -> None:
         self.host.note_stored(waiting, trouble)
 
-    def note_camera(self, error: str | None) -> None:
-        self.host.camera_error = error
+    def note_camera(self, error: str | None, lenses: str) -> None:
+        """`lenses` is JSON, as in `page/opening.js`."""
+        found = json.loads(lenses)
+        self.host.camera_error, self.host.lenses, self.host.lens = error, tuple(found["names"]), found["open"]
 
     def plan(self) -> str:
         """JSON: the camera to keep open, and what to watch. `turn` goes up whenever that is to begin again."""

@@ -14,6 +14,7 @@ _STALLED_S, _FIRST_PICTURE_S = 1.5, 8.0
 _TURNS_WITHIN_S = 0.3
 _STRAIN_OVER_S, _STRAIN_FROM, _STRAIN_UNTIL = 4.0, 0.4, 0.2  # the last two are shares of that time
 _STALLED = "The camera has stopped. Keep this page in front, and close any other app that uses the camera."
+_NO_DECODER = "This browser cannot play videos to the referee. It can still watch a game through the camera."
 _STORAGE_TROUBLES = {
     "refused": "This browser refuses to store matches, perhaps because the tab is private. They go when it is closed.",
     "full": "This device has no room for more matches or clips. Delete some, or export them.",
@@ -32,10 +33,12 @@ class BrowserHost(Host):
     """The page opens whichever camera is `wanted`, and reports how that went."""
 
     cameras = ("Front camera", "Rear camera")
-    has_microphone = can_open_videos = True
+    has_microphone = True
 
-    def __init__(self) -> None:
-        self.wanted: dict[str, bool] | None = None
+    def __init__(self, can_decode: bool = True) -> None:
+        self.can_open_videos = self.can_play_demo = can_decode
+        self.wanted: dict[str, object] | None = None
+        self._chosen_lens: str | None = None  # the page remembers it for later visits
         self.jobs = deque[Callable[[], None]]()
         self.camera_error: str | None = None
         self.storage: str | None = None
@@ -47,8 +50,11 @@ class BrowserHost(Host):
         self._turn = time.monotonic()
 
     def camera(self, number: int | None, *, rear: bool, microphone: bool) -> Handed:
-        self.wanted = {"rear": rear, "microphone": microphone}
+        self.wanted = {"rear": rear, "microphone": microphone, "lens": self._chosen_lens}
         return Handed()
+
+    def choose_lens(self, name: str) -> None:
+        self._chosen_lens = name
 
     def close_camera(self) -> None:
         self.wanted = self.camera_error = None
@@ -59,6 +65,8 @@ class BrowserHost(Host):
         self._videos[path] = trouble or Handed(path.name, start, duration, path)
 
     def video(self, path: Path, *, hurried: bool = False) -> Handed:
+        if not self.can_open_videos:
+            raise RefereeError(_NO_DECODER)
         known = self._videos.get(path)
         if known is None:
             raise RefereeError(f"Choose {path.name} again. A browser forgets a file when its page is closed.")

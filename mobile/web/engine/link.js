@@ -1,17 +1,24 @@
 // The front end's link to a referee that runs in this browser, on workers: Python, the networks and the pictures.
 import { Capture } from "../page/capture.js";
 import { mediaFrom } from "../page/link.js";
+import { pause } from "../page/time.js";
 import { proxy, transfer, wrap } from "../vendor/comlink.js";
+import { decodeSound } from "./decoding.js";
 import { keepForOffline } from "./offline.js";
+import { troubleWith } from "./troubles.js";
 import { sweep } from "./worker/sweeping.js";
 /** @import { Remote } from "../vendor/comlink.js" */
 /** @import { Grab } from "../page/capture.js" */
 /** @import { Message, News } from "../page/link.js" */
+/** @import { Wanted } from "../page/opening.js" */
 /** @import { pictures } from "./worker/pictures-worker.js" */
 /** @import { Page, referee } from "./worker/referee-worker.js" */
 
 const MOST_UNCONVERTED = 3; // a camera has few buffers to lend, and stalls when they are all out
 const NEEDS = ["WebAssembly", "DecompressionStream", "OffscreenCanvas", "Worker"];
+const PORT_ANSWERS_MS = 3000;
+const SAVES_MS = 10_000;
+const PERMISSION_EVERY_MS = 1000;
 
 export class LocalLink {
   picture = document.createElement("div");
@@ -24,29 +31,33 @@ export class LocalLink {
   #capture = new Capture({
     picture: (ms, grab) => this.#see(ms, grab),
     sound: (ms, samples) => this.#isWatched && this.#pictures.hear(ms / 1000, samples),
-    trouble: (error) => this.#referee.noteCamera((this.#cameraError = error)),
+    trouble: (error, willRetry) => {
+      this.#referee.noteCamera((this.#cameraError = error), this.#capture.lenses);
+      if (error === "NotAllowedError" && !willRetry) this.#openOnceAllowed();
+    },
   });
   /** @type {(news: News) => void} */
   #hear = () => {};
-  /** @type {{rear: boolean, microphone: boolean} | null} */
+  /** @type {Wanted | null} */
   #camera = null;
   /** @type {string | null} */
   #cameraError = null;
+  #cameraTurn = 0;
   #isWatched = false;
   #unconverted = 0;
+  #rings = 0;
+  #hasFailed = false;
 
   /** @param {(news: News) => void} hear */
   listen(hear) {
-    this.#hear = hear;
+    this.#hear = (news) => this.#hasFailed || hear(news);
     this.picture.append(this.#canvas);
     hear({ starting: { text: "Starting the referee", part: null } });
-    if (!NEEDS.every((name) => name in globalThis)) {
-      const detail = "It needs iOS 16.4 or later, or a Chrome, Edge or Firefox from 2024 or later.";
-      return hear({ trouble: { headline: "This browser is too old for the referee", detail, isFinal: true } });
-    }
+    const missing = NEEDS.find((name) => !(name in globalThis));
+    if (missing) return this.#fail("browser", `it has no ${missing}`);
     this.#start().catch((error) => {
       console.error(error);
-      this.#crash(error?.message ?? JSON.stringify(error));
+      this.#fail(error?.name, error?.message ?? JSON.stringify(error));
     });
   }
 
@@ -66,7 +77,7 @@ export class LocalLink {
   async #start() {
     await this.#beAlone();
     const { port1, port2 } = new MessageChannel();
-    this.#pictures.serve(transfer(port1, [port1]));
+    this.#pictures.serve(transfer(port1, [port1]), proxy(decodeSound));
     /** @type {Page} */
     const page = {
       loading: (part) => this.#hear({ starting: { text: "Loading the referee", part } }),
@@ -74,14 +85,40 @@ export class LocalLink {
       film: (camera, isWatched) => this.#film(camera, isWatched),
       show: (bitmap) => this.#show(bitmap),
       keep: async () => (await navigator.storage?.persist?.()) ?? false,
-      crash: (cause) => this.#crash(cause),
+      crash: (cause) => this.#fail("stopped", cause),
+      ring: () => (this.#rings += 1),
     };
+    document.addEventListener("visibilitychange", () => document.hidden || this.#comeBack());
     const ports = [port2, this.#hireNetworks("finder"), this.#hireNetworks("reader")];
     await this.#referee.start(proxy(page), transfer(ports, ports));
     performance.mark("ready");
     keepForOffline();
-    const permission = await navigator.permissions?.query({ name: "camera" }).catch(() => {});
-    permission?.addEventListener("change", () => this.#cameraError && this.#openCamera());
+  }
+
+  /**
+   * WebKit's ports go through a process that iOS may end while the page is hidden. They are then dead for good, and
+   * only a reload makes new ones. The player may also have been away to allow the camera.
+   */
+  async #comeBack() {
+    if (this.#hasFailed) return;
+    if (this.#cameraError) this.#openCamera();
+    const rings = this.#rings;
+    await this.#referee.ringBack();
+    // In short steps, so that time in which the page was frozen or busy does not count.
+    for (let waited = 0; waited < PORT_ANSWERS_MS && this.#rings === rings; waited += 100) await pause(100);
+    if (this.#rings !== rings) return;
+    this.#hear({ trouble: { headline: "Starting again", detail: "The phone stopped the referee while it was out of sight." } });
+    await Promise.race([this.#referee.saveAll().catch(() => {}), pause(SAVES_MS)]);
+    location.reload();
+  }
+
+  /** Safari never says that a permission has changed, so it is asked. */
+  async #openOnceAllowed() {
+    const state = async () => (await navigator.permissions?.query({ name: "camera" }).catch(() => {}))?.state;
+    const [turn, refused] = [this.#cameraTurn, await state()];
+    const isWaiting = () => turn === this.#cameraTurn && !this.#hasFailed;
+    while (isWaiting() && (await state()) === refused) await pause(PERMISSION_EVERY_MS);
+    if (isWaiting()) this.#openCamera();
   }
 
   /**
@@ -90,7 +127,10 @@ export class LocalLink {
    */
   #hire(job, name = job) {
     const worker = new Worker(new URL(`worker/${job}-worker.js?${name}`, import.meta.url), { type: "module", name });
-    worker.onerror = (event) => this.#crash(event.message ?? "a file could not be loaded");
+    worker.onerror = ({ message }) => {
+      if (message) this.#fail(message.includes("SyntaxError") ? "browser" : "stopped", message);
+      else this.#fail("download", `${job}-worker.js, or a file that it needs, could not be loaded`);
+    };
     return worker;
   }
 
@@ -115,13 +155,16 @@ export class LocalLink {
     });
   }
 
-  /** @param {string} cause */
-  #crash(cause) {
+  /**
+   * Only the first failure is told, since others may follow from it.
+   * @param {string} part
+   * @param {string} cause
+   */
+  #fail(part, cause) {
     performance.mark("crashed");
     this.#capture.stop();
-    const detail = `Saved matches are safe. If this is the first visit, check the connection. (${cause.trim().split("\n").at(-1)})`;
-    const remedy = { label: "Start again", act: () => location.reload() };
-    this.#hear({ trouble: { headline: "The referee has stopped", detail, isFinal: true, remedy } });
+    this.#hear({ trouble: troubleWith(part, cause) });
+    this.#hasFailed = true;
   }
 
   /** @type {Page["film"]} */
@@ -133,6 +176,7 @@ export class LocalLink {
 
   #openCamera() {
     this.#cameraError = null;
+    this.#cameraTurn += 1;
     if (this.#camera) this.#capture.start({ ...this.#camera, fps: 30 });
     else this.#capture.stop();
     this.#canvas.width = this.#canvas.height = 0;

@@ -1,9 +1,12 @@
 // The camera and the microphone, each stamped with its capture time in milliseconds on the page's clock.
 import { audio } from "./audio.js";
+import { openCamera } from "./opening.js";
+import { relay } from "./relay.js";
+/** @import { Lenses, Wanted } from "./opening.js" */
 
-const RAW_SOUND = { echoCancellation: false, noiseSuppression: false, autoGainControl: false, channelCount: 1 };
 const RETRY_MS = 1000;
 const HELD_BACK = 6; // frames; a camera has few buffers to lend, and stalls when they are all out
+const READ_STALLS_MS = 250; // after this long with no frame from the camera itself, those that are shown are used
 const SOUND_STALLS_MS = 400; // its clock stops while the page is not allowed to listen
 
 /** @typedef {() => Promise<VideoFrame | ImageBitmap>} Grab What it gives is transferred to a worker, and closed there. */
@@ -38,10 +41,14 @@ class Clock {
 
 export class Capture {
   video = Object.assign(document.createElement("video"), { muted: true, playsInline: true, autoplay: true });
+  /** @type {Lenses} As they were when a camera last opened. */
+  lenses = { names: [], open: null };
   #takers;
   #turn = 0; // rises at every start and stop, so that a camera which opens late is closed again
   /** @type {(() => void)[]} */
   #closers = [];
+  #latest = 0; // when the last picture was taken
+  #readAt = -Infinity;
 
   /** @param {Takers} takers */
   constructor(takers) {
@@ -54,69 +61,98 @@ export class Capture {
 
   /**
    * It works without the microphone if that is refused. A camera that is lost is asked for until it comes back.
-   * @param {{rear: boolean, microphone: boolean, fps?: number}} wanted
+   * @param {Wanted} wanted
    */
   async start(wanted, wasLost = false) {
     this.stop();
     const turn = this.#turn;
-    let stream;
+    let opened;
     try {
-      stream = await open(wanted);
+      opened = await openCamera(wanted);
     } catch (error) {
       if (turn !== this.#turn) return;
       if (wasLost) setTimeout(() => turn === this.#turn && this.start(wanted, true), RETRY_MS);
       return this.#takers.trouble(error instanceof Error ? error.name : "Error", wasLost);
     }
-    const close = () => stream.getTracks().forEach((track) => track.stop());
+    const { stream, close, lenses } = opened;
     if (turn !== this.#turn) return close();
     this.#closers.push(close);
+    this.lenses = lenses;
     this.#takers.trouble(null, false);
     for (const track of stream.getVideoTracks()) track.onended = () => turn === this.#turn && this.start(wanted, true);
     this.video.srcObject = stream;
     this.video.play().catch(() => {});
-    this.#read(stream, turn).catch(() => this.#watch(turn));
+    if ("MediaStreamTrackProcessor" in window) {
+      this.#readHere(stream, turn).catch(() => this.#watch(turn));
+    } else {
+      this.#watch(turn);
+      this.#readInWorker(stream, turn).catch(() => {});
+    }
     this.#listen(stream, turn).catch(() => {});
   }
 
   stop() {
     this.#turn += 1;
+    this.#latest = 0;
     for (const close of this.#closers.splice(0)) close();
     this.video.srcObject = null;
   }
 
   /**
-   * Every frame, straight from the camera. It fails where the browser cannot do that.
    * @param {MediaStream} stream
    * @param {number} turn
    */
-  async #read(stream, turn) {
+  async #readHere(stream, turn) {
     const [track] = stream.getVideoTracks();
-    const frames = new MediaStreamTrackProcessor({ track, maxBufferSize: HELD_BACK }).readable.getReader();
-    const clock = new Clock();
-    let latest = 0;
-    for (let frame; (frame = (await frames.read()).value); ) {
-      const [taken, ms] = [frame, clock.onPage(frame.timestamp / 1000)];
-      const isNew = turn === this.#turn && ms > latest && this.video.videoWidth;
-      const taking = isNew && this.#takers.picture((latest = ms), () => grab(this.video, taken));
+    await this.#read(new MediaStreamTrackProcessor({ track, maxBufferSize: HELD_BACK }).readable, turn);
+  }
+
+  /**
+   * @param {MediaStream} stream
+   * @param {number} turn
+   */
+  async #readInWorker(stream, turn) {
+    const { frames, stop } = relay(stream.getVideoTracks()[0], this.video, HELD_BACK);
+    this.#closers.push(stop);
+    await this.#read(frames, turn);
+  }
+
+  /**
+   * Every frame, straight from the camera.
+   * @param {ReadableStream<VideoFrame>} frames
+   * @param {number} turn
+   */
+  async #read(frames, turn) {
+    const [reader, clock] = [frames.getReader(), new Clock()];
+    for (let frame; (frame = (await reader.read()).value); ) {
+      const taking = turn === this.#turn && this.#offer(clock.onPage(frame.timestamp / 1000), frame);
       frame.close();
       await taking;
     }
   }
 
   /**
-   * Only the frames that the page gets to show, so a busy page loses some.
+   * @param {number} ms
+   * @param {VideoFrame} [frame] Without it, the picture that is showing.
+   */
+  #offer(ms, frame) {
+    if (ms <= this.#latest || !this.video.videoWidth) return;
+    if (frame) this.#readAt = performance.now();
+    return this.#takers.picture((this.#latest = ms), () => grab(this.video, frame));
+  }
+
+  /**
+   * Only the frames that the page gets to show, so a busy page loses some, and one in Low Power Mode half.
    * @param {number} turn
    */
   #watch(turn) {
     const video = this.video;
-    let latest = 0;
     /** @type {(now: number, frame?: VideoFrameCallbackMetadata) => void} */
     const next = (now, frame) => {
       if (turn !== this.#turn) return;
       if (video.requestVideoFrameCallback) video.requestVideoFrameCallback(next);
       else requestAnimationFrame(next);
-      const ms = frame?.captureTime ?? now;
-      if (ms > latest && video.videoWidth) this.#takers.picture((latest = ms), () => grab(video));
+      if (performance.now() > this.#readAt + READ_STALLS_MS) this.#offer(frame?.captureTime ?? now);
     };
     next(0);
   }
@@ -146,17 +182,6 @@ export class Capture {
   }
 }
 
-/** @param {{rear: boolean, microphone: boolean, fps?: number}} wanted */
-async function open({ rear, microphone, fps = 60 }) {
-  const devices = navigator.mediaDevices;
-  if (!devices) throw new DOMException("", "SecurityError");
-  const size = { width: { ideal: 1280 }, height: { ideal: 720 } };
-  // Given a `max`, Chromium drops any frame that seems to come early.
-  const video = { facingMode: rear ? "environment" : "user", ...size, frameRate: { ideal: fps } };
-  const silently = () => devices.getUserMedia({ video });
-  return microphone ? devices.getUserMedia({ video, audio: RAW_SOUND }).catch(silently) : silently();
-}
-
 /**
  * A VideoFrame is handed on as it is, where a bitmap is first converted on the page's own thread.
  * @param {HTMLVideoElement} video
@@ -166,8 +191,10 @@ async function open({ rear, microphone, fps = 60 }) {
 async function grab(video, taken) {
   try {
     const frame = taken?.clone() ?? new VideoFrame(video);
-    if (frame.displayWidth === video.videoWidth) return frame;
-    frame.close(); // it lies as the sensor does, and might be drawn squashed
+    // Safari's, made from the video, lies as the sensor does. Its size would show a quarter turn, but not a half.
+    const isUpright = (taken || "rotation" in frame) && frame.displayWidth === video.videoWidth;
+    if (isUpright) return frame;
+    frame.close();
   } catch {
     // This browser has no VideoFrame.
   }

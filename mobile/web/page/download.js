@@ -1,10 +1,23 @@
 // A file to share or save. It is made first, since the share sheet opens only straight after a tap.
 /** @import { Media } from "./link.js" */
 /** @import * as views from "./views.js" */
+import { IS_CHROMIUM } from "./browser.js";
 import { Icon } from "./controls.js";
 import { useView } from "./front.js";
 import { filmReel, paintPicture } from "./making.js";
 import { h, useEffect, useState } from "./preact.js";
+
+const CHROMIUM_SHARES = ["image/png", "video/mp4", "video/webm", "text/html"];
+const CHROMIUM_MOST_BYTES = 50 * 2 ** 20;
+
+/**
+ * Chromium says that it can share any file, and then refuses all but some.
+ * @param {File} file
+ */
+export function mayShare(file) {
+  const isRefused = IS_CHROMIUM && !(CHROMIUM_SHARES.includes(file.type) && file.size <= CHROMIUM_MOST_BYTES);
+  return !isRefused && Boolean(navigator.canShare?.({ files: [file] }));
+}
 
 /** @param {{block: views.Download}} props */
 export function Download({ block }) {
@@ -34,7 +47,7 @@ export function Download({ block }) {
     return h("div", { class: "bar" }, bar, h("span", { class: "detail" }, labels.making));
   }
   const { file, url } = made;
-  const canShare = navigator.canShare?.({ files: [file] });
+  const canShare = mayShare(file);
   const share = () => navigator.share({ files: [file] }).catch((error) => error.name === "AbortError" || front.complain(error));
   return h(
     "div",

@@ -3,6 +3,7 @@
 import { audio } from "./audio.js";
 import { BEAT_S, CHIMES } from "./kit.js";
 import { pause } from "./time.js";
+import { chooseVoice } from "./voices.js";
 import { Watched } from "./watched.js";
 
 const LONGEST_MS = 12000; // a voice that hangs must not hold up the next call
@@ -120,12 +121,11 @@ export class Speaker {
    * @param {number} turn
    */
   async #say(words, turn) {
-    const voice = words ? ownVoice() : undefined;
-    if (!voice) return;
+    const chosen = words ? chooseVoice() : undefined;
+    if (!chosen) return;
     let isOver = false;
     const end = () => (isOver = true);
-    const speech = Object.assign(new SpeechSynthesisUtterance(words), { lang: voice.lang, rate: 1.1, onend: end, onerror: end });
-    speech.voice = voice;
+    const speech = Object.assign(new SpeechSynthesisUtterance(words), { ...chosen, rate: 1.1, onend: end, onerror: end });
     const ended = this.sounding();
     speechSynthesis.speak(speech);
     // Safari does not always say that speech has ended when it is cut short.
@@ -133,11 +133,4 @@ export class Speaker {
     while (!isOver && turn === this.#turn && !this.isMuted && performance.now() < limit) await pause(30);
     ended();
   }
-}
-
-// Some voices send their text to a server, and the text holds the players' names.
-function ownVoice() {
-  const own = window.speechSynthesis?.getVoices().filter((voice) => voice.localService) ?? [];
-  const english = own.filter((voice) => voice.lang.startsWith("en"));
-  return english.find((voice) => voice.default) ?? english[0] ?? own[0];
 }

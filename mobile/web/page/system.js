@@ -38,6 +38,17 @@ export function takeOverBack(front) {
   addEventListener("keydown", (event) => event.key === "Escape" && goBack());
 }
 
+/** What to do where the page cannot keep the screen on. On an iPhone's home screen, wake locks did nothing before iOS 18.4. */
+export function sleepAdvice() {
+  const why = "The screen may lock during a match, which stops the camera.";
+  const [, major, minor] = /Version\/(\d+)\.(\d+)/.exec(navigator.userAgent) ?? / OS (\d+)_(\d+)/.exec(navigator.userAgent) ?? [];
+  const isMended = Number(major) * 100 + Number(minor) >= 1804;
+  if ("standalone" in navigator && navigator.standalone && !isMended) {
+    return `${why} In Settings, under Display & Brightness, set Auto-Lock to Never. Or play in a tab of Safari.`;
+  }
+  return navigator.wakeLock ? null : `${why} Set it to stay on in the phone's settings.`;
+}
+
 /**
  * Safari grants its first wake lock only to a tap, so one is taken at the first tap even if it is not yet needed.
  * Every browser lets the lock go when the page is hidden.
@@ -60,6 +71,12 @@ export function keepAwake(front) {
   let wasInUse = false;
   const changed = () => wasInUse !== (wasInUse = isInUse(front)) && settle(false);
   front.window.watch(changed);
+  const stopAdvising = front.window.watch(() => {
+    if (!isInUse(front)) return;
+    stopAdvising();
+    const advice = sleepAdvice();
+    if (advice) front.complain(advice);
+  });
   front.trouble.watch(changed);
   document.addEventListener("visibilitychange", () => settle(false));
   addEventListener("click", () => settle(true), true);

@@ -142,11 +142,12 @@ class CameraSetup(Screen):
 
     def _no_picture(self, why: str) -> tuple[Block, ...]:
         is_waiting = self.desk.sources.chosen == Own.PHONE
+        has_demo = self.desk.host.can_play_demo and not self.viewer.client.is_remote
         return some(
             Text("Waiting for the phone" if is_waiting else "No picture", "large", centred=True, icon="no_camera"),
             Text(why, tone="soft", centred=True),
             None if is_waiting else Button("Try again", command("retry"), "replay", "primary"),
-            None if self.viewer.client.is_remote else Button("Watch the demo", command("demo"), "movie"),
+            Button("Watch the demo", command("demo"), "movie") if has_demo else None,
             Button("Use a phone", command("phone"), "phone") if can_pair(self.viewer) else None,
         )
 

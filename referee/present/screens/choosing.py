@@ -7,7 +7,7 @@ from referee.bundled import DEMO_CLIP
 from referee.present.screens.files import VIDEOS, Files
 from referee.present.screens.pairing import Pairing, can_pair
 from referee.present.viewer import Screen, Viewer
-from referee.present.views.blocks import Button, Toggle, some
+from referee.present.views.blocks import Button, Choice, Toggle, some
 from referee.present.views.commands import Command, command
 from referee.present.views.window import View
 from referee.session.desk import Desk
@@ -44,6 +44,9 @@ class Choosing(Screen):
         super().__init__(viewer)
         self._chosen = chosen
 
+    def stamp(self) -> object:
+        return self.desk.host.lenses, self.desk.host.lens
+
     def view(self) -> View:
         host, settings, now = self.desk.host, self.desk.settings, self.desk.sources.chosen
 
@@ -51,14 +54,17 @@ class Choosing(Screen):
             return Button(name, sent, "ready" if is_chosen else icon, "chosen" if is_chosen else "plain")
 
         listen = Toggle("Listen for the slap", settings.microphone, command("listen"), "It settles closer races")
+        lens = host.lens if now == Own.CAMERA else None
+        lenses = Choice(tuple((name, name) for name in host.lenses), lens, command("lens"), "Rear lens")
         blocks = some(
             *(
                 option(name, command("camera", rear), "camera", now == Own.CAMERA and rear == settings.rear_camera)
                 for rear, name in enumerate(host.cameras)
             ),
+            lenses if len(host.lenses) > 1 else None,
             option("Use a phone", command("phone"), "phone", now == Own.PHONE) if can_pair(self.viewer) else None,
             video_button(self.viewer, "A video file"),
-            option("The demo clip", command("demo"), "movie", now == DEMO_CLIP),
+            option("The demo clip", command("demo"), "movie", now == DEMO_CLIP) if host.can_play_demo else None,
             listen if host.has_microphone else None,
         )
         return View("What should I watch?", (blocks,))
@@ -67,6 +73,10 @@ class Choosing(Screen):
         self.desk.settings.rear_camera = bool(rear)
         self.desk.save_settings()
         self._choose(Own.CAMERA)
+
+    def do_lens(self, name: str) -> None:
+        self.desk.host.choose_lens(name)
+        self.do_camera(True)
 
     def do_phone(self) -> None:
         self.viewer.open(Pairing(self.viewer, self._chosen))

@@ -1,5 +1,6 @@
 // The site's large files. The builder compresses them, since not every host would.
 import { FILES } from "../build.js";
+import { blaming, Failure } from "./failure.js";
 
 /** @typedef {(bytes: number) => void} Count Told of each piece as it arrives. */
 
@@ -14,6 +15,7 @@ export const addressOf = (name) => new URL(`../../${name}?v=${encodeURIComponent
 async function open(name, count) {
   const response = await fetch(addressOf(name));
   if (!response.ok || !response.body) throw new Error(`${name} could not be loaded: ${response.status}`);
+  if (response.headers.get("Content-Type")?.startsWith("text/html")) throw new Error(`a web page came in place of ${name}`);
   if (response.headers.has("X-Kept")) {
     count(FILES[name].size);
     return response; // as it is, so that the browser can keep the code that it compiles from it
@@ -37,28 +39,13 @@ async function open(name, count) {
  * @param {string} name
  * @param {Count} count
  */
-export const download = async (name, count) => (await open(name, count)).arrayBuffer();
+export const download = (name, count) => blaming("download", async () => (await open(name, count)).arrayBuffer());
 
 /**
  * @param {string} name
  * @param {Count} count
  */
-export const compile = (name, count) => WebAssembly.compileStreaming(open(name, count));
-
-/**
- * Pyodide and ONNX Runtime each fetch their own binary, and have no setting to be handed one that is compiled already.
- * Workers that share one module share its memory too.
- * @template T
- * @param {WebAssembly.Module} module
- * @param {() => Promise<T>} load
- */
-export async function loadWith(module, load) {
-  const [usualFetch, usualInstantiate] = [self.fetch, WebAssembly.instantiateStreaming];
-  self.fetch = async (...asked) => (String(asked[0]).endsWith(".wasm") ? new Response() : usualFetch(...asked));
-  WebAssembly.instantiateStreaming = async (_, imports) => ({ module, instance: await WebAssembly.instantiate(module, imports) });
-  try {
-    return await load();
-  } finally {
-    [self.fetch, WebAssembly.instantiateStreaming] = [usualFetch, usualInstantiate];
-  }
-}
+export const compile = (name, count) =>
+  WebAssembly.compileStreaming(open(name, count)).catch((error) => {
+    throw new Failure(error instanceof WebAssembly.CompileError ? "browser" : "download", error);
+  });

@@ -1,7 +1,8 @@
 // Runs the finder on WebGPU, in floats. This build of ONNX Runtime needs JSPI.
 import { expose } from "../../vendor/comlink.js";
 import * as runtime from "../../vendor/ort-gpu.js";
-import { compile, download, loadWith } from "./download.js";
+import { compile, download } from "./download.js";
+import { loadWith } from "./loading.js";
 import { run } from "./running.js";
 /** @import { Batch } from "./running.js" */
 

@@ -1,7 +1,7 @@
 // Runs the finder and the readers in ONNX Runtime.
 import { expose } from "../../vendor/comlink.js";
 import * as runtime from "../../vendor/ort.js";
-import { loadWith } from "./download.js";
+import { loadWith } from "./loading.js";
 import { run } from "./running.js";
 import { sweep } from "./sweeping.js";
 /** @import { Batch } from "./running.js" */

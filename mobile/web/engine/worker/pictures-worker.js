@@ -4,6 +4,7 @@ import { parcel, ROOM } from "./parcels.js";
 import { shrunk } from "./shrinking.js";
 import { free, Spares } from "./spares.js";
 import { sweep } from "./sweeping.js";
+/** @import { Decode } from "./sounds.js" */
 
 /**
  * @typedef {{t: number, samples: Float32Array<ArrayBuffer>}} Sound
@@ -63,6 +64,8 @@ const spares = new Spares(); // Python gives each buffer back
 let style = null;
 /** @type {{next(): Promise<Picture | null>, stop(): void} | null} */
 let source = null;
+/** @type {Decode} */
+let decodeOnPage;
 let isCutOff = false;
 let canCopy = true;
 let keptAt = -Infinity;
@@ -99,7 +102,7 @@ function video(file) {
   async function* decode() {
     const { framesOf } = await videos();
     let shownAt = -Infinity;
-    for await (const frame of framesOf(file, () => (isCutOff = true))) {
+    for await (const frame of framesOf(file, () => (isCutOff = true), decodeOnPage)) {
       const isShown = !style?.isHurried || frame.t >= shownAt + SHOWN_EVERY_S;
       if (isShown) shownAt = frame.t;
       yield { made: convert(frame, isShown) };
@@ -113,8 +116,12 @@ function video(file) {
 }
 
 export const pictures = {
-  /** @param {MessagePort} port */
-  serve(port) {
+  /**
+   * @param {MessagePort} port
+   * @param {Decode} decode
+   */
+  serve(port, decode) {
+    decodeOnPage = decode;
     expose(pictures, port);
   },
 

@@ -2,7 +2,8 @@
 import createPyodideModule from "../../vendor/pyodide.asm.js";
 import { loadPyodide } from "../../vendor/pyodide.js";
 import { FILES } from "../build.js";
-import { compile, download, loadWith } from "./download.js";
+import { compile, download } from "./download.js";
+import { loadWith } from "./loading.js";
 import { pack, unpack } from "./pack.js";
 import { free } from "./spares.js";
 /** @import { PyodideAPI } from "../../vendor/pyodide.js" */

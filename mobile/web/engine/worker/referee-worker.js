@@ -4,6 +4,7 @@ import { expose, transfer, wrap } from "../../vendor/comlink.js";
 import { DEMO, FILES } from "../build.js";
 import { Disk, mountBlob } from "./disk.js";
 import { addressOf } from "./download.js";
+import { blaming, Failure } from "./failure.js";
 import { NETWORK_FILES, Networks } from "./networks.js";
 import { freeImportedFiles, heapOf, keepBytecode, PYTHON_FILES, startPython } from "./python.js";
 import { sweep } from "./sweeping.js";
@@ -17,10 +18,11 @@ import { sweep } from "./sweeping.js";
  * @typedef {object} Page
  * @property {(part: number) => void} loading
  * @property {(json: string) => void} news
- * @property {(camera: {rear: boolean, microphone: boolean} | null, isWatched: boolean) => void} film
+ * @property {(camera: {rear: boolean, microphone: boolean, lens: string | null} | null, isWatched: boolean) => void} film
  * @property {(bitmap: ImageBitmap) => void} show A video's picture.
  * @property {() => Promise<boolean>} keep Asks the browser never to clear the matches.
  * @property {(cause: string) => void} crash
+ * @property {() => void} ring Shows that the port still works.
  */
 
 /**
@@ -34,6 +36,7 @@ import { sweep } from "./sweeping.js";
  */
 
 const STORE = "/matches";
+const IS_FROM_STORE = /^(referee\.|sqlite3\.|OSError)/m; // in a traceback
 const NEWS_EVERY_MS = 100;
 const STRAINED_NEWS_MS = 250;
 const AHEAD = 3; // pictures that are made ready while Python works on an earlier one
@@ -81,10 +84,15 @@ export const referee = {
     };
     const startDriver = async () => {
       python = await startPython(count);
-      disk = await Disk.open(python.FS, STORE, () => page.keep());
-      driver = python.pyimport("mobile.web.browser.driver").Driver(STORE);
+      disk = await blaming("storage", () => Disk.open(python.FS, STORE, () => page.keep()));
+      const { Driver } = python.pyimport("mobile.web.browser.driver");
+      try {
+        driver = Driver(STORE, "VideoDecoder" in self);
+      } catch (error) {
+        throw IS_FROM_STORE.test(String(error)) ? new Failure("storage", error) : error;
+      }
     };
-    [networks] = await Promise.all([Networks.start(toNetworks, count), startDriver()]);
+    [networks] = await Promise.all([blaming("networks", () => Networks.start(toNetworks, count)), blaming("python", startDriver)]);
     videos.set(driver.demo, addressOf("demo.mp4").href);
     mountBlob(python.FS, driver.demo, new Blob([new Uint8Array(FILES["demo.mp4"].size)])); // Python asks only its size
     driver.add_video(driver.demo, DEMO.start, DEMO.duration);
@@ -100,9 +108,21 @@ export const referee = {
     if (driver) tell();
   },
 
-  /** @param {string | null} error */
-  noteCamera(error) {
-    driver.note_camera(error ?? undefined);
+  /**
+   * @param {string | null} error
+   * @param {{names: string[], open: string | null}} lenses
+   */
+  noteCamera(error, lenses) {
+    driver.note_camera(error ?? undefined, JSON.stringify(lenses));
+  },
+
+  /** The page calls this and `saveAll` over the worker's own channel, which outlasts the ports. */
+  ringBack() {
+    page.ring();
+  },
+
+  async saveAll() {
+    await disk?.flush();
   },
 
   /** @param {string} path */
