@@ -1,6 +1,7 @@
 """The app in WebKitGTK, the nearest thing to Safari on Linux. It needs Debian's `webkit2gtk-driver`."""
 
 import json
+import os
 import shutil
 import socket
 import subprocess
@@ -18,7 +19,13 @@ from benchmarks.web.app import PATIENCE_S, hosted
 from benchmarks.web.playing import gist
 from referee import watch
 
-_FLAGS = ["--automation", "--enable-media-stream=true", "--enable-mock-capture-devices=true"]
+_FLAGS = [
+    "--automation",
+    "--enable-media-stream=true",
+    "--enable-mock-capture-devices=true",
+    "--features=+MediaStreamTrackProcessing,-WebCodecsAudio",  # as in iOS 18
+]
+_APPLES_STACK = {"JSC_maxPerThreadStackUsage": "450000"}  # a worker has 512 KB there
 _FRONT = "(document.querySelector('.sheet') ?? document.querySelector('.screen'))"
 _BUTTON = f"""[...{_FRONT}?.querySelectorAll('button') ?? []].findLast((one) =>
   (one.ariaLabel ?? one.textContent).replace(/[^ -~]/g, '').trim().startsWith(arguments[0]))"""
@@ -116,7 +123,8 @@ def _webkit() -> Iterator[WebKit]:
     start_xvfb()
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    with subprocess.Popen(["WebKitWebDriver", f"--port={port}"], stderr=subprocess.DEVNULL) as driver:
+    command = ["WebKitWebDriver", f"--port={port}"]
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL, env=_APPLES_STACK | os.environ) as driver:
         webkit = None
         try:
             while webkit is None and driver.poll() is None:

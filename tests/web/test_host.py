@@ -3,6 +3,10 @@ from types import SimpleNamespace
 import pytest
 
 from mobile.web.browser import host
+from referee import RefereeError
+from referee.bundled import DEMO_CLIP
+from referee.session.desk import Desk
+from tests.screens.driver import Driver
 
 
 @pytest.mark.parametrize(
@@ -18,3 +22,13 @@ def test_the_camera_is_blamed_only_for_time_in_which_a_picture_could_be_taken(mo
         clock.now += seconds
         browser.note_turn(is_busy)
     assert ("has stopped" in (browser.camera_trouble or "")) == has_stopped
+
+
+def test_a_browser_that_decodes_no_video_offers_none_and_says_why_if_asked(store):
+    app = Driver(store.folder, desk=Desk(host.BrowserHost(can_decode=False), store))
+    assert "Judge a video" not in app.text
+    for label in ("Play", "Next: the camera", "Front camera"):
+        app.tap(label)
+    assert "Rear camera" in app.text and "video" not in app.text and "demo" not in app.text
+    with pytest.raises(RefereeError, match="cannot play videos"):
+        app.desk.sources.play_once(DEMO_CLIP)
