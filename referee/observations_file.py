@@ -13,7 +13,7 @@ from typing import IO, Any, get_origin
 import numpy as np
 from cattrs.preconf.json import make_converter
 
-from referee.capture.frames import check_file
+from referee.capture.frames import check_file, file_error
 from referee.drafts import replacing
 from referee.errors import RefereeError
 from referee.rules.house import Game
@@ -203,21 +203,17 @@ def _parsed(line: bytes) -> Any:
 
 def _check_heading(path: Path, heading: dict[str, Any], game: Game) -> None:
     if _number(heading["observations"], int) > _FORMAT:
-        raise RefereeError(f"{path.name} was made by a newer version. Update the app, or observe the video again.")
+        raise file_error(path, "was made by a newer version. Update spit-referee, or observe the video again.")
     if heading["observations"] < 1:
         raise _damaged(path)
     if (its_game := Game(heading["game"])) != game:
-        raise RefereeError(
-            f"{path.name} holds observations of another game.",
-            in_terminal=f"{path} holds observations of another game. Add --game {its_game}.",
-        )
+        raise file_error(path, "holds observations of another game.", in_terminal=f"Add --game {its_game}.")
 
 
 def _damaged(path: Path, where: str = "") -> RefereeError:
-    said = f"is damaged, or holds no observations.{where}"
-    return RefereeError(f"{path.name} {said}", in_terminal=f"{path} {said} Make it with `spit-referee observe`.")
+    fault = f"is damaged, or holds no observations.{where}"
+    return file_error(path, fault, in_terminal="Make it with `spit-referee observe`.")
 
 
 def _too_large(path: Path, limit: str) -> RefereeError:
-    said = f"is too large to judge. Observations may come to no more than {limit}."
-    return RefereeError(f"{path.name} {said}", in_terminal=f"{path} {said}")
+    return file_error(path, f"is too large to judge. Observations may come to no more than {limit}.")

@@ -8,7 +8,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from referee.errors import RefereeError
+from referee.capture.frames import file_error
 from referee.rules.house import CHOICES, Rules
 
 _LARGEST = 64_000  # bytes
@@ -26,19 +26,22 @@ _SWITCHES = {"yes": "true", "on": "true", "no": "false", "off": "false"}
 
 def load_rules(path: str | PathLike[str]) -> Rules:
     """Raises `RefereeError`, naming the key and its valid choices, if the file cannot be used."""
+    path = Path(path)
     chosen: dict[str, Any] = {}
     names = {_plain(name): name for name in CHOICES}
-    for key, value in _settings(Path(path)).items():
+    for key, value in _settings(path).items():
         name = names.get(_plain(key))
         if name is None:
             close = [f" Did you mean {names[near]}?" for near in get_close_matches(_plain(key), names, 1)]
-            raise RefereeError(f'{path}: there is no rule "{key}".{"".join(close)} The rules are {", ".join(CHOICES)}.')
+            raise file_error(
+                path, f'sets an unknown rule, "{key}".{"".join(close)} The rules are {", ".join(CHOICES)}.'
+            )
         if name in chosen:
-            raise RefereeError(f"{path}: {name} is set twice. Remove one of the lines.")
+            raise file_error(path, f"cannot be used: {name} is set twice. Remove one of the lines.")
         choices = {_plain(choice): choice for choice in CHOICES[name]}
         word = _SWITCHES.get(_plain(value), _plain(value))
         if word not in choices:
-            raise RefereeError(f'{path}: {key} cannot be "{value}". Choose from {", ".join(choices)}.')
+            raise file_error(path, f'cannot be used: {key} cannot be "{value}". Choose from {", ".join(choices)}.')
         chosen[name] = choices[word]
     return Rules(**chosen)
 
@@ -54,29 +57,31 @@ def _settings(path: Path) -> dict[str, object]:
             data = file.read(_LARGEST + 1)
         text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig", errors="replace")
     except OSError as error:
-        raise RefereeError(f"Cannot read the rules file {path} ({error.strerror}). Check its name.") from None
+        raise file_error(path, f"cannot be read as rules ({error.strerror}). Check its name.") from None
     if len(data) > _LARGEST or "\0" in text:
-        raise RefereeError(f"{path} is not a rules file. Write one with `spit-referee rules --toml`.")
+        raise file_error(path, "is not a rules file.", in_terminal="Write one with `spit-referee rules --toml`.")
     if not text.strip():
-        raise RefereeError(f"{path} is empty. Write it again with `spit-referee rules --toml`, or leave --rules out.")
+        raise file_error(
+            path, "is empty.", in_terminal="Write it again with `spit-referee rules --toml`, or leave --rules out."
+        )
     if text.startswith("{\\rtf"):
-        raise RefereeError(f"{path} was saved as rich text. Save it again as plain text.")
+        raise file_error(path, "was saved as rich text. Save it again as plain text.")
     lines = unicodedata.normalize("NFKC", text).translate(_AS_TYPED).splitlines()
     for number, setting in enumerate((line.partition("#")[0].strip() for line in lines), start=1):
         if len(setting) > _LONGEST_LINE:
-            raise RefereeError(f"{path}: line {number}, `{setting[:24]}...`, is too long. {_advice(setting)}.")
+            raise file_error(path, f"is too long in line {number}, `{setting[:24]}...`. {_advice(setting)}.")
         if "\ufffd" in setting:
-            raise RefereeError(f"{path}: line {number} has a character that is not UTF-8. Save the file as UTF-8.")
+            raise file_error(path, f"has a character that is not UTF-8 in line {number}. Save the file as UTF-8.")
     try:
         # TOML itself refuses `ace_low = True` and `game = Speed`, which is how people write them.
         return tomllib.loads(_BARE_WORD.sub(r'\1"\2"', "\n".join(lines)))
     except RecursionError:
-        raise RefereeError(f"{path} has too many brackets. {_advice('')}.") from None
+        raise file_error(path, f"has too many brackets. {_advice('')}.") from None
     except tomllib.TOMLDecodeError as error:
         at = re.search(r"at line (\d+)", str(error))
         number = int(at[1]) if at else len(lines)
         line = lines[number - 1].strip()
-        raise RefereeError(f"{path}: cannot read line {number}, `{line}`. {_advice(line)}.") from None
+        raise file_error(path, f"cannot be read at line {number}, `{line}`. {_advice(line)}.") from None
 
 
 def _advice(line: str) -> str:

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
-from referee.capture.frames import check_file
+from referee.capture.frames import check_file, file_error
 from referee.errors import RefereeError
 from referee.judging.events import Event, EventType
 from referee.match.corrections import AddCall
@@ -107,13 +107,13 @@ def unpacked(path: Path) -> tuple[WrongCall, Iterator[Observation]]:
             report = _report(json.loads(_read(archive, archive.getinfo("call.json"))), path)
             pages = [io.BytesIO(_read(archive, one)) for one in members if one.filename.startswith("observations/")]
     except (OSError, AttributeError, *UNREADABLE):
-        raise RefereeError(f"{path.name} is damaged, or is not a wrong call that the app saved.") from None
+        raise file_error(path, "is damaged, or is not a wrong call that the app saved.") from None
     check_size(pages, size, path)
     return report, _observations(pages, report, path)
 
 
 def _too_large(path: Path) -> RefereeError:
-    return RefereeError(f"{path.name} is too large to hold one call.")
+    return file_error(path, "is too large to hold one call.")
 
 
 def _read(archive: ZipFile, member: ZipInfo) -> bytes:
@@ -126,7 +126,7 @@ def _read(archive: ZipFile, member: ZipInfo) -> bytes:
 
 def _report(heading: Line, path: Path) -> WrongCall:
     if heading.pop("spit_referee_wrong_call") > _FORMAT:
-        raise RefereeError(f"{path.name} was made by a newer version. Update the app.")
+        raise file_error(path, "was made by a newer version. Update spit-referee.")
     report = codec.structure(heading, WrongCall)
     lines = [report.call, *report.wrong, *report.right]
     times = [report.until, report.since or 0, *(line["t"] for line in lines)]

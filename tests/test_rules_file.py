@@ -69,7 +69,7 @@ def test_a_slip_gets_one_line_naming_the_key_and_the_choices(tmp_path, text, wor
 
 
 def test_a_missing_file_is_named(tmp_path):
-    with pytest.raises(RefereeError, match=r"gone\.toml \(No such file"):
+    with pytest.raises(RefereeError, match=r"gone\.toml cannot be read as rules \(No such file"):
         load_rules(tmp_path / "gone.toml")
 
 

@@ -28,7 +28,10 @@ def on_the_local_network() -> str:
         if not (address.is_loopback or address.is_link_local)
     ]
     if not found:
-        raise RefereeError("This computer is on no local network. Join the phone's Wi-Fi, or give --host.")
+        raise RefereeError(
+            "This computer is on no local network. Join the phone's Wi-Fi.",
+            in_terminal="This computer is on no local network. Join the phone's Wi-Fi, or give --host.",
+        )
     return min(found)[-1]
 
 
@@ -42,9 +45,8 @@ def listen(host: str | None, port: int | None, usual: int = _USUAL_PORT) -> tupl
         if port is None:
             return listen(host, 0)
         cause = str(getattr(error, "strerror", None) or error).split(" (while")[0]
-        raise RefereeError(
-            f"Cannot listen on {host}, port {port} ({cause}). Choose another --host or --port."
-        ) from None
+        said = f"Cannot listen on {host}, port {port} ({cause})."
+        raise RefereeError(said, in_terminal=f"{said} Choose another --host or --port.") from None
     try:
         return listener, on_the_local_network() if ip_address(listener.getsockname()[0]).is_unspecified else host
     except RefereeError:

@@ -50,14 +50,19 @@ def turned(picture: Image, clockwise: int) -> Image:
     return picture if turn is None else cv2.rotate(picture, turn)
 
 
+def file_error(path: Path, fault: str, *, in_terminal: str = "") -> RefereeError:
+    """`fault` follows the file's name. A terminal is given its folder too, and what `in_terminal` adds."""
+    return RefereeError(f"{path.name} {fault}", in_terminal=f"{path} {fault} {in_terminal}".strip())
+
+
 def check_file(path: Path, what: str) -> None:
     try:
         if path.is_dir():
-            raise RefereeError(f"{path} is a folder. Name a {what} inside it.")
+            raise file_error(path, f"is a folder. Name a {what} inside it.")
         with path.open("rb") as file:
             if not file.read(1):
-                raise RefereeError(f"{path} is empty. Copy the {what} again.")
+                raise file_error(path, f"is empty. Copy the {what} again.")
     except FileNotFoundError:
-        raise RefereeError(f"{path} does not exist. Check the name and the folder.") from None
+        raise file_error(path, "does not exist. Check the name and the folder.") from None
     except OSError as error:
-        raise RefereeError(f"{path} cannot be read ({error.strerror}). Check its name and permissions.") from None
+        raise file_error(path, f"cannot be read ({error.strerror}). Check its name and permissions.") from None

@@ -6,8 +6,7 @@ from pathlib import Path
 
 import cv2
 
-from referee.capture.frames import Frame, check_file
-from referee.errors import RefereeError
+from referee.capture.frames import Frame, check_file, file_error
 
 
 class OpenCvVideo:
@@ -16,7 +15,7 @@ class OpenCvVideo:
 
     def __init__(self, path: Path) -> None:
         check_file(path, "video")
-        self.name, self.path = str(path), path
+        self.name, self.path = path.name, path
 
     def frames(self) -> Generator[Frame, None, None]:
         file = cv2.VideoCapture(str(self.path.resolve()))
@@ -32,6 +31,6 @@ class OpenCvVideo:
                     latest = t
                     yield Frame(t, picture)
             if number == 0:
-                raise RefereeError(f"{self.name} has no picture that this device can decode.")
+                raise file_error(self.path, "has no picture that this device can decode.")
         finally:
             file.release()

@@ -9,8 +9,7 @@ import cv2
 import numpy as np
 
 from referee._arrays import Image
-from referee.capture.frames import check_file
-from referee.errors import RefereeError
+from referee.capture.frames import check_file, file_error
 
 MOST_PIXELS = 250_000_000  # the largest that a phone takes has 200 million
 _HEIF = (b"ftypheic", b"ftypheix", b"ftypmif1", b"ftypmsf1", b"ftyphevc")
@@ -27,9 +26,8 @@ def load_photo(path: Path) -> Image:
     except (cv2.error, OSError, ValueError, EOFError, SyntaxError, RuntimeError):
         picture = None
     if picture is None:
-        raise RefereeError(
-            f"{path} is not a photo, or is damaged. Use a JPEG, HEIC, PNG or WebP; for a video, use `watch`."
-        )
+        fault = "is not a photo, or is damaged. Use a JPEG, HEIC, PNG or WebP."
+        raise file_error(path, fault, in_terminal="For a video, use `watch`.")
     return picture
 
 
@@ -84,6 +82,6 @@ def _stated_size(path: Path) -> tuple[int, int] | None:
 
 def _check_size(path: Path, size: tuple[int, int]) -> None:
     if size[0] * size[1] > MOST_PIXELS:
-        raise RefereeError(
-            f"{path} is {size[0]} x {size[1]} pixels. Make it smaller than {MOST_PIXELS // 10**6} megapixels."
+        raise file_error(
+            path, f"is {size[0]} x {size[1]} pixels. Make it smaller than {MOST_PIXELS // 10**6} megapixels."
         )

@@ -16,7 +16,7 @@ from av.video.reformatter import VideoReformatter
 from referee._arrays import Image
 from referee.capture import hdr
 from referee.capture.ahead import ahead
-from referee.capture.frames import SAMPLE_RATE, Frame, Sound, check_file, turned
+from referee.capture.frames import SAMPLE_RATE, Frame, Sound, check_file, file_error, turned
 from referee.errors import DamagedVideoWarning, RefereeError
 
 LONGEST_SIDE = 8192  # pixels; a phone's 8K has 7680
@@ -36,13 +36,13 @@ class _Progress:
 class VideoFile:
     def __init__(self, path: Path) -> None:
         check_file(path, "video")
-        self.name, self.path = str(path), path
+        self.name, self.path = path.name, path
         with self._open() as container:
             kind = container.format.name
             if kind == "image2" or kind.endswith("_pipe"):
-                raise RefereeError(f"{path} is a photo, not a video. Use `read` for photos.")
+                raise file_error(path, "is a photo, not a video.", in_terminal="Use `read` for photos.")
             if kind == "tty" or not container.streams.video:  # FFmpeg plays text files as "tty"
-                raise RefereeError(f"{path} holds no video. Use an MP4, MOV, MKV or WebM file.")
+                raise file_error(path, "holds no video. Use an MP4, MOV, MKV or WebM file.")
             stream = container.streams.video[0]
             size = (decoder.width, decoder.height) if (decoder := stream.codec_context) else (0, 0)
             if max(size) > LONGEST_SIDE:
@@ -60,7 +60,7 @@ class VideoFile:
                 last = frame.t
                 yield frame
         if last is None:
-            raise RefereeError(f"{self.name} has no picture that can be decoded. Copy or record it again.")
+            raise file_error(self.path, "has no picture that can be decoded. Copy or record it again.")
         if self.duration and progress.end - self.start < self.duration - _MISSING_S:
             message = f"is cut off after {last - self.start:.1f} s of {self.duration:.1f} s; refereed up to there"
             warnings.warn(f"{self.name} {message}.", DamagedVideoWarning, stacklevel=2)
@@ -69,7 +69,7 @@ class VideoFile:
             warnings.warn(f"{self.name} {message}.", DamagedVideoWarning, stacklevel=2)
 
     def _too_large(self, width: int, height: int) -> RefereeError:
-        return RefereeError(f"{self.name} is {width} x {height} pixels. Make it no more than {LONGEST_SIDE} a side.")
+        return file_error(self.path, f"is {width} x {height} pixels. Make it no more than {LONGEST_SIDE} a side.")
 
     def _open(self) -> InputContainer:
         try:
@@ -79,11 +79,12 @@ class VideoFile:
         except av.FFmpegError:
             with self.path.open("rb") as file:
                 if file.read(8)[4:] == b"ftyp":
-                    raise RefereeError(
-                        f"{self.name} was cut off before its index was saved, so none of it can be played. "
-                        "Copy it from the camera again."
+                    raise file_error(
+                        self.path,
+                        "was cut off before its index was saved, so none of it can be played. "
+                        "Copy it from the camera again.",
                     ) from None
-            raise RefereeError(f"{self.name} is not a video. Use an MP4, MOV, MKV or WebM file.") from None
+            raise file_error(self.path, "is not a video. Use an MP4, MOV, MKV or WebM file.") from None
 
     def _decode(self, progress: _Progress) -> Generator[Frame, None, None]:
         with self._open() as container, closing(self._sounds()) as sounds:

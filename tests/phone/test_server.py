@@ -77,8 +77,9 @@ def test_a_socket_answers_each_message_and_is_closed_for_an_oversized_one(server
 
 def test_it_listens_only_while_asked_to_and_explains_a_port_in_use(server, desk):
     port = urlsplit(server.url).port
-    with pytest.raises(RefereeError, match=f"Cannot listen on 127.0.0.1, port {port} .*--port"):
+    with pytest.raises(RefereeError, match=f"Cannot listen on 127.0.0.1, port {port} ") as caught:
         PhoneServer(desk, "127.0.0.1", port).start()
+    assert "--port" in caught.value.in_terminal
     other = PhoneServer(desk, "127.0.0.1", 0).start()
     assert urlsplit(other.url).path != urlsplit(server.url).path
     other.stop()
