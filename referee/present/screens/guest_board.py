@@ -10,7 +10,7 @@ from referee.present.screens.reference import Reference
 from referee.present.screens.watching import mute_button
 from referee.present.status import while_playing
 from referee.present.viewer import Screen, Viewer
-from referee.present.views.blocks import Button, Status, Text, some
+from referee.present.views.blocks import Block, Button, Status, Text, some
 from referee.present.views.commands import command
 from referee.present.views.window import View
 from referee.session.kinds import Refereeing
@@ -50,7 +50,7 @@ class GuestBoard(Screen):
             waiting = Status("scoreboard", "plain", "Waiting for a match", "The score will appear when one begins.")
             return View("Scoreboard", ((fan(), waiting),), corner=mute)
         state, names, rules, facing = session.state(), session.names, session.rules, self.viewer.lies_between
-        calls = [call_item(call, names, rules, None, timed=False) for call in listed(state)[:_LISTED]]
+        calls: list[Block] = [call_item(call, names, rules, None, timed=False) for call in listed(state)[:_LISTED]]
         result = Status("win", "good", headline(state, names), how_it_ended(state)) if state.is_over else None
         footer = (
             Button("Both ways up", command("face"), "swap", "chosen" if facing else "plain"),
