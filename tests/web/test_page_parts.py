@@ -1,5 +1,8 @@
 """The page's camera, sound and sharing on a blank page, with the habits of phones' browsers imposed on Chromium."""
 
+import shutil
+from pathlib import Path
+
 import cv2
 import numpy as np
 import pytest
@@ -17,7 +20,7 @@ ReadableStream.prototype.stop = () => {};
 """
 # For each picture, how far its levels are from the upright table's on average, and its number if it is a frame.
 FILMS = """async () => {
-  const { Capture } = await import("./page/capture.js");
+  const { Capture } = await import("./web/page/capture.js");
   const levels = (picture) => {
     const pen = new OffscreenCanvas(320, 200).getContext("2d");
     pen.drawImage(picture, 0, 0);
@@ -37,10 +40,19 @@ FILMS = """async () => {
   await capture.start({ rear: false, microphone: false });
 }"""
 OPENS = """async (wanted) => {
-  const { Capture } = await import("./page/capture.js");
+  const { Capture } = await import("./web/page/capture.js");
   window.capture ??= new Capture({ picture() {}, sound() {}, trouble() {} });
   await capture.start({ rear: true, microphone: true, ...wanted });
   return capture.video.srcObject.getVideoTracks()[0].label;
+}"""
+JOINS = """async () => {
+  const { ComputerLink } = await import("./phone/joining/computer.js");
+  const { render } = await import("./web/page/preact.js");
+  const answers = [{}, { count: 1, news: { window: { is_camera: true, uses_rear_camera: true } } }];
+  window.fetch = () => (answers.length ? Response.json(answers.shift()) : new Promise(() => {}));
+  const link = new ComputerLink();
+  render(link.footnotes.Role, document.body);
+  link.listen(() => {});
 }"""
 SPEAKS = """async ([voices, languages]) => {
   Object.defineProperty(navigator, "languages", { value: languages });
@@ -48,12 +60,12 @@ SPEAKS = """async ([voices, languages]) => {
   window.SpeechSynthesisUtterance = class {};
   let spoken = null;
   speechSynthesis.speak = (speech) => (spoken = [speech.voice?.name ?? null, speech.lang]);
-  const { Speaker } = await import("./page/speaker.js");
+  const { Speaker } = await import("./web/page/speaker.js");
   new Speaker(() => {}, () => {}).follow({ type: "Aside", words: "Spit" });
   return spoken;
 }"""
 SHOWS = """async (screen) => {
-  const { start } = await import("./page/start.js");
+  const { start } = await import("./web/page/start.js");
   const view = { title: "", columns: [[]], footer: [], corner: [], top: [], key: 1, ...screen };
   const media = { file: async (size) => new Blob([new Uint8Array(size)]) };
   const listen = (hear) => hear({ window: { screen: view, stays_awake: true, is_muted: true } });
@@ -72,8 +84,9 @@ def host(tmp_path_factory, table):
     files = page_files()
     files["track-worker.js"] = WORKERS_READ.encode() + files["track-worker.js"]
     for name, contents in files.items():
-        (site / "page" / name).parent.mkdir(parents=True, exist_ok=True)
-        (site / "page" / name).write_bytes(contents)
+        (path := site / "web" / "page" / name).parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(contents)
+    shutil.copytree(Path(__file__).parents[2] / "mobile" / "phone" / "joining", site / "phone" / "joining")
     (site / "index.html").write_text("<!doctype html><body>")
     cv2.imwrite(str(site / "table.png"), table)
     with StaticHost(site) as host:
@@ -148,7 +161,7 @@ def test_where_only_a_worker_can_read_the_camera_every_frame_comes_upright_howev
 
 def test_frames_are_not_turned_on_a_guess(blank, host, table):
     turn = """async ([own, shown]) => {
-      const { quartersTo, thumbnail } = await import("./page/turning.js");
+      const { quartersTo, thumbnail } = await import("./web/page/turning.js");
       const frame = { width: 96, height: 96, format: "I420", pixels: Uint8Array.from(own.flat()) };
       return quartersTo(frame, thumbnail(96, 96, (x, y) => shown[y][x])) ?? null;
     }"""
@@ -171,6 +184,15 @@ def test_android_opens_its_main_lens_and_remembers_another_that_is_chosen(blank)
     assert page.evaluate("capture.lenses.open") == "Lens 2"
 
 
+def test_a_phone_that_has_joined_a_computer_can_choose_its_lens_too(blank):
+    page = blank(script("lenses"))
+    page.evaluate(JOINS)
+    pages.expect(page.get_by_role("button", pressed=True)).to_have_text("Main lens")
+    page.get_by_role("button", name="Lens 3").click()
+    pages.expect(page.get_by_role("button", pressed=True)).to_have_text("Lens 3")
+    assert page.evaluate("opened.at(-1).label") == "camera2 3, facing back"
+
+
 def test_an_iphone_opens_its_plain_rear_camera_in_any_language(blank):
     names = ["Frontkamera", "Rückseitige Triple-Kamera", "Rückseitige Ultra-Weitwinkelkamera", "Rückkamera"]
     assert blank(f"{script('lenses')}; cameras = {names}").evaluate(OPENS) == "Rückkamera"
@@ -178,7 +200,7 @@ def test_an_iphone_opens_its_plain_rear_camera_in_any_language(blank):
 
 def test_the_silent_switch_mutes_nothing_and_the_microphone_still_opens(blank):
     page, state = blank(script("lenses")), "[navigator.audioSession.type, capture.video.srcObject?.getTracks().length]"
-    assert page.evaluate("import('./page/speaker.js').then(() => navigator.audioSession.type)") == "playback"
+    assert page.evaluate("import('./web/page/speaker.js').then(() => navigator.audioSession.type)") == "playback"
     page.evaluate(OPENS)
     assert page.evaluate(state) == ["play-and-record", 2]
     page.evaluate("capture.stop(); hasMicrophone = false")

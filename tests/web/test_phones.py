@@ -162,7 +162,9 @@ NO_ROOM = """const { instantiate } = WebAssembly;
 WebAssembly.instantiate = (module, imports) =>
   imports && name === "referee" ? Promise.reject(new RangeError("Out of memory")) : instantiate(module, imports);"""
 NO_SIMD = "WebAssembly.compileStreaming = async () => { throw new WebAssembly.CompileError('invalid opcode'); }"
-NO_STACK = "TextDecoder.prototype.decode = () => { throw new RangeError('Maximum call stack size exceeded'); }"
+NO_STACK = (
+    "TextDecoder.prototype.decode = () => { throw new RangeError('Maximum call stack size exceeded in /lib/os.py'); }"
+)
 NO_READING = "IDBObjectStore.prototype.getAll = () => { throw new DOMException('Lost', 'UnknownError'); }"
 NO_DOWNLOAD = "The referee could not be downloaded"
 
@@ -190,5 +192,6 @@ def test_a_failed_start_says_what_failed(browser, host, imposed, file, answer, h
         page.goto(host.url)
         page.get_by_role("button", name="Start again").wait_for()
         assert page.locator("h1").inner_text() == headline
+        assert "/lib/" not in page.inner_text("body")
     finally:
         page.close()

@@ -154,7 +154,7 @@ class Driver:
             self.wire.receive(message)
         except Exception as error:  # one screen's fault must not end the match
             logging.getLogger(__name__).exception("A command failed")
-            self.desk.warn(f"That did not work ({error!r}).")
+            self.desk.warn(f"That did not work ({type(error).__name__}).")
 
     def work(self) -> bool:
         """Does one background job, if there is any."""

@@ -3,6 +3,7 @@
 
 const LONGEST_CAUSE = 200;
 const IS_MEMORY = /out of memory|MemoryError|\bOOM\b|bad_alloc|(could not|cannot|failed to) allocate|allocation failed/i;
+const FOLDERS = /(\w+:\/)?(\/[\w.:-]+)+\//g; // they mean nothing to a player
 const UPDATE = "If it happens again, update the phone or its browser, or try another browser.";
 
 /** @type {Record<string, {headline: string, detail: string}>} By the parts in worker/failure.js, and two more. */
@@ -40,7 +41,7 @@ const WORDS = {
  * @returns {Trouble}
  */
 export function troubleWith(part, cause) {
-  const last = cause.trim().split("\n").at(-1) ?? "";
+  const last = (cause.trim().split("\n").at(-1) ?? "").replace(FOLDERS, "");
   const { headline, detail } = WORDS[IS_MEMORY.test(last) ? "memory" : part] ?? WORDS.stopped;
   const remedy = { label: "Start again", act: () => location.reload() };
   return { headline, detail: `${detail} (${last.slice(0, LONGEST_CAUSE)})`, isFinal: true, remedy };
