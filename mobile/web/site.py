@@ -8,7 +8,7 @@ import json
 import re
 from collections.abc import Mapping
 from contextlib import suppress
-from importlib.metadata import distribution
+from importlib.metadata import distribution, version
 from pathlib import Path
 
 from PIL import Image
@@ -72,13 +72,15 @@ def site_files(progress: Progress = lambda *_: None) -> dict[str, bytes]:
         "referee.gz": _gzipped(bundle.packed(bundle.own_code())),
         "demo.mp4": bundled.DEMO_CLIP.read_bytes(),
         "licences.txt": _licences(),
+        "engine/check/shapes.js": _module(SHAPES={name: (3, *size[::-1]) for name, size in INPUT_SIZES.items()}),
     }
+    build = f"{version('spit-referee')}+{hashlib.sha256(json.dumps(_listed(files)).encode()).hexdigest()[:8]}"
+    files["index.html"] = files["index.html"].replace(b"BUILD", build.encode())
     demo = VideoFile(bundled.DEMO_CLIP)
-    about = {"FILES": _listed(files), "DEMO": {"start": demo.start, "duration": demo.duration}}
-    files["engine/build.js"] = "".join(f"export const {k} = {json.dumps(v)};\n" for k, v in about.items()).encode()
+    files["engine/build.js"] = _module(FILES=_listed(files), DEMO={"start": demo.start, "duration": demo.duration})
     # A browser looks for an update by comparing this one file, so it names the hashes of all the others.
     worker = (_HERE / "engine" / "offline-worker.js").read_text("utf-8")
-    files["offline-worker.js"] = f"const SITE = {json.dumps(_listed(files))};\n{worker}".encode()
+    files["offline-worker.js"] = f"const SITE = {json.dumps(_hashes(files))};\n{worker}".encode()
     return files
 
 
@@ -139,10 +141,21 @@ def _without_map(script: bytes) -> bytes:
 
 
 def _listed(files: Mapping[str, bytes]) -> dict[str, object]:
-    return {
-        name: {"size": len(contents), "hash": base64.b64encode(hashlib.sha256(contents).digest()).decode()}
-        for name, contents in files.items()
-    }
+    return {name: {"size": len(contents), "hash": _hash(contents)} for name, contents in files.items()}
+
+
+def _hashes(files: Mapping[str, bytes]) -> dict[str, object]:
+    """Some hosts unpack a .gz file on the way, so that has two."""
+    unpacked = {name: {"unpacked": _hash(gzip.decompress(files[name]))} for name in files if name.endswith(".gz")}
+    return {name: {"hash": _hash(contents), **unpacked.get(name, {})} for name, contents in files.items()}
+
+
+def _hash(contents: bytes) -> str:
+    return base64.b64encode(hashlib.sha256(contents).digest()).decode()
+
+
+def _module(**constants: object) -> bytes:
+    return "".join(f"export const {name} = {json.dumps(value)};\n" for name, value in constants.items()).encode()
 
 
 def _icon(side: int) -> bytes:

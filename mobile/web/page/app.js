@@ -5,18 +5,26 @@
 /** @import { View } from "./views.js" */
 import { Bar, Blocks, Status } from "./blocks.js";
 import { Camera } from "./camera.js";
+import { CheckButton, CheckSheet, offersCheck } from "./check/sheet.js";
 import { Button, Icon } from "./controls.js";
 import { Canvas, Pane } from "./drawing.js";
-import { Inside } from "./front.js";
+import { Inside, useView } from "./front.js";
 import { Player } from "./player.js";
-import { h, useLayoutEffect, useMemo, useRef } from "./preact.js";
+import { h, useEffect, useLayoutEffect, useMemo, useRef, useState } from "./preact.js";
 import { Scoreboard } from "./scoreboard.js";
 import { useWatched } from "./watched.js";
 
 const TAP_FOR_SOUND = { text: "Tap the screen to hear the calls.", icon: "muted" };
+const STUCK_MS = 20_000; // a start that gets no further in this time may have hung
 
 /** @param {{front: Front}} props */
 export function App({ front }) {
+  const progress = useWatched(front.check.progress);
+  return [h(Views, { front }), progress && h(CheckSheet, { check: front.check, progress }, h(Banner, { front, isFacing: false }))];
+}
+
+/** @param {{front: Front}} props */
+function Views({ front }) {
   const shown = useWatched(front.window);
   const trouble = useWatched(front.trouble);
   const maySound = useWatched(front.speaker.maySound);
@@ -24,7 +32,7 @@ export function App({ front }) {
   const { screen, sheet } = shown;
   const isSilenced = !maySound && shown.stays_awake && !shown.is_muted && screen.stage !== null && !sheet;
   const isFacing = screen.stage?.type === "Scoreboard" && screen.stage.facing && !sheet;
-  const alerts = [trouble && h(TroubleStrip, { trouble }), h(Banner, { front, isFacing })];
+  const alerts = [trouble && h(TroubleStrip, { front, trouble }), h(Banner, { front, isFacing })];
   return [
     h(Within, { key: screen.key, front, view: screen }, h(Screen, { view: screen, isCovered: !!sheet }, !sheet && alerts)),
     sheet && h(Within, { key: sheet.key, front, view: sheet }, h(Sheet, { front, view: sheet }, alerts)),
@@ -40,11 +48,13 @@ function Within({ front, view: { key }, children }) {
 /** @param {{view: View, isCovered: boolean, children?: ComponentChildren}} props The children are the alerts. */
 function Screen({ view, isCovered, children }) {
   const { stage, status, top } = view;
+  const { front } = useView();
+  const isHome = view.name === "Home";
   const hasList = view.columns.some((column) => column.length);
   return h(
     "main",
     { class: stage ? "screen staged" : "screen", "data-name": view.name, "data-stage": stage?.type, inert: isCovered },
-    h(Header, { view }),
+    h(Header, { view }, isHome && h(CheckButton, { check: front.check, isBare: true })),
     top.length > 0 && h("div", { class: "top" }, h(Blocks, { blocks: top })),
     stage && h("div", { class: "stage" }, h(Stage, { stage })),
     h(
@@ -52,7 +62,7 @@ function Screen({ view, isCovered, children }) {
       { class: hasList ? "side" : "side bare" },
       h("div", { class: "alerts", role: "alert" }, children),
       status && h(Status, { block: status }),
-      h(Columns, { view }),
+      h(Columns, { view }, isHome && front.homeNote),
     ),
     h(Footer, { view }),
   );
@@ -91,8 +101,8 @@ function Sheet({ front, view, children }) {
   );
 }
 
-/** @param {{view: View}} props */
-function Header({ view: { title, back, corner } }) {
+/** @param {{view: View, children?: ComponentChildren}} props */
+function Header({ view: { title, back, corner }, children }) {
   const heading = useRef(/** @type {HTMLHeadingElement | null} */ (null));
   // A screen reader then starts from the top of the new view.
   useLayoutEffect(() => heading.current?.focus({ preventScroll: true }), []);
@@ -102,15 +112,24 @@ function Header({ view: { title, back, corner } }) {
     back && h("div", { class: "back" }, h(Button, { block: back })),
     h("h1", { ref: heading, tabIndex: -1 }, title),
     corner.map((block) => h(Button, { block })),
+    children,
   );
 }
 
 /** @param {{view: View, children?: ComponentChildren}} props The children end the first column. */
-function Columns({ view: { columns, title }, children }) {
+function Columns({ view, children }) {
+  const { columns, title, stage } = view;
+  const { check } = useView().front;
   const box = useRef(/** @type {HTMLDivElement | null} */ (null));
   // A round's screen can turn into the result of the match, which is read from its top.
   useLayoutEffect(() => [box.current, ...(box.current?.children ?? [])].forEach((one) => one?.scrollTo(0, 0)), [title]);
-  const filled = columns.map((blocks, n) => blocks.length > 0 && h("div", { key: n, class: "column" }, h(Blocks, { blocks }), n === 0 && children));
+  // Beside a stage the list is short of room, so the offer goes at its top, under the status that it answers.
+  const offer = offersCheck(view) && h(CheckButton, { check });
+  const last = columns.findLastIndex((blocks) => blocks.length > 0);
+  const filled = columns.map(
+    (blocks, n) =>
+      blocks.length > 0 && h("div", { key: n, class: "column" }, stage && n === 0 && offer, h(Blocks, { blocks }), !stage && n === last && offer, n === 0 && children),
+  );
   return h("div", { ref: box, class: "columns", "data-count": filled.filter(Boolean).length }, filled);
 }
 
@@ -144,19 +163,25 @@ function Toast({ front, standing }) {
   );
 }
 
-/** @param {{trouble: Trouble}} props */
-function TroubleStrip({ trouble: { headline, detail, remedy } }) {
+/** @param {{front: Front, trouble: Trouble}} props */
+function TroubleStrip({ front, trouble: { headline, detail, remedy } }) {
   return h(
     "div",
     { class: "trouble" },
     h(Status, { block: { type: "Status", icon: "warning", tone: "bad", headline, detail } }),
     remedy && h("button", { class: "button", onClick: remedy.act }, remedy.label),
+    h(CheckButton, { check: front.check }),
   );
 }
 
 /** @param {{front: Front, trouble: Trouble | null}} props */
 function Splash({ front, trouble }) {
   const { text, part } = useWatched(front.starting);
+  const [isStuck, setStuck] = useState(false);
+  useEffect(() => {
+    const timer = setTimeout(() => setStuck(true), STUCK_MS);
+    return () => clearTimeout(timer);
+  }, [part]);
   return h(
     "main",
     { class: "splash" },
@@ -164,5 +189,6 @@ function Splash({ front, trouble }) {
     h("h1", null, trouble?.headline ?? document.title),
     trouble ? h("p", { role: "alert" }, trouble.detail) : h(Bar, { block: { type: "Bar", part, label: text } }),
     trouble?.remedy && h("button", { class: "button", "data-look": "primary", onClick: trouble.remedy.act }, trouble.remedy.label),
+    (trouble || isStuck) && h(CheckButton, { check: front.check }),
   );
 }

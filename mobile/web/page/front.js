@@ -1,6 +1,8 @@
 // All that the front end knows: the latest news, and what is showing for a moment.
+/** @import { Trial } from "./check/check.js" */
 /** @import { Link, News, Trouble } from "./link.js" */
 /** @import { Banner, Command, Overlay, Window } from "./views.js" */
+import { Check } from "./check/check.js";
 import { createContext, useContext } from "./preact.js";
 import { Speaker } from "./speaker.js";
 import { Watched } from "./watched.js";
@@ -31,6 +33,13 @@ class Passing extends Watched {
   }
 }
 
+/**
+ * What depends on where the referee runs.
+ * @typedef {object} Extras
+ * @property {Trial[]} trials To end the check of this phone.
+ * @property {import("preact").ComponentChild} [homeNote] Above Home's menu.
+ */
+
 export class Front {
   window = new Watched(/** @type {Window | null} */ (null));
   overlay = new Watched(/** @type {Overlay | null} */ (null));
@@ -43,9 +52,14 @@ export class Front {
   /** Holds the live picture on the screens that do not show it. */
   keeper = Object.assign(document.createElement("div"), { className: "keeper", inert: true });
 
-  /** @param {Link} link */
-  constructor(link) {
+  /**
+   * @param {Link} link
+   * @param {Extras} extras
+   */
+  constructor(link, { trials, homeNote }) {
     this.link = link;
+    this.homeNote = homeNote;
+    this.check = new Check(this, trials);
     this.speaker = new Speaker(
       (seconds) => link.send({ type: "hush", seconds }),
       (word) => this.#beat(word),
@@ -69,7 +83,8 @@ export class Front {
    */
   send(key, command, value = null) {
     const trouble = this.trouble.value;
-    if (trouble) this.complain(trouble.headline);
+    if (command.name === "back" && this.check.progress.value) this.check.close(); // the browser's Back, while that lies on top
+    else if (trouble) this.complain(trouble.headline);
     else this.link.send({ type: "do", command, value, key });
   }
 

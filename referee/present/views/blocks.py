@@ -88,6 +88,8 @@ class Item:
 
 @dataclass(frozen=True)
 class Status:
+    """A browser adds "Check this phone" to a view with a bad "warning", or with the icon "no_camera" on any block."""
+
     icon: str
     tone: Literal["good", "plain", "bad"]
     headline: str

@@ -59,4 +59,4 @@ class Window:
     is_muted: bool = False
     stays_awake: bool = False
     is_camera: bool = False  # for a phone that has joined a computer: it is to send its pictures
-    uses_rear_camera: bool = True
+    uses_rear_camera: bool = True  # and so which one a browser's check of the phone tries first
