@@ -7,7 +7,17 @@ from referee.api import read, watch
 from referee.errors import DamagedVideoWarning, RecordingWarning, RefereeError
 from referee.judging.events import Event, EventType, Notice
 from referee.live import LiveMatch
-from referee.match.corrections import AddCall, ChangeCard, ChangePlayer, EndMatch, FixCount, NameWinner, Overturn, Undo
+from referee.match.corrections import (
+    AddCall,
+    ChangeCard,
+    ChangePlayer,
+    ConfirmResult,
+    EndMatch,
+    FixCount,
+    NameWinner,
+    Overturn,
+    Undo,
+)
 from referee.match.state import Call, MatchState
 from referee.present.replay.replay import Replay
 from referee.rules.cards import Card, Pile, Player
@@ -26,6 +36,7 @@ __all__ = [
     "Card",
     "ChangeCard",
     "ChangePlayer",
+    "ConfirmResult",
     "DamagedVideoWarning",
     "Deal",
     "End",

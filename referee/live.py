@@ -12,6 +12,7 @@ from os import PathLike
 from referee.capture.frames import Frame, Source
 from referee.errors import RecordingWarning, RefereeError
 from referee.judging.events import Event, EventType
+from referee.judging.interrupted import Way
 from referee.match.checks import checked_format, checked_handicap, checked_names
 from referee.match.correction_checks import checked
 from referee.match.corrections import Correction
@@ -77,9 +78,20 @@ class LiveMatch:
 
     @classmethod
     def resume(
-        cls, match: SavedMatch, source: str | PathLike[str] | int | Source, *, microphone: bool = False
+        cls,
+        match: SavedMatch,
+        source: str | PathLike[str] | int | Source,
+        *,
+        microphone: bool = False,
+        way: str = Way.PLAY_ON,
     ) -> "LiveMatch":
-        """Goes on with a match that is not over. The video that it was left in is taken up where it stopped."""
+        """Goes on with a match that is not over. The video that it was left in is taken up where it stopped.
+
+        A round that was interrupted is played on from the cards as they lie, or begins again at a fresh deal. The
+        `way` can say that it is being dealt again ("deal_again"), or in Spit that it was played out ("finished").
+        """
+        if way not in list(Way):
+            raise RefereeError(f'A match cannot be resumed by "{way}". Choose from {", ".join(Way)}.')
         live, entries = cls(source, match.rules, store=match._store, microphone=microphone), match._entries()
         if (state := match._folded(entries)).is_over:
             result = f"{match._setup.who(state.winner)} won" if state.winner else "it was a draw"
@@ -93,14 +105,14 @@ class LiveMatch:
         if is_same_video(sitting, live._sitting):
             live._sitting, live._seen_until = sitting, last
             if at:
-                scorer.brief(entries[:at])
+                scorer.brief(entries[:at], sitting.way)
         elif any(is_same_video(earlier, live._sitting) for _, earlier in sittings):
             raise RefereeError(
                 f"Match {match.number} has the calls of {live._source.name} already, and has gone on since. "
                 "Resume it with the latest video, or with a new one."
             )
         else:
-            live._sitting = replace(live._sitting, offset=last + _BREAK_S - live._source.start)
+            live._sitting = replace(live._sitting, offset=last + _BREAK_S - live._source.start, way=Way(way))
         live._now = live._synced = max(last, live._source.start + live._sitting.offset)
         return live
 
@@ -178,7 +190,7 @@ class LiveMatch:
             self._watched = True
             if self._seen_until is None:
                 earlier = list(self._journal.entries)
-                self._log(self._sitting, *([self._scorer.brief(earlier)] if earlier else []))
+                self._log(self._sitting, *([self._scorer.brief(earlier, self._sitting.way)] if earlier else []))
 
     def _end(self) -> None:
         with self._lock:

@@ -1,5 +1,6 @@
 """`spit-referee correct`."""
 
+from collections import defaultdict
 from typing import Annotated
 
 import typer
@@ -11,12 +12,15 @@ from referee.match.corrections import (
     AddCall,
     ChangeCard,
     ChangePlayer,
+    ConfirmResult,
     Correction,
     FixCount,
     NameWinner,
     Overturn,
     Undo,
 )
+from referee.match.state import Call, MatchState
+from referee.present.outcome import lost_result
 from referee.rules.cards import Card, Pile, Player
 from referee.saved import Store
 
@@ -103,6 +107,12 @@ def count(
 
 
 @app.command()
+def confirm(context: typer.Context, as_json: Json = False) -> None:
+    """Confirm a result that rests on an estimated count, so that it joins the records."""
+    _apply(context, ConfirmResult(), as_json)
+
+
+@app.command()
 def undo(
     context: typer.Context,
     correction: Annotated[int | None, typer.Argument(help="Its number. By default, the latest that holds.")] = None,
@@ -121,7 +131,7 @@ def undo(
 def _apply(context: typer.Context, correction: Correction, as_json: bool) -> None:
     match = Store().match(context.obj)
     before, after, names = match.state(), match.correct(correction), match._names_now()
-    made, changed = after.corrections[-1], [call for call in after.calls if call not in before.calls]
+    made, changed = after.corrections[-1], _changed(before, after)
     if as_json:
         for line in (made.to_dict(), *(call.to_dict() for call in changed), match.to_dict()):
             print_json(line)
@@ -129,7 +139,16 @@ def _apply(context: typer.Context, correction: Correction, as_json: bool) -> Non
     results.print(f"Correction {made.number}: {made.words(voice_for(names))}", style="bold")
     for call in changed:
         print_call(call, names=names)
+    if news := lost_result(before, after, names):
+        results.print(news, style="bold")
     results.print(result(match, after))
+
+
+def _changed(before: MatchState, after: MatchState) -> list[Call]:
+    was = defaultdict[tuple[int | None, float], list[Call]](list)
+    for call in before.calls:
+        was[call.number, call.event.t].append(call)
+    return [call for call in after.calls if call not in was[call.number, call.event.t]]
 
 
 def _card(text: str) -> Card:

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
@@ -13,7 +13,9 @@ from referee.judging.centre import Heap
 from referee.judging.counts import worded
 from referee.judging.events import Event, EventType, Notice, notice
 from referee.judging.evidence import Evidence
+from referee.judging.interrupted import Left, Way
 from referee.judging.openings import Do, Opening, plain_quad
+from referee.judging.rejoining import name_of, rejoin
 from referee.judging.standing import Standing
 from referee.judging.tracks import LONG_S, Tracks
 from referee.judging.umpire import Play, Umpire
@@ -48,8 +50,9 @@ class Piles(NamedTuple):
 
 
 class CaliforniaModel:
-    def __init__(self, tracks: Tracks, places: list[complex], joined_late: bool) -> None:
-        self._tracks, self._places, self._joined_late = tracks, places, joined_late
+    def __init__(self, tracks: Tracks, places: list[complex], matched_before: Sequence[float] = ()) -> None:
+        """`matched_before` is the chance for each pile that its first top was matched before the referee looked."""
+        self._tracks, self._places, self._matched_before = tracks, places, matched_before or [0] * len(places)
 
     def counts(self, table: Piles) -> Hashable:
         return tuple(map(len, table.piles)), sum(card.owner == Player.A for card in table.cards())
@@ -61,7 +64,7 @@ class CaliforniaModel:
         for heap in (heap for n, heap in enumerate(table.piles) if n != pile):
             stays += zip(heap, [*map(self._covers_from, heap[1:]), STILL_THERE], strict=True)
         chances = [tracks.same_rank(top, card) for card, until in stays if until > top.t - doubt_s and card.t < by]
-        return max([*chances, 0.5 * (self._joined_late and top.came == Came.DEALT)])
+        return max([*chances, self._matched_before[pile] * (not top.owner)])
 
     def _covers_from(self, card: Known) -> float:
         """One that is still in the fingers may only be held over its pile."""
@@ -170,6 +173,7 @@ class CaliforniaUmpire(Umpire):
         super().__init__(rules)
         self._packs = dict.fromkeys(Player, CARDS_EACH)  # before this deal
         self._sides: list[Player] = []  # who takes each pile back
+        self._buried = Counter[Player]()  # the cards on each side that lay under the tops when the deal was resumed
         self._model: CaliforniaModel | None = None
         self._down: list[int] = []  # the tracks of the cards dealt so far
         self._gathered = self._closed = NEVER
@@ -194,11 +198,19 @@ class CaliforniaUmpire(Umpire):
     def _is_following(self) -> bool:
         return not (self._won and self._play)
 
+    def _doubt(self, play: Play) -> int:
+        return int(self._is_estimate(play))
+
     def _wait(self, observation: Observation) -> list[Event]:
         assert observation.layout
         tracks, t = self._tracks, observation.t
-        calls = [] if self._has_seen else [notice(t, Notice.FOUND_TABLE, Says.SEE_TABLE())]
         lying = [one for one in tracks.lying() if one.let_go and observation.layout.is_in_centre(one.at)]
+        if self._resumed and _is_the_same_deal(tracks, self._resumed.left, _tops(lying)):
+            if self._resumed.way != Way.DEAL_AGAIN:
+                return self._rejoin(self._resumed.left, _tops(lying))
+            if 2 * sum(one.since < self._began + _ABOUT_S for one in lying) >= len(lying):  # not yet gathered
+                return []
+        calls = [] if self._has_seen else [notice(t, Notice.FOUND_TABLE, Says.SEE_TABLE())]
         left_lying = [track for track in lying if track.since < self._gathered and track.on_top == t]
         if not self._won and len(left_lying) > 1 and t > self._closed + _PICKED_UP_S:  # the deal was not over
             self._gathered, self._estimate, self._joined_late = NEVER, True, True
@@ -230,7 +242,35 @@ class CaliforniaUmpire(Umpire):
             for old in earlier
         )
 
+    def _rejoin(self, left: Left, down: list[Track]) -> list[Event]:
+        tracks, places = self._tracks, range(1, len(left.heaps) + 1)
+        if len(down) != len(places):
+            return []
+        down, since, half = _by_place(tracks, left, down), tracks.now + 1e-6, len(places) // 2
+        found = rejoin(tracks, left, list(zip(places, down, strict=True)), since)
+        calls = found.calls(tracks.now)
+        left, self._sides = left.after(calls), [player for player in Player for _ in range(half)]
+        for place, player in found.lifted:
+            self._packs[player] += 1
+            self._packs[self._sides[places.index(int(place))]] -= 1
+        self._buried.clear()
+        for place, side, heap in zip(places, self._sides, found.heaps, strict=True):
+            self._buried[side] += len(left.heaps[place]) - len(heap)
+            self._packs[side] -= heap[-1].came == Came.STRAY  # nobody saw whose it was
+        firsts = [left.heaps[place][-len(heap)] for place, heap in zip(places, found.heaps, strict=True)]
+        matched = [1.0 if top.matched and not top.unseen else 0.5 * bool(found.doubt) for top in firsts]
+        self._model = CaliforniaModel(tracks, [one.at for one in down], matched)
+        self._begin(self._model, Piles(tuple(found.heaps)), since, places)
+        assert self._play
+        self._play.stall_called, self._counted = left.is_stalled, dict(self._packs) if left.is_counted else None
+        self._estimate |= bool(left.doubt)
+        self._has_seen, self._joined_late, self._resumed, self._down = True, False, None, []
+        return calls
+
     def _start(self, down: list[Track], last: float) -> Event:
+        again = bool(self._resumed and self._resumed.left.is_open)
+        if self._resumed and again and self._resumed.way != Way.DEAL_AGAIN:  # or they have played on, unwatched
+            self._estimate = self._joined_late = True
         if (
             max(one.at.imag for one in down) - min(one.at.imag for one in down) < 1.2
         ):  # each takes back those they dealt
@@ -244,11 +284,12 @@ class CaliforniaUmpire(Umpire):
         down = [one for side in (down[:half], down[half:]) for one in sorted(side, key=lambda one: one.at.real)]
         self._sides = [player for player in Player for _ in range(half)]
         tops = [Known((one.id,), one.id, None, last) for one in down]
-        self._model = CaliforniaModel(self._tracks, [one.at for one in down], self._joined_late)
+        self._model = CaliforniaModel(self._tracks, [one.at for one in down], [0.5 * self._joined_late] * len(down))
+        self._buried.clear()
         self._begin(self._model, table := Piles(tuple((top,) for top in tops)), last + 1e-6, range(1, len(down) + 1))
         self._won, self._joined_late, self._counted, self._down = False, False, None, []
         event = Event(t=last, called_at=self._tracks.now, type=EventType.ROUND_START, cards=self._left(table))
-        evidence = Evidence(tops=tuple(map(self._tracks.name, tops)))
+        evidence = Evidence(tops=tuple(map(self._tracks.name, tops)), dealt_again=again)
         return worded(replace(event, estimate=self._estimate, evidence=evidence), self.rules.game)
 
     def _abandon(self, play: Play) -> None:
@@ -311,10 +352,10 @@ class CaliforniaUmpire(Umpire):
 
     def _left(self, table: Piles) -> dict[Player, int]:
         laid = Counter([*self._sides, *(card.owner for card in table.cards())])
-        return {player: self._packs[player] - laid[player] for player in Player}
+        return {player: self._packs[player] - laid[player] - self._buried[player] for player in Player}
 
     def _after_gathering(self, table: Piles) -> dict[Player, int]:
-        cards = self._left(table)
+        cards = {player: held + self._buried[player] for player, held in self._left(table).items()}
         for player, heap in zip(self._sides, table.piles, strict=True):
             cards[player] += len(heap)
         return cards
@@ -323,6 +364,21 @@ class CaliforniaUmpire(Umpire):
         cards = play.decoder.best.cards()
         is_sure = all(card.came != Came.STRAY for card in cards) and self._tracks.are_owners_sure(cards)
         return self._estimate or bool(play.decoder.doubt) or not is_sure
+
+
+def _is_the_same_deal(tracks: Tracks, left: Left, down: list[Track]) -> bool:
+    """Gathered cards go under the packs, so a new deal shows others."""
+    return bool(down) and 2 * sum(left.shows(name_of(tracks, track)) for track in down) >= max(len(left.heaps), 1)
+
+
+def _by_place(tracks: Tracks, left: Left, down: list[Track]) -> list[Track]:
+    """A top that was called keeps its pile's number. The others take those that remain, A's side first."""
+    places = {layer.card: place for place, heap in left.heaps.items() for layer in heap[-2:]}
+    known = {places[name]: track for track in down if (name := name_of(tracks, track)) in places}
+    others = iter(
+        sorted((one for one in down if one not in known.values()), key=lambda one: (one.at.imag < 0, one.at.real))
+    )
+    return [known.get(place) or next(others) for place in range(1, len(down) + 1)]
 
 
 def _holds_another(now: list[Track], before: list[Track]) -> bool:

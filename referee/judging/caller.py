@@ -161,6 +161,8 @@ class Caller:
         # By then the decoder drops rival stories, so the rest agree with no new evidence.
         is_stale = deed.blames and self._tracks.now > deed.t + DECIDED_S - _HELD_S
         is_doubtful = was_blind or has_twin or is_stale or self._turns_round(deed) or self._may_be_misread(deed)
+        # Where a card came during an interruption, this one may only have been uncovered as that was taken back.
+        is_doubtful |= bool(deed.blames and deed.on and deed.on.came == Came.STRAY and not deed.on.owner)
         return is_named and not is_doubtful and deed.notice != Notice.UNSURE
 
     def _may_be_misread(self, deed: Deed) -> bool:

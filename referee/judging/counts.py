@@ -16,7 +16,7 @@ def worded(event: Event, game: Game) -> Event:
     if event.type == EventType.ROUND_START and game == Game.CALIFORNIA:
         reason = Says.PILES_DOWN(piles=len(event.evidence.tops), holdings=held)
     elif event.type == EventType.ROUND_START:
-        reason = Says.ROUND(round=event.round, holdings=held)
+        reason = (Says.ROUND_AGAIN if event.evidence.dealt_again else Says.ROUND)(round=event.round, holdings=held)
     elif event.piles:
         reason = _shared(event, event.piles)
     else:

@@ -152,6 +152,11 @@ def breach(t: float, now: float, player: Player | None, verdict: Verdict, card: 
     )
 
 
+def is_unfollowed(event: Event) -> bool:
+    """A card went down, and the referee could not say which."""
+    return event.kind == Notice.UNSURE and bool(event.pile or event.place)
+
+
 def was_too_close(slap: Event) -> bool:
     """Of a slap with no winner. With no margin a hand was hidden, and the race may not have been close at all."""
     return slap.margin_ms is not None

@@ -10,7 +10,9 @@ from referee.judging.cards import Bar, Came, Deed, Known, Step, gist
 from referee.judging.centre import Heap
 from referee.judging.counts import worded
 from referee.judging.events import Event, EventType, Notice, notice
+from referee.judging.interrupted import Interrupted, Way
 from referee.judging.openings import Do, Opening, plain_quad
+from referee.judging.rejoining import centre_tops, name_of, objections, rejoin
 from referee.judging.standing import Standing
 from referee.judging.tracks import LONG_S, Tracks
 from referee.judging.umpire import Play, Umpire
@@ -149,6 +151,9 @@ class SpeedUmpire(Umpire):
     def _is_following(self) -> bool:
         return bool(self._play) and not self._won
 
+    def _doubt(self, play: Play) -> int:
+        return int(self._is_estimate(play))
+
     def _open_cards(self) -> Iterable[Track]:
         """A camera above often sees into the players' hands."""
         laid = {card.rest for card in self._cards()}
@@ -160,8 +165,16 @@ class SpeedUmpire(Umpire):
         middle = [one for one in tracks.lying() if observation.layout.is_in_centre(one.at)]
         if self._won and not self._is_new_game():
             return []
-        if self._won or (not middle and self._is_new_game() and min(self._dealt.values()) <= HAND):
+        resumed = self._resumed if self._resumed and self._resumed.left.is_open else None
+        may_be_over = resumed or min(self._dealt.values()) <= HAND
+        is_dealt_again = resumed and resumed.way == Way.DEAL_AGAIN
+        if resumed and resumed.awaits_gathering(name_of(tracks, track) for track in middle):
+            return []
+        if self._won or is_dealt_again or (not middle and self._is_new_game() and may_be_over):
             self._dealt, self._won, self._estimate = dict.fromkeys(Player, CARDS_EACH), None, False
+        elif resumed:
+            return self._rejoin(observation.layout, resumed) if middle else []
+        self._resumed = None
         # The deal may show too few backs to be known, so the layout is found only as its first two cards are turned.
         first = min((track.since for track in tracks.faces.values()), default=t)
         was_watched = any(back.since < first - _STUCK_S for back in tracks.others.values() if back.shows == Shows.BACK)
@@ -174,6 +187,18 @@ class SpeedUmpire(Umpire):
         self._begin(SpeedModel(tracks), SpeedTable(heaps), since, list(Pile))
         self._estimate, self._ran_out = self._estimate or bool(middle), {}
         return [notice(t, Notice.FOUND_TABLE, Says.SEE_TABLE_IN_PLAY() if middle else Says.SEE_TABLE_READY())]
+
+    def _rejoin(self, layout: Layout, resumed: Interrupted) -> list[Event]:
+        tracks, left = self._tracks, resumed.left
+        if (refusal := objections(tracks, layout, resumed)) is not None:
+            return refusal
+        tops, since = centre_tops(tracks, layout, left, tracks.piles[1:3])
+        found = rejoin(tracks, left, tops, since)
+        for _, player in found.lifted:
+            self._dealt[player] += 1
+        self._begin(SpeedModel(tracks), SpeedTable(tuple(found.heaps)), since, list(Pile))
+        self._estimate, self._resumed = self._estimate or bool(left.doubt or found.doubt), None
+        return found.calls(tracks.now)
 
     def _first_tops(self, layout: Layout) -> dict[int, Track]:
         """What lay on each pile a moment ago. Cards go on landing while the table is being found."""

@@ -21,6 +21,7 @@ _ENOUGH_LOOKS = 7  # each second
 _SURE_BY = 10  # the weight after which a track's reading hardly changes
 _TOGETHER_S = 0.25
 _NEAR_THE_PILES = 1.8  # card widths
+_NOWHERE = np.full((4, 2), 99.0)
 _KEPT_S = 5.0  # tracks of backs and bare table that have ended are forgotten after this long
 
 
@@ -74,7 +75,8 @@ class Tracks:
         self._alike.clear()
 
     def forget_before(self, t: float) -> None:
-        self.faces = {number: track for number, track in self.faces.items() if track.gone > t}
+        """Those that were recalled are kept."""
+        self.faces = {number: track for number, track in self.faces.items() if track.gone > t or number < 0}
 
     @property
     def is_hurried(self) -> bool:
@@ -141,6 +143,12 @@ class Tracks:
         """The players say which card it is, and no reading outweighs them."""
         self._told |= dict.fromkeys(tracks, name)
         self.forget_answers()
+
+    def recall(self, name: Card, t: float) -> tuple[int, ...]:
+        """The tracks of a card that is known from the calls alone. It was last seen at that time, nowhere in view."""
+        number, odds = -1 - DECK.index(name), np.eye(len(DECK))[DECK.index(name)]
+        self.faces[number] = Track(number, Shows.FACE, _NOWHERE, odds, t, t, t, t, _SURE_BY, True, t)
+        return (number,)
 
     def as_read(self, tracks: tuple[int, ...]) -> Array:
         """The odds on a card's name from its readings alone. Two unsure readings do not make a sure one."""

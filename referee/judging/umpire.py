@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from referee.judging.caller import Caller
@@ -10,6 +10,7 @@ from referee.judging.cards import Came, Known
 from referee.judging.centre import Heap
 from referee.judging.decoder import Decoder, Model
 from referee.judging.events import Event, EventType, Notice, notice
+from referee.judging.interrupted import Interrupted
 from referee.judging.openings import Opening
 from referee.judging.standing import Standing
 from referee.judging.tracks import Tracks
@@ -50,6 +51,7 @@ class Umpire(ABC):
     def __init__(self, rules: Rules) -> None:
         self.rules, self._tracks = rules, Tracks(rules)
         self._play: Play | None = None
+        self._resumed: Interrupted | None = None  # until that round has given way to another
         self._seen: Observation | None = None  # the latest look
         self._view: TableView | None = None
         self._sighted = self._checked = NEVER
@@ -82,7 +84,20 @@ class Umpire(ABC):
             self._view = TableView(seen.t, seen.layout, seen.to_picture, (*faces, *backs), seen.blind)
         return self._view
 
+    def resume(self, interrupted: Interrupted) -> None:
+        """After `take_up`. An umpire that has been watching knows the round already."""
+        if self._seen is None:
+            self._resumed = interrupted
+
     def judge(self, observation: Observation) -> list[Event]:
+        calls = self._judge(observation)
+        if any(call.type in (EventType.ROUND_START, EventType.WIN) for call in calls):
+            self._resumed = None
+        if self._resumed:
+            self._resumed.hear(calls)
+        return calls
+
+    def _judge(self, observation: Observation) -> list[Event]:
         if observation.tracks is None:
             return []
         self._began = min(self._began, observation.t)
@@ -99,9 +114,9 @@ class Umpire(ABC):
             calls += self._mind_the_view(play, observation.t) if self._is_following() else []
             is_counting_down = play.stalled_since is not None and not play.stall_called
             if (play.decoder.update(news) or is_counting_down) and not self._is_lost:
-                calls += self._check_deck(observation.t) + self._follow(
-                    play, self._heard(play, play.caller.calls(play.decoder.stories))
-                )
+                calls += self._check_deck(observation.t)
+                cards = self._with_doubt(play, play.caller.calls(play.decoder.stories))
+                calls += self._follow(play, self._heard(play, cards))
         return calls
 
     def correct(self, event: Event) -> None:
@@ -135,6 +150,10 @@ class Umpire(ABC):
         """Keeps what can be kept of the count."""
 
     @abstractmethod
+    def _doubt(self, play: Play) -> int:
+        """Above 0 if a card may have been miscounted so far."""
+
+    @abstractmethod
     def _is_following(self) -> bool:
         """False between games, when the cards may go anywhere."""
 
@@ -163,6 +182,11 @@ class Umpire(ABC):
             if has_said or not was_following or not any(play.heaps)
             else [notice(t, Notice.LOST_TRACK, Says.LOST_TRACK())]
         )
+
+    def _with_doubt(self, play: Play, calls: list[Event]) -> list[Event]:
+        """So that a count which is taken up from the log is no surer than it was."""
+        doubt = self._doubt(play) if calls else 0
+        return [replace(call, evidence=replace(call.evidence, doubt=doubt)) if doubt else call for call in calls]
 
     def _heard(self, play: Play, calls: list[Event]) -> list[Event]:
         for call in calls:

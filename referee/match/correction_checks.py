@@ -3,12 +3,13 @@
 from dataclasses import replace
 
 from referee.errors import RefereeError
-from referee.judging.events import EventType, clock, counted
+from referee.judging.events import EventType, clock, counted, is_unfollowed
 from referee.match.checks import checked_text
 from referee.match.corrections import (
     AddCall,
     ChangeCard,
     ChangePlayer,
+    ConfirmResult,
     Correction,
     EndMatch,
     FixCount,
@@ -16,8 +17,8 @@ from referee.match.corrections import (
     Overturn,
     Undo,
 )
-from referee.match.endings import early_result
-from referee.match.piles import BY_A_PLAYER, LAID, is_unfollowed
+from referee.match.endings import confirmation, early_result
+from referee.match.piles import BY_A_PLAYER, LAID
 from referee.match.state import MatchState
 from referee.rules import speed
 from referee.rules.california import PILES_IN_ALL
@@ -44,6 +45,12 @@ def checked(correction: Correction, state: MatchState, game: Game, now: float = 
             if not any(call.event.type in LAID for call in state.calls):
                 raise RefereeError("No card has been played yet, so there is no match to end.")
             return EndMatch(max(last, now))
+        case ConfirmResult():
+            if not state.is_over:
+                raise RefereeError("This match is not over, so it has no result to confirm.")
+            if not state.estimate:
+                raise RefereeError("This result does not rest on an estimate, so it needs no confirming.")
+            return confirmation(state)
         case ChangeCard(call=number):
             event = state.call(number).event
             if event.card is None and not is_unfollowed(event):

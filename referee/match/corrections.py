@@ -102,6 +102,19 @@ class EndMatch(_Worded):
 
 
 @dataclass(frozen=True)
+class ConfirmResult(_Worded):
+    """The result is right, although it rests on an estimated count. This holds only while that result does."""
+
+    # The referee sets these: when the match ended, who won, and the cards that A and B then held.
+    t: float = 0
+    winner: Player | None = None
+    cards: tuple[int, ...] = ()
+
+    def words(self, voice: Voice) -> str:
+        return f"The players confirm that {f'{voice.who(self.winner)} won' if self.winner else 'it was a draw'}."
+
+
+@dataclass(frozen=True)
 class Undo(_Worded):
     """Cancels the correction with that number, which may itself be an undo."""
 
@@ -111,4 +124,4 @@ class Undo(_Worded):
         return f"Correction {self.correction} is undone."
 
 
-Correction = ChangeCard | ChangePlayer | Overturn | AddCall | NameWinner | FixCount | EndMatch | Undo
+Correction = ChangeCard | ChangePlayer | Overturn | AddCall | NameWinner | FixCount | EndMatch | ConfirmResult | Undo

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from referee.judging.events import Event, EventType, Notice
 from referee.judging.standing import Standing
+from referee.match.corrections import ConfirmResult
 from referee.match.scoreboard import round_so_far
 from referee.match.state import Call, MatchState
 from referee.rules.cards import Pile, Player
@@ -27,7 +28,7 @@ class EarlyEnd:
     is_mid_round: bool
     counted: dict[Player, int] = field(default_factory=dict)  # by the players, once it was over
 
-    def concluded(self, state: MatchState, standing: Standing, rules: Rules) -> MatchState:
+    def concluded(self, state: MatchState, standing: Standing, rules: Rules, *, confirmed: bool = False) -> MatchState:
         """Cards in the centre are held by nobody. The result is a call, which has no number."""
         cards, estimate, number, piles = dict(state.cards), state.estimate, state.round, None
         if rules.game == Game.SPIT and self.is_mid_round:
@@ -38,7 +39,7 @@ class EarlyEnd:
             piles = {pile: sum(card.pile == pile for card in standing.laid) for pile in Pile}
         elif rules.game == Game.SPIT:
             number = max(number - 1, 1)
-        winner = _holds_fewer(cards)
+        winner, estimate = _holds_fewer(cards), estimate and not confirmed
         event = Event(t=self.t, called_at=self.called_at, type=EventType.WIN, player=winner, kind=self.why)
         event = replace(event, round=number, piles=piles, cards=cards, estimate=estimate)
         event = replace(event, reason=_verdict(_WHY[self.why](), cards, estimate))
@@ -53,6 +54,12 @@ def outlasts_the_match(event: Event) -> bool:
 
 def early_result(state: MatchState) -> Call | None:
     return next((call for call in reversed(state.calls) if isinstance(call.event.kind, End)), None)
+
+
+def confirmation(state: MatchState) -> ConfirmResult:
+    """Of the result of that finished match."""
+    t = next(event.t for event in state.events if event.type == EventType.WIN)
+    return ConfirmResult(t, state.winner, tuple(state.cards[player] for player in Player))
 
 
 def _verdict(why: Phrase, cards: Mapping[Player, int], estimate: bool) -> Phrase:

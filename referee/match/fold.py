@@ -5,12 +5,13 @@ from collections.abc import Iterable
 from copy import deepcopy
 from dataclasses import replace
 
-from referee.judging.events import Event, EventType, Notice, resumes_the_round, withdraws
+from referee.judging.events import Event, EventType, Notice, is_unfollowed, resumes_the_round, withdraws
 from referee.match.clock import PlayClock
 from referee.match.corrections import (
     AddCall,
     ChangeCard,
     ChangePlayer,
+    ConfirmResult,
     Correction,
     EndMatch,
     FixCount,
@@ -18,10 +19,10 @@ from referee.match.corrections import (
     Overturn,
     Undo,
 )
-from referee.match.endings import EarlyEnd, outlasts_the_match
+from referee.match.endings import EarlyEnd, confirmation, outlasts_the_match
 from referee.match.log import Entry, Setup, Sitting, Told
 from referee.match.pack_counts import PackCounts
-from referee.match.piles import BY_A_PLAYER, LAID, PLAYED, Piles, as_judged, is_unfollowed
+from referee.match.piles import BY_A_PLAYER, LAID, PLAYED, Piles, as_judged
 from referee.match.spit_counts import SpitCounts
 from referee.match.state import Call, Corrected, MatchState
 from referee.rules.cards import Player
@@ -50,8 +51,9 @@ class Fold:
         in_force = [one.correction for one in self._corrections if not one.undone]
         self._about = defaultdict[int | None, list[Correction]](list)
         for correction in in_force:
-            if not isinstance(correction, AddCall | EndMatch | Undo):
+            if not isinstance(correction, AddCall | EndMatch | ConfirmResult | Undo):
                 self._about[correction.call].append(correction)
+        self._confirmed = [one for one in in_force if isinstance(one, ConfirmResult)]
         self._missed = deque(sorted((one for one in in_force if isinstance(one, AddCall)), key=lambda one: one.t))
         for entry in entries:
             self.add(entry)
@@ -59,13 +61,19 @@ class Fold:
 
     @property
     def state(self) -> MatchState:
+        state = self._state(confirmed=False)
+        is_confirmed = self._confirmed and state.is_over and confirmation(state) in self._confirmed
+        return self._state(confirmed=True) if is_confirmed else state
+
+    def _state(self, *, confirmed: bool) -> MatchState:
         now = self.counts.standing
         calls, corrections = tuple(self._calls), tuple(self._corrections)
         setup, winner = self._setup, self.counts.winner
-        state = MatchState(calls, corrections, now.round, now.cards, now.estimate, winner)
+        is_settled = winner and (confirmed or self.counts.is_win_shown)
+        state = MatchState(calls, corrections, now.round, now.cards, now.estimate and not is_settled, winner)
         end = End.LAST_CARD if winner else None
         state = replace(state, end=end, game=setup.rules.game, format=setup.format, clock=self._clock)
-        return self.early_end.concluded(state, now, setup.rules) if self.early_end else state
+        return self.early_end.concluded(state, now, setup.rules, confirmed=confirmed) if self.early_end else state
 
     @property
     def is_over(self) -> bool:
@@ -85,7 +93,7 @@ class Fold:
             self._mind_the_format(call, entry)
             return call
         if isinstance(entry, Told):
-            self.counts.told(entry.miscounted)
+            self.counts.told(entry)
         elif isinstance(entry, Sitting):
             self._clock = self._clock.stopped()
         else:
@@ -125,7 +133,8 @@ class Fold:
         """The umpire has struck out one of its own calls, and no longer counts its card."""
         if resumes_the_round(notice):
             self.counts, self._is_mid_round = self._before_the_end, True
-        for index, call in reversed(list(enumerate(self._calls))):
+        for index in reversed(range(len(self._calls))):
+            call = self._calls[index]
             if call.original and withdraws(notice, call.original):
                 self._calls[index] = replace(call, stands=False)
                 if call.original.type in (EventType.SLAP, EventType.COUNT):

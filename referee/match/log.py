@@ -8,10 +8,13 @@ from typing import get_args
 from cattrs.preconf.json import make_converter
 
 from referee.judging.events import Event, Notice
+from referee.judging.interrupted import Way
+from referee.judging.spit.tally import Laid
 from referee.match.corrections import (
     AddCall,
     ChangeCard,
     ChangePlayer,
+    ConfirmResult,
     Correction,
     EndMatch,
     FixCount,
@@ -61,6 +64,7 @@ class Sitting:
     size: int  # of the file
     offset: float  # added to the source's times, so that the match has one clock
     digest: str = ""  # of the file's contents, to know it again. Logs of store formats 1 and 2 have none
+    way: Way = Way.PLAY_ON  # with the round that the sitting before left open
 
 
 @dataclass(frozen=True)
@@ -68,6 +72,7 @@ class Told:
     """The umpire was given the corrected count, so its later calls allow for it already."""
 
     miscounted: Mapping[Player, int]
+    laid: tuple[Laid, ...] | None = None  # in Spit, if it was also given the round's cards, as corrected by then
 
 
 Entry = Event | Correction | Sitting | Told
@@ -84,6 +89,7 @@ _KINDS: dict[str, type[Entry]] = {
     "name_winner": NameWinner,
     "fix_count": FixCount,
     "end_match": EndMatch,
+    "confirm_result": ConfirmResult,
     "undo": Undo,
 }
 

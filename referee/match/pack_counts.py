@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from referee.judging.counts import worded
-from referee.judging.events import Event, EventType, Notice
+from referee.judging.events import Event, EventType, Notice, is_unfollowed
 from referee.judging.standing import Standing
-from referee.match.piles import PLAYED, is_unfollowed
+from referee.match.log import Told
+from referee.match.piles import PLAYED
 from referee.rules import california, speed
 from referee.rules.cards import DECK, Pile, Player
 from referee.rules.house import Game
@@ -20,13 +21,15 @@ def _spent(event: Event | None) -> dict[Player, int]:
 
 
 class PackCounts:
+    is_win_shown = True  # an estimate wins nothing by itself in these games
+
     def __init__(self, game: Game) -> None:
         self.winner: Player | None = None
         self._game, self._round, self._estimate = game, 0, False
         self._each = speed.CARDS_EACH if game == Game.SPEED else california.CARDS_EACH
         self._believed = dict.fromkeys(Player, self._each)
         self._miscounted = dict.fromkeys(Player, 0)
-        # In California Speed: the cards on each player's side, and how many of them the umpire does not know of.
+        # In California Speed: the cards on each player's side as called, and how many more corrections put there.
         self._on_side, self._gathers = dict.fromkeys(Player, 0), dict.fromkeys(Player, 0)
         self._piles = 0  # in the deal
 
@@ -36,13 +39,13 @@ class PackCounts:
 
     @property
     def briefing(self) -> Standing:
-        """For a new umpire, which cannot see what lies under the tops."""
+        """For a new umpire. In California Speed, it is what each will hold once the piles are taken back."""
         cards = {player: count + self._on_side[player] for player, count in self._cards().items()}
         miscounted = {player: cards[player] - self._each for player in Player}
-        return Standing(max(self._round, 1), cards, self._estimate or any(self._on_side.values()), miscounted)
+        return Standing(max(self._round, 1), cards, self._estimate, miscounted)
 
-    def told(self, miscounted: Mapping[Player, int]) -> None:
-        for player, more in miscounted.items():
+    def told(self, told: Told) -> None:
+        for player, more in told.miscounted.items():
             self._believed[player] += more
             self._miscounted[player] -= more
 
@@ -53,8 +56,7 @@ class PackCounts:
                 self._miscounted[player.opponent] = len(DECK) - count - self._believed[player.opponent]
 
     def withdraw(self, event: Event | None, original: Event) -> None:
-        for player, count in _spent(original).items():
-            self._believed[player] += count
+        self._believe(original, -1)
         self._spend(original, 1)
         self._spend(event, -1)
 
@@ -63,20 +65,19 @@ class PackCounts:
 
     def follow(self, event: Event | None, original: Event | None, fixed: Mapping[Player, int]) -> Event | None:
         """`event` is None if the call was struck out, and `original` if it was added."""
-        for player, count in _spent(original).items():
-            self._believed[player] -= count
+        self._believe(original, 1)
         self._spend(original, -1)
         self._spend(event, 1)
         if event is None:
             return None
-        self._estimate |= event.kind == Notice.LOST_TRACK
+        self._estimate |= event.kind == Notice.LOST_TRACK or bool(event.evidence.found and event.evidence.doubt)
         if event.type == EventType.WIN and event.player:
             if original and self._miscounted[event.player] > 0:
                 return None
             self.winner = self.winner or event.player
         if not event.cards:
             return event
-        self._round += event.type == EventType.ROUND_START
+        self._round += event.type == EventType.ROUND_START and not event.evidence.dealt_again
         self._piles = len(event.evidence.tops) or self._piles
         self._miscounted = {player: self._miscounted[player] + self._gathers[player] for player in Player}
         self._on_side, self._gathers = dict.fromkeys(Player, len(event.evidence.tops) // 2), dict.fromkeys(Player, 0)
@@ -84,13 +85,20 @@ class PackCounts:
         self.fix(fixed, whole_deck=self._game == Game.CALIFORNIA and event.type == EventType.COUNT)
         return worded(replace(event, cards=self._cards(), estimate=self._estimate), self._game)
 
+    def _believe(self, original: Event | None, times: int) -> None:
+        for player, count in _spent(original).items():
+            self._believed[player] -= count * times
+            if original and original.place:
+                self._on_side[self._side(original.place)] += count * times
+
+    def _side(self, place: int) -> Player:
+        return Player.A if place <= self._piles / 2 else Player.B
+
     def _spend(self, event: Event | None, times: int) -> None:
         for player, count in _spent(event).items():
             self._miscounted[player] -= count * times
             if event and event.place:
-                side = Player.A if event.place <= self._piles / 2 else Player.B
-                self._gathers[side] += count * times
-                self._on_side[side] += count * max(times, 0)
+                self._gathers[self._side(event.place)] += count * times
 
     def _cards(self) -> dict[Player, int]:
         return {player: max(self._believed[player] + self._miscounted[player], 0) for player in Player}

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from referee.judging.events import Event, EventType, Notice
+from referee.judging.events import Event, EventType, Notice, is_unfollowed
 from referee.match.state import Call
 from referee.rules.california import check_cover, lost_the_race
 from referee.rules.cards import Card, Pile
@@ -16,9 +16,9 @@ LAID = (*PLAYED, EventType.SPIT)
 BY_A_PLAYER = (*LAID, EventType.FOUL)
 
 
-def is_unfollowed(event: Event) -> bool:
-    """A card went down, and the referee could not say which."""
-    return event.kind == Notice.UNSURE and bool(event.pile or event.place)
+def _hides_what_lay(event: Event) -> bool:
+    has_changed = event.evidence.found and event.evidence.doubt
+    return event.type == EventType.ROUND_START or event.kind == Notice.LOST_TRACK or bool(has_changed)
 
 
 def top_call(calls: Iterable[Call], pile: Pile | int) -> int | None:
@@ -26,7 +26,7 @@ def top_call(calls: Iterable[Call], pile: Pile | int) -> int | None:
     laid: list[int | None] = []
     for call in calls:
         event = call.event
-        if event.type == EventType.ROUND_START or event.kind == Notice.LOST_TRACK:
+        if _hides_what_lay(event):
             laid.clear()
         elif call.stands and (event.pile or event.place) == pile and event.type == EventType.RETRACT:
             del laid[-1:]
@@ -53,7 +53,7 @@ class Piles:
     def follow(self, event: Event, *, corrected: bool, ruled_on: bool, reassigned: bool) -> Event:
         """The event as it now stands. `ruled_on` means that the players said whether it was legal."""
         pile = self._piles[event.pile or event.place]
-        if event.type == EventType.ROUND_START or event.kind == Notice.LOST_TRACK:
+        if _hides_what_lay(event):
             self._piles.clear()
             self._upset = False
             self._piles.update({n: [_Layer(None, card)] for n, card in enumerate(event.evidence.tops, start=1)})

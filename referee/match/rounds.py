@@ -51,7 +51,12 @@ def rounds(state: MatchState) -> list[Round]:
         event = call.event
         is_play = call.stands and (event.type in LAID or event.type == EventType.ROUND_START)
         is_next = (is_counted and is_play) or (has_begun and event.type == EventType.ROUND_START)
-        if is_next and not _is_won(parts[-1]) and (event.type == EventType.ROUND_START or _has_finish(parts[-1])):
+        if (
+            is_next
+            and not event.evidence.dealt_again
+            and not _is_won(parts[-1])
+            and (event.type == EventType.ROUND_START or _has_finish(parts[-1]))
+        ):
             parts.append([])
             is_counted = False
         parts[-1].append(call)

@@ -24,7 +24,7 @@ def round_so_far(state: MatchState, rules: Rules) -> RoundSoFar | None:
     if events is None:
         return None
     in_rows = {player: sum(deal_for(rules, state.cards[player]).stockpiles) for player in Player}
-    piles, estimate = dict.fromkeys(Pile, 0), state.estimate
+    piles, estimate, is_lost = dict.fromkeys(Pile, 0), state.estimate, False
     for event in events:
         if event.player and event.pile and event.type in (*LAID, EventType.RETRACT):
             more = -1 if event.type == EventType.RETRACT else 1
@@ -34,16 +34,22 @@ def round_so_far(state: MatchState, rules: Rules) -> RoundSoFar | None:
         elif event.type == EventType.ROUND_END and event.player:
             estimate |= in_rows[event.player] > 0
             in_rows[event.player] = 0
-        estimate |= event.kind in (Notice.UNSURE, Notice.LOST_TRACK)
-    return RoundSoFar(in_rows, piles, estimate)
+        elif event.evidence.found:
+            for pile, found in zip(Pile, event.evidence.found, strict=True):
+                piles[pile] += found.unseen + bool(found.spat_by)
+            estimate, is_lost = estimate or event.evidence.doubt > 0, False
+        estimate |= event.kind == Notice.UNSURE
+        is_lost |= event.kind == Notice.LOST_TRACK
+    return RoundSoFar(in_rows, piles, estimate or is_lost)
 
 
 def _since_the_opening_spit(state: MatchState) -> list[Event] | None:
     events: list[Event] | None = None
-    for event in (call.event for call in state.calls if call.stands):
+    for event in state.events:
+        is_found_afresh = event.kind == Notice.FOUND_TABLE and not event.evidence.found
         if event.type == EventType.ROUND_START:
             events = []
-        elif event.evidence.finish or event.type == EventType.WIN or event.kind == Notice.FOUND_TABLE:
+        elif event.evidence.finish or event.type == EventType.WIN or is_found_afresh:
             events = None  # a table that is found again may have changed unseen
         elif events is not None:
             events.append(event)

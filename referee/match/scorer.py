@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from referee.judging.events import Event, EventType, Notice
+from referee.judging.interrupted import Interrupted, Way
 from referee.judging.standing import Standing
 from referee.judging.umpires import umpire_for
 from referee.match.fold import Fold
@@ -51,11 +52,9 @@ class Scorer:
         self._setup, self.fold, self._before = setup, Fold(setup, ()), None
         self._is_reset = False
 
-    def brief(self, earlier: Sequence[Entry]) -> Told:
-        """Tells the new umpire where the match stood after those entries."""
-        counts = Fold(self._setup, earlier).counts
-        self.umpire.take_up(counts.briefing)
-        return Told(counts.standing.miscounted)
+    def brief(self, earlier: Sequence[Entry], way: Way = Way.PLAY_ON) -> Told:
+        """Tells the new umpire where the match stood after those entries, and what was played in the last round."""
+        return self._brief(Fold(self._setup, earlier), way)
 
     def catch_up(self, entries: Sequence[Entry], sitting: int) -> None:
         """The umpire has watched the sitting at that index again, but heard none of its corrections."""
@@ -81,12 +80,16 @@ class Scorer:
             self.umpire = self.umpire if before.is_over else umpire_for(self._setup.rules, self._setup.first_deal)
         elif self._is_reset:
             self.umpire, self._is_reset = umpire_for(self._setup.rules, self._setup.cards), False
-            self.umpire.take_up(self.fold.counts.briefing)
-            return Told(standing.miscounted)
+            return self._brief(self.fold, Way.PLAY_ON)
         elif any(standing.miscounted.values()) or _count(before) != _count(after):
             self.umpire.take_up(standing)
             return Told(standing.miscounted)
         return None
+
+    def _brief(self, fold: Fold, way: Way) -> Told:
+        self.umpire.take_up(fold.counts.briefing)
+        self.umpire.resume(Interrupted(fold.state.events, way))
+        return Told(fold.counts.standing.miscounted, fold.counts.standing.laid)
 
     def _start_over(self, believed: Mapping[Player, int]) -> None:
         cards = split(EVEN + self._setup.handicap)

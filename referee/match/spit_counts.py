@@ -11,17 +11,19 @@ from dataclasses import replace
 from referee.judging.counts import worded
 from referee.judging.events import Event, EventType, Notice
 from referee.judging.spit.counts import as_count
-from referee.judging.spit.tally import Laid
+from referee.judging.spit.tally import UNKNOWN, Laid
 from referee.judging.standing import Standing
+from referee.match.log import Told
 from referee.match.piles import LAID
 from referee.rules.cards import DECK, Pile, Player
 from referee.rules.house import Game, Rules
-from referee.rules.spit.match import EVEN, Finish, Share, has_race, share, split
+from referee.rules.spit.match import EVEN, Finish, Share, has_race, share, split, wins_outright
 
 
 class SpitCounts:
     def __init__(self, rules: Rules, a_has: int | None) -> None:
         self.winner: Player | None = None
+        self.is_win_shown = False  # by the table or by the players, whatever the count
         self._rules = rules
         self._round, self._estimate, self._assumed = 1, False, a_has is None
         self._held = self._believed = a_has or EVEN  # A's cards as dealt: as corrected, and as the umpire has it
@@ -50,8 +52,11 @@ class SpitCounts:
         """For a new umpire."""
         return self.standing
 
-    def told(self, miscounted: Mapping[Player, int]) -> None:
-        self._believed += miscounted[Player.A]
+    def told(self, told: Told) -> None:
+        self._believed += told.miscounted[Player.A]
+        if told.laid is not None:
+            self._called = Counter(key for card in told.laid for key in (card.player, card.pile))
+            self._reassigned.clear()
 
     def fix(self, cards: Mapping[Player, int]) -> None:
         for player, count in cards.items():
@@ -78,7 +83,7 @@ class SpitCounts:
         elif event and event.type == EventType.ROUND_START:
             return self._start(event, fixed)
         elif event and event.type == EventType.WIN:
-            self.winner = event.player
+            self.winner, self.is_win_shown = event.player, True
         elif event and event.player and event.pile:
             self._lay(event.type, Laid(event.player, event.pile, event.type == EventType.SPIT))
         elif called.kind == Notice.FOUND_TABLE and called.evidence.doubt and self._assumed:
@@ -112,7 +117,7 @@ class SpitCounts:
 
     def _start(self, event: Event, fixed: Mapping[Player, int]) -> Event:
         assert event.cards
-        if self._laid:  # the last round's end was never seen
+        if self._laid and not event.evidence.dealt_again:  # the last round's end was never seen
             self._round, self._held, self._vouched = self._round + 1, self._believed, False
         self._new_round()
         self._believe(event.cards[Player.A], bool(event.estimate))
@@ -130,6 +135,8 @@ class SpitCounts:
             first, touched = seen.finisher, evidence.chosen
         shared = share(self._rules, finish, first, touched)
         undecided = first is None and (has_race(self._rules, finish) or not shared.winner)
+        had_no_reserve = not self._estimate or (evidence.doubt < UNKNOWN and self._spat_alone(finish.finisher))
+        self.is_win_shown = wins_outright(self._rules, finish) and had_no_reserve
         self._estimate = self._estimate or evidence.doubt > 0 or undecided
         self._vouched = bool(original.estimate) and not self._estimate
         self._held = shared.cards[Player.A]
@@ -145,6 +152,10 @@ class SpitCounts:
             return replace(result, player=self.winner, estimate=self._estimate)
         self._round += 1
         return as_count(result, self._rules, shared, finish, self._estimate)
+
+    def _spat_alone(self, finisher: Player | None) -> bool:
+        """Every spit of the round was the other player's."""
+        return finisher is not None and {card.player for card in self._laid if card.spat} == {finisher.opponent}
 
     def _mended(self, seen: Finish) -> Finish:
         """A card that the players add, or give to the other player, may be one that the umpire had made up for."""

@@ -80,6 +80,11 @@ class MatchState:
         """Without the time spent dealing, or in breaks."""
         return self.clock.played_s
 
+    @property
+    def events(self) -> list[Event]:
+        """Of the calls that stand."""
+        return [call.event for call in self.calls if call.stands]
+
     def call(self, number: int) -> Call:
         """Raises `RefereeError` if there is none with that number."""
         if found := next((call for call in self.calls if call.number == number), None):

@@ -143,6 +143,8 @@ def _notice(event: Event, names: Names, rules: Rules) -> Announcement:
     text = in_words(event, written(names))
     if is_count_in(event):
         return Announcement(Kind.READY, "Ready?", "I can see the deal.", "Ready?", _countdown(rules), waits=True)
+    if meaning(event.reason) == Says.AS_LEFT_STUCK:
+        return Announcement(Kind.STALEMATE, "Still a stalemate", text, "Nobody can move.", _countdown(rules))
     if event.kind == Notice.FOUND_TABLE:
         return Announcement(Kind.PUT_RIGHT, "Play on", text, "I can see the table. Play on.")
     if event.kind == Notice.PUT_RIGHT:

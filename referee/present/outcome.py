@@ -64,6 +64,16 @@ def headline(state: MatchState, names: Names) -> str:
     return "Unfinished"
 
 
+def lost_result(before: MatchState, after: MatchState, names: Names) -> str | None:
+    """What to say of a correction that has taken away a win or a draw."""
+    if not before.is_over or (after.is_over and after.winner == before.winner):
+        return None
+    was = f"{who(names, before.winner)}'s win" if before.winner else "the draw"
+    if not after.is_over:
+        return f"That takes away {was}. The match is now unfinished."
+    return f"That takes away {was}. {headline(after, names) if after.winner or after.estimate else 'It is a draw'}."
+
+
 def how_it_ended(state: MatchState) -> str:
     """Or how it stands. A winner's cards come first, and otherwise player A's."""
     first = state.winner or Player.A

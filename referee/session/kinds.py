@@ -75,7 +75,7 @@ class Refereeing(Session):
     def __init__(self, origin: Origin, plan: Plan, store: Store) -> None:
         super().__init__(tap := Tap(origin, upside_down=plan.upside_down), plan.rules)
         if plan.resumed:
-            self.live = LiveMatch.resume(plan.resumed, tap)
+            self.live = LiveMatch.resume(plan.resumed, tap, way=plan.way)
         else:
             self.live = LiveMatch(
                 tap,

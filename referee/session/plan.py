@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
+from referee.judging.interrupted import Way
 from referee.rules.cards import Player
 from referee.rules.formats import Format
 from referee.rules.house import Rules
@@ -19,6 +20,7 @@ class Plan:
     handicap: int = 0
     cards: int | None = None  # how many A has, to take up a match that the referee has not seen
     resumed: SavedMatch | None = None
+    way: Way = Way.PLAY_ON  # with the round that it was left in
     zones: Zones | None = None
     upside_down: bool = False
 

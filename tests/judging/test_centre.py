@@ -65,7 +65,7 @@ def test_in_california_a_match_may_have_come_and_gone_on_a_pile_that_changed_out
     cards = ("7D", "A", 1, 7.9), ("KC", "B", 1, last_seen), ("9S", "B", 7.5, 9), ("5D", "A", 8, 9)
     tracks, (seven, king, nine, _) = seen(*cards)
     tracks.faces[2] = replace(tracks.faces[2], under=(0.2, 0.1))
-    steps = CaliforniaModel(tracks, [0, 2], False)._covers(Piles(((seven,), (king, nine))), 0, tracks.faces[3])
+    steps = CaliforniaModel(tracks, [0, 2])._covers(Piles(((seven,), (king, nine))), 0, tracks.faces[3])
     assert is_surely_a_foul(steps) == is_blamed
 
 
@@ -83,14 +83,14 @@ def test_in_california_a_match_may_be_a_card_that_was_only_glimpsed(glimpsed, ca
     cards = ("7D", "A", 1, 7.9), ("KC", "B", 1, 9), (glimpsed, "B", 5, 5), ("5D", "A", 8, 9)
     tracks, (seven, king, *_) = seen(*cards)
     tracks.faces[2] = replace(tracks.faces[2], weight=0.5, let_go=False)
-    steps = CaliforniaModel(tracks, [0, 2], False)._covers(Piles(((seven,), (king,))), 0, tracks.faces[3])
+    steps = CaliforniaModel(tracks, [0, 2])._covers(Piles(((seven,), (king,))), 0, tracks.faces[3])
     assert max(steps, key=lambda step: step.chance).deeds[0].type == called
 
 
 def test_in_california_a_card_does_not_match_the_pile_by_being_glimpsed_on_its_way_to_it():
     tracks, (three, king, *_) = seen(("3S", "A", 1, 7.9), ("KC", "B", 7.5, 9), ("3H", "B", 7.8, 7.8), ("3H", "B", 8, 9))
     tracks.faces[2] = replace(tracks.faces[2], weight=0.5, let_go=False)
-    model = CaliforniaModel(tracks, [0, 2], False)
+    model = CaliforniaModel(tracks, [0, 2])
     assert is_surely_a_foul(model._covers(Piles(((three,), (king,))), 0, tracks.faces[3]))
 
 
@@ -105,7 +105,7 @@ def test_a_late_card_on_one_players_side_of_a_california_deal_is_a_cover_if_the_
 def test_in_california_a_card_that_lands_apart_from_the_piles_is_more_of_the_deal(x, called):
     tracks, (ten, king, _) = seen(("10H", "A", 7, 7.9), ("KC", "B", 7.5, 9), ("8H", "B", 8, 9))
     tracks.now, track = 9, replace(tracks.faces[2], quad=np.full((4, 2), (x, 0)))
-    step = likeliest(CaliforniaModel(tracks, [0, 6], False), Piles(((ten,), (king,))), track)
+    step = likeliest(CaliforniaModel(tracks, [0, 6]), Piles(((ten,), (king,))), track)
     assert [deed.type for deed in step.deeds] == called
 
 
@@ -121,7 +121,7 @@ def test_in_california_a_card_glimpsed_on_a_pile_was_played_there_unless_it_land
     cards = ("7D", "A", 1, 4.9), ("7C", "B", 1, 9), ("5D", "A", 5, 5), (later, "A", 5.2, 9)
     tracks, (seven, match, *_) = seen(*cards)
     tracks.now, glimpse = 7, replace(tracks.faces[2], weight=0.5, let_go=False, hands=(1, 0))
-    step = likeliest(CaliforniaModel(tracks, [0, 4], False), Piles(((seven,), (match,))), glimpse)
+    step = likeliest(CaliforniaModel(tracks, [0, 4]), Piles(((seven,), (match,))), glimpse)
     assert [deed.type for deed in step.deeds] == called
 
 
@@ -237,13 +237,13 @@ def test_in_california_the_match_may_lie_on_a_hidden_pile_that_was_due_to_be_cov
     cards = ("8C", "A", 1, 7.9), ("10D", "A", 7, last_seen), ("10H", "B", 1, 9), ("7D", "B", 8, 9)
     tracks, heap = seen(*cards)
     table = Piles(tuple((card,) for card in heap[:3]))
-    assert is_surely_a_foul(CaliforniaModel(tracks, [0, 2, 4], False)._covers(table, 0, tracks.faces[3])) == is_blamed
+    assert is_surely_a_foul(CaliforniaModel(tracks, [0, 2, 4])._covers(table, 0, tracks.faces[3])) == is_blamed
 
 
 @pytest.mark.parametrize(("stuck_since", "is_blamed"), [(7.5, True), (5, False)])
 def test_in_california_players_who_go_on_long_after_a_stalemate_may_see_a_misread_pair(stuck_since, is_blamed):
     tracks, (king, six, _) = seen(("KD", "A", 1, 7.9), ("6S", "B", stuck_since, 9), ("4D", "A", 8, 9))
-    steps = CaliforniaModel(tracks, [0, 2], False)._covers(Piles(((king,), (six,))), 0, tracks.faces[2])
+    steps = CaliforniaModel(tracks, [0, 2])._covers(Piles(((king,), (six,))), 0, tracks.faces[2])
     assert is_surely_a_foul(steps) == is_blamed
 
 
@@ -311,7 +311,7 @@ def test_in_california_a_match_may_be_uncovered_by_a_take_back_that_was_out_of_s
     cards = ("AC", "A", 7, 7.9), ("AS", "B", 1, 3), ("4D", "B", 3, last_seen), ("8D", "B", 8, 9)
     tracks, (ace, under, four, _) = seen(*cards)
     piles = Piles(((ace,), (under, four._replace(owed=True))))
-    steps = CaliforniaModel(tracks, [0, 2], False)._covers(piles, 0, tracks.faces[3])
+    steps = CaliforniaModel(tracks, [0, 2])._covers(piles, 0, tracks.faces[3])
     assert (max(steps, key=lambda step: step.chance).deeds[0].type == "illegal") == is_blamed
 
 

@@ -167,11 +167,11 @@ def test_a_camera_takes_up_the_match_at_the_corrected_count(monkeypatch, store):
 
 
 @pytest.mark.parametrize("name", ["spit", "speed", "california"])
-def test_a_camera_that_resumes_in_mid_round_blames_nobody_falsely_and_gives_estimates(monkeypatch, store, name):
+def test_a_camera_that_resumes_after_missing_cards_blames_nobody_falsely_and_gives_estimates(monkeypatch, store, name):
     script, seen, setup = game(name)
-    show(monkeypatch.setattr, between(seen, 0, 9))
+    show(monkeypatch.setattr, between(seen, 0, 8.3))
     list(LiveMatch(0, **setup))
-    show(monkeypatch.setattr, between(seen, 9))
+    show(monkeypatch.setattr, between(seen, 10.2))
     later = [call.event for call in LiveMatch.resume(store.match(1), 0)]
     true_fouls = {event["card"] for event in script.events if event["type"] == "illegal"}
     assert {str(event.card) for event in later if event.type in ("illegal", "foul")} <= true_fouls

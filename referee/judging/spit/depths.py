@@ -6,6 +6,7 @@ from referee.judging import priors
 from referee.judging.cards import Came
 from referee.judging.spit.score import Score
 from referee.judging.spit.table import Slot, SpitTable
+from referee.judging.spit.tally import UNKNOWN
 from referee.judging.tracks import Tracks
 from referee.rules.cards import Player
 from referee.tracking.observations import STILL_THERE, Shows
@@ -19,6 +20,14 @@ class Depths:
 
     def dealt(self, player: Player) -> tuple[int, ...] | None:
         return self._score.stockpiles(player) if self._saw_the_deal else None
+
+    def unplayed(self, table: SpitTable, player: Player) -> int | None:
+        """How many cards that row and its player's hand hold at most, if every play has been counted."""
+        sizes, earlier = self._score.stockpiles(player), self._score.earlier
+        is_resumed = earlier.laid and earlier.doubt < UNKNOWN
+        if not sizes or not (self._saw_the_deal or is_resumed):
+            return None
+        return sum(sizes) - earlier.by(player, spat=False) - len(table.laid(player, Came.PLAYED))
 
     def unfound(self, table: SpitTable, player: Player) -> int:
         """How many stockpiles may have lain under a hand, or face down, all along."""
@@ -35,11 +44,11 @@ class Depths:
         )
         lost = priors.left_unseen(sum(card.came == Came.STRAY for heap in table.piles for card in heap))
         by_the_deal = dict(zip((n for _, n in dealt), _by_the_deal(sizes, shown, lost), strict=True))
-        known = sum(len(slot.faces) for slot in row.slots) + len(row.in_hand) + len(table.laid(player, Came.PLAYED))
-        chances = []
+        known = sum(len(slot.faces) for slot in row.slots) + len(row.in_hand)
+        is_all_known, chances = (unplayed := self.unplayed(table, player)) is not None and known >= unplayed, []
         for n, slot in enumerate(row.slots):
             is_unturned = not slot.faces and looks[n] > 1 and self.unfound(table, player)
-            is_empty = slot.is_used_up or not (slot.turned or is_unturned) or (sizes and known >= sum(sizes))
+            is_empty = slot.is_used_up or not (slot.turned or is_unturned) or is_all_known
             odds = looks[n] * (priors.MISCOUNT if is_empty else by_the_deal.get(n, 1))
             chances.append(odds / (1 + odds))
         return chances

@@ -69,13 +69,12 @@ class Position:
         if any(self._ends_illegally(heap) and heap[-1].owner == player for heap in table.piles):
             return 0.0
         chance = math.prod(1 - more for more in self._depths.more(table, player))
-        dealt = self._depths.dealt(player)
-        unplayed = sum(dealt or ()) - len(table.laid(player, Came.PLAYED))
-        if dealt and unplayed <= 0:
+        dealt, unplayed = self._depths.dealt(player), self._depths.unplayed(table, player)
+        if unplayed is not None and unplayed <= 0:
             return chance
         # A shirt over a row can pass for bare table, but few cards go unseen while the table is in sight.
         if self._tracks.long_blind < min(heap[0].t for heap in table.piles if heap):
-            chance *= priors.NEVER_READ ** max(unplayed - priors.UNSEEN_IN_A_ROUND, 0)
+            chance *= priors.NEVER_READ ** max((unplayed or 0) - priors.UNSEEN_IN_A_ROUND, 0)
         level = sum(slot.at.imag for slot in row.slots) / max(len(row.slots), 1)
         unturned = [
             back

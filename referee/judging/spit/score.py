@@ -91,8 +91,9 @@ class Score:
         """The next deal is on the table, and the last round's end was never seen."""
         self._next_round(self._likeliest, _ANY, None)
 
-    def start(self, t: float, now: float) -> Event:
-        event = Event(t=t, called_at=now, type=EventType.ROUND_START, round=self.round)
+    def start(self, t: float, now: float, *, again: bool = False) -> Event:
+        evidence = Evidence(dealt_again=again)
+        event = Event(t=t, called_at=now, type=EventType.ROUND_START, round=self.round, evidence=evidence)
         return worded(replace(event, cards=self.cards, estimate=self.is_estimate), self._rules.game)
 
     def finish(self, tally: Tally, finisher: Player | None, in_rows: Mapping[Player, int]) -> tuple[Finish, int]:
@@ -101,6 +102,7 @@ class Score:
         known = list(Player) if tally.doubt >= UNKNOWN else [finisher] if finisher else []
         played = {p: sum(deals[p].stockpiles) - in_rows[p] for p in known if self.stockpiles(p) or tally.doubt}
         played = {p: n if p == finisher else max(n, tally.by(p, spat=False)) for p, n in played.items()}
+        tally = tally.shared_out(played)
         unseen = sum(played[p] - tally.by(p, spat=False) for p in played)
         tally = tally.mended(played)
         laid = list(tally.laid)

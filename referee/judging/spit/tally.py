@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from referee.rules.cards import Pile, Player
 
@@ -22,11 +22,10 @@ class Tally:
     gaps: tuple[Pile, ...] = ()  # where one card did not follow from the last, so another may lie between
     vanished: tuple[Player, ...] = ()  # whose card left its stockpile and was never seen again
     doubt: int = 0  # how many cards may be miscounted besides
+    unseen: tuple[Pile, ...] = ()  # where a card was played during an interruption, by one player or the other
 
     def __add__(self, later: Tally) -> Tally:
-        return Tally(
-            self.laid + later.laid, self.gaps + later.gaps, self.vanished + later.vanished, self.doubt + later.doubt
-        )
+        return Tally(*(mine + theirs for mine, theirs in zip(vars(self).values(), vars(later).values(), strict=True)))
 
     def by(self, player: Player, *, spat: bool) -> int:
         return sum(card.player == player and card.spat == spat for card in self.laid)
@@ -34,6 +33,19 @@ class Tally:
     @property
     def is_clean(self) -> bool:
         return not (self.gaps or self.doubt)
+
+    def without(self, card: Laid) -> Tally:
+        at = self.laid.index(card)
+        return replace(self, laid=self.laid[:at] + self.laid[at + 1 :])
+
+    def shared_out(self, played: dict[Player, int]) -> Tally:
+        """Each unseen card was played by whoever is known to be one short, or else by the other."""
+        tally = replace(self, unseen=())
+        for pile in self.unseen:
+            seen = {player: tally.by(player, spat=False) for player in Player}
+            short = {player: played[player] - seen[player] if player in played else 0.5 for player in Player}
+            tally += Tally((Laid(max(Player, key=lambda p: (short[p], -seen[p])), pile),))
+        return tally
 
     def mended(self, played: dict[Player, int]) -> Tally:
         """With the plays that were not seen put in. `played` is the true number, for those of whom it is known."""

@@ -9,7 +9,10 @@ from referee.judging.cards import LANDS_BEFORE_SEEN_S, Came, Known
 from referee.judging.centre import landed_at
 from referee.judging.events import Event, EventType, Notice, breach, notice, withdrawal
 from referee.judging.evidence import Evidence
+from referee.judging.interrupted import Interrupted
 from referee.judging.openings import Opening
+from referee.judging.rejoining import centre_tops, name_of, objections, rejoin
+from referee.judging.spit import unwatched
 from referee.judging.spit.deal import DealJudge, as_dealt, row_of
 from referee.judging.spit.finish import (
     Ended,
@@ -23,7 +26,7 @@ from referee.judging.spit.model import SpitModel
 from referee.judging.spit.openings import openings
 from referee.judging.spit.position import Position
 from referee.judging.spit.score import Score
-from referee.judging.spit.table import SpitTable
+from referee.judging.spit.table import Lone, SpitTable
 from referee.judging.spit.tally import UNKNOWN, Laid, Tally
 from referee.judging.standing import Standing
 from referee.judging.tracks import LONG_S
@@ -38,6 +41,7 @@ from referee.slap.witnesses import RUN_UP_S, Witnesses
 from referee.tracking.observations import NEVER, STILL_THERE, Observation, Track
 
 _BARE_S = (0.12, 0.8)  # a centre that shows no card for this long is empty: in plain view, and with an arm over it
+_HIDES_A_ROUND_S = 2.5  # the same for an arm over the centre, where the piles of an interrupted round should lie
 _GATHERED_S = 1.5
 _STALL_S = 0.4  # how long a stalemate must stand
 _UNSURE_STALL_S = 2.0
@@ -74,22 +78,22 @@ class SpitUmpire(Umpire):
             else None
         )
 
-    def judge(self, observation: Observation) -> list[Event]:
+    def _judge(self, observation: Observation) -> list[Event]:
         self._witnesses.add(observation.t, observation.movements, observation.knocks, observation.deaf)
         racing = self._ended
-        calls = super().judge(observation)
+        if self._has_ended_unwatched():
+            return self._settle_unwatched(observation.t) + super()._judge(observation)
+        calls = super()._judge(observation)
         if not self._play:
             self._witnesses.bangs.clear()
         if (ended := self._last_end) and observation.layout and ended.is_belied(self._tracks, observation.layout):
-            return [*calls, self._resume(ended, observation.t)]
+            return [*calls, self._go_on_after_all(ended, observation.t)]
         return calls + (self._race(racing, observation) if racing else [])
 
     def take_up(self, standing: Standing) -> None:
         self._last_end = None
         if not standing.assumed:
             self._score.take_up(standing.round, standing.cards[Player.A], standing.estimate)
-        if self._play is None and standing.laid and not self._is_interrupted:
-            self._score.earlier, self._is_interrupted = Tally(standing.laid), True
 
     def openings(self) -> list[Opening]:
         if self._play is None or self._is_lost or self._ended:
@@ -98,6 +102,25 @@ class SpitUmpire(Umpire):
 
     def _is_following(self) -> bool:
         return bool(self._play or self._is_dealt) and not self._ended
+
+    def _doubt(self, play: Play) -> int:
+        return play.decoder.doubt
+
+    @property
+    def _open_round(self) -> Interrupted | None:
+        """The round that was interrupted, until its piles are shared out."""
+        return self._resumed if self._resumed and self._resumed.left.is_open else None
+
+    def _has_ended_unwatched(self) -> bool:
+        if not (open_round := self._open_round) or self._play or self._ended:
+            return False
+        about = self.rules, self._score, open_round
+        return unwatched.is_over(*about) or (self._is_dealt and unwatched.was_played_out(*about))
+
+    def _settle_unwatched(self, now: float) -> list[Event]:
+        assert self._resumed
+        self._is_interrupted, self._deal = False, DealJudge(self.rules, self._score)
+        return unwatched.settle(self.rules, self._score, self._resumed.left, now)
 
     def _wait(self, observation: Observation) -> list[Event]:
         layout, tracks, t = observation.layout, self._tracks, observation.t
@@ -111,9 +134,8 @@ class SpitUmpire(Umpire):
         if not middle:
             is_covered = any(over > 0.1 for hand in observation.hands.values() for over in hand.over)
             self._bare_since = (self._bare_since or t) if all(rows.values()) and are_new else None
-            self._is_dealt = self._bare_since is not None and (
-                self._is_dealt or t > self._bare_since + _BARE_S[is_covered]
-            )
+            bare_s = _HIDES_A_ROUND_S if is_covered and self._open_round else _BARE_S[is_covered]
+            self._is_dealt = self._bare_since is not None and (self._is_dealt or t > self._bare_since + bare_s)
             return self._deal.wait(tracks, observation, t) if self._is_dealt else []
         self._bare_since = None
         if not any(track.let_go for track in middle):
@@ -124,6 +146,10 @@ class SpitUmpire(Umpire):
             return self._open(observation, min(one.since for one in there))
         if len(middle) < 2 and t < middle[0].since + _BARE_S[1]:
             return []
+        if self._resumed and self._resumed.awaits_gathering(name_of(tracks, track) for track in middle):
+            return []
+        if open_round := self._open_round:
+            return self._rejoin(observation, open_round)
         is_another = are_new and middle[0].since > self._left_off and all(rows.values())
         if (
             self._is_interrupted
@@ -136,12 +162,14 @@ class SpitUmpire(Umpire):
     def _open(self, observation: Observation, spat: float) -> list[Event]:
         assert observation.layout
         self._before = copy(self._score), self._is_interrupted
-        if self._is_interrupted:
+        if again := self._open_round:
+            unwatched.deal_again(self.rules, self._score, again)
+        elif self._is_interrupted:
             self._score.skip_round()
         calls = self._deal.judge(spat, observation.t)
         a, b = (as_dealt(row_of(self._tracks, observation.layout, player, spat), player) for player in Player)
         self._start(observation, SpitTable(a, b, ((), ())), spat, saw_the_deal=True)
-        return [self._score.start(spat - LANDS_BEFORE_SEEN_S, observation.t), *calls]
+        return [self._score.start(spat - LANDS_BEFORE_SEEN_S, observation.t, again=bool(again)), *calls]
 
     def _join(self, observation: Observation, middle: list[Track]) -> list[Event]:
         assert observation.layout
@@ -153,10 +181,35 @@ class SpitUmpire(Umpire):
         heaps = tuple((Known((top.id,), top.id, None, landed_at(top)),) if (top := tops.get(n)) else () for n in (0, 1))
         a, b = (as_dealt(row_of(self._tracks, observation.layout, player, t + 1e-6), player) for player in Player)
         self._before = copy(self._score), self._is_interrupted
+        self._resumed = None
         self._score.join_late()
         self._start(observation, SpitTable(a, b, heaps), t + 1e-6, saw_the_deal=False)
         joined = notice(t, Notice.FOUND_TABLE, Says.SEE_TABLE_IN_PLAY())
         return [replace(joined, evidence=Evidence(doubt=UNKNOWN))]
+
+    def _rejoin(self, observation: Observation, resumed: Interrupted) -> list[Event]:
+        """The calls so far say what lies under the tops."""
+        assert observation.layout
+        tracks, score, t, left = self._tracks, self._score, observation.t, resumed.left
+        if (refusal := objections(tracks, observation.layout, resumed)) is not None:
+            return refusal
+        tops, since = centre_tops(tracks, observation.layout, left, tracks.piles)
+        can_spit = [player for player in Player if left.tally.by(player, spat=True) < score.reserve(player).stop - 1]
+        found = rejoin(tracks, left, tops, since, can_spit)
+        calls = found.calls(t, is_stalled=left.is_stalled)
+        left = left.after(calls)
+        score.earlier = left.tally
+        for pile, heap in zip(Pile, found.heaps, strict=True):
+            if heap and (owner := heap[-1].owner):  # it is owed, so the stories count it
+                score.earlier = score.earlier.without(Laid(owner, pile))
+        lone = None
+        if spit := left.lone_spit:
+            lone = Lone(Known((), None, spit[0], t, Came.SPAT), list(Pile).index(spit[1]), None, ())
+        a, b = (as_dealt(row_of(tracks, observation.layout, player, since), player) for player in Player)
+        self._start(observation, SpitTable(a, b, tuple(found.heaps), lone), since, saw_the_deal=False)
+        assert self._play
+        self._play.stall_called = left.is_stalled
+        return calls
 
     def _start(self, observation: Observation, table: SpitTable, since: float, saw_the_deal: bool) -> None:
         assert observation.layout
@@ -167,7 +220,7 @@ class SpitUmpire(Umpire):
 
     def _abandon(self, play: Play) -> None:
         self._deal = DealJudge(self.rules, self._score)
-        if self._ended:
+        if self._ended or self._open_round:
             return
         if sum(card.owner is not None for heap in play.heaps for card in heap) < 2:  # it was no round after all
             self._score.go_back_to(self._before[0])
@@ -287,7 +340,7 @@ class SpitUmpire(Umpire):
         self._ended = self._last_end = Ended(ending, play, finish, call, score, played)
         return [*calls, call]
 
-    def _resume(self, ended: Ended, now: float) -> Event:
+    def _go_on_after_all(self, ended: Ended, now: float) -> Event:
         """The stories were wrong about that row, so the round is joined afresh."""
         self._score.go_back_to(ended.score)
         self._ended = self._last_end = self._play = None

@@ -13,6 +13,7 @@ from referee.present.replay.view import clip_view, evidence_blocks
 from referee.present.screens.adding_foul import AddingFoul
 from referee.present.screens.calls import call_item
 from referee.present.screens.card_picker import CardPicker
+from referee.present.screens.correcting import correct
 from referee.present.screens.feedback import save_wrong_call
 from referee.present.screens.sharing import Sharing
 from referee.present.viewer import Screen, Viewer
@@ -72,20 +73,20 @@ class Dispute(Screen):
             self._fetched(self._replay)
 
     def do_overturn(self) -> None:
-        self._case.correct(Overturn(self._number))
+        correct(self.viewer, self._case, Overturn(self._number))
 
     def do_undo(self, correction: int) -> None:
-        self._case.correct(Undo(correction))
+        correct(self.viewer, self._case, Undo(correction))
 
     def do_first(self, player: str) -> None:
-        self._case.correct(NameWinner(self._number, Player(player)))
+        correct(self.viewer, self._case, NameWinner(self._number, Player(player)))
 
     def do_player(self, player: str) -> None:
-        self._case.correct(ChangePlayer(self._number, Player(player)))
+        correct(self.viewer, self._case, ChangePlayer(self._number, Player(player)))
 
     def do_card(self, card: str) -> None:
         def change(right: Card) -> None:
-            self._case.correct(ChangeCard(self._number, right))
+            correct(self.viewer, self._case, ChangeCard(self._number, right))
 
         self.viewer.open(CardPicker(self.viewer, Card.parse(card), change))
 
@@ -136,6 +137,7 @@ class Dispute(Screen):
             Text("Who was first?", "heading", "warn") if is_open else None,
             across(*mends) if mends else None,
             *(Button(f"{name(p)} was first", command("first", p), "slap") for p in others),
+            self._undo(state),
             Toggle("Show the evidence", self._shows_evidence, command("evidence")) if self._replay else None,
             *evidence,
         )
@@ -153,13 +155,15 @@ class Dispute(Screen):
             *(call_item(call, names, self._case.rules, command("open", call.number), timed=False) for call in calls),
         )
 
+    def _undo(self, state: MatchState) -> Button | None:
+        """It lies well away from the footer, where the finger that overturned the call still is."""
+        made = [c for c in state.corrections if not c.undone and getattr(c.correction, "call", None) == self._number]
+        return Button("Undo", command("undo", made[-1].number), "undo") if made else None
+
     def _footer(self, state: MatchState, call: Call) -> tuple[Button, ...]:
         event = call.event
-        made = [c for c in state.corrections if not c.undone and getattr(c.correction, "call", None) == self._number]
-        if made:
-            return Button("Done", command("done"), "check", "primary"), Button(
-                "Undo", command("undo", made[-1].number), "undo"
-            )
+        if self._undo(state):
+            return (Button("Done", command("done"), "check", "primary"),)
         if event.type == EventType.CHALLENGE:
             return (Button("Play on", command("done"), "play", "primary"),)
         if event.type == EventType.SLAP and not event.player:

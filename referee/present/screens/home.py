@@ -131,10 +131,9 @@ class Home(Screen):
 
 
 def _latest_match(store: Store) -> tuple[SavedMatch | None, bool]:
-    """The latest that was played before a camera, and whether it is unfinished. Damage is for History to report."""
+    """The latest with a card played before a camera, and whether it is unfinished. Damage is for History to report."""
     with suppress(RefereeError), warnings.catch_warnings():
         warnings.simplefilter("ignore", RecordingWarning)
-        for match in reversed(store.matches()):
-            if match._video() is None:
-                return match, not match.state().is_over
+        if match := store.latest_at_camera():
+            return match, not match.state().is_over
     return None, False

@@ -8,6 +8,7 @@ from referee.match.state import Call
 from referee.present.overlays import overlay
 from referee.present.scoreboard import is_notable, scoreboard
 from referee.present.screens.calls import call_item
+from referee.present.screens.question import Question
 from referee.present.screens.verdict import Verdict, Watched
 from referee.present.screens.watching import camera
 from referee.present.viewer import Screen, Viewer
@@ -66,6 +67,10 @@ class Judging(Screen):
     def closed(self) -> None:
         if self.desk.session is self._session:
             self.desk.run(None)
+
+    def do_back(self) -> None:
+        text = "The verdict will cover only the part that I have watched."
+        self.viewer.open(Question(self.viewer, "Stop judging this video?", text, "Stop", self.do_stop))
 
     def do_stop(self) -> None:
         session, store, snapshot = self._session, self.desk.store, self._session.snapshot

@@ -2,10 +2,11 @@
 
 from functools import partial
 
-from referee.judging.events import EventType, Notice
-from referee.match.state import Call
+from referee.judging.events import EventType, Notice, resumes_the_round
+from referee.match.piles import LAID
+from referee.match.state import Call, MatchState
 from referee.present.announcements import Announcement, Kind
-from referee.present.outcome import versus
+from referee.present.outcome import lost_result, versus
 from referee.present.overlays import overlay
 from referee.present.scoreboard import listed, scoreboard
 from referee.present.screens.calling import call_out, fall_silent, say
@@ -38,7 +39,8 @@ class Live(Screen):
         self.session, self.case = session, Case.of_session(session, self.desk.store)
         self._listed, self._shows_board, self._is_blind = _AT_A_TIME, False, False
         self._revision: object = None
-        self._is_over = False
+        self._ended: tuple[int | None, MatchState] | None = None  # the match's number and state, while it is over
+        self._owes_results = False  # they wait until whatever lies over this screen has been closed
 
     def stamp(self) -> object:
         time_left = self.session.plan.format.minutes and int(self.session.live.now)
@@ -60,10 +62,10 @@ class Live(Screen):
         other = ("Scores", "scoreboard") if shows_camera else ("Table", "camera")
         footer = buttons(
             Button("Challenge", command("challenge"), "challenge", "primary"),
-            Button("Resume", command("pause"), "play", "chosen")
+            Button("Resume", command("pause", False), "play", "chosen")
             if is_paused
-            else Button("Pause", command("pause"), "pause"),
-            Button(other[0], command("switch"), other[1]) if has_picture(self.viewer) else None,
+            else Button("Pause", command("pause", True), "pause"),
+            Button(other[0], command("switch", shows_camera), other[1]) if has_picture(self.viewer) else None,
             Button("More", command("options"), "more"),
         )
         return View(
@@ -99,24 +101,29 @@ class Live(Screen):
         if self.desk.sources.trouble or self.session.holds:
             self.session.hear_corrections()
         if self.session.revision != self._revision:
-            self._revision, was_over, self._is_over = self.session.revision, self._is_over, self.case.state().is_over
-            if self._is_over and not was_over and self.viewer.screen is self:  # even if no picture is coming
-                self.viewer.open(Results(self.viewer, self.session))
+            self._revision = self.session.revision
+            self._mind_the_end()
+        self._show_results()
 
     def hear(self, call: Call) -> None:
         event = call.event
         say(self.viewer, event, self.case.names, self.case.rules, coached=event.player in self.session.coached)
         is_dealt = event.type in (EventType.ROUND_START, EventType.SPIT) or event.kind == Notice.FOUND_TABLE
-        if ends_round(event) and self.viewer.screen is self:
-            self.do_results()
-        elif is_dealt and isinstance(self.viewer.screen, Results):
+        if ends_round(event):
+            self._owes_results = True
+            self._show_results()
+        elif resumes_the_round(event) or (is_dealt and not self._ended):
+            self._owes_results = False
+        if is_dealt and isinstance(self.viewer.screen, Results):
             self.viewer.return_to(self)
 
     def do_back(self) -> None:
         if self.session.snapshot.has_ended or self.case.state().is_over:
             self.desk.put_away()
             return
-        text = "You can continue it from Home." if self.session.live.number else "Nothing has been played yet."
+        has_begun = any(event.type in LAID for event in self.case.state().events)
+        where = "Home" if self.desk.sources.is_live else "History"
+        text = f"You can continue it from {where}." if has_begun else "Nothing has been played yet."
         self.viewer.open(Question(self.viewer, "Leave this match?", text, "Leave", self.desk.put_away))
 
     def do_terms(self) -> None:
@@ -139,8 +146,11 @@ class Live(Screen):
         self.session.hold(self, not self.desk.sources.is_live)
         self.viewer.open(Dispute(self.viewer, self.case, number))
 
-    def do_results(self) -> None:
-        self.viewer.open(Results(self.viewer, self.session))
+    def do_results(self, count: int | None) -> None:
+        state = self.case.state()
+        last = next((call for call in reversed(state.calls) if call.event.deals or call.event.type in LAID), None)
+        is_latest = last and last.number == count and not state.is_over
+        self.viewer.open(Results(self.viewer, self.session, None if is_latest else count))
 
     def do_card(self, track: int | None) -> None:
         if track is None:
@@ -149,18 +159,34 @@ class Live(Screen):
             if (known := shown.known) and known.card and known.track.id == track:
                 self.viewer.open(CardPicker(self.viewer, known.card, partial(self.session.rename, known)))
 
-    def do_pause(self) -> None:
-        self.session.hold(_PLAYERS, _PLAYERS not in self.session.holds)
+    def do_pause(self, is_paused: bool) -> None:
+        self.session.hold(_PLAYERS, is_paused)
         fall_silent(self.viewer)
 
-    def do_switch(self) -> None:
-        self._shows_board = not self._shows_board
+    def do_switch(self, shows_board: bool) -> None:
+        self._shows_board = shows_board
 
     def do_earlier(self) -> None:
         self._listed += _AT_A_TIME
 
     def do_options(self) -> None:
         self.viewer.open(Options(self.viewer, self.session))
+
+    def _mind_the_end(self) -> None:
+        """A correction from any device can end the match, or take its result away, even if no picture is coming."""
+        number, state, was = self.session.live.number, self.case.state(), self._ended
+        self._ended = (number, state) if state.is_over else None
+        if bool(was) != state.is_over:
+            self._owes_results = state.is_over
+        if was and was[0] == number and (news := lost_result(was[1], state, self.case.names)):
+            self.viewer.tell(news)
+
+    def _show_results(self) -> None:
+        if any(isinstance(screen, Results) and screen.count is None for screen in self.viewer.screens):
+            self._owes_results = False
+        elif self._owes_results and self.viewer.screen is self:
+            self._owes_results = False
+            self.do_results(None)
 
     def _status(self) -> Status:
         return while_playing(
@@ -174,5 +200,5 @@ class Live(Screen):
 
 def _opening(call: Call) -> Command | None:
     if ends_round(call.event):
-        return command("results")
+        return command("results", call.number if call.event.deals else None)
     return command("open", call.number) if call.number else None

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from referee.errors import RefereeError
-from referee.match.corrections import EndMatch, Undo
+from referee.match.corrections import ConfirmResult, Correction, EndMatch, FixCount, Undo
 from referee.match.rounds import Round, rounds
 from referee.match.state import Call, Corrected, MatchState
 from referee.match.summaries import log_length
@@ -14,6 +14,8 @@ from referee.present.outcome import first_deal, format_name, headline, how_it_en
 from referee.present.rounds import has_play, round_story, round_title
 from referee.present.scoreboard import is_notable
 from referee.present.screens.calls import call_item
+from referee.present.screens.correcting import correct
+from referee.present.screens.counting import final_counts
 from referee.present.screens.dispute import Dispute
 from referee.present.screens.paging import Paged, nothing_here
 from referee.present.screens.question import Question
@@ -87,6 +89,7 @@ class MatchPage(_CallList):
         super().__init__(viewer, _Record(match, match._names_now()))
         self._match, self._names = match, self._record.names
         self._tab = "rounds" if has_rounds(match.rules.game) else "calls"
+        self._has_counted = False  # the count may take more than one tap to put right
         self._record.read()
 
     def view(self) -> View:
@@ -104,6 +107,7 @@ class MatchPage(_CallList):
                 listed = self._corrections(state.corrections)
         summary = some(
             self._result(state),
+            final_counts(state, self._names) if self._has_counted or (state.is_over and state.estimate) else None,
             None if state.is_over or not reading.rounds else Button("End this match", command("end"), "stop"),
             figures_table(state, self._names),
         )
@@ -128,7 +132,14 @@ class MatchPage(_CallList):
         self.viewer.open(RoundPage(self.viewer, self._record, index))
 
     def do_undo(self, number: int) -> None:
-        self._match.correct(Undo(number))
+        self._correct(Undo(number))
+
+    def do_count(self, player: str, held: int, call: int | None) -> None:
+        self._has_counted = True
+        self._correct(FixCount(Player(player), held, call))
+
+    def do_confirm(self) -> None:
+        self._correct(ConfirmResult())
 
     def do_end(self) -> None:
         text = "Whoever holds fewer cards wins. You can undo this under Corrections."
@@ -152,6 +163,9 @@ class MatchPage(_CallList):
 
     def do_delete(self) -> None:
         ask_to_delete(self.viewer, self._match, self._names, self.do_back)
+
+    def _correct(self, correction: Correction) -> None:
+        correct(self.viewer, Case.of_saved(self._match), correction)
 
     def _result(self, state: MatchState) -> Group:
         setup = self._match._setup

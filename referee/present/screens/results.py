@@ -4,20 +4,21 @@ from functools import partial
 
 from referee.coaching.lessons import between_rounds, pile_taken, slapped_first
 from referee.judging.events import Event, EventType
-from referee.match.corrections import EndMatch, FixCount, NameWinner, Undo
+from referee.match.corrections import ConfirmResult, EndMatch, FixCount, NameWinner, Undo
 from referee.match.rounds import rounds
 from referee.match.state import Call, MatchState
 from referee.present.charts import cards_by_round
-from referee.present.figures import figures_table
+from referee.present.figures import figures_table, table_of
 from referee.present.outcome import headline, how_it_ended
 from referee.present.pictures import deal_picture
-from referee.present.scoreboard import TONES, cards
+from referee.present.screens.correcting import correct
+from referee.present.screens.counting import count_stepper, final_counts
 from referee.present.screens.dispute import Dispute
 from referee.present.screens.options import ask_to_end
 from referee.present.screens.sharing import Sharing
 from referee.present.screens.standing import Standing, standing
 from referee.present.viewer import Screen, Viewer
-from referee.present.views.blocks import Block, Button, Group, Item, Status, Stepper, Text, across, buttons, panel, some
+from referee.present.views.blocks import Block, Button, Group, Item, Status, Text, across, buttons, panel, some
 from referee.present.views.commands import command
 from referee.present.views.window import View
 from referee.present.words import no_winner, who
@@ -34,8 +35,10 @@ def ends_round(event: Event) -> bool:
 
 
 class Results(Screen):
-    def __init__(self, viewer: Viewer, session: Refereeing) -> None:
+    def __init__(self, viewer: Viewer, session: Refereeing, count: int | None = None) -> None:
+        """`count` is the number of the call that shared out one round's piles. With none, it shows the latest."""
         super().__init__(viewer)
+        self.count = count
         self._session, self._case = session, Case.of_session(session, self.desk.store)
         self._standing = Standing()
         self._revision: object = None
@@ -52,41 +55,43 @@ class Results(Screen):
     def view(self) -> View:
         state = self._case.state()
         count = next((call for call in reversed(state.calls) if call.event.deals or call.event.evidence.finish), None)
+        chosen = state.call(self.count) if self.count else None
+        if chosen and chosen.event.deals:
+            return self._looking_back(state, chosen)
         slap = _slap_before(state, count)
-        replay = Button("Replay slap", command("replay", slap.number), "replay") if slap else None
         table = panel(figures_table(state, self._case.names))
         if state.is_over:
-            return self._match_over(state, slap, replay, table)
+            return self._match_over(state, slap, table)
         go_on = Button("Next round", command("back"), "play", "primary")
         if count is None or not count.event.deals:
             return View("So far", ((table,),), (go_on,))
         steps = enumerate(between_rounds(self._case.rules).values(), start=1)
-        shares = some(
-            self._slap(slap),
-            Text(_ESTIMATES, tone="warn") if count.event.estimate else None,
-            *(self._share(count.event, player) for player in Player),
-        )
         after = (
             panel(*(Item(f"{number}. {title}", text) for number, (title, text) in steps), title="What to do now"),
             table,
             Button("End the match now", command("end"), "stop", "quiet"),
         )
-        return View(f"Round {count.event.round} is over", (shares, after), buttons(replay, go_on))
+        return View(
+            f"Round {count.event.round} is over", (self._shares(slap, count), after), buttons(_replay(slap), go_on)
+        )
 
     def do_replay(self, number: int) -> None:
         self.viewer.open(Dispute(self.viewer, self._case, number))
 
     def do_first(self, number: int, player: str) -> None:
-        self._case.correct(NameWinner(number, Player(player)))
+        correct(self.viewer, self._case, NameWinner(number, Player(player)))
 
-    def do_count(self, player: str, held: int) -> None:
-        self._case.correct(FixCount(Player(player), held))
+    def do_count(self, player: str, held: int, call: int | None) -> None:
+        correct(self.viewer, self._case, FixCount(Player(player), held, call))
+
+    def do_confirm(self) -> None:
+        self._case.correct(ConfirmResult())
 
     def do_end(self) -> None:
         ask_to_end(self.viewer, self._session)
 
     def do_undo(self, correction: int) -> None:
-        self._case.correct(Undo(correction))
+        correct(self.viewer, self._case, Undo(correction))
         self.do_back()
 
     def do_rematch(self) -> None:
@@ -99,7 +104,13 @@ class Results(Screen):
     def do_home(self) -> None:
         self.desk.put_away()
 
-    def _match_over(self, state: MatchState, slap: Call | None, replay: Button | None, table: Block) -> View:
+    def _looking_back(self, state: MatchState, count: Call) -> View:
+        slap, played = _slap_before(state, count), next(one for one in rounds(state) if count in one.calls)
+        table = panel(table_of(played.figures, state.game, self._case.names, "This round"))
+        footer = buttons(_replay(slap), Button("Done", command("back"), "check", "primary"))
+        return View(f"Round {count.event.round} is over", (self._shares(slap, count), (table,)), footer)
+
+    def _match_over(self, state: MatchState, slap: Call | None, table: Block) -> View:
         title = Text(headline(state, self._case.names), "huge", centred=True, icon="win")
         between_them = self._standing.between_them
         rivalry = Text(f"In all: {between_them}", "heading", "warn", centred=True) if between_them else None
@@ -110,12 +121,7 @@ class Results(Screen):
         ends = [one.number for one in state.corrections if isinstance(one.correction, EndMatch) and not one.undone]
         undo = Button("Play on after all", command("undo", ends[-1]), "undo", "quiet") if ends else None
         # Cards decide a match that ends early, so the players must be able to put a count right.
-        counts = [
-            self._count(p, state.cards[p], state.estimate)
-            for p in Player
-            if state.end != End.LAST_CARD or state.estimate
-        ]
-        unsure = Text(_ESTIMATES, tone="warn") if state.estimate else None
+        counts = final_counts(state, self._case.names) if state.end != End.LAST_CARD or state.estimate else None
         asking = self._slap(slap) if slap and not slap.event.player else None
         can_share = self._case.saved() and self.viewer.client.can_save
         footer = buttons(
@@ -125,7 +131,7 @@ class Results(Screen):
         home = Button("Home", command("home"), "home", "quiet", True)
         return View(
             "Match over",
-            (some(won, asking, *bests, unsure, panel(*counts) if counts else None, undo), some(table, story, replay)),
+            (some(won, asking, *bests, counts, undo), some(table, story, _replay(slap))),
             footer,
             (home,),
         )
@@ -138,24 +144,25 @@ class Results(Screen):
         naming = (Button(who(self._case.names, p), command("first", slap.number, p), "slap") for p in Player)
         return panel(Text(f"{no_winner(slap.event)}. Who was first?", "heading", "warn"), across(*naming))
 
-    def _count(self, player: Player, held: int, estimate: bool) -> Stepper:
-        name = who(self._case.names, player)
-        less, more = (
-            Button(f"One {word} for {name}", command("count", player, to), icon, icon_only=True) if to >= 0 else None
-            for word, to, icon in (("less", held - 1, "less"), ("more", held + 1, "add"))
-        )
-        return Stepper(name, cards(held, estimate), less, more, TONES[player])
+    def _shares(self, slap: Call | None, count: Call) -> tuple[Block, ...]:
+        unsure = Text(_ESTIMATES, tone="warn") if count.event.estimate else None
+        return some(self._slap(slap), unsure, *(self._share(count.event, count.number, player) for player in Player))
 
-    def _share(self, count: Event, player: Player) -> Block:
+    def _share(self, count: Event, number: int | None, player: Player) -> Block:
         assert count.cards and count.deals
         return panel(
-            self._count(player, count.cards[player], bool(count.estimate)),
+            count_stepper(self._case.names, player, count.cards[player], bool(count.estimate), number),
             Text(f"Takes {pile_taken(count, player)}. Deals this:", tone="soft"),
             deal_picture(count.deals[player]),
         )
 
 
+def _replay(slap: Call | None) -> Button | None:
+    return Button("Replay slap", command("replay", slap.number), "replay") if slap else None
+
+
 def _slap_before(state: MatchState, count: Call | None) -> Call | None:
     earlier = state.calls[: state.calls.index(count)] if count else ()
-    last = next((call for call in reversed(earlier) if call.event.type in (EventType.SLAP, EventType.ROUND_END)), None)
+    ends = (EventType.SLAP, EventType.ROUND_END, EventType.COUNT)
+    last = next((call for call in reversed(earlier) if call.event.type in ends), None)
     return last if last and last.number and last.event.type == EventType.SLAP else None

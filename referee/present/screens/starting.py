@@ -2,7 +2,9 @@
 
 from dataclasses import replace
 
+from referee.present.interruption import is_interrupted
 from referee.present.screens.camera_setup import CameraSetup
+from referee.present.screens.resuming import Resuming
 from referee.present.viewer import Viewer
 from referee.saved import SavedMatch
 from referee.session.plan import Plan
@@ -12,7 +14,7 @@ def resume(viewer: Viewer, match: SavedMatch) -> None:
     """From the video that it was left in, if that is still there."""
     if (video := match._video()) and video.is_file():
         viewer.desk.sources.play_once(video)
-    viewer.open(CameraSetup(viewer, Plan.of_saved(match)))
+    viewer.open(Resuming(viewer, match) if is_interrupted(match.state()) else CameraSetup(viewer, Plan.of_saved(match)))
 
 
 def rematch(viewer: Viewer, match: SavedMatch) -> None:
