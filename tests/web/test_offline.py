@@ -1,6 +1,7 @@
 """The offline copy, from a host that fails in each way. Only one test pays for starting Python."""
 
 import gzip
+import os
 import re
 import shutil
 import threading
@@ -32,6 +33,10 @@ KEPT = """async () => {
 LOSE = """async (file) => {
   const cache = await caches.open(`spit-referee ${new URL(".", location)}`);
   await cache.delete(file, { ignoreSearch: true });
+}"""
+KEEP_BYTECODE = """async (size) => {
+  window.held = await caches.open(`spit-referee bytecode ${new URL(".", location)}`);
+  await held.put("bytecode", new Response(new Uint8Array(size)));
 }"""
 READY, NOT_READY = re.compile("^Ready for offline use$"), "Not ready for offline use"
 
@@ -179,6 +184,17 @@ def test_with_no_room_it_says_so_and_leaves_what_there_is_to_the_matches(page):
     expect(tried(page)).to_contain_text(f"{NOT_READY}This device has no room")
     assert page.evaluate(KEPT) == []
     allow_mb(page, 500)
+    expect(tried(page)).to_have_text(READY)
+
+
+def test_room_is_won_back_from_an_earlier_try_and_from_bytecode_that_is_still_open(host, page):
+    update(host.site, "referee.gz", gzip.compress(bytes(6_000_000)))
+    update(host.site, LARGE, gzip.compress(os.urandom(8_000_000), 1))
+    (host.site / LARGE).rename(aside := host.site / "aside")
+    allow_mb(page, 13)
+    expect(tried(page)).to_contain_text(f"{NOT_READY}The site did not send all its files")
+    page.evaluate(KEEP_BYTECODE, 4_000_000)
+    aside.rename(host.site / LARGE)
     expect(tried(page)).to_have_text(READY)
 
 

@@ -107,11 +107,16 @@ async function keep(names, staysPacked = false) {
 
 /** With too little room it tries a smaller copy. Part of a copy is of no use, so it leaves that room to the matches. */
 async function keepNeeded() {
-  const [cache, names] = [await caches.open(CACHE), await lacking(needed)];
-  const giveBack = () => Promise.all(names.map((name) => cache.delete(addressOf(name))));
-  let hitch = await keep(names);
+  const lacked = await lacking(needed);
+  let hitch = await keep(lacked);
   if (hitch !== "room") return hitch;
-  await Promise.all([giveBack(), caches.delete(BYTECODE)]);
+  // What earlier tries stored goes too, unless a build is in use that may need it.
+  const names = worker.registration.active ? lacked : needed;
+  const [cache, bytecode] = [await caches.open(CACHE), await caches.open(BYTECODE)];
+  const giveBack = () => Promise.all(names.map((name) => cache.delete(addressOf(name))));
+  await giveBack();
+  // A whole cache that is deleted keeps its room for as long as Python's worker holds it.
+  for (const request of await bytecode.keys()) await bytecode.delete(request);
   hitch = await keep(names, true);
   if (hitch === "room") await giveBack();
   return hitch;
