@@ -24,6 +24,7 @@ def configure() -> None:
 
     Config.set("graphics", "multisamples", 0)
     Config.setall("kivy", {"exit_on_escape": 0, "window_icon": str(ICON)})
+    Config.setall("postproc", {"double_tap_time": 450, "double_tap_distance": 60})  # ms; thousandths of the window
     if platform != "android":  # there Kivy sets up the window and touch itself
         Config.setall("graphics", {"width": 1280, "height": 800, "minimum_width": 360, "minimum_height": 360})
         for provider in Config.options("input"):  # SDL reports touches already, and these would repeat each one

@@ -10,6 +10,7 @@ from kivy.uix.widget import Widget
 
 from mobile.app import theme
 from mobile.app.page import Page, Sheet
+from mobile.app.taps import TapGuard
 from mobile.app.widgets.camera import CameraPart
 from mobile.app.widgets.notices import BannerPart, ToastPart
 from mobile.app.widgets.part import Link, Part, narrowed
@@ -30,6 +31,7 @@ class Scene(Widget):
         self._link, self._banner_link = link, replace(link, send=lambda *_: dismiss())
         self._pages: list[Page] = []
         self._shown: tuple[object, ...] = ()
+        self._guard = TapGuard()
 
     @property
     def page(self) -> Page:
@@ -56,6 +58,10 @@ class Scene(Widget):
         self.page.tick(now)
         if self.sheet:
             self.sheet.tick(now)
+
+    def on_touch_down(self, touch: Any) -> bool:
+        front = self.sheet or self._pages[-1:]
+        return self._guard.pass_on(touch, front, super().on_touch_down)
 
     def press(self, key: int) -> bool:
         stage = self.page.stage

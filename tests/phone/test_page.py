@@ -22,6 +22,7 @@ SMALL, SIDEWAYS = {"width": 320, "height": 568}, {"width": 568, "height": 320}
 SAFARI = Path(__file__).with_name("safari.js").read_text()
 SHARE_SHEET = "navigator.canShare = () => true; navigator.share = async ({ files }) => ([window.shared] = files); null"
 REFUSES = "navigator.mediaDevices.getUserMedia = () => Promise.reject(new DOMException('', 'NotAllowedError'))"
+HOLDS_DOUBLE_TAPS = "const wait = setTimeout; window.setTimeout = (then, ms) => (ms === 450 ? 0 : wait(then, ms)); null"
 A_FOUL = re.compile("^Foul by")
 # A banner lasts only seconds, so each is noted as it appears, with whatever hides it and whatever it hides.
 NOTES_BANNERS = """
@@ -107,6 +108,20 @@ def test_a_guests_page_shows_and_announces_the_match(computer, server, join):
     to_the_foul(computer)
     assert banner(page, "Foul")["isSeen"]
     expect(page.locator(".scoreboard")).to_contain_text("1 foul")
+
+
+def test_a_button_that_takes_another_s_place_does_not_take_its_second_tap(computer, join):
+    page, session = join(), begin(computer)
+    button(page, "Pause").click(trial=True)
+    page.evaluate(HOLDS_DOUBLE_TAPS)
+    box = button(page, "Pause").bounding_box()
+    at = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    page.touchscreen.tap(*at)
+    expect(button(page, "Resume")).to_be_visible()
+    page.touchscreen.tap(*at)
+    tap(page, "More")
+    expect(page.get_by_role("dialog")).to_be_visible()
+    assert session.holds
 
 
 def test_a_foul_is_overturned_on_the_phone(computer, join):

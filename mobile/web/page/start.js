@@ -6,6 +6,7 @@ import { CONNECTION } from "./check/connection.js";
 import { Front } from "./front.js";
 import { h, render } from "./preact.js";
 import { keepAwake, takeOverBack } from "./system.js";
+import { guardTaps } from "./taps.js";
 
 /**
  * @param {Link} link
@@ -16,6 +17,7 @@ export function start(link, extras = { trials: [CONNECTION] }) {
   const root = Object.assign(document.createElement("div"), { className: "app" });
   document.body.replaceChildren(root, front.keeper);
   for (const tap of ["touchend", "click"]) addEventListener(tap, () => front.speaker.wake(), true);
+  guardTaps();
   takeOverBack(front);
   keepAwake(front);
   render(h(App, { front }), root);
