@@ -13,15 +13,15 @@ from referee.capture.frames import Frame, Source
 from referee.errors import RecordingWarning, RefereeError
 from referee.judging.events import Event, EventType
 from referee.judging.interrupted import Way
-from referee.match.checks import checked_format, checked_handicap, checked_names
+from referee.match.checks import checked_format, checked_handicap
 from referee.match.correction_checks import checked
 from referee.match.corrections import Correction
 from referee.match.endings import early_result
 from referee.match.highlights import Spotter
 from referee.match.log import Entry, Setup, Sitting
+from referee.match.opponents import checked_opponents
 from referee.match.scorer import Scorer
 from referee.match.state import Call, MatchState
-from referee.match.store.clips import Clip
 from referee.match.store.journal import Journal
 from referee.match.store.logs import making_sense_of
 from referee.match.store.recorder import BEFORE_S, KEPT_S, Recorder, is_clipped, span_of
@@ -62,12 +62,13 @@ class LiveMatch:
     ) -> None:
         rules = rules or Rules()
         terms = checked_format(format or Format(), rules.game), checked_handicap(handicap, rules.game)
-        setup = Setup(rules, checked_names(names or {}), cards, _now(), *terms)
+        store = store or Store()
+        setup = Setup(rules, checked_opponents(names or {}, store), cards, _now(), *terms)
         setup = replace(setup, cards=setup.first_deal) if cards is None else setup
-        self._store, self._lock, self._trouble = store or Store(), threading.RLock(), deque[str]()
+        self._store, self._lock, self._trouble = store, threading.RLock(), deque[RecordingWarning]()
         self._scorer, self._spotter = Scorer(setup, ()), Spotter()
         self._observer = Observer(setup.rules.game)
-        self._journal = Journal(self._store._database, self._trouble.append, setup)
+        self._journals = [Journal(self._store._shelf, self._trouble.append, setup)]
         self._source = open_source(source, microphone=microphone)
         file = self._source.path and self._source.path.resolve()
         self._sitting = sitting_at(file)
@@ -97,7 +98,7 @@ class LiveMatch:
             result = f"{match._setup.who(state.winner)} won" if state.winner else "it was a draw"
             raise RefereeError(f"Match {match.number} is over: {result}. Start a new one.")
         live._scorer = scorer = Scorer(match._setup, entries)
-        live._journal = Journal(match._database, live._trouble.append, match._setup, match.number, entries)
+        live._journals = [Journal(match._shelf, live._trouble.append, match._setup, match.number, entries)]
         last = max((entry.called_at for entry in entries if isinstance(entry, Event)), default=0)
         sittings = [(n, entry) for n, entry in enumerate(entries) if isinstance(entry, Sitting)]
         with making_sense_of(match.number):
@@ -152,6 +153,10 @@ class LiveMatch:
             for _, calls in moments:
                 yield from calls
 
+    @property
+    def _journal(self) -> Journal:
+        return self._journals[-1]
+
     def _moments(self) -> Generator[tuple[Moment, list[Call]], None, None]:
         if self._watched:
             raise RefereeError("This match has been watched already. Resume it to go on.")
@@ -186,7 +191,7 @@ class LiveMatch:
 
     def _begin(self) -> None:
         with self._lock:
-            self._recorder.follow(self._store._shelf, self._journal)
+            self._recorder.follow(self._journal)
             self._watched = True
             if self._seen_until is None:
                 earlier = list(self._journal.entries)
@@ -245,21 +250,15 @@ class LiveMatch:
     def _begin_next_match(self) -> None:
         finished = self._journal
         setup = replace(finished.setup, cards=finished.setup.first_deal, started=_now())
-        self._journal = Journal(self._store._database, self._trouble.append, setup)
-        self._recorder.follow(self._store._shelf, self._journal)
+        self._journals.append(Journal(self._store._shelf, self._trouble.append, setup))
+        self._recorder.follow(self._journal)
         self._spotter = Spotter()
         self._scorer.begin_match(setup)
         self._log(self._sitting)
         finished.close()
 
     def _clip(self, start: float, end: float) -> None:
-        journal = self._journal
-
-        def save(clip: Clip) -> None:
-            if journal.number and (notice := self._store._shelf.add(journal.number, clip)):
-                self._trouble.append(notice)
-
-        self._recorder.clip(start, end, save)
+        self._recorder.clip(start, end, self._journal.keep)
 
     def _check_is_on(self) -> None:
         if self._over or not self._watched:
@@ -267,7 +266,7 @@ class LiveMatch:
 
     def _pass_on_warnings(self) -> None:
         while self._trouble:
-            warnings.warn(self._trouble.popleft(), RecordingWarning, stacklevel=2)
+            warnings.warn(self._trouble.popleft(), stacklevel=2)
 
 
 def _now() -> str:

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import json
 import os
+import sqlite3
 import warnings
 from collections.abc import Mapping
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from dataclasses import asdict, replace
 from datetime import datetime
 from os import PathLike
@@ -22,16 +23,20 @@ from referee.match.log import Entry, Setup, Sitting
 from referee.match.piles import LAID
 from referee.match.profiles import aliases
 from referee.match.state import Call, MatchState
-from referee.match.store import logs
+from referee.match.store import logs, waiting
 from referee.match.store.clips import Clip
 from referee.match.store.database import Database
+from referee.match.store.pieces import Shelved
+from referee.match.store.reconciling import reconcile
 from referee.match.store.recorder import AFTER_S, BEFORE_S, span_of
-from referee.match.store.shelf import MB, Shelf, Shelved
+from referee.match.store.shelf import MB, Shelf, rows
+from referee.match.store.summaries import Summary, summaries
 from referee.present.replay.replay import Replay
 from referee.rules.cards import Player
 from referee.rules.house import Rules
 
 _LARGEST_CAP_MB = 10**9
+_PATIENCE_S = 0.5  # for a lock, as the store is opened
 
 
 def _usual_folder() -> Path:
@@ -49,7 +54,7 @@ class Store:
     def __init__(self, folder: str | PathLike[str] | None = None) -> None:
         self.folder = Path(folder or os.environ.get("SPIT_REFEREE_DATA") or _usual_folder())
         self._database = Database(self.folder / "matches.sqlite")
-        self._shelf = Shelf(self._database)
+        self._unopened_shelf, self._is_open = Shelf(self._database), False
         self._scratch_page = self.folder / "replay.html"  # the latest that was opened in a browser
 
     def matches(self, player: str = "") -> list[SavedMatch]:
@@ -58,22 +63,21 @@ class Store:
         A match whose names and rules are damaged is left out, with a `RecordingWarning`.
         """
         found = []
-        with self._database.reading() as reader:
-            for (number,) in reader.execute("SELECT id FROM matches ORDER BY id"):
+        with self._reading() as reader:
+            for number in logs.numbers(reader):
                 try:
                     found.append(SavedMatch(self, number, logs.read_setup(reader, number)))
                 except logs.DamagedMatchError as error:
-                    warnings.warn(str(error), RecordingWarning, stacklevel=2)
-        found.sort(key=lambda match: match.started.timestamp())  # an imported one is numbered as it arrives
+                    warnings.warn(RecordingWarning.of(error), stacklevel=2)
         return [match for match in found if not player or match._setup.has_player(player)]
 
     def match(self, number: int) -> SavedMatch:
-        with self._database.reading() as reader:
+        with self._reading() as reader:
             return SavedMatch(self, number, logs.read_setup(reader, number))
 
     def latest_at_camera(self) -> SavedMatch | None:
         """The latest that was played before a camera and has a card in it. Damage is for the lists to report."""
-        with self._database.reading() as reader:
+        with self._reading() as reader:
             for number in logs.at_camera(reader):
                 with suppress(logs.DamagedMatchError):
                     if any(isinstance(one, Event) and one.type in LAID for one in logs.read_entries(reader, number)):
@@ -91,19 +95,45 @@ class Store:
 
     @cap_mb.setter
     def cap_mb(self, megabytes: int) -> None:
-        if not 0 <= megabytes <= _LARGEST_CAP_MB:
-            raise RefereeError(f"The cap cannot be {megabytes} MB. Give 0 (no clips) to {_LARGEST_CAP_MB}.")
-        if notice := self._shelf.set_cap(int(megabytes)):
+        if notice := self._shelf.set_cap(checked_cap(megabytes)):
             warnings.warn(notice, RecordingWarning, stacklevel=2)
 
+    @property
+    def _shelf(self) -> Shelf:
+        """At its first use, whatever a kill or a lock left undone is put right."""
+        shelf = self._unopened_shelf
+        if not self._is_open and self.folder.is_dir():
+            self._is_open = True
+            with suppress(RefereeError):  # it is tried again at the next opening
+                reconcile(shelf, _PATIENCE_S)
+                waiting.take_in(shelf, _PATIENCE_S)
+        return shelf
+
+    def _reading(self) -> AbstractContextManager[sqlite3.Connection]:
+        return self._shelf.database.reading()
+
+    def _numbers(self) -> list[int]:
+        """Of damaged matches too."""
+        with self._reading() as reader:
+            return logs.numbers(reader)
+
+    def _starred(self) -> set[int]:
+        with self._reading() as reader:
+            return logs.starred(reader)
+
+    def _summaries(self, *, warns: bool = True) -> dict[int, Summary]:
+        return summaries(self._shelf.database, warns=warns)
+
     def _delete(self, number: int) -> None:
-        clips = "SELECT id FROM clips WHERE match = ?"
-        with self._database.reading() as reader:  # the files go first, which makes room on a full disk
-            self._shelf.remove(clip for (clip,) in reader.execute(clips, (number,)))
+        self._shelf.free(lambda reader: rows(reader, number), ("DELETE FROM matches WHERE id = ?", number))
+        with self._database.explained():
             self._scratch_page.unlink(missing_ok=True)
-        with self._database.writing() as writer:
-            self._shelf.remove(clip for (clip,) in writer.execute(clips, (number,)))  # any that came meanwhile
-            writer.execute("DELETE FROM matches WHERE id = ?", (number,))
+
+
+def checked_cap(megabytes: int) -> int:
+    if not 0 <= megabytes <= _LARGEST_CAP_MB:
+        raise RefereeError(f"The cap cannot be {megabytes} MB. Give 0 (no clips) to {_LARGEST_CAP_MB}.")
+    return int(megabytes)
 
 
 class SavedMatch:
@@ -185,6 +215,11 @@ class SavedMatch:
         with self._database.reading() as reader:
             return logs.read_entries(reader, self.number)
 
+    def _log_length(self) -> int:
+        """A log is only appended to, so this tells of any change."""
+        with self._database.reading() as reader:
+            return logs.length(reader, self.number)
+
     def _names_now(self) -> Mapping[Player, str]:
         """What its players are called since any renaming or merging. All that people read uses these."""
         return aliases(self._store).names(self.names)
@@ -216,9 +251,11 @@ class SavedMatch:
     def _clip_of(self, call: Call, shelved: list[Shelved]) -> Shelved:
         if clip := _best_clip(call, shelved):
             return clip
+        said = "has no clip: none was made, or it made way for newer ones."
         raise RefereeError(
-            f"Call {call.number} has no clip: none was made, or it made way for newer ones. "
-            f"`spit-referee matches show {self.number}` marks the calls that have one."
+            f"That moment {said}",
+            in_terminal=f"Call {call.number} {said} "
+            f"`spit-referee matches show {self.number}` marks the calls that have one.",
         )
 
 

@@ -1,17 +1,19 @@
 """What takes the room in a store, how to free it, and moving matches between stores."""
 
 import io
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
+from referee.drafts import Draft, writing
 from referee.errors import RefereeError
 from referee.match.store import archive, h264
-from referee.match.store.archive import Imported
-from referee.match.store.shelf import MB, Kind, Shelved
+from referee.match.store.exporting import Exported, export
+from referee.match.store.importing import Import, Imported
+from referee.match.store.pieces import Kind, Shelved
+from referee.match.store.shelf import MB, by_match, clips_among, size_of
 from referee.saved import SavedMatch, Store
 
 _MOST_IN_MEMORY_MB = 1000
@@ -24,6 +26,7 @@ class Usage:
     match: SavedMatch
     is_starred: bool
     shelved: tuple[Shelved, ...]
+    lost: tuple[Shelved, ...]
 
     @property
     def size(self) -> int:
@@ -31,7 +34,7 @@ class Usage:
 
     @property
     def clips(self) -> list[Shelved]:
-        return [one for one in self.shelved if one.kind != Kind.OBSERVATIONS]
+        return [one for one in self.shelved if one.kind.is_clip]
 
     @property
     def unstarred(self) -> list[Shelved]:
@@ -41,33 +44,31 @@ class Usage:
     def to_dict(self) -> dict[str, Any]:
         about = {"type": "match_storage", "match": self.match.number, "starred": self.is_starred, "bytes": self.size}
         counts = {"clips": len(self.clips), "starred_clips": sum(clip.starred for clip in self.clips)}
-        return about | counts | {"clips_of_stills": sum(clip.kind == Kind.STILLS for clip in self.clips)}
-
-
-def size_of(shelved: Sequence[Shelved]) -> int:
-    return sum(one.size for one in shelved)
+        stills = sum(clip.kind == Kind.STILLS for clip in self.clips)
+        return about | counts | {"clips_of_stills": stills, "lost_clips": clips_among(self.lost)}
 
 
 def usages(store: Store) -> list[Usage]:
     """The largest first, and then the latest."""
-    shelved = defaultdict[int, list[Shelved]](list)
-    for one in store._shelf.everything():
-        shelved[one.match].append(one)
-    with store._database.reading() as reader:
-        starred = {number for (number,) in reader.execute("SELECT id FROM matches WHERE starred")}
-    found = [Usage(match, match.number in starred, tuple(shelved[match.number])) for match in store.matches()]
+    matches, starred = store.matches(), store._starred()
+    shelved, lost = by_match(store._shelf.everything()), by_match(store._shelf.lost())
+    found = [Usage(one, one.number in starred, (*shelved[one.number],), (*lost[one.number],)) for one in matches]
     return sorted(found, key=lambda usage: usage.size)[::-1]
 
 
 def usage(match: SavedMatch) -> Usage:
-    return Usage(match, match.starred, tuple(match._shelf.everything(match.number)))
+    shelf = match._shelf
+    return Usage(match, match.starred, tuple(shelf.everything(match.number)), tuple(shelf.lost(match.number)))
 
 
-def delete_replays(store: Store, matches: Sequence[SavedMatch]) -> list[Shelved]:
-    """Their calls stay, and so does whatever is starred. Returns what went."""
-    if unstarred := [one for match in matches for one in usage(match).unstarred]:
-        store._shelf.discard(unstarred)
-    return unstarred
+def unstarred(some: Sequence[Usage]) -> list[Shelved]:
+    return [one for usage in some for one in usage.unstarred]
+
+
+def losers(store: Store, going: Sequence[Shelved]) -> list[tuple[SavedMatch, int]]:
+    """The matches that would lose clips, the oldest first, with how many."""
+    losing = by_match([one for one in going if one.kind.is_clip])
+    return [(match, len(losing[match.number])) for match in store.matches() if match.number in losing]
 
 
 def shrinkable(store: Store) -> list[Shelved]:
@@ -76,25 +77,54 @@ def shrinkable(store: Store) -> list[Shelved]:
     return stills if stills and h264.can_encode() else []
 
 
-def archive_name(matches: Sequence[SavedMatch]) -> str:
-    day = f"match-{matches[0].started:%Y-%m-%d-%H%M}" if len(matches) == 1 else f"matches-{date.today()}"
+def archive_name(store: Store, numbers: Sequence[int]) -> str:
+    day = f"matches-{date.today()}" if numbers[1:] else f"match-{store.match(numbers[0]).started:%Y-%m-%d-%H%M}"
     return f"spit-{day}{archive.SUFFIX}"
 
 
-def export_matches(file: IO[bytes], store: Store, matches: Sequence[SavedMatch], *, replays: bool = True) -> int:
-    return archive.write_archive(file, store._database, [match.number for match in matches], replays=replays)
+def export_to(path: Path, store: Store, numbers: Sequence[int], *, replays: bool = True) -> tuple[Path, Exported]:
+    """One that lacks anything is written beside an existing file, since that may be the only copy of what it lacks."""
+    with writing(path), Draft(path) as draft:
+        with draft.path.open("wb") as file:
+            exported = export(file, store._shelf, numbers, replays=replays)
+        if not exported.is_whole:
+            return draft.keep_beside(), exported
+        draft.replace()
+        return path, exported
 
 
-def exported(store: Store, matches: Sequence[SavedMatch], *, replays: bool = True) -> bytes:
-    size = sum(usage(match).size for match in matches) // MB if replays else 0
+def exported(store: Store, numbers: Sequence[int], *, replays: bool = True) -> tuple[bytes, Exported]:
+    chosen = set(numbers)
+    size = size_of(one for one in store._shelf.everything() if one.match in chosen) // MB if replays else 0
     if size > _MOST_IN_MEMORY_MB:
         raise RefereeError(
             f"With their replays these matches take {size} MB, and the app exports {_MOST_IN_MEMORY_MB} MB at most. "
             "Leave the replays out, or export one match at a time."
         )
-    export_matches(file := io.BytesIO(), store, matches, replays=replays)
-    return file.getvalue()
+    report = export(file := io.BytesIO(), store._shelf, numbers, replays=replays)
+    return file.getvalue(), report
 
 
-def import_matches(store: Store, path: Path) -> Imported:
-    return archive.read_archive(path, store._database)
+def begin_import(store: Store, path: Path, *, replays: bool = True) -> Import:
+    """The file is checked, and nothing is changed yet."""
+    return Import(path, store._shelf, replays=replays)
+
+
+def take_replays(taking: Import) -> Imported:
+    """As many as fit under the cap."""
+    taking.keep_to_the_cap()
+    while taking.waiting:
+        taking.take_batch()
+    return taking.result
+
+
+def set_aside(store: Store) -> Path:
+    """Moves a damaged store's files into a folder beside them, so that a new one can be begun. Nothing is deleted."""
+    database, folder = store._database, store.folder / f"damaged-{datetime.now():%Y-%m-%d-%H%M%S}"
+    with database.explained():
+        folder.mkdir()
+        # The database goes last, so that after a kill no new one finds the old one's files.
+        beside = sorted(store.folder.glob(f"{database.path.stem}.*"), key=lambda path: path == database.path)
+        for path in (*store._shelf.folder.glob("*"), *beside):
+            path.rename(folder / path.name)
+    return folder

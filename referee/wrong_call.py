@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
-from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from referee.capture.frames import check_file, file_error
 from referee.errors import RefereeError
@@ -19,9 +19,10 @@ from referee.judging.events import Event, EventType
 from referee.match.corrections import AddCall
 from referee.match.log import Entry, Setup, Sitting, codec, decode, kind_of
 from referee.match.state import Call, MatchState
-from referee.match.store.clips import UNREADABLE, Clip
+from referee.match.store.clips import Clip
+from referee.match.store.pieces import Kind, Shelved
 from referee.match.store.recorder import span_of
-from referee.match.store.shelf import Kind, Shelved
+from referee.match.store.unpacking import UNREADABLE, unzipped
 from referee.observations_file import MOST_GROWTH, check_size, unpacked_observations
 from referee.saved import SavedMatch
 from referee.tracking.observations import Observation
@@ -104,8 +105,8 @@ def unpacked(path: Path) -> tuple[WrongCall, Iterator[Observation]]:
                 raise _too_large(path)
             if sum(member.file_size for member in members) > min(_LARGEST, size * MOST_GROWTH):
                 raise _too_large(path)
-            report = _report(json.loads(_read(archive, archive.getinfo("call.json"))), path)
-            pages = [io.BytesIO(_read(archive, one)) for one in members if one.filename.startswith("observations/")]
+            report = _report(json.loads(unzipped(archive, archive.getinfo("call.json"))), path)
+            pages = [io.BytesIO(unzipped(archive, one)) for one in members if one.filename.startswith("observations/")]
     except (OSError, AttributeError, *UNREADABLE):
         raise file_error(path, "is damaged, or is not a wrong call that the app saved.") from None
     check_size(pages, size, path)
@@ -114,14 +115,6 @@ def unpacked(path: Path) -> tuple[WrongCall, Iterator[Observation]]:
 
 def _too_large(path: Path) -> RefereeError:
     return file_error(path, "is too large to hold one call.")
-
-
-def _read(archive: ZipFile, member: ZipInfo) -> bytes:
-    """No more is unpacked than it says it holds. Python keeps to that only for these two methods."""
-    if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
-        raise ValueError
-    with archive.open(member) as file:
-        return file.read(member.file_size + 1)
 
 
 def _report(heading: Line, path: Path) -> WrongCall:

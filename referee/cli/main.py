@@ -21,8 +21,10 @@ from referee.cli.reading import read_photos
 from referee.cli.watching import file_or_camera, resumable, watch_and_save, watch_source
 from referee.cli.web import web
 from referee.errors import RefereeError
+from referee.judging.interrupted import Way
 from referee.live import LiveMatch
 from referee.observations_file import SUFFIX as OBSERVATIONS
+from referee.present.interruption import is_interrupted, what_to_do
 from referee.rules.cards import Player
 from referee.rules.formats import Format
 from referee.rules.house import Game, Rules
@@ -70,6 +72,7 @@ def watch(
     resume: Annotated[
         int | None, typer.Option(metavar="MATCH", help="Go on with the saved match of that number.")
     ] = None,
+    way: Annotated[Way, typer.Option(help="With --resume: what you do about an interrupted round.")] = Way.PLAY_ON,
     microphone: Annotated[bool, typer.Option(help="With a camera: listen for the slap.")] = True,
     name_a: Annotated[str, typer.Option(help="Player A's name, for the saved match.", show_default=False)] = "",
     name_b: Annotated[str, typer.Option(help="Player B's name.", show_default=False)] = "",
@@ -97,7 +100,10 @@ def watch(
         watch_observations(where, in_force, cards, as_json)
     elif resume is not None:
         match = resumable(Store(), resume, in_force, bool(cards or needs_saving or save is False))
-        watch_and_save(where, LiveMatch.resume(match, where, microphone=microphone), match.rules.game, out, as_json)
+        if isinstance(where, int) and is_interrupted(state := match.state()):
+            messages.print(what_to_do(state, match._names_now(), way))
+        live = LiveMatch.resume(match, where, microphone=microphone, way=way)
+        watch_and_save(where, live, match.rules.game, out, as_json)
     elif isinstance(where, int) if save is None else save:
         live = LiveMatch(
             where, in_force, cards=cards, names=names, microphone=microphone, format=format, handicap=handicap or 0

@@ -7,24 +7,26 @@ from typing import Annotated
 
 import typer
 
+from referee import storage
 from referee.cli import players
-from referee.cli.output import Json, complain, messages, print_call, print_json, results, voice_for
-from referee.errors import RecordingWarning
+from referee.cli.output import Json, Yes, agrees, complain, messages, print_call, print_json, results, voice_for
+from referee.errors import RecordingWarning, RefereeError
 from referee.judging.events import EventType, counted, holdings
-from referee.match.aliases import identity
 from referee.match.corrections import EndMatch
 from referee.match.profiles import aliases
 from referee.match.rounds import rounds
+from referee.match.spelling import identity
 from referee.match.state import MatchState
 from referee.match.store.logs import DamagedMatchError
 from referee.present.outcome import format_name, headline, how_it_ended, versus
 from referee.present.rounds import has_play, round_story, round_title
 from referee.present.share.exports import json_lines
+from referee.present.storage import losses, lost
 from referee.present.words import Names
 from referee.rules.cards import Player
 from referee.rules.formats import End, Format
 from referee.rules.reference import NAMES, house_rules
-from referee.saved import SavedMatch, Store
+from referee.saved import SavedMatch, Store, checked_cap
 
 app = typer.Typer(rich_markup_mode=None)
 
@@ -54,7 +56,7 @@ def list_matches(
             for match in found
             if any(wanted in identity(name) for typed in match.names.values() for name in (typed, known.name(typed)))
         ]
-    damaged = [str(warning.message) for warning in left_out if warning.category is RecordingWarning]
+    damaged: list[object] = [warning.message for warning in left_out if warning.category is RecordingWarning]
     for match in found:
         try:
             if as_json:
@@ -63,7 +65,7 @@ def list_matches(
                 standing = result(match, match.state())
                 results.print(f"{match.number:>3}  {match.started:%Y-%m-%d %H:%M}  {_players(match)}: {standing}")
         except DamagedMatchError as error:
-            damaged.append(str(error))
+            damaged.append(error)
     if found or damaged:
         messages.print(_disk_use(store))
     else:
@@ -125,7 +127,7 @@ for about_players in (players.players, players.rename, players.merge, players.se
 
 
 @app.command()
-def delete(number: Match, yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False) -> None:
+def delete(number: Match, yes: Yes = False) -> None:
     """Delete a match, with its clips."""
     store = Store()
     try:
@@ -155,10 +157,18 @@ def star(
 
 
 @app.command()
-def cap(megabytes: Annotated[int | None, typer.Argument(help="Leave it out to see the cap.")] = None) -> None:
-    """Cap disk use. The oldest clips go first; logs and starred clips are kept."""
+def cap(
+    megabytes: Annotated[int | None, typer.Argument(help="Leave it out to see the cap.")] = None, yes: Yes = False
+) -> None:
+    """Cap disk use. The oldest matches' clips go first; logs and starred clips are kept."""
     store = Store()
     if megabytes is not None:
+        if going := store._shelf.would_go(checked_cap(megabytes)):
+            messages.print(f"A cap of {megabytes} MB deletes {lost(going)}, for good.")
+            for line in losses(storage.losers(store, going)):
+                messages.print(f"  {line}")
+            if not (yes or agrees("Go ahead?")):
+                raise RefereeError("The cap is unchanged, and nothing was deleted.")
         with warnings.catch_warnings(record=True) as notices:
             warnings.simplefilter("always")
             store.cap_mb = megabytes

@@ -8,6 +8,8 @@ from typing import Annotated
 
 import typer
 from rich.console import Console
+from rich.prompt import Confirm
+from rich.text import Text
 
 from referee.errors import RecordingWarning, RefereeError
 from referee.judging.events import Event, EventType, clock
@@ -19,6 +21,7 @@ from referee.rules.phrases import LETTERS, Voice
 results = Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
 messages = Console(markup=False, emoji=False, highlight=False, soft_wrap=True, stderr=True)
 Json = Annotated[bool, typer.Option("--json", help="Print JSON Lines, for scripts.")]
+Yes = Annotated[bool, typer.Option("--yes", help="Do not ask first.")]
 _STYLES = {
     EventType.ILLEGAL: "bold red",
     EventType.FOUL: "bold red",
@@ -53,6 +56,15 @@ def print_call(call: Call, note: str = "", names: Names | None = None) -> None:
 def print_json(line: Mapping[str, object]) -> None:
     sys.stdout.write(json.dumps(line) + "\n")
     sys.stdout.flush()
+
+
+def agrees(question: str) -> bool:
+    """No, if there is nobody to answer."""
+    try:
+        return Confirm.ask(Text(question), console=messages, default=False, show_default=False)
+    except EOFError:
+        messages.print("\nNo answer, so no. --yes says yes.")
+        return False
 
 
 def complain(message: object, lead: str = "") -> None:

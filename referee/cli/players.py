@@ -11,6 +11,7 @@ from referee.match import profiles
 from referee.match.handicaps import suggestion
 from referee.match.profiles import Profile
 from referee.match.records import Record, records
+from referee.match.spelling import in_order
 from referee.present import records as words
 from referee.present.outcome import first_deal, why_suggested
 from referee.rules.cards import Player
@@ -30,7 +31,7 @@ def players(
         warnings.simplefilter("always", RecordingWarning)
         name, rival = (one and profiles.profile(store, one).name for one in (name, rival))
         found = [record.against(rival) if rival else record for record in records(store, name)]
-    damaged = dict.fromkeys(str(warning.message) for warning in left_out if warning.category is RecordingWarning)
+    damaged = [warning.message for warning in left_out if warning.category is RecordingWarning]
     for record in found:
         if as_json:
             advice = suggestion(record, rival) if rival else None
@@ -38,7 +39,7 @@ def players(
         elif name:
             _print_record(record, rival)
         else:
-            results.print(f"{record.name}: {words.results(record.tally)}")
+            results.print(f"{in_order(record.name)}: {words.results(record.tally)}")
     for message in damaged:
         complain(message)
     if not found:
@@ -69,18 +70,18 @@ def _print_profile(profile: Profile, as_json: bool) -> None:
             {"type": "profile", "name": profile.name, "other_names": profile.other_names, "matches": profile.matches}
         )
     else:
-        also = f", also as {', '.join(profile.other_names)}" if profile.other_names else ""
-        results.print(f"{profile.name} has played {words.matches(len(profile.matches))}{also}.")
+        also = f", also as {', '.join(map(in_order, profile.other_names))}" if profile.other_names else ""
+        results.print(f"{in_order(profile.name)} has played {words.matches(len(profile.matches))}{also}.")
 
 
 def _print_record(record: Record, only_rival: str) -> None:
-    results.print(f"{record.name}: {words.results(record.tally)}", style="bold")
+    results.print(f"{in_order(record.name)}: {words.results(record.tally)}", style="bold")
     for rival, tally in record.rivals().items():
-        results.print(f"Against {rival}: {words.head_to_head(record.name, rival, tally)}")
+        results.print(f"Against {in_order(rival)}: {words.head_to_head(record.name, rival, tally)}")
     if only_rival and (advice := suggestion(record, only_rival)):
         names = {Player.A: record.name, Player.B: only_rival}
         results.print(f"Suggested handicap: {first_deal(advice.handicap, names)} {why_suggested(advice, names)}")
-        results.print(f"With {record.name} as player A, give --handicap {advice.handicap}.")
+        results.print(f"With {in_order(record.name)} as player A, give --handicap {advice.handicap}.")
     for what, value, outing in words.bests(record):
         results.print(f"{what}: {value} (match {outing.match}, {words.occasion(outing)})")
     for game in record.games:

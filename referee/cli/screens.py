@@ -94,7 +94,6 @@ def _referee_for_phones(plan: Plan, store: Store, host: str | None, port: int | 
     """The phones may leave that match and begin others. Each one's calls are printed."""
     from mobile.host import Computer
     from mobile.phone.instructions import in_a_terminal
-    from mobile.phone.server import PhoneServer
     from referee.present.screens.pairing import NO_PHONE_YET
 
     computer, matches = Computer(host, port), list[Refereeing]()
@@ -115,7 +114,6 @@ def _referee_for_phones(plan: Plan, store: Store, host: str | None, port: int | 
     desk.on_warning.append(lambda text: complain(f"Warning: {text}"))
     with closing(computer), desk.showing_warnings(), closing(desk), suppress(KeyboardInterrupt), staying_awake():
         phones = desk.sources.phones = computer.serve_phones(desk)
-        assert isinstance(phones, PhoneServer)
         desk.sources.choose(Own.PHONE)
         desk.run(first := Refereeing(phones.feed, plan, store))
         note(first)

@@ -12,16 +12,18 @@ from rich.progress import track
 
 from referee import storage, wrong_call
 from referee.cli.matches import CallNumber, Match
-from referee.cli.output import Json, complain, messages, print_json, results
+from referee.cli.output import Json, Yes, agrees, complain, messages, print_json, results
+from referee.drafts import replacing
 from referee.errors import RecordingWarning, RefereeError
 from referee.judging.events import counted
 from referee.match.store import archive, h264
-from referee.match.store.shelf import Kind
+from referee.match.store.database import DamagedStoreError
+from referee.match.store.shelf import MB, by_match, clips_among, size_of
 from referee.present import storage as words
 from referee.present.records import matches as match_count
-from referee.present.share.files import check_target, replacing
+from referee.present.share.files import check_target
 from referee.present.share.naming import target
-from referee.saved import SavedMatch, Store
+from referee.saved import Store
 
 app = typer.Typer(rich_markup_mode=None)
 
@@ -51,18 +53,25 @@ def show(context: typer.Context, as_json: Json = False) -> None:
 @app.command()
 def clear(
     numbers: _Matches = None,
-    yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
+    missing: Annotated[bool, typer.Option("--missing", help="Only forget those whose files have gone.")] = False,
+    yes: Yes = False,
     as_json: Json = False,
 ) -> None:
     """Delete replays. The calls are kept, and so is whatever is starred."""
     store = Store()
+
+    def chosen() -> list[storage.Usage]:
+        return [storage.usage(store.match(one)) for one in dict.fromkeys(numbers)] if numbers else storage.usages(store)
+
     with _naming_damage():
-        matches = _chosen(store, numbers)
-        if not yes and any(storage.usage(match).unstarred for match in matches):
-            typer.confirm(f"Delete the unstarred replays of {match_count(len(matches))}?", abort=True, err=True)
-        gone = storage.delete_replays(store, matches)
-        clips, freed = sum(one.kind != Kind.OBSERVATIONS for one in gone), storage.size_of(gone)
-        _freed("cleared", f"Deleted {counted(clips, 'replay')}", clips, freed, as_json)
+        if missing:
+            store._shelf.discard(lost := [one for usage in chosen() for one in usage.lost])
+            _freed("cleared", f"Forgot {counted(clips_among(lost), 'missing replay')}", clips_among(lost), 0, as_json)
+            return
+        if not yes and storage.unstarred(usages := chosen()):
+            typer.confirm(f"Delete the unstarred replays of {match_count(len(usages))}?", abort=True, err=True)
+        store._shelf.discard(gone := storage.unstarred(chosen()))
+        _freed("cleared", f"Deleted {counted(clips_among(gone), 'replay')}", clips_among(gone), size_of(gone), as_json)
 
 
 @app.command()
@@ -77,7 +86,7 @@ def shrink(as_json: Json = False) -> None:
             try:
                 freed.append(store._shelf.shrink(one))
             except RefereeError as error:
-                warnings.warn(str(error), RecordingWarning, stacklevel=1)
+                warnings.warn(RecordingWarning.of(error), stacklevel=1)
         clips = sum(map(bool, freed))
         _freed("shrunk", f"Shrank {counted(clips, 'replay')}", clips, sum(freed), as_json)
 
@@ -91,26 +100,63 @@ def export(
 ) -> None:
     """Write matches to one file, for another device or as a backup."""
     store = Store()
-    with _naming_damage():
-        if not (matches := _chosen(store, numbers)):
-            raise RefereeError("There is no match to export. Try `demo --save`.")
-        check_target(out := target(out, storage.archive_name(matches)), (archive.SUFFIX,), [])
-        with replacing(out) as draft, draft.open("wb") as file:
-            count = storage.export_matches(file, store, matches, replays=replays)
-        if as_json:
-            print_json({"type": "exported", "file": str(out), "matches": count, "bytes": out.stat().st_size})
-        else:
-            results.print(f"Wrote {match_count(count)} to {out} ({words.amount(out.stat().st_size)}).")
+    if not (chosen := list(dict.fromkeys(numbers or store._numbers()))):
+        raise RefereeError("There is no match to export. Try `demo --save`.")
+    check_target(out := target(out, storage.archive_name(store, chosen)), (archive.SUFFIX,), [])
+    file, exported = storage.export_to(out, store, chosen, replays=replays)
+    size, lost = file.stat().st_size, by_match(exported.lost)
+    if as_json:
+        print_json(
+            {"type": "exported", "file": str(file), "matches": exported.matches, "bytes": size}
+            | {"whole": exported.is_whole}
+        )
+    else:
+        results.print(f"Wrote {match_count(exported.matches)} to {file} ({words.amount(size)}).")
+    for number in exported.damaged:
+        complain(f"Match {number} is left out, since its log is damaged.")
+    for number in exported.too_long:
+        complain(f"Match {number} is left out, since its log is too long for one file.")
+    for number, pieces in lost.items():
+        complain(f"Match {number} lacks {words.lost(pieces)}, missing or damaged.")
+    if not exported.is_whole:
+        kept = f"{out} has been left as it was. " * (file.resolve() != out.resolve())
+        complain(f"{kept}Importing an older backup repairs what is missing or damaged.")
+        raise typer.Exit(1)
 
 
 @app.command("import")
 def import_matches(
     file: Annotated[Path, typer.Argument(readable=False, help="A file from `storage export`, or the app's Export.")],
+    replays: Annotated[bool, typer.Option(help="Take in their replays too.")] = True,
+    yes: Annotated[
+        bool, typer.Option("--yes", help="Without asking, raise the cap or set a damaged store aside if need be.")
+    ] = False,
     as_json: Json = False,
 ) -> None:
-    """Take in the matches of an exported file. None is taken twice."""
-    result = storage.import_matches(Store(), file)
-    print_json({"type": "imported"} | asdict(result)) if as_json else results.print(*words.imported(result))
+    """Take in the matches of an exported file, and repair those that are damaged here. None is taken twice."""
+    store = Store()
+    taking = storage.begin_import(store, file, replays=replays)
+    try:
+        taking.take_matches()
+    except DamagedStoreError:
+        if not (yes or agrees(f"The store in {store.folder} is damaged. Set it aside, and begin a new one?")):
+            raise
+        messages.print(f"The damaged store is now in {storage.set_aside(store)}.")
+        taking.take_matches()
+    try:
+        if needed := taking.cap_needed_mb():
+            messages.print(words.over_the_limit(taking.waiting, store.cap_mb))
+            if yes or agrees(f"Raise the cap to {words.amount(needed * MB)}?"):
+                store.cap_mb = needed
+        storage.take_replays(taking)
+    except RefereeError as error:
+        taking.give_up()
+        complain(error)
+        raise typer.Exit(1) from None
+    finally:
+        result = taking.result
+        print_json({"type": "imported"} | asdict(result)) if as_json else results.print(*words.imported(result))
+    raise typer.Exit(1 if result.replays_left_out else 0)
 
 
 def save_wrong_call(
@@ -136,10 +182,6 @@ def save_wrong_call(
         print_json({"type": "wrong_call", "file": str(out)} | holds)
     else:
         results.print(f"Wrote {out}. {words.wrong_call(clip, corrected=corrected, observed=observed)}")
-
-
-def _chosen(store: Store, numbers: list[int] | None) -> list[SavedMatch]:
-    return [store.match(number) for number in dict.fromkeys(numbers)] if numbers else store.matches()
 
 
 def _freed(kind: str, done: str, clips: int, freed: int, as_json: bool) -> None:

@@ -7,6 +7,7 @@ from collections.abc import Generator, Iterator
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
+import typer
 from rich.progress import Progress
 
 from referee.awake import staying_awake
@@ -14,11 +15,12 @@ from referee.capture.frames import Source
 from referee.cli.output import complain, messages, print_call, print_event, print_json, results
 from referee.cli.summary import summary
 from referee.errors import DamagedVideoWarning, RecordingWarning, RefereeError
-from referee.judging.events import Event
+from referee.judging.events import Event, counted
 from referee.judging.umpires import umpire_for
 from referee.live import LiveMatch
 from referee.match.corrections import EndMatch
 from referee.match.state import Call
+from referee.match.store.journal import Kept
 from referee.pipeline import Moment, open_source, referee_frames
 from referee.present.replay.drawing import draw_round
 from referee.present.share.files import VIDEO_TYPES, VideoWriter, check_target
@@ -94,12 +96,31 @@ def watch_and_save(where: Path | int, live: LiveMatch, game: Game, out: Path | N
     try:
         _watch(where, live._source, moments(), game, out, as_json, names)
     finally:
-        say_what_was_saved(live)
+        is_whole = say_what_was_saved(live)
+    if not is_whole:
+        raise typer.Exit(1)
 
 
-def say_what_was_saved(live: LiveMatch) -> None:
-    if outcome := live._journal.outcome():
-        messages.print(outcome)
+def say_what_was_saved(live: LiveMatch) -> bool:
+    """False if anything is not in the store that should be."""
+    kept = [journal.kept() for journal in live._journals if journal.has_calls]
+    for one in kept:
+        messages.print(outcome(one))
+    return all(one.is_whole for one in kept)
+
+
+def outcome(kept: Kept) -> str:
+    if kept.is_deleted:
+        return f"Nothing is saved: match {kept.number} was deleted while it was being played."
+    if kept.is_waiting:
+        return "The store could not take all of this match. It is kept beside it, and goes in when it is next opened."
+    if kept.number is None:
+        return "This match could not be saved."
+    whole = kept.saved_calls == kept.calls
+    saved = "Saved" if whole else f"Only {kept.saved_calls} of its {kept.calls} calls were saved,"
+    lacking = kept.lost_clips + kept.clips_over_cap
+    without = f", but without {counted(lacking, 'replay')}" if lacking else ""
+    return f"{saved} as match {kept.number}{without}. See it with `spit-referee matches show {kept.number}`."
 
 
 def _watch(
@@ -119,7 +140,7 @@ def _watch(
         stack.enter_context(warnings.catch_warnings())
         show_warnings()
         stack.enter_context(staying_awake())
-        writer = stack.enter_context(closing(VideoWriter(out))) if out else None
+        writer = stack.enter_context(VideoWriter(out)) if out else None
         stack.enter_context(suppress(KeyboardInterrupt))  # Ctrl-C is how a live match is ended
         for moment in with_progress(source, moments, stack):
             calls += moment.calls

@@ -11,8 +11,6 @@ from referee.match.checks import checked_text
 from referee.match.spelling import identity, tidied
 from referee.rules.cards import Player
 
-__all__ = ["Aliases", "identity"]
-
 _ROW = "players"  # of the store's `settings` table
 
 
@@ -44,7 +42,11 @@ class Aliases:
         return self.profiles.get(identity(typed), tidied(typed))
 
     def names(self, typed: Mapping[Player, str]) -> dict[Player, str]:
-        return {player: self.name(name) for player, name in typed.items()}
+        """Two who met on another device stay two, even if their names have been merged on this one."""
+        names = {player: self.name(name) for player, name in typed.items()}
+        if len({*map(identity, names.values())}) < len({*map(identity, typed.values())}):
+            return {player: tidied(name) for player, name in typed.items()}
+        return names
 
     def adopt(self, imported: "Aliases") -> None:
         """Where the two disagree, these stand."""

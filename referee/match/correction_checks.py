@@ -54,17 +54,17 @@ def checked(correction: Correction, state: MatchState, game: Game, now: float = 
         case ChangeCard(call=number):
             event = state.call(number).event
             if event.card is None and not is_unfollowed(event):
-                raise RefereeError(f"Call {number} ({event.type}) names no card. Choose one that does.")
+                raise _unfit(number, "names no card. Choose one that does.")
         case Overturn(call=number):
             call = state.call(number)
             if not call.stands:
-                raise RefereeError(f"Call {number} is overturned already. Undo that to bring it back.")
+                raise _unfit(number, "is overturned already. Undo that to bring it back.")
             if call.event.cards or call.event.evidence.finish:
-                raise RefereeError(f"Call {number} follows from the count. Fix the count or name the slap's winner.")
+                raise _unfit(number, "follows from the count. Fix the count or name the slap's winner.")
         case NameWinner(call=number):
             event = state.call(number).event
             if event.type != EventType.SLAP and not event.evidence.finish:
-                raise RefereeError(f"Call {number} ({event.type}) is not a slap. Choose a slap, or the count after it.")
+                raise _unfit(number, "is not a slap. Choose a slap, or the count after it.")
         case FixCount():
             return _checked_count(correction, state, game)
         case AddCall():
@@ -79,16 +79,20 @@ def checked(correction: Correction, state: MatchState, game: Game, now: float = 
     return correction
 
 
+def _unfit(call: int | None, why: str) -> RefereeError:
+    return RefereeError(f"That one {why}", in_terminal=f"Call {call} {why}")
+
+
 def _checked_player(change: ChangePlayer, state: MatchState) -> ChangePlayer:
     call = state.call(change.call)
     if change.player not in list(Player):
         raise RefereeError(f"There is no player {change.player}. Give A or B.")
     if call.event.type not in BY_A_PLAYER:
-        raise RefereeError(f"Call {call.number} ({call.event.type}) is not a play, a spit, a foul or a too-late card.")
+        raise _unfit(call.number, "is not a play, a spit, a foul or a too-late card.")
     if not call.stands:
-        raise RefereeError(f"Call {call.number} is overturned. Undo that first.")
+        raise _unfit(call.number, "is overturned. Undo that first.")
     if call.event.player == change.player:
-        raise RefereeError(f"Call {call.number} names that player already.")
+        raise _unfit(call.number, "names that player already.")
     return ChangePlayer(change.call, Player(change.player))
 
 
@@ -99,7 +103,7 @@ def _checked_count(fix: FixCount, state: MatchState, game: Game) -> FixCount:
         return replace(fix, at_end=True)
     counts = {call.number: call.event for call in state.calls if call.event.cards or call.event.evidence.finish}
     if fix.call is not None and state.call(fix.call).number not in counts:
-        raise RefereeError(f"Call {fix.call} is not a count. Choose a count or the start of a round.")
+        raise _unfit(fix.call, "is not a count. Choose a count or the start of a round.")
     # Speed's counts run down with every card, so "the latest" means this moment.
     number = fix.call or (max(filter(None, counts), default=None) if game == Game.SPIT else None)
     fewest = int(game == Game.SPIT and not (number and counts[number].evidence.finish))

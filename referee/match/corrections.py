@@ -1,18 +1,26 @@
 """The ways in which players overrule the referee. `call` is always a call's number."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from referee.rules.cards import Card, Pile, Player
 from referee.rules.phrases import LETTERS, Voice
 
+NameOfCall = Callable[[int], str]
+
+
+def by_number(call: int) -> str:
+    """For the terminal and the report, which number every call."""
+    return f"call {call}"
+
 
 class _Worded(ABC):
     @abstractmethod
-    def words(self, voice: Voice) -> str: ...
+    def words(self, voice: Voice, name: NameOfCall) -> str: ...
 
     def __str__(self) -> str:
-        return self.words(LETTERS)
+        return self.words(LETTERS, by_number)
 
 
 @dataclass(frozen=True)
@@ -22,8 +30,8 @@ class ChangeCard(_Worded):
     call: int
     card: Card
 
-    def words(self, voice: Voice) -> str:
-        return f"The card in call {self.call} was {voice.card(self.card)}."
+    def words(self, voice: Voice, name: NameOfCall) -> str:
+        return f"The card in {name(self.call)} was {voice.card(self.card)}."
 
 
 @dataclass(frozen=True)
@@ -33,8 +41,8 @@ class ChangePlayer(_Worded):
     call: int
     player: Player
 
-    def words(self, voice: Voice) -> str:
-        return f"The player in call {self.call} was {voice.who(self.player)}."
+    def words(self, voice: Voice, name: NameOfCall) -> str:
+        return f"The player in {name(self.call)} was {voice.who(self.player)}."
 
 
 @dataclass(frozen=True)
@@ -43,8 +51,8 @@ class Overturn(_Worded):
 
     call: int
 
-    def words(self, voice: Voice) -> str:
-        return f"Call {self.call} is overturned."
+    def words(self, voice: Voice, name: NameOfCall) -> str:
+        return f"{name(self.call).capitalize()} is overturned."
 
 
 @dataclass(frozen=True)
@@ -59,7 +67,7 @@ class AddCall(_Worded):
     place: int | None = None
     reason: str | None = None
 
-    def words(self, voice: Voice) -> str:
+    def words(self, voice: Voice, name: NameOfCall) -> str:
         by = f" by {voice.who(self.player)}" if self.player else ""
         return f"A missed call is added at {self.t:.1f} s: {self.type}{by}."
 
@@ -72,9 +80,9 @@ class NameWinner(_Worded):
     player: Player
     pile: Pile | None = None  # the one they touched; by default, as called
 
-    def words(self, voice: Voice) -> str:
+    def words(self, voice: Voice, name: NameOfCall) -> str:
         on = f", on the {self.pile} pile" if self.pile else ""
-        return f"{voice.who(self.player)} slapped first in call {self.call}{on}."
+        return f"{voice.who(self.player)} slapped first in {name(self.call)}{on}."
 
 
 @dataclass(frozen=True)
@@ -86,8 +94,8 @@ class FixCount(_Worded):
     call: int | None = None
     at_end: bool = False  # the referee sets this: they are the cards held when the match was ended in mid-round
 
-    def words(self, voice: Voice) -> str:
-        when = f" in call {self.call}" if self.call else " at the end" * self.at_end
+    def words(self, voice: Voice, name: NameOfCall) -> str:
+        when = f" in {name(self.call)}" if self.call else " at the end" * self.at_end
         return f"The count for {voice.who(self.player)}{when} was {self.cards}."
 
 
@@ -97,7 +105,7 @@ class EndMatch(_Worded):
 
     t: float = 0  # the referee sets this
 
-    def words(self, voice: Voice) -> str:
+    def words(self, voice: Voice, name: NameOfCall) -> str:
         return "The players end the match."
 
 
@@ -110,7 +118,7 @@ class ConfirmResult(_Worded):
     winner: Player | None = None
     cards: tuple[int, ...] = ()
 
-    def words(self, voice: Voice) -> str:
+    def words(self, voice: Voice, name: NameOfCall) -> str:
         return f"The players confirm that {f'{voice.who(self.winner)} won' if self.winner else 'it was a draw'}."
 
 
@@ -120,7 +128,7 @@ class Undo(_Worded):
 
     correction: int
 
-    def words(self, voice: Voice) -> str:
+    def words(self, voice: Voice, name: NameOfCall) -> str:
         return f"Correction {self.correction} is undone."
 
 

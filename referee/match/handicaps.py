@@ -28,7 +28,7 @@ class Suggestion:
 
 
 def suggest_handicap(store: Store, names: Mapping[Player, str]) -> Suggestion | None:
-    """For player A. It reads A's matches, which takes a while the first time."""
+    """For player A."""
     a, b = (names.get(player, "").strip() for player in Player)
     found = records(store, a) if a and b else []
     return suggestion(found[0], aliases(store).name(b)) if found else None

@@ -22,6 +22,7 @@ from referee.match.corrections import (
     Overturn,
     Undo,
 )
+from referee.match.spelling import in_order
 from referee.match.stored_phrases import keep_phrases
 from referee.rules.cards import Card, Player
 from referee.rules.formats import Format
@@ -46,7 +47,7 @@ class Setup:
 
     def who(self, player: Player) -> str:
         """With the letter, since that is what calls use."""
-        return f"{name} ({player})" if (name := self.names.get(player)) else str(player)
+        return f"{in_order(name)} ({player})" if (name := self.names.get(player)) else str(player)
 
     def has_player(self, text: str) -> bool:
         return any(_folded(text) in _folded(name) for name in self.names.values())

@@ -2,25 +2,23 @@
 
 from __future__ import annotations
 
-import warnings
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from typing import TYPE_CHECKING, Any, Literal
 
-from referee.errors import RecordingWarning
-from referee.match.aliases import Aliases, identity
+from referee.match.aliases import Aliases
 from referee.match.profiles import aliases, really_played
+from referee.match.spelling import identity
 from referee.match.statistics import Figures
-from referee.match.store.logs import DamagedMatchError
-from referee.match.summaries import summary
+from referee.match.store.summaries import Summary
 from referee.rules.cards import Player
 from referee.rules.formats import End
 from referee.rules.house import Game
 
 if TYPE_CHECKING:
-    from referee.saved import SavedMatch, Store
+    from referee.saved import Store
 
 Result = Literal["won", "lost", "drawn"]
 
@@ -35,11 +33,16 @@ class Outing:
     seat: Player
     name: str
     opponent: str  # empty if unnamed
-    result: Result | None  # None while it is unfinished
+    called: Result | None  # None while it is unfinished
     end: End | None
-    estimate: bool  # the result rests on an estimated count
+    estimate: bool  # the result rests on an estimated count, which the players have not confirmed
     handicap: int  # how many more than half the deck they started with
     figures: Figures
+
+    @property
+    def result(self) -> Result | None:
+        """What counts for the records."""
+        return None if self.estimate else self.called
 
     @property
     def pace(self) -> float | None:
@@ -78,7 +81,7 @@ class Tally:
     won: int
     lost: int
     unfinished: int
-    estimated: int  # of those that are finished
+    estimated: int  # finished, but on a count that the players have yet to confirm
     drawn: int = 0
 
     @classmethod
@@ -86,7 +89,7 @@ class Tally:
         played = list(outings)
         results = Counter(one.result for one in played)
         estimated = sum(one.estimate for one in played)
-        return cls(results["won"], results["lost"], results[None], estimated, results["drawn"])
+        return cls(results["won"], results["lost"], results[None] - estimated, estimated, results["drawn"])
 
 
 @dataclass(frozen=True)
@@ -137,45 +140,36 @@ class Record:
 
 
 def records(store: Store, only: str = "") -> list[Record]:
-    """Whoever has played most is first. With `only`, just that player's matches are read.
+    """Whoever has played most is first. With `only`, it is just that player's.
 
     A damaged match is left out, with a `RecordingWarning`.
     """
-    known, outings = aliases(store), list[Outing]()
+    known = aliases(store)
     wanted = identity(known.name(only))
-    for match in really_played(store):
-        try:
-            outings += _outings(match, known, wanted)
-        except DamagedMatchError as error:
-            warnings.warn(str(error), RecordingWarning, stacklevel=2)
+    outings = [one for number, match in really_played(store).items() for one in _outings(number, match, known, wanted)]
     return [Record(own[-1].name, tuple(own)) for own in _grouped(outings, lambda one: one.name)]
 
 
-def _outings(match: SavedMatch, known: Aliases, wanted: str) -> list[Outing]:
-    names = {player: known.name(match.names.get(player, "")) for player in Player}
+def _outings(number: int, match: Summary, known: Aliases, wanted: str) -> Iterator[Outing]:
+    names = dict.fromkeys(Player, "") | known.names(match.names)
     if identity(names[Player.A]) == identity(names[Player.B]):  # nobody is named, or there is no telling them apart
-        return []
-    found = []
-    for player in (one for one in Player if names[one] and wanted in ("", identity(names[one]))):
-        summed = summary(match)
-        state, handicap = summed.state, match._setup.handicap * (1 if player == Player.A else -1)
-        result: Result = "drawn" if state.winner is None else "won" if state.winner == player else "lost"
-        found.append(
-            Outing(
-                match=match.number,
+        return
+    for player, name in names.items():
+        if name and wanted in ("", identity(name)):
+            result: Result = "drawn" if match.winner is None else "won" if match.winner == player else "lost"
+            yield Outing(
+                match=number,
                 started=match.started,
-                game=match.rules.game,
+                game=match.game,
                 seat=player,
-                name=names[player],
+                name=name,
                 opponent=names[player.opponent],
-                result=result if state.is_over else None,
-                end=state.end,
-                estimate=state.is_over and state.estimate,
-                handicap=handicap,
-                figures=summed.figures[player],
+                called=result if match.end else None,
+                end=match.end,
+                estimate=match.end is not None and match.estimate,
+                handicap=match.handicap * (1 if player == Player.A else -1),
+                figures=match.figures[player],
             )
-        )
-    return found
 
 
 def _grouped(outings: Iterable[Outing], name_in: Callable[[Outing], str]) -> list[list[Outing]]:

@@ -7,7 +7,7 @@ from typing import Any
 from referee.errors import RefereeError
 from referee.judging.events import Event, counted
 from referee.match.clock import PlayClock
-from referee.match.corrections import Correction
+from referee.match.corrections import Correction, by_number
 from referee.match.log import codec, kind_of
 from referee.rules.cards import Player
 from referee.rules.formats import End, Format
@@ -55,7 +55,7 @@ class Corrected:
         return self.words(LETTERS)
 
     def words(self, voice: Voice) -> str:
-        return f"{self.correction.words(voice)}{' (Undone.)' * self.undone}"
+        return f"{self.correction.words(voice, by_number)}{' (Undone.)' * self.undone}"
 
 
 @dataclass(frozen=True)
@@ -90,4 +90,7 @@ class MatchState:
         if found := next((call for call in self.calls if call.number == number), None):
             return found
         made = counted(sum(call.number is not None for call in self.calls), "call")
-        raise RefereeError(f"There is no call {number}: this match has {made}. `matches show` lists them.")
+        raise RefereeError(
+            f"There is no such call: this match has {made}.",
+            in_terminal=f"There is no call {number}: this match has {made}. `matches show` lists them.",
+        )

@@ -117,7 +117,7 @@ class Companion:
             viewer.is_muted,
             is_awake,
             viewer.is_camera,
-            viewer.uses_rear_camera,
+            viewer.uses_rear_camera if viewer.client.is_remote else self.desk.settings.rear_camera,
         )
 
     def _view(self, screen: Screen) -> View:

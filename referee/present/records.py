@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from referee.match.records import Outing, Record, Tally
+from referee.match.spelling import in_order
 from referee.present.figures import seconds
 from referee.rules.house import Game
 from referee.rules.reference import NAMES
@@ -43,9 +44,9 @@ def results(tally: Tally) -> str:
 
 def head_to_head(name: str, rival: str, tally: Tally) -> str:
     if tally.won == tally.lost:
-        return f"Level at {tally.won} each{_caveats(tally)}" if tally.won + tally.drawn else "No result yet"
+        return (f"Level at {tally.won} each" if tally.won + tally.drawn else "No result yet") + _caveats(tally)
     fewer, more = sorted((tally.won, tally.lost))
-    return f"{name if tally.won > tally.lost else rival} leads {more} to {fewer}{_caveats(tally)}"
+    return f"{in_order(name if tally.won > tally.lost else rival)} leads {more} to {fewer}{_caveats(tally)}"
 
 
 def bests(record: Record) -> list[tuple[str, str, Outing]]:
@@ -66,7 +67,7 @@ def day(outing: Outing) -> str:
 
 
 def occasion(outing: Outing) -> str:
-    return day(outing) + (f", against {outing.opponent}" if outing.opponent else "")
+    return day(outing) + (f", against {in_order(outing.opponent)}" if outing.opponent else "")
 
 
 def matches(count: int) -> str:
@@ -74,10 +75,10 @@ def matches(count: int) -> str:
 
 
 def result(outing: Outing) -> str:
-    if outing.result in ("won", "lost"):
-        winner = outing.name if outing.result == "won" else outing.opponent
-        return f"{winner} {'seems to have won' if outing.estimate else 'won'}"
-    return "Unfinished" if outing.result is None else "It seems to be a draw" if outing.estimate else "A draw"
+    if outing.called in ("won", "lost"):
+        winner = outing.name if outing.called == "won" else outing.opponent
+        return f"{in_order(winner)} {'seems to have won' if outing.estimate else 'won'}"
+    return "Unfinished" if outing.called is None else "It seems to be a draw" if outing.estimate else "A draw"
 
 
 def compared(ours: Record, theirs: Record) -> list[tuple[str, str, str]]:
@@ -132,6 +133,6 @@ def charted(game: Game, count: int) -> str:
 
 
 def _caveats(tally: Tally) -> str:
-    estimated = f" ({tally.estimated} on an estimated count)" if tally.estimated else ""
+    estimated = f", {tally.estimated} to confirm" if tally.estimated else ""
     drawn = f", {tally.drawn} drawn" if tally.drawn else ""
     return drawn + estimated

@@ -1,12 +1,20 @@
 """Words about storage, for the app and the terminal."""
 
+from collections.abc import Sequence
+
 from referee.judging.events import counted
-from referee.match.store.archive import Imported
+from referee.match.spelling import in_order
 from referee.match.store.clips import Clip
-from referee.match.store.shelf import MB
+from referee.match.store.exporting import Exported
+from referee.match.store.importing import Imported
+from referee.match.store.pieces import Shelved
+from referee.match.store.shelf import MB, clips_among
 from referee.present.outcome import versus
 from referee.present.records import matches
+from referee.saved import SavedMatch
 from referee.storage import Usage
+
+_NAMED = 6  # matches
 
 
 def amount(size: float) -> str:
@@ -24,20 +32,67 @@ def room_taken(usage: Usage) -> str:
     starred = sum(clip.starred for clip in usage.clips)
     replays = counted(len(usage.clips), "replay") + f" ({starred} starred)" * bool(starred)
     parts = [amount(usage.size), replays if usage.clips else "no replays"] if usage.size else ["Calls only"]
-    return " · ".join([*parts, f"{usage.match.started.day} {usage.match.started:%b %Y, %H:%M}"])
+    parts += [f"{lost(usage.lost)} missing"] if usage.lost else []
+    return " · ".join([*parts, _when(usage.match)])
 
 
 def imported(result: Imported) -> list[str]:
     def were(numbers: list[int]) -> str:
-        return f"{matches(len(numbers))} {'was' if len(numbers) == 1 else 'were'}"
+        return f"{matches(len(numbers))} {_was(len(numbers))}"
 
+    left_out = result.replays_left_out
     lines = [
         (result.added, f"{were(result.added)} added."),
         (result.updated, f"{were(result.updated)} brought up to date."),
+        (result.repaired, f"{were(result.repaired)} repaired."),
         (result.unchanged, f"{were(result.unchanged)} here already."),
-        (result.differing, f"{were(result.differing)} changed on both devices. This device's version is kept."),
+        (result.differing, f"{were(result.differing)} too different to be joined to this device's. Both are kept."),
+        (left_out, f"{counted(left_out, 'replay')} {_was(left_out)} left out. With more room, import it again."),
     ]
-    return [line for numbers, line in lines if numbers] or ["The file holds no matches."]
+    named = [
+        f"In that file {in_order(ours)} is called {in_order(theirs)}. No name has been changed here."
+        for ours, theirs in result.names_kept.items()
+    ]
+    return [line for count, line in lines if count] + named or ["The file holds no matches."]
+
+
+def over_the_limit(size: int, cap_mb: int) -> str:
+    return f"The matches are in. Their replays take {amount(size)}, and do not all fit under {amount(cap_mb * MB)}."
+
+
+def left_out(exported: Exported) -> list[str]:
+    """For a screen, where matches have no numbers."""
+    lines = [
+        (exported.damaged, f"{matches(len(exported.damaged))} with a damaged log"),
+        (exported.too_long, f"{matches(len(exported.too_long))} too long for one file"),
+        (exported.lost, f"{lost(exported.lost)} that could not be read"),
+    ]
+    lacking = ", and ".join(line for some, line in lines if some)
+    return [f"This file lacks {lacking}. Keep any older backup."] if lacking else []
+
+
+def lost(shelved: Sequence[Shelved]) -> str:
+    clips = clips_among(shelved)
+    return counted(clips, "replay") if clips else f"{counted(len(shelved), 'page')} of observations"
+
+
+def losses(losers: Sequence[tuple[SavedMatch, int]]) -> list[str]:
+    """A line for each of the first few matches."""
+    lines = [
+        f"{versus(match._names_now())}, {_when(match)}: {counted(clips, 'replay')}" for match, clips in losers[:_NAMED]
+    ]
+    if rest := losers[_NAMED:]:
+        replays = counted(sum(clips for _, clips in rest), "replay")
+        lines.append(f"{matches(len(rest))} more, up to {_when(rest[-1][0])}: {replays}")
+    return lines
+
+
+def _when(match: SavedMatch) -> str:
+    return f"{match.started.day} {match.started:%b %Y, %H:%M}"
+
+
+def _was(count: int) -> str:
+    return "was" if count == 1 else "were"
 
 
 def wrong_call(clip: Clip | None, *, corrected: bool, observed: bool) -> str:

@@ -158,7 +158,11 @@ class Viewer:
             try:
                 result = work()
             except Exception as error:  # or the screen would wait for ever
-                why = error if isinstance(error, RefereeError) else RefereeError(f"That did not work ({error!r}).")
+                why = (
+                    error
+                    if isinstance(error, RefereeError)
+                    else RefereeError(f"That did not work ({type(error).__name__}).")
+                )
                 self.jobs.put(lambda: failed(why) if failed else self.tell(str(why)))
             else:
                 self.jobs.put(lambda: done(result))

@@ -18,6 +18,7 @@ class Phones(Protocol):
 
     feed: Feed
     url: str
+    scoreboard_url: str
 
     @property
     def has_camera(self) -> bool: ...
@@ -25,7 +26,7 @@ class Phones(Protocol):
     @property
     def is_unreached(self) -> bool: ...
 
-    def code(self) -> list[list[int]]: ...
+    def code(self, url: str | None = None) -> list[list[int]]: ...
 
     def stop(self) -> None: ...
 

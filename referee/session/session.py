@@ -123,7 +123,7 @@ class Session(ABC):
         except Exception as error:  # a silent stop would pass for a game with no fouls
             if not isinstance(error, RefereeError):
                 logging.getLogger(__name__).exception("The referee stopped")
-            why = str(error) if isinstance(error, RefereeError) else f"The referee stopped ({error!r})."
+            why = str(error) if isinstance(error, RefereeError) else f"The referee stopped ({type(error).__name__})."
             try:
                 self._close()
             finally:

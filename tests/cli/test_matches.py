@@ -21,6 +21,10 @@ def test_a_file_is_saved_only_when_asked_and_another_goes_on_with_the_match(tmp_
     ]
     assert "play" in [line["type"] for line in after]
     assert "[red]Zoë (A) v B" in run("matches").stdout
+    again = lines("watch", write_video(tmp_path / "3.mp4", frames[:119]), "--resume", 1, "--way", "deal_again")
+    assert [(line["round"], line["cards"]) for line in again if line["type"] == "round_start"] == [
+        (1, {"A": 26, "B": 26})
+    ]
 
 
 def test_a_foul_is_replayed_corrected_exported_and_deleted(saved_demo, store, tmp_path):

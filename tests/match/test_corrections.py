@@ -1,5 +1,7 @@
 """Each correction, and what is worked out again after it."""
 
+import re
+
 import pytest
 
 from referee import (
@@ -201,8 +203,9 @@ def test_in_california_speed_a_changed_card_can_match_another_pile():
     ],
 )
 def test_a_correction_that_makes_no_sense_is_refused(correction, cause):
-    with pytest.raises(RefereeError, match=cause):
+    with pytest.raises(RefereeError) as refusal:
         fold(rounds((17, 12, 9, A)), correction)
+    assert re.search(cause, refusal.value.in_terminal)
 
 
 @pytest.mark.parametrize("name", ["\x1b[31m", "two\nlines", "x" * 41, "\udcff"])

@@ -68,5 +68,6 @@ def test_in_speed_the_cards_left_follow():
     ],
 )
 def test_one_that_does_not_fit_is_refused(corrections, why):
-    with pytest.raises(RefereeError, match=why):
+    with pytest.raises(RefereeError) as refusal:
         fold(spit_rounds(A), *corrections)
+    assert why in refusal.value.in_terminal

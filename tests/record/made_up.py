@@ -1,10 +1,16 @@
 """Saved matches that are quick to make."""
 
-from referee import Player, Rules
+import gzip
+import secrets
+import sqlite3
+from contextlib import closing
+
+from referee import Player, Rules, Store, storage
 from referee.judging.events import Event, EventType
 from referee.match.log import Setup, Sitting
 from referee.match.store import logs
-from referee.match.store.notebook import Page
+from referee.match.store.pieces import Kind, Piece
+from referee.match.store.shelf import size_of
 from tests.record.clip_kit import clip_of, time_of
 
 
@@ -15,11 +21,11 @@ def add_match(store, names=("Maya", "Sam"), day=1, *, clips=True):
     fouls = [Event(t=t, called_at=t, type=EventType.FOUL, player=Player.A, reason="two hands") for t in times]
     with store._database.writing() as writer:
         number = logs.add_match(writer, setup)
-        logs.add_entries(writer, number, [Sitting("/home/maya/films/game.mp4", 5, 0), *fouls])
+        logs.add_entries(writer, number, [Sitting("/home/maya/films/game.mp4", 5, 0, secrets.token_hex(16)), *fouls])
     if clips:
         store._shelf.add(number, clip_of(0, 29))
         store._shelf.add(number, clip_of(290, 310))
-        store._shelf.add_observations(number, Page(7, 20, b"as read"))
+        store._shelf.add_observations(number, Piece(Kind.OBSERVATIONS, 7, 20, gzip.compress(b"as read", mtime=0)))
     return store.match(number)
 
 
@@ -41,3 +47,24 @@ def contents(store):
 
 def files(store):
     return {path.name: path.read_bytes() for path in store.folder.glob("clips/*")}
+
+
+def books(store):
+    """As a new opening finds them: the bytes that are counted, the bytes on disk, and the rows with no file."""
+    shelf = Store(store.folder)._shelf
+    return size_of(shelf.everything()), sum(map(len, files(store).values())), len(shelf.lost())
+
+
+def run_sql(store, script):
+    with closing(sqlite3.connect(store.folder / "matches.sqlite")) as database:
+        database.executescript(script)
+
+
+def backup(store, **how):
+    return storage.exported(store, store._numbers(), **how)[0]
+
+
+def restore(store, path, **how):
+    taking = storage.begin_import(store, path, **how)
+    taking.take_matches()
+    return storage.take_replays(taking)

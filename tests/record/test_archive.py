@@ -7,13 +7,13 @@ from random import Random
 
 import pytest
 
-from referee import Overturn, RecordingWarning, RefereeError, Store, Undo, storage
+from referee import Overturn, RefereeError, Store, Undo, storage
 from referee.match import profiles
 from referee.match.store import archive, database, h264
-from referee.match.store.archive import Imported
+from referee.match.store.importing import Imported
 from referee.match.store.shelf import Shelf
 from tests.record.clip_kit import clip_of, numbers_in
-from tests.record.made_up import add_match, contents, files
+from tests.record.made_up import add_match, backup, contents, files, restore
 
 
 @pytest.fixture
@@ -24,7 +24,7 @@ def other(tmp_path):
 @pytest.fixture
 def send(tmp_path):
     def exported(store, **how):
-        (tmp_path / "sent.spit").write_bytes(storage.exported(store, store.matches(), **how))
+        (tmp_path / "sent.spit").write_bytes(backup(store, **how))
         return tmp_path / "sent.spit"
 
     return exported
@@ -35,14 +35,14 @@ def test_matches_arrive_with_clips_stars_and_profiles_and_are_never_taken_twice(
     add_match(store, ("M", "<b>李雷</b>"), day=3).star(2)
     profiles.merge(store, "M", "Maya")
     add_match(other, ("Ana", "Ben"), day=2)
-    assert storage.import_matches(other, send(store)) == Imported(added=[2, 3])
+    assert restore(other, send(store)) == Imported(added=[2, 3])
     assert contents(other)[::2] == contents(store)
     assert profiles.profile(other, "Maya").matches == (2, 3)
     assert numbers_in(other.match(2).replay(1)._clip) == list(range(30))
     before = contents(other)
-    assert storage.import_matches(other, send(store)) == Imported(unchanged=[2, 3])
+    assert restore(other, send(store)) == Imported(unchanged=[2, 3])
     assert contents(other) == before
-    assert storage.import_matches(store, send(other)) == Imported(added=[3], unchanged=[1, 2])
+    assert restore(store, send(other)) == Imported(added=[3], unchanged=[1, 2])
     assert contents(store) == before
 
 
@@ -50,26 +50,28 @@ def test_the_file_tells_nothing_of_other_players_or_of_where_a_video_lay(store):
     add_match(store)
     add_match(store, ("Ana", "Ben"))
     profiles.rename(store, "Ana", "Anastasia")
-    with zipfile.ZipFile(io.BytesIO(storage.exported(store, [store.match(1)]))) as sent:
+    with zipfile.ZipFile(io.BytesIO(storage.exported(store, [1])[0])) as sent:
         text = "".join(sent.read(name).decode() for name in sent.namelist() if name.endswith(".json"))
     assert [word in text for word in ("Maya", "game.mp4", "Ana", "films")] == [True, True, False, False]
 
 
-def test_what_happened_since_is_added_but_a_match_changed_on_both_devices_stays_as_it_is(store, other, send):
+def test_what_happened_since_is_added_and_changes_made_on_both_devices_are_both_kept(store, other, send):
     add_match(store)
-    storage.import_matches(other, send(store, replays=False))
+    restore(other, send(store, replays=False))
     assert other.match(1).clips() == {}
     store.match(1).correct(Overturn(1))
-    assert storage.import_matches(store, send(other)) == Imported(unchanged=[1])
-    assert storage.import_matches(other, send(store)) == Imported(updated=[1])
+    assert restore(store, send(other)) == Imported(unchanged=[1])
+    assert restore(other, send(store)) == Imported(updated=[1])
     store.match(1).star(1)
-    assert storage.import_matches(other, send(store)) == Imported(updated=[1])
+    assert restore(other, send(store)) == Imported(updated=[1])
     assert contents(other) == contents(store)
     store.match(1).correct(Overturn(2))
     other.match(1).correct(Undo(1))
-    before = contents(other)
-    assert storage.import_matches(other, send(store)) == Imported(differing=[1])
-    assert contents(other) == before
+    assert restore(other, send(store)) == Imported(updated=[1])
+    assert restore(store, send(other)) == Imported(updated=[1])
+    for one, another in ((store, other), (other, store)):
+        assert [call.stands for call in one.match(1).state().calls] == [True, False]
+        assert restore(one, send(another)) == Imported(unchanged=[1])
 
 
 def test_a_browser_takes_a_computers_video_and_sends_it_back_with_its_own_stills(monkeypatch, store, other, send):
@@ -81,17 +83,17 @@ def test_a_browser_takes_a_computers_video_and_sends_it_back_with_its_own_stills
         browser.setattr(database, "IN_BROWSER", True)
         for missing in ("cv2.imencode", "cv2.imdecode"):
             browser.delattr(missing)
-        storage.import_matches(other, send(store))
+        restore(other, send(store))
         assert other.match(2).replay(1)._clip.video
         sent = send(other)
-    assert storage.import_matches(store, sent) == Imported(added=[2], unchanged=[1])
+    assert restore(store, sent) == Imported(added=[2], unchanged=[1])
     assert numbers_in(store.match(2).replay(2)._clip) == list(range(290, 311))
 
 
 def test_two_copies_of_a_format_1_store_know_each_others_matches(store, other, send):
     for folder in (store.folder, other.folder):
         shutil.copytree(Path(__file__).with_name("stores") / "1", folder)
-    assert storage.import_matches(other, send(store)) == Imported(unchanged=[m.number for m in store.matches()])
+    assert restore(other, send(store)) == Imported(unchanged=[m.number for m in store.matches()])
 
 
 def rewritten(name, change):
@@ -120,8 +122,8 @@ SPOILT = {
     "another heading": (rewritten("archive.json", lambda _: b"[1]"), "not a file of matches"),
     "newer": (heading(spit_referee_archive=99), "newer Spit Referee"),
     "cut off": (lambda packed: packed[:-200], "damaged or cut off"),
-    "a clip missing": (rewritten("5.zip", lambda _: None), "damaged"),
-    "a clip garbled": (rewritten("5.zip", lambda data: data[:900]), "damaged"),
+    "a clip missing": (rewritten("2/6.zip", lambda _: None), "damaged"),
+    "a clip garbled": (rewritten("2/6.zip", lambda data: data[:900]), "damaged"),
     "listed twice": (heading(matches=["1/match.json"] * 2), "damaged"),
     "odd profiles": (heading(profiles={"sam": 7}), "damaged"),
     "an unknown entry": (log(b'"call"', b'"cull"'), "damaged"),
@@ -140,7 +142,7 @@ def test_a_bad_file_is_refused_in_plain_words_and_changes_nothing(store, other, 
     spoil, message = SPOILT[how]
     (sent := send(store)).write_bytes(spoil(sent.read_bytes()))
     with pytest.raises(RefereeError, match=message):
-        storage.import_matches(other, sent)
+        restore(other, sent)
     assert not other.folder.exists()
 
 
@@ -152,7 +154,7 @@ def test_one_wrong_byte_anywhere_is_refused_or_does_no_harm(store, send, tmp_pat
         sent.write_bytes(whole[:at] + bytes([whole[at] ^ chance.randint(1, 255)]) + whole[at + 1 :])
         other = Store(tmp_path / str(trial))
         try:
-            storage.import_matches(other, sent)
+            restore(other, sent)
         except RefereeError:
             refused += 1
             assert not other.folder.exists()
@@ -161,43 +163,41 @@ def test_one_wrong_byte_anywhere_is_refused_or_does_no_harm(store, send, tmp_pat
     assert refused > 40
 
 
-def test_a_file_past_a_limit_is_refused_and_no_clip_makes_way_for_it(monkeypatch, store, other, send):
+def test_a_file_past_the_limit_is_neither_written_nor_read(monkeypatch, store, other, send):
     add_match(store)
-    add_match(other, day=2).starred = True
-    other.cap_mb = 0
-    before, sent = contents(other), send(store)
-    with pytest.raises(RefereeError, match="replays need 1 MB, and only 0 MB is free"):
-        storage.import_matches(other, sent)
+    sent = send(store)
     monkeypatch.setattr(archive, "LARGEST_MB", 0)
     with pytest.raises(RefereeError, match="larger than 0 MB"):
-        storage.import_matches(other, sent)
-    assert contents(other) == before
+        restore(other, sent)
+    with pytest.raises(RefereeError, match="over 0 MB"):
+        backup(store)
+    assert not other.folder.exists()
 
 
-def test_a_disk_that_fills_half_way_leaves_the_store_as_it_was(monkeypatch, store, other, send):
+def test_a_disk_that_fills_half_way_keeps_the_matches_and_a_second_import_finishes(monkeypatch, store, other, send):
     add_match(store)
-    add_match(other, day=2)
-    before, write = (contents(other), files(other)), Shelf.write
+    draft = Shelf._draft
 
-    def fill(shelf, number, *rest):
-        if number == 6:
+    def fill(shelf, piece):
+        if piece.start > 10:
             raise OSError(28, "No space left on device")
-        write(shelf, number, *rest)
+        return draft(shelf, piece)
 
-    monkeypatch.setattr(Shelf, "write", fill)
-    with pytest.raises(RefereeError, match="No space left"):
-        storage.import_matches(other, send(store))
-    assert (contents(other), files(other)) == before
+    with monkeypatch.context() as full, pytest.raises(RefereeError, match="No space left"):
+        full.setattr(Shelf, "_draft", fill)
+        restore(other, send(store))
+    assert (other.match(1).state(), files(other), other._shelf.lost()) == (store.match(1).state(), {}, [])
+    assert restore(other, send(store)) == Imported(updated=[1])
+    assert contents(other) == contents(store)
 
 
-def test_what_is_damaged_is_named_and_left_out_so_that_the_rest_can_be_imported(store, other, send):
+def test_what_is_damaged_is_named_and_left_out_so_that_the_rest_can_be_imported(store, other, tmp_path):
     add_match(store)
     add_match(store, day=2)
     store._shelf.path(1).write_bytes(b"garbled")
     with store._database.writing() as writer:
         writer.execute("UPDATE entries SET body = '{' WHERE match = 2")
-    with pytest.warns(RecordingWarning) as warned:
-        sent = send(store)
-    assert [str(one.message)[:18] for one in warned] == ["A clip of match 1 ", "The log of match 2"]
-    assert storage.import_matches(other, sent) == Imported(added=[1])
+    sent, exported = storage.export_to(tmp_path / "sent.spit", store, [1, 2])
+    assert (exported.matches, exported.damaged, [one.number for one in exported.lost]) == (1, [2], [1])
+    assert restore(other, sent) == Imported(added=[1])
     assert other.match(1).clips() == {2: False}

@@ -107,9 +107,7 @@ def test_stills_are_thinned_out_but_not_around_the_call(monkeypatch, store):
     monkeypatch.setattr(h264, "can_encode", lambda: False)
     clips, t = [], time_of(90)
     keeper = Recorder(print, live=False)
-    keeper.follow(
-        store._shelf, Journal(store._database, print, SETUP, 1, [Event(t=t, called_at=t, type=EventType.SLAP)])
-    )
+    keeper.follow(Journal(store._shelf, print, SETUP, 1, [Event(t=t, called_at=t, type=EventType.SLAP)]))
     keeper.clip(t - 3, t + 2, clips.append)
     for number in range(160):
         keeper.add(frame(number), None)

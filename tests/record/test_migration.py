@@ -10,8 +10,10 @@ from pathlib import Path
 
 import pytest
 
-from referee import Store, storage
+from referee import RefereeError, Store, storage
+from referee.match.store import formats, migration
 from referee.match.store.formats import VERSION
+from referee.match.store.shelf import size_of
 from tests.cli.commands import processes
 from tests.record.made_up import contents, files
 from tests.record.test_mishaps import files_limited_to
@@ -75,10 +77,37 @@ def test_killing_it_before_any_statement_loses_nothing(tmp_path):
         shutil.copytree(store.folder, tmp_path / f"{statements} as left")
         left_at.append(version(Store(tmp_path / f"{statements} as left")))
         assert (contents(store), query(store, "SELECT * FROM matches", *ROWS_OF_FORMAT_1)) == expected
+        assert not migration.copy_of(store._database.path).exists()
         if victim.exitcode != -signal.SIGKILL:
             break
     assert (victim.exitcode, set(left_at)) == (0, {1, VERSION})
     assert left_at.count(1) > 12
+
+
+def test_a_copy_of_the_old_store_is_kept_until_the_new_one_has_been_checked(monkeypatch, tmp_path):
+    store, copied = old_store(tmp_path / "old"), []
+    before, copy = query(store, *ROWS_OF_FORMAT_1), migration.copy_of(store._database.path)
+
+    def check(_):
+        with closing(sqlite3.connect(copy)) as reader:
+            copied.append([reader.execute(one).fetchall() for one in ROWS_OF_FORMAT_1])
+
+    monkeypatch.setattr(migration, "first_fault", check)
+    assert store.matches()
+    assert (copied, copy.exists()) == ([before], False)
+
+
+def test_a_migration_that_would_lose_a_row_changes_nothing(monkeypatch, tmp_path):
+    def faulty(writer):
+        formats.STEPS[-1](writer)
+        writer.execute("DELETE FROM entries WHERE id = 7")
+
+    store = old_store(tmp_path / "old")
+    before = query(store, *ROWS_OF_FORMAT_1)
+    monkeypatch.setattr(migration, "STEPS", (*formats.STEPS[:-1], faulty))
+    with pytest.raises(RefereeError, match="would have changed its entries"), store._database.writing():
+        pass
+    assert (query(store, *ROWS_OF_FORMAT_1), version(store)) == (before, 1)
 
 
 @pytest.mark.parametrize("size", [0, 9000, 33_000])
@@ -98,7 +127,7 @@ def test_old_stills_shrink_to_video_with_the_same_frames_times_and_sound(tmp_pat
     before, stars, stills = replays(), [match.clips() for match in store.matches()], storage.shrinkable(store)
     assert all(map(store._shelf.shrink, stills))
     assert (storage.shrinkable(store), [match.clips() for match in store.matches()]) == ([], stars)
-    assert sum(map(len, files(store).values())) == storage.size_of(store._shelf.everything())
+    assert sum(map(len, files(store).values())) == size_of(store._shelf.everything())
     for old, new in zip(before, replays(), strict=True):
         assert new.video
         assert (new.times, new.size, new.sightings) == (old.times, old.size, old.sightings)

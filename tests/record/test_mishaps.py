@@ -5,7 +5,6 @@ import os
 import pickle
 import shutil
 import signal
-import sqlite3
 import tempfile
 import time
 from contextlib import ExitStack, closing, contextmanager
@@ -15,9 +14,13 @@ from random import Random
 import pytest
 
 from referee import FixCount, LiveMatch, Player, RecordingWarning, RefereeError, Store
+from referee.cli.watching import outcome
+from referee.match.profiles import profile
 from referee.match.store.formats import VERSION
 from referee.match.store.shelf import Shelf
+from referee.session.settings import Settings
 from tests.cli.commands import processes
+from tests.record.made_up import files, restore, run_sql
 from tests.record.paper_match import between, referee_until_killed, show, time_of, two_rounds
 
 resource = pytest.importorskip("resource", reason="needs POSIX")
@@ -108,7 +111,7 @@ def test_a_match_that_was_saved_only_in_part_says_so(monkeypatch, store, ending)
     with pytest.warns(RecordingWarning), files_limited_to(0):
         made = 1 + len(list(calls))
     kept = len(store.match(1).state().calls)
-    assert live._journal.outcome().startswith(f"Only {kept} of its {made} calls were saved, as match 1.")
+    assert outcome(live._journal.kept()).startswith(f"Only {kept} of its {made} calls were saved, as match 1")
 
 
 @pytest.mark.parametrize("was_killed", [False, True])
@@ -191,11 +194,6 @@ def test_a_read_only_folder_gives_a_warning_and_can_still_be_read(monkeypatch, e
     assert [calls] == kept == [whole]
 
 
-def run_sql(path, script):
-    with closing(sqlite3.connect(path)) as database:
-        database.executescript(script)
-
-
 def overwrite(path, at):
     with path.open("r+b") as file:
         file.seek(at)
@@ -205,12 +203,12 @@ def overwrite(path, at):
 @pytest.mark.parametrize(
     ("spoil", "cause"),
     [
-        (lambda path: run_sql(path, f"PRAGMA user_version = {VERSION + 1}"), "newer spit-referee"),
+        (lambda path: run_sql(Store(path.parent), f"PRAGMA user_version = {VERSION + 1}"), "newer spit-referee"),
         (lambda path: overwrite(path, 0), "is damaged"),
         (lambda path: overwrite(path, path.stat().st_size - 4096), "is damaged"),
         (lambda path: os.truncate(path, 10_000), "is damaged"),
-        (lambda path: run_sql(path, "DROP TABLE entries"), "is damaged"),
-        (lambda path: run_sql(path, "PRAGMA application_id = 7"), "not a store of matches"),
+        (lambda path: run_sql(Store(path.parent), "DROP TABLE entries"), "is damaged"),
+        (lambda path: run_sql(Store(path.parent), "PRAGMA application_id = 7"), "not a store of matches"),
     ],
 )
 def test_a_damaged_or_newer_store_is_refused_and_left_untouched(monkeypatch, saved_demo, store, ending, spoil, cause):
@@ -231,23 +229,24 @@ def test_a_garbled_entry_or_clip_is_named_as_damage(saved_demo, store):
     call = min(saved_demo.clips())
     for clip in store.folder.glob("clips/*.zip"):
         overwrite(clip, clip.stat().st_size // 2)
-    with pytest.raises(RefereeError, match=r"clip .* is damaged"):
+    with pytest.raises(RefereeError, match="This clip is damaged"):
         saved_demo.replay(call)
-    run_sql(store.folder / "matches.sqlite", "UPDATE entries SET body = '{\"t\": []}' WHERE id = 5")
-    with pytest.raises(RefereeError, match="log of match 1 cannot be read"):
+    run_sql(store, "UPDATE entries SET body = '{\"t\": []}' WHERE id = 5")
+    with pytest.raises(RefereeError) as refusal:
         saved_demo.state()
+    assert "log of match 1 cannot be read" in refusal.value.in_terminal
 
 
 def test_deleting_a_match_that_is_being_played_stops_only_the_saving(monkeypatch, store, ending):
     show(monkeypatch.setattr, ending)
     calls = iter(live := LiveMatch(VIDEO))
     next(calls)
-    assert live._journal.outcome().startswith("Saved as match 1.")
+    assert outcome(live._journal.kept()).startswith("Saved as match 1.")
     store.match(1).delete()
     with pytest.warns(RecordingWarning) as warned:
         assert list(calls)[-1].event.type == "count"
-    assert ["Match 1 has been deleted" in str(warning.message) for warning in warned] == [True]
-    assert live._journal.outcome() == "Nothing is saved: match 1 was deleted while it was being played."
+    assert ["Match 1 has been deleted" in warning.message.in_terminal for warning in warned] == [True]
+    assert outcome(live._journal.kept()) == "Nothing is saved: match 1 was deleted while it was being played."
     assert store.matches() == []
     assert not list(store.folder.glob("clips/*"))
 
@@ -258,9 +257,33 @@ def test_a_store_written_by_each_released_format_opens_whole(kept, store, tmp_pa
     shutil.copytree(kept, store.folder)
     expected = json.loads((kept / "expected.json").read_text())
     assert store.cap_mb == expected["cap_mb"]
+    check_whole(store, expected, tmp_path)
+    assert store._shelf.lost() == []
+    assert len(files(store)) == len(list(kept.glob("clips/*")))
+
+
+def test_the_settings_and_names_of_format_2_are_kept(store):
+    shutil.copytree(Path(__file__).with_name("stores") / "2", store.folder)
+    settings = Settings.load(store)
+    assert (settings.names["B"], settings.rules.ace_low, settings.muted) == ("Samuel", True, True)
+    assert profile(store, "Dad").name == "Samuel"
+
+
+@pytest.mark.parametrize(("backup", "of_store"), [("1.spit", "2"), ("2.spit", "3")])
+def test_a_backup_of_each_released_format_restores_whole(backup, of_store, store, tmp_path):
+    kept = Path(__file__).with_name("stores") / of_store
+    restore(store, Path(__file__).with_name("backups") / backup)
+    check_whole(store, json.loads((kept / "expected.json").read_text()), tmp_path)
+    assert sorted(files(store).values()) == sorted(path.read_bytes() for path in kept.glob("clips/*"))
+    assert (profile(store, "Dad").name, store.match(2).starred) == ("Samuel", True)
+
+
+def check_whole(store, expected, tmp_path):
     for match, was in zip(store.matches(), expected["matches"], strict=True):
         match.export(tmp_path / "match.jsonl")
-        lines = map(json.loads, (tmp_path / "match.jsonl").read_text().splitlines())
+        lines = [json.loads(line) for line in (tmp_path / "match.jsonl").read_text().splitlines()]
+        if "names_as_typed" not in was["lines"][0]:
+            lines[0]["names"] = lines[0].get("names_as_typed", lines[0]["names"])
         assert [{key: line[key] for key in old} for line, old in zip(lines, was["lines"], strict=True)] == was["lines"]
         for number, clip in was["clips"].items():
             replay = match.replay(int(number))

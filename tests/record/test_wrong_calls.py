@@ -95,7 +95,7 @@ def test_a_later_sitting_is_judged_from_the_count_that_the_referee_was_given(mon
 
 def test_a_folder_is_scored_whatever_else_it_holds(match, store, tmp_path, capsys):
     saved(match, 3, tmp_path)
-    storage.delete_replays(store, [match])
+    store._shelf.discard(storage.usage(match).unstarred)
     saved(match, 4, tmp_path)
     (tmp_path / "holiday.zip").write_text("no")
     with pytest.raises(typer.Exit) as stop:

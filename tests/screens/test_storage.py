@@ -11,7 +11,7 @@ from referee.present.views.blocks import Button, Download, Item
 from referee.session.case import Case
 from referee.session.kinds import Plan, Refereeing
 from referee.session.tap import Handed
-from tests.record.made_up import add_match, contents
+from tests.record.made_up import add_match, backup, contents
 from tests.record.paper_match import first, two_rounds
 from tests.screens.driver import Driver
 
@@ -51,6 +51,7 @@ def test_lowering_the_limit_asks_before_deleting_and_a_starred_match_keeps_its_r
     app.tap("Lower the limit")
     app.tap("Lower the limit")
     assert ("2 old replays will be deleted" in app.text, len(other.clips())) == (True, 2)
+    assert "Zoë v Li, 3 Mar 2026, 10:00: 2 replays" in app.text
     app.tap("Lower it")
     assert (app.store.cap_mb, other.clips(), len(app.store.match(1).clips())) == (0, {}, 2)
 
@@ -74,7 +75,7 @@ def test_old_stills_are_shrunk_where_there_is_an_encoder_even_beside_a_damaged_o
     with monkeypatch.context() as android:
         android.setattr(h264, "can_encode", lambda: False)
         assert "Shrink" not in in_storage(tmp_path / "old").text
-    (tmp_path / "old/clips/1.zip").write_bytes(b"garbled")
+    (clip := tmp_path / "old/clips/1.zip").write_bytes(bytes(clip.stat().st_size))
     app = in_storage(tmp_path / "old")
     app.tap("Shrink 2 replays")
     assert "is damaged" in app.toast
@@ -100,6 +101,66 @@ def test_matches_go_from_a_computer_to_a_browser_and_back(app, tmp_path):
     browser.back()
     browser.tap("Import matches", __file__)
     assert "test_storage.py is not a file of matches" in browser.text
+
+
+@pytest.fixture
+def sent(app, tmp_path):
+    (tmp_path / "all.spit").write_bytes(backup(app.store))
+    return str(tmp_path / "all.spit")
+
+
+@pytest.fixture
+def browser(tmp_path):
+    return in_storage(tmp_path / "browser", has_picker=True)
+
+
+def test_nothing_is_called_imported_until_the_disk_has_it(browser, sent):
+    browser.host.once_stored = (waiting := []).append
+    browser.tap("Import matches", sent)
+    for step in ("matches", "replays"):
+        assert (f"Storing the {step}" in browser.text, browser.view.title) == (True, "Importing")
+        waiting.pop()(None)
+    assert browser.view.title == "Imported"
+
+
+@pytest.mark.parametrize(("room", "title"), [(0, "Not stored"), (1, "Imported in part")])
+def test_a_full_device_says_what_it_could_not_store(browser, sent, room, title):
+    troubles = iter([None] * room + ["There is no room."] * 2)
+    browser.host.once_stored = lambda then: then(next(troubles))
+    browser.tap("Import matches", sent)
+    assert (browser.view.title, "There is no room." in browser.text) == (title, True)
+    assert ("2 replays were left out" in browser.text, browser.store._shelf.everything()) == (bool(room), [])
+
+
+@pytest.mark.parametrize(("answer", "cap_mb", "clips"), [("Raise it to 200 MB", 200, 2), ("Take what fits", 0, 0)])
+def test_the_matches_come_in_before_it_asks_about_replays_over_the_limit(browser, sent, answer, cap_mb, clips):
+    browser.store.cap_mb = 0
+    browser.tap("Import matches", sent)
+    assert (browser.view.title, len(browser.store.matches())) == ("Raise the limit?", 2)
+    browser.tap(answer)
+    assert (browser.view.title.startswith("Imported"), browser.store.cap_mb) == (True, cap_mb)
+    assert len(browser.store.match(1).clips()) == clips
+
+
+def test_a_device_whose_store_is_damaged_can_start_again_from_a_backup(app, sent, tmp_path):
+    (tmp_path / "broken").mkdir()
+    (tmp_path / "broken/matches.sqlite").write_bytes(b"garbled" * 999)
+    broken = in_storage(tmp_path / "broken", has_picker=True)
+    assert ("cannot be read" in broken.text, str(tmp_path) in broken.text) == (True, False)
+    broken.tap("Import matches", sent)
+    broken.tap("Set them aside")
+    assert (broken.view.title, contents(broken.store)) == ("Imported", contents(app.store))
+
+
+def test_an_export_says_what_it_lacks_and_missing_replays_can_be_forgotten(app):
+    app.store._shelf.path(1).unlink()
+    app.tap("Export all matches")
+    assert "This file lacks 1 replay that could not be read." in app.text
+    app.back()
+    assert "1 replay missing" in app.text
+    app.tap("Forget them")
+    app.tap("Forget")
+    assert ("missing" in app.text, len(app.store.match(1).clips())) == (False, 1)
 
 
 def test_a_phone_that_has_joined_cannot_name_a_file_on_the_computer(app):

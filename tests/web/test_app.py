@@ -15,9 +15,10 @@ from benchmarks.web.app import choose, tap, until
 from benchmarks.web.playing import gist
 from mobile.web import bundle
 from mobile.web.site import write_site
-from referee import LiveMatch, storage, watch
+from referee import LiveMatch, watch
 from referee.capture.video import VideoFile
 from tests.phone import pages
+from tests.record.made_up import backup, restore
 from tests.web import opencv_cases
 from tests.web.device import REFUSED_HOST
 
@@ -86,7 +87,7 @@ def test_a_foul_in_the_gallery_is_called_as_on_the_desktop_and_goes_there_with_i
     (called,) = (call for call in calls if call["type"] == "illegal")
 
     tap(page, "Home", "Storage", "Export all matches")
-    storage.import_matches(store, saved(page, tmp_path))
+    restore(store, saved(page, tmp_path))
     match = store.matches()[-1]
     assert [call.event.to_dict() for call in match.state().calls] == calls
     clip = match.replay(calls.index(called) + 1)._clip
@@ -112,7 +113,7 @@ def test_a_slap_is_timed_as_on_the_desktop_and_its_card_and_report_are_shared(de
 
 def test_a_match_from_the_desktop_is_imported_and_replayed(device, foul, store, tmp_path):
     calls, page = list(LiveMatch(foul, names={"A": "Zoë", "B": "李雷"}, store=store)), device.page
-    (archive := tmp_path / "desktop.zip").write_bytes(storage.exported(store, store.matches()))
+    (archive := tmp_path / "desktop.zip").write_bytes(backup(store))
     tap(page, "Storage")
     choose(page, "Import matches", archive)
     says(page, "Imported")

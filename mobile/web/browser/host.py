@@ -18,6 +18,7 @@ _NO_DECODER = "This browser cannot play videos to the referee. It can still watc
 _STORAGE_TROUBLES = {
     "refused": "This browser refuses to store matches, perhaps because the tab is private. They go when it is closed.",
     "full": "This device has no room for more matches or clips. Delete some, or export them.",
+    "dropped": "The browser has lost touch with its storage. Reload the app.",
     "fragile": "The browser may clear your matches if it needs room or you stay away for a week. "
     "Add this page to the home screen, and export the matches that matter.",
 }

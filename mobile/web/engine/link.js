@@ -5,7 +5,7 @@ import { pause } from "../page/time.js";
 import { proxy, transfer, wrap } from "../vendor/comlink.js";
 import { decodeSound } from "./decoding.js";
 import { keepForOffline } from "./offline.js";
-import { troubleWith } from "./troubles.js";
+import { DROPPED, troubleWith } from "./troubles.js";
 import { sweep } from "./worker/sweeping.js";
 /** @import { Remote } from "../vendor/comlink.js" */
 /** @import { Grab } from "../page/capture.js" */
@@ -85,6 +85,7 @@ export class LocalLink {
       film: (camera, isWatched) => this.#film(camera, isWatched),
       show: (bitmap) => this.#show(bitmap),
       keep: async () => (await navigator.storage?.persist?.()) ?? false,
+      dropped: (isDropped) => this.#hear({ trouble: isDropped ? DROPPED : null }),
       crash: (cause) => this.#fail("stopped", cause),
       ring: () => (this.#rings += 1),
     };

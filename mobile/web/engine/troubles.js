@@ -46,3 +46,10 @@ export function troubleWith(part, cause) {
   const remedy = { label: "Start again", act: () => location.reload() };
   return { headline, detail: `${detail} (${last.slice(0, LONGEST_CAUSE)})`, isFinal: true, remedy };
 }
+
+/** Refereeing goes on meanwhile, and so do the tries to connect again. */
+export const DROPPED = {
+  headline: "Nothing is being saved",
+  detail: "The browser has lost touch with its storage. A reload mends that, and loses what has happened since.",
+  remedy: { label: "Reload", act: () => location.reload() },
+};

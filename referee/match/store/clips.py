@@ -10,13 +10,12 @@ import io
 import math
 import struct
 import wave
-import zlib
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import cv2
 import numpy as np
@@ -28,10 +27,9 @@ from referee.match.log import codec
 from referee.match.store import h264
 from referee.match.store.h264 import Encoder, Packet, Size, Video
 from referee.match.store.marks import Marks
+from referee.match.store.unpacking import UNREADABLE, check_size, unzipped, unzipped_json
 
 LARGEST = 400_000_000  # bytes, unpacked
-# What reading a damaged ZIP, or the JSON in one, can raise. RuntimeError is for one that is encrypted.
-UNREADABLE = (BadZipFile, zlib.error, EOFError, LookupError, ValueError, TypeError, ArithmeticError, RuntimeError)
 _LONGEST_SIDE, _LONGEST_S = 8192, 600
 _FULL_SCALE = 32767
 _QUALITY = 88  # of a JPEG that is made from a video's frame
@@ -164,22 +162,27 @@ class Clip:
         try:
             return cls.unpacked(path.read_bytes())
         except (OSError, *UNREADABLE):
-            raise RefereeError(f"The clip {path} is damaged and cannot be shown. The match's log is whole.") from None
+            said = "is damaged and cannot be shown. The match's log is whole, and importing a backup repairs the clip."
+            raise RefereeError(f"This clip {said}", in_terminal=f"The clip {path} {said}") from None
 
     @classmethod
-    def unpacked(cls, packed: bytes) -> Clip:
-        """Raises one of `UNREADABLE`."""
+    def unpacked(cls, packed: bytes, most: int = LARGEST) -> Clip:
+        """Raises one of `UNREADABLE`, also if it would take more than `most` bytes."""
         with ZipFile(io.BytesIO(packed)) as archive:
-            if sum(member.file_size for member in archive.infolist()) > LARGEST:
-                raise ValueError("too large for a clip")
-            index, names = codec.loads(archive.read("clip.json"), _Index), archive.namelist()
+            check_size(archive, min(most, LARGEST))
+            members = {member.filename: member for member in archive.infolist()}
+
+            def read(name: str) -> bytes:
+                return unzipped(archive, members[name])
+
+            index = codec.loads(unzipped_json(archive, members["clip.json"]), _Index)
             pictures: tuple[bytes, ...] | Video
-            if "video.mp4" in names and index.size:
-                pictures, size = Video(archive.read("video.mp4"), index.lead + index.times), index.size
+            if "video.mp4" in members and index.size:
+                pictures, size = Video(read("video.mp4"), index.lead + index.times), index.size
             else:
-                pictures = tuple(archive.read(f"{number:05}.jpg") for number in range(len(index.times)))
+                pictures = tuple(read(f"{number:05}.jpg") for number in range(len(index.times)))
                 size = index.size or _size_of(pictures[0])
-            sound = Sound(index.times[0], _from_wav(archive.read("sound.wav"))) if "sound.wav" in names else None
+            sound = Sound(index.times[0], _from_wav(read("sound.wav"))) if "sound.wav" in members else None
         times = index.lead + index.times
         is_timed = all(map(math.isfinite, times)) and list(times) == sorted(times) and times[-1] - times[0] < _LONGEST_S
         if not is_timed or len(index.sightings) != len(index.times) or not 0 < min(size) <= max(size) <= _LONGEST_SIDE:

@@ -3,8 +3,11 @@
 A new store is made by the same steps, so it cannot differ from one that was migrated. Never change a released step.
 """
 
+import json
 import sqlite3
 from collections.abc import Callable
+from contextlib import suppress
+from datetime import datetime
 from hashlib import sha256
 
 APPLICATION = 0x53504954  # "SPIT"
@@ -36,16 +39,29 @@ def _to_format_2(writer: sqlite3.Connection) -> None:
         writer.execute("UPDATE matches SET uid = ? WHERE id = ?", (uid, number))
 
 
-_STEPS: tuple[Callable[[sqlite3.Connection], None], ...] = (_to_format_1, _to_format_2)
-VERSION = len(_STEPS)
+def _to_format_3(writer: sqlite3.Connection) -> None:
+    """All that it adds can be worked out from the logs."""
+    writer.execute("ALTER TABLE matches ADD started REAL NOT NULL DEFAULT 0")
+    for number, setup in writer.execute("SELECT id, CAST(setup AS BLOB) FROM matches").fetchall():
+        with suppress(ValueError, LookupError, TypeError, ArithmeticError, OSError):  # a damaged one counts as oldest
+            started = datetime.fromisoformat(json.loads(setup)["started"]).timestamp()
+            writer.execute("UPDATE matches SET started = ? WHERE id = ?", (started, number))
+    writer.execute("CREATE INDEX matches_by_uid ON matches (uid)")
+    writer.execute("CREATE INDEX clips_by_match ON clips (match)")
+    writer.execute("CREATE INDEX sittings ON entries (match) WHERE kind = 'sitting'")
+    writer.execute(
+        "CREATE TABLE summaries (match INTEGER PRIMARY KEY REFERENCES matches ON DELETE CASCADE,"
+        " edition INTEGER NOT NULL, body TEXT NOT NULL)"
+    )
+    outdating = {
+        "entry_added": ("INSERT ON entries", "NEW.match"),
+        "entry_changed": ("UPDATE ON entries", "OLD.match"),
+        "entry_removed": ("DELETE ON entries", "OLD.match"),
+        "setup_changed": ("UPDATE OF setup ON matches", "OLD.id"),
+    }
+    for name, (change, match) in outdating.items():
+        writer.execute(f"CREATE TRIGGER {name} AFTER {change} BEGIN DELETE FROM summaries WHERE match = {match}; END")
 
 
-def brought_up_to_date(writer: sqlite3.Connection) -> sqlite3.Connection:
-    """In one transaction, so that an interruption leaves the old format whole."""
-    with writer:
-        writer.execute("BEGIN IMMEDIATE")
-        version = writer.execute("PRAGMA user_version").fetchone()[0]  # another process may have got here first
-        for reached, step in enumerate(_STEPS[version:], version + 1):
-            step(writer)
-            writer.execute(f"PRAGMA user_version = {reached}")
-    return writer
+STEPS: tuple[Callable[[sqlite3.Connection], None], ...] = (_to_format_1, _to_format_2, _to_format_3)
+VERSION = len(STEPS)

@@ -1,31 +1,70 @@
-"""A live match's log. What the disk will not take is kept in memory, and saved when it can be."""
+"""A live match's log and pieces. What the store will not take is kept in memory, and saved when it can be."""
 
+import secrets
 import sqlite3
+import threading
+from collections import deque
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
 
-from referee.errors import RefereeError
+from referee.errors import RecordingWarning, RefereeError
 from referee.judging.events import Event
 from referee.match.log import Entry, Setup
-from referee.match.store import logs
-from referee.match.store.database import Database, RefusedStoreError
+from referee.match.store import archive, logs, waiting
+from referee.match.store.clips import Clip
+from referee.match.store.database import RefusedStoreError
+from referee.match.store.pieces import Piece
+from referee.match.store.shelf import MB, OverCapError, Shelf
 
-_PATIENCE_MS = 200  # for another process to finish its own append
+_PATIENCE_S = 0.2  # for another process to finish its own append
+_MOST_HELD = 200 * MB
+
+
+@dataclass(frozen=True)
+class Kept:
+    """How much of a match is in the store."""
+
+    number: int | None
+    calls: int
+    saved_calls: int
+    lost_clips: int = 0
+    clips_over_cap: int = 0
+    is_deleted: bool = False
+    is_waiting: bool = False  # the rest is in a file, which the store takes in when it is next opened
+
+    @property
+    def is_whole(self) -> bool:
+        return self.saved_calls == self.calls and not (self.lost_clips or self.is_deleted or self.is_waiting)
 
 
 class Journal:
+    """One thread at a time may use the log, and another the pieces."""
+
     def __init__(
         self,
-        database: Database,
-        warn: Callable[[str], None],
+        shelf: Shelf,
+        warn: Callable[[RecordingWarning], None],
         setup: Setup,
         number: int | None = None,
         entries: Sequence[Entry] = (),
     ) -> None:
         self.setup, self.number, self.entries = setup, number, list(entries)
-        self._database, self._warn = database, warn
+        self._shelf, self._database, self._warn = shelf, shelf.database, warn
+        self._uid = secrets.token_hex(16)
+        if number:
+            with self._database.reading() as reader:
+                self._uid = logs.uid_of(reader, number)
         self._saved = len(entries)
         self._writer: sqlite3.Connection | None = None
-        self._failing = self._given_up = self._is_deleted = False
+        self._failing = self._given_up = self._is_closed = self._is_deleted = self._is_waiting = False
+        self._held, self._holding = deque[Piece](), threading.Lock()
+        self._lost_clips = self._clips_over_cap = 0
+
+    @property
+    def has_calls(self) -> bool:
+        """A match with none is not worth keeping."""
+        return self.number is not None or any(isinstance(entry, Event) for entry in self.entries)
 
     def append(self, *entries: Entry) -> bool:
         """Saves them before it returns, unless the disk is known to be failing. Otherwise as `sync`."""
@@ -34,7 +73,7 @@ class Journal:
 
     def sync(self) -> bool:
         """True if another process has appended something, such as a correction."""
-        if self._given_up:
+        if self._given_up or self._is_closed:
             return False
         try:
             with self._database.explained():
@@ -42,48 +81,88 @@ class Journal:
         except RefereeError as error:
             self._given_up = isinstance(error, RefusedStoreError)
             if self._given_up or not self._failing:
-                self._warn(f"This match is not being saved, but refereeing goes on. {error}")
+                self._warn(RecordingWarning.of(error, "This match is not being saved, but refereeing goes on."))
             self._failing = True
             return False
         if self._failing and self._saved == len(self.entries) and self.number:
             self._failing = False
-            self._warn("The match is being saved again, with every call so far.")
+            self._warn(RecordingWarning("The match is being saved again, with every call so far."))
         return news
+
+    def keep(self, piece: Clip | Piece) -> None:
+        with self._holding:
+            if self._held or not self._shelved(piece):
+                self._held.append(Piece.of(piece) if isinstance(piece, Clip) else piece)
+                self._catch_up()
 
     def close(self) -> None:
         self.sync()
-        self._given_up = True
+        self._is_closed = True
         if self._writer:
             self._writer.close()
+        with self._holding:
+            self._catch_up()
 
-    def outcome(self) -> str | None:
-        """How much of the match is on disk, in words. None if there was nothing to save."""
-        made, kept = (sum(isinstance(e, Event) for e in some) for some in (self.entries, self.entries[: self._saved]))
-        if self._is_deleted:
-            return f"Nothing is saved: match {self.number} was deleted while it was being played."
-        if self.number is None:
-            return "This match could not be saved." if made else None
-        saved = "Saved" if kept == made else f"Only {kept} of its {made} calls were saved,"
-        return f"{saved} as match {self.number}. See it with `spit-referee matches show {self.number}`."
+    def kept(self) -> Kept:
+        made, saved = (sum(isinstance(e, Event) for e in some) for some in (self.entries, self.entries[: self._saved]))
+        lost = self._lost_clips + sum(piece.kind.is_clip for piece in self._held)
+        return Kept(self.number, made, saved, lost, self._clips_over_cap, self._is_deleted, self._is_waiting)
 
     def _exchange(self) -> bool:
+        patience_s = 0 if self._failing else _PATIENCE_S  # or a lock that lasts would hold up every call
         if self._writer is None:
-            self._writer = self._database.connect()
+            self._writer = self._database.connect(patience_s)
             # A checkpoint waits for the disk, so it is left to the connections that save clips.
-            self._writer.executescript(f"PRAGMA busy_timeout = {_PATIENCE_MS}; PRAGMA wal_autocheckpoint = 0")
+            self._writer.execute("PRAGMA wal_autocheckpoint = 0")
+        if not self.has_calls:
+            return False
         unsaved = self.entries[self._saved :]
-        if self.number is None and not any(isinstance(entry, Event) for entry in unsaved):
-            return False  # a match with no call is not worth keeping
         with self._writer as writer:
+            writer.execute(f"PRAGMA busy_timeout = {patience_s * 1000:.0f}")
             writer.execute("BEGIN IMMEDIATE" if unsaved else "BEGIN")
-            number = self.number or logs.add_match(writer, self.setup)
+            number = self.number or logs.add_match(writer, self.setup, self._uid)
             news = logs.read_entries(writer, number, self._saved)
             if any(isinstance(entry, Event) for entry in news):
-                raise RefusedStoreError(f"Another referee is recording match {number}.")
+                raise RefusedStoreError("Another referee is recording it.")
             if not logs.exists(writer, number):
                 self._is_deleted = True
-                raise RefusedStoreError(f"Match {number} has been deleted.")
+                raise RefusedStoreError("It has been deleted.", in_terminal=f"Match {number} has been deleted.")
             logs.add_entries(writer, number, unsaved)
         self.entries[self._saved : self._saved] = news
         self.number, self._saved = number, len(self.entries)
         return bool(news)
+
+    def _shelved(self, piece: Clip | Piece) -> bool:
+        """False if it is worth trying again later."""
+        if self._failing or self.number is None:
+            return False
+        if isinstance(piece, Piece) and piece.kind.is_clip:
+            piece = Clip.unpacked(piece.packed)
+        try:
+            if isinstance(piece, Clip):
+                notice = self._shelf.add(self.number, piece)
+            else:
+                notice = self._shelf.add_observations(self.number, piece)
+        except OverCapError as error:
+            if isinstance(piece, Clip):
+                self._clips_over_cap += 1
+                self._warn(RecordingWarning.of(error, "A clip was not saved."))
+        except RefereeError as error:
+            if not self._held:
+                self._warn(RecordingWarning.of(error, "Replays are not being saved for now."))
+            return False
+        else:
+            if notice:
+                self._warn(RecordingWarning(notice))
+        return True
+
+    def _catch_up(self) -> None:
+        while self._held and self._shelved(self._held[0]):
+            self._held.popleft()
+        if self._is_closed and not self._given_up and self.has_calls and (self._held or self.entries[self._saved :]):
+            with suppress(RefereeError):
+                waiting.put_aside(self._shelf, archive.Match.of(self._uid, self.setup, self.entries), self._held)
+                self._held.clear()
+                self._is_waiting = True
+        while sum(len(piece.packed) for piece in self._held) > (0 if self._given_up else _MOST_HELD):
+            self._lost_clips += self._held.popleft().kind.is_clip

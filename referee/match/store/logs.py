@@ -5,13 +5,12 @@ import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime
-from pathlib import PureWindowsPath
 
-from referee.bundled import DEMO_CLIP
 from referee.errors import RefereeError
-from referee.match.log import Entry, Setup, Sitting, codec, decode, kind_of
+from referee.match.log import Entry, Setup, codec, decode, kind_of
 from referee.match.store.database import RefusedStoreError
 
+SENSELESS = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, AssertionError, RecursionError)
 _LARGEST_ID = 2**63 - 1
 
 
@@ -23,10 +22,11 @@ class DamagedMatchError(RefusedStoreError):
 def making_sense_of(match: int) -> Iterator[None]:
     try:
         yield
-    except (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, AssertionError) as error:
+    except SENSELESS as error:
+        said = "cannot be read: it is damaged, and has been left as it is. Import a backup to repair it, or"
         raise DamagedMatchError(
-            f"The log of match {match} cannot be read: it is damaged, and has been left as it is. "
-            f"Restore a backup, or remove it with `spit-referee matches delete {match}`."
+            f"The log of a match {said} delete it in History.",
+            in_terminal=f"The log of match {match} {said} remove it with `spit-referee matches delete {match}`.",
         ) from error
 
 
@@ -38,53 +38,91 @@ def read_setup(reader: sqlite3.Connection, match: int) -> Setup:
     query = "SELECT CAST(setup AS BLOB) FROM matches WHERE id = ?"  # broken text would pass for a fault of the disk
     row = abs(match) <= _LARGEST_ID and reader.execute(query, (match,)).fetchone()
     if not row:
-        raise RefereeError(f"There is no match {match}. `spit-referee matches` lists them.")
+        raise RefereeError(
+            f"There is no match {match}. It may have been deleted.",
+            in_terminal=f"There is no match {match}. `spit-referee matches` lists them.",
+        )
     with making_sense_of(match):
         setup = codec.loads(row[0], Setup)
         datetime.fromisoformat(setup.started)
     return setup
 
 
+def uid_of(reader: sqlite3.Connection, match: int) -> str:
+    return str(reader.execute("SELECT max(uid) FROM matches WHERE id = ?", (match,)).fetchone()[0])
+
+
+def numbers(reader: sqlite3.Connection) -> list[int]:
+    """The oldest first. An imported match is numbered as it arrives."""
+    return [number for (number,) in reader.execute("SELECT id FROM matches ORDER BY started, id")]
+
+
+def starred(reader: sqlite3.Connection) -> set[int]:
+    return {number for (number,) in reader.execute("SELECT id FROM matches WHERE starred")}
+
+
+def setups(reader: sqlite3.Connection) -> Iterator[Setup]:
+    """Those that can be read."""
+    for number in numbers(reader):
+        with suppress(DamagedMatchError):
+            yield read_setup(reader, number)
+
+
 def read_entries(reader: sqlite3.Connection, match: int, skip: int = 0) -> list[Entry]:
-    query = "SELECT CAST(kind AS BLOB), CAST(body AS BLOB) FROM entries WHERE match = ? ORDER BY id LIMIT -1 OFFSET ?"
-    rows = reader.execute(query, (match, skip)).fetchall()
+    rows = _rows(reader, match, skip)
     with making_sense_of(match):
         return [decode(kind.decode(), body.decode()) for kind, body in rows]
+
+
+def readable_entries(reader: sqlite3.Connection, match: int) -> list[Entry | None]:
+    """None for each that is damaged."""
+
+    def read(kind: bytes, body: bytes) -> Entry | None:
+        with suppress(*SENSELESS):
+            return decode(kind.decode(), body.decode())
+        return None
+
+    return [read(*row) for row in _rows(reader, match)]
+
+
+def length(reader: sqlite3.Connection, match: int) -> int:
+    return int(reader.execute("SELECT count(*) FROM entries WHERE match = ?", (match,)).fetchone()[0])
+
+
+def first_entries(reader: sqlite3.Connection) -> Iterator[tuple[int, Entry]]:
+    """Each match's, if it can be read."""
+    first = "SELECT min(id) FROM entries WHERE match = matches.id"
+    query = f"SELECT match, CAST(kind AS BLOB), CAST(body AS BLOB) FROM matches JOIN entries ON entries.id = ({first})"
+    for match, kind, body in reader.execute(query).fetchall():
+        with suppress(*SENSELESS):
+            yield match, decode(kind.decode(), body.decode())
 
 
 def at_camera(reader: sqlite3.Connection) -> list[int]:
     """The matches that were not last refereed from a file, the latest first."""
     sitting = "SELECT body FROM entries WHERE match = matches.id AND kind = 'sitting' ORDER BY id DESC LIMIT 1"
-    query = f"SELECT id FROM matches WHERE ifnull(instr(({sitting}), ?), 1) ORDER BY id DESC"
+    query = f"SELECT id FROM matches WHERE ifnull(instr(({sitting}), ?), 1) ORDER BY started DESC, id DESC"
     return [number for (number,) in reader.execute(query, ('"file": null',))]
 
 
-def demos(reader: sqlite3.Connection) -> set[int]:
-    """The matches that began with the bundled clip, wherever that was installed. An import has only its name."""
-    first = "SELECT min(id) FROM entries WHERE match = matches.id"
-    query = (
-        f"SELECT matches.id, CAST(body AS BLOB) FROM matches JOIN entries ON entries.id = ({first})"
-        " WHERE kind = 'sitting' AND instr(body, ?)"
-    )
-    found = set()
-    for match, body in reader.execute(query, (DEMO_CLIP.name,)).fetchall():
-        with suppress(DamagedMatchError), making_sense_of(match):
-            if _is_demo(codec.loads(body, Sitting)):
-                found.add(match)
-    return found
-
-
-def _is_demo(sitting: Sitting) -> bool:
-    path = PureWindowsPath(sitting.file or "")  # it takes either kind of slash
-    is_same_size = DEMO_CLIP.exists() and sitting.size == DEMO_CLIP.stat().st_size
-    return path.name == DEMO_CLIP.name and (is_same_size or path.parent.name == DEMO_CLIP.parent.name)
-
-
 def add_match(writer: sqlite3.Connection, setup: Setup, uid: str = "") -> int:
-    row = codec.dumps(setup), uid or secrets.token_hex(16)
-    return writer.execute("INSERT INTO matches (setup, uid) VALUES (?, ?)", row).lastrowid or 0
+    row = codec.dumps(setup), uid or secrets.token_hex(16), datetime.fromisoformat(setup.started).timestamp()
+    return writer.execute("INSERT INTO matches (setup, uid, started) VALUES (?, ?, ?)", row).lastrowid or 0
 
 
 def add_entries(writer: sqlite3.Connection, match: int, entries: Iterable[Entry]) -> None:
     rows = [(match, kind_of(entry), codec.dumps(entry)) for entry in entries]
     writer.executemany("INSERT INTO entries (match, kind, body) VALUES (?, ?, ?)", rows)
+
+
+def rewrite(writer: sqlite3.Connection, match: int, setup: Setup, entries: Iterable[Entry]) -> None:
+    """Only to repair damage."""
+    row = codec.dumps(setup), datetime.fromisoformat(setup.started).timestamp(), match
+    writer.execute("UPDATE matches SET setup = ?, started = ? WHERE id = ?", row)
+    writer.execute("DELETE FROM entries WHERE match = ?", (match,))
+    add_entries(writer, match, entries)
+
+
+def _rows(reader: sqlite3.Connection, match: int, skip: int = 0) -> list[tuple[bytes, bytes]]:
+    query = "SELECT CAST(kind AS BLOB), CAST(body AS BLOB) FROM entries WHERE match = ? ORDER BY id LIMIT -1 OFFSET ?"
+    return reader.execute(query, (match, skip)).fetchall()

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from referee.match.store.journal import Journal
+from referee.match.store.pieces import Kind, Piece
 from referee.observations_file import Writer
 from referee.tracking.observations import Observation
 
@@ -14,21 +14,14 @@ _PAGE_S = 20.0
 _UNSAVED = 3  # pages from before the match's first call, which show its deal
 
 
-@dataclass(frozen=True)
-class Page:
-    start: float
-    end: float
-    packed: bytes
-
-
 class Notebook:
-    def __init__(self, journal: Journal, save: Callable[[int, Page], None], before: Notebook | None = None) -> None:
+    def __init__(self, journal: Journal, save: Callable[[Piece], None], before: Notebook | None = None) -> None:
         """A match that follows another was dealt while the one `before` was being kept."""
         self._journal, self._save = journal, save
         self._writer: Writer | None = None
         self._start = self._end = 0.0
         self._shows_table = False
-        self._latest, self._unsaved = deque[Page](maxlen=2), deque[Page](maxlen=_UNSAVED)
+        self._latest, self._unsaved = deque[Piece](maxlen=2), deque[Piece](maxlen=_UNSAVED)
         if before:
             before.turn_page()
             self._unsaved += before._latest
@@ -46,7 +39,7 @@ class Notebook:
     def turn_page(self) -> None:
         writer, self._writer = self._writer, None
         if writer and self._shows_table:
-            self._latest.append(Page(self._start, self._end, writer.packed()))
+            self._latest.append(Piece(Kind.OBSERVATIONS, self._start, self._end, writer.packed()))
             self._unsaved.append(self._latest[-1])
-        while self._unsaved and self._journal.number:
-            self._save(self._journal.number, self._unsaved.popleft())
+        while self._unsaved and self._journal.has_calls:
+            self._save(self._unsaved.popleft())

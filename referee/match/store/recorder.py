@@ -9,12 +9,13 @@ from collections.abc import Callable
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import groupby
 from threading import Semaphore
 from typing import Any, TypeVar
 
 from referee.capture.frames import Frame, Sound
-from referee.errors import RefereeError
+from referee.errors import RecordingWarning, RefereeError
 from referee.judging.events import Event, EventType
 from referee.judging.view import TableView
 from referee.match.log import Entry
@@ -25,8 +26,7 @@ from referee.match.store.database import IN_BROWSER
 from referee.match.store.h264 import Encoder, Packet, Size
 from referee.match.store.journal import Journal
 from referee.match.store.marks import Marks
-from referee.match.store.notebook import Notebook, Page
-from referee.match.store.shelf import Shelf
+from referee.match.store.notebook import Notebook
 from referee.tracking.observations import Observation
 
 _Result = TypeVar("_Result")
@@ -80,7 +80,7 @@ class _AtOnce(Executor):
 
 
 class Recorder:
-    def __init__(self, warn: Callable[[str], None], *, live: bool) -> None:
+    def __init__(self, warn: Callable[[RecordingWarning], None], *, live: bool) -> None:
         """When compressing falls behind, a `live` source loses frames from its clips, and a file waits."""
         self._warn, self._live = warn, live
         self._compressor, self._writer = (_AtOnce() if IN_BROWSER else ThreadPoolExecutor(1) for _ in range(2))
@@ -95,16 +95,11 @@ class Recorder:
         self._orders: list[_Order] = []
         self._bytes = 0
 
-    def follow(self, shelf: Shelf, journal: Journal) -> None:
+    def follow(self, journal: Journal) -> None:
         """Observations are kept with that match from now on."""
 
-        def shelve(match: int, page: Page) -> None:
-            with suppress(RefereeError):  # the log and the clips give warning enough of a full disk
-                if notice := shelf.add_observations(match, page):
-                    self._warn(notice)
-
         def turn_to_it() -> None:
-            self._notebook = Notebook(journal, lambda *page: self._later(self._writer, shelve, *page), self._notebook)
+            self._notebook = Notebook(journal, partial(self._later, self._writer, journal.keep), self._notebook)
 
         self._journal = journal
         self._later(self._compressor, turn_to_it)
@@ -202,7 +197,7 @@ class Recorder:
         if self._disk.acquire(blocking=waits):
             self._later(self._writer, self._write, order, frames)
         else:
-            self._warn("A clip was not saved, because the disk is too slow.")
+            self._warn(RecordingWarning("A clip was not saved, because the disk is too slow."))
 
     def _write(self, order: _Order, frames: list[_Kept]) -> None:
         try:
@@ -218,7 +213,12 @@ class Recorder:
 
     def _report(self, job: Future[None]) -> None:
         if error := job.exception():
-            self._warn(f"A clip was not saved. {error if isinstance(error, RefereeError) else repr(error)}")
+            cause = (
+                error
+                if isinstance(error, RefereeError)
+                else RefereeError(type(error).__name__, in_terminal=repr(error))
+            )
+            self._warn(RecordingWarning.of(cause, "A clip was not saved."))
 
 
 def _thinned(frames: list[_Kept], log: list[Entry]) -> list[_Kept]:

@@ -1,98 +1,97 @@
-"""The clips and observations on disk, kept under the cap. The oldest go first, but never a log or what is starred."""
+"""The clips and observations on disk, kept under the cap. The oldest matches' go first, but never what is starred.
+
+A file takes its name inside the transaction that enters it, and is removed only after the one that forgets it. So a
+kill or a lock can leave a file with no row, which `reconciling.py` clears away, but never a row with no file.
+"""
 
 import os
+import secrets
 import sqlite3
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
-from enum import StrEnum
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 
 from referee.errors import RefereeError
 from referee.judging.events import counted
 from referee.match.store import logs
 from referee.match.store.clips import Clip
-from referee.match.store.database import IN_BROWSER, Database
-from referee.match.store.notebook import Page
+from referee.match.store.database import IN_BROWSER, Database, NoRoomError
+from referee.match.store.pieces import Kind, Piece, Shelved
 
 MB = 1_000_000
+DRAFT = ".part"
 _DEFAULT_CAP_MB = 500 if IN_BROWSER else 2000
-# Joining writes the whole clip again. In a browser the referee waits for that, and never gets the memory back.
 # Joining holds several copies of a clip, and a browser's are large and its memory is never given back.
 _LONGEST_JOINED_S = 6.0 if IN_BROWSER else 75.0
+_ROWS = "SELECT clips.id, start, end, clips.starred, kind, bytes, match FROM clips JOIN matches ON match = matches.id"
 
 
-class Kind(StrEnum):
-    """These are stored, so none may change."""
-
-    STILLS = "stills"
-    VIDEO = "video"
-    OBSERVATIONS = "observations"
-
-    @classmethod
-    def of(cls, clip: Clip) -> "Kind":
-        return cls.VIDEO if clip.video else cls.STILLS
-
-
-@dataclass(frozen=True)
-class Shelved:
-    number: int
-    start: float
-    end: float
-    starred: bool = False
-    kind: Kind = Kind.STILLS
-    size: int = 0  # bytes
-    match: int = 0
+class OverCapError(RefereeError):
+    pass
 
 
 class Shelf:
     def __init__(self, database: Database) -> None:
-        self._database = database
-        self._folder = database.path.parent / "clips"
+        self.database = database
+        self.folder = database.path.parent / "clips"
 
     def path(self, number: int, kind: Kind = Kind.STILLS) -> Path:
-        return self._folder / f"{number}.{'obs' if kind == Kind.OBSERVATIONS else 'zip'}"
+        return self.folder / f"{number}{kind.suffix}"
 
     def usage(self) -> tuple[int, int]:
         """Bytes used by logs and clips, and the cap."""
-        with self._database.reading() as reader:
-            return _used(reader), _cap(reader)
+        with self.database.reading() as reader:
+            return _size_of_logs(reader) + size_of(self._on_disk(rows(reader))), _cap(reader)
 
     def everything(self, match: int | None = None) -> list[Shelved]:
         """Of one match or of all, in the order in which it was filmed."""
-        query = "SELECT id, start, end, starred, kind, bytes, match FROM clips WHERE ? IN (match, 0) ORDER BY start, id"
-        with self._database.reading() as reader:
-            rows = reader.execute(query, (match or 0,)).fetchall()
-        with logs.making_sense_of(match or 0):
-            found = [Shelved(n, start, end, bool(star), Kind(kind), *rest) for n, start, end, star, kind, *rest in rows]
-        with self._database.explained():
-            return [one for one in found if self.path(one.number, one.kind).exists()]
+        with self.database.reading() as reader:
+            return self._on_disk(rows(reader, match))
+
+    def lost(self, match: int | None = None) -> list[Shelved]:
+        """Their files have gone, or are cut short. The rows stay, since a folder that was moved may be put back."""
+        with self.database.reading() as reader:
+            return [one for one in rows(reader, match) if not self.is_on_disk(one)]
 
     def clips(self, match: int) -> list[Shelved]:
-        return [one for one in self.everything(match) if one.kind != Kind.OBSERVATIONS]
+        return [one for one in self.everything(match) if one.kind.is_clip]
+
+    def is_on_disk(self, shelved: Shelved) -> bool:
+        try:
+            return (self.folder / shelved.name).stat().st_size == shelved.size
+        except (FileNotFoundError, NotADirectoryError):
+            return False
 
     def read(self, shelved: Shelved) -> bytes:
-        with self._database.explained():
+        with self.database.explained():
             return self.path(shelved.number, shelved.kind).read_bytes()
 
+    def sound_piece(self, shelved: Shelved) -> Piece | None:
+        """None if it is lost or damaged."""
+        try:
+            piece = Piece(shelved.kind, shelved.start, shelved.end, self.read(shelved), shelved.starred)
+        except RefereeError:
+            return None
+        return piece if piece.is_sound() else None
+
     def star(self, clip: int, starred: bool) -> None:
-        with self._database.writing() as writer:
+        with self.database.writing() as writer:
             writer.execute("UPDATE clips SET starred = ? WHERE id = ?", (starred, clip))
 
-    def would_go(self, megabytes: int) -> int:
-        """How many clips that cap would delete."""
-        with self._database.reading() as reader:
-            return _clips_among(_oldest(reader, _used(reader) - megabytes * MB))
+    def would_go(self, megabytes: int) -> list[Shelved]:
+        """What that cap would delete, the oldest first."""
+        with self.database.reading() as reader:
+            return self._oldest(reader, megabytes * MB)[0]
 
     def set_cap(self, megabytes: int) -> str | None:
         """Returns a notice if clips had to go."""
-        with self._database.reading() as reader:
-            oldest = _oldest(reader, _used(reader) - megabytes * MB)
-        self.remove(oldest)  # first, since a full disk has no room even to note that they have gone
-        with self._database.writing() as writer:
-            writer.execute("REPLACE INTO settings VALUES ('disk_cap_mb', ?)", (megabytes,))
-            _forget(writer, oldest := _oldest(writer, _used(writer) - megabytes * MB))
-        return self._removed(oldest, megabytes * MB)
+        gone = self.free(
+            lambda reader: self._oldest(reader, megabytes * MB)[0],
+            ("REPLACE INTO settings VALUES ('disk_cap_mb', ?)", megabytes),
+        )
+        return _notice(gone, megabytes * MB)
 
     def add(self, match: int, clip: Clip) -> str | None:
         """It is joined to any that it overlaps, so that no frame is kept twice. Returns a notice if clips had to go."""
@@ -105,96 +104,163 @@ class Shelf:
                     if joined := Clip.load(self.path(other.number)).joined(clip):
                         clip = joined
                         parts.append(other)
-        return self._put(match, Page(clip.times[0], clip.times[-1], clip.packed()), Kind.of(clip), parts)
+        return self._put(match, replace(Piece.of(clip), starred=any(one.starred for one in parts)), parts)
 
-    def add_observations(self, match: int, page: Page) -> str | None:
+    def add_observations(self, match: int, page: Piece) -> str | None:
         """A video that is watched again, to resume its match, shows nothing new."""
-        pages = [one for one in self.everything(match) if one.kind == Kind.OBSERVATIONS]
+        pages = [one for one in self.everything(match) if not one.kind.is_clip]
         if any(one.start <= page.start and page.end <= one.end for one in pages):
             return None
-        return self._put(match, page, Kind.OBSERVATIONS, ())
+        return self._put(match, page, ())
 
     def shrink(self, stills: Shelved) -> int:
-        """Turns a clip of stills into a video, in its place. Returns the bytes saved."""
+        """Turns a clip of stills into a video. Returns the bytes saved."""
         clip = Clip.load(self.path(stills.number))
-        packed = (clip if clip.video else clip.as_video()).packed()  # an earlier try may have got that far
-        if len(packed) >= stills.size:
+        video = Piece.of(clip if clip.video else clip.as_video())
+        if len(video.packed) >= stills.size:
             return 0
-        with self._database.writing() as writer:
-            change = "UPDATE clips SET bytes = ?, kind = ? WHERE id = ?"
-            if not writer.execute(change, (len(packed), Kind.VIDEO, stills.number)).rowcount:
-                return 0
-            self.write(stills.number, Kind.VIDEO, packed)
-        return stills.size - len(packed)
+        with self.database.reading() as reader:
+            now = [one for one in rows(reader, stills.match) if one.number == stills.number]  # that took a while
+        if now:
+            self.enter([(stills.match, replace(video, starred=now[0].starred))], now)
+        return stills.size - len(video.packed) if now else 0
+
+    def enter(self, pieces: Sequence[tuple[int, Piece]], replaced: Sequence[Shelved] = ()) -> list[Shelved]:
+        """Stores each under its match, whatever the cap: all of them, or none."""
+        entered = []
+        with self.database.explained(), ExitStack() as stack:
+            drafts = [stack.enter_context(self._draft(piece)) for _, piece in pieces]  # before the lock is taken
+            with self.database.writing() as writer:
+                _forget(writer, replaced)
+                for (match, piece), draft in zip(pieces, drafts, strict=True):
+                    if logs.exists(writer, match):
+                        entered.append(_entered(writer, match, piece))
+                        # Another process, as it opened the store, may have taken the draft for one left by a kill.
+                        written = draft if draft.exists() else stack.enter_context(self._draft(piece))
+                        written.replace(self.folder / entered[-1].name)
+        self.remove(replaced)
+        return entered
 
     def discard(self, shelved: Sequence[Shelved]) -> None:
-        self.remove(numbers := [one.number for one in shelved])
-        with self._database.writing() as writer:
-            _forget(writer, numbers)
+        self.free(lambda _: shelved)
 
-    def remove(self, numbers: Iterable[int]) -> None:
-        """The files alone."""
-        with self._database.explained():
-            for number in numbers:
-                for suffix in (".zip", ".obs", ".part"):
-                    self.path(number).with_suffix(suffix).unlink(missing_ok=True)
+    def free(
+        self, choose: Callable[[sqlite3.Connection], Sequence[Shelved]], also: tuple[str, int] | None = None
+    ) -> Sequence[Shelved]:
+        """Deletes what is chosen, in one transaction with the statement `also`. Returns what went."""
 
-    def enter(self, writer: sqlite3.Connection, match: int, page: Page, kind: Kind, starred: bool) -> int:
-        """Gives it a row and a number. It counts as kept only once its file has been written."""
-        row = (match, page.start, page.end, len(page.packed), starred, kind)
-        query = "INSERT INTO clips (match, start, end, bytes, starred, kind) VALUES (?, ?, ?, ?, ?, ?)"
-        return writer.execute(query, row).lastrowid or 0
+        def forget(gone: Sequence[Shelved] = ()) -> Sequence[Shelved]:
+            with self.database.writing() as writer:
+                _forget(writer, chosen := [*gone, *(one for one in choose(writer) if one not in gone)])
+                if also:
+                    writer.execute(also[0], also[1:])
+            self.remove(chosen)
+            return chosen
 
-    def write(self, number: int, kind: Kind, packed: bytes) -> None:
-        part = self.path(number).with_suffix(".part")
         try:
-            part.parent.mkdir(exist_ok=True)
-            with part.open("wb") as file:
-                file.write(packed)
+            return forget()
+        except NoRoomError:  # not even to note that they have gone
+            with self.database.reading() as reader:
+                self.remove(gone := choose(reader))
+            return forget(gone)
+
+    def remove(self, shelved: Iterable[Shelved]) -> None:
+        """The files alone."""
+        with self.database.explained():
+            for one in shelved:
+                (self.folder / one.name).unlink(missing_ok=True)
+
+    def _on_disk(self, shelved: Iterable[Shelved]) -> list[Shelved]:
+        return list(filter(self.is_on_disk, shelved))
+
+    @contextmanager
+    def _draft(self, piece: Piece) -> Iterator[Path]:
+        draft = self.folder / f"{secrets.token_hex(8)}{DRAFT}"
+        try:
+            self.folder.mkdir(exist_ok=True)
+            with draft.open("wb") as file:
+                file.write(piece.packed)
                 if not IN_BROWSER:  # a power cut must not take both it and what it replaces
                     file.flush()
                     os.fsync(file.fileno())
-            part.replace(self.path(number, kind))
+            yield draft
         finally:
             with suppress(OSError):
-                part.unlink()
+                draft.unlink()
 
-    def _put(self, match: int, page: Page, kind: Kind, replaced: Sequence[Shelved]) -> str | None:
-        """Its row is written first, so no file is ever left unaccounted for. What it replaces goes last."""
-        spared = [one.number for one in replaced]
-        growth = len(page.packed) - sum(one.size for one in replaced)
-        with self._database.writing() as writer:
-            if not logs.exists(writer, match):
+    def _put(self, match: int, piece: Piece, replaced: Sequence[Shelved]) -> str | None:
+        growth = len(piece.packed) - size_of(replaced)
+        with self.database.reading() as reader:
+            if not logs.exists(reader, match):
                 return None
-            cap = _cap(writer)
-            _forget(writer, oldest := _oldest(writer, _used(writer) + growth - cap, spared))
-            if _used(writer) + growth > cap:
-                raise RefereeError(
-                    f"Beside the logs and what is starred there is no room for it under the cap of {cap // MB} MB. "
-                    "Raise that in Storage, or with `spit-referee matches cap`."
-                )
-            number = self.enter(writer, match, page, kind, any(one.starred for one in replaced))
-        notice = self._removed(oldest, cap)
-        with self._database.explained():
-            try:
-                self.write(number, kind, page.packed)
-            except OSError:
-                with suppress(RefereeError):
-                    self.discard([Shelved(number, page.start, page.end)])
-                raise
-        if replaced:
-            self.discard(replaced)
-        with self._database.reading() as reader:
-            if not logs.exists(reader, match):  # it was deleted meanwhile
-                self.remove([number])
+            cap, entered = _cap(reader), reader.execute("SELECT total(bytes) FROM clips").fetchone()[0]
+            surely_fits = _size_of_logs(reader) + entered + growth <= cap
+            oldest, fits = ([], True) if surely_fits else self._oldest(reader, cap - growth, replaced)
+        if not fits:
+            said = f"Beside the logs and what is starred there is no room for it under the cap of {cap // MB} MB."
+            raise OverCapError(
+                f"{said} Raise that in Storage.", in_terminal=f"{said} Raise that with `spit-referee matches cap`."
+            )
+        if oldest:
+            self.discard(oldest)
+        self.enter([(match, piece)], replaced)
+        with self.database.reading() as reader:
             reader.execute("PRAGMA wal_checkpoint(PASSIVE)")
-        return notice
+        return _notice(oldest, cap)
 
-    def _removed(self, oldest: dict[int, str], cap: int) -> str | None:
-        self.remove(oldest)
-        if not (clips := _clips_among(oldest)):
-            return None
-        return f"Deleted the oldest {counted(clips, 'clip')} to stay under {cap // MB} MB. Starred clips are kept."
+    def _oldest(
+        self, reader: sqlite3.Connection, most: int, spared: Sequence[Shelved] = ()
+    ) -> tuple[list[Shelved], bool]:
+        """What must go for the store to take at most that many bytes, and whether that is enough."""
+        kept = self._on_disk(_read_rows(reader, "ORDER BY started, match, start"))
+        starred = logs.starred(reader)
+        excess, oldest = _size_of_logs(reader) + size_of(kept) - most, []
+        for one in kept:
+            if excess > 0 and not (one.starred or one.match in starred or one in spared):
+                oldest.append(one)
+                excess -= one.size
+        return oldest, excess <= 0
+
+
+def rows(reader: sqlite3.Connection, match: int | None = None) -> list[Shelved]:
+    """Whether or not their files are there."""
+    return _read_rows(reader, f"{'' if match is None else f'AND match = {match:d}'} ORDER BY start, clips.id")
+
+
+def by_match(shelved: Iterable[Shelved]) -> defaultdict[int, list[Shelved]]:
+    found = defaultdict[int, list[Shelved]](list)
+    for one in shelved:
+        found[one.match].append(one)
+    return found
+
+
+def size_of(shelved: Iterable[Shelved]) -> int:
+    return sum(one.size for one in shelved)
+
+
+def clips_among(shelved: Iterable[Shelved]) -> int:
+    return sum(one.kind.is_clip for one in shelved)
+
+
+def _read_rows(reader: sqlite3.Connection, which: str) -> list[Shelved]:
+    found = reader.execute(f"{_ROWS} WHERE kind IN ({', '.join('?' * len(Kind))}) {which}", list(Kind))
+    return [Shelved(n, start, end, bool(star), Kind(kind), *rest) for n, start, end, star, kind, *rest in found]
+
+
+def _entered(writer: sqlite3.Connection, match: int, piece: Piece) -> Shelved:
+    row = (piece.start, piece.end, piece.starred, piece.kind, len(piece.packed), match)
+    query = "INSERT INTO clips (start, end, starred, kind, bytes, match) VALUES (?, ?, ?, ?, ?, ?)"
+    return Shelved(writer.execute(query, row).lastrowid or 0, *row)
+
+
+def _forget(writer: sqlite3.Connection, shelved: Iterable[Shelved]) -> None:
+    writer.executemany("DELETE FROM clips WHERE id = ?", [(one.number,) for one in shelved])
+
+
+def _notice(gone: Sequence[Shelved], cap: int) -> str | None:
+    if not (clips := clips_among(gone)):
+        return None
+    return f"Deleted the oldest {counted(clips, 'clip')} to stay under {cap // MB} MB. Starred clips are kept."
 
 
 def _cap(reader: sqlite3.Connection) -> int:
@@ -202,28 +268,5 @@ def _cap(reader: sqlite3.Connection) -> int:
     return int(row[0] if row else _DEFAULT_CAP_MB) * MB
 
 
-def _used(reader: sqlite3.Connection) -> int:
-    logs = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
-    return int(reader.execute(f"SELECT ({logs}) + total(bytes) FROM clips").fetchone()[0])
-
-
-def _oldest(reader: sqlite3.Connection, excess: int, spared: Sequence[int] = ()) -> dict[int, str]:
-    """What must go to free that many bytes: the number and kind of each."""
-    query = (
-        "SELECT clips.id, kind, bytes FROM clips JOIN matches ON match = matches.id"
-        " WHERE NOT clips.starred AND NOT matches.starred ORDER BY clips.id"
-    )
-    oldest = {}
-    for number, kind, size in reader.execute(query).fetchall() if excess > 0 else ():
-        if excess > 0 and number not in spared:
-            oldest[number] = kind
-            excess -= size
-    return oldest
-
-
-def _clips_among(oldest: dict[int, str]) -> int:
-    return sum(kind != Kind.OBSERVATIONS for kind in oldest.values())
-
-
-def _forget(writer: sqlite3.Connection, numbers: Iterable[int]) -> None:
-    writer.executemany("DELETE FROM clips WHERE id = ?", [(number,) for number in numbers])
+def _size_of_logs(reader: sqlite3.Connection) -> int:
+    return int(reader.execute("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size").fetchone()[0])

@@ -1,13 +1,32 @@
 """Knows a video again by its contents, whatever it is called and wherever it lies."""
 
+from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache
 from hashlib import sha256
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
-from referee.match.log import Sitting
+from referee.bundled import DEMO_CLIP
+from referee.judging.events import Event
+from referee.match.log import Entry, Sitting
 
 # A phone would take a minute to read gigabytes, so a long video is known by pieces from all through it.
 _PIECES, _PIECE = 128, 65_536  # bytes
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """The part of a video in which a match had calls, on the video's own clock."""
+
+    video: str
+    start: float
+    end: float
+
+    def overlaps(self, other: "Stretch") -> bool:
+        """By half of the shorter, since one match's last call may come just after the next one's first."""
+        shared = min(self.end, other.end) - max(self.start, other.start)
+        return shared >= min(self.end - self.start, other.end - other.start) / 2
 
 
 def digest_of(video: Path) -> str:
@@ -28,10 +47,42 @@ def sitting_at(video: Path | None) -> Sitting:
 def is_same_video(logged: Sitting, given: Sitting) -> bool:
     if not logged.file or not given.file or logged.size != given.size:
         return False
-    if logged.digest:
-        return logged.digest == given.digest
-    # An older log has only the file's place and size. If the file has gone from there, the size must do.
-    with suppress(OSError):
-        if Path(logged.file).stat().st_size == logged.size:
-            return digest_of(Path(logged.file)) == given.digest
-    return True
+    return _digest(logged) in ("", given.digest)  # if nothing else is known of it, the size must do
+
+
+def stretches(entries: Sequence[Entry]) -> tuple[Stretch, ...]:
+    sittings: list[tuple[Sitting, list[float]]] = []
+    for entry in entries:
+        if isinstance(entry, Sitting):
+            sittings.append((entry, []))
+        elif isinstance(entry, Event) and sittings:
+            sittings[-1][1].append(entry.t - sittings[-1][0].offset)
+    return tuple(
+        Stretch(_digest(sitting) or f"{PureWindowsPath(sitting.file).name} {sitting.size}", min(times), max(times))
+        for sitting, times in sittings
+        if sitting.file and times
+    )
+
+
+def is_the_demo(sitting: Entry) -> bool:
+    """Wherever that was installed. An import has only its name, and a browser's Python only its size."""
+    if not isinstance(sitting, Sitting) or not sitting.file:
+        return False
+    path, demo = PureWindowsPath(sitting.file), _demo()  # it takes either kind of slash
+    if sitting.digest and sitting.digest == demo.digest:
+        return True
+    return path.name == DEMO_CLIP.name and (sitting.size == demo.size or path.parent.name == DEMO_CLIP.parent.name)
+
+
+def _digest(sitting: Sitting) -> str:
+    """An older log has only the file's place and size, so its digest is known only while it is still there."""
+    with suppress(OSError, ValueError):
+        path = Path(sitting.file or "")
+        if not sitting.digest and path.is_absolute() and path.stat().st_size == sitting.size:
+            return digest_of(path)
+    return sitting.digest
+
+
+@cache
+def _demo() -> Sitting:
+    return sitting_at(DEMO_CLIP if DEMO_CLIP.exists() else None)

@@ -1,15 +1,13 @@
 """The saved matches: search, star, open and delete them."""
 
-from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from referee.errors import RefereeError
-from referee.match.aliases import identity
 from referee.match.checks import LONGEST_NAME
 from referee.match.profiles import aliases, demos
+from referee.match.spelling import identity
 from referee.match.state import MatchState
-from referee.match.summaries import summary
 from referee.present.outcome import headline, how_it_ended, versus, when
 from referee.present.screens.match_page import MatchPage, ask_to_delete
 from referee.present.screens.paging import Paged, nothing_here
@@ -41,6 +39,7 @@ class History(Paged):
         super().__init__(viewer)
         self._rows: dict[int, _Row] = {}
         self._states: dict[int, MatchState | None] = {}  # None for a damaged one
+        self._folded: dict[int, tuple[int, MatchState]] = {}  # each with the length of its log
         self._note, self._search, self._only_starred = "Loading…", "", False
 
     def enter(self) -> None:
@@ -110,22 +109,25 @@ class History(Paged):
         if afresh:  # those in view keep their results until the new ones come
             self._states = {one.number: self._states[one.number] for one in shown if one.number in self._states}
         if wanted := [one for one in shown if afresh or one.number not in self._states]:
-            self.viewer.later(lambda: {one.number: _state_of(one) for one in wanted}, self._learn)
+            self.viewer.later(lambda: {one.number: self._state_of(one) for one in wanted}, self._learn)
+
+    def _state_of(self, match: SavedMatch) -> MatchState | None:
+        try:
+            length = match._log_length()
+            if match.number not in self._folded or self._folded[match.number][0] != length:
+                self._folded[match.number] = length, replace(match.state(), calls=(), corrections=())
+        except RefereeError:
+            return None
+        return self._folded[match.number][1]
 
     def _learn(self, states: dict[int, MatchState | None]) -> None:
         self._states |= states
 
 
 def _read_rows(store: Store) -> list[_Row]:
-    known, watched, rows = aliases(store), demos(store), []
+    known, watched, starred, rows = aliases(store), demos(store), store._starred(), []
     for match in reversed(store.matches()):
         names, occasion = known.names(match.names), "Demo: " * (match.number in watched) + when(match)
         searched = " ".join([*names.values(), *match.names.values(), occasion, f"{match.started:%B}"])
-        rows.append(_Row(match, names, occasion, match.starred, identity(searched)))
+        rows.append(_Row(match, names, occasion, match.number in starred, identity(searched)))
     return rows
-
-
-def _state_of(match: SavedMatch) -> MatchState | None:
-    with suppress(RefereeError):
-        return summary(match).state
-    return None

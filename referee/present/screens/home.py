@@ -7,6 +7,7 @@ from pathlib import Path
 
 from referee.bundled import DEMO_CLIP
 from referee.errors import RecordingWarning, RefereeError
+from referee.match.opponents import checked_opponents
 from referee.present.outcome import versus
 from referee.present.pictures import fan
 from referee.present.screens import starting
@@ -26,6 +27,7 @@ from referee.present.viewer import Screen, Viewer
 from referee.present.views.blocks import Button, Status, Text, across, buttons, some
 from referee.present.views.commands import command
 from referee.present.views.window import View
+from referee.rules.cards import Player
 from referee.rules.reference import NAMES
 from referee.saved import SavedMatch, Store
 from referee.session.kinds import Refereeing
@@ -63,7 +65,7 @@ class Home(Screen):
         is_remote, trouble = self.viewer.client.is_remote, self.desk.host.storage_trouble
         more = buttons(
             Button("Learn to play", command("learn"), "learn"),
-            None if is_remote else Button("Watch a demo", command("demo"), "movie"),
+            None if is_remote or not self.desk.host.can_play_demo else Button("Watch a demo", command("demo"), "movie"),
             Button("History", command("history"), "history"),
             Button("Rivals", command("rivals"), "people"),
             video_button(self.viewer, "Judge a video"),
@@ -103,7 +105,10 @@ class Home(Screen):
 
     def do_demo(self) -> None:
         self.desk.sources.play_once(DEMO_CLIP)
-        self.desk.start(Plan(names=self.desk.settings.names))
+        names: dict[Player, str] = {}
+        with suppress(RefereeError):  # they may have been left half typed
+            names = checked_opponents(self.desk.settings.names, self.desk.store)
+        self.desk.start(Plan(names=names))
 
     def do_history(self) -> None:
         self.viewer.open(History(self.viewer))

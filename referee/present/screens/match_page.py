@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from referee.errors import RefereeError
+from referee.judging.events import clock
 from referee.match.corrections import ConfirmResult, Correction, EndMatch, FixCount, Undo
 from referee.match.rounds import Round, rounds
-from referee.match.state import Call, Corrected, MatchState
-from referee.match.summaries import log_length
+from referee.match.state import Call, MatchState
 from referee.present.charts import cards_by_round
 from referee.present.figures import figures_table, table_of
 from referee.present.outcome import first_deal, format_name, headline, how_it_ended, versus, when
@@ -47,7 +47,7 @@ class _Record:
         self._reading: _Reading | None = None
 
     def read(self) -> _Reading:
-        length = log_length(self.match)
+        length = self.match._log_length()
         if self._reading is None or self._reading.length != length:
             state = self.match._store.match(self.match.number).state()  # it may have been deleted
             self._reading = _Reading(length, state, list(filter(has_play, rounds(state))))
@@ -104,7 +104,7 @@ class MatchPage(_CallList):
             case "calls":
                 listed = self._calls(state.calls)
             case _:
-                listed = self._corrections(state.corrections)
+                listed = self._corrections(state)
         summary = some(
             self._result(state),
             final_counts(state, self._names) if self._has_counted or (state.is_over and state.estimate) else None,
@@ -189,8 +189,9 @@ class MatchPage(_CallList):
         ]
         return some(chart and panel(chart, title="Cards held after each round"), *items, self.pager(len(played)))
 
-    def _corrections(self, made: Sequence[Corrected]) -> tuple[Block, ...]:
+    def _corrections(self, state: MatchState) -> tuple[Block, ...]:
         """An undo is not listed itself. It shows on the correction that it cancels."""
+        made, times = state.corrections, {call.number: call.event.t for call in state.calls}
         undone_by = {
             one.correction.correction: one.number for one in made if isinstance(one.correction, Undo) and not one.undone
         }
@@ -198,7 +199,7 @@ class MatchPage(_CallList):
         if not shown:
             return (nothing_here("Nothing has been corrected. To correct a call, tap it under Calls.", "edit"),)
         for one in self.page_of(shown):
-            text = one.correction.words(written(self._names))
+            text = one.correction.words(written(self._names), lambda call: f"the call at {clock(times.get(call, 0))}")
             if one.undone:
                 items.append(
                     Item(text, "Undone", tone="soft", extra=Button("Redo", command("undo", undone_by[one.number])))

@@ -1,14 +1,12 @@
 """The QR code that a phone scans to join a computer."""
 
 from collections.abc import Callable
-from typing import Protocol, cast
 
 from referee.present.pictures import qr_code
 from referee.present.viewer import Screen, Viewer
 from referee.present.views.blocks import Button, Choice, Item, Text, buttons, some
 from referee.present.views.commands import command
 from referee.present.views.window import View
-from referee.session.host import Phones
 from referee.session.sources import Own
 
 STEPS = (
@@ -34,12 +32,6 @@ NO_PHONE_YET = (
 )
 
 
-class _Links(Phones, Protocol):
-    scoreboard_url: str
-
-    def code(self, url: str | None = None) -> list[list[int]]: ...
-
-
 def can_pair(viewer: Viewer) -> bool:
     return viewer.desk.host.can_serve_phones and not viewer.client.is_remote
 
@@ -53,7 +45,7 @@ class Pairing(Screen):
         super().__init__(viewer)
         sources = self.desk.sources
         sources.phones = sources.phones or self.desk.host.serve_phones(self.desk)
-        self._phones, self._paired = cast(_Links, sources.phones), paired
+        self._phones, self._paired = sources.phones, paired
         self.do_whose(paired is None)
 
     def stamp(self) -> object:

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from referee.match.aliases import identity
 from referee.match.checks import LONGEST_NAME
 from referee.match.profiles import Profile, merge, profiles, rename
+from referee.match.spelling import identity, in_order
 from referee.present.records import matches
 from referee.present.screens.paging import Paged
 from referee.present.screens.question import Question
@@ -30,7 +30,7 @@ class Renaming(Screen):
             Text("Their matches stay theirs.", tone="soft"),
         )
         footer = Button("Cancel", command("back")), Button("Save", command("save"), look="primary")
-        return View(f"Rename {self._profile.name}", (blocks,), footer)
+        return View(f"Rename {in_order(self._profile.name)}", (blocks,), footer)
 
     def do_type(self, text: str) -> None:
         self._typed = text
@@ -56,9 +56,11 @@ class Merging(Paged):
             Item(one.name, matches(len(one.matches)), "person", command("choose", one.name))
             for one in self.page_of(self._others)
         ]
-        text = f"Which of these is {name} under another name?"
-        nobody = f"Merging joins two names of one person. There is no player here who could be {name}."
-        return View(f"Merge {name}", (some(Text(text if items else nobody), *items, self.pager(len(self._others))),))
+        text = f"Which of these is {in_order(name)} under another name?"
+        nobody = f"Merging joins two names of one person. There is no player here who could be {in_order(name)}."
+        return View(
+            f"Merge {in_order(name)}", (some(Text(text if items else nobody), *items, self.pager(len(self._others))),)
+        )
 
     def do_choose(self, other: str) -> None:
         name, was = self._profile.name, next(one for one in self._others if one.name == other)
@@ -68,8 +70,10 @@ class Merging(Paged):
             _keep_their_seat(self.desk, was, merged)
             self._done(merged)
 
-        text = f"The matches of {other} will count as {name}'s. You can separate them again."
-        self.viewer.open(Question(self.viewer, f"Merge {other} into {name}?", text, "Merge", agreed))
+        text = f"The matches of {in_order(other)} will count as {in_order(name)}'s. You can separate them again."
+        self.viewer.open(
+            Question(self.viewer, f"Merge {in_order(other)} into {in_order(name)}?", text, "Merge", agreed)
+        )
 
 
 def _keep_their_seat(desk: Desk, was: Profile, now: Profile) -> None:

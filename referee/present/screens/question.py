@@ -19,7 +19,7 @@ class Question(Screen):
 
     def view(self) -> View:
         yes = Button(self._yes, command("agree"), look="danger" if self._grave else "primary")
-        return View(self._title, ((Text(self._text),),), (Button("Cancel", command("back")), yes))
+        return View(self._title, (tuple(map(Text, self._text.splitlines())),), (Button("Cancel", command("back")), yes))
 
     def do_agree(self) -> None:
         self.do_back()

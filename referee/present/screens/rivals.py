@@ -6,10 +6,10 @@ from functools import partial
 
 from referee.errors import RefereeError
 from referee.match import profiles
-from referee.match.aliases import identity
 from referee.match.handicaps import suggestion
 from referee.match.profiles import Profile
 from referee.match.records import Outing, Record, records
+from referee.match.spelling import identity, in_order
 from referee.present import records as words
 from referee.present.charts import bars, paired_bars
 from referee.present.figures import side_by_side
@@ -64,7 +64,7 @@ class _Records(Paged):
     def _find(self, name: str) -> tuple[Record, Profile]:
         if found := self._everyone.get(identity(name)):
             return found
-        raise RefereeError(f"{name} has no saved matches now.")
+        raise RefereeError(f"{in_order(name)} has no saved matches now.")
 
     def _charts(self, record: Record, draw: Callable[[Game], tuple[int, list[Block]]]) -> tuple[Block, ...]:
         games = record.games
@@ -93,7 +93,12 @@ class Rivals(_Records):
         pairs = [pair for pair in pairs if identity(pair[0]) < identity(pair[1])]  # each pair once
         pairs.sort(key=lambda pair: pair[2].won + pair[2].lost + pair[2].drawn, reverse=True)
         rivalries = [
-            Item(f"{name} v {rival}", words.head_to_head(name, rival, tally), "people", command("pair", name, rival))
+            Item(
+                f"{in_order(name)} v {in_order(rival)}",
+                words.head_to_head(name, rival, tally),
+                "people",
+                command("pair", name, rival),
+            )
             for name, rival, tally in pairs[:_RIVALRIES_SHOWN]
         ]
         players = Group(some(*items, self.pager(len(everyone))), "Players")
@@ -117,7 +122,12 @@ class ProfilePage(_Records):
 
         met = list(record.rivals().items())
         rivals = [
-            Item(f"Against {name}", words.head_to_head(record.name, name, tally), "people", command("rival", name))
+            Item(
+                f"Against {in_order(name)}",
+                words.head_to_head(record.name, name, tally),
+                "people",
+                command("rival", name),
+            )
             for name, tally in self.page_of(met)
         ]
         bests = [
@@ -147,8 +157,8 @@ class ProfilePage(_Records):
         def separate() -> None:
             self._became(profiles.separate(self.desk.store, name))
 
-        text = f"The matches played as {name} will no longer count as {self._name}'s."
-        self.viewer.open(Question(self.viewer, f"Separate {name}?", text, "Separate", separate))
+        text = f"The matches played as {in_order(name)} will no longer count as {in_order(self._name)}'s."
+        self.viewer.open(Question(self.viewer, f"Separate {in_order(name)}?", text, "Separate", separate))
 
     def _became(self, profile: Profile) -> None:
         self._everyone, self._name = _read(self.desk.store), profile.name
@@ -184,7 +194,9 @@ class HeadToHead(_Records):
         )
         meetings = Group(some(*map(_meeting, self.page_of(met)), self.pager(len(met))), "Matches")
         footer = (Button("Rematch", command("rematch"), "play", "primary"),)
-        return View(f"{ours.name} v {theirs.name}", (summary, (*self._charts(ours, draw), meetings)), footer)
+        return View(
+            f"{in_order(ours.name)} v {in_order(theirs.name)}", (summary, (*self._charts(ours, draw), meetings)), footer
+        )
 
     def do_rematch(self) -> None:
         rematch(self.viewer, self.desk.store.match(self._both()[0].outings[-1].match))
@@ -201,12 +213,12 @@ class HeadToHead(_Records):
         name, rival = self._names.values()
         ours, theirs = self._find(name)[0].against(rival), self._find(rival)[0].against(name)
         if not ours.outings:
-            raise RefereeError(f"{name} and {rival} have no saved matches together now.")
+            raise RefereeError(f"{in_order(name)} and {in_order(rival)} have no saved matches together now.")
         return ours, theirs
 
 
 def _meeting(outing: Outing) -> Item:
-    detail = f"{NAMES[outing.game]}, {words.day(outing)}"
+    detail = f"{NAMES[outing.game]}, {words.day(outing)}" + ". Open it to confirm the result" * outing.estimate
     return Item(words.result(outing), detail, "win" if outing.result else "pause", command("match", outing.match))
 
 

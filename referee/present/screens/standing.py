@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from referee.match.records import records
+from referee.match.spelling import in_order
 from referee.present.records import bests, head_to_head
 from referee.rules.cards import Player
 from referee.saved import SavedMatch
@@ -16,11 +17,11 @@ class Standing:
 
 def standing(match: SavedMatch) -> Standing:
     """Empty for a match that joins no record, such as the demo."""
-    names = match._names_now()
-    both = [record for player in Player if names.get(player) for record in records(match._store, names[player])]
-    both = [record for record in both if any(one.match == match.number for one in record.outings)]
+    everyone = records(match._store)
+    seated = {one.seat: record for record in everyone for one in record.outings if one.match == match.number}
+    both = [seated[player] for player in Player if player in seated]
     set_now = tuple(
-        (f"{what}: {value}", f"A personal best for {record.name}")
+        (f"{what}: {value}", f"A personal best for {in_order(record.name)}")
         for record in both
         for what, value, outing in bests(record)
         if outing.match == match.number and record.outings[1:]  # in a first match, everything is a best

@@ -1,9 +1,13 @@
 """What takes the room, and what can be done about it."""
 
+from collections.abc import Callable
+
 from referee import storage
 from referee.errors import RefereeError
 from referee.judging.events import counted
-from referee.match.store.shelf import MB, Shelved
+from referee.match.store.database import DamagedStoreError
+from referee.match.store.pieces import Shelved
+from referee.match.store.shelf import MB, clips_among, size_of
 from referee.present import storage as words
 from referee.present.screens import transfer
 from referee.present.screens.question import Question
@@ -28,12 +32,16 @@ class Storage(Screen):
         return self.desk.host.storage_trouble
 
     def view(self) -> View:
-        usages, trouble = storage.usages(self.desk.store), self.desk.host.storage_trouble
+        try:
+            usages, trouble = storage.usages(self.desk.store), self.desk.host.storage_trouble
+        except DamagedStoreError as error:
+            damage = Status("warning", "bad", "The matches cannot be read", str(error))
+            return View("Storage", (some(damage, transfer.import_button(self.viewer, command("import"))),))
         warning = Status("warning", "bad", "Matches may not be kept", trouble) if trouble else None
         listed: list[Block] = [_item(usage) for usage in usages[: self._shown]]
         listed += [Button("Show more", command("more"))] * (len(usages) > self._shown)
         by_match = Group(tuple(listed) or (Text("No matches yet.", tone="soft"),), "Matches, the largest first")
-        return View("Storage", (some(warning, self._room(usages), self._moving(usages)), (by_match,)))
+        return View("Storage", (some(warning, _missing(usages), self._room(usages), self._moving(usages)), (by_match,)))
 
     def closed(self) -> None:
         self.do_stop()
@@ -49,9 +57,12 @@ class Storage(Screen):
 
     def do_limit(self, megabytes: int) -> None:
         shelf = self.desk.store._shelf
-        if lost := shelf.would_go(megabytes):
+        going = shelf.would_go(megabytes)
+        if going:
             title = f"Lower the limit to {words.amount(megabytes * MB)}?"
-            text = f"{counted(lost, 'old replay')} will be deleted. All calls, and everything starred, are kept."
+            what = counted(clips_among(going), "old replay") if clips_among(going) else words.lost(going)
+            lines = [f"{what} will be deleted. All calls, and everything starred, are kept."]
+            text = "\n".join(lines + words.losses(storage.losers(self.desk.store, going)))
             self.viewer.open(
                 Question(self.viewer, title, text, "Lower it", lambda: shelf.set_cap(megabytes), grave=True)
             )
@@ -59,7 +70,14 @@ class Storage(Screen):
             shelf.set_cap(megabytes)
 
     def do_delete(self) -> None:
-        _ask_to_delete(self.viewer, "Delete all unstarred replays?", self.desk.store.matches())
+        _ask_to_delete(self.viewer, "Delete all unstarred replays?", lambda: storage.usages(self.desk.store))
+
+    def do_forget(self) -> None:
+        shelf = self.desk.store._shelf
+        text = "They will no longer be looked for, and their stars go. A backup can still bring them back."
+        self.viewer.open(
+            Question(self.viewer, "Forget the missing replays?", text, "Forget", lambda: shelf.discard(shelf.lost()))
+        )
 
     def do_shrink(self) -> None:
         self._shrinking = _Shrinking(self.viewer, storage.shrinkable(self.desk.store))
@@ -72,7 +90,7 @@ class Storage(Screen):
         self._with_replays = on
 
     def do_export(self) -> None:
-        transfer.export(self.viewer, self.desk.store.matches(), replays=self._with_replays)
+        transfer.export(self.viewer, self.desk.store._numbers(), replays=self._with_replays)
 
     def do_import(self, path: str | None = None) -> None:
         transfer.import_matches(self.viewer, path)
@@ -102,7 +120,7 @@ class Storage(Screen):
             return self._shrinking.progress(), Button("Stop shrinking", command("stop"), "stop")
         if not (stills := storage.shrinkable(self.desk.store)):
             return ()
-        about = f"{words.amount(storage.size_of(stills))} is kept as still pictures. As video it takes far less."
+        about = f"{words.amount(size_of(stills))} is kept as still pictures. As video it takes far less."
         return Text(about, tone="soft"), Button(f"Shrink {counted(len(stills), 'replay')}", command("shrink"), "movie")
 
     def _moving(self, usages: list[Usage]) -> Group:
@@ -144,10 +162,10 @@ class MatchStorage(Screen):
             self.desk.store._shelf.star(clip.number, False)
 
     def do_export(self) -> None:
-        transfer.export(self.viewer, [self._match])
+        transfer.export(self.viewer, [self._match.number])
 
     def do_delete(self) -> None:
-        _ask_to_delete(self.viewer, "Delete this match's replays?", [self._match])
+        _ask_to_delete(self.viewer, "Delete this match's replays?", lambda: [storage.usage(self._match)])
 
 
 class _Shrinking:
@@ -191,12 +209,18 @@ def _item(usage: Usage) -> Item:
     return Item(words.players(usage), words.room_taken(usage), None, command("open", number), extra=star)
 
 
-def _ask_to_delete(viewer: Viewer, title: str, matches: list[SavedMatch]) -> None:
-    def delete() -> None:
-        viewer.tell(
-            f"Freed {words.amount(storage.size_of(storage.delete_replays(viewer.desk.store, matches)))}.", "check"
-        )
+def _missing(usages: list[Usage]) -> Group | None:
+    if not (lost := [one for usage in usages for one in usage.lost]):
+        return None
+    status = Status("warning", "bad", f"{words.lost(lost)} missing", "Import a backup to bring them back.")
+    return panel(status, Button("Forget them", command("forget")))
 
-    size = storage.size_of([one for match in matches for one in storage.usage(match).unstarred])
+
+def _ask_to_delete(viewer: Viewer, title: str, usages: Callable[[], list[Usage]]) -> None:
+    def delete() -> None:
+        viewer.desk.store._shelf.discard(gone := storage.unstarred(usages()))
+        viewer.tell(f"Freed {words.amount(size_of(gone))}.", "check")
+
+    size = size_of(storage.unstarred(usages()))
     text = f"That frees {words.amount(size)}, and cannot be undone. Calls, results and starred replays are kept."
     viewer.open(Question(viewer, title, text, "Delete", delete, grave=True))

@@ -1,8 +1,11 @@
 // Keeps Python's store in IndexedDB. It is saved between calls into Python, when no write is half done.
 //
-// The files at the top of the folder are the database. They stay in memory, and the blocks that have changed are saved
-// in one transaction. Those in folders are clips. Each is saved whole and is then read from the disk when it is wanted.
+// The files at the top of the folder are the database. They stay in memory, and only the blocks that have changed are
+// saved. Those in folders are clips. Each is saved whole and is then read from the disk when it is wanted. A clip goes
+// in the same transaction as the blocks that name it, so closing the page at any moment leaves the two in agreement.
+import { Connection, resultOf } from "./connection.js";
 import { free } from "./spares.js";
+/** @import { Change, Failure } from "./connection.js" */
 /** @import { PyodideAPI } from "../../vendor/pyodide.js" */
 
 /**
@@ -71,37 +74,22 @@ function backWith(FS, node, blob) {
   Object.assign(node, { blob, stream_ops, contents: new Uint8Array(0), usedBytes: blob.size });
 }
 
-/**
- * @template T
- * @param {IDBRequest<T>} request
- * @returns {Promise<T>}
- */
-const resultOf = (request) =>
-  new Promise((resolve, reject) => {
-    request.onsuccess = () => resolve(request.result);
-    request.onerror = () => reject(request.error);
-  });
-
-function connect() {
-  const opening = indexedDB.open("spit-referee", 1);
-  opening.onupgradeneeded = () => ["blocks", "clips"].forEach((name) => opening.result.createObjectStore(name));
-  return resultOf(opening);
-}
+/** @typedef {Map<string, {node: Node, at: number, blocks: Uint8Array[]}>} Saved */
 
 export class Disk {
   #FS;
   #folder;
   #keep;
-  /** @type {IDBDatabase | null} */
-  #database = null;
-  /** @type {Map<string, {node: Node, at: number, blocks: Uint8Array[]}>} */
-  #saved = new Map(); // the database's files as they are on the disk
-  /** @type {Set<string>} */
-  #clips = new Set();
-  /** @type {"refused" | "full" | undefined} */
+  /** @type {Connection | null} */
+  #connection = null; // none if the browser refuses all storage
+  /** @type {Saved} */
+  #logs = new Map(); // the database's files as they are on the disk
+  /** @type {Map<string, Node>} */
+  #clips = new Map();
+  /** @type {Failure | undefined} */
   #failure;
-  #isRefused = false;
-  #isSaving = false;
+  /** @type {Promise<void> | null} */
+  #saving = null;
   #isKept = false;
   #hasAsked = false;
   #wholeAt = 0; // when everything was last found to be saved
@@ -119,59 +107,47 @@ export class Disk {
     this.#keep = keep;
   }
 
-  /** @param {ConstructorParameters<typeof Disk>} where */
+  /**
+   * A store that is there and cannot be read stops the start, or a new one would be written over it.
+   * @param {ConstructorParameters<typeof Disk>} where
+   */
   static async open(...where) {
     const disk = new Disk(...where);
     disk.#FS.mkdirTree(disk.#folder);
-    try {
-      await navigator.locks.query(); // with no locks, a second tab could not be kept out
-      disk.#database = await connect();
-    } catch {
-      disk.#isRefused = true;
-      return disk;
-    }
-    await disk.#load(disk.#database); // a failure here stops the start, or a new store would be written over the old
+    disk.#connection = await Connection.open();
+    if (!disk.#connection) return disk;
+    await disk.#load(disk.#connection);
     disk.#isKept = (await navigator.storage?.persisted?.().catch(() => false)) ?? false;
     return disk;
   }
 
   /** By the names in mobile/web/browser/host.py. */
   get trouble() {
-    return this.#isRefused ? "refused" : (this.#failure ?? (this.#isKept ? undefined : "fragile"));
+    return this.#connection ? (this.#failure ?? (this.#isKept ? undefined : "fragile")) : "refused";
   }
 
   /** It costs little when nothing has changed, however many clips there are. */
-  async save() {
-    const [folder, began] = [nodeAt(this.#FS, this.#folder), Date.now()];
-    const hasChanged = [folder, ...Object.values(folder.contents)].some(({ mtime }) => mtime >= this.#wholeAt);
-    if (this.#isSaving || !hasChanged) return;
-    this.#isSaving = true;
-    try {
-      const known = this.#unsavedClips(); // one that is made meanwhile must wait for the log that names it
-      await this.#saveLogs();
-      const unsaved = known.length ? this.#unsavedClips().filter(([name]) => known.some(([other]) => other === name)) : [];
-      await this.#saveClip(unsaved);
-      if (!known.length && !this.#failure && began >= this.#logsWait) this.#wholeAt = began;
-    } finally {
-      this.#isSaving = false;
+  save() {
+    const folder = nodeAt(this.#FS, this.#folder);
+    if ([folder, ...Object.values(folder.contents)].some(({ mtime }) => mtime >= this.#wholeAt)) {
+      this.#saving ??= this.#saveChanges().finally(() => (this.#saving = null));
     }
+    return this.#saving;
   }
 
-  /** Saves everything, and says why if it cannot. */
+  /** Saves all that has been written so far, and says why if it cannot. */
   async flush() {
-    do {
-      await new Promise((resolve) => setTimeout(resolve));
-      await this.save();
-    } while (!this.#isRefused && !this.#failure && (this.#isSaving || this.#unsavedClips().length));
-    return this.#isRefused ? "refused" : this.#failure;
+    while (this.#saving) await this.#saving;
+    this.#clipsWait = this.#logsWait = 0;
+    await this.save();
+    return this.#connection ? this.#failure : "refused";
   }
 
-  /** @param {IDBDatabase} database */
-  async #load(database) {
-    const reading = database.transaction(["blocks", "clips"]);
-    const [blocks, clips] = [reading.objectStore("blocks"), reading.objectStore("clips")];
-    const requests = [blocks.getAllKeys(), blocks.getAll(), clips.getAllKeys(), clips.getAll()];
-    const [places, contents, names, blobs] = await Promise.all(requests.map(resultOf));
+  /** @param {Connection} connection */
+  async #load(connection) {
+    const [places, contents, names, blobs] = await connection.read((blocks, clips) =>
+      Promise.all([blocks.getAllKeys(), blocks.getAll(), clips.getAllKeys(), clips.getAll()].map(resultOf)),
+    );
     /** @type {Map<string, Uint8Array[]>} */
     const files = new Map();
     places.forEach(([name], n) => (files.get(name) ?? files.set(name, []).get(name))?.push(contents[n]));
@@ -179,10 +155,10 @@ export class Disk {
       const whole = new Uint8Array(parts.reduce((size, part) => size + part.length, 0));
       parts.forEach((part, n) => whole.set(part, n * BLOCK));
       this.#FS.writeFile(`${this.#folder}/${name}`, whole);
-      this.#saved.set(name, { node: nodeAt(this.#FS, `${this.#folder}/${name}`), at: 0, blocks: parts });
+      this.#logs.set(name, { node: nodeAt(this.#FS, `${this.#folder}/${name}`), at: 0, blocks: parts });
     }
     names.forEach((name, n) => mountBlob(this.#FS, `${this.#folder}/${name}`, blobs[n]));
-    this.#clips = new Set(names);
+    this.#clips = this.#list()[1];
   }
 
   /** @returns {[Map<string, Node>, Map<string, Node>]} The database's files, and the clips. */
@@ -190,22 +166,53 @@ export class Disk {
     const [logs, clips] = [new Map(), new Map()];
     for (const [name, node] of Object.entries(nodeAt(this.#FS, this.#folder).contents)) {
       if (this.#FS.isDir(node.mode)) {
-        for (const [inner, file] of Object.entries(node.contents)) clips.set(`${name}/${inner}`, file);
+        for (const [inner, file] of Object.entries(node.contents)) {
+          if (this.#FS.isFile(file.mode)) clips.set(`${name}/${inner}`, file);
+        }
       } else if (!name.endsWith("-shm")) logs.set(name, node);
     }
     return [logs, clips];
   }
 
-  async #saveLogs() {
-    if (this.#isRefused || Date.now() < this.#logsWait) return;
-    const [[logs, clips], at] = [this.#list(), Date.now()];
-    const goneClips = [...this.#clips].filter((name) => !clips.has(name));
-    const saved = new Map([...this.#saved].filter(([name]) => logs.has(name)));
-    /** @type {((store: IDBObjectStore) => void)[]} */
+  async #saveChanges() {
+    const [[logs, clips], began, connection] = [this.#list(), Date.now(), this.#connection];
+    const unsaved = [...clips].filter(([name, node]) => this.#clips.get(name) !== node);
+    if (!connection || began < this.#logsWait) return this.#spareMemory(unsaved);
+    const gone = [...this.#clips.keys()].filter((name) => !clips.has(name));
+    const added = began < this.#clipsWait && !gone.length ? [] : unsaved;
+    const [saved, logging] = this.#changedBlocks(logs, began);
+    const deleting = gone.map((name) => /** @type {Change} */ ((_, store) => store.delete(name)));
+    const blobs = added.map(([, node]) => node.blob ?? new Blob([node.contents?.subarray(0, node.usedBytes) ?? ""]));
+    const adding = added.map(([name], n) => /** @type {Change} */ ((_, store) => store.put(blobs[n], name)));
+    const failure = await connection.write([...deleting, ...logging, ...adding]);
+    // Short of room, what has been deleted goes by itself, and then the calls, which matter more than their clips.
+    const isDeleted = !failure || !(await connection.write(deleting));
+    const logFailure = failure && (await connection.write(logging));
+    if (isDeleted) gone.forEach((name) => this.#clips.delete(name));
+    if (logFailure) this.#logsWait = Date.now() + RETRY_MS;
+    else this.#logs = saved;
+    if (!failure) await this.#takeAsStored(connection, added, blobs);
+    else if (added.length) this.#clipsWait = Date.now() + RETRY_MS;
+    const areClipsLeft = unsaved.length > (failure ? 0 : added.length);
+    // A private tab of Safari's takes everything but clips.
+    const clipFailure = failure === "dropped" ? "refused" : (failure ?? this.#failure);
+    this.#failure = logFailure ?? (areClipsLeft ? clipFailure : undefined);
+    if (areClipsLeft) this.#spareMemory(unsaved);
+    else if (isDeleted && !logFailure) this.#wholeAt = began;
+  }
+
+  /**
+   * @param {Map<string, Node>} logs
+   * @param {number} at
+   * @returns {[Saved, Change[]]}
+   */
+  #changedBlocks(logs, at) {
+    const saved = new Map([...this.#logs].filter(([name]) => logs.has(name)));
+    /** @type {Change[]} */
     const changes = [];
     const cut = (/** @type {string} */ name, /** @type {number} */ from) =>
       changes.push((store) => store.delete(IDBKeyRange.bound([name, from], [name, Infinity])));
-    for (const name of this.#saved.keys()) if (!logs.has(name)) cut(name, 0);
+    for (const name of this.#logs.keys()) if (!logs.has(name)) cut(name, 0);
     for (const [name, node] of logs) {
       const before = saved.get(name);
       if (before?.node === node && node.mtime < before.at) continue;
@@ -219,70 +226,38 @@ export class Disk {
       if (before && before.blocks.length > blocks.length) cut(name, blocks.length);
       saved.set(name, { node, at, blocks });
     }
-    // Clips go first and by themselves, which makes room on a full disk.
-    if (goneClips.length && (await this.#write("clips", (store) => goneClips.forEach((name) => store.delete(name))))) {
-      goneClips.forEach((name) => this.#clips.delete(name));
-      this.#clipsWait = 0;
-    }
-    if (!changes.length || (await this.#write("blocks", (store) => changes.forEach((change) => change(store))))) {
-      this.#saved = saved;
-      if (!this.#clipsWait) this.#failure = undefined;
-    } else this.#logsWait = Date.now() + RETRY_MS;
-  }
-
-  #unsavedClips() {
-    return [...this.#list()[1]].filter(([, node]) => !node.blob && this.#FS.isFile(node.mode));
+    return [saved, changes];
   }
 
   /**
-   * One at a time, so that the log of a call never waits long.
+   * From now on they are read from the disk.
+   * @param {Connection} connection
+   * @param {[string, Node][]} clips
+   * @param {Blob[]} blobs
+   */
+  async #takeAsStored(connection, clips, blobs) {
+    if (!clips.length) return;
+    const stored = await connection
+      .read((_, store) => Promise.all(clips.map(([name]) => resultOf(store.get(name)))))
+      .catch(() => blobs);
+    clips.forEach(([name, node], n) => {
+      backWith(this.#FS, node, stored[n] ?? blobs[n]);
+      this.#clips.set(name, node);
+    });
+    if (!this.#hasAsked && !this.#isKept) this.#keep().then((isKept) => (this.#isKept = isKept));
+    this.#hasAsked = true;
+  }
+
+  /**
+   * The latest are held, in case there is room for them later.
    * @param {[string, Node][]} unsaved
    */
-  async #saveClip(unsaved) {
-    if (!unsaved.length) this.#clipsWait = 0;
-    else if (this.#isRefused || Date.now() < Math.max(this.#clipsWait, this.#logsWait)) {
-      let held = 0;
-      for (const [name, node] of unsaved.reverse()) {
-        if ((held += node.usedBytes) > MOST_UNSAVED) this.#FS.unlink(`${this.#folder}/${name}`);
-      }
-    } else {
-      const [[name, node]] = unsaved;
-      const blob = new Blob([node.contents?.subarray(0, node.usedBytes) ?? ""]);
-      const isStored = await this.#write("clips", (store) => store.put(blob, name));
-      this.#clipsWait = isStored ? 0 : Date.now() + RETRY_MS;
-      if (!isStored) return;
-      this.#clips.add(name);
-      const stored = this.#database?.transaction("clips").objectStore("clips").get(name);
-      backWith(this.#FS, node, (stored && (await resultOf(stored).catch(() => null))) ?? blob);
-      if (!this.#hasAsked && !this.#isKept) this.#keep().then((isKept) => (this.#isKept = isKept));
-      this.#hasAsked = true;
-    }
-  }
-
-  /**
-   * @param {string} name
-   * @param {(store: IDBObjectStore) => void} change
-   */
-  async #write(name, change) {
-    try {
-      const writing = (this.#database ??= await connect()).transaction(name, "readwrite");
-      await new Promise((resolve, reject) => {
-        writing.oncomplete = resolve;
-        writing.onabort = () => reject(writing.error);
-        try {
-          change(writing.objectStore(name));
-          writing.commit?.(); // or it would wait for this thread, which Python may keep busy
-        } catch (error) {
-          reject(error);
-          writing.abort();
-        }
-      });
-      return true;
-    } catch (error) {
-      this.#failure = error instanceof DOMException && error.name === "QuotaExceededError" ? "full" : "refused";
-      this.#database?.close(); // Safari can lose its connection while a page is in the background
-      this.#database = null;
-      return false;
+  #spareMemory(unsaved) {
+    let held = 0;
+    for (const [name, node] of unsaved.reverse()) {
+      const path = `${this.#folder}/${name}`;
+      if (node.blob || !this.#FS.analyzePath(path, false).exists) continue;
+      if ((held += node.usedBytes) > MOST_UNSAVED) this.#FS.unlink(path);
     }
   }
 }

@@ -21,6 +21,7 @@ import { sweep } from "./sweeping.js";
  * @property {(camera: {rear: boolean, microphone: boolean, lens: string | null} | null, isWatched: boolean) => void} film
  * @property {(bitmap: ImageBitmap) => void} show A video's picture.
  * @property {() => Promise<boolean>} keep Asks the browser never to clear the matches.
+ * @property {(isDropped: boolean) => void} dropped The connection to the stored matches.
  * @property {(cause: string) => void} crash
  * @property {() => void} ring Shows that the port still works.
  */
@@ -62,6 +63,7 @@ let watch = null;
 let watching = Promise.resolve();
 /** @type {Promise<void> | null} */
 let flushing = null;
+let isDropped = false;
 let filmed = "";
 let handed = 0;
 let nextNews = 0;
@@ -167,6 +169,7 @@ function tell() {
 
 /** A screen that would say "Imported" or "Deleted" waits until everything is on the disk. */
 function store() {
+  if (isDropped !== (disk.trouble === "dropped")) page.dropped((isDropped = !isDropped));
   const waiting = driver.awaiting_disk;
   if (!waiting) disk.save();
   else flushing ??= disk.flush().then((trouble) => driver.note_stored(waiting, trouble)).catch(crash).finally(() => (flushing = null));

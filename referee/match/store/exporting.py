@@ -1,0 +1,64 @@
+"""Writes saved matches to an archive, and says what it had to leave out."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import IO
+
+from referee.errors import RefereeError
+from referee.match.aliases import Aliases
+from referee.match.spelling import identity
+from referee.match.store import archive, logs
+from referee.match.store.pieces import Piece, Shelved
+from referee.match.store.shelf import Shelf, by_match, rows
+from referee.match.store.unpacking import TooLargeError
+
+
+@dataclass
+class Exported:
+    matches: int = 0
+    damaged: list[int] = field(default_factory=list)  # the numbers of the matches that were left out
+    too_long: list[int] = field(default_factory=list)
+    lost: list[Shelved] = field(default_factory=list)  # missing or damaged
+
+    @property
+    def is_whole(self) -> bool:
+        return not (self.damaged or self.too_long or self.lost)
+
+
+def export(file: IO[bytes], shelf: Shelf, numbers: Sequence[int], *, replays: bool = True) -> Exported:
+    exported, players = Exported(), set[str]()
+    with shelf.database.reading() as reader:
+        aliases, shelved = Aliases.read(reader), by_match(rows(reader) if replays else ())
+
+    def pieces(match: int) -> Iterator[Piece]:
+        for one in shelved[match]:
+            if piece := shelf.sound_piece(one):
+                yield piece
+            else:
+                exported.lost.append(one)
+
+    with archive.Writer(file) as writer:
+        for number in numbers:
+            try:
+                writer.add(match := _stored(shelf, number), pieces(number))
+            except logs.DamagedMatchError:
+                exported.damaged.append(number)
+            except TooLargeError:
+                exported.too_long.append(number)
+            else:
+                exported.matches += 1
+                players |= {identity(aliases.name(name)) for name in match.setup.names.values()}
+        if not exported.matches:
+            raise RefereeError("Nothing was exported, since each of those matches is damaged or too long.")
+        writer.finish({alias: name for alias, name in aliases.profiles.items() if identity(name) in players})
+    return exported
+
+
+def _stored(shelf: Shelf, number: int) -> archive.Match:
+    with shelf.database.reading() as reader:
+        setup, entries = logs.read_setup(reader, number), logs.read_entries(reader, number)
+        uid, starred = reader.execute("SELECT uid, starred FROM matches WHERE id = ?", (number,)).fetchone()
+    match = archive.Match.of(uid, setup, entries, bool(starred))
+    with logs.making_sense_of(number):
+        match.checked()
+    return match

@@ -1,0 +1,124 @@
+"""200 kills at random moments lose nothing that was reported as stored."""
+
+import signal
+import time
+from contextlib import suppress
+from itertools import count
+from random import Random
+
+from referee import Overturn, Player, Rules, Store, storage
+from referee.match.log import Setup, Sitting
+from referee.match.store.clips import Clip
+from referee.match.store.journal import Journal
+from tests.cli.commands import processes
+from tests.match.kept import call
+from tests.record.clip_kit import clip_of, numbers_in, time_of
+from tests.record.made_up import add_match, backup, books, contents, restore
+
+SPANS = [(0, 9), (5, 19), (200, 209)]  # of frames; the second is joined to the first
+
+
+def saving(say, folder, clips):
+    store = Store(folder)
+    setup = Setup(Rules(), {}, None, "2026-03-01T10:00:00+00:00")
+    while True:
+        journal = Journal(store._shelf, print, setup)
+        journal.append(Sitting(None, 0, 0))
+        for number, (packed, (first, last)) in enumerate(zip(clips, SPANS, strict=True), start=1):
+            journal.append(call(time_of(last - 2), "foul", Player.A, reason="two hands"))
+            say(("call", journal.number, number))
+            journal.keep(Clip.unpacked(packed))
+            say(("clip", journal.number, number, first, last))
+        journal.close()
+        store.match(journal.number).correct(Overturn(1))
+        say(("correction", journal.number, 1))
+
+
+def exporting(say, folder, out):
+    store = Store(folder)
+    for matches in count():
+        storage.export_to(out, store, store._numbers()[: 2 + matches % 2])
+        say(matches)
+
+
+def importing(say, folder, backups):
+    for number, path in enumerate(backups):
+        restore(Store(folder), path)
+        say(number)
+    time.sleep(60)
+
+
+def _victim(pipe, job, *args):
+    pipe.send("begun")
+    job(pipe.send, *args)
+
+
+def killed(chance, job, *args):
+    """What it had reported. It dies at a random moment after one of its first few reports."""
+    heard, said = processes.Pipe(False)
+    victim = processes.Process(target=_victim, args=(said, job, *args))
+    victim.start()
+    said.close()
+    reports = [heard.recv() for _ in range(chance.randint(1, 7 if job is saving else 2))]
+    time.sleep(chance.random() * 0.03)
+    victim.kill()
+    victim.join()
+    assert victim.exitcode == -signal.SIGKILL
+    with suppress(EOFError):
+        while True:
+            reports.append(heard.recv())
+    return reports[1:]
+
+
+def check_books(store):
+    counted, on_disk, lost = books(store)
+    assert (counted, lost) == (on_disk, 0)
+
+
+def test_80_kills_while_saving(tmp_path):
+    chance, clips, kinds = Random(1), [clip_of(*span).packed() for span in SPANS], set()
+    for trial in range(80):
+        store = Store(tmp_path / str(trial // 4))
+        earlier = contents(store)
+        reports = killed(chance, saving, store.folder, clips)
+        check_books(store)
+        assert contents(store)[: len(earlier)] == earlier
+        for kind, match, number, *span in reports:
+            found = store.match(match).state().call(number)
+            assert kind != "correction" or not found.stands
+            assert not span or {*numbers_in(store.match(match).replay(number)._clip)} >= {*range(span[0], span[1] + 1)}
+            kinds.add(kind)
+    assert kinds == {"call", "clip", "correction"}
+
+
+def test_60_kills_while_exporting(store, tmp_path):
+    chance, out, drafts = Random(2), tmp_path / "backups" / "all.spit", 0
+    for day in (1, 2, 3):
+        add_match(store, day=day)
+    out.parent.mkdir()
+    storage.export_to(out, store, [1, 2])
+    for trial in range(60):
+        killed(chance, exporting, store.folder, out)
+        restore(other := Store(tmp_path / str(trial)), out)
+        assert contents(other) in (contents(store)[:2], contents(store))
+        drafts += len(list(out.parent.iterdir())) > 1
+    storage.export_to(out, store, [1])
+    assert (drafts > 5, list(out.parent.iterdir())) == (True, [out])
+
+
+def test_60_kills_while_importing(store, tmp_path):
+    chance, backups, cut_short = Random(3), [], 0
+    for day in (1, 2, 3):
+        add_match(store, day=day)
+        backups.append(tmp_path / f"{day}.spit")
+        backups[-1].write_bytes(backup(store))
+    expected = contents(store)
+    for trial in range(60):
+        other = Store(tmp_path / str(trial))
+        reported = len(killed(chance, importing, other.folder, backups))
+        check_books(other)
+        assert contents(other)[:reported] == expected[:reported]
+        cut_short += len(other.matches()) > reported
+        restore(other, backups[-1])
+        assert contents(other) == expected
+    assert cut_short
