@@ -59,6 +59,9 @@ def test_a_connection_that_cannot_be_had_again_offers_a_reload(device, store, tm
     workers(device.page)["referee"].evaluate(DROP, 1e9)
     import_four(device, store, tmp_path, "Dropped")
     says(device.page, "Not stored")
+    tap(device.page, "Close", "Export all matches")  # what is in memory can still be rescued
+    says(device.page, "Share or save")
+    device.page.keyboard.press("Escape")
     with device.page.expect_navigation():
         device.page.get_by_role("button", name="Reload").click()
     until_ready(device.page)

@@ -51,5 +51,6 @@ export function troubleWith(part, cause) {
 export const DROPPED = {
   headline: "Nothing is being saved",
   detail: "The browser has lost touch with its storage. A reload mends that, and loses what has happened since.",
+  leavesTapsWorking: true,
   remedy: { label: "Reload", act: () => location.reload() },
 };

@@ -84,7 +84,7 @@ export class Front {
   send(key, command, value = null) {
     const trouble = this.trouble.value;
     if (command.name === "back" && this.check.progress.value) this.check.close(); // the browser's Back, while that lies on top
-    else if (trouble) this.complain(trouble.headline);
+    else if (trouble && !trouble.leavesTapsWorking) this.complain(trouble.headline);
     else this.link.send({ type: "do", command, value, key });
   }
 

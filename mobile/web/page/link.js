@@ -19,6 +19,7 @@
  * @property {string} detail
  * @property {string} [speech] Said aloud, for players whose eyes are on the cards.
  * @property {boolean} [isFinal]
+ * @property {boolean} [leavesTapsWorking]
  * @property {{label: string, act: () => void}} [remedy] A button.
  */
 
