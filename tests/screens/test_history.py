@@ -119,7 +119,7 @@ def test_a_match_is_ended_corrected_starred_and_deleted_from_its_page(app):
     assert match.state().winner == A
     match.correct(Overturn(4))
     app.tap("Star")
-    assert (match.starred, titles(app)) == (True, ["Call 4 is overturned.", "The players end the match."])
+    assert (match.starred, titles(app)) == (True, ["The call at 0:01.0 is overturned.", "The players end the match."])
     app.tap("Share")
     assert app.name == "Sharing"
     app.back()

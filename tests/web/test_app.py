@@ -11,18 +11,25 @@ import numpy as np
 import pytest
 from playwright.sync_api import Error, expect
 
-from benchmarks.web.app import choose, tap, until
+from benchmarks.web.app import choose, tap, until, until_ready
 from benchmarks.web.playing import gist
+from benchmarks.web.workers import workers
 from mobile.web import bundle
 from mobile.web.site import write_site
 from referee import LiveMatch, watch
 from referee.capture.video import VideoFile
 from tests.phone import pages
-from tests.record.made_up import backup, restore
+from tests.record.made_up import add_match, backup, restore
 from tests.web import opencv_cases
 from tests.web.device import REFUSED_HOST
+from tests.web.disk_faults import CLOSE_AT_IMPORTED, DROP, NO_ROOM_FOR_CLIPS, REPLAYS
 
 A_FOUL = re.compile("^Foul by")
+A_SPIT = """
+from referee import Card, Event, EventType, Pile, Player
+live = driver.desk.session.live
+spit = {"type": EventType.SPIT, "player": Player.A, "card": Card.parse("5H"), "pile": Pile.LEFT}
+len(live._log(Event(t=live.now, called_at=live.now, **spit)))"""
 SHARE_SHEET = "navigator.canShare = () => true; navigator.share = async ({ files }) => ([window.shared] = files); null"
 
 
@@ -162,12 +169,15 @@ def test_a_second_tab_waits_its_turn(device):
 
 def test_a_match_goes_on_after_a_reload_in_mid_play_and_is_kept_through_an_update(device, monkeypatch):
     device.start_match()
+    device.python(A_SPIT)  # the table never changes, and Continue passes over a match with no card
     before, page, match, code = challenged(device), device.page, device.match, bundle.own_code()
     monkeypatch.setattr(bundle, "own_code", lambda: code | {f"{bundle.SITE_PACKAGES}/newer.py": b"IS_HERE = True"})
     write_site(device.host.site)
     device.host.asked.clear()
     page.reload()  # this visit finds the update, which is taken once the app is closed
-    tap(page, "Continue", "Resume")
+    tap(page, "Continue")
+    says(page, "Leave the cards where they lie. I last saw 5")
+    tap(page, "Resume")
     device.until_following()
     assert device.match == match and holds(device.logs(), before)
 
@@ -199,6 +209,46 @@ def test_a_full_device_says_so_and_saves_the_match_once_there_is_room(device):
         tools.send("Storage.overrideQuotaForOrigin", origin)
     device.until_stored(match)
     expect(page.locator("body")).not_to_contain_text("This device has no room")
+
+
+def import_four(device, store, tmp_path, name):
+    for day in range(1, 5):
+        add_match(store, (name, "Sam"), day)
+    (tmp_path / "all.spit").write_bytes(backup(store))
+    tap(device.page, "Storage")
+    choose(device.page, "Import matches", tmp_path / "all.spit")
+
+
+def test_a_full_device_keeps_the_matches_and_says_that_their_replays_are_left_out(device, store, tmp_path):
+    workers(device.page)["referee"].evaluate(NO_ROOM_FOR_CLIPS)
+    import_four(device, store, tmp_path, "Full")
+    says(device.page, "8 replays were left out")
+    says(device.page, "Imported in part")
+    workers(device.page)["referee"].evaluate("void mend()")
+    assert device.python(REPLAYS, "Full") == [[[]] * 4, 0]
+
+
+def test_closing_the_page_at_imported_loses_nothing_though_the_connection_dropped(device, store, tmp_path):
+    workers(device.page)["referee"].evaluate(DROP, 1)
+    device.page.evaluate(CLOSE_AT_IMPORTED)
+    import_four(device, store, tmp_path, "Closed")
+    device.page.wait_for_url("about:blank")
+    device.open()
+    frames = [[len(match.replay(call).times) for call in (1, 2)] for match in store.matches()]
+    assert device.python(REPLAYS, "Closed") == [frames, 0]
+
+
+def test_a_connection_that_cannot_be_had_again_offers_a_reload(device, store, tmp_path):
+    workers(device.page)["referee"].evaluate(DROP, 1e9)
+    import_four(device, store, tmp_path, "Dropped")
+    says(device.page, "Not stored")
+    tap(device.page, "Close", "Export all matches")  # what is in memory can still be rescued
+    says(device.page, "Share or save")
+    device.page.keyboard.press("Escape")
+    with device.page.expect_navigation():
+        device.page.get_by_role("button", name="Reload").click()
+    until_ready(device.page)
+    assert device.python(REPLAYS, "Dropped") == [[], 0]
 
 
 def test_a_browser_that_refuses_storage_says_so_and_still_referees(device):

@@ -91,7 +91,6 @@ def portable(entry: Entry) -> Entry:
 class Writer:
     def __init__(self, file: IO[bytes]) -> None:
         self._file, self._zip = file, ZipFile(file, "w")
-        self._zip.writestr(_LABEL, "To see these matches, open Storage in Spit Referee and choose Import matches.\n")
         self._logs: list[str] = []
         self._numbers = count(1)
 
@@ -103,6 +102,8 @@ class Writer:
 
     def add(self, match: Match, pieces: Iterable[Piece]) -> None:
         """Raises `TooLargeError` for a log that no device would take in."""
+        if not self._zip.filelist:
+            self._zip.writestr(_LABEL, "To see these matches, open Storage in Spit Referee and choose Import matches.")
         folder, files = len(self._logs) + 1, list[File]()
         for piece in pieces:
             name = f"{folder}/{next(self._numbers)}{piece.kind.suffix}"
