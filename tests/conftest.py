@@ -30,11 +30,17 @@ def store(tmp_path, monkeypatch):
 
 
 @pytest.fixture(scope="session")
-def _saved_demo(tmp_path_factory):
-    store = Store(tmp_path_factory.mktemp("demo"))
-    names = {"A": "<b>Zoë</b> & 李雷", "B": "'); DROP TABLE matches; --[red]/../ليلى"}
-    list(LiveMatch(DEMO_CLIP, names=names, store=store))
-    return store
+def _saved_demo(tmp_path_factory, testrun_uid, worker_id):
+    """The workers share it, unless two come to need it at once."""
+    shared = tmp_path_factory.getbasetemp().parent / f"demo-{testrun_uid}"
+    if not shared.exists():
+        store = Store(tmp_path_factory.mktemp("demo"))
+        names = {"A": "<b>Zoë</b> & 李雷", "B": "'); DROP TABLE matches; --[red]/../ليلى"}
+        list(LiveMatch(DEMO_CLIP, names=names, store=store))
+        if worker_id == "master" or shared.exists():
+            return store
+        store.folder.rename(shared)
+    return Store(shared)
 
 
 @pytest.fixture

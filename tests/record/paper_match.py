@@ -12,6 +12,7 @@ from datasets.play.habits import Habits
 from referee import LiveMatch, Rules, Store, live, pipeline
 from referee.capture.frames import Frame
 from tests.judging.paper_camera import first_with, sights
+from tests.record.retracing import Retracing
 
 QUICK = Habits(pace=1.3, edge=0.9, fouls=0.1, races=0, pauses=0, slap_margin_s=0.15)
 
@@ -60,6 +61,7 @@ def show(setattr, seen, at_frame=None):
 
     setattr(live, "open_source", opened)
     setattr(pipeline, "Watcher", lambda: paper)
+    setattr(pipeline, "Tracker", Retracing)
 
 
 def referee_until_killed(pickled, video, folder, pipe):

@@ -15,6 +15,7 @@ from referee.session.desk import Desk
 from referee.session.host import Host
 from referee.session.tap import Handed
 from tests.record.paper_match import Paper
+from tests.record.retracing import Retracing
 
 
 class PaperHost(Host):
@@ -68,6 +69,7 @@ class Driver:
         self.viewer, self.cues, self._paper = self.companion.viewer, [], None
         if monkeypatch:
             monkeypatch.setattr(pipeline, "Watcher", lambda: self)
+            monkeypatch.setattr(pipeline, "Tracker", Retracing)
 
     @property
     def window(self):
