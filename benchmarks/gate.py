@@ -11,6 +11,7 @@ import typer
 
 from benchmarks import real
 from referee import EventType, watch
+from referee.vision.runtimes import spare_the_cores
 
 _GAMES = (
     *("natural/kitchen", "natural/evening", "natural/to-the-win", "traps/opening-1", "traps/twin-card"),
@@ -56,6 +57,7 @@ _AT_MOST = {
 
 
 def check(material: Path) -> None:
+    spare_the_cores()
     totals = _score(material, "photos", material / "photos/felt", material / "photos/piles")
     with TemporaryDirectory() as folder:
         for game in _GAMES:

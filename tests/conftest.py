@@ -1,3 +1,4 @@
+import gc
 import shutil
 import signal
 from pathlib import Path
@@ -8,9 +9,12 @@ from hypothesis import settings
 from datasets.decks import lettering, printed
 from referee import LiveMatch, Store
 from referee.bundled import DEMO_CLIP
+from referee.vision.runtimes import spare_the_cores
 
 # A shell starts background jobs with Ctrl-C ignored, and the commands that tests stop with it would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+spare_the_cores()
+gc.set_threshold(20_000, 20, 50)  # the paper games that are kept make a full collection slow
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 # Renders draw on whichever fonts and card artwork are installed. The tests' pictures must be the same everywhere.

@@ -2,6 +2,7 @@
 
 import sqlite3
 from contextlib import closing, contextmanager
+from pathlib import Path
 
 import pytest
 import typer
@@ -18,6 +19,8 @@ from tests.cli.commands import run
 from tests.record.clip_kit import clip_of
 from tests.record.made_up import add_match, books, contents, files
 from tests.record.paper_match import between, show, time_of, two_rounds
+
+VIDEO = Path(__file__)  # a file, since a camera's clips may lose frames on a busy machine
 
 
 @pytest.fixture(autouse=True)
@@ -59,14 +62,14 @@ def test_a_match_that_is_played_under_a_lock_is_saved_whole(monkeypatch, capsys,
     script, seen = two_rounds()
     seen = between(seen, time_of(script, "slap") - 9, time_of(script, "slap") + 2.5)
     show(monkeypatch.setattr, seen)
-    list(LiveMatch(0, store=(free := Store(tmp_path / "free"))))
+    list(LiveMatch(VIDEO, store=(free := Store(tmp_path / "free"))))
     store.cap_mb = 100
     with closing(sqlite3.connect(store.folder / "matches.sqlite", isolation_level=None)) as other:
         steps = {seen[int(locks_at * len(seen))].t: "BEGIN IMMEDIATE"}
         steps |= {seen[int(lifts_at * len(seen))].t: "COMMIT"} if lifts_at else {}
         show(monkeypatch.setattr, seen, lambda t: t in steps and other.execute(steps[t]))
         try:
-            watch_and_save(0, LiveMatch(0), Game.SPIT, None, True)
+            watch_and_save(VIDEO, LiveMatch(VIDEO), Game.SPIT, None, True)
             status = 0
         except typer.Exit as exit:
             status = exit.exit_code

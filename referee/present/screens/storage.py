@@ -212,7 +212,7 @@ def _item(usage: Usage) -> Item:
 def _missing(usages: list[Usage]) -> Group | None:
     if not (lost := [one for usage in usages for one in usage.lost]):
         return None
-    status = Status("warning", "bad", f"{words.lost(lost)} missing", "Import a backup to bring them back.")
+    status = Status("warning", "bad", f"{words.lost(lost)} missing", "Importing a backup brings back what it holds.")
     return panel(status, Button("Forget them", command("forget")))
 
 
