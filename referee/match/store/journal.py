@@ -91,9 +91,10 @@ class Journal:
 
     def keep(self, piece: Clip | Piece) -> None:
         with self._holding:
+            self._catch_up()
             if self._held or not self._shelved(piece):
                 self._held.append(Piece.of(piece) if isinstance(piece, Clip) else piece)
-                self._catch_up()
+                self._make_safe()
 
     def close(self) -> None:
         self.sync()
@@ -102,6 +103,7 @@ class Journal:
             self._writer.close()
         with self._holding:
             self._catch_up()
+            self._make_safe()
 
     def kept(self) -> Kept:
         made, saved = (sum(isinstance(e, Event) for e in some) for some in (self.entries, self.entries[: self._saved]))
@@ -159,6 +161,9 @@ class Journal:
     def _catch_up(self) -> None:
         while self._held and self._shelved(self._held[0]):
             self._held.popleft()
+
+    def _make_safe(self) -> None:
+        """What is still held goes to a file once the match is over, and until then takes only so much memory."""
         if self._is_closed and not self._given_up and self.has_calls and (self._held or self.entries[self._saved :]):
             with suppress(RefereeError):
                 waiting.put_aside(self._shelf, archive.Match.of(self._uid, self.setup, self.entries), self._held)

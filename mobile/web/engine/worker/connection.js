@@ -1,4 +1,5 @@
 // The store's connection to IndexedDB. iOS drops it now and then, so what fails is tried again on a new one.
+import { pause } from "../../page/time.js";
 
 /**
  * @typedef {"full" | "dropped" | "refused"} Failure
@@ -80,7 +81,7 @@ export class Connection {
         this.#database?.close();
         this.#database = null;
         if (tries === PAUSES_MS.length) throw error;
-        await new Promise((resolve) => setTimeout(resolve, PAUSES_MS[tries]));
+        await pause(PAUSES_MS[tries]);
       }
     }
   }

@@ -1,5 +1,6 @@
 // Runs the referee's Python, and feeds it commands, pictures and the networks' answers.
 // mobile/web/browser/driver.py is the other side.
+import { pause } from "../../page/time.js";
 import { expose, transfer, wrap } from "../../vendor/comlink.js";
 import { DEMO, FILES } from "../build.js";
 import { Disk, mountBlob } from "./disk.js";
@@ -67,8 +68,6 @@ let isDropped = false;
 let filmed = "";
 let handed = 0;
 let nextNews = 0;
-
-const sleep = (/** @type {number} */ ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 export const referee = {
   /**
@@ -167,7 +166,7 @@ function tell() {
   }
 }
 
-/** A screen that would say "Imported" or "Deleted" waits until everything is on the disk. */
+/** A screen that would say "Imported" waits until everything is on the disk. */
 function store() {
   if (isDropped !== (disk.trouble === "dropped")) page.dropped((isDropped = !isDropped));
   const waiting = driver.awaiting_disk;
@@ -251,7 +250,7 @@ async function watchStill(isOn) {
   show(picture);
   for (; isOn(); picture.t += STILL_MS / 1000) {
     await judge(picture, 0);
-    await sleep(STILL_MS);
+    await pause(STILL_MS);
   }
 }
 
@@ -265,8 +264,8 @@ async function watchVideo(isOn) {
     const isHurried = watch?.isHurried || picture.t <= (watch?.hurryUntil ?? -Infinity);
     due = Math.max(due + (isHurried ? 0 : (picture.t - before) * 1000 || 0), performance.now() - BEHIND_MS);
     before = picture.t;
-    if (due > performance.now() + 1) await sleep(Math.min(due - performance.now(), 1000));
-    while (isOn() && watch?.isPaused) await sleep(50);
+    if (due > performance.now() + 1) await pause(Math.min(due - performance.now(), 1000));
+    while (isOn() && watch?.isPaused) await pause(50);
     if (!isOn()) return;
     if (picture.warning) driver.warn(picture.warning);
     show(picture);
