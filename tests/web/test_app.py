@@ -220,6 +220,7 @@ def import_four(device, store, tmp_path, name):
 
 
 def test_a_full_device_keeps_the_matches_and_says_that_their_replays_are_left_out(device, store, tmp_path):
+    workers(device.page)["referee"].evaluate("import(location.href).then(({ referee }) => referee.saveAll())")
     workers(device.page)["referee"].evaluate(NO_ROOM_FOR_CLIPS)
     import_four(device, store, tmp_path, "Full")
     says(device.page, "8 replays were left out")
