@@ -59,7 +59,7 @@ def killed(chance, job, *args):
     victim = processes.Process(target=_victim, args=(said, job, *args))
     victim.start()
     said.close()
-    reports = [heard.recv() for _ in range(chance.randint(1, 7 if job is saving else 2))]
+    reports = [heard.recv() for _ in range(chance.randint(1, 8 if job is saving else 2))]
     time.sleep(chance.random() * 0.03)
     victim.kill()
     victim.join()
