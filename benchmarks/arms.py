@@ -9,7 +9,7 @@ import numpy as np
 import typer
 
 from datasets.render.real import PALM_CM, palm_radius
-from referee._arrays import Array, Image
+from referee.capture.arrays import Array, Image
 from referee.vision.coding import FINDER_SIZE
 from referee.vision.networks import find_cards
 from referee.vision.runtimes import Networks

@@ -20,8 +20,8 @@ import typer
 from referee import Game
 from referee.capture.frames import Frame
 from referee.capture.video import VideoFile
-from referee.observations_file import SUFFIX, write_observations
 from referee.pipeline import observe_frames
+from referee.store.observations_file import SUFFIX, write_observations
 
 app = typer.Typer(add_completion=False)
 

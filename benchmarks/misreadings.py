@@ -9,7 +9,7 @@ import numpy as np
 from datasets.play.paper import SAME_PLACE_CM
 from datasets.play.script import Script, Spell
 from datasets.play.shot import Shot
-from referee._arrays import Quad
+from referee.capture.arrays import Quad
 from referee.rules.cards import DECK, RANKS, Card
 from referee.vision.coding import Kind
 from referee.vision.detections import Detections

@@ -27,8 +27,8 @@ from datasets.play.script import Script
 from datasets.play.silhouettes import Silhouettes
 from referee import Game, Rules
 from referee.judging.umpires import umpire_for
-from referee.observations_file import SUFFIX, read_observations, write_observations
 from referee.pipeline import LAYOUTS, referee_frames
+from referee.store.observations_file import SUFFIX, read_observations, write_observations
 from referee.tracking.observations import Observation
 from referee.tracking.tracker import Tracker
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from datasets.play.film import Shot, pictures_at, sound
 from datasets.play.script import Script
-from referee._arrays import Image
+from referee.capture.arrays import Image
 from referee.capture.frames import SAMPLE_RATE, Frame, Sound
 
 

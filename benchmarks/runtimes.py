@@ -13,7 +13,7 @@ import numpy as np
 import typer
 
 from referee import bundled
-from referee._arrays import Array
+from referee.capture.arrays import Array
 from referee.vision.coding import INPUT_SIZES
 from referee.vision.runtimes import Run, with_onnx_runtime, with_opencv
 

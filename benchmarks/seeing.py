@@ -16,7 +16,7 @@ from datasets.render import arms, camera, hand_photos, piles, scenes, tables
 from datasets.render.labels import MOSTLY_HIDDEN, index_only
 from datasets.render.people import Person
 from datasets.render.stage import ARM, Pose, Stage
-from referee._arrays import Image
+from referee.capture.arrays import Image
 from referee.vision.coding import FINDER_SIZE, Kind
 from referee.vision.geometry import overlap, project
 from referee.vision.networks import Reading, confirm, find_cards, read_card

@@ -16,8 +16,6 @@ from referee.bundled import DEMO_CLIP
 from referee.errors import RefereeError
 from referee.match.corrections import EndMatch
 from referee.match.log import Setup, Sitting
-from referee.match.store import logs
-from referee.match.store.summaries import parsed
 from referee.present.companion import Companion
 from referee.present.viewer import Client
 from referee.present.views.commands import command
@@ -26,6 +24,8 @@ from referee.rules.house import Rules
 from referee.session.desk import Desk
 from referee.session.host import Host
 from referee.session.tap import Origin
+from referee.store import logs
+from referee.store.summaries import parsed
 
 _PLAYERS = 12
 

@@ -12,8 +12,8 @@ from referee import RefereeError
 from referee.judging.events import Event, withdraws
 from referee.match.log import Told
 from referee.match.scorer import Scorer
+from referee.store.wrong_call import SUFFIX, Line, WrongCall, unpacked
 from referee.tracking.observations import Observation
-from referee.wrong_call import SUFFIX, Line, WrongCall, unpacked
 
 RIGHT, WRONG, UNSCORED, UNREADABLE = "right", "wrong", "unscored", "unreadable"
 _NEAR_S, _NEAR_ADDED_S = 1.0, 3.0  # players can only say roughly when a missed call happened

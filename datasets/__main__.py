@@ -17,7 +17,7 @@ from datasets.render.scenes import TRAINING_SCENES, render
 from referee.bundled import DEMO_CLIP
 from referee.errors import RefereeError
 from referee.rules.house import Rules
-from referee.rules_file import load_rules
+from referee.store.rules_file import load_rules
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, help="Render training scenes and film simulated matches.")
 _HANDS = typer.Option(help="A folder of photos of hands on a green screen. Without it, hands are drawn.")

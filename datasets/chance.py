@@ -5,7 +5,7 @@ import random
 import cv2
 import numpy as np
 
-from referee._arrays import Array
+from referee.capture.arrays import Array
 
 Colour = tuple[float, float, float]  # BGR
 

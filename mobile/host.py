@@ -9,15 +9,15 @@ from pathlib import Path
 
 from mobile.opening import open_file
 from mobile.sound.voice import Voice, system_voice
-from referee.awake import staying_awake
 from referee.capture.camera import Camera
 from referee.capture.feed import Feed
 from referee.capture.playback import Playback
 from referee.pipeline import open_source
 from referee.present.viewer import Client
-from referee.saved import Store
+from referee.session.awake import staying_awake
 from referee.session.desk import Desk
 from referee.session.host import Host, Phones
+from referee.store.saved import Store
 
 _REFUSED = "The app may not use the camera. Allow it in the system's settings."
 

@@ -9,7 +9,7 @@ import torch
 from rich.progress import track
 
 from datasets.render.real import DOUBTFUL, HAND, REST_OF_THE_ARM
-from referee._arrays import Array, Image
+from referee.capture.arrays import Array, Image
 
 _MODEL = "facebook/sam2.1-hiera-tiny"
 _TOGETHER = 3  # the frames are wide and low, so this many fill the model's square picture

@@ -10,7 +10,7 @@ from datasets.chance import Chance
 from models.batches.finder import for_finder
 from models.batches.material import Material
 from models.networks import BATCHES
-from referee._arrays import Array
+from referee.capture.arrays import Array
 from referee.vision.runtimes import forbid_telemetry
 
 

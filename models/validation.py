@@ -14,7 +14,7 @@ from models.batches.material import Batch, Material
 from models.index import IndexReader
 from models.networks import BATCHES, Network
 from models.reader import Reader
-from referee._arrays import Quad
+from referee.capture.arrays import Quad
 from referee.vision import coding
 from referee.vision.geometry import overlap
 

@@ -3,10 +3,9 @@
 The names listed here are the public API. Every submodule is private and may change.
 """
 
-from referee.api import read, watch
+from referee.api.refereeing import read, watch
 from referee.errors import DamagedVideoWarning, RecordingWarning, RefereeError
 from referee.judging.events import Event, EventType, Notice
-from referee.live import LiveMatch
 from referee.match.corrections import (
     AddCall,
     ChangeCard,
@@ -25,8 +24,9 @@ from referee.rules.formats import End, Format
 from referee.rules.house import Game, Rules, ShortDeal, SlapRule
 from referee.rules.spit.deals import Deal
 from referee.rules.verdicts import Breach, Verdict
-from referee.rules_file import load_rules
-from referee.saved import SavedMatch, Store
+from referee.session.live import LiveMatch
+from referee.store.rules_file import load_rules
+from referee.store.saved import SavedMatch, Store
 from referee.vision.photos import SeenCard
 
 __all__ = [

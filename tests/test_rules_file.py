@@ -2,7 +2,7 @@ import pytest
 
 from benchmarks.engine import every_combination
 from referee import Game, RefereeError, Rules, load_rules
-from referee.rules_file import as_toml
+from referee.store.rules_file import as_toml
 
 TEXT = 'game = "spit"\nstockpiles = 4\nace_low = true  # as Gran plays\nslap = "finisher-chooses"\n'
 RULES = Rules(stockpiles=4, ace_low=True, slap="finisher-chooses")

@@ -12,12 +12,12 @@ from benchmarks.web.app import choose, python, tap, until
 from benchmarks.web.camera import AFTER_S, FPS, SETTING_UP_S
 from referee.capture.video import VideoFile
 from referee.rules.house import Rules
-from referee.rules_file import as_toml
+from referee.store.rules_file import as_toml
 
 _PREPARE = """
 from dataclasses import replace
 from pathlib import Path
-from referee.rules_file import load_rules
+from referee.store.rules_file import load_rules
 from referee.session.plan import Plan
 if "spy" not in globals():
     exec(given["spy"], globals())

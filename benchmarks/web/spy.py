@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from referee._arrays import Image
+from referee.capture.arrays import Image
 from referee.pipeline import Moment
 from referee.session.kinds import Refereeing
 

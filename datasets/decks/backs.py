@@ -7,7 +7,7 @@ from datasets.chance import Chance
 from datasets.decks import pips
 from datasets.decks.faces import stamp
 from datasets.decks.printed import HEIGHT, WIDTH
-from referee._arrays import Image
+from referee.capture.arrays import Image
 
 
 def plain(chance: Chance) -> Image:

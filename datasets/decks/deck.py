@@ -9,7 +9,7 @@ from datasets.chance import Chance
 from datasets.decks import backs, printed, stocks
 from datasets.decks.faces import Faces
 from datasets.decks.printed import BACK, HEIGHT, JOKER, WIDTH
-from referee._arrays import Image
+from referee.capture.arrays import Image
 from referee.rules.cards import DECK
 
 PHOTOGRAPHED = Path(__file__).parents[3] / "shared" / "training" / "dim-deck"

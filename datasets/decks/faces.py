@@ -9,7 +9,7 @@ from datasets.chance import Chance, Colour
 from datasets.decks import pips, portraits, printed
 from datasets.decks.lettering import Lettering
 from datasets.decks.printed import HEIGHT, JOKER, WIDTH
-from referee._arrays import Image
+from referee.capture.arrays import Image
 from referee.rules.cards import RANKS
 
 DESIGNS = (

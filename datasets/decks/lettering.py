@@ -9,7 +9,7 @@ import numpy as np
 from PIL import ImageFont
 
 from datasets.chance import Chance
-from referee._arrays import Image
+from referee.capture.arrays import Image
 
 SOURCE = Path("/usr/share/fonts")
 _FAMILIES = (

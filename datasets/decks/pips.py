@@ -6,7 +6,7 @@ import numpy as np
 from datasets.chance import Chance
 from datasets.decks import printed
 from datasets.decks.lettering import trimmed
-from referee._arrays import Image
+from referee.capture.arrays import Image
 
 _SIDES = [(x, y) for x in (-1, 1) for y in (-1.0, 1.0)]
 _SIX = [*_SIDES, (-1, 0.0), (1, 0.0)]

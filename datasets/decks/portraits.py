@@ -5,7 +5,7 @@ import numpy as np
 
 from datasets.chance import Chance
 from datasets.decks import printed
-from referee._arrays import Image
+from referee.capture.arrays import Image
 
 _PAPER = (250, 250, 250)
 _PIP = (0.28, 0.22)  # how far a large pip may reach from a top corner, in shares of the width and height

@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 from platformdirs import user_cache_path
 
-from referee._arrays import Image
+from referee.capture.arrays import Image
 
 WIDTH, HEIGHT = 160, 224
 SOURCE = Path("/usr/share/aisleriot/cards")

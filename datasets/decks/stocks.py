@@ -7,7 +7,7 @@ import numpy as np
 
 from datasets.chance import Chance
 from datasets.decks.printed import HEIGHT, WIDTH
-from referee._arrays import Array, Image
+from referee.capture.arrays import Array, Image
 
 Stock = Callable[[Image], Image]  # from a face on white paper to the same face on this
 _GOLD, _SILVER, _WHITE = (70, 170, 215), (165, 165, 165), (240, 240, 240)

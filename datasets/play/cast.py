@@ -13,7 +13,7 @@ from datasets.play.script import GRIP_CM, HANDS, SIDE, Hand, Key, Script, Spell,
 from datasets.play.shot import Shot, larger
 from datasets.render import arms, hand_photos, overhead, people
 from datasets.render.stage import Pose, Stage
-from referee._arrays import Array, Image
+from referee.capture.arrays import Array, Image
 from referee.rules.cards import Card, Player
 from referee.vision.geometry import project
 

@@ -18,7 +18,7 @@ from datasets.play.shot import Shot
 from datasets.play.tabletop import Tabletop
 from datasets.render import camera, tables, things
 from datasets.render.stage import Pose, Stage
-from referee._arrays import Array, Image
+from referee.capture.arrays import Array, Image
 from referee.rules.cards import DECK
 from referee.vision.geometry import project
 

@@ -13,7 +13,7 @@ from datasets.chance import Chance
 from datasets.play.cast import lowest_first
 from datasets.play.script import Script, Spell
 from datasets.play.silhouettes import BODY, Held, Silhouettes
-from referee._arrays import Array, Image
+from referee.capture.arrays import Array, Image
 from referee.rules.cards import DECK, RANKS, Card
 from referee.vision import coding
 from referee.vision.coding import Kind

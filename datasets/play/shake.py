@@ -8,7 +8,7 @@ import numpy as np
 from datasets.chance import Chance
 from datasets.play.script import Script
 from datasets.play.shot import Shot
-from referee._arrays import Array, Image
+from referee.capture.arrays import Array, Image
 
 # Each is a range of hertz, and a share of the picture's shorter side: slow drift, sway, and tremor.
 _WAVES = ((0.04, 0.1, 0.03), (0.2, 0.6, 0.012), (1, 2.5, 0.003), (6, 10, 0.0012))

@@ -10,7 +10,7 @@ import numpy as np
 
 from datasets.chance import Chance, Colour
 from datasets.render import camera, tables
-from referee._arrays import Array
+from referee.capture.arrays import Array
 from referee.rules.cards import Card
 
 HEIGHT = 85  # of the camera, in centimetres

@@ -15,7 +15,7 @@ from datasets.play import thumb
 from datasets.play.cast import lowest_first
 from datasets.play.script import GRIP_CM, HANDS, SIDE, Hand, Key, Script, Spell, between
 from datasets.play.shot import HEIGHT, larger
-from referee._arrays import Array, Image
+from referee.capture.arrays import Array, Image
 from referee.rules.cards import Card
 
 BODY = 255

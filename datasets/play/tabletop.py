@@ -4,7 +4,7 @@ import numpy as np
 
 from datasets.decks.deck import Deck
 from datasets.render.stage import Pose, Stage
-from referee._arrays import Array, Image
+from referee.capture.arrays import Array, Image
 from referee.vision.geometry import project
 
 Lying = tuple[int, Pose]  # an index into the deck

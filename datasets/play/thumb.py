@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from datasets.render import arms
-from referee._arrays import Image
+from referee.capture.arrays import Image
 
 WIDTH_CM, LENGTH_CM = 2.4, 9
 SHORT_CM = 0.5  # its tip stops this far short of the middle of the cards

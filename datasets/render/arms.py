@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from datasets.chance import Chance, Colour
-from referee._arrays import Array, Image
+from referee.capture.arrays import Array, Image
 
 PX_PER_CM = 8
 WIDTH, LENGTH = 168, 560

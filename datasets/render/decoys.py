@@ -4,7 +4,7 @@ import numpy as np
 
 from datasets.chance import Chance
 from datasets.render import camera, tables
-from referee._arrays import Image, Quad
+from referee.capture.arrays import Image, Quad
 from referee.vision.geometry import CARD_LENGTH, from_axes, spun
 
 _SIZE = 320

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from datasets.render.arms import KNUCKLES, LENGTH, WIDTH
-from referee._arrays import Array, Image
+from referee.capture.arrays import Array, Image
 
 FOLDER = Path(__file__).parents[3] / "shared" / "training" / "hands"
 _HELD_OUT_FROM = 150  # the number that ends a file's name

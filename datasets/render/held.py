@@ -8,7 +8,7 @@ from datasets.decks.deck import Deck
 from datasets.decks.printed import BACK
 from datasets.render import arms, piles
 from datasets.render.stage import Pose, Stage
-from referee._arrays import Image, Quad
+from referee.capture.arrays import Image, Quad
 from referee.vision.geometry import project
 
 

@@ -13,7 +13,7 @@ import numpy as np
 from rich.progress import track
 
 from datasets.chance import Chance
-from referee._arrays import Image, Quad
+from referee.capture.arrays import Image, Quad
 from referee.vision.geometry import overlap
 
 SIZE = 576

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from datasets.render.stage import sprite_warp
-from referee._arrays import Array, Image, Quad
+from referee.capture.arrays import Array, Image, Quad
 from referee.vision.geometry import project
 
 _COARSE = 4  # shadows are worked out at a quarter size

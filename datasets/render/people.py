@@ -8,7 +8,7 @@ import numpy as np
 from datasets.chance import Chance, Colour
 from datasets.render import arms, fabrics, hand_photos
 from datasets.render.arms import LENGTH, WIDTH
-from referee._arrays import Array, Image
+from referee.capture.arrays import Array, Image
 
 HEAD_SIZE = (400, 400)  # at `arms.PX_PER_CM`
 CROWN = (200, 110)

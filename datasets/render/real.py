@@ -9,7 +9,7 @@ import numpy as np
 
 from datasets.chance import Chance
 from datasets.render import arms
-from referee._arrays import Image
+from referee.capture.arrays import Image
 
 FOLDER = Path(__file__).parents[3] / "shared" / "training" / "egohands"
 HAND, REST_OF_THE_ARM, DOUBTFUL = 255, 200, 100  # in the marks, where 0 is surely no person

@@ -13,7 +13,7 @@ from datasets.render import arms, camera, hand_photos, held, piles, real, tables
 from datasets.render.labels import CARD, SIZE, THING, Decoy, Label, Scene
 from datasets.render.people import Person, in_coloured_light, side_lit
 from datasets.render.stage import ARM, Pose, Stage
-from referee._arrays import Array, Image, Quad
+from referee.capture.arrays import Array, Image, Quad
 from referee.vision.geometry import area, project
 
 TRAINING_SCENES = 12000

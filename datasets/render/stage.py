@@ -9,7 +9,7 @@ from datasets.decks.deck import Deck
 from datasets.render import arms, people
 from datasets.render.camera import streak
 from datasets.render.things import Thing
-from referee._arrays import Array, Image, Quad
+from referee.capture.arrays import Array, Image, Quad
 from referee.vision.geometry import project
 
 ARM = 255  # in `Stage.owner`, where 0 is the table and cards count up from 1

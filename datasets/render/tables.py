@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from datasets.chance import Chance
-from referee._arrays import Array, Image
+from referee.capture.arrays import Array, Image
 
 SIZE = 640
 UNUSUAL = ("gingham", "felt", "worn", "parquet", "rug")

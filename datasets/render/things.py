@@ -8,7 +8,7 @@ import numpy as np
 
 from datasets.chance import Chance, Colour
 from datasets.render import fabrics, tables
-from referee._arrays import Image
+from referee.capture.arrays import Image
 
 _PX = 12  # to the centimetre
 _WHITE = (238, 238, 238)

@@ -14,7 +14,7 @@ from mobile.host import Computer
 from mobile.sound.voice import Voice
 from referee.capture.camera import AndroidCamera, Camera
 from referee.present.viewer import Client
-from referee.saved import Store
+from referee.store.saved import Store
 
 _FRONT, _BACK = 0, 1  # CameraCharacteristics.LENS_FACING
 _QUEUE_FLUSH = 0

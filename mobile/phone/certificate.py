@@ -17,8 +17,8 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 
-from referee.drafts import Draft
 from referee.errors import RefereeError
+from referee.store.drafts import Draft
 
 _LASTS = timedelta(days=800)  # iOS refuses more than 825
 _MOST_HOSTS = 8

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 from PIL import Image as Pillow
 
-from referee._arrays import Array, Image
+from referee.capture.arrays import Array, Image
 from referee.capture.frames import SAMPLE_RATE
 
 HEADER = struct.Struct("<BBId")  # kind, flags, length in bytes, capture time in seconds on the phone's clock

@@ -15,8 +15,6 @@ from referee.capture.feed import Feed
 from referee.errors import RefereeError
 from referee.judging.events import EventType
 from referee.match.state import Call
-from referee.match.store.clips import as_wav
-from referee.match.store.recorder import is_clipped
 from referee.present.announcements import announce, ends_countdown
 from referee.present.share import pages
 from referee.present.status import while_playing, while_setting_up
@@ -28,6 +26,8 @@ from referee.session.desk import Desk
 from referee.session.kinds import Refereeing
 from referee.session.session import Session
 from referee.session.snapshot import Snapshot
+from referee.store.clips import as_wav
+from referee.store.recorder import is_clipped
 
 _LATEST = 30
 _SAID = ("kind", "headline", "detail", "speech", "countdown", "waits")

@@ -3,7 +3,7 @@
 import cv2
 
 from mobile.phone.messages import OWN_SOUND, PICTURE, SOUND, Part, RefusedError, parts
-from referee._arrays import Image
+from referee.capture.arrays import Image
 from referee.capture.feed import Feed
 from referee.capture.frames import Sound
 

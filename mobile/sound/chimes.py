@@ -5,7 +5,7 @@ Each note swells and has no overtones to speak of, so that no microphone could t
 
 import numpy as np
 
-from referee._arrays import Array
+from referee.capture.arrays import Array
 from referee.capture.frames import SAMPLE_RATE
 from referee.present.announcements import Kind
 

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from mobile.sound.announcer import BEAT_S
 from mobile.sound.chimes import TUNES, chime
-from referee.match.store.clips import as_wav
 from referee.present.views import palette
 from referee.present.views.icons import ICONS
+from referee.store.clips import as_wav
 
 _PAGE, _ASSETS = Path(__file__).parent / "page", Path(__file__).parents[1] / "app" / "assets"
 

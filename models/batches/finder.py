@@ -16,7 +16,7 @@ from datasets.render.labels import Scene
 from datasets.render.stage import ARM
 from models.batches.material import Batch, Material, endlessly, stacked
 from models.batches.variations import MIRROR, on_felt, recoloured
-from referee._arrays import Array, Image, Quad
+from referee.capture.arrays import Array, Image, Quad
 from referee.vision import coding
 from referee.vision.geometry import project, width
 

@@ -13,7 +13,7 @@ from datasets.render import labels
 from datasets.render.labels import Scene
 from models.batches.material import Batch, Material, endlessly, stacked
 from models.batches.variations import MIRROR, jittered, recoloured, shaded
-from referee._arrays import Image, Quad
+from referee.capture.arrays import Image, Quad
 from referee.vision import coding
 from referee.vision.geometry import from_axes, overlap
 

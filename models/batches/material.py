@@ -8,7 +8,7 @@ import numpy as np
 import torch
 
 from datasets.chance import Chance
-from referee._arrays import Image
+from referee.capture.arrays import Image
 from referee.vision import coding
 
 Batch = dict[str, torch.Tensor]

@@ -12,7 +12,7 @@ from datasets.render import decoys, labels
 from datasets.render.labels import Label, Scene
 from models.batches.material import Batch, Material, endlessly, stacked
 from models.batches.variations import MIRROR, jittered, recoloured, shaded, smeared
-from referee._arrays import Array, Image, Quad
+from referee.capture.arrays import Array, Image, Quad
 from referee.vision import coding
 from referee.vision.coding import Kind
 from referee.vision.geometry import area, from_axes, half_axes, overlap, project

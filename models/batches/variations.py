@@ -5,7 +5,7 @@ import numpy as np
 
 from datasets.chance import Chance
 from datasets.render import camera
-from referee._arrays import Image, Quad
+from referee.capture.arrays import Image, Quad
 
 MIRROR = [1, 0, 3, 2]  # an outline's corners, as a mirror has them
 

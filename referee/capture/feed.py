@@ -4,7 +4,7 @@ import threading
 import time
 from collections import deque
 
-from referee._arrays import Image
+from referee.capture.arrays import Image
 from referee.capture.frames import Frame, Sound
 
 _BACKLOG = 8  # frames; beyond that the oldest are dropped, so calls never fall behind the game

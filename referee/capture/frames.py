@@ -7,7 +7,7 @@ from typing import Protocol
 
 import cv2
 
-from referee._arrays import Array, Image
+from referee.capture.arrays import Array, Image
 from referee.errors import RefereeError
 
 SAMPLE_RATE = 16000

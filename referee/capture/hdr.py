@@ -5,7 +5,7 @@ from functools import cache
 import cv2
 import numpy as np
 
-from referee._arrays import Array, Image
+from referee.capture.arrays import Array, Image
 
 HLG, PQ = 18, 16  # transfer characteristics, as video files number them
 _WHITE_NITS = 203  # paper, by ITU-R BT.2408

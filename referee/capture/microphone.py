@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
-from referee._arrays import Array
+from referee.capture.arrays import Array
 from referee.capture.feed import Feed
 from referee.capture.frames import SAMPLE_RATE, Sound
 

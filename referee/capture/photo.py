@@ -8,7 +8,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from referee._arrays import Image
+from referee.capture.arrays import Image
 from referee.capture.frames import check_file, file_error
 
 MOST_PIXELS = 250_000_000  # the largest that a phone takes has 200 million

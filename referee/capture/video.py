@@ -13,9 +13,9 @@ import numpy as np
 from av.container import InputContainer
 from av.video.reformatter import VideoReformatter
 
-from referee._arrays import Image
 from referee.capture import hdr
 from referee.capture.ahead import ahead
+from referee.capture.arrays import Image
 from referee.capture.frames import SAMPLE_RATE, Frame, Sound, check_file, file_error, turned
 from referee.errors import DamagedVideoWarning, RefereeError
 

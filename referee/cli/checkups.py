@@ -14,14 +14,14 @@ import numpy as np
 from mobile.sound.announcer import BEAT_S
 from mobile.sound.voice import system_voice
 from referee import RefereeError, Store, watch
-from referee.awake import staying_awake
 from referee.bundled import DEMO_CLIP
 from referee.capture.camera import Camera
 from referee.capture.feed import Feed
 from referee.capture.frames import SAMPLE_RATE, Frame
 from referee.capture.microphone import listening
-from referee.match.store.shelf import MB
 from referee.pipeline import open_source
+from referee.session.awake import staying_awake
+from referee.store.shelf import MB
 
 _SETTLES_S, _FILMS_S, _LISTENS_S, _SPEAKS_S = 1.0, 3.0, 1.5, 5.0
 _SHORTEST_WORD_S = 0.2

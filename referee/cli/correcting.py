@@ -22,7 +22,7 @@ from referee.match.corrections import (
 from referee.match.state import Call, MatchState
 from referee.present.outcome import lost_result
 from referee.rules.cards import Card, Pile, Player
-from referee.saved import Store
+from referee.store.saved import Store
 
 app = typer.Typer(rich_markup_mode=None, no_args_is_help=True)
 

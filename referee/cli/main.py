@@ -22,13 +22,13 @@ from referee.cli.watching import file_or_camera, resumable, watch_and_save, watc
 from referee.cli.web import web
 from referee.errors import RefereeError
 from referee.judging.interrupted import Way
-from referee.live import LiveMatch
-from referee.observations_file import SUFFIX as OBSERVATIONS
 from referee.present.interruption import is_interrupted, what_to_do
 from referee.rules.cards import Player
 from referee.rules.formats import Format
 from referee.rules.house import Game, Rules
-from referee.saved import Store
+from referee.session.live import LiveMatch
+from referee.store.observations_file import SUFFIX as OBSERVATIONS
+from referee.store.saved import Store
 from referee.vision.runtimes import spare_the_cores
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)

@@ -7,7 +7,6 @@ from typing import Annotated
 
 import typer
 
-from referee import storage
 from referee.cli import players
 from referee.cli.output import Json, Yes, agrees, complain, messages, print_call, print_json, results, voice_for
 from referee.errors import RecordingWarning, RefereeError
@@ -17,7 +16,6 @@ from referee.match.profiles import aliases
 from referee.match.rounds import rounds
 from referee.match.spelling import identity
 from referee.match.state import MatchState
-from referee.match.store.logs import DamagedMatchError
 from referee.present.outcome import format_name, headline, how_it_ended, versus
 from referee.present.rounds import has_play, round_story, round_title
 from referee.present.share.exports import json_lines
@@ -26,7 +24,9 @@ from referee.present.words import Names
 from referee.rules.cards import Player
 from referee.rules.formats import End, Format
 from referee.rules.reference import NAMES, house_rules
-from referee.saved import SavedMatch, Store, checked_cap
+from referee.store import storage
+from referee.store.logs import DamagedMatchError
+from referee.store.saved import SavedMatch, Store, checked_cap
 
 app = typer.Typer(rich_markup_mode=None)
 

@@ -12,10 +12,10 @@ from referee.cli.summary import summary
 from referee.cli.watching import show_warnings, with_progress
 from referee.judging.events import Event
 from referee.judging.umpires import umpire_for
-from referee.observations_file import SUFFIX, read_observations, write_observations
 from referee.pipeline import observe_frames, open_source
 from referee.present.share.files import check_target
 from referee.rules.house import Game, Rules
+from referee.store.observations_file import SUFFIX, read_observations, write_observations
 
 
 def observe(

@@ -15,7 +15,7 @@ from referee.match.spelling import in_order
 from referee.present import records as words
 from referee.present.outcome import first_deal, why_suggested
 from referee.rules.cards import Player
-from referee.saved import Store
+from referee.store.saved import Store
 
 _Name = Annotated[str, typer.Argument(help="As `spit-referee matches players` lists it.")]
 

@@ -12,7 +12,7 @@ from rich.table import Table
 from referee.cli.output import complain, print_json, results
 from referee.rules.house import Game, Rules, ShortDeal, SlapRule, ignored
 from referee.rules.reference import NAMES, Lines, house_rules, in_full, quick_card
-from referee.rules_file import as_toml, load_rules
+from referee.store.rules_file import as_toml, load_rules
 
 
 def _option(*names: str, about: str, **more: Any) -> Any:

@@ -7,7 +7,6 @@ from typing import Annotated
 
 import typer
 
-from referee.awake import staying_awake
 from referee.cli import rules as flags
 from referee.cli import terms
 from referee.cli.output import Json, complain, messages, print_call, print_json
@@ -16,13 +15,14 @@ from referee.errors import RefereeError
 from referee.match.state import Call
 from referee.pipeline import open_source
 from referee.rules.cards import Player
-from referee.saved import Store
+from referee.session.awake import staying_awake
 from referee.session.desk import Desk
 from referee.session.kinds import Refereeing
 from referee.session.plan import Plan
 from referee.session.session import Session
 from referee.session.settings import Settings
 from referee.session.sources import Own
+from referee.store.saved import Store
 
 _Host = Annotated[str | None, typer.Option(help="The address that phones reach. By default, the local network's.")]
 _Port = Annotated[int | None, typer.Option(min=0, max=65535, help="For phones. By default 8443, or any that is free.")]

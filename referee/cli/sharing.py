@@ -8,12 +8,12 @@ import typer
 
 from referee.cli.matches import Match
 from referee.cli.output import messages, print_call, results
-from referee.drafts import unused
 from referee.errors import RefereeError
 from referee.judging.events import EventType
-from referee.match.store.recorder import CLIPPED
 from referee.present.share.naming import file_name, target
-from referee.saved import SavedMatch, Store
+from referee.store.drafts import unused
+from referee.store.recorder import CLIPPED
+from referee.store.saved import SavedMatch, Store
 
 _Latest = Annotated[int | None, typer.Argument(metavar="[MATCH]", help="By default, the latest.")]
 _Call = Annotated[int | None, typer.Argument(metavar="[CALL]", help="Its number, from `spit-referee matches show`.")]

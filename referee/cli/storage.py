@@ -10,20 +10,19 @@ from typing import Annotated
 import typer
 from rich.progress import track
 
-from referee import storage, wrong_call
 from referee.cli.matches import CallNumber, Match
 from referee.cli.output import Json, Yes, agrees, complain, messages, print_json, results
-from referee.drafts import replacing
 from referee.errors import RecordingWarning, RefereeError
 from referee.judging.events import counted
-from referee.match.store import archive, h264
-from referee.match.store.database import DamagedStoreError
-from referee.match.store.shelf import MB, by_match, clips_among, size_of
 from referee.present import storage as words
 from referee.present.records import matches as match_count
 from referee.present.share.files import check_target
 from referee.present.share.naming import target
-from referee.saved import Store
+from referee.store import archive, h264, storage, wrong_call
+from referee.store.database import DamagedStoreError
+from referee.store.drafts import replacing
+from referee.store.saved import Store
+from referee.store.shelf import MB, by_match, clips_among, size_of
 
 app = typer.Typer(rich_markup_mode=None)
 

@@ -12,7 +12,7 @@ from rich.progress import BarColumn, DownloadColumn, Progress, TaskID
 
 from referee.cli.output import messages, results
 from referee.errors import RefereeError
-from referee.saved import Store
+from referee.store.saved import Store
 
 if TYPE_CHECKING:
     from mobile.web import packages

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from referee._arrays import Quad
+from referee.capture.arrays import Quad
 from referee.coaching.hints import Hint, Mark, corners
 from referee.judging.events import counted
 from referee.rules.house import Game, Rules

@@ -6,7 +6,7 @@ from enum import StrEnum
 import cv2
 import numpy as np
 
-from referee._arrays import Array, Image, Quad
+from referee.capture.arrays import Array, Image, Quad
 from referee.rules.cards import Pile, Player
 from referee.rules.house import Game
 from referee.tracking.layout import Layout

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from referee._arrays import Array, Quad
+from referee.capture.arrays import Array, Quad
 from referee.judging.openings import Do, Opening
 from referee.rules.cards import Player
 from referee.vision.geometry import project

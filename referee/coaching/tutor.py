@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from referee._arrays import Quad
+from referee.capture.arrays import Quad
 from referee.coaching.dealing import Ghosts, row_lengths
 from referee.coaching.hints import Hint, Mark, corners, hints
 from referee.coaching.lessons import AFTERWARDS, FOREWORD, Step, lessons

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from referee._arrays import Array
+from referee.capture.arrays import Array
 from referee.judging import priors
 from referee.judging.events import Event, Notice, notice
 from referee.rules.cards import DECK, RANKS

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from referee._arrays import Quad
+from referee.capture.arrays import Quad
 from referee.judging.cards import Known
 from referee.judging.tracks import Tracks
 from referee.rules.cards import Player

@@ -6,7 +6,7 @@ from functools import cache
 
 import numpy as np
 
-from referee._arrays import Array
+from referee.capture.arrays import Array
 from referee.judging import priors
 from referee.judging.cards import Known
 from referee.judging.deck import Deck

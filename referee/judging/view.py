@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from referee._arrays import Array
+from referee.capture.arrays import Array
 from referee.rules.cards import Card, Pile
 from referee.tracking.layout import Layout
 from referee.tracking.observations import Track

@@ -13,7 +13,7 @@ from referee.rules.cards import Player
 from referee.rules.formats import MOST_HANDICAP, has_handicap
 
 if TYPE_CHECKING:
-    from referee.saved import Store
+    from referee.store.saved import Store
 
 _LATEST = 5  # matches
 _CLEAR_LEAD = 2  # in wins; one may be luck

@@ -13,7 +13,7 @@ from referee.match.spelling import identity, in_order
 from referee.rules.cards import Player
 
 if TYPE_CHECKING:
-    from referee.saved import Store
+    from referee.store.saved import Store
 
 _WHY = "so that my calls and your records tell you apart"
 

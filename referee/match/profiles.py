@@ -13,12 +13,12 @@ from referee.errors import RefereeError
 from referee.match.aliases import Aliases
 from referee.match.checks import checked_text
 from referee.match.spelling import identity, in_order
-from referee.match.store import logs
-from referee.match.store.summaries import Summary
-from referee.match.store.videos import Stretch, is_the_demo
+from referee.store import logs
+from referee.store.summaries import Summary
+from referee.store.videos import Stretch, is_the_demo
 
 if TYPE_CHECKING:
-    from referee.saved import Store
+    from referee.store.saved import Store
 
 
 @dataclass(frozen=True)

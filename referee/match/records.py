@@ -12,13 +12,13 @@ from referee.match.aliases import Aliases
 from referee.match.profiles import aliases, really_played
 from referee.match.spelling import identity
 from referee.match.statistics import Figures
-from referee.match.store.summaries import Summary
 from referee.rules.cards import Player
 from referee.rules.formats import End
 from referee.rules.house import Game
+from referee.store.summaries import Summary
 
 if TYPE_CHECKING:
-    from referee.saved import Store
+    from referee.store.saved import Store
 
 Result = Literal["won", "lost", "drawn"]
 

@@ -4,11 +4,11 @@ import secrets
 from collections.abc import Iterable
 from typing import TypeVar
 
-from referee._arrays import Image
+from referee.capture.arrays import Image
 from referee.errors import RefereeError
-from referee.match.store.clips import as_wav
 from referee.present.replay.replay import Replay
 from referee.present.views.shapes import Drawing
+from referee.store.clips import as_wav
 
 EVIDENCE = "-evidence"  # after a replay's key, it names the same frames with the marks of the evidence view
 _Held = TypeVar("_Held")

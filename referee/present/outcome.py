@@ -14,7 +14,7 @@ from referee.rules.reference import NAMES
 from referee.rules.spit.match import EVEN, split
 
 if TYPE_CHECKING:
-    from referee.saved import SavedMatch
+    from referee.store.saved import SavedMatch
 
 
 def versus(names: Names) -> str:

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 from referee.judging.events import counted
 from referee.match.spelling import in_order
-from referee.match.store.clips import Clip
-from referee.match.store.exporting import Exported
-from referee.match.store.importing import Imported
-from referee.match.store.pieces import Shelved
-from referee.match.store.shelf import MB, clips_among
 from referee.present.outcome import versus
 from referee.present.records import matches
-from referee.saved import SavedMatch
-from referee.storage import Usage
+from referee.store.clips import Clip
+from referee.store.exporting import Exported
+from referee.store.importing import Imported
+from referee.store.pieces import Shelved
+from referee.store.saved import SavedMatch
+from referee.store.shelf import MB, clips_among
+from referee.store.storage import Usage
 
 _NAMED = 6  # matches
 

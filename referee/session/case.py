@@ -8,8 +8,8 @@ from referee.match.state import MatchState
 from referee.present.replay.replay import Replay
 from referee.present.words import Names
 from referee.rules.house import Rules
-from referee.saved import SavedMatch, Store
 from referee.session.kinds import Refereeing
+from referee.store.saved import SavedMatch, Store
 
 
 @dataclass(frozen=True)

@@ -8,13 +8,13 @@ from contextlib import contextmanager
 from referee.errors import DamagedVideoWarning, RecordingWarning, RefereeError
 from referee.match.state import Call
 from referee.rules.house import Rules
-from referee.saved import Store
 from referee.session.host import Host
 from referee.session.kinds import Refereeing
 from referee.session.plan import Plan
 from referee.session.session import Session
 from referee.session.settings import Settings
 from referee.session.sources import Sources
+from referee.store.saved import Store
 
 
 class Desk:

@@ -9,18 +9,18 @@ from referee.coaching.lessons import Step
 from referee.coaching.tutor import Tutor
 from referee.judging.umpires import umpire_for
 from referee.judging.view import Lying
-from referee.live import LiveMatch
 from referee.match.corrections import ChangeCard, Correction, EndMatch
 from referee.match.piles import top_call
 from referee.match.state import Call, MatchState
 from referee.pipeline import Moment, Observer
 from referee.rules.cards import Card, Player
 from referee.rules.house import Rules
-from referee.saved import Store
+from referee.session.live import LiveMatch
 from referee.session.plan import Plan
 from referee.session.session import Judged, Session
 from referee.session.snapshot import Snapshot
 from referee.session.tap import Origin, Tap
+from referee.store.saved import Store
 from referee.vision.steps import Steps
 
 _ONE_CHALLENGE_S = 2.0

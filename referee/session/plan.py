@@ -7,8 +7,8 @@ from referee.judging.interrupted import Way
 from referee.rules.cards import Player
 from referee.rules.formats import Format
 from referee.rules.house import Rules
-from referee.saved import SavedMatch
 from referee.session.settings import Settings
+from referee.store.saved import SavedMatch
 from referee.tracking.zones import Zones
 
 

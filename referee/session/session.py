@@ -10,7 +10,7 @@ from queue import SimpleQueue
 
 import cv2
 
-from referee._arrays import Image
+from referee.capture.arrays import Image
 from referee.capture.frames import Frame
 from referee.coaching.framing import Framing, seats
 from referee.errors import RefereeError

@@ -10,7 +10,7 @@ from referee.match.checks import checked_format, checked_handicap, checked_text
 from referee.rules.cards import Player
 from referee.rules.formats import Format, has_handicap, has_rounds
 from referee.rules.house import Game, Rules
-from referee.saved import Store
+from referee.store.saved import Store
 
 _ROW = "app"
 _SWITCHES = ("rear_camera", "microphone", "muted", "has_seen_guide", "lies_between")

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from referee._arrays import Image
+from referee.capture.arrays import Image
 from referee.coaching.framing import Advice
 from referee.coaching.hints import Corners, Hint, corners
 from referee.coaching.tutor import Progress

@@ -7,7 +7,7 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from referee._arrays import Image
+from referee.capture.arrays import Image
 from referee.capture.feed import Feed
 from referee.capture.frames import Frame, turned
 from referee.capture.playback import Playback

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from referee._arrays import Array
+from referee.capture.arrays import Array
 from referee.rules.cards import SIDE, Pile, Player
 from referee.slap.slide import Pair, Slide
 

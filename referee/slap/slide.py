@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from referee._arrays import Array, Image
+from referee.capture.arrays import Array, Image
 
 _FURTHEST = (18, 45)  # pixels, across and along
 _COARSE = 3

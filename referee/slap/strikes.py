@@ -12,7 +12,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from referee._arrays import Array, Image
+from referee.capture.arrays import Array, Image
 from referee.rules.cards import SIDE, Pile, Player
 from referee.slap.overlap import Meeting, meetings
 from referee.slap.slide import Pair

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from referee._arrays import Array, Image
+from referee.capture.arrays import Array, Image
 from referee.vision.coding import FINDER_SIZE
 from referee.vision.detections import Detections
 from referee.vision.window import Window

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from referee._arrays import Array, Quad
+from referee.capture.arrays import Array, Quad
 from referee.tracking.flight import Flight, Flights, Sighting
 from referee.tracking.grip import Grip, is_aloft
 from referee.tracking.observations import NEVER, SETTLED, STILL_THERE, Shows, by_rank_and_colour

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from referee._arrays import Array
+from referee.capture.arrays import Array
 from referee.tracking.observations import by_rank, by_rank_and_colour
 
 _FASTEST = 34.0  # card widths a second, which is 2 m/s

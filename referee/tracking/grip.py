@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from referee._arrays import Array, Image, Quad
+from referee.capture.arrays import Array, Image, Quad
 from referee.vision.geometry import CARD_LENGTH, half_axes, shift
 
 _PATCH = (14, 18)  # it reaches past the card, since the mask can lose the fingertips that pinch its edge

@@ -5,7 +5,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from referee._arrays import Array, Image
+from referee.capture.arrays import Array, Image
 from referee.rules.cards import SIDE, Player
 from referee.vision.geometry import CARD_LENGTH
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from referee._arrays import Array, Quad
+from referee.capture.arrays import Array, Quad
 from referee.rules.cards import Player
 from referee.tracking.plane import centred_on, facing_a, flatten, in_lines, lengthwise
 from referee.vision.geometry import centre_of, project

@@ -10,7 +10,7 @@ from functools import cached_property
 
 import numpy as np
 
-from referee._arrays import Array, Quad
+from referee.capture.arrays import Array, Quad
 from referee.rules.cards import Player
 from referee.slap.strikes import Movement
 from referee.tracking.layout import Layout

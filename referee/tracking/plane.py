@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from referee._arrays import Array, Quad
+from referee.capture.arrays import Array, Quad
 from referee.vision.geometry import CARD_LENGTH, area, half_axes, project
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from referee._arrays import Array, Image
+from referee.capture.arrays import Array, Image
 from referee.tracking.hands import Arms
 from referee.tracking.layout import Layout
 from referee.tracking.whose import KEPT_S, Seen

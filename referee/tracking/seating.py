@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from referee._arrays import Array
+from referee.capture.arrays import Array
 from referee.tracking.cards import MOST_PARTIAL, Trace
 from referee.tracking.layout import Finding, Layout
 from referee.tracking.observations import Shows

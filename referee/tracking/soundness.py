@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from referee._arrays import Array
+from referee.capture.arrays import Array
 from referee.rules.cards import DECK, Player
 from referee.rules.house import Game
 from referee.slap.strikes import Movement

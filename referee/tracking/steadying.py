@@ -6,7 +6,7 @@ from statistics import median
 import cv2
 import numpy as np
 
-from referee._arrays import Array, Quad
+from referee.capture.arrays import Array, Quad
 from referee.tracking.cards import Placed, Trace
 from referee.tracking.plane import flatten
 from referee.vision.geometry import centre_of, project

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from referee._arrays import Array, Image
+from referee.capture.arrays import Array, Image
 
 _IS_PAPER, _IS_ARM = 100, 110
 _LEAST, _MOST = 8, 130  # cells of the mask; a card covers about 66

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from referee._arrays import Array
+from referee.capture.arrays import Array
 from referee.rules.cards import Player
 from referee.slap.strikes import MotionMeter
 from referee.tracking import whose

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from referee._arrays import Array, Quad
+from referee.capture.arrays import Array, Quad
 from referee.rules.cards import Pile, Player
 from referee.tracking.layout import APART, Finding, Layout, california_layout, speed_layout
 from referee.tracking.plane import centred_on, flatten

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from referee._arrays import Image
+from referee.capture.arrays import Image
 from referee.capture.frames import Frame
 from referee.vision.coding import Kind
 from referee.vision.geometry import Shape

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from referee._arrays import Image, Quad
+from referee.capture.arrays import Image, Quad
 from referee.vision.coding import FINDER_SIZE
 from referee.vision.hearing import Knock
 from referee.vision.networks import Reading

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import cv2
 import numpy as np
 
-from referee._arrays import Array, Quad
+from referee.capture.arrays import Array, Quad
 
 CARD_LENGTH = 1.46  # in card widths: between a poker card's 1.40 and a bridge card's 1.56
 _QUARTERS = np.full(4, 0.25)

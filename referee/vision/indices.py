@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from referee._arrays import Array, Image, Quad
+from referee.capture.arrays import Array, Image, Quad
 from referee.vision import coding
 from referee.vision.steps import Question, Steps
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from referee._arrays import Array, Image, Quad
+from referee.capture.arrays import Array, Image, Quad
 from referee.vision import coding
 from referee.vision.coding import Kind
 from referee.vision.geometry import Shape, area, overlap, project, spun

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
-from referee._arrays import Image, Quad
+from referee.capture.arrays import Image, Quad
 from referee.vision.detections import Skipped
 from referee.vision.geometry import Shape
 from referee.vision.networks import Outline, find_cards

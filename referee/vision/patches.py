@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from referee._arrays import Image, Quad
+from referee.capture.arrays import Image, Quad
 from referee.vision.geometry import centre_of, project
 from referee.vision.window import Window
 

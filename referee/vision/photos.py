@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from referee._arrays import Image, Quad
+from referee.capture.arrays import Image, Quad
 from referee.rules.cards import RANKS, SUITS
 from referee.vision.coding import Kind
 from referee.vision.geometry import area, from_axes

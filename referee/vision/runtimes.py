@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 from referee import bundled
-from referee._arrays import Array
+from referee.capture.arrays import Array
 from referee.vision.coding import INPUT_SIZES
 from referee.vision.steps import Question, Steps
 

@@ -3,7 +3,7 @@
 from collections.abc import Generator, Iterable
 from typing import Literal, NamedTuple, TypeVar
 
-from referee._arrays import Array
+from referee.capture.arrays import Array
 
 _Result = TypeVar("_Result")
 

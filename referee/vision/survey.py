@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from referee._arrays import Image, Quad
+from referee.capture.arrays import Image, Quad
 from referee.vision.coding import FINDER_SIZE, Kind
 from referee.vision.geometry import area, centre_of, from_axes, half_axes, project, spun, width
 from referee.vision.networks import Outline, Reading, by_its_index, find_cards, read_card

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from referee._arrays import Image, Quad
+from referee.capture.arrays import Image, Quad
 from referee.vision.coding import Kind
 from referee.vision.geometry import area, centre_of, half_axes, spun
 from referee.vision.networks import Reading, glance

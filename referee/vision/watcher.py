@@ -5,7 +5,7 @@ from functools import cache, partial
 
 import numpy as np
 
-from referee._arrays import Image, Quad
+from referee.capture.arrays import Image, Quad
 from referee.capture.frames import Frame
 from referee.vision.answers import Answers, Sight
 from referee.vision.coding import Kind

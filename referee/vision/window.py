@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 import cv2
 import numpy as np
 
-from referee._arrays import Array, Image, Quad
+from referee.capture.arrays import Array, Image, Quad
 from referee.vision.coding import FINDER_SIZE
 from referee.vision.geometry import CARD_LENGTH, half_axes, project, width
 from referee.vision.networks import Outline

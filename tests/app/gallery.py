@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 
 from referee.capture.frames import SAMPLE_RATE
-from referee.match.store.clips import as_wav
 from referee.present.viewer import Screen
 from referee.present.views import palette
 from referee.present.views.blocks import (
@@ -29,6 +28,7 @@ from referee.present.views.blocks import (
 from referee.present.views.commands import command
 from referee.present.views.shapes import Disc, Drawing, Label, Moving, Outline, Patch, PlayingCard, Still, Symbol
 from referee.present.views.window import View
+from referee.store.clips import as_wav
 
 
 class Shown(Screen):

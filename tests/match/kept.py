@@ -4,11 +4,11 @@ from referee.judging.events import Event, EventType
 from referee.judging.evidence import Contact, Evidence
 from referee.judging.spit.score import Score
 from referee.match.log import Setup
-from referee.match.store import logs
 from referee.rules.cards import Card, Pile, Player
 from referee.rules.formats import Format
 from referee.rules.house import Game, Rules
 from referee.rules.spit.match import Finish
+from referee.store import logs
 
 A, B = Player
 AWKWARD = "[b]Zoë[/b] :smile:"

@@ -13,10 +13,10 @@ from referee.errors import RecordingWarning
 from referee.match.corrections import Overturn
 from referee.match.handicaps import suggest_handicap
 from referee.match.records import Tally, records
-from referee.match.store import summaries
-from referee.match.store.videos import sitting_at
 from referee.present.records import CHARTED, bests, head_to_head, trends
 from referee.rules.house import Game
+from referee.store import summaries
+from referee.store.videos import sitting_at
 from tests.cli.commands import run
 from tests.match.kept import AWKWARD, FIVE, A, B, call, keep, saved
 from tests.match.test_confirming import on_an_estimate

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from referee.capture.frames import SAMPLE_RATE, Frame, Sound
-from referee.match.store.recorder import Recorder
+from referee.store.recorder import Recorder
 
 SIZE = (160, 96)
 

@@ -5,12 +5,12 @@ import secrets
 import sqlite3
 from contextlib import closing
 
-from referee import Player, Rules, Store, storage
+from referee import Player, Rules, Store
 from referee.judging.events import Event, EventType
 from referee.match.log import Setup, Sitting
-from referee.match.store import logs
-from referee.match.store.pieces import Kind, Piece
-from referee.match.store.shelf import size_of
+from referee.store import logs, storage
+from referee.store.pieces import Kind, Piece
+from referee.store.shelf import size_of
 from tests.record.clip_kit import clip_of, time_of
 
 

@@ -9,8 +9,9 @@ from pathlib import Path
 import numpy as np
 
 from datasets.play.habits import Habits
-from referee import LiveMatch, Rules, Store, live, pipeline
+from referee import LiveMatch, Rules, Store, pipeline
 from referee.capture.frames import Frame
+from referee.session import live
 from tests.judging.paper_camera import first_with, sights
 from tests.record.retracing import Retracing
 

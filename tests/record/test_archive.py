@@ -7,11 +7,11 @@ from random import Random
 
 import pytest
 
-from referee import Overturn, RefereeError, Store, Undo, storage
+from referee import Overturn, RefereeError, Store, Undo
 from referee.match import profiles
-from referee.match.store import archive, database, h264
-from referee.match.store.importing import Imported
-from referee.match.store.shelf import Shelf
+from referee.store import archive, database, h264, storage
+from referee.store.importing import Imported
+from referee.store.shelf import Shelf
 from tests.record.clip_kit import clip_of, numbers_in
 from tests.record.made_up import add_match, backup, contents, files, restore
 

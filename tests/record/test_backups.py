@@ -8,15 +8,15 @@ from random import Random
 
 import pytest
 
-from referee import AddCall, EndMatch, Overturn, Player, RefereeError, Store, Undo, storage
+from referee import AddCall, EndMatch, Overturn, Player, RefereeError, Store, Undo
 from referee.match import profiles
 from referee.match.log import Sitting
 from referee.match.merging import additions
 from referee.match.records import records
-from referee.match.store import logs, unpacking
-from referee.match.store.importing import Imported
-from referee.match.store.pieces import Kind, Piece
-from referee.match.store.shelf import MB
+from referee.store import logs, storage, unpacking
+from referee.store.importing import Imported
+from referee.store.pieces import Kind, Piece
+from referee.store.shelf import MB
 from tests.cli.commands import run
 from tests.match.kept import FIVE, call
 from tests.record.made_up import add_match, backup, books, contents, files, restore, run_sql

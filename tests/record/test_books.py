@@ -9,12 +9,12 @@ import typer
 
 from referee import LiveMatch, RefereeError, Store
 from referee.cli.watching import watch_and_save
-from referee.match.store.clips import Clip
-from referee.match.store.database import Database
-from referee.match.store.pieces import Kind, Piece
-from referee.match.store.reconciling import reconcile
-from referee.match.store.shelf import Shelf
 from referee.rules.house import Game
+from referee.store.clips import Clip
+from referee.store.database import Database
+from referee.store.pieces import Kind, Piece
+from referee.store.reconciling import reconcile
+from referee.store.shelf import Shelf
 from tests.cli.commands import run
 from tests.record.clip_kit import clip_of
 from tests.record.made_up import add_match, books, contents, files

@@ -10,10 +10,10 @@ import pytest
 from referee import RefereeError, Rules
 from referee.judging.events import Event, EventType
 from referee.match.log import Setup
-from referee.match.store import h264, logs, recorder
-from referee.match.store.clips import Clip, as_jpeg
-from referee.match.store.journal import Journal
-from referee.match.store.recorder import Recorder
+from referee.store import h264, logs, recorder
+from referee.store.clips import Clip, as_jpeg
+from referee.store.journal import Journal
+from referee.store.recorder import Recorder
 from tests.record.clip_kit import SIZE, clip_of, frame, number_in, numbers_in, picture, record, time_of
 
 SETUP = Setup(Rules(), {}, None, "2026-03-01T10:00:00+00:00")

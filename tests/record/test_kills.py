@@ -6,10 +6,11 @@ from contextlib import suppress
 from itertools import count
 from random import Random
 
-from referee import Overturn, Player, Rules, Store, storage
+from referee import Overturn, Player, Rules, Store
 from referee.match.log import Setup, Sitting
-from referee.match.store.clips import Clip
-from referee.match.store.journal import Journal
+from referee.store import storage
+from referee.store.clips import Clip
+from referee.store.journal import Journal
 from tests.cli.commands import processes
 from tests.match.kept import call
 from tests.record.clip_kit import clip_of, numbers_in, time_of

@@ -19,8 +19,8 @@ from referee import (
     Rules,
     Undo,
 )
-from referee.match.store.shelf import Shelf
 from referee.rules.cards import DECK, Pile, Player
+from referee.store.shelf import Shelf
 from tests.judging.paper_camera import PaperUmpire
 from tests.record.paper_match import between, first, other_game, show, time_of, two_rounds
 
@@ -207,7 +207,7 @@ def test_old_clips_make_way_with_notice_but_logs_and_starred_clips_stay(saved_de
 def test_a_live_match_stays_under_the_cap(monkeypatch, saved_demo, store):
     store.cap_mb = int(store.used_mb) + 1
     show(monkeypatch.setattr, two_rounds()[1])
-    monkeypatch.setattr("referee.match.store.clips.Clip.packed", lambda _: bytes(2_000_000))
+    monkeypatch.setattr("referee.store.clips.Clip.packed", lambda _: bytes(2_000_000))
     with pytest.warns(RecordingWarning, match="Deleted the oldest"):
         list(LiveMatch(VIDEO, cards=12))
     assert store.used_mb <= store.cap_mb

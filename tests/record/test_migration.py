@@ -10,10 +10,10 @@ from pathlib import Path
 
 import pytest
 
-from referee import RefereeError, Store, storage
-from referee.match.store import formats, migration
-from referee.match.store.formats import VERSION
-from referee.match.store.shelf import size_of
+from referee import RefereeError, Store
+from referee.store import formats, migration, storage
+from referee.store.formats import VERSION
+from referee.store.shelf import size_of
 from tests.cli.commands import processes
 from tests.record.made_up import contents, files
 from tests.record.test_mishaps import files_limited_to

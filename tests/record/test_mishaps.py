@@ -16,9 +16,9 @@ import pytest
 from referee import FixCount, LiveMatch, Player, RecordingWarning, RefereeError, Store
 from referee.cli.watching import outcome
 from referee.match.profiles import profile
-from referee.match.store.formats import VERSION
-from referee.match.store.shelf import Shelf
 from referee.session.settings import Settings
+from referee.store.formats import VERSION
+from referee.store.shelf import Shelf
 from tests.cli.commands import processes
 from tests.record.made_up import files, restore, run_sql
 from tests.record.paper_match import between, referee_until_killed, show, time_of, two_rounds

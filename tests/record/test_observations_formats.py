@@ -4,7 +4,7 @@ from pathlib import Path
 
 from referee import Game, Rules
 from referee.judging.umpires import umpire_for
-from referee.observations_file import read_observations
+from referee.store.observations_file import read_observations
 
 
 def test_format_1_is_still_judged():

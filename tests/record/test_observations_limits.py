@@ -9,9 +9,10 @@ from zipfile import ZIP_BZIP2, ZIP_DEFLATED, ZipFile
 
 import pytest
 
-from referee import Game, Player, RefereeError, Rules, observations_file, wrong_call
+from referee import Game, Player, RefereeError, Rules
 from referee.match.log import Setup, codec
-from referee.observations_file import read_observations, write_observations
+from referee.store import observations_file, wrong_call
+from referee.store.observations_file import read_observations, write_observations
 from referee.tracking.observations import Observation
 from tests.cli.commands import run
 

@@ -3,7 +3,7 @@ import weakref
 import numpy as np
 
 from referee.capture.frames import SAMPLE_RATE, Frame, Sound
-from referee.match.store.recorder import Recorder
+from referee.store.recorder import Recorder
 
 
 def test_the_buffer_keeps_the_sound_and_lets_go_of_the_decoders_memory():

@@ -7,11 +7,11 @@ import pytest
 import typer
 
 from benchmarks import wrong_calls
-from referee import AddCall, LiveMatch, Overturn, Player, Store, storage, wrong_call
+from referee import AddCall, LiveMatch, Overturn, Player, Store
 from referee.judging.events import Event, EventType
 from referee.match.log import codec
-from referee.match.store import logs
-from referee.match.store.clips import Clip
+from referee.store import logs, storage, wrong_call
+from referee.store.clips import Clip
 from tests.record.paper_match import between, first, show, time_of, two_rounds
 
 

@@ -10,11 +10,11 @@ from referee.judging.events import Event, EventType
 from referee.judging.evidence import Contact, Evidence
 from referee.match.log import Setup
 from referee.match.state import Call
-from referee.match.store.clips import Clip, as_jpeg
-from referee.match.store.marks import Marks
 from referee.present.replay.replay import Replay
 from referee.rules.cards import Pile
 from referee.rules.phrases import Says
+from referee.store.clips import Clip, as_jpeg
+from referee.store.marks import Marks
 from referee.vision.photos import SeenCard
 from tests.rules.tables import A, B
 

@@ -47,7 +47,7 @@ def test_history_is_paged_and_folds_only_the_page_in_view_once(app, monkeypatch)
     for n in range(AT_A_TIME + 1):
         keep(app.store, f"Player {n}", "Sam", plays=1)
     folded = []
-    monkeypatch.setattr("referee.saved.Fold", lambda *log: folded.append(log) or Fold(*log))
+    monkeypatch.setattr("referee.store.saved.Fold", lambda *log: folded.append(log) or Fold(*log))
     history(app)
     assert len(titles(app)) == len(folded) == AT_A_TIME
     app.tap("Next page")

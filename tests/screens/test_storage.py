@@ -3,14 +3,14 @@ from pathlib import Path
 
 import pytest
 
-from referee import Overturn, Rules, wrong_call
-from referee.match.store import h264
+from referee import Overturn, Rules
 from referee.present.screens.feedback import save_wrong_call
 from referee.present.screens.storage import Storage
 from referee.present.views.blocks import Button, Download, Item
 from referee.session.case import Case
 from referee.session.kinds import Plan, Refereeing
 from referee.session.tap import Handed
+from referee.store import h264, wrong_call
 from tests.record.made_up import add_match, backup, contents
 from tests.record.paper_match import first, two_rounds
 from tests.screens.driver import Driver

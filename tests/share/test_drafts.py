@@ -13,11 +13,11 @@ import numpy as np
 import pytest
 
 from referee.cli import watching
-from referee.drafts import replacing, write_new
 from referee.errors import RecordingWarning, RefereeError
-from referee.observations_file import write_observations
 from referee.present.share.files import VideoWriter, save_picture
 from referee.rules.house import Game
+from referee.store.drafts import replacing, write_new
+from referee.store.observations_file import write_observations
 from tests.cli.commands import processes, said
 from tests.media import demo_frames, write_video
 
@@ -178,6 +178,9 @@ def test_ctrl_c_keeps_the_video_so_far(tmp_path, monkeypatch):
 
 
 def test_it_needs_neither_pyav_nor_locks(tmp_path):
-    script = "import sys, pathlib; sys.modules.update(av=None, fcntl=None); from referee.drafts import write_new; "
+    script = (
+        "import sys, pathlib; sys.modules.update(av=None, fcntl=None); "
+    script += "from referee.store.drafts import write_new; "
+    )
     subprocess.run([sys.executable, "-c", f"{script}write_new(pathlib.Path(sys.argv[1]), b'1')", tmp_path / "a"])
     assert names_in(tmp_path) == ["a"]

@@ -12,7 +12,7 @@ from mobile.app.widgets.pen import Pen
 from mobile.app.widgets.shapes import paint
 from mobile.app.widgets.textures import fitted, uploaded
 from mobile.pace import Pace
-from referee._arrays import Image
+from referee.capture.arrays import Image
 from referee.present.views import palette
 from referee.present.views.blocks import Camera
 from referee.present.views.shapes import Area, Overlay, Point

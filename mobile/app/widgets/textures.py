@@ -5,7 +5,7 @@ from typing import Any
 import cv2
 from kivy.graphics.texture import Texture
 
-from referee._arrays import Image
+from referee.capture.arrays import Image
 from referee.present.views.shapes import Area
 
 

@@ -13,18 +13,18 @@ import numpy as np
 
 from mobile.web.browser.host import BrowserHost
 from mobile.web.browser.parcels import Inbox, address_of
-from referee._arrays import Array
 from referee.bundled import DEMO_CLIP
+from referee.capture.arrays import Array
 from referee.capture.frames import turned
 from referee.capture.ticks import Ticks
 from referee.errors import RefereeError
 from referee.present.companion import Companion
 from referee.present.viewer import Client
 from referee.present.wire import Wire
-from referee.saved import Store
 from referee.session.desk import Desk
 from referee.session.kinds import Preview, Refereeing
 from referee.session.session import Session
+from referee.store.saved import Store
 from referee.vision.steps import Steps
 
 _WARNINGS = {

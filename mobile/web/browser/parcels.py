@@ -11,7 +11,7 @@ from collections.abc import Sequence
 import numpy as np
 import pixels
 
-from referee._arrays import Array
+from referee.capture.arrays import Array
 from referee.capture.frames import Frame, Sound
 
 

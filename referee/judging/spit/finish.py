@@ -6,7 +6,7 @@ from itertools import compress
 
 import numpy as np
 
-from referee._arrays import Array
+from referee.capture.arrays import Array
 from referee.judging.events import Event, EventType
 from referee.judging.evidence import Contact, Evidence
 from referee.judging.spit.deal import row_of

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from referee._arrays import Quad
+from referee.capture.arrays import Quad
 from referee.judging.openings import Do, Opening, plain_quad
 from referee.judging.spit.position import Position
 from referee.judging.spit.table import Row, SpitTable

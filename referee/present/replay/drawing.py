@@ -4,10 +4,9 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from referee._arrays import Image
+from referee.capture.arrays import Image
 from referee.judging.events import Event, EventType
 from referee.judging.view import TableView
-from referee.match.store.marks import Marks
 from referee.present.replay.framing import Framing
 from referee.present.replay.lettering import shortened, wrapped
 from referee.present.replay.marks import card_marks
@@ -15,6 +14,7 @@ from referee.present.views import palette
 from referee.present.views.shapes import Drawing, Label, Plain
 from referee.present.words import Names, in_words, who, written
 from referee.rules.cards import SIDE, Pile
+from referee.store.marks import Marks
 from referee.vision.geometry import project
 from referee.vision.photos import SeenCard
 

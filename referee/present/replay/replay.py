@@ -4,11 +4,10 @@ import secrets
 from bisect import bisect_right
 from functools import cached_property
 
-from referee._arrays import Image
+from referee.capture.arrays import Image
 from referee.judging.events import EventType
 from referee.match.log import Setup
 from referee.match.state import Call
-from referee.match.store.clips import Clip
 from referee.present.replay.evidence import in_words
 from referee.present.replay.framing import Framing
 from referee.present.replay.marks import card_marks, hand_marks
@@ -16,6 +15,7 @@ from referee.present.replay.photo_finish import photo_finish
 from referee.present.views.shapes import Area, Drawing, Plain, Point, Still
 from referee.present.words import Names
 from referee.rules.phrases import LETTERS
+from referee.store.clips import Clip
 
 _SHOWS_BY_S = 1.0  # a card that has been laid is out from under the hand by then
 _TEXT_SHARE = 28  # of the picture's longer side: 14 points on a phone

@@ -7,7 +7,6 @@ from referee.judging.events import EventType
 from referee.match.corrections import AddCall, ChangeCard, ChangePlayer, NameWinner, Overturn, Undo
 from referee.match.piles import BY_A_PLAYER, LAID
 from referee.match.state import Call, MatchState
-from referee.match.store.recorder import KEPT_S, is_clipped
 from referee.present.replay.replay import Replay
 from referee.present.replay.view import clip_view, evidence_blocks
 from referee.present.screens.adding_foul import AddingFoul
@@ -23,6 +22,7 @@ from referee.present.views.window import View
 from referee.present.words import line, who
 from referee.rules.cards import Card, Player
 from referee.session.case import Case
+from referee.store.recorder import KEPT_S, is_clipped
 
 _OVERTURNED = (*LAID, EventType.FOUL, EventType.STALEMATE, EventType.WIN)
 _LATEST_CARDS = 6

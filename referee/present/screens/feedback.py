@@ -2,12 +2,12 @@
 
 from contextlib import suppress
 
-from referee import wrong_call
 from referee.errors import RefereeError
 from referee.present import storage as words
 from referee.present.screens.saving import catch_up, save
 from referee.present.viewer import Viewer
 from referee.session.case import Case
+from referee.store import wrong_call
 
 
 def save_wrong_call(viewer: Viewer, case: Case, call_number: int) -> None:

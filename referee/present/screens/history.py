@@ -18,7 +18,7 @@ from referee.present.views.blocks import Button, Field, Item, Toggle, some
 from referee.present.views.commands import command
 from referee.present.views.window import View
 from referee.present.words import Names
-from referee.saved import SavedMatch, Store
+from referee.store.saved import SavedMatch, Store
 
 _EMPTY = "No matches yet. Each one that I referee is kept here."
 

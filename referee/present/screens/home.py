@@ -29,9 +29,9 @@ from referee.present.views.commands import command
 from referee.present.views.window import View
 from referee.rules.cards import Player
 from referee.rules.reference import NAMES
-from referee.saved import SavedMatch, Store
 from referee.session.kinds import Refereeing
 from referee.session.plan import Plan
+from referee.store.saved import SavedMatch, Store
 
 _TAGLINE = "Point a camera at the table. It calls the fouls, the stalemates and who slapped first."
 

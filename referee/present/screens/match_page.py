@@ -28,8 +28,8 @@ from referee.present.views.window import View
 from referee.present.words import Names, written
 from referee.rules.cards import Player
 from referee.rules.formats import Format, has_rounds
-from referee.saved import SavedMatch
 from referee.session.case import Case
+from referee.store.saved import SavedMatch
 
 
 @dataclass(frozen=True)

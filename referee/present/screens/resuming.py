@@ -9,8 +9,8 @@ from referee.present.viewer import Viewer
 from referee.present.views.blocks import Choice, Text, some
 from referee.present.views.commands import command
 from referee.present.views.window import View
-from referee.saved import SavedMatch
 from referee.session.plan import Plan
+from referee.store.saved import SavedMatch
 
 
 class Resuming(CameraSetup):

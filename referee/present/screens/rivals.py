@@ -27,8 +27,8 @@ from referee.present.views.window import View
 from referee.rules.cards import Player
 from referee.rules.house import Game
 from referee.rules.reference import NAMES
-from referee.saved import Store
 from referee.session.plan import Plan
+from referee.store.saved import Store
 
 _PAIRS_CHARTED = 6  # matches; more pairs of bars would not fit a phone
 _RIVALRIES_SHOWN = 3  # the most played; the others are on each player's page

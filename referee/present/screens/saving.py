@@ -4,14 +4,14 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
-from referee.drafts import write_new
 from referee.errors import RefereeError
 from referee.present.viewer import Screen, Viewer
 from referee.present.views.blocks import Bar, Block, Button, Download, Text, buttons, some
 from referee.present.views.commands import command
 from referee.present.views.window import View
-from referee.saved import SavedMatch
 from referee.session.kinds import Refereeing
+from referee.store.drafts import write_new
+from referee.store.saved import SavedMatch
 
 LABELS = {"share": "Share", "save": "Save", "making": "Making it…"}
 _Made = TypeVar("_Made")

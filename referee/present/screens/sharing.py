@@ -10,7 +10,7 @@ from referee.present.viewer import Screen, Viewer
 from referee.present.views.blocks import Download, Item, Text, some
 from referee.present.views.commands import command
 from referee.present.views.window import View
-from referee.saved import SavedMatch
+from referee.store.saved import SavedMatch
 
 _OF_A_MATCH = {
     ".png": ("The result card", "One picture of the result, to send to friends", "win"),

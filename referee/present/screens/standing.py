@@ -6,7 +6,7 @@ from referee.match.records import records
 from referee.match.spelling import in_order
 from referee.present.records import bests, head_to_head
 from referee.rules.cards import Player
-from referee.saved import SavedMatch
+from referee.store.saved import SavedMatch
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ from referee.present.interruption import is_interrupted
 from referee.present.screens.camera_setup import CameraSetup
 from referee.present.screens.resuming import Resuming
 from referee.present.viewer import Viewer
-from referee.saved import SavedMatch
 from referee.session.plan import Plan
+from referee.store.saved import SavedMatch
 
 
 def resume(viewer: Viewer, match: SavedMatch) -> None:

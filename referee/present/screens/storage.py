@@ -2,12 +2,8 @@
 
 from collections.abc import Callable
 
-from referee import storage
 from referee.errors import RefereeError
 from referee.judging.events import counted
-from referee.match.store.database import DamagedStoreError
-from referee.match.store.pieces import Shelved
-from referee.match.store.shelf import MB, clips_among, size_of
 from referee.present import storage as words
 from referee.present.screens import transfer
 from referee.present.screens.question import Question
@@ -15,8 +11,12 @@ from referee.present.viewer import Screen, Viewer
 from referee.present.views.blocks import Bar, Block, Button, Group, Item, Status, Stepper, Text, Toggle, panel, some
 from referee.present.views.commands import command
 from referee.present.views.window import View
-from referee.saved import SavedMatch
-from referee.storage import Usage
+from referee.store import storage
+from referee.store.database import DamagedStoreError
+from referee.store.pieces import Shelved
+from referee.store.saved import SavedMatch
+from referee.store.shelf import MB, clips_among, size_of
+from referee.store.storage import Usage
 
 _LIMITS_MB = (0, 100, 250, 500, 1000, 2000, 5000, 10_000, 20_000, 50_000)
 _AT_A_TIME = 20

@@ -3,13 +3,7 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from referee import storage
 from referee.errors import RefereeError
-from referee.match.store.archive import MEDIA_TYPE, SUFFIX, DamagedReplayError
-from referee.match.store.database import DamagedStoreError
-from referee.match.store.exporting import Exported
-from referee.match.store.importing import Import
-from referee.match.store.shelf import MB
 from referee.present import storage as words
 from referee.present.screens.files import Files
 from referee.present.screens.saving import Saving, save
@@ -17,6 +11,12 @@ from referee.present.viewer import Screen, Viewer
 from referee.present.views.blocks import Bar, Block, Button, Text
 from referee.present.views.commands import Command, command
 from referee.present.views.window import View
+from referee.store import storage
+from referee.store.archive import MEDIA_TYPE, SUFFIX, DamagedReplayError
+from referee.store.database import DamagedStoreError
+from referee.store.exporting import Exported
+from referee.store.importing import Import
+from referee.store.shelf import MB
 
 _CLOSE = Button("Close", command("back"))
 

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from referee.judging.events import clock
 from referee.match.state import MatchState
-from referee.match.store.recorder import is_clipped
 from referee.present.figures import figures_table
 from referee.present.outcome import headline, how_it_ended
 from referee.present.pictures import timeline
@@ -20,6 +19,7 @@ from referee.rules.cards import Player
 from referee.rules.house import Rules
 from referee.rules.reference import NAMES
 from referee.session.case import Case
+from referee.store.recorder import is_clipped
 
 _AT_A_TIME = 25
 

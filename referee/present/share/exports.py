@@ -11,16 +11,16 @@ from typing import TYPE_CHECKING
 
 import cv2
 
-from referee.drafts import replacing
 from referee.present.replay.replay import Replay
 from referee.present.share import reels
 from referee.present.share.captions import captioned
 from referee.present.share.result_card import result_card
 from referee.present.views.shapes import Drawing
 from referee.present.words import Names
+from referee.store.drafts import replacing
 
 if TYPE_CHECKING:
-    from referee.saved import SavedMatch
+    from referee.store.saved import SavedMatch
 
 MATCH_TYPES, MOMENT_TYPES = (".html", ".png", ".mp4", ".jsonl"), (".mp4", ".png", ".html")
 MEDIA_TYPES = {".html": "text/html", ".png": "image/png", ".mp4": "video/mp4", ".jsonl": "application/jsonl"}

@@ -10,10 +10,10 @@ import av
 import cv2
 import numpy as np
 
-from referee._arrays import Array, Image
+from referee.capture.arrays import Array, Image
 from referee.capture.frames import SAMPLE_RATE
-from referee.drafts import Draft, replacing, writing
 from referee.errors import RecordingWarning, RefereeError
+from referee.store.drafts import Draft, replacing, writing
 
 __all__ = ["PICTURE_TYPES", "VIDEO_TYPES", "VideoWriter", "check_target", "replacing", "save_picture"]
 

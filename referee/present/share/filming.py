@@ -6,7 +6,7 @@ from pathlib import Path
 import av
 import numpy as np
 
-from referee._arrays import Array, Image
+from referee.capture.arrays import Array, Image
 from referee.capture.frames import SAMPLE_RATE
 from referee.errors import RefereeError
 from referee.present.share.files import VideoWriter

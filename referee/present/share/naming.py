@@ -8,12 +8,12 @@ from itertools import accumulate
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from referee.drafts import unused
 from referee.match.spelling import characters
 from referee.rules.cards import Player
+from referee.store.drafts import unused
 
 if TYPE_CHECKING:
-    from referee.saved import SavedMatch
+    from referee.store.saved import SavedMatch
 
 _NAME_BYTES = 60
 

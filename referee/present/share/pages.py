@@ -15,8 +15,6 @@ from referee.errors import RefereeError
 from referee.judging.events import EventType, clock
 from referee.match.state import Call
 from referee.match.statistics import figures
-from referee.match.store.clips import as_wav
-from referee.match.store.recorder import is_clipped
 from referee.present.figures import figures_table, seconds
 from referee.present.outcome import headline, how_it_ended
 from referee.present.replay.evidence import in_words, margin
@@ -31,9 +29,11 @@ from referee.present.words import Names, called, in_full, written
 from referee.rules.cards import Player
 from referee.rules.house import Game
 from referee.rules.reference import NAMES, house_rules
+from referee.store.clips import as_wav
+from referee.store.recorder import is_clipped
 
 if TYPE_CHECKING:
-    from referee.saved import SavedMatch
+    from referee.store.saved import SavedMatch
 
 _ROUTINE = (EventType.PLAY, EventType.SPIT, EventType.MOVE)
 

@@ -10,7 +10,7 @@ import numpy as np
 from PIL import Image as Canvas
 from PIL import ImageColor, ImageDraw, ImageFont
 
-from referee._arrays import Image
+from referee.capture.arrays import Image
 from referee.match.spelling import characters
 from referee.present.share import emoji, fonts
 from referee.present.views import palette

@@ -26,7 +26,7 @@ from referee.present.words import Names, card_text, line, sentence, who
 from referee.rules.cards import Player
 
 if TYPE_CHECKING:
-    from referee.saved import SavedMatch
+    from referee.store.saved import SavedMatch
 
 HEIGHT, _CAPTION_TOP = 960, 770
 _STAGE = (0, HEADING, WIDTH, _CAPTION_TOP - HEADING)

@@ -20,7 +20,7 @@ from referee.rules.house import Game
 from referee.rules.reference import NAMES
 
 if TYPE_CHECKING:
-    from referee.saved import SavedMatch
+    from referee.store.saved import SavedMatch
 
 _WIDTH, _MARGIN, _ROW = 1080, 60, 104
 _MIDDLE, _INSIDE = _WIDTH // 2, _WIDTH - 2 * _MARGIN

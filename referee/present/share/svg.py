@@ -5,10 +5,10 @@ from html import escape
 
 import cv2
 
-from referee.match.store.clips import as_jpeg
 from referee.present.replay.lettering import ems
 from referee.present.replay.replay import Replay
 from referee.present.views.shapes import Disc, Drawing, Label, Outline, Patch, Shape, Still
+from referee.store.clips import as_jpeg
 
 _FINER, _QUALITY = 1.25, 72  # of a still: pixels to a unit at most, and its JPEG's
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pixels
 
-from referee._arrays import Array, Image
+from referee.capture.arrays import Array, Image
 
 DISOpticalFlow_PRESET_FAST = 1
 

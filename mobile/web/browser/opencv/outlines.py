@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 import pixels
 
-from referee._arrays import Array
+from referee.capture.arrays import Array
 
 _Points = list[list[float]]
 

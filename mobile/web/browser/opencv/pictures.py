@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import pixels
 
-from referee._arrays import Array, Image
+from referee.capture.arrays import Array, Image
 
 INTER_NEAREST, INTER_LINEAR, INTER_AREA = 0, 1, 3
 BORDER_CONSTANT, BORDER_REPLICATE = 0, 1

@@ -7,10 +7,10 @@ from typing import IO
 from referee.errors import RefereeError
 from referee.match.aliases import Aliases
 from referee.match.spelling import identity
-from referee.match.store import archive, logs
-from referee.match.store.pieces import Piece, Shelved
-from referee.match.store.shelf import Shelf, by_match, rows
-from referee.match.store.unpacking import TooLargeError
+from referee.store import archive, logs
+from referee.store.pieces import Piece, Shelved
+from referee.store.shelf import Shelf, by_match, rows
+from referee.store.unpacking import TooLargeError
 
 
 @dataclass

@@ -18,7 +18,7 @@ from typing import TYPE_CHECKING
 import cv2
 import numpy as np
 
-from referee._arrays import Image
+from referee.capture.arrays import Image
 from referee.errors import RefereeError
 
 if TYPE_CHECKING:

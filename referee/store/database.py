@@ -9,8 +9,8 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from referee.errors import RefereeError
-from referee.match.store.formats import APPLICATION, TABLES, VERSION
-from referee.match.store.migration import brought_up_to_date, first_fault
+from referee.store.formats import APPLICATION, TABLES, VERSION
+from referee.store.migration import brought_up_to_date, first_fault
 
 IN_BROWSER = sys.platform == "emscripten"
 PATIENCE_S = 5.0  # for another process to finish writing

@@ -6,10 +6,10 @@ import sqlite3
 from contextlib import suppress
 
 from referee.errors import RefereeError
-from referee.match.store.clips import Clip
-from referee.match.store.migration import copy_of
-from referee.match.store.pieces import Kind, Shelved
-from referee.match.store.shelf import DRAFT, Shelf, rows
+from referee.store.clips import Clip
+from referee.store.migration import copy_of
+from referee.store.pieces import Kind, Shelved
+from referee.store.shelf import DRAFT, Shelf, rows
 
 _OURS = re.compile(rf"\d+\.(zip|obs)|\w+\{DRAFT}")
 _SUFFIXES = (Kind.OBSERVATIONS, Kind.OBSERVATIONS.suffix, Kind.VIDEO.suffix)

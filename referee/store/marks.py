@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from referee._arrays import Quad
+from referee.capture.arrays import Quad
 from referee.judging.view import Lying, TableView
 from referee.vision.geometry import project
 from referee.vision.photos import SeenCard

@@ -12,11 +12,11 @@ from referee.match.fold import Fold
 from referee.match.log import Entry
 from referee.match.merging import additions
 from referee.match.spelling import identity
-from referee.match.store import archive, logs, summaries
-from referee.match.store.archive import File, Match
-from referee.match.store.database import PATIENCE_S
-from referee.match.store.pieces import Shelved
-from referee.match.store.shelf import MB, Shelf, by_match, rows
+from referee.store import archive, logs, summaries
+from referee.store.archive import File, Match
+from referee.store.database import PATIENCE_S
+from referee.store.pieces import Shelved
+from referee.store.shelf import MB, Shelf, by_match, rows
 
 _BATCH = 16 * MB  # a browser holds a batch in memory until it is stored
 

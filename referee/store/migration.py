@@ -5,7 +5,7 @@ from contextlib import closing, suppress
 from itertools import zip_longest
 from pathlib import Path
 
-from referee.match.store.formats import STEPS, TABLES, VERSION
+from referee.store.formats import STEPS, TABLES, VERSION
 
 
 def copy_of(path: Path) -> Path:

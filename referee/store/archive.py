@@ -23,12 +23,12 @@ from referee.match.checks import checked_text
 from referee.match.fold import Fold
 from referee.match.log import Entry, Setup, Sitting, codec, decode, kind_of
 from referee.match.spelling import identity
-from referee.match.store import unpacking
-from referee.match.store.clips import LARGEST as LARGEST_CLIP
-from referee.match.store.pieces import Kind, Piece
-from referee.match.store.shelf import MB
-from referee.match.store.summaries import Summary
-from referee.match.store.unpacking import UNREADABLE, TooLargeError
+from referee.store import unpacking
+from referee.store.clips import LARGEST as LARGEST_CLIP
+from referee.store.pieces import Kind, Piece
+from referee.store.shelf import MB
+from referee.store.summaries import Summary
+from referee.store.unpacking import UNREADABLE, TooLargeError
 
 SUFFIX, MEDIA_TYPE = ".spit", "application/zip"
 LARGEST_MB = 4000

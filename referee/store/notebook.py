@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable
 
-from referee.match.store.journal import Journal
-from referee.match.store.pieces import Kind, Piece
-from referee.observations_file import Writer
+from referee.store.journal import Journal
+from referee.store.observations_file import Writer
+from referee.store.pieces import Kind, Piece
 from referee.tracking.observations import Observation
 
 _PAGE_S = 20.0

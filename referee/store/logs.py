@@ -8,7 +8,7 @@ from datetime import datetime
 
 from referee.errors import RefereeError
 from referee.match.log import Entry, Setup, codec, decode, kind_of
-from referee.match.store.database import RefusedStoreError
+from referee.store.database import RefusedStoreError
 
 SENSELESS = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, AssertionError, RecursionError)
 _LARGEST_ID = 2**63 - 1

@@ -7,14 +7,14 @@ from datetime import date, datetime
 from pathlib import Path
 from typing import Any
 
-from referee.drafts import Draft, writing
 from referee.errors import RefereeError
-from referee.match.store import archive, h264
-from referee.match.store.exporting import Exported, export
-from referee.match.store.importing import Import, Imported
-from referee.match.store.pieces import Kind, Shelved
-from referee.match.store.shelf import MB, by_match, clips_among, size_of
-from referee.saved import SavedMatch, Store
+from referee.store import archive, h264
+from referee.store.drafts import Draft, writing
+from referee.store.exporting import Exported, export
+from referee.store.importing import Import, Imported
+from referee.store.pieces import Kind, Shelved
+from referee.store.saved import SavedMatch, Store
+from referee.store.shelf import MB, by_match, clips_among, size_of
 
 _MOST_IN_MEMORY_MB = 1000
 

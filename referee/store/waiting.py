@@ -4,12 +4,12 @@ import secrets
 from collections.abc import Iterable
 from pathlib import Path
 
-from referee.drafts import replacing, writing
 from referee.errors import RefereeError
-from referee.match.store import archive
-from referee.match.store.importing import Import
-from referee.match.store.pieces import Piece
-from referee.match.store.shelf import Shelf
+from referee.store import archive
+from referee.store.drafts import replacing, writing
+from referee.store.importing import Import
+from referee.store.pieces import Piece
+from referee.store.shelf import Shelf
 
 
 def put_aside(shelf: Shelf, match: archive.Match, pieces: Iterable[Piece]) -> None:

@@ -14,9 +14,9 @@ import numpy as np
 from cattrs.preconf.json import make_converter
 
 from referee.capture.frames import check_file, file_error
-from referee.drafts import replacing
 from referee.errors import RefereeError
 from referee.rules.house import Game
+from referee.store.drafts import replacing
 from referee.tracking.layout import Layout
 from referee.tracking.observations import Observation, Track
 from referee.tracking.soundness import LARGEST_NUMBER, Unsound, check_layout, check_observation

@@ -13,12 +13,12 @@ from referee.match.fold import Fold
 from referee.match.log import Entry, Setup, codec
 from referee.match.state import MatchState
 from referee.match.statistics import Figures, figures
-from referee.match.store import logs
-from referee.match.store.database import Database
-from referee.match.store.videos import Stretch, is_the_demo, stretches
 from referee.rules.cards import Player
 from referee.rules.formats import End
 from referee.rules.house import Game
+from referee.store import logs
+from referee.store.database import Database
+from referee.store.videos import Stretch, is_the_demo, stretches
 
 EDITION = 1  # raise it whenever the same log would be summed up differently
 _PATIENCE_S = 0.1  # what is not stored now is worked out again next time

@@ -19,12 +19,12 @@ from referee.judging.events import Event, EventType
 from referee.match.corrections import AddCall
 from referee.match.log import Entry, Setup, Sitting, codec, decode, kind_of
 from referee.match.state import Call, MatchState
-from referee.match.store.clips import Clip
-from referee.match.store.pieces import Kind, Shelved
-from referee.match.store.recorder import span_of
-from referee.match.store.unpacking import UNREADABLE, unzipped
-from referee.observations_file import MOST_GROWTH, check_size, unpacked_observations
-from referee.saved import SavedMatch
+from referee.store.clips import Clip
+from referee.store.observations_file import MOST_GROWTH, check_size, unpacked_observations
+from referee.store.pieces import Kind, Shelved
+from referee.store.recorder import span_of
+from referee.store.saved import SavedMatch
+from referee.store.unpacking import UNREADABLE, unzipped
 from referee.tracking.observations import Observation
 from referee.tracking.soundness import LARGEST_NUMBER
 

@@ -6,9 +6,9 @@ import math
 from dataclasses import dataclass
 from enum import StrEnum
 
-from referee.match.store.clips import Clip
-from referee.match.store.unpacking import UNREADABLE, most_unpacked
-from referee.observations_file import MOST_GROWTH
+from referee.store.clips import Clip
+from referee.store.observations_file import MOST_GROWTH
+from referee.store.unpacking import UNREADABLE, most_unpacked
 
 
 class Kind(StrEnum):

@@ -22,16 +22,16 @@ from referee.match.log import Entry, Setup, Sitting
 from referee.match.opponents import checked_opponents
 from referee.match.scorer import Scorer
 from referee.match.state import Call, MatchState
-from referee.match.store.journal import Journal
-from referee.match.store.logs import making_sense_of
-from referee.match.store.recorder import BEFORE_S, KEPT_S, Recorder, is_clipped, span_of
-from referee.match.store.videos import is_same_video, sitting_at
 from referee.pipeline import Moment, Observer, open_source
 from referee.present.replay.replay import Replay
 from referee.rules.cards import Player
 from referee.rules.formats import Format
 from referee.rules.house import Rules
-from referee.saved import SavedMatch, Store
+from referee.store.journal import Journal
+from referee.store.logs import making_sense_of
+from referee.store.recorder import BEFORE_S, KEPT_S, Recorder, is_clipped, span_of
+from referee.store.saved import SavedMatch, Store
+from referee.store.videos import is_same_video, sitting_at
 from referee.tracking.observations import Observation
 from referee.vision.runtimes import Networks
 from referee.vision.steps import Steps

@@ -20,14 +20,14 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import cv2
 import numpy as np
 
-from referee._arrays import Array, Image
+from referee.capture.arrays import Array, Image
 from referee.capture.frames import SAMPLE_RATE, Sound
 from referee.errors import RefereeError
 from referee.match.log import codec
-from referee.match.store import h264
-from referee.match.store.h264 import Encoder, Packet, Size, Video
-from referee.match.store.marks import Marks
-from referee.match.store.unpacking import UNREADABLE, check_size, unzipped, unzipped_json
+from referee.store import h264
+from referee.store.h264 import Encoder, Packet, Size, Video
+from referee.store.marks import Marks
+from referee.store.unpacking import UNREADABLE, check_size, unzipped, unzipped_json
 
 LARGEST = 400_000_000  # bytes, unpacked
 _LONGEST_SIDE, _LONGEST_S = 8192, 600

@@ -23,17 +23,17 @@ from referee.match.log import Entry, Setup, Sitting
 from referee.match.piles import LAID
 from referee.match.profiles import aliases
 from referee.match.state import Call, MatchState
-from referee.match.store import logs, waiting
-from referee.match.store.clips import Clip
-from referee.match.store.database import Database
-from referee.match.store.pieces import Shelved
-from referee.match.store.reconciling import reconcile
-from referee.match.store.recorder import AFTER_S, BEFORE_S, span_of
-from referee.match.store.shelf import MB, Shelf, rows
-from referee.match.store.summaries import Summary, summaries
 from referee.present.replay.replay import Replay
 from referee.rules.cards import Player
 from referee.rules.house import Rules
+from referee.store import logs, waiting
+from referee.store.clips import Clip
+from referee.store.database import Database
+from referee.store.pieces import Shelved
+from referee.store.reconciling import reconcile
+from referee.store.recorder import AFTER_S, BEFORE_S, span_of
+from referee.store.shelf import MB, Shelf, rows
+from referee.store.summaries import Summary, summaries
 
 _LARGEST_CAP_MB = 10**9
 _PATIENCE_S = 0.5  # for a lock, as the store is opened

@@ -71,7 +71,8 @@ def is_the_demo(sitting: Entry) -> bool:
     path, demo = PureWindowsPath(sitting.file), _demo()  # it takes either kind of slash
     if sitting.digest and sitting.digest == demo.digest:
         return True
-    return path.name == DEMO_CLIP.name and (sitting.size == demo.size or path.parent.name == DEMO_CLIP.parent.name)
+    was_in_the_package = path.parent.name == "referee"  # where earlier releases kept theirs
+    return path.name == DEMO_CLIP.name and (sitting.size == demo.size or was_in_the_package)
 
 
 def _digest(sitting: Sitting) -> str:

@@ -15,10 +15,10 @@ from pathlib import Path
 
 from referee.errors import RefereeError
 from referee.judging.events import counted
-from referee.match.store import logs
-from referee.match.store.clips import Clip
-from referee.match.store.database import IN_BROWSER, Database, NoRoomError
-from referee.match.store.pieces import Kind, Piece, Shelved
+from referee.store import logs
+from referee.store.clips import Clip
+from referee.store.database import IN_BROWSER, Database, NoRoomError
+from referee.store.pieces import Kind, Piece, Shelved
 
 MB = 1_000_000
 DRAFT = ".part"

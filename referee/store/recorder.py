@@ -20,13 +20,13 @@ from referee.judging.events import Event, EventType
 from referee.judging.view import TableView
 from referee.match.log import Entry
 from referee.match.state import Call
-from referee.match.store import h264
-from referee.match.store.clips import Clip, as_jpeg
-from referee.match.store.database import IN_BROWSER
-from referee.match.store.h264 import Encoder, Packet, Size
-from referee.match.store.journal import Journal
-from referee.match.store.marks import Marks
-from referee.match.store.notebook import Notebook
+from referee.store import h264
+from referee.store.clips import Clip, as_jpeg
+from referee.store.database import IN_BROWSER
+from referee.store.h264 import Encoder, Packet, Size
+from referee.store.journal import Journal
+from referee.store.marks import Marks
+from referee.store.notebook import Notebook
 from referee.tracking.observations import Observation
 
 _Result = TypeVar("_Result")

@@ -11,11 +11,11 @@ from dataclasses import dataclass
 from referee.errors import RecordingWarning, RefereeError
 from referee.judging.events import Event
 from referee.match.log import Entry, Setup
-from referee.match.store import archive, logs, waiting
-from referee.match.store.clips import Clip
-from referee.match.store.database import RefusedStoreError
-from referee.match.store.pieces import Piece
-from referee.match.store.shelf import MB, OverCapError, Shelf
+from referee.store import archive, logs, waiting
+from referee.store.clips import Clip
+from referee.store.database import RefusedStoreError
+from referee.store.pieces import Piece
+from referee.store.shelf import MB, OverCapError, Shelf
 
 _PATIENCE_S = 0.2  # for another process to finish its own append
 _MOST_HELD = 200 * MB

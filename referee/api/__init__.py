@@ -1,0 +1,1 @@
+"""Thin façades: the names that `referee` offers to programs. Nothing inside the package imports them."""

@@ -1,1 +1,0 @@
-"""Keeps logs and clips on disk."""
