@@ -179,8 +179,7 @@ def test_ctrl_c_keeps_the_video_so_far(tmp_path, monkeypatch):
 
 def test_it_needs_neither_pyav_nor_locks(tmp_path):
     script = (
-        "import sys, pathlib; sys.modules.update(av=None, fcntl=None); "
-    script += "from referee.store.drafts import write_new; "
+        "import sys, pathlib; sys.modules.update(av=None, fcntl=None); from referee.store.drafts import write_new; "
     )
     subprocess.run([sys.executable, "-c", f"{script}write_new(pathlib.Path(sys.argv[1]), b'1')", tmp_path / "a"])
     assert names_in(tmp_path) == ["a"]
