@@ -1,4 +1,4 @@
-"""`python -m benchmarks.app [VIDEO]`: the app's frame times while it referees, and how soon each banner is up."""
+"""The Kivy app's frame times while it referees, and how soon each banner is up."""
 
 import os
 import sys
@@ -71,7 +71,3 @@ def measure(video: Annotated[Path, typer.Argument()] = DEMO_CLIP) -> None:
     print(f"Decision to banner, over {len(delays)} calls: median {median:.0f} ms, worst {worst:.0f} ms")
     if decided or worst >= _TARGET_MS:
         sys.exit(f"Not every banner was up within {_TARGET_MS} ms.")
-
-
-if __name__ == "__main__":
-    typer.run(measure)

@@ -1,7 +1,7 @@
-"""`python -m benchmarks.disturbed [OPTIONS] watch VIDEO [FLAGS]`: referees a video as another camera might have
-seen it. It stands in for `spit-referee` in a scorer's `--command`.
+"""Referees a video as another camera might have seen it.
 
-A result that holds only for the very frames that guided the work says little about other games.
+It stands in for `spit-referee` in a scorer's `--command`, since a result that holds only for the very frames that
+guided the work says little about other games.
 """
 
 import subprocess
@@ -23,7 +23,7 @@ from referee.capture.video import VideoFile
 from referee.pipeline import observe_frames
 from referee.store.observations_file import SUFFIX, write_observations
 
-app = typer.Typer(add_completion=False)
+CONTEXT_SETTINGS = {"allow_interspersed_args": False}  # the flags after `watch` are its own
 
 
 @dataclass(frozen=True)
@@ -53,8 +53,7 @@ class Disturbed(VideoFile):
             yield replace(frame, picture=cv2.LUT(picture[:, :: -1 if change.mirror else 1].copy(), curve))
 
 
-@app.command(context_settings={"allow_interspersed_args": False})
-def referee(
+def measure(
     command: Annotated[list[str], typer.Argument(help="`watch`, the video, and any flags of `watch`.")],
     skip: Annotated[int, typer.Option(min=0, help="Frames to leave out. With 1, the other half are looked at.")] = 0,
     zoom: Annotated[float, typer.Option(min=0.5, max=2)] = 1,
@@ -68,7 +67,3 @@ def referee(
         seen, source = Path(folder, f"seen{SUFFIX}"), Disturbed(Path(video), Change(skip, zoom, turn, gamma))
         write_observations(seen, game, (moment.observation for moment in observe_frames(source, game)))
         raise typer.Exit(subprocess.call([sys.executable, "-m", "referee", watch, seen, *flags]))
-
-
-if __name__ == "__main__":
-    app()

@@ -1,4 +1,4 @@
-"""`python -m benchmarks.engine`: do simulated matches, in the rules engine alone, all reach a winner?"""
+"""Whether random matches, in the rules engine alone, all come to an end."""
 
 from collections import Counter
 from collections.abc import Callable, Generator
@@ -49,7 +49,3 @@ def _played(match: Generator[object, None, Player | None]) -> tuple[str, int]:
         except StopIteration as end:
             return "won" if end.value else "dead end", length
     return "endless", _MOST_ACTIONS
-
-
-if __name__ == "__main__":
-    typer.run(measure)

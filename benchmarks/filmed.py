@@ -1,4 +1,4 @@
-"""`python -m benchmarks.filmed`: whole matches and each house rule, filmed with decks left out of training."""
+"""Whole matches and each house rule, filmed with decks left out of training."""
 
 import json
 from collections import Counter
@@ -110,7 +110,3 @@ def measure(
         print(f"{kind}: {true - totals[kind, 'missed']} of {true} found, {totals[kind, 'false']} false")
     if not met or not all(met):
         raise typer.Exit(1)
-
-
-if __name__ == "__main__":
-    typer.run(measure)

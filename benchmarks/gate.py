@@ -1,4 +1,4 @@
-"""`python -m benchmarks.gate MATERIAL`: fails if accuracy has dropped on a quick part of the measuring material."""
+"""Fails if accuracy has dropped on a quick part of the measuring material."""
 
 import json
 import shlex
@@ -6,8 +6,6 @@ import subprocess
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
-
-import typer
 
 from benchmarks import real
 from referee import EventType, watch
@@ -56,7 +54,7 @@ _AT_MOST = {
 }
 
 
-def check(material: Path) -> None:
+def measure(material: Path) -> None:
     spare_the_cores()
     totals = _score(material, "photos", material / "photos/felt", material / "photos/piles")
     with TemporaryDirectory() as folder:
@@ -81,7 +79,3 @@ def _score(material: Path, kind: str, *folders: Path) -> dict[str, float]:
     output = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
     print(output, end="")
     return dict(json.loads(output.splitlines()[-1]))
-
-
-if __name__ == "__main__":
-    typer.run(check)

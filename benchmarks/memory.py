@@ -1,4 +1,4 @@
-"""`python -m benchmarks.memory`: does memory stay flat while an hour of video is refereed and saved? Linux only."""
+"""Whether memory stays flat while an hour of video is refereed and saved. Linux only."""
 
 import math
 import re
@@ -56,7 +56,3 @@ def _looped(path: Path, seconds: float) -> Path:
                         packet.stream = streams[packet.stream.index]
                         long.mux(packet)
     return path
-
-
-if __name__ == "__main__":
-    typer.run(measure)

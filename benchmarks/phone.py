@@ -1,4 +1,4 @@
-"""`python -m benchmarks.phone`: the time from capture in Chromium to the pipeline, on loopback."""
+"""The time from capture in Chromium to the pipeline, on loopback."""
 
 import sys
 from contextlib import closing
@@ -71,7 +71,3 @@ def _stream(browser: Browser, store: Store, seconds: int, transport: str) -> flo
     rate = len(taken) / np.ptp(captured)
     print(f"{transport}: median {median:.0f} ms, 95th percentile {worst:.0f} ms, {rate:.1f} frames a second")
     return float(median)
-
-
-if __name__ == "__main__":
-    typer.run(measure)

@@ -1,4 +1,4 @@
-"""`python -m benchmarks.real MATERIAL`: the real games from every side, and real footage that is no game at all."""
+"""The real games from every side, and real footage that is no game at all."""
 
 import json
 import sys
@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import cv2
-import typer
 
 from benchmarks.disturbed import Change, Disturbed
 from benchmarks.scoring import Line, compare
@@ -52,7 +51,3 @@ def measure(material: Path) -> None:
     cv2.setNumThreads(1)
     if found := list(faults(material)):
         sys.exit("\n".join(found))
-
-
-if __name__ == "__main__":
-    typer.run(measure)

@@ -1,4 +1,7 @@
-"""`python -m benchmarks.runtimes`: each network in each runtime, on one thread. For ncnn: `pip install ncnn pnnx`."""
+"""The time of each network in each runtime, on one thread.
+
+For ncnn: `pip install ncnn pnnx`.
+"""
 
 import shutil
 import subprocess
@@ -10,7 +13,6 @@ from tempfile import TemporaryDirectory
 
 import cv2
 import numpy as np
-import typer
 
 from referee import bundled
 from referee.capture.arrays import Array
@@ -51,7 +53,3 @@ def _with_ncnn(weights: Path) -> Run:
         return np.array(extractor.extract("out0")[1])
 
     return run
-
-
-if __name__ == "__main__":
-    typer.run(measure)

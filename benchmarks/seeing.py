@@ -1,4 +1,4 @@
-"""`python -m benchmarks.seeing`: the networks on hands and decks that were left out of training."""
+"""The networks on hands and decks that were left out of training."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -143,7 +143,3 @@ def measure(
         print(f"{name}: {right} right, {ranks} by rank alone; wrong when given at 0.99: {_share(wrong)}")
     if plot:
         reliability.draw(guesses, plot)
-
-
-if __name__ == "__main__":
-    typer.run(measure)

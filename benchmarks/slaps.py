@@ -1,4 +1,4 @@
-"""`python -m benchmarks.slaps`: rendered races for the pile, each judged with its sound and without."""
+"""Rendered races for the pile, each judged with its sound and without."""
 
 import sys
 from collections.abc import Iterable
@@ -128,7 +128,3 @@ def _plot(run: list[Race], path: Path) -> None:
         axes.grid(alpha=0.3)
     axes.legend(loc="center right")
     figure.savefig(path)
-
-
-if __name__ == "__main__":
-    typer.run(measure)

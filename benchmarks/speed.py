@@ -1,6 +1,7 @@
-"""`python -m benchmarks.speed [VIDEO]`: the whole pipeline against stock YOLO11n, on the same frames. Linux only.
+"""What a frame costs, stage by stage, and the time and memory of `watch`. Linux only.
 
-It needs the `train` extra. Each part runs in a process of its own, so that none warms or slows another.
+With the `train` extra it also times stock YOLO11n on the same frames. Each part runs in a process of its own, so that
+none warms or slows another.
 """
 
 import os
@@ -10,6 +11,7 @@ from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from importlib.util import find_spec
 from itertools import islice
 from multiprocessing import get_context
 from pathlib import Path
@@ -30,29 +32,37 @@ from referee.vision import runtimes
 
 _Result = TypeVar("_Result")
 _FOLDER = Path("generated")
-_TURNS = 5  # a shared machine changes pace from minute to minute, so the two sides take turns
 _MOST_MB, _MOST_MB_SAVING, _READY_S = 400, 700, 2.0
 
 
 def measure(
     video: Annotated[Path | None, typer.Argument(help="720p at 30 fps. By default, natural play is filmed.")] = None,
+    turns: Annotated[
+        int, typer.Option(min=1, help="A shared machine changes pace, so each part is timed in turn.")
+    ] = 5,
+    large_seconds: Annotated[int, typer.Option(min=0, help="Of 1080p at 60 fps, which is filmed first.")] = 40,
 ) -> None:
-    video, large = video or _filmed("720p30", (1280, 720), 30, 0), _filmed("1080p60", (1920, 1080), 60, 40)
-    turns = [[_apart(partial(side, video)) for side in (_pipeline, _yolo, _decoding)] for _ in range(_TURNS)]
-    ours, yolo, decoding = map(median, zip(*turns, strict=True))
-    print(f"The pipeline takes {ours:.2f} ms a frame, and YOLO11n {yolo:.1f} ms: {yolo / ours:.1f} times as long.")
-    print(f"Those are medians. Turn by turn it was {', '.join(f'{turn[1] / turn[0]:.1f}' for turn in turns)} times.")
-    print(f"Decoding alone takes {decoding:.2f} ms. Processor time of the stages that run beside it:")
+    video = video or _filmed("720p30", (1280, 720), 30, 0)
+    sides = [_pipeline, _decoding, *([_yolo] if find_spec("ultralytics") else [])]
+    times = [[_apart(partial(side, video)) for side in sides] for _ in range(turns)]
+    ours, decoding, *yolo = map(median, zip(*times, strict=True))
+    print(f"The pipeline takes {ours:.2f} ms a frame, and decoding alone {decoding:.2f} ms (medians).")
+    met = [ours * 10 <= ms for ms in yolo]
+    if yolo:
+        ratios = ", ".join(f"{turn[2] / turn[0]:.1f}" for turn in times)
+        print(f"YOLO11n takes {yolo[0]:.1f} ms: {yolo[0] / ours:.1f} times as long. Turn by turn it was {ratios}.")
+    print("Processor time of the stages that run beside decoding:")
     for stage, ms in _apart(partial(_stages, video)).items():
         print(f"  {stage}: {ms:.2f} ms")
-    met = [ours * 10 <= yolo]
-    for name, file, cores, flags, most_mb in (
+    runs = [
         ("720p30", video, 2, [], _MOST_MB),
         ("720p30 on one core", video, 1, [], _MOST_MB),
         ("720p30, saving", video, 2, ["--save"], _MOST_MB_SAVING),
-        ("1080p60", large, 2, [], _MOST_MB),
-        ("1080p60, saving", large, 2, ["--save"], _MOST_MB_SAVING),
-    ):
+    ]
+    if large_seconds:
+        large = _filmed(f"1080p60-{large_seconds}s", (1920, 1080), 60, large_seconds)
+        runs += [("1080p60", large, 2, [], _MOST_MB), ("1080p60, saving", large, 2, ["--save"], _MOST_MB_SAVING)]
+    for name, file, cores, flags, most_mb in runs:
         length, (took, first, megabytes) = VideoFile(file).duration or 0, _watch(file, cores, flags)
         print(f"{name}: {length:.1f} s in {took:.1f} s, first call after {first:.1f} s, peak {megabytes:.0f} MB")
         met.append(took < length and megabytes < most_mb and first < _READY_S)
@@ -149,7 +159,3 @@ def _film(video: Path, size: tuple[int, int], fps: int, seconds: float) -> None:
     script.knocks[:] = [knock for knock in script.knocks if knock[0] < script.duration]
     _FOLDER.mkdir(exist_ok=True)
     film(script, Shot(size, fps), 0, video)
-
-
-if __name__ == "__main__":
-    typer.run(measure)

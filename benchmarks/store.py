@@ -1,9 +1,5 @@
-"""Times the screens that read every match, in a store of thousands.
+"""The time to open the screens that read every match, in a store of thousands."""
 
-python -m benchmarks.store
-"""
-
-import argparse
 import statistics
 import tempfile
 import time
@@ -71,17 +67,11 @@ def opening(folder: Path, screen: str | None) -> float:
     return time.perf_counter() - began
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--matches", type=int, default=5000)
+def measure(matches: int = 5000) -> None:
     with tempfile.TemporaryDirectory() as name:
-        fill(Store(name), parser.parse_args().matches)
+        fill(Store(name), matches)
         print(f"{Store(name).used_mb:.0f} MB of logs")
         print(f"Summing up every log, once after an update: {opening(Path(name), None):.1f} s")
         for screen in (None, "rivals", "history", "storage"):
             times = [opening(Path(name), screen) for _ in range(5)]
             print(f"{screen or 'home'}: {statistics.median(times):.2f} s ({min(times):.2f} to {max(times):.2f})")
-
-
-if __name__ == "__main__":
-    main()

@@ -1,4 +1,4 @@
-"""`python -m benchmarks.whose`: whether tracking's chances on who brought each card are honest."""
+"""Whether tracking's chances on who brought each card are honest."""
 
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
@@ -63,7 +63,3 @@ def measure(
         band = (sure >= low) & (sure < high)
         print(f"said {low:.0%} to {high:.0%}: right {right[band].sum()} times in {band.sum()}")
     print(f"in all: right {right.sum()} times in {len(right)}")
-
-
-if __name__ == "__main__":
-    typer.run(measure)

@@ -1,4 +1,4 @@
-"""`python -m benchmarks.wrong_calls FOLDER`: judges again each call that players saved as wrong, and scores it."""
+"""Judges again each call that players saved as wrong, and scores it."""
 
 import json
 from collections import Counter, deque
@@ -83,7 +83,3 @@ def measure(
         others = f"{totals[UNSCORED]} unscored, {totals[UNREADABLE]} unreadable"
         print(f"{totals[RIGHT]} of {totals[RIGHT] + totals[WRONG]} now judged right ({others}).")
     raise typer.Exit(1 if totals[WRONG] or totals[UNREADABLE] else 0)
-
-
-if __name__ == "__main__":
-    typer.run(measure)

@@ -1,1 +1,1 @@
-"""Measurements of the web app in real browsers. `python -m benchmarks.web --help` lists them."""
+"""Measurements of the web app in real browsers. Linux only."""

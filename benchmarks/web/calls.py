@@ -1,4 +1,4 @@
-"""The calls that the page makes on staged games, scored by the measuring material's own scorer."""
+"""The web app's calls on the measuring material's games, scored by its own scorer."""
 
 import json
 import os
@@ -26,7 +26,6 @@ def measure(
     camera: Annotated[bool, typer.Option(help="Play them live, or else judge them from the gallery.")] = True,
     cores: Annotated[int | None, typer.Option(min=1, help="Give the browser only this many.")] = None,
 ) -> None:
-    """Scores the page's calls on staged games."""
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:cores])
     with TemporaryDirectory() as folder, opened(None, *camera_flags(Path(folder))) as page:
         for where in (material / "games" / name for name in games):

@@ -1,4 +1,4 @@
-"""The finder on WebGPU: is it right, and would the app use it?"""
+"""Whether the finder is right on WebGPU, and whether the web app would use it."""
 
 import sys
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Does memory stay flat while the app referees a camera for an hour?"""
+"""Whether the web app's memory stays flat while it referees a camera for an hour."""
 
 import sys
 import time

@@ -1,4 +1,4 @@
-"""What a frame costs in the browser and natively, and whether a camera's 30 a second are all judged."""
+"""What a frame costs in the web app, and whether it keeps up with a camera."""
 
 import sys
 import time

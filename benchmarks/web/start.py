@@ -1,4 +1,4 @@
-"""The first download, and the time from opening to ready."""
+"""The web app's first download, and the time from opening to ready."""
 
 import sys
 from statistics import median

@@ -1,4 +1,7 @@
-"""The app in WebKitGTK, the nearest thing to Safari on Linux. It needs Debian's `webkit2gtk-driver`."""
+"""The web app in WebKitGTK, the nearest thing to Safari on Linux.
+
+It needs Debian's `webkit2gtk-driver`, and `gstreamer1.0-libav` and `gstreamer1.0-plugins-bad` to decode the video.
+"""
 
 import json
 import os

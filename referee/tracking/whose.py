@@ -7,7 +7,7 @@ The log odds that A brought it, and not B, are a weighted sum of four clues. Eac
     visit    whose arm came to its place while that was hidden, and was the last to leave
     origin   the side on which the same card was last read, in a slot or a fan
 
-`python -m benchmarks.whose` checks that the chances which come out are honest.
+`python -m benchmarks whose` checks that the chances which come out are honest.
 """
 
 import math
