@@ -16,12 +16,12 @@ from referee.errors import RefereeError
 from referee.judging.events import EventType
 from referee.match.state import Call
 from referee.present.announcements import announce, ends_countdown
+from referee.present.reference import NAMES
 from referee.present.share import pages
 from referee.present.status import while_playing, while_setting_up
 from referee.present.words import called, line
 from referee.rules.cards import Player
 from referee.rules.house import Game
-from referee.rules.reference import NAMES
 from referee.session.desk import Desk
 from referee.session.kinds import Refereeing
 from referee.session.session import Session

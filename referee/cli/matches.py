@@ -10,20 +10,21 @@ import typer
 from referee.cli import players
 from referee.cli.output import Json, Yes, agrees, complain, messages, print_call, print_json, results, voice_for
 from referee.errors import RecordingWarning, RefereeError
-from referee.judging.events import EventType, counted, holdings
+from referee.judging.events import EventType, holdings
 from referee.match.corrections import EndMatch
+from referee.match.numbers import counted
 from referee.match.profiles import aliases
 from referee.match.rounds import rounds
 from referee.match.spelling import identity
 from referee.match.state import MatchState
 from referee.present.outcome import format_name, headline, how_it_ended, versus
+from referee.present.reference import NAMES, house_rules
 from referee.present.rounds import has_play, round_story, round_title
 from referee.present.share.exports import json_lines
 from referee.present.storage import losses, lost
 from referee.present.words import Names
 from referee.rules.cards import Player
 from referee.rules.formats import End, Format
-from referee.rules.reference import NAMES, house_rules
 from referee.store import storage
 from referee.store.logs import DamagedMatchError
 from referee.store.saved import SavedMatch, Store, checked_cap

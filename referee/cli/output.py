@@ -12,7 +12,8 @@ from rich.prompt import Confirm
 from rich.text import Text
 
 from referee.errors import RecordingWarning, RefereeError
-from referee.judging.events import Event, EventType, clock
+from referee.judging.events import Event, EventType
+from referee.match.numbers import clock
 from referee.match.state import Call
 from referee.present.words import Names, in_full, in_words, written
 from referee.rules.phrases import LETTERS, Voice

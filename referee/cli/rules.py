@@ -10,8 +10,8 @@ from rich.panel import Panel
 from rich.table import Table
 
 from referee.cli.output import complain, print_json, results
+from referee.present.reference import NAMES, Lines, house_rules, in_full, quick_card
 from referee.rules.house import Game, Rules, ShortDeal, SlapRule, ignored
-from referee.rules.reference import NAMES, Lines, house_rules, in_full, quick_card
 from referee.store.rules_file import as_toml, load_rules
 
 

@@ -13,7 +13,7 @@ from rich.progress import track
 from referee.cli.matches import CallNumber, Match
 from referee.cli.output import Json, Yes, agrees, complain, messages, print_json, results
 from referee.errors import RecordingWarning, RefereeError
-from referee.judging.events import counted
+from referee.match.numbers import counted
 from referee.present import storage as words
 from referee.present.records import matches as match_count
 from referee.present.share.files import check_target

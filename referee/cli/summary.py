@@ -3,7 +3,8 @@
 from collections import Counter
 
 from referee.cli.output import voice_for
-from referee.judging.events import Event, EventType, counted, holdings, what_happened, withdraws
+from referee.judging.events import Event, EventType, holdings, what_happened, withdraws
+from referee.match.numbers import counted
 from referee.present.words import Names
 from referee.rules.cards import Player
 from referee.rules.house import Game

@@ -14,16 +14,17 @@ from referee.capture.frames import Source
 from referee.cli.output import complain, messages, print_call, print_event, print_json, results
 from referee.cli.summary import summary
 from referee.errors import DamagedVideoWarning, RecordingWarning, RefereeError
-from referee.judging.events import Event, counted
+from referee.judging.events import Event
 from referee.judging.umpires import umpire_for
 from referee.match.corrections import EndMatch
+from referee.match.numbers import counted
 from referee.match.state import Call
 from referee.pipeline import Moment, open_source, referee_frames
+from referee.present.reference import NAMES
 from referee.present.replay.drawing import draw_round
 from referee.present.share.files import VIDEO_TYPES, VideoWriter, check_target
 from referee.present.words import Names
 from referee.rules.house import Game, Rules
-from referee.rules.reference import NAMES
 from referee.session.awake import staying_awake
 from referee.session.live import LiveMatch
 from referee.store.journal import Kept

@@ -4,7 +4,7 @@ import numpy as np
 
 from referee.capture.arrays import Quad
 from referee.coaching.hints import Hint, Mark, corners
-from referee.judging.events import counted
+from referee.match.numbers import counted
 from referee.rules.house import Game, Rules
 from referee.tracking.plane import flatten, lines_of_cards
 from referee.vision.geometry import CARD_LENGTH, centre_of, from_axes, half_axes, width

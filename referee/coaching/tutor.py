@@ -14,8 +14,7 @@ from referee.capture.arrays import Quad
 from referee.coaching.dealing import Ghosts, row_lengths
 from referee.coaching.hints import Hint, Mark, corners, hints
 from referee.coaching.lessons import AFTERWARDS, FOREWORD, Step, lessons
-from referee.coaching.mistakes import is_wrong_deal
-from referee.judging.events import Event, EventType, Notice, resumes_the_round
+from referee.judging.events import Event, EventType, Notice, is_wrong_deal, resumes_the_round
 from referee.judging.openings import Do, Opening
 from referee.judging.view import TableView
 from referee.pipeline import Moment

@@ -9,7 +9,6 @@ from referee.judging.evidence import Evidence
 from referee.rules.cards import Card, Pile, Player
 from referee.rules.formats import End
 from referee.rules.phrases import Phrase, Says, meaning
-from referee.rules.phrases import counted as counted
 from referee.rules.spit.deals import Deal
 from referee.rules.verdicts import Breach, Verdict
 
@@ -157,6 +156,11 @@ def is_unfollowed(event: Event) -> bool:
     return event.kind == Notice.UNSURE and bool(event.pile or event.place)
 
 
+def is_wrong_deal(event: Event) -> bool:
+    """It is pointed out before play begins."""
+    return event.type == EventType.NOTICE and event.kind in (Breach.WRONG_DEAL, Breach.TOO_MANY_STOCKPILES)
+
+
 def was_too_close(slap: Event) -> bool:
     """Of a slap with no winner. With no margin a hand was hidden, and the race may not have been close at all."""
     return slap.margin_ms is not None
@@ -199,8 +203,3 @@ def _withdrawn(event: Event) -> Says | None:
 
 def holdings(cards: Mapping[Player, int], estimate: bool) -> Phrase:
     return Says.HOLDINGS(a=Player.A, a_has=cards[Player.A], b=Player.B, b_has=cards[Player.B], about=estimate)
-
-
-def clock(t: float) -> str:
-    minutes, tenths = divmod(round(max(t, 0) * 10), 600)
-    return f"{minutes}:{tenths / 10:04.1f}"

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from referee.errors import RefereeError
-from referee.judging.events import EventType, clock, counted, is_unfollowed
+from referee.judging.events import EventType, is_unfollowed
 from referee.match.checks import checked_text
 from referee.match.corrections import (
     AddCall,
@@ -18,6 +18,7 @@ from referee.match.corrections import (
     Undo,
 )
 from referee.match.endings import confirmation, early_result
+from referee.match.numbers import clock, counted
 from referee.match.piles import BY_A_PLAYER, LAID
 from referee.match.state import MatchState
 from referee.rules import speed

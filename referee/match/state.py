@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from referee.errors import RefereeError
-from referee.judging.events import Event, counted
+from referee.judging.events import Event
 from referee.match.clock import PlayClock
 from referee.match.corrections import Correction, by_number
 from referee.match.log import codec, kind_of
+from referee.match.numbers import counted
 from referee.rules.cards import Player
 from referee.rules.formats import End, Format
 from referee.rules.house import Game

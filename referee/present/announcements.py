@@ -3,13 +3,13 @@
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from referee.coaching.mistakes import explain, is_wrong_deal
 from referee.judging.counts import taking
-from referee.judging.events import Event, EventType, Notice
+from referee.judging.events import Event, EventType, Notice, is_wrong_deal
+from referee.present.card_names import rank_name
+from referee.present.mistakes import explain
 from referee.present.words import Names, card_text, in_words, no_winner, spoken, who, written
 from referee.rules.cards import Player
 from referee.rules.house import Game, Rules
-from referee.rules.names import rank_name
 from referee.rules.phrases import Says, meaning
 from referee.rules.verdicts import Breach
 

@@ -1,7 +1,7 @@
 """The ways to go on with a round that was interrupted, in words."""
 
-from referee.judging.events import counted
 from referee.judging.interrupted import Left, Way
+from referee.match.numbers import counted
 from referee.match.state import MatchState
 from referee.present.words import Names, card_text, who
 from referee.rules.cards import Pile, Player

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from referee.judging.events import counted
 from referee.match.handicaps import Suggestion
+from referee.match.numbers import counted
 from referee.match.state import MatchState
+from referee.present.reference import NAMES
 from referee.present.words import Names, who
 from referee.rules.cards import Player
 from referee.rules.formats import End, Format, has_rounds
-from referee.rules.reference import NAMES
 from referee.rules.spit.match import EVEN, split
 
 if TYPE_CHECKING:

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from referee.judging.events import EventType, clock
+from referee.judging.events import EventType
+from referee.match.numbers import clock
 from referee.match.state import Call
 from referee.present.views import palette
 from referee.present.views.shapes import Disc, Drawing, Label, Outline, Patch, PlayingCard, Point, Shape, Symbol

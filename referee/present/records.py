@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from referee.match.records import Outing, Record, Tally
 from referee.match.spelling import in_order
 from referee.present.figures import seconds
+from referee.present.reference import NAMES
 from referee.rules.house import Game
-from referee.rules.reference import NAMES
 
 CHARTED = 12  # the latest matches; more bars would not fit a phone
 NOBODY = "No players yet. Give the players names when you start a match, and their records are kept here."

@@ -1,6 +1,7 @@
 """A match's rounds in words."""
 
-from referee.judging.events import EventType, counted, was_too_close
+from referee.judging.events import EventType, was_too_close
+from referee.match.numbers import counted
 from referee.match.rounds import Round
 from referee.present.words import Names, who
 from referee.rules.cards import Player

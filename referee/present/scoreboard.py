@@ -2,16 +2,17 @@
 
 import math
 
-from referee.judging.events import EventType, counted
+from referee.judging.events import EventType
+from referee.match.numbers import counted
 from referee.match.scoreboard import round_so_far
 from referee.match.state import Call, MatchState
 from referee.match.statistics import figures
+from referee.present.reference import NAMES
 from referee.present.views.blocks import Scoreboard, Seat, Tone
 from referee.present.words import Names, who
 from referee.rules.cards import Pile, Player
 from referee.rules.formats import has_rounds
 from referee.rules.house import Rules
-from referee.rules.reference import NAMES
 from referee.store.recorder import is_clipped
 
 TONES: dict[Player, Tone] = {Player.A: "A", Player.B: "B"}

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from referee.judging.events import counted
+from referee.match.numbers import counted
 from referee.match.spelling import in_order
 from referee.present.outcome import versus
 from referee.present.records import matches

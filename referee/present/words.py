@@ -7,8 +7,8 @@ from referee.judging.counts import taking
 from referee.judging.events import Event, EventType, was_too_close, what_happened, where
 from referee.match.spelling import in_order, tidied
 from referee.match.state import Call
+from referee.present.card_names import card_name, rank_name
 from referee.rules.cards import SUITS, Card, Player
-from referee.rules.names import card_name, rank_name
 from referee.rules.phrases import LETTERS, Says, Voice, meaning
 
 Names = Mapping[Player, str]

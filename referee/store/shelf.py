@@ -14,7 +14,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from referee.errors import RefereeError
-from referee.judging.events import counted
+from referee.match.numbers import counted
 from referee.store import logs
 from referee.store.clips import Clip
 from referee.store.database import IN_BROWSER, Database, NoRoomError

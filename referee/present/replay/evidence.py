@@ -2,10 +2,10 @@
 
 from referee.judging.events import Event, EventType
 from referee.match.state import Call
+from referee.present.reference import in_full
 from referee.present.replay.marks import percent
 from referee.rules.house import Game, Rules
 from referee.rules.phrases import Voice
-from referee.rules.reference import in_full
 from referee.rules.verdicts import Breach
 
 _HEADINGS: dict[object, str] = {

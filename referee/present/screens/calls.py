@@ -1,6 +1,7 @@
 """A call as a line of a list."""
 
-from referee.judging.events import EventType, clock
+from referee.judging.events import EventType
+from referee.match.numbers import clock
 from referee.match.state import Call
 from referee.present.announcements import announce
 from referee.present.screens.calling import LOOKS

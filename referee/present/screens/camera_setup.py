@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from referee.bundled import DEMO_CLIP
-from referee.judging.events import counted
+from referee.match.numbers import counted
 from referee.present.outcome import first_deal
 from referee.present.overlays import overlay
 from referee.present.screens.choosing import Choosing, source_name

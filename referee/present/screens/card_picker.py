@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 
+from referee.present.card_names import suit_name
 from referee.present.viewer import Screen, Viewer
 from referee.present.views.blocks import Button, Choice
 from referee.present.views.commands import command
 from referee.present.views.window import View
 from referee.present.words import card_text, suit_symbol
 from referee.rules.cards import RANKS, SUITS, Card
-from referee.rules.names import suit_name
 
 
 class CardPicker(Screen):

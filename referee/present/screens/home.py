@@ -10,6 +10,7 @@ from referee.errors import RecordingWarning, RefereeError
 from referee.match.opponents import checked_opponents
 from referee.present.outcome import versus
 from referee.present.pictures import fan
+from referee.present.reference import NAMES
 from referee.present.screens import starting
 from referee.present.screens.about_video import AboutVideo
 from referee.present.screens.choosing import choose_video, video_button
@@ -28,7 +29,6 @@ from referee.present.views.blocks import Button, Status, Text, across, buttons, 
 from referee.present.views.commands import command
 from referee.present.views.window import View
 from referee.rules.cards import Player
-from referee.rules.reference import NAMES
 from referee.session.kinds import Refereeing
 from referee.session.plan import Plan
 from referee.store.saved import SavedMatch, Store

@@ -3,7 +3,8 @@
 import time
 from pathlib import Path
 
-from referee.judging.events import EventType, clock
+from referee.judging.events import EventType
+from referee.match.numbers import clock
 from referee.match.state import Call
 from referee.present.overlays import overlay
 from referee.present.scoreboard import is_notable, scoreboard

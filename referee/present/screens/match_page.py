@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from referee.errors import RefereeError
-from referee.judging.events import clock
 from referee.match.corrections import ConfirmResult, Correction, EndMatch, FixCount, Undo
+from referee.match.numbers import clock
 from referee.match.rounds import Round, rounds
 from referee.match.state import Call, MatchState
 from referee.present.charts import cards_by_round

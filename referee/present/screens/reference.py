@@ -1,10 +1,10 @@
 """The quick-reference card."""
 
+from referee.present.reference import NAMES, in_full, quick_card
 from referee.present.viewer import Screen, Viewer
 from referee.present.views.blocks import Group, Item, Text
 from referee.present.views.window import View
 from referee.rules.house import Rules
-from referee.rules.reference import NAMES, in_full, quick_card
 
 
 class Reference(Screen):

@@ -14,6 +14,7 @@ from referee.present import records as words
 from referee.present.charts import bars, paired_bars
 from referee.present.figures import side_by_side
 from referee.present.outcome import first_deal, why_suggested
+from referee.present.reference import NAMES
 from referee.present.screens.camera_setup import CameraSetup
 from referee.present.screens.match_page import MatchPage
 from referee.present.screens.paging import Paged, nothing_here
@@ -26,7 +27,6 @@ from referee.present.views.commands import command
 from referee.present.views.window import View
 from referee.rules.cards import Player
 from referee.rules.house import Game
-from referee.rules.reference import NAMES
 from referee.session.plan import Plan
 from referee.store.saved import Store
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from referee.errors import RefereeError
-from referee.judging.events import counted
+from referee.match.numbers import counted
 from referee.present import storage as words
 from referee.present.screens import transfer
 from referee.present.screens.question import Question

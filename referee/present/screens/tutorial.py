@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from referee.coaching.ending import Ending
 from referee.coaching.lessons import AFTERWARDS, FOREWORD, Lesson, Step, lessons
 from referee.coaching.tutor import Progress
 from referee.errors import RefereeError
@@ -11,6 +10,7 @@ from referee.match.state import Call
 from referee.present.announcements import is_count_in
 from referee.present.lesson_pictures import animation, ticks
 from referee.present.overlays import overlay
+from referee.present.practice_ending import Ending
 from referee.present.screens.calling import fall_silent, say
 from referee.present.screens.choosing import Choosing
 from referee.present.screens.guide import Guide

@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 
-from referee.judging.events import clock
+from referee.match.numbers import clock
 from referee.match.state import MatchState
 from referee.present.figures import figures_table
 from referee.present.outcome import headline, how_it_ended
 from referee.present.pictures import timeline
+from referee.present.reference import NAMES
 from referee.present.screens.calls import call_item
 from referee.present.screens.dispute import Dispute
 from referee.present.screens.sharing import Sharing
@@ -17,7 +18,6 @@ from referee.present.views.window import View
 from referee.present.words import Names, who
 from referee.rules.cards import Player
 from referee.rules.house import Rules
-from referee.rules.reference import NAMES
 from referee.session.case import Case
 from referee.store.recorder import is_clipped
 

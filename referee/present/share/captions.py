@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from referee.judging.events import clock
+from referee.match.numbers import clock
 from referee.present.replay.evidence import margin, rule
 from referee.present.replay.glance import glance
 from referee.present.replay.photo_finish import TEXT, WIDTH

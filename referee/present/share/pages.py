@@ -12,11 +12,13 @@ from typing import TYPE_CHECKING
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from referee.errors import RefereeError
-from referee.judging.events import EventType, clock
+from referee.judging.events import EventType
+from referee.match.numbers import clock
 from referee.match.state import Call
 from referee.match.statistics import figures
 from referee.present.figures import figures_table, seconds
 from referee.present.outcome import headline, how_it_ended
+from referee.present.reference import NAMES, house_rules
 from referee.present.replay.evidence import in_words, margin
 from referee.present.replay.glance import glance
 from referee.present.replay.photo_finish import photo_finish
@@ -28,7 +30,6 @@ from referee.present.views.shapes import Shape
 from referee.present.words import Names, called, in_full, written
 from referee.rules.cards import Player
 from referee.rules.house import Game
-from referee.rules.reference import NAMES, house_rules
 from referee.store.clips import as_wav
 from referee.store.recorder import is_clipped
 

@@ -10,8 +10,9 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 from referee.errors import RefereeError
-from referee.judging.events import EventType, counted
+from referee.judging.events import EventType
 from referee.match import highlights
+from referee.match.numbers import counted
 from referee.match.state import Call, MatchState
 from referee.present.replay.glance import glance
 from referee.present.replay.photo_finish import WIDTH, photo_finish

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from referee.judging.events import counted
 from referee.match.highlights import runs
+from referee.match.numbers import counted
 from referee.match.state import MatchState
 from referee.match.statistics import figures
 from referee.present.outcome import headline, how_it_ended
+from referee.present.reference import NAMES
 from referee.present.share.counts import Count, labelled_counts
 from referee.present.share.layout import name_lines, within
 from referee.present.views.palette import FELT, GOLD, INK, LINE, NIGHT, PANEL, PLAYERS, SOFT
@@ -17,7 +18,6 @@ from referee.present.views.shapes import Disc, Drawing, Label, Outline, Patch, S
 from referee.present.words import Names, who
 from referee.rules.cards import Player
 from referee.rules.house import Game
-from referee.rules.reference import NAMES
 
 if TYPE_CHECKING:
     from referee.store.saved import SavedMatch

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from referee.coaching.lessons import Step, pile_taken, slapped_first
 from referee.judging.events import Event, undecided
+from referee.match.numbers import counted
 from referee.rules.cards import Player
-from referee.rules.phrases import Voice, counted
+from referee.rules.phrases import Voice
 
 
 @dataclass(frozen=True)

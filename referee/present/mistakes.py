@@ -1,9 +1,9 @@
 """Tells a beginner what would have been right."""
 
-from referee.judging.events import Event, EventType
+from referee.judging.events import Event
+from referee.present.card_names import a_rank
 from referee.rules.cards import RANKS
 from referee.rules.house import Rules, playable
-from referee.rules.names import a_rank
 from referee.rules.verdicts import Breach
 
 _WHY: dict[object, str] = {
@@ -20,11 +20,6 @@ _WHY: dict[object, str] = {
     Breach.MISSED_PLAY: "Check your whole row against both piles before you spit.",
     Breach.TWO_HANDS: "Keep your other hand for your reserve.",
 }
-
-
-def is_wrong_deal(event: Event) -> bool:
-    """It is pointed out before play begins."""
-    return event.type == EventType.NOTICE and event.kind in (Breach.WRONG_DEAL, Breach.TOO_MANY_STOCKPILES)
 
 
 def explain(event: Event, rules: Rules) -> str | None:
