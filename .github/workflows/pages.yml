@@ -1,4 +1,4 @@
-# Publishes the web app. Under Settings, Pages, set the source to "GitHub Actions" first.
+# Publishes the web app, once .ci/run has passed. Under Settings, Pages, set the source to "GitHub Actions" first.
 # This workflow has not been run.
 name: Publish the web app
 
@@ -15,7 +15,26 @@ concurrency:
   cancel-in-progress: false
 
 jobs:
+  check:
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    container:
+      image: python:3.11-bookworm  # the tests install Debian's Chromium; Ubuntu's is a snap
+      options: --init --shm-size=2g
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-node@v6
+        with:
+          node-version: "24"
+      - uses: mamba-org/setup-micromamba@v3  # with no environment, it only puts micromamba on the path
+        with:
+          init-shell: none
+      # The checkout belongs to the runner's user, and the check of the installation clones it as root.
+      - run: git config --global --add safe.directory '*'
+      - run: .ci/run
+
   build:
+    needs: check
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v5
