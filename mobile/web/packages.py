@@ -1,7 +1,5 @@
 """The packages that the site ships. Each is fetched once, checked against its hash and kept in the user's cache."""
 
-import base64
-import hashlib
 import html
 import io
 import os
@@ -10,21 +8,22 @@ import ssl
 import tarfile
 from collections.abc import Callable
 from dataclasses import dataclass
-from http.client import HTTPException, HTTPResponse
 from pathlib import Path
-from tempfile import mkstemp
-from typing import cast
+from typing import Any
 from urllib.parse import unquote, urljoin, urlsplit
-from urllib.request import Request, urlopen
 from zipfile import ZipFile
 
-import certifi
+import pooch
 from platformdirs import user_cache_path
+from requests import RequestException
 
 from referee.errors import RefereeError
 
 Progress = Callable[["Package", int], None]  # with the bytes that have come so far
-_PATIENCE_S = 120
+# A private registry's authority is often known only to the system, and requests would not look there.
+_AUTHORITIES = os.environ.get("REQUESTS_CA_BUNDLE") or ssl.get_default_verify_paths().cafile or True
+_download = pooch.HTTPDownloader(chunk_size=1 << 18, timeout=120, verify=_AUTHORITIES)
+pooch.get_logger().setLevel("WARNING")
 
 
 @dataclass(frozen=True)
@@ -139,25 +138,27 @@ def cache_folder() -> Path:
 
 
 def fetch(package: Package, progress: Progress = lambda *_: None) -> bytes:
-    path = cache_folder() / package.file
-    if path.is_file() and _is_whole(package, kept := path.read_bytes()):
-        return kept
     setting = "PIP_INDEX_URL" if package.wheel else "npm_config_registry"
+
+    def download(_name: str, draft: str, _pooch: object) -> None:
+        """The address is looked up only here, so that a cached package needs no network."""
+        progress(package, 0)
+        _download(_address(package), contents := _Contents(package, progress), None)
+        Path(draft).write_bytes(contents.getvalue())
+
     try:
-        contents = _download(package, progress)
-    except (OSError, HTTPException, ValueError) as error:
+        path = pooch.retrieve(package.file, package.sha256, package.file, cache_folder(), downloader=download)
+    except RequestException as error:
         raise RefereeError(
-            f"Cannot download {package.name} {package.version} ({getattr(error, 'reason', error)}). "
+            f"Cannot download {package.name} {package.version} ({_reason(error)}). "
             f"Check the connection, or set {setting} to a registry that you can reach."
         ) from None
-    if not _is_whole(package, contents):
-        raise RefereeError(f"The download of {package.file} is not the published file. Try again, or check {setting}.")
-    path.parent.mkdir(parents=True, exist_ok=True)
-    handle, draft = mkstemp(dir=path.parent)
-    with os.fdopen(handle, "wb") as file:
-        file.write(contents)
-    Path(draft).replace(path)
-    return contents
+    except ValueError:
+        advice = f"Try again, or check {setting}."
+        raise RefereeError(f"The download of {package.file} is not the published file. {advice}") from None
+    except PermissionError as error:
+        raise error.__cause__ or error from None  # pooch's own has no `strerror`
+    return Path(path).read_bytes()
 
 
 def files_of(package: Package, wanted: Callable[[str], bool]) -> dict[str, bytes]:
@@ -173,18 +174,17 @@ def files_of(package: Package, wanted: Callable[[str], bool]) -> dict[str, bytes
         }
 
 
-def _is_whole(package: Package, contents: bytes) -> bool:
-    return hashlib.sha256(contents).hexdigest() == package.sha256
+class _Contents(io.BytesIO):
+    """Reports progress, and stops a download that outgrows its package."""
 
+    def __init__(self, package: Package, progress: Progress) -> None:
+        self._package, self._progress = package, progress
 
-def _download(package: Package, progress: Progress) -> bytes:
-    contents = bytearray()
-    progress(package, 0)
-    with _opened(_address(package)) as response:
-        while len(contents) <= package.size and (piece := response.read(1 << 18)):
-            contents += piece
-            progress(package, len(contents))
-    return bytes(contents)
+    def write(self, piece: Any) -> int:
+        if self.tell() + len(piece) > self._package.size:
+            raise ValueError("it is too long")
+        self._progress(self._package, self.tell() + len(piece))
+        return super().write(piece)
 
 
 def _address(package: Package) -> str:
@@ -192,20 +192,15 @@ def _address(package: Package) -> str:
     if not package.wheel:
         return f"{settings.get('npm_config_registry', 'https://registry.npmjs.org')}/{package.name}/-/{package.file}"
     index = f"{settings.get('pip_index_url', 'https://pypi.org/simple')}/{package.name.replace('_', '-')}/"
-    with _opened(index) as response:
-        links = re.findall(r"""href=["']([^"'#]+)""", response.read().decode(errors="replace"))
-    for link in map(html.unescape, links):
+    _download(index, page := io.BytesIO(), None)
+    for link in map(html.unescape, re.findall(r"""href=["']([^"'#]+)""", page.getvalue().decode(errors="replace"))):
         if unquote(urlsplit(link).path).rpartition("/")[2].lower() == package.file:
             return urljoin(index, link)
-    raise ValueError("the index does not list it")
+    raise RequestException("the index does not list it")
 
 
-def _opened(address: str) -> HTTPResponse:
-    parts = urlsplit(address)
-    login, _, host = parts.netloc.rpartition("@")
-    request = Request(parts._replace(netloc=host).geturl())
-    if login:
-        request.add_unredirected_header("Authorization", "Basic " + base64.b64encode(unquote(login).encode()).decode())
-    context = ssl.create_default_context()
-    context.load_verify_locations(certifi.where())  # python.org's Python for macOS trusts nobody by itself
-    return cast(HTTPResponse, urlopen(request, timeout=_PATIENCE_S, context=context))
+def _reason(error: BaseException) -> str:
+    """The first cause, without the address, which may hold a password."""
+    while error.__context__:
+        error = error.__context__
+    return re.sub(r" for url: .*|[^\s'/]*@", "", str(error))

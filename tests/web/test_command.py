@@ -67,12 +67,28 @@ def test_a_package_with_the_wrong_hash_is_neither_used_nor_kept(registry, packag
     monkeypatch.setattr(site, "PACKAGES", [package])
     with pytest.raises(RefereeError, match="not the published file"):
         web("--out", tmp_path / "site")
-    assert not (tmp_path / "site").exists() and not packages.cache_folder().exists()
+    assert not (tmp_path / "site").exists() and not any(packages.cache_folder().iterdir())
 
 
 def test_a_registry_that_lacks_a_package_is_named_as_the_trouble(registry):
     with pytest.raises(RefereeError, match=r"Cannot download tiny 2\.0 .* set npm_config_registry"):
         packages.fetch(replace(SCRIPT, version="2.0"))
+
+
+def test_a_download_that_outgrows_its_package_is_stopped(registry):
+    (registry[1] / SCRIPT.file).write_bytes(bytes(1 << 20))
+    progress = []
+    with pytest.raises(RefereeError, match="not the published file"):
+        packages.fetch(SCRIPT, lambda _, done: progress.append(done))
+    assert max(progress) <= SCRIPT.size
+
+
+@pytest.mark.parametrize("scheme", ["http://", ""])
+def test_a_registrys_password_is_never_shown(registry, monkeypatch, scheme):
+    monkeypatch.setenv("PIP_INDEX_URL", registry[0].url.replace("http://", f"{scheme}ann:secret@"))
+    with pytest.raises(RefereeError, match="Cannot download") as refusal:
+        packages.fetch(replace(WHEEL, name="absent"))
+    assert "secret" not in str(refusal.value)
 
 
 def test_a_new_build_replaces_the_last_and_leaves_other_files(files, tmp_path):
