@@ -1,4 +1,4 @@
-# Builds the Android app: see docs/android.md.
+# Builds the Android app: see docs/computers.md.
 [app]
 title = Spit Referee
 package.name = spitreferee

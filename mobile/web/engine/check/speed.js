@@ -11,8 +11,8 @@ const CARDS = 2; // that each of the referee's two workers reads in a busy look 
 const WARMS_MS = 1000; // the browser compiles the code a second time once it is hot
 const LASTS_MS = 2500;
 const FEWEST_TURNS = 3;
-const SLOW_MS = 35; // docs/check.md says where these two come from
-const TOO_SLOW_MS = 100;
+const SLOW_MS = 35; // a little under half the speed of a computer that barely keeps up
+const TOO_SLOW_MS = 100; // an estimate
 
 /** @type {Trial} */
 export const SPEED = {
