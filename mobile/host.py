@@ -1,13 +1,15 @@
 """A computer, as the machine that referees. `mobile.android.host` has what differs on a tablet."""
 
 import math
+import os
+import sys
+import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
 from importlib.util import find_spec
 from pathlib import Path
 
-from mobile.opening import open_file
 from mobile.sound.voice import Voice, system_voice
 from referee.capture.camera import Camera
 from referee.capture.feed import Feed
@@ -20,6 +22,7 @@ from referee.session.host import Host, Phones
 from referee.store.saved import Store
 
 _REFUSED = "The app may not use the camera. Allow it in the system's settings."
+_OPENER_FAILS_WITHIN_S = 3
 
 
 def _has(*packages: str) -> bool:
@@ -121,3 +124,21 @@ class Computer(Host):
 
 def _or_home(folder: Path) -> Path:
     return folder if folder.is_dir() else Path.home()
+
+
+def open_file(path: Path) -> bool:
+    """False if the system has no program for it. It may take a few seconds, so call it in the background."""
+    import typer  # Android has none
+
+    if sys.platform == "win32":  # there `typer.launch` runs "start" without a shell, which always fails
+        try:
+            os.startfile(path)
+        except OSError:
+            return False
+        return True
+    # Only by waiting is a failure heard of, but the wait can last as long as the program that opens.
+    codes: list[int] = []
+    opener = threading.Thread(target=lambda: codes.append(typer.launch(str(path.resolve()), wait=True)), daemon=True)
+    opener.start()
+    opener.join(_OPENER_FAILS_WITHIN_S)
+    return not any(codes)

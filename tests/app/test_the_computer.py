@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 import wakepy
 
-from mobile import opening
+from mobile import host
 from referee.match.spelling import in_order
 from referee.present.share import fonts
 from referee.present.views.blocks import Field
@@ -72,12 +72,12 @@ def test_the_computer_stays_awake_only_while_it_watches(tablet, monkeypatch):
 @pytest.mark.parametrize(("status", "is_opened"), [(0, True), (3, False), (None, False)])
 def test_a_saved_file_is_handed_to_the_system_to_open(tmp_path, monkeypatch, status, is_opened):
     monkeypatch.setenv("PATH", str(tmp_path))
-    monkeypatch.setattr(opening, "_FAILS_WITHIN_S", 60)
+    monkeypatch.setattr(host, "_OPENER_FAILS_WITHIN_S", 60)
     (saved := tmp_path / "Maya's $1; card.png").touch()
     if status is not None:
         (opener := tmp_path / "xdg-open").write_text(f'#!/bin/sh\n[ -f "$1" ] && exit {status}\n')
         opener.chmod(0o755)
-    assert opening.open_file(saved) is is_opened
+    assert host.open_file(saved) is is_opened
 
 
 def test_a_name_is_drawn_by_a_font_that_has_its_letters_and_no_others(tablet, monkeypatch, request):
