@@ -11,9 +11,11 @@ from tempfile import TemporaryDirectory
 import av
 import typer
 
-from referee import LiveMatch, RecordingWarning, Store
+from referee import RecordingWarning
 from referee.bundled import DEMO_CLIP
 from referee.capture.video import VideoFile
+from referee.session.live import LiveMatch
+from referee.store.saved import Store
 
 _PARTS = 6
 _FLAT = 1.05  # the last part's median, against the second's; the first is spent filling the buffer

@@ -14,7 +14,6 @@ from playwright.sync_api import Browser
 from benchmarks.browser import NO_SOCKETS, chromium, phone
 from mobile.host import Computer
 from mobile.phone.server import PhoneServer
-from referee import Store
 from referee.bundled import DEMO_CLIP
 from referee.capture.frames import Frame
 from referee.capture.video import VideoFile
@@ -22,6 +21,7 @@ from referee.present.share.files import VideoWriter
 from referee.session.desk import Desk
 from referee.session.plan import Plan
 from referee.session.sources import Own
+from referee.store.saved import Store
 
 _TARGET_MS = 150
 

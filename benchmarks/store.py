@@ -7,7 +7,7 @@ from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from referee import Store, watch
+from referee import watch
 from referee.bundled import DEMO_CLIP
 from referee.errors import RefereeError
 from referee.match.corrections import EndMatch
@@ -21,6 +21,7 @@ from referee.session.desk import Desk
 from referee.session.host import Host
 from referee.session.tap import Origin
 from referee.store import logs
+from referee.store.saved import Store
 from referee.store.summaries import parsed
 
 _PLAYERS = 12
@@ -45,7 +46,7 @@ class _Host(Host):
 def fill(store: Store, matches: int) -> None:
     """Each has the demo's calls."""
     calls = list(watch(DEMO_CLIP))
-    with store._database.writing() as writer:
+    with store.database.writing() as writer:
         for n in range(matches):
             names = {Player.A: f"Left {n % _PLAYERS}", Player.B: f"Right {n // _PLAYERS % _PLAYERS}"}
             started = datetime(2020, 1, 1, tzinfo=UTC) + timedelta(hours=n)

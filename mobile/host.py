@@ -17,8 +17,8 @@ from referee.capture.playback import Playback
 from referee.pipeline import open_source
 from referee.present.viewer import Client
 from referee.session.awake import staying_awake
-from referee.session.desk import Desk
-from referee.session.host import Host, Phones
+from referee.session.desk import Desk, PhoneHost
+from referee.session.host import Phones
 from referee.store.saved import Store
 
 _REFUSED = "The app may not use the camera. Allow it in the system's settings."
@@ -29,7 +29,7 @@ def _has(*packages: str) -> bool:
     return all(find_spec(package) for package in packages)
 
 
-class Computer(Host):
+class Computer(PhoneHost):
     """Features whose packages are missing hide themselves."""
 
     cameras: tuple[str, ...] = ("Front or built-in camera", "Rear or second camera")
@@ -76,8 +76,6 @@ class Computer(Host):
         self._workers.submit(job)
 
     def serve_phones(self, desk: Desk) -> Phones:
-        if not self.can_serve_phones:
-            return super().serve_phones(desk)
         from mobile.phone.server import PhoneServer  # Android has none of its packages
 
         return PhoneServer(desk, *self._where).start()

@@ -3,7 +3,9 @@
 The names listed here are the public API. Every submodule is private and may change.
 """
 
+from referee.api.matches import LiveMatch, SavedMatch, Store
 from referee.api.refereeing import read, watch
+from referee.api.replay import Replay
 from referee.errors import DamagedVideoWarning, RecordingWarning, RefereeError
 from referee.judging.events import Event, EventType, Notice
 from referee.match.corrections import (
@@ -18,15 +20,12 @@ from referee.match.corrections import (
     Undo,
 )
 from referee.match.state import Call, MatchState
-from referee.present.replay.replay import Replay
 from referee.rules.cards import Card, Pile, Player
 from referee.rules.formats import End, Format
 from referee.rules.house import Game, Rules, ShortDeal, SlapRule
 from referee.rules.spit.deals import Deal
 from referee.rules.verdicts import Breach, Verdict
-from referee.session.live import LiveMatch
 from referee.store.rules_file import load_rules
-from referee.store.saved import SavedMatch, Store
 from referee.vision.photos import SeenCard
 
 __all__ = [

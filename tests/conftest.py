@@ -7,8 +7,9 @@ import pytest
 from hypothesis import settings
 
 from datasets.decks import lettering, printed
-from referee import LiveMatch, Store
 from referee.bundled import DEMO_CLIP
+from referee.session.live import LiveMatch
+from referee.store.saved import Store
 from referee.vision.runtimes import spare_the_cores
 
 # A shell starts background jobs with Ctrl-C ignored, and the commands that tests stop with it would inherit that.

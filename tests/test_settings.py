@@ -13,7 +13,7 @@ STORED = (
 
 
 def holding(store, text):
-    with store._database.writing() as writer:
+    with store.database.writing() as writer:
         writer.execute("REPLACE INTO settings VALUES ('app', ?)", (text,))
     return Settings.load(store)
 

@@ -17,6 +17,7 @@ from referee.judging.events import EventType
 from referee.match.state import Call
 from referee.present.announcements import announce, ends_countdown
 from referee.present.reference import NAMES
+from referee.present.replay.replay import Replay
 from referee.present.share import pages
 from referee.present.status import while_playing, while_setting_up
 from referee.present.words import called, line
@@ -81,7 +82,7 @@ class ProgramRoutes:
 
     async def _replay(self, request: web.Request) -> web.Response:
         live, call = self._match().live, int(request.match_info["call"])
-        page = await asyncio.wrap_future(self._clips.submit(lambda: pages.player(live._replay(call))))
+        page = await asyncio.wrap_future(self._clips.submit(lambda: pages.player(Replay(live.footage(call)))))
         return web.Response(text=page, content_type="text/html")
 
     def _match(self) -> Refereeing:
@@ -105,7 +106,7 @@ def _news(session: Session | None, trouble: str | None) -> dict[str, Any]:
     status = while_playing(snapshot, trouble, paused=session.tap.is_paused, correctable=False)
     players = [{"name": called(session.names, p), "cards": state.cards[p], "estimate": state.estimate} for p in Player]
     return {
-        "match": f"{id(session)}-{id(session.live._journal)}",
+        "match": f"{id(session)}-{id(session.live.journal)}",
         "title": f"Round {state.round}" if game == Game.SPIT else NAMES[game],
         "status": asdict(status if state.calls else while_setting_up(snapshot, trouble)),
         "players": players,

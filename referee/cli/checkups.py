@@ -13,14 +13,17 @@ import numpy as np
 
 from mobile.sound.announcer import BEAT_S
 from mobile.sound.voice import system_voice
-from referee import RefereeError, Store, watch
 from referee.bundled import DEMO_CLIP
 from referee.capture.camera import Camera
 from referee.capture.feed import Feed
 from referee.capture.frames import SAMPLE_RATE, Frame
 from referee.capture.microphone import listening
-from referee.pipeline import open_source
+from referee.errors import RefereeError
+from referee.judging.umpires import umpire_for
+from referee.pipeline import open_source, referee_frames
+from referee.rules.house import Rules
 from referee.session.awake import staying_awake
+from referee.store.saved import Store
 from referee.store.shelf import MB
 
 _SETTLES_S, _FILMS_S, _LISTENS_S, _SPEAKS_S = 1.0, 3.0, 1.5, 5.0
@@ -137,7 +140,8 @@ class _Opening:
 
 
 def refereeing() -> Finding:
-    calls = list(watch(opening := _Opening()))
+    opening = _Opening()
+    calls = [call for moment in referee_frames(opening, umpire_for(Rules())) for call in moment.calls]
     limits = {
         f"A camera gives {_NEEDED_FPS}, so cards will be read less often, and some plays and slaps may go uncalled. "
         "Close other programs, and plug the computer in.": opening.fps < _NEEDED_FPS,

@@ -130,7 +130,7 @@ def undo(
 
 def _apply(context: typer.Context, correction: Correction, as_json: bool) -> None:
     match = Store().match(context.obj)
-    before, after, names = match.state(), match.correct(correction), match._names_now()
+    before, after, names = match.state(), match.correct(correction), match.names_now()
     made, changed = after.corrections[-1], _changed(before, after)
     if as_json:
         for line in (made.to_dict(), *(call.to_dict() for call in changed), match.to_dict()):

@@ -101,7 +101,7 @@ def watch(
     elif resume is not None:
         match = resumable(Store(), resume, in_force, bool(cards or needs_saving or save is False))
         if isinstance(where, int) and is_interrupted(state := match.state()):
-            messages.print(what_to_do(state, match._names_now(), way))
+            messages.print(what_to_do(state, match.names_now(), way))
         live = LiveMatch.resume(match, where, microphone=microphone, way=way)
         watch_and_save(where, live, match.rules.game, out, as_json)
     elif isinstance(where, int) if save is None else save:

@@ -13,7 +13,6 @@ from referee.errors import RecordingWarning, RefereeError
 from referee.judging.events import EventType, holdings
 from referee.match.corrections import EndMatch
 from referee.match.numbers import counted
-from referee.match.profiles import aliases
 from referee.match.rounds import rounds
 from referee.match.spelling import identity
 from referee.match.state import MatchState
@@ -50,7 +49,7 @@ def list_matches(
     store = Store()
     with warnings.catch_warnings(record=True) as left_out:
         warnings.simplefilter("always", RecordingWarning)
-        known, found = aliases(store), store.matches()
+        known, found = store.aliases(), store.matches()
     if wanted := identity(player):
         found = [
             match
@@ -87,7 +86,7 @@ def show(
     if as_json:
         sys.stdout.write(json_lines(match))
         return
-    state, names = match.state(), match._names_now()
+    state, names = match.state(), match.names_now()
     results.print(_heading(match), style="bold")
     clips = match.clips()
     for call in state.calls:
@@ -103,7 +102,7 @@ def show(
 def list_rounds(number: Match, as_json: Json = False) -> None:
     """A match round by round."""
     match = Store().match(number)
-    state, names = match.state(), match._names_now()
+    state, names = match.state(), match.names_now()
     played = list(filter(has_play, rounds(state)))
     if as_json:
         for one in played:
@@ -137,7 +136,7 @@ def delete(number: Match, yes: Yes = False) -> None:
         about = "which is damaged"
     if not yes:
         typer.confirm(f"Delete match {number}, {about}, and all its clips, for good?", abort=True)
-    store._delete(number)
+    store.delete(number)
     results.print(f"Deleted match {number}.")
 
 
@@ -164,7 +163,7 @@ def cap(
     """Cap disk use. The oldest matches' clips go first; logs and starred clips are kept."""
     store = Store()
     if megabytes is not None:
-        if going := store._shelf.would_go(checked_cap(megabytes)):
+        if going := store.shelf.would_go(checked_cap(megabytes)):
             messages.print(f"A cap of {megabytes} MB deletes {lost(going)}, for good.")
             for line in losses(storage.losers(store, going)):
                 messages.print(f"  {line}")
@@ -180,7 +179,7 @@ def cap(
 
 def result(match: SavedMatch, state: MatchState) -> str:
     if not state.is_over:
-        held = voice_for(match._names_now()).say(holdings(state.cards, state.estimate))
+        held = voice_for(match.names_now()).say(holdings(state.cards, state.estimate))
         return f"Unfinished after {counted(len(state.calls), 'call')}. {held}"
     said = headline(state, _labels(match))
     return f"{said}." if state.end == End.LAST_CARD else f"{said}. {how_it_ended(state)}."
@@ -188,12 +187,12 @@ def result(match: SavedMatch, state: MatchState) -> str:
 
 def _labels(match: SavedMatch) -> Names:
     """With the letters, since those are what `correct` takes."""
-    setup = replace(match._setup, names=match._names_now())
+    setup = replace(match.setup, names=match.names_now())
     return {player: setup.who(player) for player in Player}
 
 
 def _heading(match: SavedMatch) -> str:
-    setup = match._setup
+    setup = match.setup
     terms = [f"Match {match.number}: {_players(match)}", house_rules(match.rules)]
     terms += [format_name(setup.format)] if setup.format != Format() else []
     return ", ".join(terms + ([f"handicap {setup.handicap:+}"] if setup.handicap else []))

@@ -7,7 +7,6 @@ import typer
 
 from referee.cli.output import Json, complain, messages, print_json, results
 from referee.errors import RecordingWarning
-from referee.match import profiles
 from referee.match.handicaps import suggestion
 from referee.match.profiles import Profile
 from referee.match.records import Record, records
@@ -15,6 +14,7 @@ from referee.match.spelling import in_order
 from referee.present import records as words
 from referee.present.outcome import first_deal, why_suggested
 from referee.rules.cards import Player
+from referee.store import players as stored
 from referee.store.saved import Store
 
 _Name = Annotated[str, typer.Argument(help="As `spit-referee matches players` lists it.")]
@@ -29,8 +29,8 @@ def players(
     store = Store()
     with warnings.catch_warnings(record=True) as left_out:
         warnings.simplefilter("always", RecordingWarning)
-        name, rival = (one and profiles.profile(store, one).name for one in (name, rival))
-        found = [record.against(rival) if rival else record for record in records(store, name)]
+        name, rival = (one and stored.profile(store, one).name for one in (name, rival))
+        found = [record.against(rival) if rival else record for record in records(store.history(), name)]
     damaged = [warning.message for warning in left_out if warning.category is RecordingWarning]
     for record in found:
         if as_json:
@@ -49,19 +49,19 @@ def players(
 
 def rename(name: _Name, new_name: str, as_json: Json = False) -> None:
     """Change a player's name. Their old matches stay theirs."""
-    _print_profile(profiles.rename(Store(), name, new_name), as_json)
+    _print_profile(stored.rename(Store(), name, new_name), as_json)
 
 
 def merge(name: _Name, into: _Name, as_json: Json = False) -> None:
     """Count one player's matches as another's."""
-    _print_profile(profiles.merge(Store(), name, into), as_json)
+    _print_profile(stored.merge(Store(), name, into), as_json)
 
 
 def separate(
     name: Annotated[str, typer.Argument(help="A name that was merged or changed.")], as_json: Json = False
 ) -> None:
     """Undo a merge or a change of name."""
-    _print_profile(profiles.separate(Store(), name), as_json)
+    _print_profile(stored.separate(Store(), name), as_json)
 
 
 def _print_profile(profile: Profile, as_json: bool) -> None:

@@ -113,7 +113,7 @@ def _referee_for_phones(plan: Plan, store: Store, host: str | None, port: int | 
     desk.on_call.append(show)
     desk.on_warning.append(lambda text: complain(f"Warning: {text}"))
     with closing(computer), desk.showing_warnings(), closing(desk), suppress(KeyboardInterrupt), staying_awake():
-        phones = desk.sources.phones = computer.serve_phones(desk)
+        phones = desk.serve_phones()
         desk.sources.choose(Own.PHONE)
         desk.run(first := Refereeing(phones.feed, plan, store))
         note(first)

@@ -10,6 +10,7 @@ from referee.cli.matches import Match
 from referee.cli.output import messages, print_call, results
 from referee.errors import RefereeError
 from referee.judging.events import EventType
+from referee.present.share import exports
 from referee.present.share.naming import file_name, target
 from referee.store.drafts import unused
 from referee.store.recorder import CLIPPED
@@ -36,9 +37,9 @@ def replay(
         )
     if out and out.suffix.lower() != ".html":
         raise RefereeError(f"Cannot write {out}. End its name in .html, or use `export` for a video or a picture.")
-    page = out or store._scratch_page
-    match.export(page, call)
-    print_call(state.call(call), names=match._names_now())
+    page = out or store.scratch_page
+    exports.export(match, page, call)
+    print_call(state.call(call), names=match.names_now())
     if out or not webbrowser.open(page.resolve().as_uri()):
         messages.print(f"Open {page} in a browser.")
 
@@ -54,7 +55,7 @@ def export(
     """Write a match's report, result card or highlights, or one call as a video or a picture."""
     match = Store().match(number)
     out = target(out, file_name(match, call, ".html" if call is None else ".mp4"))
-    match.export(out, call)
+    exports.export(match, out, call)
     results.print(f"Wrote {out}")
 
 
@@ -67,7 +68,7 @@ def highlights(
     if not out.is_dir():
         raise RefereeError(f"There is no folder {out}. To name a file, use `export {match.number} --out {out}`.")
     for kind in (".png", ".mp4"):
-        match.export(path := unused(out / file_name(match, None, kind)))
+        exports.export(match, path := unused(out / file_name(match, None, kind)))
         results.print(f"Wrote {path}")
 
 

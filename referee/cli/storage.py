@@ -39,7 +39,7 @@ def show(context: typer.Context, as_json: Json = False) -> None:
         return
     store = Store()
     with _naming_damage():
-        usages, (used, cap) = storage.usages(store), store._shelf.usage()
+        usages, (used, cap) = storage.usages(store), store.shelf.usage()
         if as_json:
             print_json({"type": "storage", "folder": str(store.folder), "bytes": used, "cap_bytes": cap})
         else:
@@ -64,12 +64,12 @@ def clear(
 
     with _naming_damage():
         if missing:
-            store._shelf.discard(lost := [one for usage in chosen() for one in usage.lost])
+            store.shelf.discard(lost := [one for usage in chosen() for one in usage.lost])
             _freed("cleared", f"Forgot {counted(clips_among(lost), 'missing replay')}", clips_among(lost), 0, as_json)
             return
         if not yes and storage.unstarred(usages := chosen()):
             typer.confirm(f"Delete the unstarred replays of {match_count(len(usages))}?", abort=True, err=True)
-        store._shelf.discard(gone := storage.unstarred(chosen()))
+        store.shelf.discard(gone := storage.unstarred(chosen()))
         _freed("cleared", f"Deleted {counted(clips_among(gone), 'replay')}", clips_among(gone), size_of(gone), as_json)
 
 
@@ -83,7 +83,7 @@ def shrink(as_json: Json = False) -> None:
         stills = storage.shrinkable(store)
         for one in track(stills, "Shrinking", console=messages, transient=True, disable=not messages.is_terminal):
             try:
-                freed.append(store._shelf.shrink(one))
+                freed.append(store.shelf.shrink(one))
             except RefereeError as error:
                 warnings.warn(RecordingWarning.of(error), stacklevel=1)
         clips = sum(map(bool, freed))
@@ -99,7 +99,7 @@ def export(
 ) -> None:
     """Write matches to one file, for another device or as a backup."""
     store = Store()
-    if not (chosen := list(dict.fromkeys(numbers or store._numbers()))):
+    if not (chosen := list(dict.fromkeys(numbers or store.numbers()))):
         raise RefereeError("There is no match to export. Try `demo --save`.")
     check_target(out := target(out, storage.archive_name(store, chosen)), (archive.SUFFIX,), [])
     file, exported = storage.export_to(out, store, chosen, replays=replays)
@@ -173,7 +173,7 @@ def save_wrong_call(
     )
     check_target(out := target(out, wrong_call.file_name(match, call)), (wrong_call.SUFFIX,), [])
     with suppress(RefereeError):
-        clip = match.replay(call)._clip
+        clip = match.footage(call).clip
     with replacing(out) as draft:
         draft.write_bytes(wrong_call.packed(match, call, clip))
     if as_json:

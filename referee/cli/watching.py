@@ -69,13 +69,13 @@ def watch_source(
 
 
 def watch_and_save(where: Path | int, live: LiveMatch, game: Game, out: Path | None, as_json: bool) -> None:
-    names = live._journal.setup.names
+    names = live.journal.setup.names
 
     def show(call: Call) -> None:
         print_json({"match": live.number} | call.to_dict()) if as_json else print_call(call, names=names)
 
     def moments() -> Generator[Moment, None, None]:
-        with closing(live._moments()) as watched:
+        with closing(live.moments()) as watched:
             for count, (moment, calls) in enumerate(watched):
                 if count == 0 and isinstance(where, int) and sys.stdin and sys.stdin.isatty():
                     messages.print(
@@ -95,7 +95,7 @@ def watch_and_save(where: Path | int, live: LiveMatch, game: Game, out: Path | N
                     complain(error)
 
     try:
-        _watch(where, live._source, moments(), game, out, as_json, names)
+        _watch(where, live.source, moments(), game, out, as_json, names)
     finally:
         is_whole = say_what_was_saved(live)
     if not is_whole:
@@ -104,7 +104,7 @@ def watch_and_save(where: Path | int, live: LiveMatch, game: Game, out: Path | N
 
 def say_what_was_saved(live: LiveMatch) -> bool:
     """False if anything is not in the store that should be."""
-    kept = [journal.kept() for journal in live._journals if journal.has_calls]
+    kept = [journal.kept() for journal in live.journals if journal.has_calls]
     for one in kept:
         messages.print(outcome(one))
     return all(one.is_whole for one in kept)

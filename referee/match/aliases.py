@@ -1,17 +1,10 @@
 """Which names belong to which player. A log keeps the names as they were typed, so renaming rewrites none."""
 
-import json
-import sqlite3
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field
 
-from referee.errors import RefereeError
-from referee.match.checks import checked_text
 from referee.match.spelling import identity, tidied
 from referee.rules.cards import Player
-
-_ROW = "players"  # of the store's `settings` table
 
 
 @dataclass
@@ -22,21 +15,6 @@ class Aliases:
         """Earlier releases left invisible marks in the keys. Where two keys are now one, that with none stands."""
         marked_first = sorted(self.profiles.items(), key=lambda alias: identity(alias[0]) == alias[0])
         self.profiles = {identity(key): tidied(name) for key, name in marked_first if identity(key) and tidied(name)}
-
-    @classmethod
-    def read(cls, reader: sqlite3.Connection) -> "Aliases":
-        """An alias that makes no sense is left out, and its matches go by their own names."""
-        row = reader.execute("SELECT CAST(value AS BLOB) FROM settings WHERE name = ?", (_ROW,)).fetchone()
-        saved, profiles = None, {}
-        with suppress(ValueError):
-            saved = row and json.loads(row[0])
-        for key, name in saved.items() if isinstance(saved, dict) else ():
-            with suppress(RefereeError, TypeError):
-                profiles[key] = checked_text(name, "name")
-        return cls(profiles)
-
-    def write(self, writer: sqlite3.Connection) -> None:
-        writer.execute("REPLACE INTO settings VALUES (?, ?)", (_ROW, json.dumps(self.profiles)))
 
     def name(self, typed: str) -> str:
         return self.profiles.get(identity(typed), tidied(typed))

@@ -1,19 +1,13 @@
 """Suggests the uneven first deal that would give two players a close match of Spit."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import takewhile
-from typing import TYPE_CHECKING
 
-from referee.match.profiles import aliases
+from referee.match.history import History
 from referee.match.records import Record, Tally, records
 from referee.rules.cards import Player
 from referee.rules.formats import MOST_HANDICAP, has_handicap
-
-if TYPE_CHECKING:
-    from referee.store.saved import Store
 
 _LATEST = 5  # matches
 _CLEAR_LEAD = 2  # in wins; one may be luck
@@ -27,11 +21,11 @@ class Suggestion:
     was: int  # that handicap
 
 
-def suggest_handicap(store: Store, names: Mapping[Player, str]) -> Suggestion | None:
+def suggest_handicap(history: History, names: Mapping[Player, str]) -> Suggestion | None:
     """For player A."""
     a, b = (names.get(player, "").strip() for player in Player)
-    found = records(store, a) if a and b else []
-    return suggestion(found[0], aliases(store).name(b)) if found else None
+    found = records(history, a) if a and b else []
+    return suggestion(found[0], history.aliases.name(b)) if found else None
 
 
 def suggestion(record: Record, rival: str) -> Suggestion | None:

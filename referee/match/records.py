@@ -6,19 +6,15 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from referee.match.aliases import Aliases
-from referee.match.profiles import aliases, really_played
+from referee.match.history import History, Summary
 from referee.match.spelling import identity
 from referee.match.statistics import Figures
 from referee.rules.cards import Player
 from referee.rules.formats import End
 from referee.rules.house import Game
-from referee.store.summaries import Summary
-
-if TYPE_CHECKING:
-    from referee.store.saved import Store
 
 Result = Literal["won", "lost", "drawn"]
 
@@ -139,14 +135,13 @@ class Record:
         }
 
 
-def records(store: Store, only: str = "") -> list[Record]:
-    """Whoever has played most is first. With `only`, it is just that player's.
-
-    A damaged match is left out, with a `RecordingWarning`.
-    """
-    known = aliases(store)
+def records(history: History, only: str = "") -> list[Record]:
+    """Whoever has played most is first. With `only`, it is just that player's."""
+    known = history.aliases
     wanted = identity(known.name(only))
-    outings = [one for number, match in really_played(store).items() for one in _outings(number, match, known, wanted)]
+    outings = [
+        one for number, match in history.really_played().items() for one in _outings(number, match, known, wanted)
+    ]
     return [Record(own[-1].name, tuple(own)) for own in _grouped(outings, lambda one: one.name)]
 
 

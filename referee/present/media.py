@@ -39,28 +39,28 @@ class Media:
 
     def picture(self, key: str, frame: int) -> Image:
         """BGR, with no marks."""
-        return self.replay(key)._clip.picture(frame)
+        return self.replay(key).clip.picture(frame)
 
     def jpeg(self, key: str, frame: int) -> bytes:
         """It may be smaller than the clip's size."""
-        return self.replay(key)._clip.jpeg(frame)
+        return self.replay(key).clip.jpeg(frame)
 
     def video(self, key: str) -> bytes | None:
         """An MP4 with no sound, or None for a clip that is kept as stills."""
-        return self.replay(key)._clip.video
+        return self.replay(key).clip.video
 
     def video_times(self, key: str) -> tuple[float, ...]:
         """Where to seek to in the video for each frame. Empty whenever `jpeg` can give the frames."""
-        clip = self.replay(key)._clip
+        clip = self.replay(key).clip
         return () if clip.has_jpegs else clip.video_times
 
     def marks(self, key: str, frame: int, zoomed: bool = False) -> Drawing:
         """In the frame's pixels. `zoomed` sizes them for the clip's close view."""
-        return self.replay(key)._overlay(frame, zoomed=zoomed, evidence=key.endswith(EVIDENCE))
+        return self.replay(key).overlay(frame, zoomed=zoomed, evidence=key.endswith(EVIDENCE))
 
     def sound(self, key: str) -> bytes | None:
         """A WAV file, which starts with the first frame."""
-        sound = self.replay(key)._clip.sound
+        sound = self.replay(key).clip.sound
         return as_wav(sound.samples) if sound else None
 
     def file(self, key: str) -> bytes:

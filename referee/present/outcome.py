@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from referee.match.handicaps import Suggestion
 from referee.match.numbers import counted
 from referee.match.state import MatchState
@@ -12,9 +10,7 @@ from referee.present.words import Names, who
 from referee.rules.cards import Player
 from referee.rules.formats import End, Format, has_rounds
 from referee.rules.spit.match import EVEN, split
-
-if TYPE_CHECKING:
-    from referee.store.saved import SavedMatch
+from referee.store.saved import SavedMatch
 
 
 def versus(names: Names) -> str:

@@ -25,7 +25,7 @@ def amount(size: float) -> str:
 
 
 def players(usage: Usage) -> str:
-    return versus(usage.match._names_now())
+    return versus(usage.match.names_now())
 
 
 def room_taken(usage: Usage) -> str:
@@ -79,7 +79,7 @@ def lost(shelved: Sequence[Shelved]) -> str:
 def losses(losers: Sequence[tuple[SavedMatch, int]]) -> list[str]:
     """A line for each of the first few matches."""
     lines = [
-        f"{versus(match._names_now())}, {_when(match)}: {counted(clips, 'replay')}" for match, clips in losers[:_NAMED]
+        f"{versus(match.names_now())}, {_when(match)}: {counted(clips, 'replay')}" for match, clips in losers[:_NAMED]
     ]
     if rest := losers[_NAMED:]:
         replays = counted(sum(clips for _, clips in rest), "replay")

@@ -74,7 +74,7 @@ class Wire:
         media = self.companion.media
         match path.split("/"):
             case ["about", key]:
-                about = {"size": media.replay(key)._size, "video_times": media.video_times(key)}
+                about = {"size": media.replay(key).size, "video_times": media.video_times(key)}
                 return json.dumps(about).encode(), "application/json"
             case ["frame", key, n] if _is_number(n):
                 return media.jpeg(key, int(n)), "image/jpeg"

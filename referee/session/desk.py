@@ -2,19 +2,27 @@
 
 import threading
 import warnings
+from abc import abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from referee.errors import DamagedVideoWarning, RecordingWarning, RefereeError
 from referee.match.state import Call
 from referee.rules.house import Rules
-from referee.session.host import Host
+from referee.session.host import Host, Phones
 from referee.session.kinds import Refereeing
 from referee.session.plan import Plan
 from referee.session.session import Session
 from referee.session.settings import Settings
 from referee.session.sources import Sources
 from referee.store.saved import Store
+
+
+class PhoneHost(Host):
+    """A machine that phones can join."""
+
+    @abstractmethod
+    def serve_phones(self, desk: "Desk") -> Phones: ...
 
 
 class Desk:
@@ -55,6 +63,12 @@ class Desk:
         session = Refereeing(self.sources.origin(), plan, self.store)
         session.coached = frozenset(player for player, is_coached in self.settings.coached.items() if is_coached)
         self.run(session)
+
+    def serve_phones(self) -> Phones:
+        if not (isinstance(self.host, PhoneHost) and self.host.can_serve_phones):
+            raise RefereeError("Phones cannot join this device.")
+        self.sources.phones = self.sources.phones or self.host.serve_phones(self)
+        return self.sources.phones
 
     def put_away(self) -> None:
         self.run(None)

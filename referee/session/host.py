@@ -3,14 +3,11 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
 from referee.capture.feed import Feed
 from referee.errors import RefereeError
 from referee.session.tap import Origin
-
-if TYPE_CHECKING:
-    from referee.session.desk import Desk
 
 
 class Phones(Protocol):
@@ -74,6 +71,3 @@ class Host(ABC):
     def once_stored(self, then: Callable[[str | None], object]) -> None:
         """Calls `then` when all that has been written will outlast the app's closing, or with why it will not."""
         then(None)
-
-    def serve_phones(self, desk: "Desk") -> Phones:
-        raise RefereeError("Phones cannot join this device.")

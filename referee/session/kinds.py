@@ -92,18 +92,18 @@ class Refereeing(Session):
         self._next_sync = 0.0
         self._store = store
         self._final: MatchState | None = None
-        self.names = self.live._journal.setup.names
+        self.names = self.live.journal.setup.names
         self.coached: frozenset[Player] = frozenset()
-        tap.hurry_until = (self.live._seen_until or float("-inf")) - self.live._sitting.offset
+        tap.hurry_until = self.live.seen_until
 
     @property
     def observer(self) -> Observer:
-        return self.live._observer
+        return self.live.observer
 
     @property
     def revision(self) -> object:
         """It changes whenever the state may have."""
-        journal = self.live._journal
+        journal = self.live.journal
         return journal.number, len(journal.entries), self._final and len(self._final.corrections)
 
     def state(self) -> MatchState:
@@ -111,7 +111,7 @@ class Refereeing(Session):
 
     def correct(self, correction: Correction) -> MatchState:
         """Also after a video has ended."""
-        if self.live._over and self.live.number:
+        if self.live.has_stopped and self.live.number:
             self._final = self._store.match(self.live.number).correct(correction)
             return self._final
         return self.live.correct(correction)
@@ -128,31 +128,28 @@ class Refereeing(Session):
 
     def hear_corrections(self) -> None:
         """Those made from a terminal. Each frame does this, so it is needed only while none come."""
-        live = self.live
-        with live._lock:
-            if not live._over and time.monotonic() >= self._next_sync:
-                self._next_sync = time.monotonic() + _SYNC_EVERY_S
-                if live._journal.sync():
-                    live._scorer.refold(live._journal.entries)
+        if time.monotonic() >= self._next_sync:
+            self._next_sync = time.monotonic() + _SYNC_EVERY_S
+            self.live.sync()
 
     def rename(self, known: Lying, card: Card) -> None:
         """A card in a row has no call to correct yet, so only the umpire is told."""
         if known.place and (call := top_call(self.state().calls, known.place)):
             self.correct(ChangeCard(call, card))
-        self._jobs.put(lambda: self.live._scorer.umpire.rename(known.track.id, card))
+        self._jobs.put(lambda: self.live.scorer.umpire.rename(known.track.id, card))
 
     def _begin(self) -> None:
-        self.live._begin()
+        self.live.begin()
 
     def _judge(self, frame: Frame) -> Steps[Judged]:
-        return self.live._step(frame)
+        return self.live.step(frame)
 
     def _end(self) -> None:
-        self.live._end()
+        self.live.end()
 
     def _looked(self, moment: Moment, snapshot: Snapshot) -> Snapshot:
         view = moment.table if self.coached else None
         return replace(
             snapshot,
-            hints=tuple(hints(self.live._scorer.umpire.openings(), self.coached, view.to_picture)) if view else (),
+            hints=tuple(hints(self.live.scorer.umpire.openings(), self.coached, view.to_picture)) if view else (),
         )

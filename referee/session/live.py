@@ -19,16 +19,16 @@ from referee.match.corrections import Correction
 from referee.match.endings import early_result
 from referee.match.highlights import Spotter
 from referee.match.log import Entry, Setup, Sitting
-from referee.match.opponents import checked_opponents
 from referee.match.scorer import Scorer
 from referee.match.state import Call, MatchState
 from referee.pipeline import Moment, Observer, open_source
-from referee.present.replay.replay import Replay
 from referee.rules.cards import Player
 from referee.rules.formats import Format
 from referee.rules.house import Rules
+from referee.store.footage import Footage
 from referee.store.journal import Journal
 from referee.store.logs import making_sense_of
+from referee.store.players import checked_opponents
 from referee.store.recorder import BEFORE_S, KEPT_S, Recorder, is_clipped, span_of
 from referee.store.saved import SavedMatch, Store
 from referee.store.videos import is_same_video, sitting_at
@@ -41,11 +41,9 @@ _BREAK_S = 10.0  # left on the match's clock between two sittings, so that their
 
 
 class LiveMatch:
-    """Iterate over it for each `Call`, which is on disk before it is yielded.
+    """Iterate over it, or drive it with `begin`, `step` and `end`. Each call is on disk before it is given out.
 
-    `challenge`, `correct` and `state` may be used from any thread. When the match is over, the next deal starts a
-    new saved match with the same format and handicap. The `handicap` is how many more than 26 cards A starts with,
-    or fewer if it is negative. Trouble with the disk gives a `RecordingWarning`, and refereeing goes on.
+    `challenge`, `correct` and `state` may be used from any thread. After a win, the next deal starts a new match.
     """
 
     def __init__(
@@ -66,16 +64,16 @@ class LiveMatch:
         setup = Setup(rules, checked_opponents(names or {}, store), cards, _now(), *terms)
         setup = replace(setup, cards=setup.first_deal) if cards is None else setup
         self._store, self._lock, self._trouble = store, threading.RLock(), deque[RecordingWarning]()
-        self._scorer, self._spotter = Scorer(setup, ()), Spotter()
-        self._observer = Observer(setup.rules.game)
-        self._journals = [Journal(self._store._shelf, self._trouble.append, setup)]
-        self._source = open_source(source, microphone=microphone)
-        file = self._source.path and self._source.path.resolve()
+        self.scorer, self._spotter = Scorer(setup, ()), Spotter()
+        self.observer = Observer(setup.rules.game)
+        self.journals = [Journal(self._store.shelf, self._trouble.append, setup)]
+        self.source = open_source(source, microphone=microphone)
+        file = self.source.path and self.source.path.resolve()
         self._sitting = sitting_at(file)
-        self._recorder = Recorder(self._trouble.append, live=file is None)
-        self._now = self._synced = self._source.start
+        self.recorder = Recorder(self._trouble.append, live=file is None)
+        self._now = self._synced = self.source.start
         self._seen_until: float | None = None  # while a file is watched again up to where it was left
-        self._watched = self._over = self._has_said_result = False
+        self._watched = self.has_stopped = self._has_said_result = False
 
     @classmethod
     def resume(
@@ -86,19 +84,15 @@ class LiveMatch:
         microphone: bool = False,
         way: str = Way.PLAY_ON,
     ) -> "LiveMatch":
-        """Goes on with a match that is not over. The video that it was left in is taken up where it stopped.
-
-        A round that was interrupted is played on from the cards as they lie, or begins again at a fresh deal. The
-        `way` can say that it is being dealt again ("deal_again"), or in Spit that it was played out ("finished").
-        """
+        """The video that the match was left in is taken up where it stopped. Any other source is a new sitting."""
         if way not in list(Way):
             raise RefereeError(f'A match cannot be resumed by "{way}". Choose from {", ".join(Way)}.')
-        live, entries = cls(source, match.rules, store=match._store, microphone=microphone), match._entries()
-        if (state := match._folded(entries)).is_over:
-            result = f"{match._setup.who(state.winner)} won" if state.winner else "it was a draw"
+        live, entries = cls(source, match.rules, store=match.store, microphone=microphone), match.entries()
+        if (state := match.folded(entries)).is_over:
+            result = f"{match.setup.who(state.winner)} won" if state.winner else "it was a draw"
             raise RefereeError(f"Match {match.number} is over: {result}. Start a new one.")
-        live._scorer = scorer = Scorer(match._setup, entries)
-        live._journals = [Journal(match._shelf, live._trouble.append, match._setup, match.number, entries)]
+        live.scorer = scorer = Scorer(match.setup, entries)
+        live.journals = [Journal(match.shelf, live._trouble.append, match.setup, match.number, entries)]
         last = max((entry.called_at for entry in entries if isinstance(entry, Event)), default=0)
         sittings = [(n, entry) for n, entry in enumerate(entries) if isinstance(entry, Sitting)]
         with making_sense_of(match.number):
@@ -109,27 +103,32 @@ class LiveMatch:
                 scorer.brief(entries[:at], sitting.way)
         elif any(is_same_video(earlier, live._sitting) for _, earlier in sittings):
             raise RefereeError(
-                f"Match {match.number} has the calls of {live._source.name} already, and has gone on since. "
+                f"Match {match.number} has the calls of {live.source.name} already, and has gone on since. "
                 "Resume it with the latest video, or with a new one."
             )
         else:
-            live._sitting = replace(live._sitting, offset=last + _BREAK_S - live._source.start, way=Way(way))
-        live._now = live._synced = max(last, live._source.start + live._sitting.offset)
+            live._sitting = replace(live._sitting, offset=last + _BREAK_S - live.source.start, way=Way(way))
+        live._now = live._synced = max(last, live.source.start + live._sitting.offset)
         return live
 
     @property
     def number(self) -> int | None:
         """The match's number in the store, once its first call has been saved."""
-        return self._journal.number
+        return self.journal.number
 
     @property
     def now(self) -> float:
         """The time of the latest frame, on the match's clock."""
         return self._now
 
+    @property
+    def seen_until(self) -> float:
+        """On the source's own clock: how far a video that is watched again had been refereed."""
+        return (self._seen_until or float("-inf")) - self._sitting.offset
+
     def state(self) -> MatchState:
         with self._lock:
-            return self._scorer.fold.state
+            return self.scorer.fold.state
 
     def challenge(self, player: Player | None = None) -> Call:
         """Keeps the last 30 s as a clip."""
@@ -142,84 +141,89 @@ class LiveMatch:
     def correct(self, correction: Correction) -> MatchState:
         with self._lock:
             self._check_is_on()
-            if self._journal.sync():
-                self._scorer.refold(self._journal.entries)
-            self._journal.append(checked(correction, self.state(), self._journal.setup.rules.game, self._now))
-            self._scorer.refold(self._journal.entries)
+            self.sync()
+            self.journal.append(checked(correction, self.state(), self.journal.setup.rules.game, self._now))
+            self.scorer.refold(self.journal.entries)
             return self.state()
 
+    def sync(self) -> None:
+        """Takes in the corrections that were made elsewhere, as from a terminal."""
+        with self._lock:
+            if not self.has_stopped and self.journal.sync():
+                self.scorer.refold(self.journal.entries)
+
     def __iter__(self) -> Iterator[Call]:
-        with closing(self._moments()) as moments:
+        with closing(self.moments()) as moments:
             for _, calls in moments:
                 yield from calls
 
     @property
-    def _journal(self) -> Journal:
-        return self._journals[-1]
+    def journal(self) -> Journal:
+        return self.journals[-1]
 
-    def _moments(self) -> Generator[tuple[Moment, list[Call]], None, None]:
+    def moments(self) -> Generator[tuple[Moment, list[Call]], None, None]:
         if self._watched:
             raise RefereeError("This match has been watched already. Resume it to go on.")
         try:
-            self._begin()
+            self.begin()
             networks = Networks()
-            with closing(self._source.frames()) as frames:
+            with closing(self.source.frames()) as frames:
                 for frame in frames:
-                    yield networks.run(self._step(frame))
+                    yield networks.run(self.step(frame))
         finally:
-            self._end()
+            self.end()
 
-    def _step(self, frame: Frame) -> Steps[tuple[Moment, list[Call]]]:
-        """One frame on the source's own clock, between `_begin` and `_end`."""
-        moment = yield from self._observer.observe(frame.later(self._sitting.offset), self._scorer.umpire.motion_since)
+    def step(self, frame: Frame) -> Steps[tuple[Moment, list[Call]]]:
+        """One frame on the source's own clock, between `begin` and `end`."""
+        moment = yield from self.observer.observe(frame.later(self._sitting.offset), self.scorer.umpire.motion_since)
         calls = self._judge(moment.frame, moment.observation)
         self._pass_on_warnings()
-        watched_s, events = frame.t - self._source.start, tuple(call.event for call in calls)
-        return replace(moment, watched_s=watched_s, table=self._scorer.umpire.view, calls=events), calls
+        watched_s, events = frame.t - self.source.start, tuple(call.event for call in calls)
+        return replace(moment, watched_s=watched_s, table=self.scorer.umpire.view, calls=events), calls
 
-    def _replay(self, number: int) -> Replay:
+    def footage(self, number: int) -> Footage:
         """From the last 30 s if it can be, since a call's clip reaches the disk only seconds later."""
         call = self.state().call(number)
         event = call.original or call.event
         start, end = (event.t - KEPT_S, event.t) if event.type == EventType.CHALLENGE else span_of(event)
-        is_recent = not self._over and self._now - event.t < KEPT_S - BEFORE_S
-        if is_recent and (clip := self._recorder.recent(start, end)):
-            return Replay(call, clip, self._journal.setup)
+        is_recent = not self.has_stopped and self._now - event.t < KEPT_S - BEFORE_S
+        if is_recent and (clip := self.recorder.recent(start, end)):
+            return Footage(call, clip, self.journal.setup)
         if self.number is None:
             raise RefereeError("That moment has gone, since this match is not being saved.")
-        return self._store.match(self.number).replay(number)
+        return self._store.match(self.number).footage(number)
 
-    def _begin(self) -> None:
+    def begin(self) -> None:
         with self._lock:
-            self._recorder.follow(self._journal)
+            self.recorder.follow(self.journal)
             self._watched = True
             if self._seen_until is None:
-                earlier = list(self._journal.entries)
-                self._log(self._sitting, *([self._scorer.brief(earlier, self._sitting.way)] if earlier else []))
+                earlier = list(self.journal.entries)
+                self._log(self._sitting, *([self.scorer.brief(earlier, self._sitting.way)] if earlier else []))
 
-    def _end(self) -> None:
+    def end(self) -> None:
         with self._lock:
-            self._over = True
-            self._journal.sync()
-        self._recorder.close()
-        self._journal.close()
+            self.has_stopped = True
+            self.journal.sync()
+        self.recorder.close()
+        self.journal.close()
         self._pass_on_warnings()
 
     def _judge(self, frame: Frame, observation: Observation) -> list[Call]:
         if self._seen_until is not None and observation.t <= self._seen_until:
-            self._scorer.umpire.judge(observation)
-            self._recorder.add(frame, self._scorer.umpire.view, observation)
+            self.scorer.umpire.judge(observation)
+            self.recorder.add(frame, self.scorer.umpire.view, observation)
             return []
         with self._lock:
             self._now = observation.t
             self._hear_corrections()
-        events = self._scorer.umpire.judge(observation)
-        self._recorder.add(frame, self._scorer.umpire.view, observation)
+        events = self.scorer.umpire.judge(observation)
+        self.recorder.add(frame, self.scorer.umpire.view, observation)
         with self._lock:
-            if self._scorer.is_next_deal(events):
+            if self.scorer.is_next_deal(events):
                 self._begin_next_match()
             calls = self._log(*events) + self._news_of_the_end()
-            self._scorer.expect_next_match(events)
+            self.scorer.expect_next_match(events)
             for call in filter(is_clipped, calls):
                 self._clip(*span_of(call.event))
             for span in self._spotter.spans([call.event for call in calls], self._now):
@@ -228,40 +232,39 @@ class LiveMatch:
 
     def _news_of_the_end(self) -> list[Call]:
         """Once, however the result is corrected later; and again if the end was undone."""
-        has_said, self._has_said_result = self._has_said_result, self._scorer.fold.early_end is not None
+        has_said, self._has_said_result = self._has_said_result, self.scorer.fold.early_end is not None
         return [call] if self._has_said_result and not has_said and (call := early_result(self.state())) else []
 
     def _hear_corrections(self) -> None:
         if self._seen_until is not None:
-            entries, self._seen_until = self._journal.entries, None
-            self._scorer.catch_up(entries, entries.index(self._sitting))
+            entries, self._seen_until = self.journal.entries, None
+            self.scorer.catch_up(entries, entries.index(self._sitting))
         if self._now - self._synced >= _SYNC_EVERY_S:
             self._synced = self._now
-            if self._journal.sync():
-                self._scorer.refold(self._journal.entries)
-        if told := self._scorer.tell_umpire():
+            self.sync()
+        if told := self.scorer.tell_umpire():
             self._log(told)
 
     def _log(self, *entries: Entry) -> list[Call]:
-        if entries and self._journal.append(*entries):
-            self._scorer.refold(self._journal.entries[: -len(entries)])
-        return [call for entry in entries if (call := self._scorer.fold.add(entry))]
+        if entries and self.journal.append(*entries):
+            self.scorer.refold(self.journal.entries[: -len(entries)])
+        return [call for entry in entries if (call := self.scorer.fold.add(entry))]
 
     def _begin_next_match(self) -> None:
-        finished = self._journal
+        finished = self.journal
         setup = replace(finished.setup, cards=finished.setup.first_deal, started=_now())
-        self._journals.append(Journal(self._store._shelf, self._trouble.append, setup))
-        self._recorder.follow(self._journal)
+        self.journals.append(Journal(self._store.shelf, self._trouble.append, setup))
+        self.recorder.follow(self.journal)
         self._spotter = Spotter()
-        self._scorer.begin_match(setup)
+        self.scorer.begin_match(setup)
         self._log(self._sitting)
         finished.close()
 
     def _clip(self, start: float, end: float) -> None:
-        self._recorder.clip(start, end, self._journal.keep)
+        self.recorder.clip(start, end, self.journal.keep)
 
     def _check_is_on(self) -> None:
-        if self._over or not self._watched:
+        if self.has_stopped or not self._watched:
             raise RefereeError("The referee is not watching this match now. Open it from the store instead.")
 
     def _pass_on_warnings(self) -> None:

@@ -31,7 +31,7 @@ class Plan:
 
     @classmethod
     def of_saved(cls, match: SavedMatch) -> "Plan":
-        return cls(match.rules, match.names, match._setup.format, match._setup.handicap, resumed=match)
+        return cls(match.rules, match.names, match.format, match.handicap, resumed=match)
 
     def again(self) -> "Plan":
         """A new match on the same terms."""

@@ -32,7 +32,7 @@ class Settings:
     @classmethod
     def load(cls, store: Store) -> "Settings":
         """A value that makes no sense falls back to its default, and the others are kept."""
-        with store._database.reading() as reader:
+        with store.database.reading() as reader:
             row = reader.execute("SELECT value FROM settings WHERE name = ?", (_ROW,)).fetchone()
         saved, settings = {}, cls()
         with suppress(ValueError, TypeError):
@@ -61,7 +61,7 @@ class Settings:
         return self.handicap if has_handicap(game) else 0
 
     def save(self, store: Store) -> None:
-        with store._database.writing() as writer:
+        with store.database.writing() as writer:
             writer.execute("REPLACE INTO settings VALUES (?, ?)", (_ROW, json.dumps(asdict(self))))
 
     def swap_sides(self) -> None:

@@ -21,13 +21,14 @@ from referee.capture.frames import check_file
 from referee.errors import RefereeError
 from referee.match.checks import checked_text
 from referee.match.fold import Fold
+from referee.match.history import Summary
 from referee.match.log import Entry, Setup, Sitting, codec, decode, kind_of
 from referee.match.spelling import identity
 from referee.store import unpacking
 from referee.store.clips import LARGEST as LARGEST_CLIP
 from referee.store.pieces import Kind, Piece
 from referee.store.shelf import MB
-from referee.store.summaries import Summary
+from referee.store.summaries import summary_of
 from referee.store.unpacking import UNREADABLE, TooLargeError
 
 SUFFIX, MEDIA_TYPE = ".spit", "application/zip"
@@ -78,7 +79,7 @@ class Match:
             _checked_name(name)
         if not re.fullmatch("[0-9a-f]{32}", self.uid) or not any(isinstance(entry, Sitting) for entry in entries):
             raise ValueError("no referee wrote this log")
-        summary = Summary.of(self.setup, entries, state)
+        summary = summary_of(self.setup, entries, state)
         summary.started.timestamp()
         return summary
 

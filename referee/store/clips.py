@@ -93,7 +93,7 @@ class Clip:
 
     def picture(self, frame: int) -> Image:
         """BGR, at `size`."""
-        self._check(frame)
+        self.check(frame)
         if isinstance(self._pictures, Video):
             picture = self._pictures.picture(self._lead + frame)
         elif (still := cv2.imdecode(np.frombuffer(self._pictures[frame], np.uint8), cv2.IMREAD_COLOR)) is not None:
@@ -104,7 +104,7 @@ class Clip:
 
     def jpeg(self, frame: int) -> bytes:
         """It may be smaller than `size`."""
-        self._check(frame)
+        self.check(frame)
         return as_jpeg(self.picture(frame), _QUALITY) if isinstance(self._pictures, Video) else self._pictures[frame]
 
     def between(self, start: float, end: float) -> Clip:
@@ -131,8 +131,8 @@ class Clip:
         if is_video and second.times[-1] <= first.times[-1]:
             return first
         # Stills may have been thinned out differently. A video's frames cannot be mixed with another's.
-        frames = [frame for frame in first._frames() if not is_video or frame[0].t < second.times[0]]
-        by_time = {packet.t: (packet, marks) for packet, marks in (*frames, *second._frames())}
+        frames = [frame for frame in first.frames() if not is_video or frame[0].t < second.times[0]]
+        by_time = {packet.t: (packet, marks) for packet, marks in (*frames, *second.frames())}
         packets, sightings = zip(*(by_time[t] for t in sorted(by_time)), strict=True)
         heard = [clip.sound for clip in ((first, second) if second.times[-1] > first.times[-1] else (second, first))]
         return Clip.of(packets, self.size, sightings, filter(None, heard), video=is_video)
@@ -193,12 +193,12 @@ class Clip:
     def _lead(self) -> int:
         return bisect_left(self._pictures.times, self.times[0]) if isinstance(self._pictures, Video) else 0
 
-    def _frames(self) -> Iterable[tuple[Packet, Marks]]:
+    def frames(self) -> Iterable[tuple[Packet, Marks]]:
         pictures = self._pictures
         packets = pictures.packets if isinstance(pictures, Video) else map(Packet, self.times, pictures)
         return zip(packets, self.sightings, strict=True)
 
-    def _check(self, frame: int) -> None:
+    def check(self, frame: int) -> None:
         if frame not in range(len(self.times)):
             raise RefereeError(f"There is no frame {frame}: this clip has frames 0 to {len(self.times) - 1}.")
 

@@ -5,9 +5,8 @@ from dataclasses import dataclass, field
 from typing import IO
 
 from referee.errors import RefereeError
-from referee.match.aliases import Aliases
 from referee.match.spelling import identity
-from referee.store import archive, logs
+from referee.store import archive, logs, settings_table
 from referee.store.pieces import Piece, Shelved
 from referee.store.shelf import Shelf, by_match, rows
 from referee.store.unpacking import TooLargeError
@@ -28,7 +27,7 @@ class Exported:
 def export(file: IO[bytes], shelf: Shelf, numbers: Sequence[int], *, replays: bool = True) -> Exported:
     exported, players = Exported(), set[str]()
     with shelf.database.reading() as reader:
-        aliases, shelved = Aliases.read(reader), by_match(rows(reader) if replays else ())
+        aliases, shelved = settings_table.read_aliases(reader), by_match(rows(reader) if replays else ())
 
     def pieces(match: int) -> Iterator[Piece]:
         for one in shelved[match]:

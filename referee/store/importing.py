@@ -9,10 +9,11 @@ from pathlib import Path
 
 from referee.match.aliases import Aliases
 from referee.match.fold import Fold
+from referee.match.history import Summary
 from referee.match.log import Entry
 from referee.match.merging import additions
 from referee.match.spelling import identity
-from referee.store import archive, logs, summaries
+from referee.store import archive, logs, settings_table, summaries
 from referee.store.archive import File, Match
 from referee.store.database import PATIENCE_S
 from referee.store.pieces import Shelved
@@ -124,16 +125,16 @@ class Import:
 
     def _adopt(self, writer: sqlite3.Connection, profiles: dict[str, str]) -> None:
         """Only the names that are new here take the file's changes of name."""
-        known = Aliases.read(writer)
+        known = settings_table.read_aliases(writer)
         typed = {name for setup in logs.setups(writer) for name in setup.names.values()}
         here = {identity(name): known.name(name) for name in (*known.profiles, *known.profiles.values(), *typed)}
         for alias, name in profiles.items():
             if alias in here and identity(here[alias]) != identity(known.name(name)):
                 self.result.names_kept[here[alias]] = name
         known.adopt(Aliases({alias: name for alias, name in profiles.items() if alias not in here}))
-        known.write(writer)
+        settings_table.write_aliases(writer, known)
 
-    def _merged(self, writer: sqlite3.Connection, match: Match, summary: summaries.Summary) -> int:
+    def _merged(self, writer: sqlite3.Connection, match: Match, summary: Summary) -> int:
         """The match's number here."""
         theirs, result, before = match.entries(), self.result, writer.total_changes
         versions = [int(number) for (number,) in writer.execute("SELECT id FROM matches WHERE uid = ?", (match.uid,))]

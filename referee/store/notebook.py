@@ -21,10 +21,10 @@ class Notebook:
         self._writer: Writer | None = None
         self._start = self._end = 0.0
         self._shows_table = False
-        self._latest, self._unsaved = deque[Piece](maxlen=2), deque[Piece](maxlen=_UNSAVED)
+        self.latest, self._unsaved = deque[Piece](maxlen=2), deque[Piece](maxlen=_UNSAVED)
         if before:
             before.turn_page()
-            self._unsaved += before._latest
+            self._unsaved += before.latest
 
     def add(self, observation: Observation) -> None:
         if self._writer and observation.t - self._start >= _PAGE_S:
@@ -39,7 +39,7 @@ class Notebook:
     def turn_page(self) -> None:
         writer, self._writer = self._writer, None
         if writer and self._shows_table:
-            self._latest.append(Piece(Kind.OBSERVATIONS, self._start, self._end, writer.packed()))
-            self._unsaved.append(self._latest[-1])
+            self.latest.append(Piece(Kind.OBSERVATIONS, self._start, self._end, writer.packed()))
+            self._unsaved.append(self.latest[-1])
         while self._unsaved and self._journal.has_calls:
             self._save(self._unsaved.popleft())

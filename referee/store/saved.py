@@ -1,7 +1,5 @@
 """The matches that have been kept: list, correct, replay, export and delete them."""
 
-from __future__ import annotations
-
 import json
 import os
 import sqlite3
@@ -16,24 +14,26 @@ from typing import Any
 
 from referee.errors import RecordingWarning, RefereeError
 from referee.judging.events import Event, EventType
+from referee.match.aliases import Aliases
 from referee.match.correction_checks import checked
 from referee.match.corrections import Correction
 from referee.match.fold import Fold
+from referee.match.history import History
 from referee.match.log import Entry, Setup, Sitting
 from referee.match.piles import LAID
-from referee.match.profiles import aliases
 from referee.match.state import Call, MatchState
-from referee.present.replay.replay import Replay
 from referee.rules.cards import Player
 from referee.rules.house import Rules
-from referee.store import logs, waiting
+from referee.store import logs, settings_table, waiting
 from referee.store.clips import Clip
 from referee.store.database import Database
+from referee.store.footage import Footage
 from referee.store.pieces import Shelved
 from referee.store.reconciling import reconcile
 from referee.store.recorder import AFTER_S, BEFORE_S, span_of
 from referee.store.shelf import MB, Shelf, rows
-from referee.store.summaries import Summary, summaries
+from referee.store.summaries import summaries
+from referee.store.videos import is_the_demo
 
 _LARGEST_CAP_MB = 10**9
 _PATIENCE_S = 0.5  # for a lock, as the store is opened
@@ -46,18 +46,15 @@ def _usual_folder() -> Path:
 
 
 class Store:
-    """All the user's matches. By default they are in $SPIT_REFEREE_DATA, or else the user's data folder.
-
-    Everything here raises `RefereeError` if the store is damaged, from a newer version, or cannot be written.
-    """
+    """All the user's matches. Each method raises `RefereeError` if the store cannot be used."""
 
     def __init__(self, folder: str | PathLike[str] | None = None) -> None:
         self.folder = Path(folder or os.environ.get("SPIT_REFEREE_DATA") or _usual_folder())
-        self._database = Database(self.folder / "matches.sqlite")
-        self._unopened_shelf, self._is_open = Shelf(self._database), False
-        self._scratch_page = self.folder / "replay.html"  # the latest that was opened in a browser
+        self.database = Database(self.folder / "matches.sqlite")
+        self._unopened_shelf, self._is_open = Shelf(self.database), False
+        self.scratch_page = self.folder / "replay.html"  # the latest that was opened in a browser
 
-    def matches(self, player: str = "") -> list[SavedMatch]:
+    def matches(self, player: str = "") -> list["SavedMatch"]:
         """The oldest first; with `player`, only those in which a name holds that text.
 
         A match whose names and rules are damaged is left out, with a `RecordingWarning`.
@@ -69,13 +66,13 @@ class Store:
                     found.append(SavedMatch(self, number, logs.read_setup(reader, number)))
                 except logs.DamagedMatchError as error:
                     warnings.warn(RecordingWarning.of(error), stacklevel=2)
-        return [match for match in found if not player or match._setup.has_player(player)]
+        return [match for match in found if not player or match.setup.has_player(player)]
 
-    def match(self, number: int) -> SavedMatch:
+    def match(self, number: int) -> "SavedMatch":
         with self._reading() as reader:
             return SavedMatch(self, number, logs.read_setup(reader, number))
 
-    def latest_at_camera(self) -> SavedMatch | None:
+    def latest_at_camera(self) -> "SavedMatch | None":
         """The latest that was played before a camera and has a card in it. Damage is for the lists to report."""
         with self._reading() as reader:
             for number in logs.at_camera(reader):
@@ -86,20 +83,20 @@ class Store:
 
     @property
     def used_mb(self) -> float:
-        return self._shelf.usage()[0] / MB
+        return self.shelf.usage()[0] / MB
 
     @property
     def cap_mb(self) -> int:
         """Setting it deletes the oldest unstarred clips that no longer fit, with a `RecordingWarning`."""
-        return self._shelf.usage()[1] // MB
+        return self.shelf.usage()[1] // MB
 
     @cap_mb.setter
     def cap_mb(self, megabytes: int) -> None:
-        if notice := self._shelf.set_cap(checked_cap(megabytes)):
+        if notice := self.shelf.set_cap(checked_cap(megabytes)):
             warnings.warn(notice, RecordingWarning, stacklevel=2)
 
     @property
-    def _shelf(self) -> Shelf:
+    def shelf(self) -> Shelf:
         """At its first use, whatever a kill or a lock left undone is put right."""
         shelf = self._unopened_shelf
         if not self._is_open and self.folder.is_dir():
@@ -110,24 +107,34 @@ class Store:
         return shelf
 
     def _reading(self) -> AbstractContextManager[sqlite3.Connection]:
-        return self._shelf.database.reading()
+        return self.shelf.database.reading()
 
-    def _numbers(self) -> list[int]:
+    def numbers(self) -> list[int]:
         """Of damaged matches too."""
         with self._reading() as reader:
             return logs.numbers(reader)
 
-    def _starred(self) -> set[int]:
+    def starred(self) -> set[int]:
         with self._reading() as reader:
             return logs.starred(reader)
 
-    def _summaries(self, *, warns: bool = True) -> dict[int, Summary]:
-        return summaries(self._shelf.database, warns=warns)
+    def demos(self) -> set[int]:
+        with self._reading() as reader:
+            return {number for number, entry in logs.first_entries(reader) if is_the_demo(entry)}
 
-    def _delete(self, number: int) -> None:
-        self._shelf.free(lambda reader: rows(reader, number), ("DELETE FROM matches WHERE id = ?", number))
-        with self._database.explained():
-            self._scratch_page.unlink(missing_ok=True)
+    def aliases(self) -> Aliases:
+        with self.database.reading() as reader:
+            return settings_table.read_aliases(reader)
+
+    def history(self, *, warns: bool = True) -> History:
+        """A damaged match is left out, with a `RecordingWarning`."""
+        return History(summaries(self.shelf.database, warns=warns), self.aliases())
+
+    def delete(self, number: int) -> None:
+        """With its clips, starred or not."""
+        self.shelf.free(lambda reader: rows(reader, number), ("DELETE FROM matches WHERE id = ?", number))
+        with self.database.explained():
+            self.scratch_page.unlink(missing_ok=True)
 
 
 def checked_cap(megabytes: int) -> int:
@@ -143,110 +150,100 @@ class SavedMatch:
         self.names: Mapping[Player, str] = setup.names
         self.format, self.handicap = setup.format, setup.handicap
         self.started = datetime.fromisoformat(setup.started)
-        self._store, self._database, self._shelf, self._setup = store, store._database, store._shelf, setup
+        self.store, self.shelf, self.setup = store, store.shelf, setup
 
     def state(self) -> MatchState:
         """Read afresh, since the match may still be going on."""
-        return self._folded(self._entries())
+        return self.folded(self.entries())
 
     def to_dict(self) -> dict[str, Any]:
         """Who played what, and how it stands, as plain JSON values."""
         state = self.state()
-        about = {"type": "match", "match": self.number, "started": self._setup.started, "names": dict(self.names)}
+        about = {"type": "match", "match": self.number, "started": self.setup.started, "names": dict(self.names)}
         result = {"round": state.round, "cards": dict(state.cards), "estimate": state.estimate, "winner": state.winner}
         terms = {"rules": asdict(self.rules), "format": asdict(self.format), "handicap": self.handicap}
         return dict(json.loads(json.dumps(about | terms | result | {"end": state.end})))
 
     def correct(self, correction: Correction) -> MatchState:
         """Appends it to the log. A referee that is still watching the match picks it up."""
-        with self._database.writing() as writer:
+        with self.shelf.database.writing() as writer:
             logs.read_setup(writer, self.number)
             entries = logs.read_entries(writer, self.number)
-            correction = checked(correction, self._folded(entries), self.rules.game)
-            state = Fold(self._setup, [*entries, correction]).state
+            correction = checked(correction, self.folded(entries), self.rules.game)
+            state = Fold(self.setup, [*entries, correction]).state
             logs.add_entries(writer, self.number, [correction])
         return state
 
-    def replay(self, call: int) -> Replay:
+    def footage(self, call: int) -> Footage:
         """Any call that falls inside a clip can be replayed, as can a challenge's whole 30 s."""
         found = self.state().call(call)
-        return self._replay(found, self._shelf.clips(self.number))
+        return self.footage_among(found, self.shelf.clips(self.number))
 
     def star(self, call: int, starred: bool = True) -> None:
         """A starred clip is kept whatever the cap."""
-        self._shelf.star(self._clip_of(self.state().call(call), self._shelf.clips(self.number)).number, starred)
+        self.shelf.star(self._clip_of(self.state().call(call), self.shelf.clips(self.number)).number, starred)
 
     @property
     def starred(self) -> bool:
         """All the clips of a starred match are kept whatever the cap."""
-        with self._database.reading() as reader:
+        with self.shelf.database.reading() as reader:
             return bool(reader.execute("SELECT 1 FROM matches WHERE id = ? AND starred", (self.number,)).fetchone())
 
     @starred.setter
     def starred(self, starred: bool) -> None:
-        with self._database.writing() as writer:
+        with self.shelf.database.writing() as writer:
             logs.read_setup(writer, self.number)
             writer.execute("UPDATE matches SET starred = ? WHERE id = ?", (bool(starred), self.number))
 
     def clips(self) -> dict[int, bool]:
         """The numbers of the calls that can be replayed, and whether each one's clip is starred."""
-        shelved = self._shelf.clips(self.number)
+        shelved = self.shelf.clips(self.number)
         found = {call.number: _best_clip(call, shelved) for call in self.state().calls}
         return {number: clip.starred for number, clip in found.items() if number and clip}
 
-    def export(self, path: str | PathLike[str], call: int | None = None) -> None:
-        """The match as `.html`, `.jsonl`, a `.png` result card or `.mp4` highlights.
-
-        One call can be `.mp4`, `.png` or `.html`.
-        """
-        from referee.present.share.exports import export
-
-        export(self, Path(path), call)
-
     def delete(self) -> None:
-        """With its clips, starred or not."""
-        self._store._delete(self.number)
+        self.store.delete(self.number)
 
-    def _folded(self, entries: list[Entry]) -> MatchState:
+    def folded(self, entries: list[Entry]) -> MatchState:
         with logs.making_sense_of(self.number):
-            return Fold(self._setup, entries).state
+            return Fold(self.setup, entries).state
 
-    def _entries(self) -> list[Entry]:
-        with self._database.reading() as reader:
+    def entries(self) -> list[Entry]:
+        with self.shelf.database.reading() as reader:
             return logs.read_entries(reader, self.number)
 
-    def _log_length(self) -> int:
+    def log_length(self) -> int:
         """A log is only appended to, so this tells of any change."""
-        with self._database.reading() as reader:
+        with self.shelf.database.reading() as reader:
             return logs.length(reader, self.number)
 
-    def _names_now(self) -> Mapping[Player, str]:
+    def names_now(self) -> Mapping[Player, str]:
         """What its players are called since any renaming or merging. All that people read uses these."""
-        return aliases(self._store).names(self.names)
+        return self.store.aliases().names(self.names)
 
-    def _video(self) -> Path | None:
+    def video(self) -> Path | None:
         """The file that it was last refereed from."""
-        files = [entry.file for entry in self._entries() if isinstance(entry, Sitting)]
+        files = [entry.file for entry in self.entries() if isinstance(entry, Sitting)]
         return Path(files[-1]) if files and files[-1] else None
 
-    def _replay(self, call: Call, shelved: list[Shelved]) -> Replay:
+    def footage_among(self, call: Call, shelved: list[Shelved]) -> Footage:
         return self._cut(call, self._clip_of(call, shelved), *span_of(call.event))
 
-    def _stretch(self, call: Call, start: float, end: float) -> Replay:
+    def footage_between(self, call: Call, start: float, end: float) -> Footage:
         """That call, with as much of that span as any one clip has."""
-        clips = [clip for clip in self._shelf.clips(self.number) if clip.start < end and start < clip.end]
+        clips = [clip for clip in self.shelf.clips(self.number) if clip.start < end and start < clip.end]
         if not clips:
             raise RefereeError("There is no clip of that part of the match.")
         return self._cut(call, max(clips, key=lambda clip: min(clip.end, end) - max(clip.start, start)), start, end)
 
-    def _cut(self, call: Call, shelved: Shelved, start: float, end: float) -> Replay:
+    def _cut(self, call: Call, shelved: Shelved, start: float, end: float) -> Footage:
         try:
-            clip = Clip.load(self._shelf.path(shelved.number))
+            clip = Clip.load(self.shelf.path(shelved.number))
         except RefereeError:
-            if self._shelf.path(shelved.number).exists():
+            if self.shelf.path(shelved.number).exists():
                 raise
-            return self._stretch(call, start, end)  # the referee has just joined it to the next
-        return Replay(call, clip.between(start, end), replace(self._setup, names=self._names_now()))
+            return self.footage_between(call, start, end)  # the referee has just joined it to the next
+        return Footage(call, clip.between(start, end), replace(self.setup, names=self.names_now()))
 
     def _clip_of(self, call: Call, shelved: list[Shelved]) -> Shelved:
         if clip := _best_clip(call, shelved):

@@ -50,14 +50,14 @@ class Usage:
 
 def usages(store: Store) -> list[Usage]:
     """The largest first, and then the latest."""
-    matches, starred = store.matches(), store._starred()
-    shelved, lost = by_match(store._shelf.everything()), by_match(store._shelf.lost())
+    matches, starred = store.matches(), store.starred()
+    shelved, lost = by_match(store.shelf.everything()), by_match(store.shelf.lost())
     found = [Usage(one, one.number in starred, (*shelved[one.number],), (*lost[one.number],)) for one in matches]
     return sorted(found, key=lambda usage: usage.size)[::-1]
 
 
 def usage(match: SavedMatch) -> Usage:
-    shelf = match._shelf
+    shelf = match.shelf
     return Usage(match, match.starred, tuple(shelf.everything(match.number)), tuple(shelf.lost(match.number)))
 
 
@@ -73,7 +73,7 @@ def losers(store: Store, going: Sequence[Shelved]) -> list[tuple[SavedMatch, int
 
 def shrinkable(store: Store) -> list[Shelved]:
     """The clips of stills, if this device can turn them into video."""
-    stills = [one for one in store._shelf.everything() if one.kind == Kind.STILLS]
+    stills = [one for one in store.shelf.everything() if one.kind == Kind.STILLS]
     return stills if stills and h264.can_encode() else []
 
 
@@ -86,7 +86,7 @@ def export_to(path: Path, store: Store, numbers: Sequence[int], *, replays: bool
     """One that lacks anything is written beside an existing file, since that may be the only copy of what it lacks."""
     with writing(path), Draft(path) as draft:
         with draft.path.open("wb") as file:
-            exported = export(file, store._shelf, numbers, replays=replays)
+            exported = export(file, store.shelf, numbers, replays=replays)
         if not exported.is_whole:
             return draft.keep_beside(), exported
         draft.replace()
@@ -95,19 +95,19 @@ def export_to(path: Path, store: Store, numbers: Sequence[int], *, replays: bool
 
 def exported(store: Store, numbers: Sequence[int], *, replays: bool = True) -> tuple[bytes, Exported]:
     chosen = set(numbers)
-    size = size_of(one for one in store._shelf.everything() if one.match in chosen) // MB if replays else 0
+    size = size_of(one for one in store.shelf.everything() if one.match in chosen) // MB if replays else 0
     if size > _MOST_IN_MEMORY_MB:
         raise RefereeError(
             f"With their replays these matches take {size} MB, and the app exports {_MOST_IN_MEMORY_MB} MB at most. "
             "Leave the replays out, or export one match at a time."
         )
-    report = export(file := io.BytesIO(), store._shelf, numbers, replays=replays)
+    report = export(file := io.BytesIO(), store.shelf, numbers, replays=replays)
     return file.getvalue(), report
 
 
 def begin_import(store: Store, path: Path, *, replays: bool = True) -> Import:
     """The file is checked, and nothing is changed yet."""
-    return Import(path, store._shelf, replays=replays)
+    return Import(path, store.shelf, replays=replays)
 
 
 def take_replays(taking: Import) -> Imported:
@@ -120,11 +120,11 @@ def take_replays(taking: Import) -> Imported:
 
 def set_aside(store: Store) -> Path:
     """Moves a damaged store's files into a folder beside them, so that a new one can be begun. Nothing is deleted."""
-    database, folder = store._database, store.folder / f"damaged-{datetime.now():%Y-%m-%d-%H%M%S}"
+    database, folder = store.database, store.folder / f"damaged-{datetime.now():%Y-%m-%d-%H%M%S}"
     with database.explained():
         folder.mkdir()
         # The database goes last, so that after a kill no new one finds the old one's files.
         beside = sorted(store.folder.glob(f"{database.path.stem}.*"), key=lambda path: path == database.path)
-        for path in (*store._shelf.folder.glob("*"), *beside):
+        for path in (*store.shelf.folder.glob("*"), *beside):
             path.rename(folder / path.name)
     return folder

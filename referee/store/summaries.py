@@ -2,47 +2,29 @@
 
 import sqlite3
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
 
 from referee.errors import RecordingWarning, RefereeError
 from referee.match.fold import Fold
+from referee.match.history import Summary
 from referee.match.log import Entry, Setup, codec
 from referee.match.state import MatchState
-from referee.match.statistics import Figures, figures
-from referee.rules.cards import Player
-from referee.rules.formats import End
-from referee.rules.house import Game
+from referee.match.statistics import figures
 from referee.store import logs
 from referee.store.database import Database
-from referee.store.videos import Stretch, is_the_demo, stretches
+from referee.store.videos import is_the_demo, stretches
 
 EDITION = 1  # raise it whenever the same log would be summed up differently
 _PATIENCE_S = 0.1  # what is not stored now is worked out again next time
 
 
-@dataclass(frozen=True)
-class Summary:
-    started: datetime
-    game: Game
-    names: Mapping[Player, str]  # as typed
-    handicap: int
-    figures: Mapping[Player, Figures]
-    winner: Player | None = None
-    end: End | None = None
-    estimate: bool = False
-    is_corrected: bool = False
-    is_demo: bool = False
-    filmed: tuple[Stretch, ...] = ()
-
-    @classmethod
-    def of(cls, setup: Setup, entries: Sequence[Entry], state: MatchState) -> "Summary":
-        about = datetime.fromisoformat(setup.started), setup.rules.game, setup.names, setup.handicap
-        result = state.winner, state.end, state.estimate, bool(state.corrections)
-        return cls(*about, figures(state), *result, any(map(is_the_demo, entries[:1])), stretches(entries))
+def summary_of(setup: Setup, entries: Sequence[Entry], state: MatchState) -> Summary:
+    about = datetime.fromisoformat(setup.started), setup.rules.game, setup.names, setup.handicap
+    result = state.winner, state.end, state.estimate, bool(state.corrections)
+    return Summary(*about, figures(state), *result, any(map(is_the_demo, entries[:1])), stretches(entries))
 
 
 def summaries(database: Database, *, warns: bool = True) -> dict[int, Summary]:
@@ -80,7 +62,7 @@ def keep(writer: sqlite3.Connection, summed: Iterable[tuple[int, int, Summary]])
 def _summed_up(reader: sqlite3.Connection, number: int) -> tuple[Summary, int]:
     setup, entries = logs.read_setup(reader, number), logs.read_entries(reader, number)
     with logs.making_sense_of(number):
-        return Summary.of(setup, entries, Fold(setup, entries).state), len(entries)
+        return summary_of(setup, entries, Fold(setup, entries).state), len(entries)
 
 
 @lru_cache(maxsize=20_000)

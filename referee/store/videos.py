@@ -2,31 +2,17 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cache
 from hashlib import sha256
 from pathlib import Path, PureWindowsPath
 
 from referee.bundled import DEMO_CLIP
 from referee.judging.events import Event
+from referee.match.history import Stretch
 from referee.match.log import Entry, Sitting
 
 # A phone would take a minute to read gigabytes, so a long video is known by pieces from all through it.
 _PIECES, _PIECE = 128, 65_536  # bytes
-
-
-@dataclass(frozen=True)
-class Stretch:
-    """The part of a video in which a match had calls, on the video's own clock."""
-
-    video: str
-    start: float
-    end: float
-
-    def overlaps(self, other: "Stretch") -> bool:
-        """By half of the shorter, since one match's last call may come just after the next one's first."""
-        shared = min(self.end, other.end) - max(self.start, other.start)
-        return shared >= min(self.end - self.start, other.end - other.start) / 2
 
 
 def digest_of(video: Path) -> str:

@@ -57,15 +57,15 @@ def file_name(match: SavedMatch, number: int) -> str:
 
 def packed(match: SavedMatch, number: int, clip: Clip | None) -> bytes:
     """The observations start with the call's sitting, since a judge carries the count and the deck between rounds."""
-    entries = match._entries()
-    state = match._folded(entries)
+    entries = match.entries()
+    state = match.folded(entries)
     call = state.call(number)
     at = [n for n, entry in enumerate(entries) if isinstance(entry, Event)][number - 1]
     log = [replace(one, file=None, size=0) if isinstance(one, Sitting) else one for one in entries[:at]]
     sitting = max((n for n, entry in enumerate(log) if isinstance(entry, Sitting)), default=0)
     disputed = _disputed(state, call)
     report = WrongCall(
-        replace(match._setup, names={}),
+        replace(match.setup, names={}),
         call.to_dict(),
         _corrections(state, disputed),
         [one.original.to_dict() for one in disputed if one.original],
@@ -80,13 +80,13 @@ def packed(match: SavedMatch, number: int, clip: Clip | None) -> bytes:
         if clip:
             archive.writestr("clip.zip", clip.packed())
         for order, page in enumerate(_pages(match, report) if was_observed(match, call) else ()):
-            archive.writestr(f"observations/{order:04}.obs", match._shelf.read(page))
+            archive.writestr(f"observations/{order:04}.obs", match.shelf.read(page))
     return file.getvalue()
 
 
 def was_observed(match: SavedMatch, call: Call) -> bool:
     """Observations make way for newer ones as clips do, and format 1 kept none."""
-    pages = [one for one in match._shelf.everything(match.number) if one.kind == Kind.OBSERVATIONS]
+    pages = [one for one in match.shelf.everything(match.number) if one.kind == Kind.OBSERVATIONS]
     return any(page.start - 1 <= call.event.called_at <= page.end + 1 for page in pages)
 
 
@@ -153,7 +153,7 @@ def _corrections(state: MatchState, calls: list[Call]) -> list[Line]:
 
 
 def _pages(match: SavedMatch, report: WrongCall) -> list[Shelved]:
-    pages = [one for one in match._shelf.everything(match.number) if one.kind == Kind.OBSERVATIONS]
+    pages = [one for one in match.shelf.everything(match.number) if one.kind == Kind.OBSERVATIONS]
     return [one for one in pages if one.start <= report.until and (report.since is None or one.start > report.since)]
 
 

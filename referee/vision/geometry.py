@@ -36,23 +36,23 @@ def overlap(one: Quad, other: Quad) -> float:
 class Shape:
     """A quad that is compared with many others, nearly all of which lie apart from it."""
 
-    __slots__ = ("_area", "_bottom", "_left", "_right", "_top", "quad")
+    __slots__ = ("area", "bottom", "left", "quad", "right", "top")
 
     def __init__(self, quad: Quad) -> None:
         xs, ys = quad.T.tolist()
-        self.quad, self._area = quad, area(quad)
-        self._left, self._right, self._top, self._bottom = min(xs), max(xs), min(ys), max(ys)
+        self.quad, self.area = quad, area(quad)
+        self.left, self.right, self.top, self.bottom = min(xs), max(xs), min(ys), max(ys)
 
     def overlaps(self, other: "Shape", share: float) -> bool:
         """Is their `overlap` more than that?"""
-        if self._right <= other._left or other._right <= self._left:
+        if self.right <= other.left or other.right <= self.left:
             return False
-        across = min(self._right, other._right) - max(self._left, other._left)
-        down = min(self._bottom, other._bottom) - max(self._top, other._top)
-        return across * down > share * max(self._area, other._area) and overlap(self.quad, other.quad) > share
+        across = min(self.right, other.right) - max(self.left, other.left)
+        down = min(self.bottom, other.bottom) - max(self.top, other.top)
+        return across * down > share * max(self.area, other.area) and overlap(self.quad, other.quad) > share
 
     def overlaps_any(self, others: Iterable["Shape"], share: float) -> bool:
-        return any(self.overlaps(o, share) for o in others if o._left < self._right and self._left < o._right)
+        return any(self.overlaps(o, share) for o in others if o.left < self.right and self.left < o.right)
 
 
 def half_axes(quad: Quad) -> Array:

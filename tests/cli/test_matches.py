@@ -6,6 +6,7 @@ from contextlib import closing
 
 import pytest
 
+from referee.present.share.exports import export
 from tests.cli.commands import lines, run
 from tests.media import demo_frames, write_video
 
@@ -102,5 +103,5 @@ def test_a_damaged_match_is_named_and_can_be_deleted_and_the_others_are_listed(s
 def test_a_log_that_already_holds_an_absurd_time_can_be_shown_and_exported(saved_demo, store, tmp_path):
     run_sql(store, """INSERT INTO entries VALUES (NULL, 1, 'add_call', '{"t": 1e308, "type": "stalemate"}')""")
     assert "Added by the players" in run("matches", "show", 1).stdout
-    saved_demo.export(tmp_path / "report.html")
+    export(saved_demo, tmp_path / "report.html")
     assert "Added by the players" in (tmp_path / "report.html").read_text("utf-8")

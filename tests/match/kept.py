@@ -28,7 +28,7 @@ def slapped(end, first, after):
 def saved(store, a, b, calls, *, game=Game.SPIT, format=LAST_CARD, handicap=0, day=4):
     names = {player: name for player, name in ((A, a), (B, b)) if name}
     started, cards = f"2025-03-{day:02}T10:00:00+00:00", 26 + handicap if handicap else None
-    with store._database.writing() as writer:
+    with store.database.writing() as writer:
         number = logs.add_match(writer, Setup(Rules(game=game), names, cards, started, format, handicap))
         logs.add_entries(writer, number, calls)
     return store.match(number)

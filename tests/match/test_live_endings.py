@@ -7,7 +7,8 @@ from itertools import takewhile
 import pytest
 
 from datasets.play.habits import Habits
-from referee import End, EndMatch, Format, LiveMatch, RefereeError, Rules, Undo
+from referee import End, EndMatch, Format, RefereeError, Rules, Undo
+from referee.session.live import LiveMatch
 from tests.judging.paper_camera import first_with, sights
 from tests.match.kept import A, B
 from tests.record.paper_match import between, other_game, show, time_of, two_rounds
@@ -45,7 +46,7 @@ def test_the_result_is_announced_once_and_the_next_deal_starts_a_match_on_the_sa
     first, second = store.matches()
     assert [(event.kind, event.cards) for event in results(announced)] == [(End.ROUNDS, first.state().cards)]
     assert announced == [*first.state().calls, *second.state().calls]
-    assert (second._setup.format, second._setup.handicap) == (Format(rounds=1), -4)
+    assert (second.setup.format, second.setup.handicap) == (Format(rounds=1), -4)
     start = second.state().calls[0].original
     assert (start.round, start.cards, start.estimate) == (1, {A: 22, B: 30}, False)
     with pytest.raises(RefereeError, match="Match 1 is over"):

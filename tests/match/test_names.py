@@ -6,11 +6,9 @@ import re
 import pytest
 from PIL import Image
 
-from referee import RefereeError, Store
-from referee.match import profiles
+from referee import RefereeError
 from referee.match.aliases import Aliases
 from referee.match.checks import checked_names
-from referee.match.opponents import checked_opponents
 from referee.match.spelling import identity
 from referee.present.replay.lettering import shortened
 from referee.present.share import emoji, exports, fonts
@@ -19,6 +17,9 @@ from referee.present.share.painter import paint
 from referee.present.share.result_card import result_card
 from referee.present.views.shapes import Drawing, Label
 from referee.present.words import spoken
+from referee.store import players
+from referee.store.players import checked_opponents
+from referee.store.saved import Store
 from tests.cli.commands import said
 from tests.match.kept import A, B, keep
 from tests.screens.driver import Driver
@@ -61,27 +62,27 @@ def test_two_flags_are_two_names():
 def test_stored_names_that_differ_by_a_mark_are_one_player(store):
     keep(store, "Sam", "\u200b", A, plays=2)
     keep(store, "Sam\u200b", "Ann", A, plays=2)
-    assert {one.name: one.matches for one in profiles.profiles(store)} == {"Sam": (1, 2), "Ann": (2,)}
+    assert {one.name: one.matches for one in players.everyone(store)} == {"Sam": (1, 2), "Ann": (2,)}
 
 
 def test_aliases_of_earlier_releases_still_apply(store):
     persian = SPELLED_WITH_JOINERS[0]
     old = {persian: "Ali", "dad\u200b": "Sam\u202e", "jo": "Joanna", "jo\u200e": "Joe", "\u200b": "Nobody"}
-    with store._database.writing() as writer:
+    with store.database.writing() as writer:
         writer.execute("REPLACE INTO settings VALUES ('players', ?)", (json.dumps(old),))
-    for known in (profiles.aliases(store), Aliases(old)):
+    for known in (store.aliases(), Aliases(old)):
         typed = persian, "Dad\u200b", "Dad", "Jo", ""
         assert list(map(known.name, typed)) == ["Ali", "Sam", "Sam", "Joanna", ""]
 
 
 def everything_written(match):
-    app = Driver(match._store.folder)
+    app = Driver(match.store.folder)
     texts = {"home": app.text, "file": file_name(match, None, ".png")}
     app.tap("History")
     texts["history"] = app.text
     app.tap(" v ")
     texts |= {"page": app.text, "terminal": said("matches", "show", match.number), "list": said("matches")}
-    card = [one.text for one in result_card(match, match._names_now()).shapes if isinstance(one, Label)]
+    card = [one.text for one in result_card(match, match.names_now()).shapes if isinstance(one, Label)]
     return texts | {"card": "\n".join(card), "report": exports.contents(match, None, ".html").decode()}
 
 
@@ -139,7 +140,7 @@ def test_a_name_is_never_cut_inside_an_emoji(store):
 def merged(store):
     keep(store, "Dad", "Ann", A, plays=2)
     keep(store, "Sam", "Ann", A, plays=2)
-    profiles.merge(store, "Dad", "Sam")
+    players.merge(store, "Dad", "Sam")
     return store
 
 

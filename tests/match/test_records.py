@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from referee import ConfirmResult, Store
+from referee import ConfirmResult
 from referee.errors import RecordingWarning
 from referee.match.corrections import Overturn
 from referee.match.handicaps import suggest_handicap
@@ -16,6 +16,7 @@ from referee.match.records import Tally, records
 from referee.present.records import CHARTED, bests, head_to_head, trends
 from referee.rules.house import Game
 from referee.store import summaries
+from referee.store.saved import Store
 from referee.store.videos import sitting_at
 from tests.cli.commands import run
 from tests.match.kept import AWKWARD, FIVE, A, B, call, keep, saved
@@ -32,7 +33,7 @@ def test_a_name_joins_matches_whatever_its_case_form_or_seat(store):
     keep(store, "Zoë", "", A)
     keep(store, "", "", A)
     keep(store, "Sam", "sam", A)
-    zoe, sam = records(store)
+    zoe, sam = records(store.history())
     assert (zoe.name, zoe.tally, sam.tally) == ("Zoë", Tally(3, 1, 1, 0), Tally(1, 2, 1, 0))
     assert zoe.rivals() == {"Sam": Tally(2, 1, 1, 0)}
     assert head_to_head("Sam", "Zoë", sam.rivals()["Zoë"]) == "Zoë leads 2 to 1"
@@ -43,7 +44,7 @@ def test_bests_and_charts_keep_the_games_apart(store):
     keep(store, "Ann", "Sam", gap=1, slap=0.5)
     keep(store, "Ann", "Sam", plays=0)
     keep(store, "Ann", "Sam", game=Game.SPEED, gap=0.5, plays=120)
-    ann, _ = records(store)
+    ann, _ = records(store.history())
     assert [(what, value, outing.match) for what, value, outing in bests(ann)] == [
         ("Best pace at Spit", "30 cards a minute", 2),
         ("Best pace at Speed", "61 cards a minute", 4),
@@ -58,7 +59,7 @@ def test_charts_show_the_latest_matches_as_corrected(store):
     for fouls in range(CHARTED + 2):
         last = keep(store, "Ann", "", fouls=fouls, plays=2)
     last.correct(Overturn(call=3))
-    (ann,) = records(store)
+    (ann,) = records(store.history())
     assert trends(ann, Game.SPIT)[-1].values == (*range(2, CHARTED + 1), CHARTED)
 
 
@@ -68,7 +69,7 @@ def test_a_damaged_match_is_left_out(store):
     with closing(sqlite3.connect(store.folder / "matches.sqlite")) as database, database:
         database.execute("INSERT INTO entries (match, kind, body) VALUES (2, 'call', '{')")
     with pytest.warns(RecordingWarning, match="damaged") as warned:
-        assert records(store)[0].tally == Tally(1, 0, 0, 0)
+        assert records(store.history())[0].tally == Tally(1, 0, 0, 0)
     assert "match 2" in warned[0].message.in_terminal
     listed = run("matches", "players")
     assert (listed.returncode, listed.stdout) == (1, "Ann: Won 1, lost 0\nSam: Won 0, lost 1\n")
@@ -91,7 +92,7 @@ def test_the_command_shows_one_player(store):
 def test_a_slap_quicker_than_anybody_can_react_is_no_record(store):
     keep(store, "Ann", "", slap=0.04)
     keep(store, "Ann", "", slap=0.25)
-    (ann,) = records(store)
+    (ann,) = records(store.history())
     assert (ann.fastest_slap().fastest_slap_ms, trends(ann, Game.SPIT)[1].labels) == (250, ["-", "0.25"])
 
 
@@ -99,13 +100,13 @@ def test_a_result_on_an_estimate_is_no_win_and_no_ground_for_a_handicap(store):
     for _ in range(3):
         on_an_estimate(store)
     assert store.match(1).state().estimate
-    [maya] = records(store, "Maya")
+    [maya] = records(store.history(), "Maya")
     assert (maya.tally, maya.to_dict()["matches"][0]["won"]) == (Tally(0, 0, 0, 3), None)
-    assert suggest_handicap(store, {A: "Maya", B: "Sam"}) is None
+    assert suggest_handicap(store.history(), {A: "Maya", B: "Sam"}) is None
     for match in store.matches():
         match.correct(ConfirmResult())
-    assert records(store, "Maya")[0].tally == Tally(3, 0, 0, 0)
-    assert suggest_handicap(store, {A: "Maya", B: "Sam"}).handicap == 6
+    assert records(store.history(), "Maya")[0].tally == Tally(3, 0, 0, 0)
+    assert suggest_handicap(store.history(), {A: "Maya", B: "Sam"}).handicap == 6
 
 
 def test_one_video_counts_once_and_is_known_by_its_contents(store, tmp_path):
@@ -113,7 +114,7 @@ def test_one_video_counts_once_and_is_known_by_its_contents(store, tmp_path):
         (tmp_path / name).write_bytes(contents)
         calls = [call(start + n, "play", A, card=FIVE) for n in range(9)] + [call(start + 10, "win", winner)]
         saved(store, "Ann", "Sam", [sitting_at(tmp_path / name), *calls[: None if winner else 5]])
-        return [one.match for one in records(store, "Ann")[0].outings]
+        return [one.match for one in records(store.history(), "Ann")[0].outings]
 
     assert judged("game.mp4", b"one video", A) == [1]
     assert judged("copy.mov", b"one video", B) == [2]
@@ -121,14 +122,14 @@ def test_one_video_counts_once_and_is_known_by_its_contents(store, tmp_path):
     assert judged("game.mp4", b"same size", A) == [2, 4]
     assert judged("game.mp4", b"same size", A, start=60) == [2, 4, 5]  # its second match
     store.match(2).delete()
-    assert [one.match for one in records(store, "Ann")[0].outings] == [1, 4, 5]
+    assert [one.match for one in records(store.history(), "Ann")[0].outings] == [1, 4, 5]
 
 
 def test_the_screens_open_no_more_connections_and_fold_no_more_logs_for_many_matches(monkeypatch, tmp_path):
     def opened(matches):
         for n in range(matches):
             keep(Store(tmp_path / str(matches)), "Ann", f"Rival {n % 3}", A, plays=2)
-        records(Store(tmp_path / str(matches)))
+        records(Store(tmp_path / str(matches)).history())
         with monkeypatch.context() as patched:
             connections, connect = [], sqlite3.connect
             patched.setattr(sqlite3, "connect", lambda *how, **more: connections.append(1) or connect(*how, **more))
@@ -145,6 +146,6 @@ def test_the_screens_open_no_more_connections_and_fold_no_more_logs_for_many_mat
 def test_stored_summaries_are_those_of_their_logs_or_of_an_earlier_edition(store):
     """If this fails, raise `summaries.EDITION`."""
     shutil.copytree(Path(__file__).parents[1] / "record/stores/3", store.folder)
-    stored = store._summaries()
+    stored = store.history().summaries
     run_sql(store, "DELETE FROM summaries")
-    assert store._summaries() == stored
+    assert store.history().summaries == stored

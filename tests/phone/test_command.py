@@ -49,4 +49,4 @@ def test_the_command_referees_what_the_phone_sees_and_replays_a_challenge_with_i
     assert all(request.startswith((url, "data:", "blob:")) for request in requests)
     assert not any("/frames?" in request for request in requests)
     challenge = next(call for call in store.match(1).state().calls if call.event.type == "challenge")
-    assert np.abs(store.match(1).replay(challenge.number)._clip.sound.samples).max() > 0.05
+    assert np.abs(store.match(1).footage(challenge.number).clip.sound.samples).max() > 0.05

@@ -5,11 +5,12 @@ import secrets
 import sqlite3
 from contextlib import closing
 
-from referee import Player, Rules, Store
+from referee import Player, Rules
 from referee.judging.events import Event, EventType
 from referee.match.log import Setup, Sitting
 from referee.store import logs, storage
 from referee.store.pieces import Kind, Piece
+from referee.store.saved import Store
 from referee.store.shelf import size_of
 from tests.record.clip_kit import clip_of, time_of
 
@@ -19,13 +20,13 @@ def add_match(store, names=("Maya", "Sam"), day=1, *, clips=True):
     setup = Setup(Rules(), dict(zip(Player, names, strict=True)), None, f"2026-03-{day:02}T10:00:00+00:00")
     times = time_of(15), time_of(300)
     fouls = [Event(t=t, called_at=t, type=EventType.FOUL, player=Player.A, reason="two hands") for t in times]
-    with store._database.writing() as writer:
+    with store.database.writing() as writer:
         number = logs.add_match(writer, setup)
         logs.add_entries(writer, number, [Sitting("/home/maya/films/game.mp4", 5, 0, secrets.token_hex(16)), *fouls])
     if clips:
-        store._shelf.add(number, clip_of(0, 29))
-        store._shelf.add(number, clip_of(290, 310))
-        store._shelf.add_observations(number, Piece(Kind.OBSERVATIONS, 7, 20, gzip.compress(b"as read", mtime=0)))
+        store.shelf.add(number, clip_of(0, 29))
+        store.shelf.add(number, clip_of(290, 310))
+        store.shelf.add_observations(number, Piece(Kind.OBSERVATIONS, 7, 20, gzip.compress(b"as read", mtime=0)))
     return store.match(number)
 
 
@@ -36,10 +37,7 @@ def contents(store):
             match.to_dict() | {"match": None},
             match.state(),
             match.starred,
-            [
-                (one.start, one.starred, one.kind, store._shelf.read(one))
-                for one in store._shelf.everything(match.number)
-            ],
+            [(one.start, one.starred, one.kind, store.shelf.read(one)) for one in store.shelf.everything(match.number)],
         )
         for match in store.matches()
     ]
@@ -51,7 +49,7 @@ def files(store):
 
 def books(store):
     """As a new opening finds them: the bytes that are counted, the bytes on disk, and the rows with no file."""
-    shelf = Store(store.folder)._shelf
+    shelf = Store(store.folder).shelf
     return size_of(shelf.everything()), sum(map(len, files(store).values())), len(shelf.lost())
 
 
@@ -61,7 +59,7 @@ def run_sql(store, script):
 
 
 def backup(store, **how):
-    return storage.exported(store, store._numbers(), **how)[0]
+    return storage.exported(store, store.numbers(), **how)[0]
 
 
 def restore(store, path, **how):

@@ -9,9 +9,11 @@ from pathlib import Path
 import numpy as np
 
 from datasets.play.habits import Habits
-from referee import LiveMatch, Rules, Store, pipeline
+from referee import Rules, pipeline
 from referee.capture.frames import Frame
 from referee.session import live
+from referee.session.live import LiveMatch
+from referee.store.saved import Store
 from tests.judging.paper_camera import first_with, sights
 from tests.record.retracing import Retracing
 

@@ -7,10 +7,10 @@ from random import Random
 
 import pytest
 
-from referee import Overturn, RefereeError, Store, Undo
-from referee.match import profiles
-from referee.store import archive, database, h264, storage
+from referee import Overturn, RefereeError, Undo
+from referee.store import archive, database, h264, players, storage
 from referee.store.importing import Imported
+from referee.store.saved import Store
 from referee.store.shelf import Shelf
 from tests.record.clip_kit import clip_of, numbers_in
 from tests.record.made_up import add_match, backup, contents, files, restore
@@ -33,12 +33,12 @@ def send(tmp_path):
 def test_matches_arrive_with_clips_stars_and_profiles_and_are_never_taken_twice(store, other, send):
     add_match(store).starred = True
     add_match(store, ("M", "<b>李雷</b>"), day=3).star(2)
-    profiles.merge(store, "M", "Maya")
+    players.merge(store, "M", "Maya")
     add_match(other, ("Ana", "Ben"), day=2)
     assert restore(other, send(store)) == Imported(added=[2, 3])
     assert contents(other)[::2] == contents(store)
-    assert profiles.profile(other, "Maya").matches == (2, 3)
-    assert numbers_in(other.match(2).replay(1)._clip) == list(range(30))
+    assert players.profile(other, "Maya").matches == (2, 3)
+    assert numbers_in(other.match(2).footage(1).clip) == list(range(30))
     before = contents(other)
     assert restore(other, send(store)) == Imported(unchanged=[2, 3])
     assert contents(other) == before
@@ -49,7 +49,7 @@ def test_matches_arrive_with_clips_stars_and_profiles_and_are_never_taken_twice(
 def test_the_file_tells_nothing_of_other_players_or_of_where_a_video_lay(store):
     add_match(store)
     add_match(store, ("Ana", "Ben"))
-    profiles.rename(store, "Ana", "Anastasia")
+    players.rename(store, "Ana", "Anastasia")
     with zipfile.ZipFile(io.BytesIO(storage.exported(store, [1])[0])) as sent:
         text = "".join(sent.read(name).decode() for name in sent.namelist() if name.endswith(".json"))
     assert [word in text for word in ("Maya", "game.mp4", "Ana", "films")] == [True, True, False, False]
@@ -84,10 +84,10 @@ def test_a_browser_takes_a_computers_video_and_sends_it_back_with_its_own_stills
         for missing in ("cv2.imencode", "cv2.imdecode"):
             browser.delattr(missing)
         restore(other, send(store))
-        assert other.match(2).replay(1)._clip.video
+        assert other.match(2).footage(1).clip.video
         sent = send(other)
     assert restore(store, sent) == Imported(added=[2], unchanged=[1])
-    assert numbers_in(store.match(2).replay(2)._clip) == list(range(290, 311))
+    assert numbers_in(store.match(2).footage(2).clip) == list(range(290, 311))
 
 
 def test_two_copies_of_a_format_1_store_know_each_others_matches(store, other, send):
@@ -186,7 +186,7 @@ def test_a_disk_that_fills_half_way_keeps_the_matches_and_a_second_import_finish
     with monkeypatch.context() as full, pytest.raises(RefereeError, match="No space left"):
         full.setattr(Shelf, "_draft", fill)
         restore(other, send(store))
-    assert (other.match(1).state(), files(other), other._shelf.lost()) == (store.match(1).state(), {}, [])
+    assert (other.match(1).state(), files(other), other.shelf.lost()) == (store.match(1).state(), {}, [])
     assert restore(other, send(store)) == Imported(updated=[1])
     assert contents(other) == contents(store)
 
@@ -194,8 +194,8 @@ def test_a_disk_that_fills_half_way_keeps_the_matches_and_a_second_import_finish
 def test_what_is_damaged_is_named_and_left_out_so_that_the_rest_can_be_imported(store, other, tmp_path):
     add_match(store)
     add_match(store, day=2)
-    store._shelf.path(1).write_bytes(b"garbled")
-    with store._database.writing() as writer:
+    store.shelf.path(1).write_bytes(b"garbled")
+    with store.database.writing() as writer:
         writer.execute("UPDATE entries SET body = '{' WHERE match = 2")
     sent, exported = storage.export_to(tmp_path / "sent.spit", store, [1, 2])
     assert (exported.matches, exported.damaged, [one.number for one in exported.lost]) == (1, [2], [1])

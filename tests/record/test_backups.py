@@ -8,14 +8,14 @@ from random import Random
 
 import pytest
 
-from referee import AddCall, EndMatch, Overturn, Player, RefereeError, Store, Undo
-from referee.match import profiles
+from referee import AddCall, EndMatch, Overturn, Player, RefereeError, Undo
 from referee.match.log import Sitting
 from referee.match.merging import additions
 from referee.match.records import records
-from referee.store import logs, storage, unpacking
+from referee.store import logs, players, storage, unpacking
 from referee.store.importing import Imported
 from referee.store.pieces import Kind, Piece
+from referee.store.saved import Store
 from referee.store.shelf import MB
 from tests.cli.commands import run
 from tests.match.kept import FIVE, call
@@ -26,8 +26,8 @@ DAMAGE = {
     "log": lambda store: run_sql(store, "UPDATE entries SET body = '{' WHERE id = 2"),
     "setup": lambda store: run_sql(store, "UPDATE matches SET setup = x'ff' WHERE id = 1"),
     "clips moved away": lambda store: (store.folder / "clips").rename(store.folder / "elsewhere"),
-    "a clip cut short": lambda store: store._shelf.path(1).write_bytes(store._shelf.path(1).read_bytes()[:500]),
-    "a clip garbled": lambda store: store._shelf.path(1).write_bytes(bytes(store._shelf.path(1).stat().st_size)),
+    "a clip cut short": lambda store: store.shelf.path(1).write_bytes(store.shelf.path(1).read_bytes()[:500]),
+    "a clip garbled": lambda store: store.shelf.path(1).write_bytes(bytes(store.shelf.path(1).stat().st_size)),
     "observations garbled": lambda store: (store.folder / "clips/3.obs").write_bytes(bytes(27)),
 }
 
@@ -51,7 +51,7 @@ def whole(store):
 
 
 def append(store, number, *entries):
-    with store._database.writing() as writer:
+    with store.database.writing() as writer:
         logs.add_entries(writer, number, entries)
 
 
@@ -122,14 +122,14 @@ def test_logs_are_limited_one_by_one_and_one_that_no_device_would_take_is_not_ex
     for _ in range(20):
         add_match(store, clips=False)
     append(store, 2, call(20, "foul", Player.A, reason="two hands " * 500))
-    file, exported = storage.export_to(sent, store, store._numbers())
+    file, exported = storage.export_to(sent, store, store.numbers())
     assert (file.name, exported.too_long, len(restore(other, file).added)) == ("all-2.spit", [2], 21)
 
 
 def test_replays_over_the_cap_never_keep_the_matches_out(monkeypatch, store, other, tmp_path):
     for day in (1, 2, 3):
         page = Piece(Kind.OBSERVATIONS, 0, 1, gzip.compress(Random(day).randbytes(600_000)))
-        store._shelf.add_observations(add_match(store, day=day).number, page)
+        store.shelf.add_observations(add_match(store, day=day).number, page)
     (sent := tmp_path / "all.spit").write_bytes(backup(store))
     other.cap_mb = 0
     monkeypatch.setenv("SPIT_REFEREE_DATA", str(other.folder))
@@ -138,7 +138,7 @@ def test_replays_over_the_cap_never_keep_the_matches_out(monkeypatch, store, oth
     assert done.stdout.startswith("3 matches were added. 6 replays were left out.")
     other.cap_mb = 1
     restore(other, sent)
-    assert [one.match for one in other._shelf.everything() if one.size > MB / 2] == [3]
+    assert [one.match for one in other.shelf.everything() if one.size > MB / 2] == [3]
     assert (run("storage", "import", sent, "--yes").returncode, other.cap_mb) == (0, 200)
     assert whole(other) == whole(store)
 
@@ -216,17 +216,20 @@ def test_two_logs_are_made_one_where_they_can_be(ours, theirs, new):
 def test_an_import_never_merges_or_renames_the_players_who_are_here(store, other, tmp_path):
     add_match(store, ("Dad", "Maya"))
     add_match(store, ("Sam", "M"))
-    profiles.merge(store, "Dad", "Sam")
-    profiles.rename(store, "M", "Mo")
+    players.merge(store, "Dad", "Sam")
+    players.rename(store, "M", "Mo")
     add_match(other, ("Dad", "Sam"))
     (sent := tmp_path / "all.spit").write_bytes(backup(store))
     assert restore(other, sent).names_kept == {"Dad": "Sam"}
-    assert [list(match._names_now().values()) for match in other.matches()] == [
+    assert [list(match.names_now().values()) for match in other.matches()] == [
         ["Dad", "Sam"],
         ["Dad", "Maya"],
         ["Sam", "Mo"],
     ]
     sent.write_bytes(backup(other))
     restore(store, sent)
-    assert list(store.match(3)._names_now().values()) == ["Dad", "Sam"]
-    assert [record.name for record in records(store) if any(one.match == 3 for one in record.outings)] == ["Sam", "Dad"]
+    assert list(store.match(3).names_now().values()) == ["Dad", "Sam"]
+    assert [record.name for record in records(store.history()) if any(one.match == 3 for one in record.outings)] == [
+        "Sam",
+        "Dad",
+    ]

@@ -7,13 +7,15 @@ from pathlib import Path
 import pytest
 import typer
 
-from referee import LiveMatch, RefereeError, Store
+from referee import RefereeError
 from referee.cli.watching import watch_and_save
 from referee.rules.house import Game
+from referee.session.live import LiveMatch
 from referee.store.clips import Clip
 from referee.store.database import Database
 from referee.store.pieces import Kind, Piece
 from referee.store.reconciling import reconcile
+from referee.store.saved import Store
 from referee.store.shelf import Shelf
 from tests.cli.commands import run
 from tests.record.clip_kit import clip_of
@@ -41,7 +43,7 @@ def locked(store):
     [
         lambda store: store.match(1).delete(),
         lambda store: setattr(store, "cap_mb", 0),
-        lambda store: store._shelf.discard(store._shelf.everything()),
+        lambda store: store.shelf.discard(store.shelf.everything()),
     ],
 )
 def test_a_deletion_that_fails_on_a_lock_has_removed_nothing(store, free):
@@ -53,7 +55,7 @@ def test_a_deletion_that_fails_on_a_lock_has_removed_nothing(store, free):
 
 
 def replays(match):
-    return {number: match.replay(number).times for number in match.clips()}
+    return {number: match.footage(number).clip.times for number in match.clips()}
 
 
 @pytest.mark.filterwarnings("ignore::referee.RecordingWarning")
@@ -92,13 +94,13 @@ def test_what_kills_have_left_is_cleared_at_opening(store):
 
 def test_lost_and_half_written_files_take_no_room_and_cost_no_other_replay(store):
     for day in (1, 2, 3):
-        store._shelf.add_observations(add_match(store, day=day).number, Piece(Kind.OBSERVATIONS, 0, 1, bytes(600_000)))
+        store.shelf.add_observations(add_match(store, day=day).number, Piece(Kind.OBSERVATIONS, 0, 1, bytes(600_000)))
     (store.folder / "clips/8.obs").unlink()
     (store.folder / "clips/12.obs").write_bytes(bytes(300_000))
     opened = Store()
     opened.cap_mb = 1
-    assert opened._shelf.add(3, clip_of(100, 110)) is None
-    assert [len(opened._shelf.clips(number)) for number in (1, 2, 3)] == [2, 2, 3]
+    assert opened.shelf.add(3, clip_of(100, 110)) is None
+    assert [len(opened.shelf.clips(number)) for number in (1, 2, 3)] == [2, 2, 3]
     counted, on_disk, lost = books(store)
     assert (counted, lost, opened.used_mb < 0.8) == (on_disk, 2, True)
     assert "1 page of observations missing" in run("storage").stdout
@@ -125,7 +127,7 @@ def test_the_clips_of_a_database_that_has_been_moved_away_are_left_alone(store):
 
 def test_a_clip_that_format_2_was_killed_while_shrinking_is_kept(store):
     add_match(store)
-    store._shelf.path(1).write_bytes(Clip.load(store._shelf.path(1)).between(7, 7.5).packed())
+    store.shelf.path(1).write_bytes(Clip.load(store.shelf.path(1)).between(7, 7.5).packed())
     counted, on_disk, lost = books(store)
     assert (counted, lost, len(store.match(1).clips())) == (on_disk, 0, 2)
 
@@ -135,20 +137,20 @@ def test_an_opening_by_another_process_costs_no_clip_that_is_being_written(monke
     writing = Database.writing
 
     def opened_meanwhile(database, *patience):
-        if database is store._database:
+        if database is store.database:
             reconcile(Shelf(Database(database.path)), 0)
             assert not files(store)
         return writing(database, *patience)
 
     monkeypatch.setattr(Database, "writing", opened_meanwhile)
-    store._shelf.add(1, clip_of(0, 29))
+    store.shelf.add(1, clip_of(0, 29))
     assert store.match(1).clips() == {1: False}
 
 
 def test_the_cap_names_the_oldest_matches_by_date_and_asks_first(store):
     for names, day in ((("Maya", "Sam"), 9), (("Ana", "Ben"), 2)):  # the older was imported later
         match = add_match(store, names, day)
-        store._shelf.add_observations(match.number, Piece(Kind.OBSERVATIONS, 30, 31, bytes(600_000)))
+        store.shelf.add_observations(match.number, Piece(Kind.OBSERVATIONS, 30, 31, bytes(600_000)))
     asked = run("matches", "cap", 1)
     assert (asked.returncode, store.cap_mb, len(files(store))) == (1, 2000, 8)
     assert ("Ana v Ben, 2 Mar 2026, 10:00: 2 replays" in asked.stderr, "Maya" in asked.stderr) == (True, False)

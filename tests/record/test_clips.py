@@ -27,9 +27,9 @@ def kind(request, monkeypatch):
 
 @pytest.fixture
 def shelf(store):
-    with store._database.writing() as writer:
+    with store.database.writing() as writer:
         logs.add_match(writer, SETUP)
-    return store._shelf
+    return store.shelf
 
 
 def test_every_frame_comes_back_in_any_order_with_its_true_time(kind):
@@ -107,7 +107,7 @@ def test_stills_are_thinned_out_but_not_around_the_call(monkeypatch, store):
     monkeypatch.setattr(h264, "can_encode", lambda: False)
     clips, t = [], time_of(90)
     keeper = Recorder(print, live=False)
-    keeper.follow(Journal(store._shelf, print, SETUP, 1, [Event(t=t, called_at=t, type=EventType.SLAP)]))
+    keeper.follow(Journal(store.shelf, print, SETUP, 1, [Event(t=t, called_at=t, type=EventType.SLAP)]))
     keeper.clip(t - 3, t + 2, clips.append)
     for number in range(160):
         keeper.add(frame(number), None)
@@ -142,6 +142,6 @@ def test_a_clip_that_waits_for_frames_can_be_saved_early_and_still_ends_up_whole
 def test_a_challenge_is_replayed_though_the_last_frames_before_it_were_not_kept(store, shelf):
     shelf.add(1, clip_of(0, 29))
     t = time_of(29) + 0.6
-    with store._database.writing() as writer:
+    with store.database.writing() as writer:
         logs.add_entries(writer, 1, [Event(t=t, called_at=t, type=EventType.CHALLENGE)])
-    assert len(store.match(1).replay(1).times) == 30
+    assert len(store.match(1).footage(1).clip.times) == 30

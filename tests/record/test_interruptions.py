@@ -5,12 +5,13 @@ from functools import cache
 
 import pytest
 
-from referee import Card, Format, LiveMatch, NameWinner, Overturn, RefereeError, Rules
+from referee import Card, Format, NameWinner, Overturn, RefereeError, Rules
 from referee.match.log import Sitting
 from referee.match.rounds import rounds
 from referee.match.scoreboard import round_so_far
 from referee.rules.cards import Pile, Player
 from referee.rules.phrases import Says, meaning
+from referee.session.live import LiveMatch
 from referee.vision.detections import Look
 from referee.vision.networks import Reading
 from tests.judging.paper_camera import PaperUmpire

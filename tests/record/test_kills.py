@@ -6,11 +6,12 @@ from contextlib import suppress
 from itertools import count
 from random import Random
 
-from referee import Overturn, Player, Rules, Store
+from referee import Overturn, Player, Rules
 from referee.match.log import Setup, Sitting
 from referee.store import storage
 from referee.store.clips import Clip
 from referee.store.journal import Journal
+from referee.store.saved import Store
 from tests.cli.commands import processes
 from tests.match.kept import call
 from tests.record.clip_kit import clip_of, numbers_in, time_of
@@ -23,7 +24,7 @@ def saving(say, folder, clips):
     store = Store(folder)
     setup = Setup(Rules(), {}, None, "2026-03-01T10:00:00+00:00")
     while True:
-        journal = Journal(store._shelf, print, setup)
+        journal = Journal(store.shelf, print, setup)
         journal.append(Sitting(None, 0, 0))
         for number, (packed, (first, last)) in enumerate(zip(clips, SPANS, strict=True), start=1):
             journal.append(call(time_of(last - 2), "foul", Player.A, reason="two hands"))
@@ -38,7 +39,7 @@ def saving(say, folder, clips):
 def exporting(say, folder, out):
     store = Store(folder)
     for matches in count():
-        storage.export_to(out, store, store._numbers()[: 2 + matches % 2])
+        storage.export_to(out, store, store.numbers()[: 2 + matches % 2])
         say(matches)
 
 
@@ -87,7 +88,7 @@ def test_80_kills_while_saving(tmp_path):
         for kind, match, number, *span in reports:
             found = store.match(match).state().call(number)
             assert kind != "correction" or not found.stands
-            assert not span or {*numbers_in(store.match(match).replay(number)._clip)} >= {*range(span[0], span[1] + 1)}
+            assert not span or {*numbers_in(store.match(match).footage(number).clip)} >= {*range(span[0], span[1] + 1)}
             kinds.add(kind)
     assert kinds == {"call", "clip", "correction"}
 

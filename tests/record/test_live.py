@@ -11,7 +11,6 @@ from referee import (
     Card,
     ChangeCard,
     FixCount,
-    LiveMatch,
     NameWinner,
     Overturn,
     RecordingWarning,
@@ -19,7 +18,9 @@ from referee import (
     Rules,
     Undo,
 )
+from referee.present.replay.replay import Replay
 from referee.rules.cards import DECK, Pile, Player
+from referee.session.live import LiveMatch
 from referee.store.shelf import Shelf
 from tests.judging.paper_camera import PaperUmpire
 from tests.record.paper_match import between, first, other_game, show, time_of, two_rounds
@@ -116,9 +117,9 @@ def test_every_foul_stalemate_and_slap_has_a_clip_of_every_frame_from_3_s_before
     calls = [c for c in LiveMatch(VIDEO, cards=12) if c.event.type in ("illegal", "foul", "stalemate", "slap")]
     assert {call.event.type for call in calls} == {"illegal", "stalemate", "slap"}
     for call in calls:
-        replay, t = store.match(1).replay(call.number), call.event.t
+        replay, t = Replay(store.match(1).footage(call.number)), call.event.t
         assert replay.times == tuple(sight.t for sight in between(two_rounds()[1], t - 3, t + 2 + 1e-9))
-        shades = [int(replay.picture(n, evidence=False).mean().round()) for n in range(len(replay.times))]
+        shades = [int(replay.clip.picture(n).mean().round()) for n in range(len(replay.times))]
         assert shades == pytest.approx([round(t * 30) % 256 for t in replay.times], abs=1)
 
 
@@ -131,7 +132,7 @@ def test_a_challenge_keeps_the_last_30_s_so_that_any_card_in_them_can_be_replaye
     )
     live = LiveMatch(VIDEO, cards=12)
     plays = {call.number for call in live if call.event.type == "play" and 5.1 < call.event.t < 35}
-    replay = store.match(1).replay(challenges[0].number)
+    replay = Replay(store.match(1).footage(challenges[0].number))
     assert (replay.times[0], replay.times[-1]) == pytest.approx((5, 35), abs=0.1)
     assert len(replay.times) >= 900
     assert plays <= store.match(1).clips().keys()
@@ -198,10 +199,10 @@ def test_old_clips_make_way_with_notice_but_logs_and_starred_clips_stay(saved_de
     assert sum(file.stat().st_size for file in store.folder.rglob("*") if file.is_file()) < 2e6
     with pytest.warns(RecordingWarning):
         store.cap_mb = 0
-    assert len(saved_demo.replay(fouls[0]).times) == 150
+    assert len(saved_demo.footage(fouls[0]).clip.times) == 150
     assert saved_demo.state() == state
     with pytest.raises(RefereeError, match="made way for newer ones"):
-        saved_demo.replay(slap)
+        Replay(saved_demo.footage(slap))
 
 
 def test_a_live_match_stays_under_the_cap(monkeypatch, saved_demo, store):

@@ -10,9 +10,10 @@ from pathlib import Path
 
 import pytest
 
-from referee import RefereeError, Store
+from referee import RefereeError
 from referee.store import formats, migration, storage
 from referee.store.formats import VERSION
+from referee.store.saved import Store
 from referee.store.shelf import size_of
 from tests.cli.commands import processes
 from tests.record.made_up import contents, files
@@ -77,7 +78,7 @@ def test_killing_it_before_any_statement_loses_nothing(tmp_path):
         shutil.copytree(store.folder, tmp_path / f"{statements} as left")
         left_at.append(version(Store(tmp_path / f"{statements} as left")))
         assert (contents(store), query(store, "SELECT * FROM matches", *ROWS_OF_FORMAT_1)) == expected
-        assert not migration.copy_of(store._database.path).exists()
+        assert not migration.copy_of(store.database.path).exists()
         if victim.exitcode != -signal.SIGKILL:
             break
     assert (victim.exitcode, set(left_at)) == (0, {1, VERSION})
@@ -86,7 +87,7 @@ def test_killing_it_before_any_statement_loses_nothing(tmp_path):
 
 def test_a_copy_of_the_old_store_is_kept_until_the_new_one_has_been_checked(monkeypatch, tmp_path):
     store, copied = old_store(tmp_path / "old"), []
-    before, copy = query(store, *ROWS_OF_FORMAT_1), migration.copy_of(store._database.path)
+    before, copy = query(store, *ROWS_OF_FORMAT_1), migration.copy_of(store.database.path)
 
     def check(_):
         with closing(sqlite3.connect(copy)) as reader:
@@ -105,7 +106,7 @@ def test_a_migration_that_would_lose_a_row_changes_nothing(monkeypatch, tmp_path
     store = old_store(tmp_path / "old")
     before = query(store, *ROWS_OF_FORMAT_1)
     monkeypatch.setattr(migration, "STEPS", (*formats.STEPS[:-1], faulty))
-    with pytest.raises(RefereeError, match="would have changed its entries"), store._database.writing():
+    with pytest.raises(RefereeError, match="would have changed its entries"), store.database.writing():
         pass
     assert (query(store, *ROWS_OF_FORMAT_1), version(store)) == (before, 1)
 
@@ -122,12 +123,12 @@ def test_old_stills_shrink_to_video_with_the_same_frames_times_and_sound(tmp_pat
     store = old_store(tmp_path / "old")
 
     def replays():
-        return [match.replay(call)._clip for match in store.matches() for call in match.clips()]
+        return [match.footage(call).clip for match in store.matches() for call in match.clips()]
 
     before, stars, stills = replays(), [match.clips() for match in store.matches()], storage.shrinkable(store)
-    assert all(map(store._shelf.shrink, stills))
+    assert all(map(store.shelf.shrink, stills))
     assert (storage.shrinkable(store), [match.clips() for match in store.matches()]) == ([], stars)
-    assert sum(map(len, files(store).values())) == size_of(store._shelf.everything())
+    assert sum(map(len, files(store).values())) == size_of(store.shelf.everything())
     for old, new in zip(before, replays(), strict=True):
         assert new.video
         assert (new.times, new.size, new.sightings) == (old.times, old.size, old.sightings)

@@ -13,11 +13,15 @@ from random import Random
 
 import pytest
 
-from referee import FixCount, LiveMatch, Player, RecordingWarning, RefereeError, Store
+from referee import FixCount, Player, RecordingWarning, RefereeError
 from referee.cli.watching import outcome
-from referee.match.profiles import profile
+from referee.present.replay.replay import Replay
+from referee.present.share.exports import export
+from referee.session.live import LiveMatch
 from referee.session.settings import Settings
 from referee.store.formats import VERSION
+from referee.store.players import profile
+from referee.store.saved import Store
 from referee.store.shelf import Shelf
 from tests.cli.commands import processes
 from tests.record.made_up import files, restore, run_sql
@@ -66,7 +70,7 @@ def test_killing_it_at_50_random_moments_loses_no_announced_call(monkeypatch, tm
         for match in matches[len(earlier) :] if is_new else ():
             assert kept + [call.to_dict() for call in LiveMatch.resume(match, VIDEO)] == whole
             assert [call.to_dict() for call in match.state().calls] == whole
-            assert all(match.replay(number).times for number in match.clips())
+            assert all(match.footage(number).clip.times for number in match.clips())
     assert len(cut_at) >= 6
 
 
@@ -111,12 +115,12 @@ def test_a_match_that_was_saved_only_in_part_says_so(monkeypatch, store, ending)
     with pytest.warns(RecordingWarning), files_limited_to(0):
         made = 1 + len(list(calls))
     kept = len(store.match(1).state().calls)
-    assert outcome(live._journal.kept()).startswith(f"Only {kept} of its {made} calls were saved, as match 1")
+    assert outcome(live.journal.kept()).startswith(f"Only {kept} of its {made} calls were saved, as match 1")
 
 
 @pytest.mark.parametrize("was_killed", [False, True])
 def test_a_store_on_a_full_disk_can_be_read(saved_demo, store, tmp_path, was_killed):
-    with closing(store._database.connect()) as other:  # while it is open, what is written stays in the side file
+    with closing(store.database.connect()) as other:  # while it is open, what is written stays in the side file
         other.execute("SELECT * FROM matches").fetchall()
         state, clips = saved_demo.correct(FixCount(Player.A, 21)), saved_demo.clips()
         shutil.copytree(store.folder, tmp_path / "killed", ignore=shutil.ignore_patterns("*-shm"))
@@ -230,7 +234,7 @@ def test_a_garbled_entry_or_clip_is_named_as_damage(saved_demo, store):
     for clip in store.folder.glob("clips/*.zip"):
         overwrite(clip, clip.stat().st_size // 2)
     with pytest.raises(RefereeError, match="This clip is damaged"):
-        saved_demo.replay(call)
+        Replay(saved_demo.footage(call))
     run_sql(store, "UPDATE entries SET body = '{\"t\": []}' WHERE id = 5")
     with pytest.raises(RefereeError) as refusal:
         saved_demo.state()
@@ -241,12 +245,12 @@ def test_deleting_a_match_that_is_being_played_stops_only_the_saving(monkeypatch
     show(monkeypatch.setattr, ending)
     calls = iter(live := LiveMatch(VIDEO))
     next(calls)
-    assert outcome(live._journal.kept()).startswith("Saved as match 1.")
+    assert outcome(live.journal.kept()).startswith("Saved as match 1.")
     store.match(1).delete()
     with pytest.warns(RecordingWarning) as warned:
         assert list(calls)[-1].event.type == "count"
     assert ["Match 1 has been deleted" in warning.message.in_terminal for warning in warned] == [True]
-    assert outcome(live._journal.kept()) == "Nothing is saved: match 1 was deleted while it was being played."
+    assert outcome(live.journal.kept()) == "Nothing is saved: match 1 was deleted while it was being played."
     assert store.matches() == []
     assert not list(store.folder.glob("clips/*"))
 
@@ -258,7 +262,7 @@ def test_a_store_written_by_each_released_format_opens_whole(kept, store, tmp_pa
     expected = json.loads((kept / "expected.json").read_text())
     assert store.cap_mb == expected["cap_mb"]
     check_whole(store, expected, tmp_path)
-    assert store._shelf.lost() == []
+    assert store.shelf.lost() == []
     assert len(files(store)) == len(list(kept.glob("clips/*")))
 
 
@@ -280,12 +284,12 @@ def test_a_backup_of_each_released_format_restores_whole(backup, of_store, store
 
 def check_whole(store, expected, tmp_path):
     for match, was in zip(store.matches(), expected["matches"], strict=True):
-        match.export(tmp_path / "match.jsonl")
+        export(match, tmp_path / "match.jsonl")
         lines = [json.loads(line) for line in (tmp_path / "match.jsonl").read_text().splitlines()]
         if "names_as_typed" not in was["lines"][0]:
             lines[0]["names"] = lines[0].get("names_as_typed", lines[0]["names"])
         assert [{key: line[key] for key in old} for line, old in zip(lines, was["lines"], strict=True)] == was["lines"]
         for number, clip in was["clips"].items():
-            replay = match.replay(int(number))
+            replay = Replay(match.footage(int(number)))
             assert [match.clips()[int(number)], len(replay.times), replay.evidence[0]] == clip
-            match.export(tmp_path / "call.png", int(number))
+            export(match, tmp_path / "call.png", int(number))

@@ -7,11 +7,13 @@ import pytest
 import typer
 
 from benchmarks import wrong_calls
-from referee import AddCall, LiveMatch, Overturn, Player, Store
+from referee import AddCall, Overturn, Player
 from referee.judging.events import Event, EventType
 from referee.match.log import codec
+from referee.session.live import LiveMatch
 from referee.store import logs, storage, wrong_call
 from referee.store.clips import Clip
+from referee.store.saved import Store
 from tests.record.paper_match import between, first, show, time_of, two_rounds
 
 
@@ -32,7 +34,7 @@ def match(_played, store):
 
 def saved(match, number, folder):
     path = folder / wrong_call.file_name(match, number)
-    path.write_bytes(wrong_call.packed(match, number, match.replay(number)._clip if number in match.clips() else None))
+    path.write_bytes(wrong_call.packed(match, number, match.footage(number).clip if number in match.clips() else None))
     return path
 
 
@@ -53,7 +55,7 @@ def test_a_call_is_scored_against_the_players_correction(match, tmp_path):
     match.correct(Overturn(foul.number))
     path = saved(match, foul.number, tmp_path)
     with zipfile.ZipFile(path) as file:
-        assert Clip.unpacked(file.read("clip.zip")).times == match.replay(foul.number).times
+        assert Clip.unpacked(file.read("clip.zip")).times == match.footage(foul.number).clip.times
         assert [one["kind"] for one in json.loads(file.read("call.json"))["corrections"]] == ["overturn"]
     verdict, reasons = wrong_calls.scored(path)
     assert (verdict, [reason.split(" A ")[0].split(" B ")[0] for reason in reasons]) == (
@@ -64,7 +66,7 @@ def test_a_call_is_scored_against_the_players_correction(match, tmp_path):
 
 def test_a_false_foul_that_is_no_longer_called_scores_as_right(match, store, tmp_path):
     play = first(match.state(), "play")
-    with store._database.writing() as writer:
+    with store.database.writing() as writer:
         false = codec.dumps(replace(play.event, type=EventType.ILLEGAL, reason="as an older referee had it"))
         assert writer.execute("UPDATE entries SET body = ? WHERE body = ?", (false, codec.dumps(play.event))).rowcount
     match.correct(Overturn(play.number))
@@ -73,7 +75,7 @@ def test_a_false_foul_that_is_no_longer_called_scores_as_right(match, store, tmp
 
 def test_a_challenge_is_about_the_foul_that_the_players_added(match, store, tmp_path):
     t = round(first(match.state(), "play").event.t, 1)
-    with store._database.writing() as writer:
+    with store.database.writing() as writer:
         logs.add_entries(writer, 1, [Event(t=t + 1, called_at=t + 1, type=EventType.CHALLENGE)])
     number = first(match.state(), "challenge").number
     assert wrong_calls.scored(saved(match, number, tmp_path))[0] == "unscored"
@@ -95,7 +97,7 @@ def test_a_later_sitting_is_judged_from_the_count_that_the_referee_was_given(mon
 
 def test_a_folder_is_scored_whatever_else_it_holds(match, store, tmp_path, capsys):
     saved(match, 3, tmp_path)
-    store._shelf.discard(storage.usage(match).unstarred)
+    store.shelf.discard(storage.usage(match).unstarred)
     saved(match, 4, tmp_path)
     (tmp_path / "holiday.zip").write_text("no")
     with pytest.raises(typer.Exit) as stop:

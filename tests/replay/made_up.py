@@ -14,6 +14,7 @@ from referee.present.replay.replay import Replay
 from referee.rules.cards import Pile
 from referee.rules.phrases import Says
 from referee.store.clips import Clip, as_jpeg
+from referee.store.footage import Footage
 from referee.store.marks import Marks
 from referee.vision.photos import SeenCard
 from tests.rules.tables import A, B
@@ -44,4 +45,4 @@ def clip(start=10, frames=10, sound=True):
 
 
 def replay(event, names=NAMES, of=None):
-    return Replay(Call(1, event, event), of or clip(), Setup(Rules(), names, None, "2026-01-02T10:00:00"))
+    return Replay(Footage(Call(1, event, event), of or clip(), Setup(Rules(), names, None, "2026-01-02T10:00:00")))

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from PIL import ImageColor
 
-from referee import RefereeError
+from referee import RefereeError, Store
 from referee.bundled import DEMO_CLIP
 from referee.capture.video import VideoFile
 from referee.present.views.palette import RED
@@ -10,7 +10,7 @@ from tests.record.paper_match import first
 
 
 def replay_of(match, kind):
-    return match.replay(first(match.state(), kind).number)
+    return Store(match.store.folder).match(match.number).replay(first(match.state(), kind).number)
 
 
 def test_seeking_gives_exactly_the_frame_that_was_filmed_at_that_time(saved_demo):
@@ -44,7 +44,7 @@ def test_a_fouls_evidence_is_the_cards_as_read_how_sure_and_the_rule(saved_demo)
 
 def test_a_slap_has_both_hands_and_the_knocks_in_its_sound(saved_demo):
     replay = replay_of(saved_demo, "slap")
-    evidence, sound = replay.call.event.evidence, replay._clip.sound
+    evidence, sound = replay.call.event.evidence, saved_demo.footage(replay.call.number).clip.sound
     assert replay.evidence[0] == "Margin 80 ms, give or take 3 ms, timed by sound."
     assert [contact.player for contact in evidence.contacts] == ["B", "A"]
     assert evidence.contacts[0].wrist[1] < evidence.contacts[0].pile[1] < evidence.contacts[1].wrist[1]

@@ -7,12 +7,13 @@ from pathlib import Path
 
 import pytest
 
-from referee import RefereeError
+from referee import RefereeError, Replay
 from referee.judging.evidence import Evidence
 from referee.present.media import Media
 from referee.present.replay.framing import Framing
 from referee.present.replay.view import clip_view, evidence_blocks
 from referee.present.views.shapes import Label, Outline, Still
+from referee.store.footage import Footage
 from tests.replay.made_up import FOUL, HANDS, SIZE, SLAP, clip, replay
 from tests.rules.tables import A, B
 
@@ -75,7 +76,7 @@ def test_a_photo_finish_can_be_made_of_one_hand_and_no_sound(frames):
         replace(SLAP, evidence=Evidence(contacts=HANDS[:1])), {A: "W" * 40, B: "李雷" * 20}, clip(10, frames, False)
     )
     assert texts(clip_view(lone).finish)[-1].startswith("No sound was recorded")
-    assert lone.photo_finish().shape[1] == 1280
+    assert Replay(Footage(lone.call, lone.clip, lone.setup)).photo_finish().shape[1] == 1280
 
 
 @pytest.mark.parametrize("size", [(1280, 720), (720, 1280)])

@@ -3,7 +3,7 @@
 import json
 from dataclasses import is_dataclass, replace
 
-from referee import Store, pipeline
+from referee import pipeline
 from referee.errors import RefereeError
 from referee.present.companion import Companion
 from referee.present.viewer import Client
@@ -14,6 +14,7 @@ from referee.present.views.plain import controls, plain
 from referee.session.desk import Desk
 from referee.session.host import Host
 from referee.session.tap import Handed
+from referee.store.saved import Store
 from tests.record.paper_match import Paper
 from tests.record.retracing import Retracing
 

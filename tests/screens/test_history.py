@@ -63,7 +63,7 @@ def test_history_is_paged_and_folds_only_the_page_in_view_once(app, monkeypatch)
 
 def test_a_damaged_match_is_listed_and_can_be_deleted(app):
     keep(app.store, "Maya", "Sam", plays=1)
-    with app.store._database.writing() as writer:
+    with app.store.database.writing() as writer:
         writer.execute("INSERT INTO entries (match, kind, body) VALUES (1, 'call', '{')")
     history(app)
     assert "Damaged" in app.text

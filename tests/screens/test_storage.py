@@ -129,7 +129,7 @@ def test_a_full_device_says_what_it_could_not_store(browser, sent, room, title):
     browser.host.once_stored = lambda then: then(next(troubles))
     browser.tap("Import matches", sent)
     assert (browser.view.title, "There is no room." in browser.text) == (title, True)
-    assert ("2 replays were left out" in browser.text, browser.store._shelf.everything()) == (bool(room), [])
+    assert ("2 replays were left out" in browser.text, browser.store.shelf.everything()) == (bool(room), [])
 
 
 @pytest.mark.parametrize(("answer", "cap_mb", "clips"), [("Raise it to 200 MB", 200, 2), ("Take what fits", 0, 0)])
@@ -153,7 +153,7 @@ def test_a_device_whose_store_is_damaged_can_start_again_from_a_backup(app, sent
 
 
 def test_an_export_says_what_it_lacks_and_missing_replays_can_be_forgotten(app):
-    app.store._shelf.path(1).unlink()
+    app.store.shelf.path(1).unlink()
     app.tap("Export all matches")
     assert "This file lacks 1 replay that could not be read." in app.text
     app.back()

@@ -10,8 +10,10 @@ import numpy as np
 import pytest
 
 from referee import AddCall, Overturn, Player, RefereeError
+from referee.present.replay.replay import Replay
 from referee.present.share import filming
 from referee.present.share.captions import captioned
+from referee.present.share.exports import export
 from referee.present.share.naming import file_name
 from tests.record.paper_match import first
 
@@ -38,7 +40,7 @@ def number(match, kind):
 
 def test_the_report_is_self_contained_and_what_users_typed_stays_text(saved_demo, tmp_path):
     saved_demo.correct(AddCall(3, "foul", Player.A, reason="<script>alert(1)</script> {{ 7 * 7 }}"))
-    saved_demo.export(tmp_path / "report.HTML")
+    export(saved_demo, tmp_path / "report.HTML")
     page = Page(tmp_path / "report.HTML")
     assert not {"b", "script"} & set(page.tags)
     assert set(saved_demo.names.values()) < set(page.text)
@@ -56,7 +58,7 @@ def test_the_report_is_self_contained_and_what_users_typed_stays_text(saved_demo
 
 
 def test_the_player_holds_every_frame_and_fetches_nothing(saved_demo, tmp_path):
-    saved_demo.export(tmp_path / "foul.html", number(saved_demo, "illegal"))
+    export(saved_demo, tmp_path / "foul.html", number(saved_demo, "illegal"))
     page = Page(tmp_path / "foul.html")
     data = json.loads(next(text for text in page.text if text.startswith('{"frames')))
     with av.open(io.BytesIO(b64decode(data["video"]))) as video:
@@ -69,7 +71,7 @@ def test_the_player_holds_every_frame_and_fetches_nothing(saved_demo, tmp_path):
 
 
 def test_a_video_plays_at_normal_speed_with_sound_and_then_slowly(saved_demo, tmp_path):
-    saved_demo.export(tmp_path / "slap.mp4", number(saved_demo, "slap"))
+    export(saved_demo, tmp_path / "slap.mp4", number(saved_demo, "slap"))
     with av.open(str(tmp_path / "slap.mp4")) as video:
         steps = np.diff([frame.time for frame in video.decode(video=0)]) * 30
         assert len(video.streams.audio) == 1
@@ -78,16 +80,16 @@ def test_a_video_plays_at_normal_speed_with_sound_and_then_slowly(saved_demo, tm
 
 
 def test_a_picture_of_a_foul_shows_the_pile_before_and_after(saved_demo, tmp_path):
-    saved_demo.export(tmp_path / "foul.png", number(saved_demo, "illegal"))
+    export(saved_demo, tmp_path / "foul.png", number(saved_demo, "illegal"))
     assert cv2.imread(str(tmp_path / "foul.png")).shape[1] == 1080
-    shapes = captioned(saved_demo.replay(number(saved_demo, "illegal")), {}).shapes
+    shapes = captioned(Replay(saved_demo.footage(number(saved_demo, "illegal"))), {}).shapes
     assert [shape.text for shape in shapes if getattr(shape, "ground", None)] == ["J♥", "Before", "9♦", "After"]
 
 
 def test_json_lines_hold_the_match_its_calls_with_their_originals_and_the_corrections(saved_demo, tmp_path):
     foul = number(saved_demo, "illegal")
     saved_demo.correct(Overturn(foul))
-    saved_demo.export(tmp_path / "match.jsonl")
+    export(saved_demo, tmp_path / "match.jsonl")
     match, *calls, correction = map(json.loads, (tmp_path / "match.jsonl").read_text().splitlines())
     assert (match["names"], match["cards"]) == (saved_demo.names, {"A": 32, "B": 20})
     assert (calls[foul - 1]["type"], calls[foul - 1]["original"]["type"]) == ("play", "illegal")
@@ -108,7 +110,7 @@ def test_a_failed_export_leaves_the_old_file_whole(saved_demo, tmp_path, monkeyp
     monkeypatch.setattr(filming, "film", fill_the_disk)
     (tmp_path / "old.mp4").write_text("whole")
     with pytest.raises(RefereeError, match=r"old\.mp4 could not be saved \(No space"):
-        saved_demo.export(tmp_path / "old.mp4", number(saved_demo, "slap"))
+        export(saved_demo, tmp_path / "old.mp4", number(saved_demo, "slap"))
     assert sorted(path.name for path in tmp_path.iterdir()) == ["data", "old.mp4"]
     assert (tmp_path / "old.mp4").read_text() == "whole"
 

@@ -4,13 +4,14 @@ import av
 import numpy as np
 import pytest
 
-from referee import LiveMatch, Overturn, RefereeError
+from referee import Overturn, RefereeError
 from referee.judging.events import Event, EventType
 from referee.match.highlights import Spotter, runs, slaps
 from referee.match.state import Call
 from referee.present.share import filming, reels
 from referee.present.views.shapes import Label
 from referee.rules.house import Game, Rules
+from referee.session.live import LiveMatch
 from tests.cli.commands import said
 from tests.match.test_corrections import fold
 from tests.record.paper_match import other_game, show, two_rounds

@@ -7,6 +7,7 @@ from referee import FixCount
 from referee.judging.events import EventType
 from referee.present.share.counts import labelled_counts
 from referee.present.share.emoji import drawable
+from referee.present.share.exports import export
 from referee.present.share.painter import paint
 from referee.present.share.result_card import result_card, rows
 from referee.rules.formats import End
@@ -36,19 +37,19 @@ def test_counts_are_labelled_by_the_round_they_follow():
 
 
 def test_the_report_of_a_match_joined_late_has_no_start(saved_demo, tmp_path, monkeypatch):
-    saved_demo.export(tmp_path / "whole.html")
+    export(saved_demo, tmp_path / "whole.html")
     assert "start" in Page(tmp_path / "whole.html").text
     state = saved_demo.state()
     late = replace(state, calls=tuple(one for one in state.calls if one.event.type != EventType.ROUND_START))
     monkeypatch.setattr(saved_demo, "state", lambda: late)
-    saved_demo.export(tmp_path / "late.html")
+    export(saved_demo, tmp_path / "late.html")
     text = [words for words in Page(tmp_path / "late.html").text if words]
     assert "start" not in text
     assert text[text.index("Cards by round") + 1] == "1"
 
 
 def test_a_whole_match_is_exported_as_a_card(saved_demo, tmp_path):
-    saved_demo.export(tmp_path / "card.PNG")
+    export(saved_demo, tmp_path / "card.PNG")
     height, width, _ = cv2.imread(str(tmp_path / "card.PNG")).shape
     assert width == 1080 < height
     shown = {row.title: row.shown for row in rows(saved_demo.state(), Game.SPIT)}
@@ -77,5 +78,5 @@ def test_any_name_stays_inside_the_cards_margins(saved_demo, monkeypatch, name):
 
 
 def test_the_report_calls_the_players_by_name(saved_demo, tmp_path):
-    saved_demo.export(tmp_path / "report.html")
+    export(saved_demo, tmp_path / "report.html")
     assert any(f"{saved_demo.names[B]}\u200e slapped first" in text for text in Page(tmp_path / "report.html").text)

@@ -3,19 +3,20 @@ import json
 import pytest
 
 from referee import Overturn, RefereeError
-from referee.match import profiles
+from referee.present.replay.replay import Replay
 from referee.present.screens.saving import save
 from referee.present.screens.sharing import Sharing
 from referee.present.share import exports
 from referee.present.views.blocks import Download, Item
 from referee.present.views.shapes import Label, Still
+from referee.store import players
 from tests.match.kept import keep
 from tests.record.paper_match import first
 from tests.screens.driver import Driver, parts
 
 
 def sharing(match, *call, **client):
-    app = Driver(match._store.folder, **client)
+    app = Driver(match.store.folder, **client)
     app.open(Sharing(app.viewer, match, *call))
     return app
 
@@ -82,7 +83,7 @@ def test_a_browser_is_given_the_card_and_the_reel_to_paint(saved_demo):
 
 def test_a_call_that_is_open_is_shared_as_it_now_stands_even_with_no_clip_on_disk(saved_demo, store):
     foul = first(saved_demo.state(), "illegal").number
-    opened = saved_demo.replay(foul)
+    opened = Replay(saved_demo.footage(foul))
     saved_demo.correct(Overturn(foul))
     for clip in store.folder.glob("clips/*"):
         clip.unlink()
@@ -93,10 +94,10 @@ def test_a_call_that_is_open_is_shared_as_it_now_stands_even_with_no_clip_on_dis
 
 def test_a_rename_reaches_every_export_even_of_a_call_that_was_open(saved_demo, store):
     foul = first(saved_demo.state(), "illegal").number
-    opened = saved_demo.replay(foul)
+    opened = Replay(saved_demo.footage(foul))
     keep(store, *saved_demo.names.values(), plays=0)  # the demo itself counts for nobody
     for player, name in saved_demo.names.items():
-        profiles.rename(store, name, f"Renamed{player}")
+        players.rename(store, name, f"Renamed{player}")
     for call, titles in (
         ((), ("The result card", "Highlights", "A report", "Data")),
         ((foul, opened), ("A video", "A picture", "A web page")),

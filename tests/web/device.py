@@ -75,7 +75,7 @@ class Device:
 
     def until_stored(self, match):
         """Until that match's replay is on the disk. Its log goes there first."""
-        until(self.page, f"any(one.kind == 'stills' for one in driver.desk.store._shelf.everything({match}))")
+        until(self.page, f"any(one.kind == 'stills' for one in driver.desk.store.shelf.everything({match}))")
         files = set(self.python(_CLIP_FILES))
         pages.until(self.page, lambda: files <= set(self.page.evaluate(_STORED_CLIPS)))
 
@@ -90,4 +90,4 @@ class Device:
 
     def until_following(self):
         until(self.page, "hasattr(driver.desk.session, 'live') and driver.desk.session.snapshot.is_following")
-        until(self.page, "driver.desk.session.live._recorder._frames")  # or a challenge would have no replay
+        until(self.page, "driver.desk.session.live.recorder._frames")  # or a challenge would have no replay

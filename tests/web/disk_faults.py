@@ -20,4 +20,5 @@ DROP = """(times) => {
 }"""
 REPLAYS = """
 store = driver.desk.store
-[[len(match.replay(n).times) for n in match.clips()] for match in store.matches(given)], len(store._shelf.lost())"""
+frames = [[len(match.footage(n).clip.times) for n in match.clips()] for match in store.matches(given)]
+frames, len(store.shelf.lost())"""

@@ -16,8 +16,9 @@ from benchmarks.web.playing import gist
 from benchmarks.web.workers import workers
 from mobile.web import bundle
 from mobile.web.site import write_site
-from referee import LiveMatch, watch
+from referee import watch
 from referee.capture.video import VideoFile
+from referee.session.live import LiveMatch
 from tests.phone import pages
 from tests.record.made_up import add_match, backup, restore
 from tests.web import opencv_cases
@@ -97,7 +98,7 @@ def test_a_foul_in_the_gallery_is_called_as_on_the_desktop_and_goes_there_with_i
     restore(store, saved(page, tmp_path))
     match = store.matches()[-1]
     assert [call.event.to_dict() for call in match.state().calls] == calls
-    clip = match.replay(calls.index(called) + 1)._clip
+    clip = match.footage(calls.index(called) + 1).clip
     filmed = min(VideoFile(foul).frames(), key=lambda frame: abs(frame.t - clip.times[5]))
     assert np.abs(cv2.blur(clip.picture(5), (5, 5)).astype(int) - cv2.blur(filmed.picture, (5, 5))).mean() < 3
 
@@ -235,7 +236,7 @@ def test_closing_the_page_at_imported_loses_nothing_though_the_connection_droppe
     import_four(device, store, tmp_path, "Closed")
     device.page.wait_for_url("about:blank")
     device.open()
-    frames = [[len(match.replay(call).times) for call in (1, 2)] for match in store.matches()]
+    frames = [[len(match.footage(call).clip.times) for call in (1, 2)] for match in store.matches()]
     assert device.python(REPLAYS, "Closed") == [frames, 0]
 
 

@@ -95,7 +95,7 @@ class Driver:
                 "isMirrored": session.snapshot.is_mirrored,
                 "isPaused": tap.is_paused,
                 "isStraining": self.host.is_straining,
-                "isRacing": isinstance(session, Refereeing) and session.live._scorer.umpire.motion_since is not None,
+                "isRacing": isinstance(session, Refereeing) and session.live.scorer.umpire.motion_since is not None,
             }
             if tap.is_paused and not self._steps:
                 tap.between_frames(None)

@@ -17,14 +17,14 @@ def glance(replay: Replay, names: Names) -> Drawing:
         return finish
 
     def panel(frame: int, room: Area, when: str = "") -> Iterator[Plain]:
-        framing = replay._framing(room)
+        framing = replay.framing(room)
         yield Still(framing.area, replay.key, frame, framing.crop)
-        yield from replay._marks(frame, framing, TEXT + 6, names)
+        yield from replay.marks(frame, framing, TEXT + 6, names)
         if when:
             yield Label((room[0] + 16, 24), when, TEXT, palette.INK, palette.faded(palette.NIGHT, 0.85), "start")
 
     if (before := _frame_before(replay)) is None:
-        height = round(replay._framing((0, 0, WIDTH, _HEIGHT)).area[3])
+        height = round(replay.framing((0, 0, WIDTH, _HEIGHT)).area[3])
         shapes = [*panel(replay.key_frame, (0, 0, WIDTH, height))]
     else:
         height, across = _PAIR_HEIGHT, (WIDTH - _GAP) / 2
@@ -36,6 +36,6 @@ def glance(replay: Replay, names: Names) -> Drawing:
 
 
 def _frame_before(replay: Replay) -> int | None:
-    event, sightings = replay._called, replay._clip.sightings
+    event, sightings = replay.called, replay.clip.sightings
     earlier = range(replay.frame_at(event.t - 0.25), -1, -1) if event.on else ()
     return next((n for n in earlier if any(card.card == str(event.on) for card in sightings[n].cards)), None)

@@ -27,7 +27,7 @@ _AROUND_S, _COLUMNS, _NAME_EMS = 0.14, 240, 11
 
 def photo_finish(replay: Replay, names: Names) -> Drawing | None:
     """None for any call but a slap in which a hand was timed."""
-    if not (contacts := replay._called.evidence.contacts):
+    if not (contacts := replay.called.evidence.contacts):
         return None
     top = len(contacts) * (_PANEL_HEIGHT + _GAP)
     shapes: list[Plain] = [Patch((0, 0, WIDTH, top + _TRACE_HEIGHT), palette.NIGHT)]
@@ -41,12 +41,12 @@ def photo_finish(replay: Replay, names: Names) -> Drawing | None:
 def _panels(replay: Replay, contact: Contact, top: float, name: str) -> Iterator[Plain]:
     times, across, colour = replay.times, (WIDTH - _GAP) / 2, palette.PLAYERS[contact.player]
     after = min(max(bisect_left(times, contact.t), 1), len(times) - 1)
-    hands = replay._called.evidence.contacts
+    hands = replay.called.evidence.contacts
     points = [((hand.wrist[0] + hand.pile[0]) / 2, (hand.wrist[1] + hand.pile[1]) / 2) for hand in hands]
-    points += [*replay._centre, *(hand.pile for hand in hands)]
+    points += [*replay.centre, *(hand.pile for hand in hands)]
     for column, frame in enumerate((max(after - 1, 0), after)):
         left, ms = column * (across + _GAP), round((times[frame] - contact.t) * 1000)
-        framing = Framing.around(points, replay._size, (left, top, across, _PANEL_HEIGHT))
+        framing = Framing.around(points, replay.size, (left, top, across, _PANEL_HEIGHT))
         yield Still(framing.area, replay.key, frame, framing.crop)
         yield from hand_marks([contact], times[frame], framing, TEXT, None)
         when = f"{abs(ms)} ms {'before' if times[frame] < contact.t else 'after'}"
@@ -57,7 +57,7 @@ def _panels(replay: Replay, contact: Contact, top: float, name: str) -> Iterator
 
 
 def _trace(replay: Replay, top: float, names: Names) -> Iterator[Plain]:
-    slap, sound = replay._called, replay._clip.sound
+    slap, sound = replay.called, replay.clip.sound
     contacts, knocks = slap.evidence.contacts, slap.evidence.knocks
     moments = [*(contact.t for contact in contacts), *knocks]
     start, end = min(moments) - _AROUND_S, max(moments) + _AROUND_S

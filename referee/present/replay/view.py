@@ -27,13 +27,13 @@ def clip_view(replay: Replay, paused: Command | None = None, evidence: bool = Fa
     """The viewer's `Media` must hold the replay. With `evidence`, every card is marked with how surely it was read."""
     return Clip(
         replay.key + EVIDENCE * evidence,
-        replay._size,
+        replay.size,
         replay.times,
         replay.key_frame,
         replay.call.event.t,
-        replay._close.crop,
-        replay._clip.sound is not None,
-        photo_finish(replay, replay._setup.names),
+        replay.close.crop,
+        replay.clip.sound is not None,
+        photo_finish(replay, replay.setup.names),
         SPEEDS,
         LABELS,
         paused,
@@ -42,7 +42,7 @@ def clip_view(replay: Replay, paused: Command | None = None, evidence: bool = Fa
 
 def evidence_blocks(replay: Replay) -> tuple[Block, ...]:
     """What was measured, and the rule."""
-    lines = [Text(line) for line in in_words(replay.call, replay._setup.rules, written(replay._setup.names))]
-    has_cards = not replay._called.evidence.contacts and any(marks.cards for marks in replay._clip.sightings)
+    lines = [Text(line) for line in in_words(replay.call, replay.setup.rules, written(replay.setup.names))]
+    has_cards = not replay.called.evidence.contacts and any(marks.cards for marks in replay.clip.sightings)
     legend = [Text(_LEGEND, "small", "soft")] * has_cards
     return (*lines, *legend) or (Text("Nothing was measured for this call.", tone="soft"),)

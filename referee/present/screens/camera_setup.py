@@ -130,7 +130,7 @@ class CameraSetup(Screen):
 
     def _planned(self) -> Plan:
         """The demo clip shows plain Spit, whatever has been chosen."""
-        is_new_demo = self.desk.sources.is_demo and not (self._plan.resumed and self._plan.resumed._video())
+        is_new_demo = self.desk.sources.is_demo and not (self._plan.resumed and self._plan.resumed.video())
         return Plan(names=self._plan.names) if is_new_demo else self._plan
 
     def _use_zones(self) -> None:

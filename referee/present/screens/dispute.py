@@ -38,7 +38,7 @@ class Dispute(Screen):
         self._clip: Clip | None = None
         self._lack, self._shows_evidence = _FETCHING, False
         self._t = case.state().call(number).event.t  # at which the picture stands
-        viewer.later(lambda: case.replay(number), self._fetched, self._failed)
+        viewer.later(lambda: Replay(case.footage(number)), self._fetched, self._failed)
 
     def view(self) -> View:
         state = self._case.state()

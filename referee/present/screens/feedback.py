@@ -17,7 +17,7 @@ def save_wrong_call(viewer: Viewer, case: Case, call_number: int) -> None:
     state = case.state()
     call, clip = state.call(call_number), None
     with suppress(RefereeError):
-        clip = case.replay(call_number)._clip
+        clip = case.footage(call_number).clip
     corrected, observed = wrong_call.is_corrected(state, call), wrong_call.was_observed(match, call)
     name, note = (
         wrong_call.file_name(match, call_number),

@@ -5,7 +5,6 @@ from functools import partial
 
 from referee.errors import RefereeError
 from referee.match.checks import LONGEST_NAME
-from referee.match.profiles import aliases, demos
 from referee.match.spelling import identity
 from referee.match.state import MatchState
 from referee.present.outcome import headline, how_it_ended, versus, when
@@ -113,7 +112,7 @@ class History(Paged):
 
     def _state_of(self, match: SavedMatch) -> MatchState | None:
         try:
-            length = match._log_length()
+            length = match.log_length()
             if match.number not in self._folded or self._folded[match.number][0] != length:
                 self._folded[match.number] = length, replace(match.state(), calls=(), corrections=())
         except RefereeError:
@@ -125,7 +124,7 @@ class History(Paged):
 
 
 def _read_rows(store: Store) -> list[_Row]:
-    known, watched, starred, rows = aliases(store), demos(store), store._starred(), []
+    known, watched, starred, rows = store.aliases(), store.demos(), store.starred(), []
     for match in reversed(store.matches()):
         names, occasion = known.names(match.names), "Demo: " * (match.number in watched) + when(match)
         searched = " ".join([*names.values(), *match.names.values(), occasion, f"{match.started:%B}"])

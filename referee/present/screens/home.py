@@ -7,7 +7,6 @@ from pathlib import Path
 
 from referee.bundled import DEMO_CLIP
 from referee.errors import RecordingWarning, RefereeError
-from referee.match.opponents import checked_opponents
 from referee.present.outcome import versus
 from referee.present.pictures import fan
 from referee.present.reference import NAMES
@@ -31,6 +30,7 @@ from referee.present.views.window import View
 from referee.rules.cards import Player
 from referee.session.kinds import Refereeing
 from referee.session.plan import Plan
+from referee.store.players import checked_opponents
 from referee.store.saved import SavedMatch, Store
 
 _TAGLINE = "Point a camera at the table. It calls the fouls, the stalemates and who slapped first."
@@ -45,7 +45,7 @@ class Home(Screen):
 
     def enter(self) -> None:
         self._latest, self._is_unfinished = _latest_match(self.desk.store)
-        self._players, self._standing = versus(self._latest._names_now()) if self._latest else "", Standing()
+        self._players, self._standing = versus(self._latest.names_now()) if self._latest else "", Standing()
         if match := self._latest:
             self.viewer.later(lambda: standing(match), partial(setattr, self, "_standing"), lambda _: None)
 

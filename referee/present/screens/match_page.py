@@ -47,9 +47,9 @@ class _Record:
         self._reading: _Reading | None = None
 
     def read(self) -> _Reading:
-        length = self.match._log_length()
+        length = self.match.log_length()
         if self._reading is None or self._reading.length != length:
-            state = self.match._store.match(self.match.number).state()  # it may have been deleted
+            state = self.match.store.match(self.match.number).state()  # it may have been deleted
             self._reading = _Reading(length, state, list(filter(has_play, rounds(state))))
         return self._reading
 
@@ -86,7 +86,7 @@ class _CallList(Paged):
 
 class MatchPage(_CallList):
     def __init__(self, viewer: Viewer, match: SavedMatch) -> None:
-        super().__init__(viewer, _Record(match, match._names_now()))
+        super().__init__(viewer, _Record(match, match.names_now()))
         self._match, self._names = match, self._record.names
         self._tab = "rounds" if has_rounds(match.rules.game) else "calls"
         self._has_counted = False  # the count may take more than one tap to put right
@@ -168,7 +168,7 @@ class MatchPage(_CallList):
         correct(self.viewer, Case.of_saved(self._match), correction)
 
     def _result(self, state: MatchState) -> Group:
-        setup = self._match._setup
+        setup = self._match.setup
         terms = [when(self._match) + "."]
         terms += [f"A match of {format_name(setup.format)}."] if setup.format != Format() else []
         terms += [first_deal(setup.handicap, self._names, past=True)] if setup.handicap else []

@@ -43,9 +43,7 @@ class Pairing(Screen):
 
     def __init__(self, viewer: Viewer, paired: Callable[[], object] | None = None) -> None:
         super().__init__(viewer)
-        sources = self.desk.sources
-        sources.phones = sources.phones or self.desk.host.serve_phones(self.desk)
-        self._phones, self._paired = sources.phones, paired
+        self._phones, self._paired = self.desk.serve_phones(), paired
         self.do_whose(paired is None)
 
     def stamp(self) -> object:

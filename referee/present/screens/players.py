@@ -70,7 +70,7 @@ class Players(Terms):
                 self._suggestion = suggestion
 
         if all(names.values()):
-            self.viewer.later(lambda: suggest_handicap(self.desk.store, names), found)
+            self.viewer.later(lambda: suggest_handicap(self.desk.store.history(), names), found)
 
     def _player(self, player: Player) -> Block:
         names = self._settings.names

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from referee.match.checks import LONGEST_NAME
-from referee.match.profiles import Profile, merge, profiles, rename
+from referee.match.profiles import Profile
 from referee.match.spelling import identity, in_order
 from referee.present.records import matches
 from referee.present.screens.paging import Paged
@@ -13,6 +13,7 @@ from referee.present.views.blocks import Button, Field, Item, Text, some
 from referee.present.views.commands import command
 from referee.present.views.window import View
 from referee.session.desk import Desk
+from referee.store.players import everyone, merge, rename
 
 _Done = Callable[[Profile], object]
 
@@ -48,7 +49,7 @@ class Merging(Paged):
     def __init__(self, viewer: Viewer, profile: Profile, done: _Done) -> None:
         super().__init__(viewer)
         self._profile, self._done = profile, done
-        self._others = [one for one in profiles(self.desk.store) if not set(one.matches) & set(profile.matches)]
+        self._others = [one for one in everyone(self.desk.store) if not set(one.matches) & set(profile.matches)]
 
     def view(self) -> View:
         name = self._profile.name

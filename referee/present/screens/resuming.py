@@ -16,7 +16,7 @@ from referee.store.saved import SavedMatch
 class Resuming(CameraSetup):
     def __init__(self, viewer: Viewer, match: SavedMatch) -> None:
         super().__init__(viewer, Plan.of_saved(match))
-        self._state, self._names = match.state(), match._names_now()
+        self._state, self._names = match.state(), match.names_now()
 
     def view(self) -> View:
         view, way = super().view(), self._plan.way

@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import partial
 
 from referee.errors import RefereeError
-from referee.match import profiles
 from referee.match.handicaps import suggestion
 from referee.match.profiles import Profile
 from referee.match.records import Outing, Record, records
@@ -28,6 +27,7 @@ from referee.present.views.window import View
 from referee.rules.cards import Player
 from referee.rules.house import Game
 from referee.session.plan import Plan
+from referee.store import players
 from referee.store.saved import Store
 
 _PAIRS_CHARTED = 6  # matches; more pairs of bars would not fit a phone
@@ -155,7 +155,7 @@ class ProfilePage(_Records):
 
     def do_separate(self, name: str) -> None:
         def separate() -> None:
-            self._became(profiles.separate(self.desk.store, name))
+            self._became(players.separate(self.desk.store, name))
 
         text = f"The matches played as {in_order(name)} will no longer count as {in_order(self._name)}'s."
         self.viewer.open(Question(self.viewer, f"Separate {in_order(name)}?", text, "Separate", separate))
@@ -223,5 +223,5 @@ def _meeting(outing: Outing) -> Item:
 
 
 def _read(store: Store) -> _Everyone:
-    known = {identity(one.name): one for one in profiles.profiles(store)}
-    return {key: (record, known[key]) for record in records(store) if (key := identity(record.name)) in known}
+    known = {identity(one.name): one for one in players.everyone(store)}
+    return {key: (record, known[key]) for record in records(store.history()) if (key := identity(record.name)) in known}

@@ -31,7 +31,7 @@ def catch_up(viewer: Viewer, match: SavedMatch) -> None:
     """If that match is being played, the latest of it is still in memory."""
     session = viewer.desk.session
     if isinstance(session, Refereeing) and session.live.number == match.number:
-        session.live._recorder.flush()
+        session.live.recorder.flush()
 
 
 class Saving(Screen):

@@ -10,6 +10,7 @@ from referee.present.viewer import Screen, Viewer
 from referee.present.views.blocks import Download, Item, Text, some
 from referee.present.views.commands import command
 from referee.present.views.window import View
+from referee.store.footage import Footage
 from referee.store.saved import SavedMatch
 
 _OF_A_MATCH = {
@@ -58,9 +59,9 @@ class Sharing(Screen):
         def describe() -> tuple[Download, tuple[Replay, ...]]:
             replay = self._replay()
             if kind == ".mp4":
-                reel = exports.reel(match, replay, match._names_now())
+                reel = exports.reel(match, replay, match.names_now())
                 return Download(name, media_type, LABELS, reel=reel.shots), reel.replays
-            picture = exports.picture(match, replay, match._names_now())
+            picture = exports.picture(match, replay, match.names_now())
             return Download(name, media_type, LABELS, picture=picture), (replay,) if replay else ()
 
         def offer(described: tuple[Download, tuple[Replay, ...]]) -> None:
@@ -78,6 +79,6 @@ class Sharing(Screen):
         if self._call is None:
             return None
         if opened := self._open_replay:
-            setup = replace(opened._setup, names=self._match._names_now())
-            return Replay(self._match.state().call(self._call), opened._clip, setup)
-        return self._match.replay(self._call)
+            setup = replace(opened.setup, names=self._match.names_now())
+            return Replay(Footage(self._match.state().call(self._call), opened.clip, setup))
+        return Replay(self._match.footage(self._call))

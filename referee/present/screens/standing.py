@@ -17,7 +17,7 @@ class Standing:
 
 def standing(match: SavedMatch) -> Standing:
     """Empty for a match that joins no record, such as the demo."""
-    everyone = records(match._store)
+    everyone = records(match.store.history())
     seated = {one.seat: record for record in everyone for one in record.outings if one.match == match.number}
     both = [seated[player] for player in Player if player in seated]
     set_now = tuple(

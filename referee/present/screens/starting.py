@@ -12,10 +12,10 @@ from referee.store.saved import SavedMatch
 
 def resume(viewer: Viewer, match: SavedMatch) -> None:
     """From the video that it was left in, if that is still there."""
-    if (video := match._video()) and video.is_file():
+    if (video := match.video()) and video.is_file():
         viewer.desk.sources.play_once(video)
     viewer.open(Resuming(viewer, match) if is_interrupted(match.state()) else CameraSetup(viewer, Plan.of_saved(match)))
 
 
 def rematch(viewer: Viewer, match: SavedMatch) -> None:
-    viewer.open(CameraSetup(viewer, replace(Plan.of_saved(match).again(), names=match._names_now())))
+    viewer.open(CameraSetup(viewer, replace(Plan.of_saved(match).again(), names=match.names_now())))

@@ -56,7 +56,7 @@ class Storage(Screen):
         self.desk.store.match(number).starred = starred
 
     def do_limit(self, megabytes: int) -> None:
-        shelf = self.desk.store._shelf
+        shelf = self.desk.store.shelf
         going = shelf.would_go(megabytes)
         if going:
             title = f"Lower the limit to {words.amount(megabytes * MB)}?"
@@ -73,7 +73,7 @@ class Storage(Screen):
         _ask_to_delete(self.viewer, "Delete all unstarred replays?", lambda: storage.usages(self.desk.store))
 
     def do_forget(self) -> None:
-        shelf = self.desk.store._shelf
+        shelf = self.desk.store.shelf
         text = "They will no longer be looked for, and their stars go. A backup can still bring them back."
         self.viewer.open(
             Question(self.viewer, "Forget the missing replays?", text, "Forget", lambda: shelf.discard(shelf.lost()))
@@ -90,13 +90,13 @@ class Storage(Screen):
         self._with_replays = on
 
     def do_export(self) -> None:
-        transfer.export(self.viewer, self.desk.store._numbers(), replays=self._with_replays)
+        transfer.export(self.viewer, self.desk.store.numbers(), replays=self._with_replays)
 
     def do_import(self, path: str | None = None) -> None:
         transfer.import_matches(self.viewer, path)
 
     def _room(self, usages: list[Usage]) -> Group:
-        used, cap = self.desk.store._shelf.usage()
+        used, cap = self.desk.store.shelf.usage()
         lower = max((limit for limit in _LIMITS_MB if limit * MB < cap), default=None)
         higher = min((limit for limit in _LIMITS_MB if limit * MB > cap), default=None)
         less, more = (
@@ -159,7 +159,7 @@ class MatchStorage(Screen):
 
     def do_unstar(self) -> None:
         for clip in storage.usage(self._match).clips:
-            self.desk.store._shelf.star(clip.number, False)
+            self.desk.store.shelf.star(clip.number, False)
 
     def do_export(self) -> None:
         transfer.export(self.viewer, [self._match.number])
@@ -186,7 +186,7 @@ class _Shrinking:
 
     def _go_on(self) -> None:
         if self.is_running and self._done < len(self._stills):
-            shelf, stills = self._viewer.desk.store._shelf, self._stills[self._done]
+            shelf, stills = self._viewer.desk.store.shelf, self._stills[self._done]
             self._viewer.later(lambda: shelf.shrink(stills), self._shrunk, self._failed)
             return
         self.is_running = False
@@ -218,7 +218,7 @@ def _missing(usages: list[Usage]) -> Group | None:
 
 def _ask_to_delete(viewer: Viewer, title: str, usages: Callable[[], list[Usage]]) -> None:
     def delete() -> None:
-        viewer.desk.store._shelf.discard(gone := storage.unstarred(usages()))
+        viewer.desk.store.shelf.discard(gone := storage.unstarred(usages()))
         viewer.tell(f"Freed {words.amount(size_of(gone))}.", "check")
 
     size = size_of(storage.unstarred(usages()))

@@ -5,8 +5,7 @@ from itertools import islice
 from typing import Any
 
 from referee.match.checks import LONGEST_NAME, checked_names
-from referee.match.opponents import checked_opponents
-from referee.match.profiles import Profile, profiles
+from referee.match.profiles import Profile
 from referee.match.spelling import identity
 from referee.present.scoreboard import TONES
 from referee.present.screens.reference import Reference
@@ -16,6 +15,7 @@ from referee.present.views.commands import Value, command
 from referee.rules.cards import Player
 from referee.rules.house import HOUSE_RULES, Game, ShortDeal, SlapRule
 from referee.session.settings import Settings
+from referee.store.players import checked_opponents, everyone
 
 RULES_BUTTON = Button("Rules", command("rules"), "book", "quiet", True)
 _GAMES = (Game.SPIT, "Spit"), (Game.SPEED, "Speed"), (Game.CALIFORNIA, "California")
@@ -48,7 +48,7 @@ class Terms(Screen):
         super().__init__(viewer)
         self._settings, self._typed = settings, dict(settings.names)
         self._known: list[Profile] = []
-        viewer.later(lambda: profiles(self.desk.store), self._known.extend)
+        viewer.later(lambda: everyone(self.desk.store), self._known.extend)
 
     def do_name(self, player: str, text: str) -> None:
         self._typed[Player(player)] = text

@@ -26,10 +26,10 @@ def heading(title: str, note: str, names: Names) -> Iterator[Shape]:
 def captioned(replay: Replay, names: Names) -> Drawing:
     """The picture that settles a call, with what was called and why."""
     picture, call = glance(replay, names), replay.call
-    title = "Photo finish" if replay._called.evidence.contacts else "Replay"
+    title = "Photo finish" if replay.called.evidence.contacts else "Replay"
     shapes = [*heading(title, clock(call.event.t), names), *within(picture, (0, HEADING, WIDTH, picture.height))]
     top = HEADING + picture.height + 16
-    why = margin(replay._called, written(names)) or rule(call.event, replay._setup.rules) or ""
+    why = margin(replay.called, written(names)) or rule(call.event, replay.setup.rules) or ""
     for text, size, colour in ((line(call, names), 34, palette.INK), (why, TEXT, palette.SOFT)):
         lines = paragraph(text, top, (MARGIN, WIDTH - MARGIN), size, colour, size > TEXT)
         shapes += lines

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING
 
 import cv2
 
@@ -18,9 +17,7 @@ from referee.present.share.result_card import result_card
 from referee.present.views.shapes import Drawing
 from referee.present.words import Names
 from referee.store.drafts import replacing
-
-if TYPE_CHECKING:
-    from referee.store.saved import SavedMatch
+from referee.store.saved import SavedMatch
 
 MATCH_TYPES, MOMENT_TYPES = (".html", ".png", ".mp4", ".jsonl"), (".mp4", ".png", ".html")
 MEDIA_TYPES = {".html": "text/html", ".png": "image/png", ".mp4": "video/mp4", ".jsonl": "application/jsonl"}
@@ -28,12 +25,12 @@ MEDIA_TYPES = {".html": "text/html", ".png": "image/png", ".mp4": "video/mp4", "
 _PACKAGES = {".html": ("jinja2",), ".png": ("PIL",), ".mp4": ("PIL", "av"), ".jsonl": ()}
 
 
-def export(match: SavedMatch, path: Path, call: int | None) -> None:
+def export(match: SavedMatch, path: Path, call: int | None = None) -> None:
     """In the form that its name asks for."""
     from referee.present.share.files import check_target
 
     check_target(path, MATCH_TYPES if call is None else MOMENT_TYPES, [])
-    replay = None if call is None else match.replay(call)
+    replay = None if call is None else Replay(match.footage(call))
     with replacing(path) as draft:
         draft.write_bytes(contents(match, replay, path.suffix.lower()))
 
@@ -52,7 +49,7 @@ def contents(match: SavedMatch, replay: Replay | None, kind: str) -> bytes:
         return (pages.player(replay) if replay else pages.report(match)).encode()
     from referee.present.share.emoji import drawable
 
-    names = drawable(match._names_now())
+    names = drawable(match.names_now())
     if kind == ".png":
         return _png(picture(match, replay, names), [replay] if replay else [])
     return _mp4(reel(match, replay, names))
@@ -67,7 +64,7 @@ def reel(match: SavedMatch, replay: Replay | None, names: Names) -> reels.Reel:
 
 
 def json_lines(match: SavedMatch) -> str:
-    state, about, names = match.state(), match.to_dict(), dict(match._names_now())
+    state, about, names = match.state(), match.to_dict(), dict(match.names_now())
     if names != match.names:
         about |= {"names": names, "names_as_typed": dict(match.names)}
     lines = [about, *(call.to_dict() for call in state.calls), *(c.to_dict() for c in state.corrections)]

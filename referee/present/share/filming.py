@@ -48,7 +48,7 @@ def _pictures(shot: Shot, reel: Reel) -> Iterator[tuple[float, Image]]:
 
 
 def _sound(shot: Shot, reel: Reel) -> Array:
-    sound = next((replay._clip.sound for replay in reel.replays if replay.key == shot.clip), None)
+    sound = next((replay.clip.sound for replay in reel.replays if replay.key == shot.clip), None)
     if sound is None or shot.sound_from is None:
         return np.zeros(0, np.float32)
     return sound.samples[round(shot.sound_from * SAMPLE_RATE) :][: round(shot.seconds * SAMPLE_RATE)]

@@ -6,21 +6,18 @@ import re
 from bisect import bisect_right
 from itertools import accumulate
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from referee.match.spelling import characters
 from referee.rules.cards import Player
 from referee.store.drafts import unused
-
-if TYPE_CHECKING:
-    from referee.store.saved import SavedMatch
+from referee.store.saved import SavedMatch
 
 _NAME_BYTES = 60
 
 
 def file_name(match: SavedMatch, call: int | None, kind: str) -> str:
     """Names keep their letters, in any script, and lose whatever a file system could take for more."""
-    called = match._names_now()
+    called = match.names_now()
     short = [_part_of_a_name(called.get(player, "")) for player in Player]
     players = "-v-".join(name or player for name, player in zip(short, Player, strict=True)) if any(short) else ""
     return "-".join(filter(None, (f"match-{match.number}", players, f"call-{call}" if call else ""))) + kind

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 from itertools import product
-from typing import TYPE_CHECKING
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
@@ -32,9 +31,7 @@ from referee.rules.cards import Player
 from referee.rules.house import Game
 from referee.store.clips import as_wav
 from referee.store.recorder import is_clipped
-
-if TYPE_CHECKING:
-    from referee.store.saved import SavedMatch
+from referee.store.saved import SavedMatch
 
 _ROUTINE = (EventType.PLAY, EventType.SPIT, EventType.MOVE)
 
@@ -51,7 +48,7 @@ _pages.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii"
 
 
 def report(match: SavedMatch) -> str:
-    state, game, names = match.state(), match.rules.game, match._names_now()
+    state, game, names = match.state(), match.rules.game, match.names_now()
     counts = labelled_counts(state)
     fastest = [seconds(min(one.reactions_ms, default=None)) for one in figures(state).values()]
     return _rendered(
@@ -71,13 +68,13 @@ def report(match: SavedMatch) -> str:
 
 def player(replay: Replay) -> str:
     """A clip that is kept as video goes in as it is."""
-    clip, names = replay._clip, replay._setup.names
+    clip, names = replay.clip, replay.setup.names
     voice, finish = written(names), photo_finish(replay, names)
     shapes: dict[Shape, int] = {}  # most marks are the same from frame to frame, so each is written once
 
     def marks(frame: int) -> Iterator[list[int]]:
         for evidence, zoomed in product((False, True), repeat=2):
-            drawing = replay._overlay(frame, zoomed=zoomed, evidence=evidence)
+            drawing = replay.overlay(frame, zoomed=zoomed, evidence=evidence)
             yield [shapes.setdefault(shape, len(shapes)) for shape in drawing.shapes]
 
     sources: list[dict[str, object]] = [{"seek": round(t, 4)} for t in clip.video_times] or [
@@ -89,7 +86,7 @@ def player(replay: Replay) -> str:
         "video": b64encode(clip.video).decode() if clip.video else None,
         "key": replay.key_frame,
         "t": replay.call.event.t,
-        "zoom": replay._close.crop,
+        "zoom": replay.close.crop,
         "size": clip.size,
     }
     return _rendered(
@@ -100,9 +97,9 @@ def player(replay: Replay) -> str:
         width=clip.size[0],
         height=clip.size[1],
         sound=clip.sound and address("audio/wav", as_wav(clip.sound.samples)),
-        evidence=in_words(replay.call, replay._setup.rules, voice),
+        evidence=in_words(replay.call, replay.setup.rules, voice),
         finish=svg(finish, replay) if finish and clip.has_jpegs else None,
-        margin=margin(replay._called, voice),
+        margin=margin(replay.called, voice),
     )
 
 
@@ -111,8 +108,8 @@ def _rendered(template: str, names: Names, **values: object) -> str:
 
 
 def _pictures(match: SavedMatch, calls: tuple[Call, ...], names: Names) -> Iterator[tuple[Call, str, str | None]]:
-    shelved, voice = match._shelf.clips(match.number), written(names)
+    shelved, voice = match.shelf.clips(match.number), written(names)
     for call in filter(is_clipped, calls):
         with suppress(RefereeError):  # a call whose clip has gone is still in the timeline
-            replay = match._replay(call, shelved)
-            yield call, svg(glance(replay, names), replay), margin(replay._called, voice)
+            replay = Replay(match.footage_among(call, shelved))
+            yield call, svg(glance(replay, names), replay), margin(replay.called, voice)

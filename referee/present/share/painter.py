@@ -101,7 +101,7 @@ class _Painter:
             self._canvas.paste(picture, (x + across, y + down), picture)
 
     def _still(self, still: Still) -> None:
-        frame = _canvas(self._replays[still.clip]._clip.picture(still.frame))
+        frame = _canvas(self._replays[still.clip].clip.picture(still.frame))
         x, y, width, height = still.crop or (0, 0, *frame.size)
         left, top, across, down = (round(value * self._scale) for value in still.area)
         crop = max(x, 0), max(y, 0), min(x + width, frame.width), min(y + height, frame.height)

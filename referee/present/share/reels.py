@@ -7,7 +7,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import groupby
-from typing import TYPE_CHECKING
 
 from referee.errors import RefereeError
 from referee.judging.events import EventType
@@ -25,9 +24,7 @@ from referee.present.views.blocks import Shot
 from referee.present.views.shapes import Drawing, Label, Patch, Shape
 from referee.present.words import Names, card_text, line, sentence, who
 from referee.rules.cards import Player
-
-if TYPE_CHECKING:
-    from referee.store.saved import SavedMatch
+from referee.store.saved import SavedMatch
 
 HEIGHT, _CAPTION_TOP = 960, 770
 _STAGE = (0, HEADING, WIDTH, _CAPTION_TOP - HEADING)
@@ -57,11 +54,11 @@ class _Scene:
     ) -> Iterator[Shot]:
         """It has sound at normal speed. A new shot starts whenever the marks change."""
         replay, times = self.replay, self.replay.times
-        framing = replay._framing(_STAGE, whole_table=whole_table)
+        framing = replay.framing(_STAGE, whole_table=whole_table)
         ends = (*times[1:], times[-1] + ((times[-1] - times[0]) / max(len(times) - 1, 1) or 1 / 30))
         page = self._page(f"{slower}x slower" if slower > 1 else "")
         frames = range(replay.frame_at(span[0]), replay.frame_at(span[1]) + 1)
-        for marks, alike in groupby(frames, lambda n: replay._marks(n, framing, 32, self.names) if marked else ()):
+        for marks, alike in groupby(frames, lambda n: replay.marks(n, framing, 32, self.names) if marked else ()):
             shown = list(alike)
             start = times[shown[0]]
             yield Shot(
@@ -71,7 +68,7 @@ class _Scene:
                 tuple(((times[n] - start) * slower, n) for n in shown),
                 framing.crop,
                 framing.area,
-                start - times[0] if slower == 1 and replay._clip.sound else None,
+                start - times[0] if slower == 1 and replay.clip.sound else None,
             )
 
     def still(self, drawing: Drawing, note: str) -> Shot:
@@ -107,7 +104,7 @@ def of_call(replay: Replay, names: Names) -> Reel:
     shots = (
         *scene.played((replay.times[0], replay.times[-1]), whole_table=True),
         *scene.played((event.t - before, event.t + _SLOW_S), _SLOWER, marked=True),
-        scene.still(glance(replay, names), "Photo finish" if replay._called.evidence.contacts else ""),
+        scene.still(glance(replay, names), "Photo finish" if replay.called.evidence.contacts else ""),
     )
     return Reel(shots, (replay,))
 
@@ -131,7 +128,7 @@ def _slap(match: SavedMatch, state: MatchState, names: Names) -> Reel | None:
     for place, replay in _clipped(match, spans):
         title = "The slap" if len(slaps) == 1 else "A slap" if place else "The closest slap"
         scene, times = _Scene(replay, names, title, line(replay.call, names)), replay.times
-        down = [contact.t for contact in replay._called.evidence.contacts] or [replay.call.event.t]
+        down = [contact.t for contact in replay.called.evidence.contacts] or [replay.call.event.t]
         shots = [
             *scene.played((times[0], times[-1]), whole_table=True),
             *scene.played((min(down) - 0.25, min(max(down), min(down) + 0.3) + 0.15), _SLAP_SLOWER, marked=True),
@@ -179,6 +176,6 @@ def _clipped(match: SavedMatch, moments: Iterable[tuple[Call, highlights.Span]])
     for place, (call, (start, end)) in enumerate(moments):
         replay = None
         with suppress(RefereeError):  # its clip made way for newer ones, or is damaged
-            replay = match._stretch(call, start, end)
+            replay = Replay(match.footage_between(call, start, end))
         if replay and replay.times[-1] - replay.times[0] >= (end - start) * 0.6:
             yield place, replay

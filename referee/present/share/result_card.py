@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from referee.match.highlights import runs
 from referee.match.numbers import counted
@@ -18,9 +18,7 @@ from referee.present.views.shapes import Disc, Drawing, Label, Outline, Patch, S
 from referee.present.words import Names, who
 from referee.rules.cards import Player
 from referee.rules.house import Game
-
-if TYPE_CHECKING:
-    from referee.store.saved import SavedMatch
+from referee.store.saved import SavedMatch
 
 _WIDTH, _MARGIN, _ROW = 1080, 60, 104
 _MIDDLE, _INSIDE = _WIDTH // 2, _WIDTH - 2 * _MARGIN

@@ -57,15 +57,15 @@ def _label(label: Label) -> str:
 
 def _still(still: Still, replay: Replay) -> str:
     """Cut down to what shows. Where there is no codec, as in a browser, the frame goes in whole."""
-    shown = still.crop or (0, 0, *replay._size)
+    shown = still.crop or (0, 0, *replay.size)
     if hasattr(cv2, "imencode"):
         left, top, width, height = held = tuple(map(round, shown))
         scale = min(still.area[2] * _FINER / width, 1)
-        part = replay._clip.picture(still.frame)[top : top + height, left : left + width]
+        part = replay.clip.picture(still.frame)[top : top + height, left : left + width]
         small = cv2.resize(part, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
         jpeg = as_jpeg(small, _QUALITY)
     else:
-        held, jpeg = (0, 0, *replay._size), replay._clip.jpeg(still.frame)
+        held, jpeg = (0, 0, *replay.size), replay.clip.jpeg(still.frame)
     place = 'x="{:g}" y="{:g}" width="{:g}" height="{:g}" preserveAspectRatio="none"'.format
     image = f'<image {place(*held)} href="{address("image/jpeg", jpeg)}"/>'
     return f'<svg {place(*still.area)} viewBox="{" ".join(f"{edge:g}" for edge in shown)}">{image}</svg>'
