@@ -18,9 +18,10 @@ from referee.present import storage as words
 from referee.present.records import matches as match_count
 from referee.present.share.files import check_target
 from referee.present.share.naming import target
-from referee.store import archive, h264, storage, wrong_call
+from referee.store import archive, backups, h264, storage, wrong_call
 from referee.store.database import DamagedStoreError
 from referee.store.drafts import replacing
+from referee.store.importing import Import
 from referee.store.saved import Store
 from referee.store.shelf import MB, by_match, clips_among, size_of
 
@@ -101,8 +102,8 @@ def export(
     store = Store()
     if not (chosen := list(dict.fromkeys(numbers or store.numbers()))):
         raise RefereeError("There is no match to export. Try `demo --save`.")
-    check_target(out := target(out, storage.archive_name(store, chosen)), (archive.SUFFIX,), [])
-    file, exported = storage.export_to(out, store, chosen, replays=replays)
+    check_target(out := target(out, backups.archive_name(store, chosen)), (archive.SUFFIX,), [])
+    file, exported = backups.export_to(out, store, chosen, replays=replays)
     size, lost = file.stat().st_size, by_match(exported.lost)
     if as_json:
         print_json(
@@ -134,20 +135,20 @@ def import_matches(
 ) -> None:
     """Take in the matches of an exported file, and repair those that are damaged here. None is taken twice."""
     store = Store()
-    taking = storage.begin_import(store, file, replays=replays)
+    taking = Import(file, store.shelf, replays=replays)
     try:
         taking.take_matches()
     except DamagedStoreError:
         if not (yes or agrees(f"The store in {store.folder} is damaged. Set it aside, and begin a new one?")):
             raise
-        messages.print(f"The damaged store is now in {storage.set_aside(store)}.")
+        messages.print(f"The damaged store is now in {backups.set_aside(store)}.")
         taking.take_matches()
     try:
         if needed := taking.cap_needed_mb():
             messages.print(words.over_the_limit(taking.waiting, store.cap_mb))
             if yes or agrees(f"Raise the cap to {words.amount(needed * MB)}?"):
                 store.cap_mb = needed
-        storage.take_replays(taking)
+        backups.take_replays(taking)
     except RefereeError as error:
         taking.give_up()
         complain(error)

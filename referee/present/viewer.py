@@ -158,11 +158,8 @@ class Viewer:
             try:
                 result = work()
             except Exception as error:  # or the screen would wait for ever
-                why = (
-                    error
-                    if isinstance(error, RefereeError)
-                    else RefereeError(f"That did not work ({type(error).__name__}).")
-                )
+                unforeseen = RefereeError(f"That did not work ({type(error).__name__}).")
+                why = error if isinstance(error, RefereeError) else unforeseen
                 self.jobs.put(lambda: failed(why) if failed else self.tell(str(why)))
             else:
                 self.jobs.put(lambda: done(result))

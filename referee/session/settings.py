@@ -1,19 +1,29 @@
-"""What the app remembers, kept as one row of the store's `settings` table."""
+"""What the app remembers."""
 
-import json
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field, replace
-from typing import Any
+from dataclasses import asdict, dataclass, field
+
+from cattrs import Converter
 
 from referee.errors import RefereeError
 from referee.match.checks import checked_format, checked_handicap, checked_text
 from referee.rules.cards import Player
 from referee.rules.formats import Format, has_handicap, has_rounds
 from referee.rules.house import Game, Rules
+from referee.store.logs import SENSELESS
 from referee.store.saved import Store
 
-_ROW = "app"
-_SWITCHES = ("rear_camera", "microphone", "muted", "has_seen_guide", "lies_between")
+
+def _unconverted(value: object, kind: type) -> object:
+    """Left to itself, cattrs would take "no" for True."""
+    if kind(value) != value:
+        raise ValueError(value)
+    return kind(value)
+
+
+_codec = Converter(detailed_validation=False)
+for _kind in (bool, int, str):
+    _codec.register_structure_hook(_kind, _unconverted)
 
 
 @dataclass
@@ -29,28 +39,21 @@ class Settings:
     handicap: int = 0  # how many more than 26 cards A starts with; negative for fewer
     lies_between: bool = False  # the screen does, so that one of the players sees it upside down
 
+    def __post_init__(self) -> None:
+        self.names = {player: checked_text(name, "name") for player, name in self.names.items()}
+        checked_format(self.format, Game.SPIT)
+        checked_handicap(self.handicap, Game.SPIT)
+
     @classmethod
     def load(cls, store: Store) -> "Settings":
         """A value that makes no sense falls back to its default, and the others are kept."""
-        with store.database.reading() as reader:
-            row = reader.execute("SELECT value FROM settings WHERE name = ?", (_ROW,)).fetchone()
-        saved, settings = {}, cls()
-        with suppress(ValueError, TypeError):
-            saved = _as_table(json.loads(row[0])) if row else {}
-        for name in _SWITCHES:
-            if isinstance(saved.get(name), bool):
-                setattr(settings, name, saved[name])
-        for player in Player:
-            settings.coached[player] = _as_table(saved.get("coached")).get(player) is True
-            with suppress(RefereeError, TypeError):
-                settings.names[player] = checked_text(_as_table(saved.get("names")).get(player, ""), "name")
-        for rule, value in _as_table(saved.get("rules")).items():
-            with suppress(ValueError, TypeError):
-                settings.rules = replace(settings.rules, **{rule: value})
-        with suppress(RefereeError, TypeError):
-            settings.format = checked_format(Format(**_as_table(saved.get("format"))), Game.SPIT)
-        with suppress(RefereeError):
-            settings.handicap = checked_handicap(saved.get("handicap", 0), Game.SPIT)
+        settings = cls()
+        for name, saved in store.settings().items():
+            for value in [{key: saved[key]} for key in saved] if isinstance(saved, dict) else [saved]:
+                values = asdict(settings)
+                with suppress(RefereeError, *SENSELESS):
+                    values[name] = values[name] | value if isinstance(value, dict) else value
+                    settings = _codec.structure(values, cls)
         return settings
 
     def format_for(self, game: Game) -> Format:
@@ -61,14 +64,9 @@ class Settings:
         return self.handicap if has_handicap(game) else 0
 
     def save(self, store: Store) -> None:
-        with store.database.writing() as writer:
-            writer.execute("REPLACE INTO settings VALUES (?, ?)", (_ROW, json.dumps(asdict(self))))
+        store.save_settings(asdict(self))
 
     def swap_sides(self) -> None:
         self.names = {player: self.names[player.opponent] for player in Player}
         self.coached = {player: self.coached[player.opponent] for player in Player}
         self.handicap = -self.handicap
-
-
-def _as_table(value: object) -> dict[str, Any]:
-    return value if isinstance(value, dict) else {}

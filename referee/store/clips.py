@@ -55,17 +55,6 @@ class Clip:
     _pictures: tuple[bytes, ...] | Video
 
     @classmethod
-    def of_stills(
-        cls,
-        times: Sequence[float],
-        jpegs: Sequence[bytes],
-        size: Size,
-        sightings: Sequence[Marks] | None = None,
-        sound: Sound | None = None,
-    ) -> Clip:
-        return cls(tuple(times), size, tuple(sightings or [Marks()] * len(times)), sound, tuple(jpegs))
-
-    @classmethod
     def of(
         cls, packets: Sequence[Packet], size: Size, sightings: Sequence[Marks], heard: Iterable[Sound], *, video: bool
     ) -> Clip:

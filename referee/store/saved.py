@@ -126,6 +126,14 @@ class Store:
         with self.database.reading() as reader:
             return settings_table.read_aliases(reader)
 
+    def settings(self) -> dict[str, Any]:
+        with self.database.reading() as reader:
+            return settings_table.read(reader, settings_table.APP)
+
+    def save_settings(self, values: Mapping[str, object]) -> None:
+        with self.database.writing() as writer:
+            settings_table.write(writer, settings_table.APP, values)
+
     def history(self, *, warns: bool = True) -> History:
         """A damaged match is left out, with a `RecordingWarning`."""
         return History(summaries(self.shelf.database, warns=warns), self.aliases())
@@ -187,7 +195,7 @@ class SavedMatch:
     def starred(self) -> bool:
         """All the clips of a starred match are kept whatever the cap."""
         with self.shelf.database.reading() as reader:
-            return bool(reader.execute("SELECT 1 FROM matches WHERE id = ? AND starred", (self.number,)).fetchone())
+            return self.number in logs.starred(reader)
 
     @starred.setter
     def starred(self, starred: bool) -> None:

@@ -8,7 +8,8 @@ from contextlib import closing
 from referee import Player, Rules
 from referee.judging.events import Event, EventType
 from referee.match.log import Setup, Sitting
-from referee.store import logs, storage
+from referee.store import backups, logs
+from referee.store.importing import Import
 from referee.store.pieces import Kind, Piece
 from referee.store.saved import Store
 from referee.store.shelf import size_of
@@ -59,10 +60,10 @@ def run_sql(store, script):
 
 
 def backup(store, **how):
-    return storage.exported(store, store.numbers(), **how)[0]
+    return backups.exported(store, store.numbers(), **how)[0]
 
 
 def restore(store, path, **how):
-    taking = storage.begin_import(store, path, **how)
+    taking = Import(path, store.shelf, **how)
     taking.take_matches()
-    return storage.take_replays(taking)
+    return backups.take_replays(taking)

@@ -8,7 +8,7 @@ from random import Random
 import pytest
 
 from referee import Overturn, RefereeError, Undo
-from referee.store import archive, database, h264, players, storage
+from referee.store import archive, backups, database, h264, players
 from referee.store.importing import Imported
 from referee.store.saved import Store
 from referee.store.shelf import Shelf
@@ -50,7 +50,7 @@ def test_the_file_tells_nothing_of_other_players_or_of_where_a_video_lay(store):
     add_match(store)
     add_match(store, ("Ana", "Ben"))
     players.rename(store, "Ana", "Anastasia")
-    with zipfile.ZipFile(io.BytesIO(storage.exported(store, [1])[0])) as sent:
+    with zipfile.ZipFile(io.BytesIO(backups.exported(store, [1])[0])) as sent:
         text = "".join(sent.read(name).decode() for name in sent.namelist() if name.endswith(".json"))
     assert [word in text for word in ("Maya", "game.mp4", "Ana", "films")] == [True, True, False, False]
 
@@ -197,7 +197,7 @@ def test_what_is_damaged_is_named_and_left_out_so_that_the_rest_can_be_imported(
     store.shelf.path(1).write_bytes(b"garbled")
     with store.database.writing() as writer:
         writer.execute("UPDATE entries SET body = '{' WHERE match = 2")
-    sent, exported = storage.export_to(tmp_path / "sent.spit", store, [1, 2])
+    sent, exported = backups.export_to(tmp_path / "sent.spit", store, [1, 2])
     assert (exported.matches, exported.damaged, [one.number for one in exported.lost]) == (1, [2], [1])
     assert restore(other, sent) == Imported(added=[1])
     assert other.match(1).clips() == {2: False}

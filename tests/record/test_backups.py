@@ -12,7 +12,7 @@ from referee import AddCall, EndMatch, Overturn, Player, RefereeError, Undo
 from referee.match.log import Sitting
 from referee.match.merging import additions
 from referee.match.records import records
-from referee.store import logs, players, storage, unpacking
+from referee.store import backups, logs, players, unpacking
 from referee.store.importing import Imported
 from referee.store.pieces import Kind, Piece
 from referee.store.saved import Store
@@ -122,7 +122,7 @@ def test_logs_are_limited_one_by_one_and_one_that_no_device_would_take_is_not_ex
     for _ in range(20):
         add_match(store, clips=False)
     append(store, 2, call(20, "foul", Player.A, reason="two hands " * 500))
-    file, exported = storage.export_to(sent, store, store.numbers())
+    file, exported = backups.export_to(sent, store, store.numbers())
     assert (file.name, exported.too_long, len(restore(other, file).added)) == ("all-2.spit", [2], 21)
 
 

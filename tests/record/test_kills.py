@@ -8,7 +8,7 @@ from random import Random
 
 from referee import Overturn, Player, Rules
 from referee.match.log import Setup, Sitting
-from referee.store import storage
+from referee.store import backups
 from referee.store.clips import Clip
 from referee.store.journal import Journal
 from referee.store.saved import Store
@@ -39,12 +39,12 @@ def saving(say, folder, clips):
 def exporting(say, folder, out):
     store = Store(folder)
     for matches in count():
-        storage.export_to(out, store, store.numbers()[: 2 + matches % 2])
+        backups.export_to(out, store, store.numbers()[: 2 + matches % 2])
         say(matches)
 
 
-def importing(say, folder, backups):
-    for number, path in enumerate(backups):
+def importing(say, folder, files):
+    for number, path in enumerate(files):
         restore(Store(folder), path)
         say(number)
     time.sleep(60)
@@ -98,29 +98,29 @@ def test_60_kills_while_exporting(store, tmp_path):
     for day in (1, 2, 3):
         add_match(store, day=day)
     out.parent.mkdir()
-    storage.export_to(out, store, [1, 2])
+    backups.export_to(out, store, [1, 2])
     for trial in range(60):
         killed(chance, exporting, store.folder, out)
         restore(other := Store(tmp_path / str(trial)), out)
         assert contents(other) in (contents(store)[:2], contents(store))
         drafts += len(list(out.parent.iterdir())) > 1
-    storage.export_to(out, store, [1])
+    backups.export_to(out, store, [1])
     assert (drafts > 5, list(out.parent.iterdir())) == (True, [out])
 
 
 def test_60_kills_while_importing(store, tmp_path):
-    chance, backups, cut_short = Random(3), [], 0
+    chance, files, cut_short = Random(3), [], 0
     for day in (1, 2, 3):
         add_match(store, day=day)
-        backups.append(tmp_path / f"{day}.spit")
-        backups[-1].write_bytes(backup(store))
+        files.append(tmp_path / f"{day}.spit")
+        files[-1].write_bytes(backup(store))
     expected = contents(store)
     for trial in range(60):
         other = Store(tmp_path / str(trial))
-        reported = len(killed(chance, importing, other.folder, backups))
+        reported = len(killed(chance, importing, other.folder, files))
         check_books(other)
         assert contents(other)[:reported] == expected[:reported]
         cut_short += len(other.matches()) > reported
-        restore(other, backups[-1])
+        restore(other, files[-1])
         assert contents(other) == expected
     assert cut_short

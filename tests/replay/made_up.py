@@ -41,7 +41,7 @@ def clip(start=10, frames=10, sound=True):
     samples = np.zeros(SAMPLE_RATE, np.float32)
     samples[round(0.41 * SAMPLE_RATE) :][:400] = 0.8 * np.sin(np.arange(400))
     times = [start + n / 10 for n in range(frames)]
-    return Clip.of_stills(times, jpegs, SIZE, marks, Sound(start, samples) if sound else None)
+    return Clip(tuple(times), SIZE, tuple(marks), Sound(start, samples) if sound else None, tuple(jpegs))
 
 
 def replay(event, names=NAMES, of=None):

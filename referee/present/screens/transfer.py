@@ -11,7 +11,7 @@ from referee.present.viewer import Screen, Viewer
 from referee.present.views.blocks import Bar, Block, Button, Text
 from referee.present.views.commands import Command, command
 from referee.present.views.window import View
-from referee.store import storage
+from referee.store import backups
 from referee.store.archive import MEDIA_TYPE, SUFFIX, DamagedReplayError
 from referee.store.database import DamagedStoreError
 from referee.store.exporting import Exported
@@ -23,13 +23,13 @@ _CLOSE = Button("Close", command("back"))
 
 def export(viewer: Viewer, numbers: Sequence[int], *, replays: bool = True) -> None:
     store = viewer.desk.store
-    name = storage.archive_name(store, numbers)
+    name = backups.archive_name(store, numbers)
 
     def hand_over(made: tuple[bytes, Exported]) -> None:
         notes = *words.left_out(made[1]), "On the other device, open Storage and choose Import matches."
         save(viewer, name, MEDIA_TYPE, lambda: made[0], " ".join(notes))
 
-    Saving(viewer).start(lambda: storage.exported(store, numbers, replays=replays), hand_over)
+    Saving(viewer).start(lambda: backups.exported(store, numbers, replays=replays), hand_over)
 
 
 def import_button(viewer: Viewer, sent: Command) -> Button | None:
@@ -77,10 +77,10 @@ class Importing(Screen):
 
         self._progress(None, "Checking the file…")
         store = self.desk.store
-        self.viewer.later(lambda: storage.begin_import(store, self._path, replays=replays), checked, self._refused)
+        self.viewer.later(lambda: Import(self._path, store.shelf, replays=replays), checked, self._refused)
 
     def do_set_aside(self) -> None:
-        storage.set_aside(self.desk.store)
+        backups.set_aside(self.desk.store)
         self._take_matches()
 
     def do_raise_the_limit(self, megabytes: int) -> None:
