@@ -6,6 +6,7 @@ from kivy import kivy_data_dir
 from kivy.core.window import Window
 from kivy.metrics import dp
 
+import referee.present.web
 from referee.present.views import palette
 from referee.present.views.blocks import Tone
 from referee.rules.cards import Player
@@ -20,7 +21,7 @@ TONES: dict[Tone, str] = {
     "B": palette.PLAYERS[Player.B],
 }
 TOUCH = 48  # the least that a finger needs
-ICON_FONT = str(Path(__file__).parent / "assets" / "icons.ttf")
+ICON_FONT = str(Path(referee.present.web.__file__).with_name("icons.ttf"))
 SUIT_FONT = str(Path(kivy_data_dir, "fonts", "DejaVuSans.ttf"))
 
 

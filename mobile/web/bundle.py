@@ -9,6 +9,7 @@ from zipfile import ZipFile
 
 import referee
 from mobile.web.packages import WHEELS, files_of
+from referee.present.web.files import files_in
 
 _LIBRARY = "/lib/python3.14"
 SITE_PACKAGES = f"{_LIBRARY}/site-packages"
@@ -32,7 +33,9 @@ def libraries(standard_library: bytes) -> dict[str, bytes]:
 
 def own_code() -> dict[str, bytes]:
     package, web = Path(referee.__file__).parent, Path(__file__).parent
-    paths = [path for path in package.rglob("*") if path.suffix == ".py" or path.parent.name == "templates"]
+    paths = [path for path in package.rglob("*") if path.suffix == ".py"]
+    for folder in (package / "present" / "share" / "templates", package / "present" / "web"):
+        paths += [folder / name for name in files_in(folder)]
     named = {path.relative_to(package.parent).as_posix(): path for path in paths if path.parent != package / "cli"}
     for path in (web.parent / "__init__.py", web / "__init__.py", *(web / "browser").rglob("*.py")):
         name = path.relative_to(web.parents[1]).as_posix()

@@ -29,6 +29,7 @@ from mobile.web.page_files import page_files
 from referee import bundled
 from referee.capture.video import VideoFile
 from referee.errors import RefereeError
+from referee.present.web.files import module_of
 from referee.vision.coding import INPUT_SIZES
 
 _HERE = Path(__file__).parent
@@ -72,12 +73,12 @@ def site_files(progress: Progress = lambda *_: None) -> dict[str, bytes]:
         "referee.gz": _gzipped(bundle.packed(bundle.own_code())),
         "demo.mp4": bundled.DEMO_CLIP.read_bytes(),
         "licences.txt": _licences(),
-        "engine/check/shapes.js": _module(SHAPES={name: (3, *size[::-1]) for name, size in INPUT_SIZES.items()}),
+        "engine/check/shapes.js": module_of(SHAPES={name: (3, *size[::-1]) for name, size in INPUT_SIZES.items()}),
     }
     build = f"{version('spit-referee')}+{hashlib.sha256(json.dumps(_listed(files)).encode()).hexdigest()[:8]}"
     files["index.html"] = files["index.html"].replace(b"BUILD", build.encode())
     demo = VideoFile(bundled.DEMO_CLIP)
-    files["engine/build.js"] = _module(FILES=_listed(files), DEMO={"start": demo.start, "duration": demo.duration})
+    files["engine/build.js"] = module_of(FILES=_listed(files), DEMO={"start": demo.start, "duration": demo.duration})
     # A browser looks for an update by comparing this one file, so it names the hashes of all the others.
     worker = (_HERE / "engine" / "offline-worker.js").read_text("utf-8")
     files["offline-worker.js"] = f"const SITE = {json.dumps(_hashes(files))};\n{worker}".encode()
@@ -152,10 +153,6 @@ def _hashes(files: Mapping[str, bytes]) -> dict[str, object]:
 
 def _hash(contents: bytes) -> str:
     return base64.b64encode(hashlib.sha256(contents).digest()).decode()
-
-
-def _module(**constants: object) -> bytes:
-    return "".join(f"export const {name} = {json.dumps(value)};\n" for name, value in constants.items()).encode()
 
 
 def _icon(side: int) -> bytes:

@@ -29,7 +29,7 @@ def camera_trouble(error: str) -> str:
 
 
 class Wire:
-    """`mobile/web/page/link.js` is the other end."""
+    """`mobile/web/page/link.d.ts` is the other end."""
 
     def __init__(self, companion: Companion) -> None:
         self.companion = companion

@@ -105,7 +105,7 @@ from referee.present.screens import sharing
 from referee.present.share import captions, pages, reels
 for one in replays:
     assert clip_view(one) and captions.captioned(one, NAMES) and reels.of_call(one, NAMES)
-    print(pages.player(one).count("data:image/jpeg"))
+    print(pages.player(one).count("/9j/4AAQ"))  # how a JPEG begins, in base64
 """
     done = subprocess.run([sys.executable, "-c", script], cwd=Path(__file__).parents[2], capture_output=True, text=True)
     assert (done.stderr, done.stdout.split()) == ("", ["10", "14"])

@@ -29,6 +29,8 @@ class Page(HTMLParser):
     def handle_starttag(self, tag, attributes):
         self.tags.append(tag)
         self.addresses += [value for name, value in attributes if name in ("src", "href")]
+        if drawing := dict(attributes).get("data-drawing"):
+            self.text += [shape["text"] for shape in json.loads(drawing)["shapes"] if shape["type"] == "Label"]
 
     def handle_data(self, data):
         self.text.append(data.strip())
@@ -42,7 +44,8 @@ def test_the_report_is_self_contained_and_what_users_typed_stays_text(saved_demo
     saved_demo.correct(AddCall(3, "foul", Player.A, reason="<script>alert(1)</script> {{ 7 * 7 }}"))
     export(saved_demo, tmp_path / "report.HTML")
     page = Page(tmp_path / "report.HTML")
-    assert not {"b", "script"} & set(page.tags)
+    assert "b" not in page.tags
+    assert page.tags.count("script") == page.tags[: page.tags.index("body")].count("script") == 2  # the painter's
     assert set(saved_demo.names.values()) < set(page.text)
     assert any("<script>alert(1)</script> {{ 7 * 7 }}" in text for text in page.text)
     # Two pictures of each foul, one of the stalemate and four of the slap.
@@ -60,13 +63,14 @@ def test_the_report_is_self_contained_and_what_users_typed_stays_text(saved_demo
 def test_the_player_holds_every_frame_and_fetches_nothing(saved_demo, tmp_path):
     export(saved_demo, tmp_path / "foul.html", number(saved_demo, "illegal"))
     page = Page(tmp_path / "foul.html")
-    data = json.loads(next(text for text in page.text if text.startswith('{"frames')))
-    with av.open(io.BytesIO(b64decode(data["video"]))) as video:
+    data = json.loads(next(text for text in page.text if text.startswith('{"clip')))
+    answers = {path: b64decode(answer) for path, answer in data["answers"].items()}
+    with av.open(io.BytesIO(answers["video"])) as video:
         times = [frame.time for frame in video.decode(video=0)]
-    shown = np.searchsorted(times, [frame["seek"] for frame in data["frames"]])
+    shown = np.searchsorted(times, json.loads(answers["about"])["video_times"])
     assert np.diff(shown).tolist() == [1] * 149
     assert (tmp_path / "foul.html").stat().st_size < 2_500_000
-    assert [address[:15] for address in page.addresses] == ["data:audio/wav;"]
+    assert (page.addresses, answers["sound"][8:12]) == ([], b"WAVE")
     assert "b" not in page.tags
 
 

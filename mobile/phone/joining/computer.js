@@ -1,7 +1,7 @@
 // The link to a referee that runs on a computer. mobile/phone/guests.py is the other end.
 /** @import { Link, Message, News, Trouble } from "../../web/page/link.js" */
 /** @import { Window } from "../../web/page/views.js" */
-import { mediaFrom } from "../../web/page/link.js";
+import { mediaFrom } from "../../web/page/media.js";
 import { h } from "../../web/page/preact.js";
 import { pause } from "../../web/page/time.js";
 import { Refusal, ask, stored } from "./asking.js";

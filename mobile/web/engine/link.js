@@ -1,6 +1,6 @@
 // The front end's link to a referee that runs in this browser, on workers: Python, the networks and the pictures.
 import { Capture } from "../page/capture.js";
-import { mediaFrom } from "../page/link.js";
+import { mediaFrom } from "../page/media.js";
 import { pause } from "../page/time.js";
 import { proxy, transfer, wrap } from "../vendor/comlink.js";
 import { decodeSound } from "./decoding.js";

@@ -1,6 +1,6 @@
 // The state of the offline copy in words, for Home and for the check of the phone.
 import { Status } from "../page/blocks.js";
-import { Icon } from "../page/controls.js";
+import { Icon } from "../page/drawing.js";
 import { h } from "../page/preact.js";
 import { useWatched } from "../page/watched.js";
 import { copy } from "./offline.js";

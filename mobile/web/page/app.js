@@ -2,12 +2,12 @@
 /** @import { ComponentChildren } from "preact" */
 /** @import { Front } from "./front.js" */
 /** @import { Trouble } from "./link.js" */
-/** @import { View } from "./views.js" */
+/** @import { Clip, View } from "./views.js" */
 import { Bar, Blocks, Status } from "./blocks.js";
 import { Camera } from "./camera.js";
 import { CheckButton, CheckSheet, offersCheck } from "./check/sheet.js";
-import { Button, Icon } from "./controls.js";
-import { Canvas, Pane } from "./drawing.js";
+import { Button } from "./controls.js";
+import { Canvas, Icon, Pane, Source } from "./drawing.js";
 import { Inside, useView } from "./front.js";
 import { Player } from "./player.js";
 import { h, useEffect, useLayoutEffect, useMemo, useRef, useState } from "./preact.js";
@@ -42,7 +42,8 @@ function Views({ front }) {
 
 /** @param {{front: Front, view: View, children?: ComponentChildren}} props */
 function Within({ front, view: { key }, children }) {
-  return h(Inside.Provider, { value: useMemo(() => ({ front, key }), [front, key]) }, children);
+  const source = useMemo(() => ({ media: front.link.media, complain: front.complain.bind(front) }), [front]);
+  return h(Inside.Provider, { value: useMemo(() => ({ front, key }), [front, key]) }, h(Source.Provider, { value: source }, children));
 }
 
 /** @param {{view: View, isCovered: boolean, children?: ComponentChildren}} props The children are the alerts. */
@@ -74,12 +75,19 @@ function Stage({ stage }) {
     case "Camera":
       return h(Camera, { camera: stage });
     case "Clip":
-      return h(Player, { key: stage.times[0], clip: stage });
+      return h(Replay, { key: stage.times[0], clip: stage });
     case "Scoreboard":
       return h(Scoreboard, { block: stage });
     case "Drawing":
       return h(Pane, { ratio: stage.width / stage.height }, h(Canvas, { drawing: stage }));
   }
+}
+
+/** @param {{clip: Clip}} props */
+function Replay({ clip }) {
+  const { front, send } = useView();
+  const onRest = clip.paused && ((/** @type {number} */ t) => clip.paused && !front.trouble.value && send(clip.paused, t));
+  return h(Player, { clip, speaker: front.speaker, onRest });
 }
 
 /** @param {{front: Front, view: View, children?: ComponentChildren}} props */

@@ -1,9 +1,9 @@
 // Any block, and those that only show something.
 /** @import { FunctionComponent } from "preact" */
 /** @import * as views from "./views.js" */
-import { Button, Choice, Field, Icon, Item, Stepper, Toggle, Wording } from "./controls.js";
+import { Button, Choice, Field, Item, Stepper, Toggle, Wording } from "./controls.js";
 import { Download } from "./download.js";
-import { Drawing } from "./drawing.js";
+import { Drawing, Icon } from "./drawing.js";
 import { h } from "./preact.js";
 import { Scoreboard } from "./scoreboard.js";
 import { written } from "./text.js";

@@ -1,7 +1,6 @@
 // The live picture, with its overlay and its handles.
 /** @import * as views from "./views.js" */
-import { Icon } from "./controls.js";
-import { Canvas, Pane } from "./drawing.js";
+import { Canvas, Icon, Pane } from "./drawing.js";
 import { useView } from "./front.js";
 import { h, useLayoutEffect, useRef, useState } from "./preact.js";
 import { useWatched } from "./watched.js";

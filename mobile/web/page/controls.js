@@ -1,14 +1,9 @@
 // The blocks that send commands.
 /** @import * as views from "./views.js" */
+import { Icon } from "./drawing.js";
 import { useView } from "./front.js";
-import { ICONS } from "./kit.js";
 import { h, useLayoutEffect, useRef, useState } from "./preact.js";
 import { written } from "./text.js";
-
-/** @param {{name: string | null}} props */
-export function Icon({ name }) {
-  return name ? h("span", { class: "icon", "aria-hidden": true, "data-glyph": ICONS[name] }) : null;
-}
 
 /** @param {{block: views.Button}} props */
 export function Button({ block: { label, command, icon, look, icon_only, picks } }) {

@@ -1,8 +1,8 @@
 // A file to share or save. It is made first, since the share sheet opens only straight after a tap.
-/** @import { Media } from "./link.js" */
+/** @import { Media } from "./media.js" */
 /** @import * as views from "./views.js" */
 import { IS_CHROMIUM } from "./browser.js";
-import { Icon } from "./controls.js";
+import { Icon } from "./drawing.js";
 import { useView } from "./front.js";
 import { filmReel, paintPicture } from "./making.js";
 import { h, useEffect, useState } from "./preact.js";

@@ -1,5 +1,5 @@
 // Paints a result card and films a reel, since Python in a browser can encode neither.
-/** @import { Media } from "./link.js" */
+/** @import { Media } from "./media.js" */
 /** @import { Drawing, Shot } from "./views.js" */
 import { audio } from "./audio.js";
 import { Frames } from "./frames.js";
@@ -91,7 +91,7 @@ async function prepare({ clip, frames: shown, crop, area, over, sound_from }, me
   const key = clip ?? "";
   const from = (/** @type {number} */ index) => frames.want(numbers.slice(index, index + AHEAD).map((n) => [key, n]));
   from(0);
-  const sound = clip && sound_from !== null ? await media.sound(clip).then((wav) => audio.decodeAudioData(wav), () => null) : null;
+  const sound = clip && sound_from !== null ? await media.sound(clip).catch(() => null) : null;
   while (!failure && !signal.aborted && numbers.slice(0, AHEAD).some((n) => !frames.get(key, n))) await pause(20);
   return {
     sound,

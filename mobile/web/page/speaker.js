@@ -1,6 +1,6 @@
 // The chimes and the voice, in order, as mobile/sound/announcer.py plays them on a tablet.
 /** @import { Announcement, Cue } from "./views.js" */
-import { audio } from "./audio.js";
+import { audio, playSound } from "./audio.js";
 import { BEAT_S, CHIMES } from "./kit.js";
 import { pause } from "./time.js";
 import { chooseVoice } from "./voices.js";
@@ -109,9 +109,7 @@ export class Speaker {
   async #chime(name) {
     const buffer = this.#chimes.get(name ?? "");
     if (!buffer || audio.state !== "running") return;
-    const source = new AudioBufferSourceNode(audio, { buffer });
-    source.connect(audio.destination);
-    source.start();
+    playSound(buffer);
     this.#hush(buffer.duration);
     await pause(buffer.duration * 1000);
   }

@@ -1,15 +1,19 @@
 """Self-contained HTML: a match's report, and a player for one call. They fetch nothing."""
 
-from __future__ import annotations
-
+import json
+import re
+import secrets
 from base64 import b64encode
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from itertools import product
 
+import cv2
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from referee.capture.arrays import Image
 from referee.errors import RefereeError
 from referee.judging.events import EventType
 from referee.match.numbers import clock
@@ -20,20 +24,28 @@ from referee.present.outcome import headline, how_it_ended
 from referee.present.reference import NAMES, house_rules
 from referee.present.replay.evidence import in_words, margin
 from referee.present.replay.glance import glance
-from referee.present.replay.photo_finish import photo_finish
 from referee.present.replay.replay import Replay
+from referee.present.replay.view import clip_view
 from referee.present.share.counts import labelled_counts
 from referee.present.share.result_card import chart
-from referee.present.share.svg import address, element, svg
-from referee.present.views.shapes import Shape
+from referee.present.views.plain import plain
+from referee.present.views.shapes import Area, Drawing, Shape, Still
+from referee.present.web.files import player_files
 from referee.present.words import Names, called, in_full, written
 from referee.rules.cards import Player
 from referee.rules.house import Game
-from referee.store.clips import as_wav
+from referee.store.clips import as_jpeg, as_wav
 from referee.store.recorder import is_clipped
 from referee.store.saved import SavedMatch
 
 _ROUTINE = (EventType.PLAY, EventType.SPIT, EventType.MOVE)
+_FINER, _QUALITY = 1.25, 72  # of a still: pixels to a unit at most, and its JPEG's
+_Jpeg = tuple[bytes, tuple[int, int]]  # with the size to show it at
+
+
+def _base64(contents: bytes) -> str:
+    return b64encode(contents).decode()
+
 
 _pages = Environment(
     loader=PackageLoader("referee.present.share"),
@@ -42,7 +54,7 @@ _pages = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_pages.filters |= {"clock": clock, "in_full": in_full}
+_pages.filters |= {"clock": clock, "in_full": in_full, "plain": plain, "base64": _base64}
 _pages.globals["Player"] = Player
 _pages.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
 
@@ -60,7 +72,8 @@ def report(match: SavedMatch) -> str:
         state=state,
         result=f"{headline(state, names)}. {how_it_ended(state)}.",
         figures=[*figures_table(state, names).rows, *[("Fastest slap", *fastest)] * (game == Game.SPIT)],
-        chart=svg(chart(counts, game)) if counts else None,
+        counts=counts,
+        chart=chart(counts, game) if counts else None,
         pictures=list(_pictures(match, state.calls, names)),
         routine=_ROUTINE,
     )
@@ -68,8 +81,8 @@ def report(match: SavedMatch) -> str:
 
 def player(replay: Replay) -> str:
     """A clip that is kept as video goes in as it is."""
-    clip, names = replay.clip, replay.setup.names
-    voice, finish = written(names), photo_finish(replay, names)
+    clip, view, voice = replay.clip, clip_view(replay), written(replay.setup.names)
+    frames = range(len(clip.times))
     shapes: dict[Shape, int] = {}  # most marks are the same from frame to frame, so each is written once
 
     def marks(frame: int) -> Iterator[list[int]]:
@@ -77,39 +90,67 @@ def player(replay: Replay) -> str:
             drawing = replay.overlay(frame, zoomed=zoomed, evidence=evidence)
             yield [shapes.setdefault(shape, len(shapes)) for shape in drawing.shapes]
 
-    sources: list[dict[str, object]] = [{"seek": round(t, 4)} for t in clip.video_times] or [
-        {"picture": address("image/jpeg", clip.jpeg(frame))} for frame in range(len(clip.times))
-    ]
-    data = {
-        "frames": [{"t": t, "marks": list(marks(frame))} | sources[frame] for frame, t in enumerate(clip.times)],
-        "shapes": list(map(element, shapes)),
-        "video": b64encode(clip.video).decode() if clip.video else None,
-        "key": replay.key_frame,
-        "t": replay.call.event.t,
-        "zoom": replay.close.crop,
-        "size": clip.size,
+    answers = {"video": clip.video} if clip.video else {f"frame/{frame}": clip.jpeg(frame) for frame in frames}
+    answers["about"] = json.dumps({"size": clip.size, "video_times": clip.video_times}).encode()
+    if clip.sound:
+        answers["sound"] = as_wav(clip.sound.samples)
+    packed = {
+        "clip": replace(view, finish=None),  # the page shows that beneath the player
+        "answers": {path: _base64(contents) for path, contents in answers.items()},
+        "marks": [list(marks(frame)) for frame in frames],
+        "shapes": list(shapes),
     }
     return _rendered(
         "player.html",
-        names,
-        replay=replay,
-        data=data,
-        width=clip.size[0],
-        height=clip.size[1],
-        sound=clip.sound and address("audio/wav", as_wav(clip.sound.samples)),
+        replay.setup.names,
+        call=replay.call,
+        packed=packed,
         evidence=in_words(replay.call, replay.setup.rules, voice),
-        finish=svg(finish, replay) if finish and clip.has_jpegs else None,
+        finish=_with_stills(view.finish, replay) if view.finish and clip.has_jpegs else None,
         margin=margin(replay.called, voice),
     )
 
 
 def _rendered(template: str, names: Names, **values: object) -> str:
+    files = player_files()
+    modules = {path: _module_address(path, source) for path, source in files.items() if path.endswith(".js")}
+    values |= {"files": files, "modules": modules, "nonce": secrets.token_hex(16)}
     return _pages.get_template(template).render(values, name=partial(called, names), voice=written(names))
 
 
-def _pictures(match: SavedMatch, calls: tuple[Call, ...], names: Names) -> Iterator[tuple[Call, str, str | None]]:
+def _module_address(path: str, source: bytes) -> str:
+    """A data address has no folder, so its imports are written as the page's import map names them."""
+    folder = path[: path.rfind("/") + 1].encode()
+    return "data:text/javascript;base64," + _base64(re.sub(rb'(?<=from) ?"\./', b' "' + folder, source))
+
+
+def _pictures(
+    match: SavedMatch, calls: tuple[Call, ...], names: Names
+) -> Iterator[tuple[Call, tuple[Drawing, list[_Jpeg]], str | None]]:
     shelved, voice = match.shelf.clips(match.number), written(names)
     for call in filter(is_clipped, calls):
         with suppress(RefereeError):  # a call whose clip has gone is still in the timeline
             replay = Replay(match.footage_among(call, shelved))
-            yield call, svg(glance(replay, names), replay), margin(replay.called, voice)
+            yield call, _with_stills(glance(replay, names), replay), margin(replay.called, voice)
+
+
+def _with_stills(drawing: Drawing, replay: Replay) -> tuple[Drawing, list[_Jpeg]]:
+    """The drawing, whose stills are now numbered by their places among those pictures."""
+    shapes, jpegs = list(drawing.shapes), list[_Jpeg]()
+    for place, still in enumerate(drawing.shapes):
+        if not isinstance(still, Still):
+            continue
+        if still.crop and hasattr(cv2, "imencode"):  # a browser has no codec, so there the frame goes in whole
+            shapes[place] = Still(still.area, "", len(jpegs))
+            jpegs.append(_cropped(replay.clip.picture(still.frame), still.crop, still.area[2] * _FINER))
+        else:
+            shapes[place] = Still(still.area, "", len(jpegs), still.crop)
+            jpegs.append((replay.clip.jpeg(still.frame), replay.size))
+    return replace(drawing, shapes=tuple(shapes)), jpegs
+
+
+def _cropped(picture: Image, crop: Area, widest: float) -> _Jpeg:
+    left, top, width, height = map(round, crop)
+    part, scale = picture[top : top + height, left : left + width], min(widest / width, 1)
+    small = cv2.resize(part, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+    return as_jpeg(small, _QUALITY), (small.shape[1], small.shape[0])

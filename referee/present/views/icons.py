@@ -1,4 +1,4 @@
-"""The icons that a view may name: glyphs of Material Icons. `mobile/app/assets/icons.ttf` holds just these."""
+"""The icons that a view may name: glyphs of Material Icons. `referee/present/web/icons.ttf` holds just these."""
 
 ICONS = {
     "add": "\ue145",

@@ -3,7 +3,7 @@
 /** @import { Block, View } from "../views.js" */
 /** @import { Check, Progress, Result } from "./check.js" */
 import { Bar, Status } from "../blocks.js";
-import { Icon } from "../controls.js";
+import { Icon } from "../drawing.js";
 import { h, useLayoutEffect, useRef, useState } from "../preact.js";
 import { report, verdict } from "./report.js";
 

@@ -1,54 +1,75 @@
 // Plays one clip: scrub, step, slow motion, zoom and the photo finish.
-/** @import { Front } from "./front.js" */
+/** @import { ComponentChild } from "preact" */
+/** @import { Place } from "./frames.js" */
 /** @import * as views from "./views.js" */
-import { audio } from "./audio.js";
-import { Icon } from "./controls.js";
-import { Canvas, Pane, useCanvas } from "./drawing.js";
+import { playSound } from "./audio.js";
+import { Canvas, Icon, Pane, Source, useCanvas } from "./drawing.js";
 import { Frames } from "./frames.js";
-import { useView } from "./front.js";
 import { paint, paintFrame } from "./paint.js";
-import { h, useEffect, useLayoutEffect, useMemo, useRef, useState } from "./preact.js";
+import { h, useContext, useEffect, useLayoutEffect, useMemo, useRef, useState } from "./preact.js";
 import { indexAt } from "./time.js";
+
+/** @typedef {{frame: number, goTo: (frame: number) => void, playOrPause: () => void}} Playback */
 
 const AHEAD = 8; // frames that are fetched before they are due
 const RESTS_AFTER_MS = 150;
 
-/** @param {{clip: views.Clip}} props */
-export function Player({ clip }) {
-  const { front, send } = useView();
+/**
+ * @param {object} props
+ * @param {views.Clip} props.clip
+ * @param {{isMuted: boolean, sounding: () => () => void}} [props.speaker] Of a page that may be listening for slaps.
+ * @param {((t: number) => void) | null} [props.onRest] Told the time of the picture whenever that comes to rest.
+ * @param {(playback: Playback) => ComponentChild} [props.more] Further controls.
+ */
+export function Player({ clip, speaker, onRest, more }) {
+  const { media } = useContext(Source);
   const { times, labels, speeds, finish } = clip;
   const [first, last] = [times[0] ?? 0, times.at(-1) ?? 0];
   const [frame, setFrame] = useState(clip.key_frame);
   const [isPlaying, setPlaying] = useState(false);
+  const [isVideo, setIsVideo] = useState(false);
   const [speed, setSpeed] = useState(0);
   const [isZoomed, setZoomed] = useState(false);
   const [showsFinish, setShowsFinish] = useState(false);
   const isUntouched = useRef(true); // it opens at the call, but the first Play should show what led to it
   const [speedName, rate] = speeds[speed] ?? ["", 1];
   const t = times[frame] ?? first;
-  const sound = useSound(front, clip);
-  const isMuted = front.speaker.isMuted;
+  const [sound, setSound] = useState(/** @type {AudioBuffer | null} */ (null));
 
-  useEffect(() => {
-    if (!isPlaying) return;
-    const began = performance.now();
-    const stopSound = sound && !isMuted ? playSound(front, sound, t - first, rate) : null;
-    let request = requestAnimationFrame(function advance() {
-      const now = t + ((performance.now() - began) / 1000) * rate;
+  // Only once: the evidence view has another key, and the same sound. It plays without one that fails.
+  useEffect(() => void (clip.has_sound && media.sound(clip.key).then(setSound, () => {})), [media, clip.has_sound]);
+
+  /** @param {AbortSignal} until */
+  const play = async (until) => {
+    const video = await media.play(clip.key, frame, rate, until).catch(() => null);
+    if (until.aborted) return;
+    setIsVideo(Boolean(video));
+    if (sound && !speaker?.isMuted) {
+      const source = playSound(sound, t - first, rate);
+      const ended = speaker?.sounding(); // a replayed slap must not be taken for a new one
+      until.onabort = () => (source.stop(), ended?.());
+    }
+    // A video pauses by itself at its end.
+    const clock = video ? () => (video.paused ? Infinity : video.currentTime) : () => (performance.now() / 1000) * rate;
+    const began = video?.currentTime ?? clock();
+    for (let now = t; now < last; ) {
+      await new Promise(requestAnimationFrame);
+      if (until.aborted) return;
+      now = t + clock() - began;
       setFrame(indexAt(times, now));
-      if (now < last) request = requestAnimationFrame(advance);
-      else setPlaying(false);
-    });
-    return () => {
-      cancelAnimationFrame(request);
-      stopSound?.();
-    };
-  }, [isPlaying, rate, sound, isMuted]);
+    }
+    setPlaying(false);
+  };
+  useLayoutEffect(() => {
+    const stop = new AbortController();
+    if (isPlaying) play(stop.signal);
+    return () => stop.abort();
+  }, [isPlaying, rate, sound, speaker?.isMuted]);
 
   useEffect(() => {
-    const timer = setTimeout(() => !isPlaying && clip.paused && !front.trouble.value && send(clip.paused, t), RESTS_AFTER_MS);
+    const timer = setTimeout(() => isPlaying || onRest?.(t), RESTS_AFTER_MS);
     return () => clearTimeout(timer);
-  }, [isPlaying, t, Boolean(clip.paused)]);
+  }, [isPlaying, t, Boolean(onRest)]);
 
   /** @param {number} to */
   const goTo = (to) => {
@@ -77,7 +98,7 @@ export function Player({ clip }) {
     h(
       Pane,
       { ratio: width / height },
-      showsFinish && finish ? h(Canvas, { drawing: finish }) : h(Film, { clip, frame, isZoomed, isPlaying, onTap: playOrPause }),
+      showsFinish && finish ? h(Canvas, { drawing: finish }) : h(Film, { clip, frame, isZoomed, isPlaying, isVideo, onTap: playOrPause }),
     ),
     h(
       "div",
@@ -101,6 +122,7 @@ export function Player({ clip }) {
       tool(isZoomed ? labels.unzoom : labels.zoom, "zoom", zoom, isZoomed ? "chosen" : "plain"),
       finish && tool(showsFinish ? labels.video : labels.finish, "photo_finish", flip, showsFinish ? "chosen" : "plain"),
     ),
+    more?.({ frame, goTo, playOrPause }),
   );
 }
 
@@ -110,28 +132,31 @@ export function Player({ clip }) {
  * @param {() => void} onClick
  * @param {views.Look} look
  */
-function tool(label, icon, onClick, look = "plain") {
+export function tool(label, icon, onClick, look = "plain") {
   return h("button", { class: "button", "data-look": look, onClick }, h(Icon, { name: icon }), h("span", null, label));
 }
 
-/** @param {{clip: views.Clip, frame: number, isZoomed: boolean, isPlaying: boolean, onTap: () => void}} props */
-function Film({ clip, frame, isZoomed, isPlaying, onTap }) {
-  const { front } = useView();
+/** @param {{clip: views.Clip, frame: number, isZoomed: boolean, isPlaying: boolean, isVideo: boolean, onTap: () => void}} props */
+function Film({ clip, frame, isZoomed, isPlaying, isVideo, onTap }) {
+  const { media } = useContext(Source);
   const [, drawAgain] = useState({});
   const [failure, setFailure] = useState("");
   const hasFailed = (/** @type {unknown} */ error) => setFailure(error instanceof Error ? error.message : String(error));
   const frames = useMemo(
-    () => new Frames(front.link.media, () => drawAgain({}), hasFailed, isZoomed ? "zoomed" : "whole"),
-    [front, clip.key, isZoomed],
+    () => new Frames(media, () => drawAgain({}), hasFailed, isZoomed ? "zoomed" : "whole"),
+    [media, clip.key, isZoomed],
   );
+  const isRunning = isPlaying && isVideo;
+  /** @type {Place} */
+  const place = isRunning ? [clip.key, frame, "rough"] : [clip.key, frame];
   useLayoutEffect(() => {
     const near = isPlaying ? Array.from({ length: AHEAD }, (_, n) => frame + n) : [frame, frame + 1, frame - 1];
-    frames.want(near.filter((n) => n >= 0 && n < clip.times.length).map((n) => [clip.key, n]));
+    frames.want(isRunning ? [place] : near.filter((n) => n >= 0 && n < clip.times.length).map((n) => [clip.key, n]));
     setFailure("");
-  }, [frames, frame, isPlaying]);
+  }, [frames, frame, isPlaying, isRunning]);
   useEffect(() => () => frames.want([]), [frames]);
   const { canvas } = useCanvas((pen) => {
-    const shown = frames.nearest(clip.key, frame);
+    const shown = frames.nearest(...place);
     if (!shown) return false;
     const [left, top, width, height] = isZoomed ? clip.zoom : [0, 0, ...clip.size];
     const [across, down] = [pen.canvas.width / width, pen.canvas.height / height];
@@ -140,46 +165,11 @@ function Film({ clip, frame, isZoomed, isPlaying, onTap }) {
     if (shown.marks) paint(pen, shown.marks, () => undefined);
     return false;
   });
-  const isLoading = !frames.get(clip.key, frame) && !(isPlaying && frames.nearest(clip.key, frame));
+  const isLoading = !frames.get(...place) && !(isPlaying && frames.nearest(...place));
   return h(
     "div",
     { class: "film", onClick: onTap, "aria-busy": isLoading },
     h("canvas", { ref: canvas }),
     isLoading && h("p", { class: "loading", role: "status" }, !failure && h("i", { class: "spinner" }), failure || clip.labels.loading),
   );
-}
-
-/**
- * @param {Front} front
- * @param {views.Clip} clip
- */
-function useSound(front, clip) {
-  const [sound, setSound] = useState(/** @type {AudioBuffer | null} */ (null));
-  const key = useRef(clip.key); // the evidence view has another key, and the same sound
-  useEffect(() => {
-    if (!clip.has_sound) return;
-    front.link.media
-      .sound(key.current)
-      .then((wav) => audio.decodeAudioData(wav))
-      .then(setSound, () => {}); // it plays without
-  }, [front, clip.has_sound]);
-  return sound;
-}
-
-/**
- * @param {Front} front
- * @param {AudioBuffer} buffer
- * @param {number} from
- * @param {number} playbackRate
- * @returns {() => void} Stops it.
- */
-function playSound(front, buffer, from, playbackRate) {
-  const source = new AudioBufferSourceNode(audio, { buffer, playbackRate });
-  source.connect(audio.destination);
-  source.start(0, from);
-  const ended = front.speaker.sounding(); // a replayed slap must not be taken for a new one
-  return () => {
-    source.stop();
-    ended();
-  };
 }

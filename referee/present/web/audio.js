@@ -23,3 +23,11 @@ export function makeWayForMicrophone() {
     setSession();
   };
 }
+
+/** @param {AudioBuffer} buffer */
+export function playSound(buffer, from = 0, playbackRate = 1) {
+  const source = new AudioBufferSourceNode(audio, { buffer, playbackRate });
+  source.connect(audio.destination);
+  source.start(0, from);
+  return source;
+}

@@ -1,4 +1,4 @@
-// Paints drawings on a canvas: for the screen, a result card and a reel alike.
+// Paints drawings on a canvas: for the screen, an exported page, a result card and a reel alike.
 /** @import { Area, Drawing, Label, Moving, Outline, Plain, PlayingCard, Point, Still } from "./views.js" */
 import { ICONS, PALETTE } from "./kit.js";
 import { written } from "./text.js";
@@ -24,7 +24,7 @@ export function stillsIn(drawing) {
 
 /**
  * @param {Pen} pen Already scaled to the drawing's units.
- * @param {Drawing} drawing
+ * @param {{shapes: Drawing["shapes"], seconds?: number}} drawing
  * @param {Pictures} pictures
  * @param {number} t Seconds since it began to move.
  */

@@ -1,13 +1,22 @@
-// Drawings on the screen.
+// Drawings and icons on the screen.
 /** @import { ComponentChildren } from "preact" */
+/** @import { Media } from "./media.js" */
 /** @import * as views from "./views.js" */
 import { Frames } from "./frames.js";
-import { useView } from "./front.js";
+import { ICONS } from "./kit.js";
 import { fontsLoaded, paint, stillsIn } from "./paint.js";
-import { h, useEffect, useLayoutEffect, useMemo, useRef } from "./preact.js";
+import { createContext, h, useContext, useEffect, useLayoutEffect, useMemo, useRef } from "./preact.js";
 
 const SHARPEST = 2; // pixels to a point. More is hard to see, and takes the processor from the referee
 const RESTS_MS = 20; // between frames of a moving drawing, which makes about 30 a second whatever the screen's rate
+
+/** Where the frames of replays come from, and who is told when one does not. */
+export const Source = createContext(/** @type {{media: Media, complain: (error: unknown) => void}} */ ({}));
+
+/** @param {{name: string | null}} props */
+export function Icon({ name }) {
+  return name ? h("span", { class: "icon", "aria-hidden": true, "data-glyph": ICONS[name] }) : null;
+}
 
 /**
  * As large a box of those proportions as there is room for.
@@ -28,8 +37,8 @@ export function Drawing({ block }) {
  * @param {{drawing: views.Drawing}} props
  */
 export function Canvas({ drawing }) {
-  const { front } = useView();
-  const frames = useMemo(() => new Frames(front.link.media, () => repaint(), (error) => front.complain(error)), [front]);
+  const { media, complain } = useContext(Source);
+  const frames = useMemo(() => new Frames(media, () => repaint(), complain), [media]);
   const moving = drawing.shapes.filter((shape) => shape.type === "Moving");
   const script = JSON.stringify(moving);
   const began = useMemo(() => performance.now(), [script]);

@@ -1,11 +1,11 @@
 // Keeps the few frames of replays that are showing or about to, decoded.
-/** @import { Media } from "./link.js" */
-/** @import { Drawing } from "./views.js" */
+/** @import { Media } from "./media.js" */
+/** @import { Shape } from "./views.js" */
 
 const MOST_ON_THE_WAY = 3;
 
-/** @typedef {[clip: string, frame: number]} Place */
-/** @typedef {{picture: ImageBitmap, marks: Drawing | null}} Loaded */
+/** @typedef {[clip: string, frame: number, kind?: "rough"]} Place One from a running video may be a frame out. */
+/** @typedef {{picture: ImageBitmap, marks: {shapes: Shape[]} | null}} Loaded */
 
 export class Frames {
   #media;
@@ -49,21 +49,17 @@ export class Frames {
     this.#fetchMore();
   }
 
-  /**
-   * @param {string} clip
-   * @param {number} frame
-   */
-  get(clip, frame) {
-    return this.#loaded.get(`${clip}/${frame}`)?.picture;
+  /** @param {Place} place */
+  get(...place) {
+    return this.#loaded.get(place.join("/"))?.picture;
   }
 
   /**
    * That frame with its marks, or while it is on its way the nearest thing to it.
-   * @param {string} clip
-   * @param {number} frame
+   * @param {Place} place
    */
-  nearest(clip, frame) {
-    const loaded = this.#loaded.get(`${clip}/${frame}`);
+  nearest(...place) {
+    const loaded = this.#loaded.get(place.join("/"));
     if (loaded) this.#keep(loaded);
     return this.#late;
   }
@@ -86,11 +82,11 @@ export class Frames {
    * @param {string} name
    * @param {Place} place
    */
-  async #fetch(name, place) {
+  async #fetch(name, [clip, frame]) {
     this.#onTheWay.add(name);
     try {
-      const marked = this.#marks && this.#media.marks(...place, this.#marks === "zoomed");
-      const [picture, marks] = await Promise.all([this.#media.frame(...place), marked]);
+      const marked = this.#marks && this.#media.marks(clip, frame, this.#marks === "zoomed");
+      const [picture, marks] = await Promise.all([this.#media.frame(clip, frame), marked]);
       if (this.#wanted.has(name)) this.#loaded.set(name, { picture, marks });
       else if (this.#wanted.size) this.#keep({ picture, marks });
       else picture.close();

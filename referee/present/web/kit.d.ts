@@ -1,4 +1,4 @@
-// mobile/web/page_files.py writes kit.js, from the Python that the Kivy app uses too.
+// files.py writes kit.js, from the Python that the Kivy app uses too. mobile/web/page_files.py adds the sounds.
 export const ICONS: Record<string, string>;
 export const CHIMES: string[];
 export const BEAT_S: number;

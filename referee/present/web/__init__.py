@@ -1,0 +1,1 @@
+"""The replay player and the painter in JavaScript, which the web app and exported pages share."""
