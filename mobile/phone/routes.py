@@ -9,7 +9,7 @@ import secrets
 from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from aiohttp import WSMsgType, web
@@ -20,15 +20,15 @@ from mobile.phone.messages import LARGEST_MESSAGE, RefusedError
 from mobile.phone.programs import ProgramRoutes
 from mobile.phone.uplink import TakenError, Uplink
 from mobile.web.page_files import page_files
+from mobile.web.server import media_type
 from referee.errors import RefereeError
 from referee.present.views import palette
+from referee.present.web.files import files_in
 from referee.present.wire import camera_trouble
 from referee.session.desk import Desk
 
 _Result = TypeVar("_Result")
 _JOINING = Path(__file__).parent / "joining"
-_TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".txt": "text/plain"}
-_BINARY_TYPES = {".ttf": "font/ttf", ".wav": "audio/wav"}
 CERTIFICATE = "/certificate.crt"
 _POLICY = (
     "default-src 'self'; connect-src 'self' wss://{host}; img-src 'self' data: blob:; media-src 'self' blob:; "
@@ -55,8 +55,8 @@ class Routes:
         self.guests, self._scoreboards = Guests(desk, are_owners=True), Guests(desk, are_owners=False)
         self._tokens, self._uplink, self._desk = tokens, uplink, desk
         self._files = {f"web/page/{path}": contents for path, contents in page_files().items()}
-        self._files |= {f"phone/joining/{path.name}": path.read_bytes() for path in _JOINING.glob("*.js")}
-        self._files["index.html"] = (_JOINING / "index.html").read_bytes()
+        self._files |= {f"phone/joining/{path}": contents for path, contents in files_in(_JOINING).items()}
+        self._files["index.html"] = self._files.pop("phone/joining/index.html")
         # The loop receives the pictures, so whatever waits for the desk's lock or decodes a clip is done on these.
         self._screens, self._clips = ThreadPoolExecutor(1, "screens"), ThreadPoolExecutor(1, "clips")
         self._stopped, self._sent = asyncio.Event(), asyncio.Event()
@@ -146,9 +146,8 @@ class Routes:
         path = request.match_info["path"] or "index.html"
         if path not in self._files:
             raise web.HTTPNotFound
-        suffix, policy = PurePosixPath(path).suffix, {"Content-Security-Policy": _POLICY.format(host=request.host)}
-        kind, charset = (_TYPES[suffix], "utf-8") if suffix in _TYPES else (_BINARY_TYPES[suffix], None)
-        return web.Response(body=self._files[path], content_type=kind, charset=charset, headers=policy)
+        headers = {"Content-Type": media_type(path), "Content-Security-Policy": _POLICY.format(host=request.host)}
+        return web.Response(body=self._files[path], headers=headers)
 
     async def _join(self, request: web.Request) -> web.Response:
         if await self._at_the_desk(self._phones_of(request).join, request, bool(request.query.get("muted"))):

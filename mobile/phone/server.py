@@ -1,24 +1,19 @@
 """The HTTPS server. It runs on its own thread, from `start` until `stop`."""
 
 import asyncio
-import logging
 import secrets
 import threading
 
 import segno
-from aiohttp import web
 
 from mobile.phone import addresses
 from mobile.phone.certificate import Certificate
 from mobile.phone.routes import Routes, Tokens
 from mobile.phone.uplink import Uplink
+from mobile.web.server import started
 from referee.capture.feed import Feed
 from referee.session.desk import Desk
 
-# A phone that has not yet accepted the certificate breaks off its handshake, which is no news.
-_LOG = logging.getLogger(__name__)
-_LOG.addHandler(logging.NullHandler())
-_LOG.propagate = False
 _PAIRS_WITHIN_S = 30.0
 
 
@@ -57,14 +52,9 @@ class PhoneServer:
         origin = f"https://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
         self.url, self.scoreboard_url = (f"{origin}/{token}/" for token in self._tokens)
         app = self._routes.application(certificate.authority)
-        self._runner = web.AppRunner(app, access_log=None, logger=_LOG, shutdown_timeout=0.2, handler_cancellation=True)
-
-        async def serve() -> None:
-            await self._runner.setup()
-            await web.SockSite(self._runner, listener, ssl_context=certificate.context).start()
-
         self._thread.start()
-        asyncio.run_coroutine_threadsafe(serve(), self._loop).result()
+        starting = started(app, listener, certificate.context)
+        self._runner = asyncio.run_coroutine_threadsafe(starting, self._loop).result()
         return self
 
     def stop(self) -> None:

@@ -16,12 +16,14 @@ _LOG.addHandler(logging.NullHandler())
 _LOG.propagate = False
 _TYPES = {
     ".crt": "application/x-x509-ca-cert",
-    ".css": "text/css",
+    ".css": "text/css; charset=utf-8",
     ".html": "text/html; charset=utf-8",
     ".js": "text/javascript",
     ".mp4": "video/mp4",
     ".png": "image/png",
+    ".ttf": "font/ttf",
     ".txt": "text/plain; charset=utf-8",
+    ".wav": "audio/wav",
     ".webmanifest": "application/manifest+json",
 }
 
@@ -36,8 +38,7 @@ def application(files: Mapping[str, bytes]) -> web.Application:
         headers = {"ETag": tags[name], "Cache-Control": "no-cache"}
         if request.headers.get("If-None-Match") == tags[name]:
             return web.Response(status=304, headers=headers)
-        kind = _TYPES.get(PurePosixPath(name).suffix, "application/octet-stream")
-        return web.Response(body=files[name], headers=headers | {"Content-Type": kind})
+        return web.Response(body=files[name], headers=headers | {"Content-Type": media_type(name)})
 
     app = web.Application()
     app.router.add_get("/{name:.*}", give)
@@ -50,13 +51,23 @@ def serve(
     """Until it is interrupted."""
 
     async def run() -> None:
-        runner = web.AppRunner(application(files), access_log=None, logger=_LOG, shutdown_timeout=0.2)
-        await runner.setup()
+        runner = await started(application(files), listener, context)
         try:
-            await web.SockSite(runner, listener, ssl_context=context).start()
             ready()
             await asyncio.Event().wait()
         finally:
             await runner.cleanup()
 
     asyncio.run(run())
+
+
+async def started(app: web.Application, listener: socket.socket, context: ssl.SSLContext | None) -> web.AppRunner:
+    runner = web.AppRunner(app, access_log=None, logger=_LOG, shutdown_timeout=0.2, handler_cancellation=True)
+    await runner.setup()
+    await web.SockSite(runner, listener, ssl_context=context).start()
+    return runner
+
+
+def media_type(name: str) -> str:
+    """Python's own table takes in the system's, and some Windows machines call a script plain text."""
+    return _TYPES.get(PurePosixPath(name).suffix, "application/octet-stream")

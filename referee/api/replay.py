@@ -3,8 +3,10 @@
 from referee.capture.arrays import Image
 from referee.match.state import Call
 from referee.present.replay import replay
+from referee.present.replay.evidence import in_words
 from referee.present.replay.photo_finish import photo_finish
 from referee.present.views.shapes import Drawing, Still
+from referee.rules.phrases import LETTERS
 from referee.store.footage import Footage
 
 _FINISH_PX = 1280
@@ -17,7 +19,7 @@ class Replay:
         self._replay = replay.Replay(footage)
         self.call: Call = footage.call
         self.times: tuple[float, ...] = self._replay.times
-        self.evidence: list[str] = self._replay.evidence
+        self.evidence: list[str] = in_words(footage.call, footage.setup.rules, LETTERS)
 
     def frame_at(self, t: float) -> int:
         """The frame that is showing at that time on the match's clock."""

@@ -13,7 +13,7 @@ from referee.cli.watching import show_warnings, with_progress
 from referee.judging.events import Event
 from referee.judging.umpires import umpire_for
 from referee.pipeline import observe_frames, open_source
-from referee.present.share.files import check_target
+from referee.present.share.naming import check_target
 from referee.rules.house import Game, Rules
 from referee.store.observations_file import SUFFIX, read_observations, write_observations
 

@@ -6,8 +6,9 @@ from pathlib import Path
 from referee.capture.photo import load_photo
 from referee.cli.output import complain, print_json, results
 from referee.errors import RefereeError
-from referee.present.replay.drawing import draw_cards
-from referee.present.share.files import PICTURE_TYPES, check_target, save_picture
+from referee.present.share.annotating import draw_cards
+from referee.present.share.files import PICTURE_TYPES, save_picture
+from referee.present.share.naming import check_target
 from referee.vision.photos import SeenCard, name_cards
 
 

@@ -16,8 +16,7 @@ from referee.errors import RecordingWarning, RefereeError
 from referee.match.numbers import counted
 from referee.present import storage as words
 from referee.present.records import matches as match_count
-from referee.present.share.files import check_target
-from referee.present.share.naming import target
+from referee.present.share.naming import check_target, target
 from referee.store import archive, backups, h264, storage, wrong_call
 from referee.store.database import DamagedStoreError
 from referee.store.drafts import replacing

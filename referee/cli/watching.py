@@ -21,8 +21,9 @@ from referee.match.numbers import counted
 from referee.match.state import Call
 from referee.pipeline import Moment, open_source, referee_frames
 from referee.present.reference import NAMES
-from referee.present.replay.drawing import draw_round
-from referee.present.share.files import VIDEO_TYPES, VideoWriter, check_target
+from referee.present.share.annotating import draw_round
+from referee.present.share.files import VIDEO_TYPES, VideoWriter
+from referee.present.share.naming import check_target
 from referee.present.words import Names
 from referee.rules.house import Game, Rules
 from referee.session.awake import staying_awake

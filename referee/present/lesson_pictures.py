@@ -40,7 +40,8 @@ def ticks(done: Sequence[bool], current: int) -> Drawing:
     shapes: list[Shape] = []
     for number, is_done in enumerate(done):
         at = (number + 0.5) * _PITCH, _PITCH / 2
-        shapes += [Disc(at, _PITCH / 2, palette.GOLD)] * (number == current)
+        if number == current:
+            shapes.append(Disc(at, _PITCH / 2, palette.GOLD))
         shapes.append(Disc(at, _RADIUS, palette.GREEN if is_done else palette.RAISED))
         mark = Symbol(at, "check", 18, palette.DARK_INK) if is_done else Label(at, str(number + 1), 13, palette.INK)
         shapes.append(mark)

@@ -41,19 +41,6 @@ class Media:
         """BGR, with no marks."""
         return self.replay(key).clip.picture(frame)
 
-    def jpeg(self, key: str, frame: int) -> bytes:
-        """It may be smaller than the clip's size."""
-        return self.replay(key).clip.jpeg(frame)
-
-    def video(self, key: str) -> bytes | None:
-        """An MP4 with no sound, or None for a clip that is kept as stills."""
-        return self.replay(key).clip.video
-
-    def video_times(self, key: str) -> tuple[float, ...]:
-        """Where to seek to in the video for each frame. Empty whenever `jpeg` can give the frames."""
-        clip = self.replay(key).clip
-        return () if clip.has_jpegs else clip.video_times
-
     def marks(self, key: str, frame: int, zoomed: bool = False) -> Drawing:
         """In the frame's pixels. `zoomed` sizes them for the clip's close view."""
         return self.replay(key).overlay(frame, zoomed=zoomed, evidence=key.endswith(EVIDENCE))

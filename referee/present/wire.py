@@ -74,16 +74,17 @@ class Wire:
         media = self.companion.media
         match path.split("/"):
             case ["about", key]:
-                about = {"size": media.replay(key).size, "video_times": media.video_times(key)}
+                clip = media.replay(key).clip
+                about = {"size": clip.size, "video_times": () if clip.has_jpegs else clip.video_times}
                 return json.dumps(about).encode(), "application/json"
             case ["frame", key, n] if _is_number(n):
-                return media.jpeg(key, int(n)), "image/jpeg"
+                return media.replay(key).clip.jpeg(int(n)), "image/jpeg"
             case [("marks" | "zoomed-marks") as which, key, n] if _is_number(n):
                 marks = media.marks(key, int(n), zoomed=which != "marks")
                 return json.dumps(plain(marks)).encode(), "application/json"
             case ["sound", key] if sound := media.sound(key):
                 return sound, "audio/wav"
-            case ["video", key] if video := media.video(key):
+            case ["video", key] if video := media.replay(key).clip.video:
                 return video, "video/mp4"
             case ["file", key]:
                 return media.file(key), "application/octet-stream"

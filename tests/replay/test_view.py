@@ -45,19 +45,22 @@ def test_zoomed_marks_are_smaller_and_leave_out_what_is_out_of_sight():
 
 
 def test_media_gives_frames_and_sound_and_refuses_what_it_lacks():
+    def jpeg(key, frame):
+        return media.replay(key).clip.jpeg(frame)
+
     media = holding(slap := replay(SLAP))
     assert (media.picture(slap.key, 3).shape, media.picture(slap.key, 3).mean()) == ((180, 320, 3), 60)
-    assert media.jpeg(slap.key, 3)[:2] == b"\xff\xd8"
+    assert jpeg(slap.key, 3)[:2] == b"\xff\xd8"
     with wave.open(io.BytesIO(media.sound(slap.key))) as sound:
         assert sound.getnframes() == sound.getframerate()
-    assert media.video(slap.key) is None
-    for ask in (media.picture, media.jpeg, media.marks):
+    assert media.replay(slap.key).clip.video is None
+    for ask in (media.picture, jpeg, media.marks):
         with pytest.raises(RefereeError, match="frames 0 to 9"):
             ask(slap.key, -1)
         with pytest.raises(RefereeError, match="no longer open"):
             ask("other", 0)
     media.hold(filmed := replay(SLAP, of=clip(sound=False).as_video()))
-    assert (media.video(filmed.key)[4:8], media.sound(filmed.key)) == (b"ftyp", None)
+    assert (media.replay(filmed.key).clip.video[4:8], media.sound(filmed.key)) == (b"ftyp", None)
 
 
 def test_the_photo_finish_shows_the_frames_either_side_of_each_hand_and_marks_the_knock():

@@ -47,8 +47,8 @@ def test_a_label_keeps_to_its_anchor_and_its_widest():
     assert inked(lettered("W" * 12, widest=120)) == pytest.approx((40, 160), abs=4)
 
 
-def test_suits_need_no_font(monkeypatch):
-    monkeypatch.setattr(fonts, "sized_runs", None)
+def test_suits_need_only_the_font_that_comes_with_kivy():
+    assert {fonts.font_for(suit) for suit in "♣♦♥♠"} == {fonts.main_font()}
     suits = [lettered(suit) for suit in "♣♦♥♠"]
     assert all(suit.any() for suit in suits) and len({suit.tobytes() for suit in suits}) == 4
 

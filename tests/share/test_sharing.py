@@ -78,7 +78,7 @@ def test_a_browser_is_given_the_card_and_the_reel_to_paint(saved_demo):
     (download,) = app.find(Download)
     frames = [(shot.clip, shot.frames[-1][1]) for shot in download.reel if shot.clip]
     stills = [(part.clip, part.frame) for part in parts(download) if isinstance(part, Still)]
-    assert len(stills) == 4 and all(app.viewer.media.jpeg(*frame) for frame in frames + stills)
+    assert len(stills) == 4 and all(app.viewer.media.replay(key).clip.jpeg(n) for key, n in frames + stills)
 
 
 def test_a_call_that_is_open_is_shared_as_it_now_stands_even_with_no_clip_on_disk(saved_demo, store):

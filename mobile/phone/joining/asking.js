@@ -1,22 +1,9 @@
 // Requests to the computer. The page's own address holds the token.
+import { stored } from "../../web/page/stored.js";
+
 const PATIENCE_MS = 5000;
 
 const randomName = () => [...crypto.getRandomValues(new Uint32Array(3))].join("-");
-
-/**
- * A browser may refuse a page its storage.
- * @param {"localStorage" | "sessionStorage"} storage
- * @param {string} name
- * @param {string} [value] To be kept.
- */
-export function stored(storage, name, value) {
-  try {
-    if (value !== undefined) window[storage].setItem(name, value);
-    return window[storage].getItem(name);
-  } catch {
-    return null;
-  }
-}
 
 // `phone` outlasts a reload. `page` does not.
 const phone = stored("sessionStorage", "phone") ?? randomName();

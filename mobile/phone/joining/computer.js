@@ -3,8 +3,9 @@
 /** @import { Window } from "../../web/page/views.js" */
 import { mediaFrom } from "../../web/page/media.js";
 import { h } from "../../web/page/preact.js";
+import { stored } from "../../web/page/stored.js";
 import { pause } from "../../web/page/time.js";
-import { Refusal, ask, stored } from "./asking.js";
+import { Refusal, ask } from "./asking.js";
 import { LensChoice } from "./lens-choice.js";
 import { Sender } from "./sender.js";
 

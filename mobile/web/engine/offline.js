@@ -1,5 +1,5 @@
 // The page's side of offline-worker.js: it knows whether the app would open with no network, and tries until it would.
-import { within } from "../page/time-limit.js";
+import { within } from "../page/timing.js";
 import { Watched } from "../page/watched.js";
 /** @import { Hitch, Holding } from "./offline-messages.js" */
 

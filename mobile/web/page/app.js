@@ -3,10 +3,10 @@
 /** @import { Front } from "./front.js" */
 /** @import { Trouble } from "./link.js" */
 /** @import { Clip, View } from "./views.js" */
-import { Bar, Blocks, Status } from "./blocks.js";
+import { Blocks, Status } from "./blocks.js";
 import { Camera } from "./camera.js";
 import { CheckButton, CheckSheet, offersCheck } from "./check/sheet.js";
-import { Button } from "./controls.js";
+import { Bar, Button } from "./controls.js";
 import { Canvas, Icon, Pane, Source } from "./drawing.js";
 import { Inside, useView } from "./front.js";
 import { Player } from "./player.js";
@@ -86,7 +86,8 @@ function Stage({ stage }) {
 /** @param {{clip: Clip}} props */
 function Replay({ clip }) {
   const { front, send } = useView();
-  const onRest = clip.paused && ((/** @type {number} */ t) => clip.paused && !front.trouble.value && send(clip.paused, t));
+  const { paused } = clip;
+  const onRest = paused && ((/** @type {number} */ t) => front.trouble.value || send(paused, t));
   return h(Player, { clip, speaker: front.speaker, onRest });
 }
 

@@ -1,7 +1,7 @@
 // Any block, and those that only show something.
 /** @import { FunctionComponent } from "preact" */
 /** @import * as views from "./views.js" */
-import { Button, Choice, Field, Item, Stepper, Toggle, Wording } from "./controls.js";
+import { Bar, Button, Choice, Field, Item, Stepper, Toggle, Wording } from "./controls.js";
 import { Download } from "./download.js";
 import { Drawing, Icon } from "./drawing.js";
 import { h } from "./preact.js";
@@ -47,21 +47,6 @@ function Table({ block: { heads, rows, tones } }) {
     h("tr", null, h("th", { scope: "row" }, written(name)), cells.map((text) => h("td", null, written(text)))),
   );
   return h("div", { class: "table" }, h("table", null, heads.some(Boolean) && h("thead", null, h("tr", null, head)), h("tbody", null, body)));
-}
-
-/** @param {{block: views.Bar}} props */
-export function Bar({ block: { part, label } }) {
-  const percent = part === null ? undefined : Math.round(part * 100);
-  return h(
-    "div",
-    { class: "bar" },
-    h(
-      "div",
-      { role: "progressbar", "aria-valuenow": percent, "aria-label": label || undefined },
-      h("i", { style: { width: percent === undefined ? "" : `${percent}%` } }),
-    ),
-    label && h("span", { class: "detail" }, label),
-  );
 }
 
 /** @param {{block: views.Group}} props */

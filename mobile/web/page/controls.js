@@ -1,4 +1,4 @@
-// The blocks that send commands.
+// The blocks that send commands, and the bar that shows their progress.
 /** @import * as views from "./views.js" */
 import { Icon } from "./drawing.js";
 import { useView } from "./front.js";
@@ -138,4 +138,19 @@ export function Item({ block: { title, detail, icon, command, tone, extra } }) {
 /** @param {{title: string, detail: string}} props */
 export function Wording({ title, detail }) {
   return h("span", { class: "wording" }, h("span", { class: "title" }, written(title)), detail && h("span", { class: "detail" }, written(detail)));
+}
+
+/** @param {{block: views.Bar}} props */
+export function Bar({ block: { part, label } }) {
+  const percent = part === null ? undefined : Math.round(part * 100);
+  return h(
+    "div",
+    { class: "bar" },
+    h(
+      "div",
+      { role: "progressbar", "aria-valuenow": percent, "aria-label": label || undefined },
+      h("i", { style: { width: percent === undefined ? "" : `${percent}%` } }),
+    ),
+    label && h("span", { class: "detail" }, label),
+  );
 }

@@ -2,6 +2,7 @@
 /** @import { Media } from "./media.js" */
 /** @import * as views from "./views.js" */
 import { IS_CHROMIUM } from "./browser.js";
+import { Bar } from "./controls.js";
 import { Icon } from "./drawing.js";
 import { useView } from "./front.js";
 import { filmReel, paintPicture } from "./making.js";
@@ -14,7 +15,7 @@ const CHROMIUM_MOST_BYTES = 50 * 2 ** 20;
  * Chromium says that it can share any file, and then refuses all but some.
  * @param {File} file
  */
-export function mayShare(file) {
+function mayShare(file) {
   const isRefused = IS_CHROMIUM && !(CHROMIUM_SHARES.includes(file.type) && file.size <= CHROMIUM_MOST_BYTES);
   return !isRefused && Boolean(navigator.canShare?.({ files: [file] }));
 }
@@ -41,11 +42,7 @@ export function Download({ block }) {
   }, [name, block.key]);
 
   if (made instanceof Error) return h("p", { class: "text", "data-tone": "bad", role: "alert" }, made.message);
-  if (!made) {
-    const percent = Math.round(part * 100) || undefined;
-    const bar = h("div", { role: "progressbar", "aria-valuenow": percent, "aria-label": labels.making }, h("i", { style: { width: percent ? `${percent}%` : "" } }));
-    return h("div", { class: "bar" }, bar, h("span", { class: "detail" }, labels.making));
-  }
+  if (!made) return h(Bar, { block: { type: "Bar", part: part || null, label: labels.making } });
   const { file, url } = made;
   const canShare = mayShare(file);
   const share = () => navigator.share({ files: [file] }).catch((error) => error.name === "AbortError" || front.complain(error));

@@ -1,4 +1,5 @@
 // A phone's rear lenses. Asked only for a rear camera, Android often gives the ultra-wide one, or one that cannot focus.
+import { stored } from "./stored.js";
 
 const REMEMBERED = "spit-referee lens";
 const NUMBERED = /^camera2? (\d+), facing back/i; // on Android
@@ -33,11 +34,6 @@ function isRear(device) {
  * @returns {Lens | undefined}
  */
 export function chooseLens(lenses, name) {
-  try {
-    if (name) localStorage.setItem(REMEMBERED, name);
-    else name = localStorage.getItem(REMEMBERED);
-  } catch {
-    // The browser refuses storage, so the choice lasts only as long as the page.
-  }
-  return lenses.find((lens) => lens.name === name) ?? lenses[0];
+  const chosen = stored("localStorage", REMEMBERED, name || undefined) ?? name;
+  return lenses.find((lens) => lens.name === chosen) ?? lenses[0];
 }

@@ -69,7 +69,10 @@ export function keepAwake(front) {
     if (!isInUse(front) && lock?.released === false) await lock.release();
   };
   let wasInUse = false;
-  const changed = () => wasInUse !== (wasInUse = isInUse(front)) && settle(false);
+  const changed = () => {
+    if (wasInUse !== isInUse(front)) settle(false);
+    wasInUse = isInUse(front);
+  };
   front.window.watch(changed);
   const stopAdvising = front.window.watch(() => {
     if (!isInUse(front)) return;

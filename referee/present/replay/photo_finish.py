@@ -1,10 +1,7 @@
 """A slap on one sheet: for each hand the frame before and the frame after it came down, and the sound beneath."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -13,12 +10,10 @@ from referee.judging.evidence import Contact
 from referee.present.replay.framing import Framing
 from referee.present.replay.lettering import shortened
 from referee.present.replay.marks import hand_marks
+from referee.present.replay.replay import Replay
 from referee.present.views import palette
 from referee.present.views.shapes import Drawing, Label, Outline, Patch, Plain, Still
 from referee.present.words import Names, who
-
-if TYPE_CHECKING:
-    from referee.present.replay.replay import Replay
 
 WIDTH, TEXT = 720, 26  # the text is 14 points high on a phone
 _PANEL_HEIGHT, _TRACE_HEIGHT, _GAP = 226, 168, 6

@@ -5,12 +5,10 @@ from bisect import bisect_right
 from functools import cached_property
 
 from referee.judging.events import EventType
-from referee.present.replay.evidence import in_words
 from referee.present.replay.framing import Framing
 from referee.present.replay.marks import card_marks, hand_marks
 from referee.present.views.shapes import Area, Drawing, Plain, Point
 from referee.present.words import Names
-from referee.rules.phrases import LETTERS
 from referee.store.footage import Footage
 
 _SHOWS_BY_S = 1.0  # a card that has been laid is out from under the hand by then
@@ -24,7 +22,6 @@ class Replay:
         call, clip, setup = footage.call, footage.clip, footage.setup
         self.call, self.key = call, secrets.token_hex(8)
         self.times: tuple[float, ...] = clip.times
-        self.evidence: list[str] = in_words(call, setup.rules, LETTERS)
         self.clip, self.setup, self.called = clip, setup, call.original or call.event
         self.size = clip.size
 

@@ -26,7 +26,7 @@ _LEGEND = "Under each card in the picture is what it was read as, and how surely
 def clip_view(replay: Replay, paused: Command | None = None, evidence: bool = False) -> Clip:
     """The viewer's `Media` must hold the replay. With `evidence`, every card is marked with how surely it was read."""
     return Clip(
-        replay.key + EVIDENCE * evidence,
+        replay.key + EVIDENCE if evidence else replay.key,
         replay.size,
         replay.times,
         replay.key_frame,
@@ -44,5 +44,6 @@ def evidence_blocks(replay: Replay) -> tuple[Block, ...]:
     """What was measured, and the rule."""
     lines = [Text(line) for line in in_words(replay.call, replay.setup.rules, written(replay.setup.names))]
     has_cards = not replay.called.evidence.contacts and any(marks.cards for marks in replay.clip.sightings)
-    legend = [Text(_LEGEND, "small", "soft")] * has_cards
-    return (*lines, *legend) or (Text("Nothing was measured for this call.", tone="soft"),)
+    if has_cards:
+        lines.append(Text(_LEGEND, "small", "soft"))
+    return tuple(lines) or (Text("Nothing was measured for this call.", tone="soft"),)

@@ -13,6 +13,7 @@ import cv2
 from referee.present.replay.replay import Replay
 from referee.present.share import reels
 from referee.present.share.captions import captioned
+from referee.present.share.naming import check_target
 from referee.present.share.result_card import result_card
 from referee.present.views.shapes import Drawing
 from referee.present.words import Names
@@ -27,8 +28,6 @@ _PACKAGES = {".html": ("jinja2",), ".png": ("PIL",), ".mp4": ("PIL", "av"), ".js
 
 def export(match: SavedMatch, path: Path, call: int | None = None) -> None:
     """In the form that its name asks for."""
-    from referee.present.share.files import check_target
-
     check_target(path, MATCH_TYPES if call is None else MOMENT_TYPES, [])
     replay = None if call is None else Replay(match.footage(call))
     with replacing(path) as draft:

@@ -15,29 +15,9 @@ from referee.capture.frames import SAMPLE_RATE
 from referee.errors import RecordingWarning, RefereeError
 from referee.store.drafts import Draft, replacing, writing
 
-__all__ = ["PICTURE_TYPES", "VIDEO_TYPES", "VideoWriter", "check_target", "replacing", "save_picture"]
-
 PICTURE_TYPES = (".jpg", ".jpeg", ".png", ".webp")
 VIDEO_TYPES = (".mp4", ".mov", ".mkv")
 _TICK = Fraction(1, 90000)
-
-
-def check_target(path: Path, types: tuple[str, ...], sources: list[Path]) -> None:
-    """Refuses a bad `--out` before any work is done."""
-    if path.suffix.lower() not in types:
-        endings = " or ".join(filter(None, (", ".join(types[:-1]), types[-1])))
-        raise RefereeError(f"Cannot write {path.name}. End its name in {endings}.")
-    with writing(path):
-        if not path.parent.is_dir():
-            raise RefereeError(
-                f"Cannot write {path.name}: there is no folder {path.parent.name}. Create it first.",
-                in_terminal=f"Cannot write {path}: there is no folder {path.parent}. Create it first.",
-            )
-        if path.exists() and any(source.exists() and path.samefile(source) for source in sources):
-            raise RefereeError(
-                f"Writing {path.name} would destroy the original. Choose another name.",
-                in_terminal=f"Writing {path} would destroy the original. Give --out another name.",
-            )
 
 
 def save_picture(path: Path, picture: Image) -> None:

@@ -1,4 +1,4 @@
-"""Names for the files that the user has not named."""
+"""Names for the files that the user has not named, and a check of those that they have."""
 
 from __future__ import annotations
 
@@ -7,9 +7,10 @@ from bisect import bisect_right
 from itertools import accumulate
 from pathlib import Path
 
+from referee.errors import RefereeError
 from referee.match.spelling import characters
 from referee.rules.cards import Player
-from referee.store.drafts import unused
+from referee.store.drafts import unused, writing
 from referee.store.saved import SavedMatch
 
 _NAME_BYTES = 60
@@ -32,3 +33,21 @@ def _part_of_a_name(name: str) -> str:
 def target(out: Path | None, name: str) -> Path:
     """The file that the user named, or else a free name in that folder or the current one."""
     return out if out and not out.is_dir() else unused((out or Path()) / name)
+
+
+def check_target(path: Path, types: tuple[str, ...], sources: list[Path]) -> None:
+    """Refuses a bad `--out` before any work is done."""
+    if path.suffix.lower() not in types:
+        endings = " or ".join(filter(None, (", ".join(types[:-1]), types[-1])))
+        raise RefereeError(f"Cannot write {path.name}. End its name in {endings}.")
+    with writing(path):
+        if not path.parent.is_dir():
+            raise RefereeError(
+                f"Cannot write {path.name}: there is no folder {path.parent.name}. Create it first.",
+                in_terminal=f"Cannot write {path}: there is no folder {path.parent}. Create it first.",
+            )
+        if path.exists() and any(source.exists() and path.samefile(source) for source in sources):
+            raise RefereeError(
+                f"Writing {path.name} would destroy the original. Choose another name.",
+                in_terminal=f"Writing {path} would destroy the original. Give --out another name.",
+            )

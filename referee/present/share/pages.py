@@ -62,7 +62,10 @@ _pages.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii"
 def report(match: SavedMatch) -> str:
     state, game, names = match.state(), match.rules.game, match.names_now()
     counts = labelled_counts(state)
-    fastest = [seconds(min(one.reactions_ms, default=None)) for one in figures(state).values()]
+    rows = list(figures_table(state, names).rows)
+    if game == Game.SPIT:
+        fastest = (seconds(min(one.reactions_ms, default=None)) for one in figures(state).values())
+        rows.append(("Fastest slap", *fastest))
     return _rendered(
         "report.html",
         names,
@@ -71,7 +74,7 @@ def report(match: SavedMatch) -> str:
         house=house_rules(match.rules),
         state=state,
         result=f"{headline(state, names)}. {how_it_ended(state)}.",
-        figures=[*figures_table(state, names).rows, *[("Fastest slap", *fastest)] * (game == Game.SPIT)],
+        figures=rows,
         counts=counts,
         chart=chart(counts, game) if counts else None,
         pictures=list(_pictures(match, state.calls, names)),

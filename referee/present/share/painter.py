@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import groupby, pairwise
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from PIL import Image as Canvas
@@ -12,19 +12,17 @@ from PIL import ImageColor, ImageDraw, ImageFont
 
 from referee.capture.arrays import Image
 from referee.match.spelling import characters
+from referee.present.replay.replay import Replay
 from referee.present.share import emoji, fonts
 from referee.present.views import palette
 from referee.present.views.shapes import Disc, Drawing, Label, Outline, Patch, Point, Shape, Still
 
-if TYPE_CHECKING:
-    from referee.present.replay.replay import Replay
-
 _FINE = 3  # shapes are drawn larger and then shrunk, since Pillow does not smooth their edges
 _SUITS = "♣♦♥♠"
-_SUIT_WIDTH, _EMOJI_HEIGHT, _BASELINE = 0.8, 1.1, 0.36  # in ems; the baseline lies that far under the middle
+_EMOJI_HEIGHT, _BASELINE = 1.1, 0.36  # in ems; the baseline lies that far under the middle
 
 
-def paint(drawing: Drawing, replays: Iterable["Replay"] = (), scale: float = 1, over: Image | None = None) -> Image:
+def paint(drawing: Drawing, replays: Iterable[Replay] = (), scale: float = 1, over: Image | None = None) -> Image:
     """BGR. Its stills come from the `replays`. With `over`, it is painted on a copy of that picture."""
     size = round(drawing.width * scale), round(drawing.height * scale)
     canvas = Canvas.new("RGB", size, palette.NIGHT) if over is None else _canvas(over)
@@ -39,7 +37,7 @@ def _canvas(picture: Image) -> Canvas.Image:
 
 
 class _Painter:
-    def __init__(self, canvas: Canvas.Image, scale: float, replays: dict[str, "Replay"]) -> None:
+    def __init__(self, canvas: Canvas.Image, scale: float, replays: dict[str, Replay]) -> None:
         self._canvas, self._scale, self._replays = canvas, scale, replays
 
     def draw(self, shape: Shape) -> None:
@@ -63,7 +61,7 @@ class _Painter:
             self._ink(_rounded(right - left, bottom - top, round(radius * self._scale)), (left, top), colour)
 
     def _outline(self, outline: Outline) -> None:
-        points = [*outline.points, *outline.points[: outline.closed]]
+        points = [*outline.points, *outline.points[:1]] if outline.closed else list(outline.points)
         width = max(round(outline.width * self._scale * _FINE), 1)
 
         def stroke(pen: ImageDraw.ImageDraw, fine: list[Point]) -> None:
@@ -146,48 +144,23 @@ def _lettered(text: str, size: float, bold: bool) -> _Lettered:
         if isinstance(look, ImageFont.FreeTypeFont):
             ImageDraw.Draw(mask).text((x, y + size * _BASELINE), run, 255, look, "ls", direction=fonts.DIRECTION)
         else:
-            corner = round(x + (length - look.width) / 2), round(y - look.height / 2)
-            if look.mode == "L":
-                mask.paste(255, corner, look)
-            else:
-                pictures.append((look, corner))
+            pictures.append((look, (round(x + (length - look.width) / 2), round(y - look.height / 2))))
         x += length
     return _Lettered(mask, total, pictures)
 
 
 def _pieces(text: str, size: float, bold: bool) -> Iterator[tuple[str, ImageFont.FreeTypeFont | Canvas.Image, float]]:
-    """Each with its font or its picture, and its length."""
-    for is_drawn, alike in groupby(characters(text), lambda one: one[0] in _SUITS or bool(emoji.picture_of(one))):
-        if not is_drawn:
-            for run, font in fonts.sized_runs("".join(alike), size, bold):
-                yield run, font, font.getlength(run, direction=fonts.DIRECTION)
-            continue
-        for one in alike:
-            if picture := emoji.picture_of(one):
+    """Each with its font or its picture, and its length. Suits are set apart, since the app's typeface has none."""
+    for is_apart, alike in groupby(characters(text), lambda one: one[0] in _SUITS or bool(emoji.picture_of(one))):
+        for piece in alike if is_apart else ["".join(alike)]:
+            if is_apart and (picture := emoji.picture_of(piece)):
                 scale = size * _EMOJI_HEIGHT / picture.height
-                yield one, _resized(picture, scale), picture.width * scale
+                yield piece, _resized(picture, scale), picture.width * scale
             else:
-                yield one, _resized(suit := _suit(one[0]), size * 0.76 / suit.width), size * _SUIT_WIDTH
+                for run, font in fonts.sized_runs(piece[0] if is_apart else piece, size, bold):
+                    yield run, font, font.getlength(run, direction=fonts.DIRECTION)
 
 
 def _resized(picture: Canvas.Image, scale: float) -> Canvas.Image:
     width, height = (max(round(side * scale), 1) for side in picture.size)
     return picture.resize((width, height), Canvas.Resampling.LANCZOS)
-
-
-@lru_cache
-def _suit(symbol: str) -> Canvas.Image:
-    """From discs and polygons, so that it needs no font."""
-    stem = [(100, 110), (128, 200), (72, 200)]
-    discs, polygons = {
-        "♦": ([], [[(100, 0), (180, 100), (100, 200), (20, 100)]]),
-        "♥": ([(55, 56, 50), (145, 56, 50)], [[(15, 86), (100, 56), (185, 86), (100, 200)]]),
-        "♠": ([(54, 122, 44), (146, 122, 44)], [[(20, 94), (100, 0), (180, 94), (100, 130)], stem]),
-        "♣": ([(100, 46, 45), (49, 118, 45), (151, 118, 45), (100, 102, 24)], [stem]),
-    }[symbol]
-    pen = ImageDraw.Draw(mask := Canvas.new("L", (201, 201)))
-    for x, y, radius in discs:
-        pen.ellipse((x - radius, y - radius, x + radius, y + radius), 255)
-    for polygon in polygons:
-        pen.polygon(polygon, 255)
-    return mask

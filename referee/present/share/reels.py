@@ -133,8 +133,9 @@ def _slap(match: SavedMatch, state: MatchState, names: Names) -> Reel | None:
             *scene.played((times[0], times[-1]), whole_table=True),
             *scene.played((min(down) - 0.25, min(max(down), min(down) + 0.3) + 0.15), _SLAP_SLOWER, marked=True),
         ]
-        finish = photo_finish(replay, names)
-        return Reel((*shots, *([scene.still(finish, "Photo finish")] if finish else ())), (replay,))
+        if finish := photo_finish(replay, names):
+            shots.append(scene.still(finish, "Photo finish"))
+        return Reel(tuple(shots), (replay,))
     return None
 
 
@@ -144,7 +145,7 @@ def _run(match: SavedMatch, state: MatchState, names: Names) -> Reel | None:
         run, title = runs[place], "The best run" if len(runs[place].calls) == len(runs[0].calls) else "A run"
         name = who(names, run.calls[0].event.player or Player.A)
         cards = [card_text(call.event.card) for call in run.calls if call.event.card]
-        listed = f"{'… ' * (len(cards) > _LAST_CARDS)}{' '.join(cards[-_LAST_CARDS:])}".replace(" ", "\u00a0")
+        listed = "\u00a0".join(["…", *cards[-_LAST_CARDS:]] if len(cards) > _LAST_CARDS else cards)
         caption = f"{name} plays {counted(len(run.calls), 'card')} in {run.seconds:.1f}\u00a0s: {listed}"
         return Reel(tuple(_Scene(replay, names, title, caption).played(run.span, whole_table=True)), (replay,))
     return None

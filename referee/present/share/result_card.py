@@ -120,7 +120,7 @@ def _seats(state: MatchState, names: Names) -> Iterator[Shape]:
         yield Patch((left, 390, width, 270), PANEL, 28)
         yield from name_lines(who(names, player), (middle, 450), 58, PLAYERS[player], width - 32)
         yield Label((middle, 548), str(cards), 96, INK)
-        unit = f"{counted(cards, 'card').split()[-1]} left{', estimated' * state.estimate}"
+        unit = f"{counted(cards, 'card').split()[-1]} left{', estimated' if state.estimate else ''}"
         yield Label((middle, 620), unit, _SMALL, SOFT, bold=False)
 
 

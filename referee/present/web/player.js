@@ -47,7 +47,10 @@ export function Player({ clip, speaker, onRest, more }) {
     if (sound && !speaker?.isMuted) {
       const source = playSound(sound, t - first, rate);
       const ended = speaker?.sounding(); // a replayed slap must not be taken for a new one
-      until.onabort = () => (source.stop(), ended?.());
+      until.onabort = () => {
+        source.stop();
+        ended?.();
+      };
     }
     // A video pauses by itself at its end.
     const clock = video ? () => (video.paused ? Infinity : video.currentTime) : () => (performance.now() / 1000) * rate;

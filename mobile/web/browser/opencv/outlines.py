@@ -23,9 +23,8 @@ def perspectiveTransform(points: Array, matrix: Array) -> Array:
 def getPerspectiveTransform(source: Array, target: Array) -> Array:
     if not source.size == target.size == 8:
         raise ValueError("A perspective transform needs four points on each side")
-    pixels.homography(
-        np.ascontiguousarray(source, float), np.ascontiguousarray(target, float), made := np.empty((3, 3))
-    )
+    made = np.empty((3, 3))
+    pixels.homography(np.ascontiguousarray(source, float), np.ascontiguousarray(target, float), made)
     return made
 
 
@@ -47,12 +46,8 @@ def isContourConvex(points: Array) -> bool:
 
 
 def pointPolygonTest(polygon: Array, point: Sequence[float], measureDist: bool) -> float:
-    corners, at, is_inside, nearest = (
-        [complex(*corner) for corner in _listed(polygon)],
-        complex(*point),
-        False,
-        math.inf,
-    )
+    corners, at = [complex(*corner) for corner in _listed(polygon)], complex(*point)
+    is_inside, nearest = False, math.inf
     for start, end in zip(corners[-1:] + corners, corners, strict=False):
         edge = end - start
         if (start.imag > at.imag) != (end.imag > at.imag):

@@ -1,9 +1,10 @@
 // The trials of what the browser keeps: the matches, and the app's own files.
 /** @import { Trial } from "../../page/check/check.js" */
 import { cause } from "../../page/check/standing.js";
-import { within } from "../../page/time-limit.js";
+import { within } from "../../page/timing.js";
 import { worded } from "../offline-note.js";
 import { copy, keepForOffline } from "../offline.js";
+import { resultOf } from "../worker/connection.js";
 
 const DATABASE = "spit-referee check"; // the matches' own is never opened
 const BYTES = 2e6;
@@ -86,11 +87,3 @@ async function writeAndRead(bytes, asFile) {
     indexedDB.deleteDatabase(DATABASE);
   }
 }
-
-/**
- * @template T
- * @param {IDBRequest<T>} request
- * @returns {Promise<T>}
- */
-const resultOf = (request) =>
-  new Promise((resolve, reject) => Object.assign(request, { onsuccess: () => resolve(request.result), onerror: () => reject(request.error) }));

@@ -3,6 +3,7 @@
 /** @import { Finding, Trial } from "../../page/check/check.js" */
 /** @import { networks } from "../worker/networks-worker.js" */
 import { cause } from "../../page/check/standing.js";
+import { timed } from "../../page/timing.js";
 import { wrap } from "../../vendor/comlink.js";
 import { compile, download } from "../worker/download.js";
 import { SHAPES } from "./shapes.js";
@@ -83,18 +84,10 @@ async function looks(remote) {
   await remote.start(module, { finder, reader });
   const batch = (/** @type {number[]} */ ...shape) => ({ shape, values: new Float32Array(shape.reduce((a, b) => a * b)).map((_, n) => Math.sin(n)) });
   const [table, cards] = [batch(1, ...SHAPES.finder), batch(CARDS, ...SHAPES.reader)];
-  /** @param {number} forMs */
-  const timed = async (forMs) => {
-    const times = [];
-    const until = performance.now() + forMs;
-    while (times.length < FEWEST_TURNS || performance.now() < until) {
-      const began = performance.now();
-      await remote.answer("finder", table);
-      await remote.answer("reader", cards);
-      times.push(performance.now() - began);
-    }
-    return times.sort((a, b) => a - b)[times.length >> 1];
+  const look = async () => {
+    await remote.answer("finder", table);
+    await remote.answer("reader", cards);
   };
-  await timed(WARMS_MS);
-  return timed(LASTS_MS);
+  await timed(look, FEWEST_TURNS, WARMS_MS);
+  return timed(look, FEWEST_TURNS, LASTS_MS);
 }

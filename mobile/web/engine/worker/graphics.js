@@ -1,4 +1,5 @@
 // Tries the finder on the graphics chip. It is used only if it answers as the processor does, and sooner.
+import { timed, within } from "../../page/timing.js";
 import { wrap } from "../../vendor/comlink.js";
 /** @import { Remote } from "../../vendor/comlink.js" */
 /** @import { graphics } from "./graphics-worker.js" */
@@ -27,35 +28,17 @@ export async function tryGraphics(processor, sample, patienceMs = PATIENCE_MS) {
   const remote = wrap(worker);
   const stop = () => worker.terminate();
   /** @type {Ask} */
-  const ask = (batch) =>
-    new Promise((resolve, reject) => {
-      const timer = setTimeout(reject, patienceMs, new Error("The graphics chip does not answer"));
-      remote.answer(batch).then(resolve, reject).finally(() => clearTimeout(timer));
-    });
+  const ask = (batch) => within(patienceMs, remote.answer(batch));
   try {
     /** @type {number} */
     const apart = await new Promise((resolve, reject) => {
       worker.onerror = reject;
       remote.start(sample).then(resolve, reject);
     });
-    const [ms, processorMs] = [await medianMs(ask, sample), await medianMs(processor, sample)];
+    const [ms, processorMs] = [await timed(() => ask(sample), TURNS), await timed(() => processor(sample), TURNS)];
     return { ask, stop, apart, ms, processorMs, isBetter: apart <= MOST_APART && ms <= processorMs * WORTH_IT };
   } catch (error) {
     stop();
     throw error;
   }
-}
-
-/**
- * @param {Ask} ask
- * @param {Batch} sample
- */
-async function medianMs(ask, sample) {
-  const times = [];
-  while (times.length < TURNS) {
-    const began = performance.now();
-    await ask(sample);
-    times.push(performance.now() - began);
-  }
-  return times.sort((a, b) => a - b)[TURNS >> 1];
 }

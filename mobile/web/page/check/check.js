@@ -1,7 +1,7 @@
 // "Check this phone": runs each trial in turn. It asks nothing of Python or its workers, which may be what has failed.
 /** @import { Front } from "../front.js" */
 /** @import { Sample } from "./sampling.js" */
-import { within } from "../time-limit.js";
+import { within } from "../timing.js";
 import { Watched } from "../watched.js";
 import { CAMERA, FRAME_RATE } from "./camera.js";
 import { sample, videoInUse } from "./sampling.js";

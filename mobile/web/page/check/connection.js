@@ -1,5 +1,6 @@
 // For a phone that has joined a computer, which does the reading and keeps the matches.
 /** @import { Trial } from "./check.js" */
+import { median } from "../timing.js";
 import { cause } from "./standing.js";
 
 const TURNS = 9;
@@ -23,7 +24,7 @@ export const CONNECTION = {
       const limits = ["See that both are on the same Wi-Fi, and that the referee is still open on the computer."];
       return { found: "The computer does not answer.", limits, state: "failed", facts: cause(error) };
     }
-    const usual = times.sort((one, other) => one - other)[TURNS >> 1];
+    const usual = median(times);
     const limits = [usual > SLOW_MS && "The Wi-Fi is slow, so pictures will be fewer and coarser, and calls later. Move nearer the router, or use its 5 GHz network."];
     return { found: `The computer answers in ${Math.ceil(usual)} ms.`, limits, facts: `slowest ${Math.ceil(Math.max(...times))} ms` };
   },

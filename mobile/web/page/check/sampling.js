@@ -3,7 +3,7 @@ import { audio } from "../audio.js";
 import { Capture } from "../capture.js";
 import { rearLenses } from "../lenses.js";
 import { pause } from "../time.js";
-import { within } from "../time-limit.js";
+import { within } from "../timing.js";
 
 const ALLOWED_MS = 45_000; // to answer the browser's question
 const FIRST_PICTURE_MS = 8000;

@@ -2,7 +2,8 @@
 /** @import { ComponentChildren } from "preact" */
 /** @import { Block, View } from "../views.js" */
 /** @import { Check, Progress, Result } from "./check.js" */
-import { Bar, Status } from "../blocks.js";
+import { Status } from "../blocks.js";
+import { Bar } from "../controls.js";
 import { Icon } from "../drawing.js";
 import { h, useLayoutEffect, useRef, useState } from "../preact.js";
 import { report, verdict } from "./report.js";

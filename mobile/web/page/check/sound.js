@@ -1,7 +1,7 @@
 // The trials of the microphone and the voice.
 /** @import { Trial } from "./check.js" */
 import { BEAT_S } from "../kit.js";
-import { within } from "../time-limit.js";
+import { median, within } from "../timing.js";
 import { chooseVoice } from "../voices.js";
 
 const LOUD = 0.1; // of full scale, for half of the time
@@ -24,7 +24,7 @@ export const MICROPHONE = {
     if (!levels.some(Boolean)) {
       return { found: "It gives only silence.", limits: [`${BY_SIGHT} End any call, and see that the microphone is not switched off.`], facts: `${levels.length} pieces` };
     }
-    const usual = levels.toSorted((one, other) => one - other)[levels.length >> 1];
+    const usual = median(levels);
     const isFiltered = settings.noiseSuppression || settings.echoCancellation || settings.autoGainControl;
     const limits = [
       usual > LOUD && "The room is loud, so a slap may not be heard. Turn down any music.",

@@ -8,11 +8,11 @@ from referee.capture.arrays import Image
 from referee.judging.events import Event, EventType
 from referee.judging.view import TableView
 from referee.present.replay.framing import Framing
-from referee.present.replay.lettering import shortened, wrapped
+from referee.present.replay.lettering import wrapped
 from referee.present.replay.marks import card_marks
 from referee.present.views import palette
 from referee.present.views.shapes import Drawing, Label, Plain
-from referee.present.words import Names, in_words, who, written
+from referee.present.words import in_words, who, written
 from referee.rules.cards import SIDE, Pile
 from referee.store.marks import Marks
 from referee.vision.geometry import project
@@ -41,27 +41,21 @@ def draw_cards(picture: Image, cards: Sequence[SeenCard], *more: Plain) -> Image
     return paint(Drawing(width, height, (*marks, *more)), over=picture)
 
 
-def draw_round(
-    picture: Image, t: float, table: TableView | None, calls: list[Event], names: Names | None = None
-) -> Image:
-    from referee.present.share.emoji import drawable
-
-    size, room, names = _text_size(picture), picture.shape[1], drawable(names or {})
+def draw_round(picture: Image, t: float, table: TableView | None, calls: list[Event]) -> Image:
+    size, room = _text_size(picture), picture.shape[1]
     recent = [c for c in calls[-8:] if t - c.called_at < (_LOUD_CAPTION_S if c.type in _LOUD else _CAPTION_S)]
     lines = [
-        (line, call.type) for call in recent[-4:] for line in wrapped(in_words(call, written(names)), room / size - 1)
+        (line, call.type) for call in recent[-4:] for line in wrapped(in_words(call, written({})), room / size - 1)
     ]
     captions = [
         Label((size / 2, size * (0.8 + 1.4 * n)), line, size, palette.INK, _LOUD.get(kind, palette.SLATE), "start")
         for n, (line, kind) in enumerate(lines)
     ]
-    return draw_cards(picture, Marks.of(table).cards, *(_places(table, size * 0.8, names) if table else ()), *captions)
+    return draw_cards(picture, Marks.of(table).cards, *(_places(table, size * 0.8) if table else ()), *captions)
 
 
-def _places(table: TableView, size: float, names: Names) -> Iterator[Label]:
-    places = [
-        (shortened(who(names, one), 8), (4.6 * side, 2.0 * side), palette.PLAYERS[one]) for one, side in SIDE.items()
-    ]
+def _places(table: TableView, size: float) -> Iterator[Label]:
+    places = [(who({}, one), (4.6 * side, 2.0 * side), palette.PLAYERS[one]) for one, side in SIDE.items()]
     if table.layout.rows:
         piles = zip(Pile, table.layout.piles.tolist(), (-_BESIDE, _BESIDE), strict=True)
         places += [(str(pile), (x + aside, y), palette.SOFT) for pile, (x, y), aside in piles]
