@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-import mobile.web
+import referee.present.web
 from mobile.phone.guests import MOST_PHONES, EndedError, Guests
 from referee import RefereeError
 from referee.present.views import blocks, commands, cues, shapes, window
@@ -22,7 +22,7 @@ def wire(computer):
 
 
 def test_the_page_declares_every_view_with_the_fields_that_python_sends():
-    text = (Path(mobile.web.__path__[0]) / "page" / "views.d.ts").read_text()
+    text = (Path(referee.present.web.__path__[0]) / "views.d.ts").read_text()
     declared = {name: set(re.findall(r"(\w+): ", body)) for name, body in re.findall(r"interface (\w+) {(.*)}", text)}
     kinds = [kind for module in (blocks, commands, cues, shapes, window) for kind in vars(module).values()]
     sent = {kind.__name__: {"type", *(one.name for one in fields(kind))} for kind in kinds if is_dataclass(kind)}
