@@ -3,7 +3,7 @@
 import os
 import shutil
 import time
-from collections.abc import Generator, Mapping
+from collections.abc import Mapping
 from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import islice
@@ -16,7 +16,7 @@ from mobile.sound.voice import system_voice
 from referee.bundled import DEMO_CLIP
 from referee.capture.camera import Camera
 from referee.capture.feed import Feed
-from referee.capture.frames import SAMPLE_RATE, Frame
+from referee.capture.frames import SAMPLE_RATE
 from referee.capture.microphone import listening
 from referee.errors import RefereeError
 from referee.judging.umpires import umpire_for
@@ -51,7 +51,8 @@ def camera(number: int) -> Finding:
         with closing(Camera(number).frames()) as frames:
             settled = next(frames).t + _SETTLES_S  # its exposure, and so its rate, takes a moment
             for frame in frames:
-                times += [frame.t] * (frame.t >= settled)
+                if frame.t >= settled:
+                    times.append(frame.t)
                 if times and frame.t - times[0] >= _FILMS_S:
                     break
     except RefereeError as error:
@@ -125,31 +126,20 @@ def disk() -> Finding:
     return Finding("disk", f"{free / 1000:.1f} GB are free, and it writes {speed:.0f} MB a second.", _those(limits))
 
 
-class _Opening:
-    """The demo's first seconds, timed from the second frame, by when the networks have been loaded."""
-
-    name, start, path, fps = "the demo", 0.0, None, 0.0
-    duration: float | None = None
-
-    def frames(self) -> Generator[Frame, None, None]:
-        with closing(open_source(DEMO_CLIP).frames()) as frames:
-            yield next(frames)
-            began = time.perf_counter()
-            yield from islice(frames, _DEMO_FRAMES)
-            self.fps = _DEMO_FRAMES / (time.perf_counter() - began)
-
-
 def refereeing() -> Finding:
-    opening = _Opening()
-    calls = [call for moment in referee_frames(opening, umpire_for(Rules())) for call in moment.calls]
+    with closing(referee_frames(open_source(DEMO_CLIP), umpire_for(Rules()))) as moments:
+        next(moments)  # the first frame loads the networks, and is not timed
+        began = time.perf_counter()
+        calls = [call for moment in islice(moments, _DEMO_FRAMES) for call in moment.calls]
+        fps = _DEMO_FRAMES / (time.perf_counter() - began)
     limits = {
         f"A camera gives {_NEEDED_FPS}, so cards will be read less often, and some plays and slaps may go uncalled. "
-        "Close other programs, and plug the computer in.": opening.fps < _NEEDED_FPS,
+        "Close other programs, and plug the computer in.": fps < _NEEDED_FPS,
         "That leaves little to spare for the app's screen. If calls lag, close other programs, "
-        "or use `spit-referee watch`.": _NEEDED_FPS <= opening.fps < 1.5 * _NEEDED_FPS,
+        "or use `spit-referee watch`.": _NEEDED_FPS <= fps < 1.5 * _NEEDED_FPS,
         "It saw nothing in the demo clip, so the installation is broken. Install it again.": not calls,
     }
-    return Finding("refereeing", f"It follows the demo clip at {opening.fps:.0f} frames a second.", _those(limits))
+    return Finding("refereeing", f"It follows the demo clip at {fps:.0f} frames a second.", _those(limits))
 
 
 def sleep() -> Finding:

@@ -29,7 +29,8 @@ def doctor(
     for check in (partial(checkups.camera, camera), *checks):
         with warnings.catch_warnings(action="ignore"):  # they may name files
             finding = check()
-        limited += [finding.check] * bool(finding.limits)
+        if finding.limits:
+            limited.append(finding.check)
         if as_json:
             print_json({"type": "checkup"} | asdict(finding))
             continue

@@ -7,8 +7,8 @@ from typing import Annotated
 
 import typer
 
-from referee.cli import players
-from referee.cli.output import Json, Yes, agrees, complain, messages, print_call, print_json, results, voice_for
+from referee.cli import output, players
+from referee.cli.output import Json, Yes, agrees, messages, print_call, print_json, results, voice_for
 from referee.errors import RecordingWarning, RefereeError
 from referee.judging.events import EventType, holdings
 from referee.match.corrections import EndMatch
@@ -46,33 +46,22 @@ def list_matches(
     player: Annotated[str, typer.Option(help="Only those in which a name holds this text.")] = "", as_json: Json = False
 ) -> None:
     """One line for each saved match."""
-    store = Store()
-    with warnings.catch_warnings(record=True) as left_out:
-        warnings.simplefilter("always", RecordingWarning)
-        known, found = store.aliases(), store.matches()
-    if wanted := identity(player):
-        found = [
-            match
-            for match in found
-            if any(wanted in identity(name) for typed in match.names.values() for name in (typed, known.name(typed)))
-        ]
-    damaged: list[object] = [warning.message for warning in left_out if warning.category is RecordingWarning]
-    for match in found:
-        try:
-            if as_json:
-                print_json(match.to_dict())
-            else:
-                standing = result(match, match.state())
-                results.print(f"{match.number:>3}  {match.started:%Y-%m-%d %H:%M}  {_players(match)}: {standing}")
-        except DamagedMatchError as error:
-            damaged.append(error)
-    if found or damaged:
-        messages.print(_disk_use(store))
-    else:
-        messages.print("No match has a player of that name." if player else "No matches yet. Try `demo --save`.")
-    for message in damaged:
-        complain(message)
-    raise typer.Exit(1 if damaged else 0)
+    store, wanted = Store(), identity(player)
+    with output.naming_damage() as damage:
+        known, found = store.aliases(), []
+        for match in store.matches():
+            names = [name for typed in match.names.values() for name in (typed, known.name(typed))]
+            if not wanted or any(wanted in identity(name) for name in names):
+                found.append(match)
+        for match in found:
+            try:
+                print_json(match.to_dict()) if as_json else results.print(_in_a_line(match))
+            except DamagedMatchError as error:
+                warnings.warn(RecordingWarning.of(error), stacklevel=1)
+        if found or damage:
+            messages.print(_disk_use(store))
+        else:
+            messages.print("No match has a player of that name." if player else "No matches yet. Try `demo --save`.")
 
 
 @app.command()
@@ -169,11 +158,8 @@ def cap(
                 messages.print(f"  {line}")
             if not (yes or agrees("Go ahead?")):
                 raise RefereeError("The cap is unchanged, and nothing was deleted.")
-        with warnings.catch_warnings(record=True) as notices:
-            warnings.simplefilter("always")
+        with output.showing_warnings(lead=""):
             store.cap_mb = megabytes
-        for notice in notices:
-            complain(notice.message)
     results.print(_disk_use(store))
 
 
@@ -183,6 +169,10 @@ def result(match: SavedMatch, state: MatchState) -> str:
         return f"Unfinished after {counted(len(state.calls), 'call')}. {held}"
     said = headline(state, _labels(match))
     return f"{said}." if state.end == End.LAST_CARD else f"{said}. {how_it_ended(state)}."
+
+
+def _in_a_line(match: SavedMatch) -> str:
+    return f"{match.number:>3}  {match.started:%Y-%m-%d %H:%M}  {_players(match)}: {result(match, match.state())}"
 
 
 def _labels(match: SavedMatch) -> Names:

@@ -2,7 +2,9 @@
 
 import json
 import sys
-from collections.abc import Mapping
+import warnings
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Annotated
 
@@ -11,7 +13,7 @@ from rich.console import Console
 from rich.prompt import Confirm
 from rich.text import Text
 
-from referee.errors import RecordingWarning, RefereeError
+from referee.errors import DamagedVideoWarning, RecordingWarning, RefereeError
 from referee.judging.events import Event, EventType
 from referee.match.numbers import clock
 from referee.match.state import Call
@@ -45,8 +47,12 @@ def voice_for(names: Names | None) -> Voice:
     return written(names) if results.encoding.startswith("utf") else replace(written(names), card=str)
 
 
-def print_event(event: Event, names: Names | None = None) -> None:
-    results.print(f"{clock(event.t)}  {in_words(event, voice_for(names))}", style=_STYLES.get(event.type))
+def print_event(event: Event, as_json: bool) -> None:
+    """Of a match that is not saved, so it has no number and its players no names."""
+    if as_json:
+        print_json(event.to_dict())
+    else:
+        results.print(f"{clock(event.t)}  {in_words(event, LETTERS)}", style=_STYLES.get(event.type))
 
 
 def print_call(call: Call, note: str = "", names: Names | None = None) -> None:
@@ -71,3 +77,24 @@ def agrees(question: str) -> bool:
 def complain(message: object, lead: str = "") -> None:
     text = message.in_terminal if isinstance(message, RefereeError | RecordingWarning) else str(message)
     messages.print(" ".join(f"{lead}{text}".splitlines()), style="yellow")
+
+
+@contextmanager
+def showing_warnings(lead: str = "Warning: ") -> Iterator[None]:
+    with warnings.catch_warnings(action="ignore"):
+        for ours in (DamagedVideoWarning, RecordingWarning):
+            warnings.simplefilter("always", ours)
+        warnings.showwarning = lambda message, *_, **__: complain(message, lead)
+        yield
+
+
+@contextmanager
+def naming_damage() -> Iterator[list[warnings.WarningMessage]]:
+    """What is whole is still dealt with. The damage is named at the end, and the exit status is 1."""
+    with warnings.catch_warnings(record=True, action="ignore") as damage:
+        warnings.simplefilter("always", RecordingWarning)
+        yield damage
+    for warning in damage:
+        complain(warning.message)
+    if damage:
+        raise typer.Exit(1)

@@ -1,12 +1,10 @@
 """`spit-referee matches players`, `rename`, `merge` and `separate`."""
 
-import warnings
 from typing import Annotated
 
 import typer
 
-from referee.cli.output import Json, complain, messages, print_json, results
-from referee.errors import RecordingWarning
+from referee.cli.output import Json, messages, naming_damage, print_json, results
 from referee.match.handicaps import suggestion
 from referee.match.profiles import Profile
 from referee.match.records import Record, records
@@ -27,24 +25,20 @@ def players(
 ) -> None:
     """Players' wins, rivalries and personal bests."""
     store = Store()
-    with warnings.catch_warnings(record=True) as left_out:
-        warnings.simplefilter("always", RecordingWarning)
+    with naming_damage():
         name, rival = (one and stored.profile(store, one).name for one in (name, rival))
         found = [record.against(rival) if rival else record for record in records(store.history(), name)]
-    damaged = [warning.message for warning in left_out if warning.category is RecordingWarning]
-    for record in found:
-        if as_json:
-            advice = suggestion(record, rival) if rival else None
-            print_json(record.to_dict() | ({"suggested_handicap": advice.handicap if advice else 0} if rival else {}))
-        elif name:
-            _print_record(record, rival)
-        else:
-            results.print(f"{in_order(record.name)}: {words.results(record.tally)}")
-    for message in damaged:
-        complain(message)
-    if not found:
-        messages.print(words.NO_RECORD if name else words.NOBODY)
-    raise typer.Exit(1 if damaged else 0)
+        for record in found:
+            if as_json:
+                advice = suggestion(record, rival) if rival else None
+                handicap = {"suggested_handicap": advice.handicap if advice else 0} if rival else {}
+                print_json(record.to_dict() | handicap)
+            elif name:
+                _print_record(record, rival)
+            else:
+                results.print(f"{in_order(record.name)}: {words.results(record.tally)}")
+        if not found:
+            messages.print(words.NO_RECORD if name else words.NOBODY)
 
 
 def rename(name: _Name, new_name: str, as_json: Json = False) -> None:

@@ -2,9 +2,12 @@
 
 from dataclasses import asdict
 from pathlib import Path
+from typing import Annotated
+
+import typer
 
 from referee.capture.photo import load_photo
-from referee.cli.output import complain, print_json, results
+from referee.cli.output import Json, complain, print_json, results
 from referee.errors import RefereeError
 from referee.present.share.annotating import draw_cards
 from referee.present.share.files import PICTURE_TYPES, save_picture
@@ -12,8 +15,16 @@ from referee.present.share.naming import check_target
 from referee.vision.photos import SeenCard, name_cards
 
 
-def read_photos(photos: list[Path], out: Path | None, as_json: bool) -> bool:
-    """False if any photo could not be used. The others are still read."""
+def read(
+    photos: Annotated[
+        list[Path], typer.Argument(metavar="PHOTO...", readable=False, help="JPEG, HEIC, PNG or WebP files.")
+    ],
+    out: Annotated[
+        Path | None, typer.Option(help="Write an annotated picture here; a folder, for several photos.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Name the cards that lie on top in photos."""
     all_read = True
     for photo, target in zip(photos, _targets(photos, out), strict=True):
         try:
@@ -27,10 +38,10 @@ def read_photos(photos: list[Path], out: Path | None, as_json: bool) -> bool:
                 complain(f"No cards in view in {photo}. Move closer, add light, and show each card whole.")
             if target:
                 save_picture(target, draw_cards(picture, cards))
-        except RefereeError as error:
+        except RefereeError as error:  # the others are still read
             complain(error)
             all_read = False
-    return all_read
+    raise typer.Exit(0 if all_read else 1)
 
 
 def _targets(photos: list[Path], out: Path | None) -> list[Path | None]:

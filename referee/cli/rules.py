@@ -1,47 +1,28 @@
-"""The flags that choose the game and house rules, and `spit-referee rules`."""
+"""`spit-referee rules`."""
 
-from dataclasses import asdict, replace
-from pathlib import Path
-from typing import Annotated, Any
+from dataclasses import asdict
+from typing import Annotated
 
 import typer
 from rich.padding import Padding
 from rich.panel import Panel
 from rich.table import Table
 
-from referee.cli.output import complain, print_json, results
+from referee.cli.flags import RuleFlags, with_groups
+from referee.cli.output import Json, print_json, results
 from referee.present.reference import NAMES, Lines, house_rules, in_full, quick_card
-from referee.rules.house import Game, Rules, ShortDeal, SlapRule, ignored
-from referee.store.rules_file import as_toml, load_rules
+from referee.store.rules_file import as_toml
 
 
-def _option(*names: str, about: str, **more: Any) -> Any:
-    return typer.Option(*names, help=about, show_default=False, **more)
-
-
-File = Annotated[
-    Path | None, _option("--rules", about="A TOML file of the game and house rules. Flags outrank it.", readable=False)
-]
-WhichGame = Annotated[Game | None, _option(about="Spit, unless you say.", case_sensitive=False)]
-Stockpiles = Annotated[int | None, _option(about="In each row: 5, or 4.", min=4, max=5)]
-Colours = Annotated[bool | None, _option("--alternating-colours/--any-colour", about="A play must change colour.")]
-Stacking = Annotated[bool | None, _option("--equal-rank-stacking/--no-stacking", about="Equal ranks may be stacked.")]
-AceLow = Annotated[bool | None, _option("--ace-low/--ace-both", about="King and ace do not join.")]
-Slap = Annotated[SlapRule | None, _option(about="Which pile the end of a round earns.", case_sensitive=False)]
-Short = Annotated[ShortDeal | None, _option(about="How to deal with few cards.", case_sensitive=False)]
-SameRank = Annotated[bool | None, _option("--same-rank/--no-same-rank", about="Speed: a 7 may go on a 7.")]
-
-
-def chosen(file: Path | None, flags: dict[str, Any]) -> Rules:
-    """`flags` may hold other parameters too."""
-    rules = load_rules(file) if file else Rules()
-    rules = replace(rules, **{name: flags[name] for name in asdict(rules) if flags[name] is not None})
-    if unused := ignored(rules):
-        complain(f"Ignoring {', '.join(unused)}: {NAMES[rules.game]} has no such house rule.")
-    return rules
-
-
-def print_rules(rules: Rules, as_json: bool, toml: bool) -> None:
+@with_groups
+def print_rules(
+    as_json: Json = False,
+    toml: Annotated[bool, typer.Option("--toml", help="Print them as a file for --rules.")] = False,
+    *,
+    flags: RuleFlags,
+) -> None:
+    """Print the rules in force, with a quick-reference card."""
+    rules = flags.chosen()
     if as_json:
         print_json(asdict(rules))
     elif toml:

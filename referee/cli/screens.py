@@ -2,29 +2,25 @@
 
 import time
 from contextlib import closing, suppress
-from dataclasses import replace
 from typing import Annotated
 
 import typer
 
-from referee.cli import rules as flags
-from referee.cli import terms
+from referee.cli.flags import Cards, Host, Resume, RuleFlags, Terms, with_groups
 from referee.cli.output import Json, complain, messages, print_call, print_json
 from referee.cli.watching import file_or_camera, resumable, say_what_was_saved
 from referee.errors import RefereeError
+from referee.match.checks import checked_format, checked_handicap
 from referee.match.state import Call
 from referee.pipeline import open_source
-from referee.rules.cards import Player
 from referee.session.awake import staying_awake
 from referee.session.desk import Desk
 from referee.session.kinds import Refereeing
 from referee.session.plan import Plan
 from referee.session.session import Session
-from referee.session.settings import Settings
 from referee.session.sources import Own
 from referee.store.saved import Store
 
-_Host = Annotated[str | None, typer.Option(help="The address that phones reach. By default, the local network's.")]
 _Port = Annotated[int | None, typer.Option(min=0, max=65535, help="For phones. By default 8443, or any that is free.")]
 _NO_DISPLAY = "There is no display to open the app on. Use `spit-referee phone`, `watch` or `demo` here."
 
@@ -43,7 +39,7 @@ def open_app(
     source: Annotated[
         str | None, typer.Option(metavar="FILE|CAMERA", help="A video file, or a camera's number (0 is the first).")
     ] = None,
-    host: _Host = None,
+    host: Host = None,
     port: _Port = None,
 ) -> None:
     """Open the tablet app."""
@@ -58,35 +54,24 @@ def open_app(
     launch.run(where, Computer(host, port))
 
 
+@with_groups
 def phone(
-    host: _Host = None,
+    host: Host = None,
     port: _Port = None,
     as_json: Json = False,
-    cards: Annotated[int | None, typer.Option(min=1, max=51, help="To take up a match: how many player A has.")] = None,
-    resume: Annotated[int | None, typer.Option(metavar="MATCH", help="Go on with that saved match.")] = None,
-    name_a: Annotated[str, typer.Option(help="Player A's name.", show_default=False)] = "",
-    name_b: Annotated[str, typer.Option(help="Player B's name.", show_default=False)] = "",
-    rounds: terms.Rounds = None,
-    minutes: terms.Minutes = None,
-    handicap: terms.Handicap = None,
-    file: flags.File = None,
-    game: flags.WhichGame = None,
-    stockpiles: flags.Stockpiles = None,
-    alternating_colours: flags.Colours = None,
-    equal_rank_stacking: flags.Stacking = None,
-    ace_low: flags.AceLow = None,
-    slap: flags.Slap = None,
-    short_deal: flags.Short = None,
-    same_rank: flags.SameRank = None,
+    cards: Cards = None,
+    resume: Resume = None,
+    *,
+    terms: Terms,
+    flags: RuleFlags,
 ) -> None:
     """Referee through a phone's camera, with nothing to install on it. Ctrl-C stops it."""
-    rules, store = flags.chosen(file, locals()), Store()
+    rules, store = flags.chosen(), Store()
     if resume is None:
-        chosen = Settings({Player.A: name_a, Player.B: name_b}, rules=rules)
-        terms.apply(chosen, rounds, minutes, handicap)
-        plan = replace(Plan.as_set(chosen), cards=cards)
+        format, handicap = checked_format(terms.format, rules.game), checked_handicap(terms.handicap, rules.game)
+        plan = Plan(rules, terms.names, format, handicap, cards)
     else:
-        plan = Plan.of_saved(resumable(store, resume, rules, any((cards, name_a, name_b, rounds, minutes, handicap))))
+        plan = Plan.of_saved(resumable(store, resume, rules, bool(cards or terms != Terms())))
     _referee_for_phones(plan, store, host, port, as_json)
 
 

@@ -1,8 +1,7 @@
 """`spit-referee storage`: see what takes the room, clear and shrink, export and import. And `wrong-call`."""
 
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
@@ -11,7 +10,7 @@ import typer
 from rich.progress import track
 
 from referee.cli.matches import CallNumber, Match
-from referee.cli.output import Json, Yes, agrees, complain, messages, print_json, results
+from referee.cli.output import Json, Yes, agrees, complain, messages, naming_damage, print_json, results
 from referee.errors import RecordingWarning, RefereeError
 from referee.match.numbers import counted
 from referee.present import storage as words
@@ -38,7 +37,7 @@ def show(context: typer.Context, as_json: Json = False) -> None:
     if context.invoked_subcommand:
         return
     store = Store()
-    with _naming_damage():
+    with naming_damage():
         usages, (used, cap) = storage.usages(store), store.shelf.usage()
         if as_json:
             print_json({"type": "storage", "folder": str(store.folder), "bytes": used, "cap_bytes": cap})
@@ -62,7 +61,7 @@ def clear(
     def chosen() -> list[storage.Usage]:
         return [storage.usage(store.match(one)) for one in dict.fromkeys(numbers)] if numbers else storage.usages(store)
 
-    with _naming_damage():
+    with naming_damage():
         if missing:
             store.shelf.discard(lost := [one for usage in chosen() for one in usage.lost])
             _freed("cleared", f"Forgot {counted(clips_among(lost), 'missing replay')}", clips_among(lost), 0, as_json)
@@ -79,7 +78,7 @@ def shrink(as_json: Json = False) -> None:
     if not h264.can_encode():
         raise RefereeError("There is no H.264 encoder here. Install PyAV from PyPI, which has one.")
     store, freed = Store(), list[int]()
-    with _naming_damage():
+    with naming_damage():
         stills = storage.shrinkable(store)
         for one in track(stills, "Shrinking", console=messages, transient=True, disable=not messages.is_terminal):
             try:
@@ -158,19 +157,12 @@ def import_matches(
     raise typer.Exit(1 if result.replays_left_out else 0)
 
 
-def save_wrong_call(
-    number: Match,
-    call: CallNumber,
-    out: _Out = None,
-    as_json: Json = False,
-) -> None:
+def save_wrong_call(number: Match, call: CallNumber, out: _Out = None, as_json: Json = False) -> None:
     """Save a call that the referee got wrong, as a file that you may send to the project. Correct the call first."""
     match, clip = Store().match(number), None
     state = match.state()
-    corrected, observed = (
-        wrong_call.is_corrected(state, state.call(call)),
-        wrong_call.was_observed(match, state.call(call)),
-    )
+    corrected = wrong_call.is_corrected(state, state.call(call))
+    observed = wrong_call.was_observed(match, state.call(call))
     check_target(out := target(out, wrong_call.file_name(match, call)), (wrong_call.SUFFIX,), [])
     with suppress(RefereeError):
         clip = match.footage(call).clip
@@ -186,15 +178,3 @@ def save_wrong_call(
 def _freed(kind: str, done: str, clips: int, freed: int, as_json: bool) -> None:
     said = f"{done}, which freed {words.amount(freed)}."
     print_json({"type": kind, "clips": clips, "freed_bytes": freed}) if as_json else results.print(said)
-
-
-@contextmanager
-def _naming_damage() -> Iterator[None]:
-    """The rest is still done, and the exit status is 1."""
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always", RecordingWarning)
-        yield
-    if damage := [warning.message for warning in caught if warning.category is RecordingWarning]:
-        for message in damage:
-            complain(message)
-        raise typer.Exit(1)

@@ -2,24 +2,28 @@
 
 import sys
 import threading
-import warnings
-from collections.abc import Generator, Iterator
-from contextlib import ExitStack, closing, suppress
+from collections.abc import Generator
+from contextlib import closing, nullcontext, suppress
 from pathlib import Path
+from typing import Annotated
 
 import typer
 from rich.progress import Progress
 
+from referee.bundled import DEMO_CLIP
 from referee.capture.frames import Source
-from referee.cli.output import complain, messages, print_call, print_event, print_json, results
+from referee.cli.flags import Cards, Resume, RuleFlags, Terms, with_groups
+from referee.cli.output import Json, complain, messages, print_call, print_event, print_json, results, showing_warnings
 from referee.cli.summary import summary
-from referee.errors import DamagedVideoWarning, RecordingWarning, RefereeError
+from referee.errors import RefereeError
 from referee.judging.events import Event
+from referee.judging.interrupted import Way
 from referee.judging.umpires import umpire_for
 from referee.match.corrections import EndMatch
 from referee.match.numbers import counted
 from referee.match.state import Call
 from referee.pipeline import Moment, open_source, referee_frames
+from referee.present.interruption import is_interrupted, what_to_do
 from referee.present.reference import NAMES
 from referee.present.share.annotating import draw_round
 from referee.present.share.files import VIDEO_TYPES, VideoWriter
@@ -29,9 +33,70 @@ from referee.rules.house import Game, Rules
 from referee.session.awake import staying_awake
 from referee.session.live import LiveMatch
 from referee.store.journal import Kept
+from referee.store.observations_file import SUFFIX, read_observations
 from referee.store.saved import SavedMatch, Store
 
 _ADVISE_AFTER_S = 8.0
+_VideoOut = Annotated[Path | None, typer.Option("--out", help="Write an annotated video (.mp4, .mov or .mkv) here.")]
+
+
+@with_groups
+def watch(
+    source: Annotated[
+        str,
+        typer.Argument(
+            metavar="VIDEO|CAMERA", help="A video, a camera's number (0 is the first) or a file from `observe`."
+        ),
+    ],
+    out: _VideoOut = None,
+    as_json: Json = False,
+    cards: Cards = None,
+    save: Annotated[
+        bool | None,
+        typer.Option(help="Keep the match and its clips. A camera's is kept unless you say.", show_default=False),
+    ] = None,
+    resume: Resume = None,
+    way: Annotated[Way, typer.Option(help="With --resume: what you do about an interrupted round.")] = Way.PLAY_ON,
+    microphone: Annotated[bool, typer.Option(help="With a camera: listen for the slap.")] = True,
+    *,
+    terms: Terms,
+    flags: RuleFlags,
+) -> None:
+    """Referee a match from a video file or a camera. Ctrl-C stops it."""
+    rules, where, needs_saving = flags.chosen(), file_or_camera(source), terms != Terms()
+    if isinstance(where, Path) and where.suffix.lower() == SUFFIX:
+        if out or save or resume is not None or needs_saving:
+            raise RefereeError(f"{where} holds no pictures, so it can only be judged. To draw or save, give the video.")
+        _watch_observations(where, rules, cards, as_json)
+    elif resume is not None:
+        match = resumable(Store(), resume, rules, bool(cards or needs_saving or save is False))
+        if isinstance(where, int) and is_interrupted(state := match.state()):
+            messages.print(what_to_do(state, match.names_now(), way))
+        watch_and_save(LiveMatch.resume(match, where, microphone=microphone, way=way), out, as_json)
+    elif isinstance(where, int) if save is None else save:
+        names, format, handicap = terms.names, terms.format, terms.handicap
+        live = LiveMatch(
+            where, rules, cards=cards, names=names, microphone=microphone, format=format, handicap=handicap
+        )
+        watch_and_save(live, out, as_json)
+    elif needs_saving:
+        what = "Names" if terms.name_a or terms.name_b else "Limits and handicaps"
+        raise RefereeError(f"{what} go with a saved match. Add --save, or leave them out.")
+    else:
+        _watch_unsaved(where, rules, cards, out, as_json, microphone)
+
+
+def demo(
+    out: _VideoOut = None,
+    as_json: Json = False,
+    save: Annotated[bool, typer.Option("--save", help="Keep it as a match, to replay and correct.")] = False,
+) -> None:
+    """Referee a short rendered round with a foul, a stalemate and a slap."""
+    messages.print("Refereeing a rendered round. A sits at the bottom of the picture and B at the top.")
+    if save:
+        watch_and_save(LiveMatch(DEMO_CLIP), out, as_json)
+    else:
+        _watch_unsaved(DEMO_CLIP, Rules(), None, out, as_json)
 
 
 def file_or_camera(source: str) -> Path | int:
@@ -47,30 +112,34 @@ def resumable(store: Store, number: int, rules: Rules, has_other_terms: bool) ->
     return match
 
 
-def show_warnings() -> None:
-    warnings.simplefilter("ignore")
-    for ours in (DamagedVideoWarning, RecordingWarning):
-        warnings.simplefilter("always", ours)
-    warnings.showwarning = lambda message, *_, **__: complain(message, "Warning: ")
+def _watch_observations(path: Path, rules: Rules, cards: int | None, as_json: bool) -> None:
+    umpire, calls = umpire_for(rules, cards), list[Event]()
+    for observation in read_observations(path, rules.game):
+        for event in umpire.judge(observation):
+            print_event(event, as_json)
+            calls.append(event)
+    if calls:
+        (messages if as_json else results).print("\n" + summary(calls, rules.game))
+    else:
+        complain(f"There is no play in {path}.")
 
 
-def watch_source(
+def _watch_unsaved(
     where: Path | int, rules: Rules, cards: int | None, out: Path | None, as_json: bool, microphone: bool = False
 ) -> None:
-    """Saves nothing."""
     umpire, source = umpire_for(rules, cards), open_source(where, microphone=microphone)
 
     def moments() -> Generator[Moment, None, None]:
         for moment in referee_frames(source, umpire):
             for event in moment.calls:
-                print_json(event.to_dict()) if as_json else print_event(event)
+                print_event(event, as_json)
             yield moment
 
-    _watch(where, source, moments(), rules.game, out, as_json)
+    _watch(source, moments(), rules.game, out, as_json)
 
 
-def watch_and_save(where: Path | int, live: LiveMatch, game: Game, out: Path | None, as_json: bool) -> None:
-    names = live.journal.setup.names
+def watch_and_save(live: LiveMatch, out: Path | None, as_json: bool) -> None:
+    names, game = live.journal.setup.names, live.journal.setup.rules.game
 
     def show(call: Call) -> None:
         print_json({"match": live.number} | call.to_dict()) if as_json else print_call(call, names=names)
@@ -78,7 +147,7 @@ def watch_and_save(where: Path | int, live: LiveMatch, game: Game, out: Path | N
     def moments() -> Generator[Moment, None, None]:
         with closing(live.moments()) as watched:
             for count, (moment, calls) in enumerate(watched):
-                if count == 0 and isinstance(where, int) and sys.stdin and sys.stdin.isatty():
+                if count == 0 and not live.source.path and sys.stdin and sys.stdin.isatty():
                     messages.print(
                         "Press Enter to challenge a moment. Type end and Enter to end the match. Ctrl-C stops."
                     )
@@ -96,7 +165,7 @@ def watch_and_save(where: Path | int, live: LiveMatch, game: Game, out: Path | N
                     complain(error)
 
     try:
-        _watch(where, live.source, moments(), game, out, as_json, names)
+        _watch(live.source, moments(), game, out, as_json, names)
     finally:
         is_whole = say_what_was_saved(live)
     if not is_whole:
@@ -126,7 +195,6 @@ def outcome(kept: Kept) -> str:
 
 
 def _watch(
-    where: Path | int,
     source: Source,
     moments: Generator[Moment, None, None],
     game: Game,
@@ -135,21 +203,22 @@ def _watch(
     names: Names | None = None,
 ) -> None:
     if out:
-        check_target(out, VIDEO_TYPES, [where] if isinstance(where, Path) else [])
+        check_target(out, VIDEO_TYPES, [source.path] if source.path else [])
     calls: list[Event] = []
     advised, cards_seen, followed = False, False, False
-    with ExitStack() as stack:
-        stack.enter_context(warnings.catch_warnings())
-        show_warnings()
-        stack.enter_context(staying_awake())
-        writer = stack.enter_context(VideoWriter(out)) if out else None
-        stack.enter_context(suppress(KeyboardInterrupt))  # Ctrl-C is how a live match is ended
-        for moment in with_progress(source, moments, stack):
+    with (
+        showing_warnings(),
+        staying_awake(),
+        VideoWriter(out) if out else nullcontext() as writer,
+        suppress(KeyboardInterrupt),  # Ctrl-C is how a live match is ended
+        closing(with_progress(source, moments)) as watched,
+    ):
+        for moment in watched:
             calls += moment.calls
             if writer:
                 writer.write(moment.frame.t, draw_round(moment.frame.picture, moment.frame.t, moment.table, calls))
             cards_seen, followed = cards_seen or moment.cards_in_view, followed or bool(calls or moment.table)
-            if isinstance(where, int) and not followed and not advised and moment.watched_s > _ADVISE_AFTER_S:
+            if not source.path and not followed and not advised and moment.watched_s > _ADVISE_AFTER_S:
                 advised = True
                 complain(_advice(source, game, cards_seen))
     if calls:
@@ -158,16 +227,15 @@ def _watch(
         complain(_advice(source, game, cards_seen))
 
 
-def with_progress(source: Source, moments: Generator[Moment, None, None], stack: ExitStack) -> Iterator[Moment]:
+def with_progress(source: Source, moments: Generator[Moment, None, None]) -> Generator[Moment, None, None]:
     # Calls are routed above the bar only when both go to the terminal; a pipe must get them itself.
     hidden = source.duration is None or not messages.is_terminal
     bar = Progress(console=messages, transient=True, disable=hidden, redirect_stdout=results.is_terminal)
-    if not hidden:
-        stack.enter_context(bar)
     task = bar.add_task("Refereeing", total=source.duration)
-    for moment in stack.enter_context(closing(moments)):
-        bar.update(task, completed=moment.watched_s)
-        yield moment
+    with nullcontext() if hidden else bar, closing(moments):
+        for moment in moments:
+            bar.update(task, completed=moment.watched_s)
+            yield moment
 
 
 def _advice(source: Source, game: Game, cards_seen: bool) -> str:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from rich.progress import BarColumn, DownloadColumn, Progress, TaskID
 
+from referee.cli.flags import Host
 from referee.cli.output import messages, results
 from referee.errors import RefereeError
 from referee.store.saved import Store
@@ -27,9 +28,7 @@ def web(
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write the static site here, and do not serve it.")
     ] = None,
-    host: Annotated[
-        str | None, typer.Option(help="The address that phones reach. By default, the local network's.")
-    ] = None,
+    host: Host = None,
     port: Annotated[int | None, typer.Option(min=0, max=65535, help="By default 8444, or any that is free.")] = None,
 ) -> None:
     """Serve the web app, in which a phone or tablet referees by itself. Ctrl-C stops it."""

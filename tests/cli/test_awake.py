@@ -16,7 +16,7 @@ def held(monkeypatch):
 
 def test_watch_keeps_the_computer_awake_until_it_ends(monkeypatch, tmp_path, held):
     during = []
-    monkeypatch.setattr(watching, "print_event", lambda _: during.extend(held()))
+    monkeypatch.setattr(watching, "print_event", lambda *_: during.extend(held()))
     assert CliRunner().invoke(app, ["watch", str(write_video(tmp_path / "deal.mp4", demo_frames(3)))]).exit_code == 0
     assert (set(during), held()) == ({"keep.presenting"}, [])
 

@@ -9,7 +9,6 @@ import typer
 
 from referee import RefereeError
 from referee.cli.watching import watch_and_save
-from referee.rules.house import Game
 from referee.session.live import LiveMatch
 from referee.store.clips import Clip
 from referee.store.database import Database
@@ -71,7 +70,7 @@ def test_a_match_that_is_played_under_a_lock_is_saved_whole(monkeypatch, capsys,
         steps |= {seen[int(lifts_at * len(seen))].t: "COMMIT"} if lifts_at else {}
         show(monkeypatch.setattr, seen, lambda t: t in steps and other.execute(steps[t]))
         try:
-            watch_and_save(VIDEO, LiveMatch(VIDEO), Game.SPIT, None, True)
+            watch_and_save(LiveMatch(VIDEO), None, True)
             status = 0
         except typer.Exit as exit:
             status = exit.exit_code
