@@ -4,7 +4,7 @@
 
 const MOST_ON_THE_WAY = 3;
 
-/** @typedef {[clip: string, frame: number, kind?: "rough"]} Place One from a running video may be a frame out. */
+/** @typedef {[clip: string, frame: number]} Place */
 /** @typedef {{picture: ImageBitmap, marks: {shapes: Shape[]} | null}} Loaded */
 
 export class Frames {

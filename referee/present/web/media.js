@@ -8,7 +8,7 @@ import { audio } from "./audio.js";
  * @property {(key: string, n: number) => Promise<ImageBitmap>} frame At the size it was filmed. The caller closes it.
  * @property {(key: string, n: number, zoomed: boolean) => Promise<{shapes: Shape[]}>} marks In the frame's pixels.
  * @property {(key: string, n: number, rate: number, until: AbortSignal) => Promise<HTMLVideoElement | null>} play
- *   Runs a clip's video from that frame, and meanwhile `frame` gives whichever is showing. Null for a clip of stills.
+ *   Runs a clip's video from that frame, for the caller to show. Null for a clip of stills.
  * @property {(key: string) => Promise<AudioBuffer>} sound
  * @property {(key: string) => Promise<Blob>} file
  */
@@ -69,7 +69,7 @@ class Videos {
    */
   frame(key, t, sized) {
     return this.#inTurn(async () => {
-      if (this.#video.paused) await this.#seek(key, t);
+      if (this.#video.paused) await this.#seek(key, t); // or else it is no longer wanted
       return createImageBitmap(this.#video, sized);
     });
   }

@@ -1,6 +1,5 @@
 // Plays one clip: scrub, step, slow motion, zoom and the photo finish.
 /** @import { ComponentChild } from "preact" */
-/** @import { Place } from "./frames.js" */
 /** @import * as views from "./views.js" */
 import { playSound } from "./audio.js";
 import { Canvas, Icon, Pane, Source, useCanvas } from "./drawing.js";
@@ -27,7 +26,7 @@ export function Player({ clip, speaker, onRest, more }) {
   const [first, last] = [times[0] ?? 0, times.at(-1) ?? 0];
   const [frame, setFrame] = useState(clip.key_frame);
   const [isPlaying, setPlaying] = useState(false);
-  const [isVideo, setIsVideo] = useState(false);
+  const [video, setVideo] = useState(/** @type {HTMLVideoElement | null} */ (null));
   const [speed, setSpeed] = useState(0);
   const [isZoomed, setZoomed] = useState(false);
   const [showsFinish, setShowsFinish] = useState(false);
@@ -43,7 +42,7 @@ export function Player({ clip, speaker, onRest, more }) {
   const play = async (until) => {
     const video = await media.play(clip.key, frame, rate, until).catch(() => null);
     if (until.aborted) return;
-    setIsVideo(Boolean(video));
+    setVideo(video);
     if (sound && !speaker?.isMuted) {
       const source = playSound(sound, t - first, rate);
       const ended = speaker?.sounding(); // a replayed slap must not be taken for a new one
@@ -101,7 +100,7 @@ export function Player({ clip, speaker, onRest, more }) {
     h(
       Pane,
       { ratio: width / height },
-      showsFinish && finish ? h(Canvas, { drawing: finish }) : h(Film, { clip, frame, isZoomed, isPlaying, isVideo, onTap: playOrPause }),
+      showsFinish && finish ? h(Canvas, { drawing: finish }) : h(Film, { clip, frame, isZoomed, isPlaying, video, onTap: playOrPause }),
     ),
     h(
       "div",
@@ -139,8 +138,11 @@ export function tool(label, icon, onClick, look = "plain") {
   return h("button", { class: "button", "data-look": look, onClick }, h(Icon, { name: icon }), h("span", null, label));
 }
 
-/** @param {{clip: views.Clip, frame: number, isZoomed: boolean, isPlaying: boolean, isVideo: boolean, onTap: () => void}} props */
-function Film({ clip, frame, isZoomed, isPlaying, isVideo, onTap }) {
+/**
+ * A running video shows through the canvas, since copying its frames would drop many on a slow device.
+ * @param {{clip: views.Clip, frame: number, isZoomed: boolean, isPlaying: boolean, video: HTMLVideoElement | null, onTap: () => void}} props
+ */
+function Film({ clip, frame, isZoomed, isPlaying, video, onTap }) {
   const { media } = useContext(Source);
   const [, drawAgain] = useState({});
   const [failure, setFailure] = useState("");
@@ -149,29 +151,34 @@ function Film({ clip, frame, isZoomed, isPlaying, isVideo, onTap }) {
     () => new Frames(media, () => drawAgain({}), hasFailed, isZoomed ? "zoomed" : "whole"),
     [media, clip.key, isZoomed],
   );
-  const isRunning = isPlaying && isVideo;
-  /** @type {Place} */
-  const place = isRunning ? [clip.key, frame, "rough"] : [clip.key, frame];
+  const isRunning = isPlaying && video !== null;
+  const [marks, setMarks] = useState({ shapes: /** @type {views.Shape[]} */ ([]) });
   useLayoutEffect(() => {
     const near = isPlaying ? Array.from({ length: AHEAD }, (_, n) => frame + n) : [frame, frame + 1, frame - 1];
-    frames.want(isRunning ? [place] : near.filter((n) => n >= 0 && n < clip.times.length).map((n) => [clip.key, n]));
+    frames.want(isRunning ? [] : near.filter((n) => n >= 0 && n < clip.times.length).map((n) => [clip.key, n]));
+    if (isRunning) media.marks(clip.key, frame, isZoomed).then(setMarks, hasFailed);
     setFailure("");
   }, [frames, frame, isPlaying, isRunning]);
   useEffect(() => () => frames.want([]), [frames]);
+  const [left, top, width, height] = isZoomed ? clip.zoom : [0, 0, ...clip.size];
   const { canvas } = useCanvas((pen) => {
-    const shown = frames.nearest(...place);
-    if (!shown) return false;
-    const [left, top, width, height] = isZoomed ? clip.zoom : [0, 0, ...clip.size];
+    const shown = isRunning ? null : frames.nearest(clip.key, frame);
     const [across, down] = [pen.canvas.width / width, pen.canvas.height / height];
     pen.transform(across, 0, 0, down, -left * across, -top * down);
-    paintFrame(pen, shown.picture, null, [0, 0, ...clip.size]);
-    if (shown.marks) paint(pen, shown.marks, () => undefined);
+    if (shown) paintFrame(pen, shown.picture, null, [0, 0, ...clip.size]);
+    const over = isRunning ? marks : shown?.marks;
+    if (over) paint(pen, over, () => undefined);
     return false;
   });
-  const isLoading = !frames.get(...place) && !(isPlaying && frames.nearest(...place));
+  const behind = useRef(/** @type {HTMLDivElement | null} */ (null));
+  useLayoutEffect(() => void (video && behind.current?.append(video)), [video]);
+  const [wide, high] = clip.size;
+  const transform = `scale(${wide / width}, ${high / height}) translate(${(-100 * left) / wide}%, ${(-100 * top) / high}%)`;
+  const isLoading = !isRunning && !frames.get(clip.key, frame) && !(isPlaying && frames.nearest(clip.key, frame));
   return h(
     "div",
     { class: "film", onClick: onTap, "aria-busy": isLoading },
+    h("div", { ref: behind, style: { transform } }),
     h("canvas", { ref: canvas }),
     isLoading && h("p", { class: "loading", role: "status" }, !failure && h("i", { class: "spinner" }), failure || clip.labels.loading),
   );
