@@ -31,6 +31,7 @@ from datasets.play.silhouettes import Silhouettes
 from referee import Game, Rules
 from referee.judging.umpires import umpire_for
 from referee.pipeline import LAYOUTS, referee_frames
+from referee.present.json_lines import event_line
 from referee.store.observations_file import SUFFIX, read_observations, write_observations
 from referee.tracking.observations import Observation
 from referee.tracking.tracker import Tracker
@@ -113,7 +114,7 @@ def _run(seed: int, trial: Trial, faults: bool) -> tuple[Counter[str], list[floa
             _film(script, trial, seed, kept)
         errors, observations = json.loads(kept.with_suffix(".json").read_text()), read_observations(kept, game)
         totals.update(errors, hard_decks=int(errors["unsure"] + errors["rank"] >= _HARD_DECK))
-    calls = [call.to_dict() for seen in observations for call in umpire.judge(seen)]
+    calls = [event_line(call) for seen in observations for call in umpire.judge(seen)]
     unseen = () if trial.folder or game != Game.SPIT else ("slap", "count")  # paper arms are not drawn here
     until = script.duration - 1.5 if trial.opening else script.duration
     truths, called = (

@@ -17,7 +17,8 @@ from datasets.chance import Chance
 from datasets.play.film import Shot
 from datasets.play.habits import Habits
 from datasets.play.players import play_round
-from referee import Event, EventType, Rules
+from referee import EventType, Rules
+from referee.judging.events import Event
 from referee.judging.umpires import umpire_for
 from referee.pipeline import observe_frames
 from referee.rules.house import Game

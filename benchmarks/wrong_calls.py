@@ -12,6 +12,7 @@ from referee import RefereeError
 from referee.judging.events import Event, withdraws
 from referee.match.log import Told
 from referee.match.scorer import Scorer
+from referee.present.json_lines import event_line
 from referee.store.wrong_call import SUFFIX, Line, WrongCall, unpacked
 from referee.tracking.observations import Observation
 
@@ -35,7 +36,7 @@ def judged_again(report: WrongCall, observations: Iterable[Observation]) -> list
             scorer.brief(entries[: due[-1]])
         calls += scorer.umpire.judge(observation)
         seen = True
-    return [call.to_dict() for call in calls if not any(withdraws(one, call) for one in calls)] if seen else None
+    return [event_line(call) for call in calls if not any(withdraws(one, call) for one in calls)] if seen else None
 
 
 def scored(path: Path) -> tuple[str, list[str]]:

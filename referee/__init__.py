@@ -3,11 +3,13 @@
 The names listed here are the public API. Every submodule is private and may change.
 """
 
+from referee.api.calls import Call, Deal, Event, MatchState
 from referee.api.matches import LiveMatch, SavedMatch, Store
 from referee.api.refereeing import read, watch
 from referee.api.replay import Replay
+from referee.api.rules import Rules, Verdict, load_rules
 from referee.errors import DamagedVideoWarning, RecordingWarning, RefereeError
-from referee.judging.events import Event, EventType, Notice
+from referee.judging.events import EventType, Notice
 from referee.match.corrections import (
     AddCall,
     ChangeCard,
@@ -19,13 +21,10 @@ from referee.match.corrections import (
     Overturn,
     Undo,
 )
-from referee.match.state import Call, MatchState
 from referee.rules.cards import Card, Pile, Player
 from referee.rules.formats import End, Format
-from referee.rules.house import Game, Rules, ShortDeal, SlapRule
-from referee.rules.spit.deals import Deal
-from referee.rules.verdicts import Breach, Verdict
-from referee.store.rules_file import load_rules
+from referee.rules.house import Game, ShortDeal, SlapRule
+from referee.rules.verdicts import Breach
 from referee.vision.photos import SeenCard
 
 __all__ = [

@@ -7,11 +7,12 @@ import pytest
 from mobile.sound.announcer import Announcer
 from mobile.sound.chimes import TUNES, chime
 from mobile.sound.voice import system_voice
-from referee import Breach, Card, Event, EventType, Notice, Player, Rules
+from referee import Breach, Card, EventType, Notice, Player, Rules
 from referee.capture.frames import SAMPLE_RATE, Sound
+from referee.judging.events import Event
 from referee.present.announcements import Kind, announce
 from referee.present.words import sentence
-from referee.rules.phrases import Says
+from referee.rules.causes import Cause, Why
 from referee.vision.hearing import Ear
 from tests.app.devices import Listener
 
@@ -24,7 +25,7 @@ def event(name, **more):
 
 def illegal(card, on, rules):
     verdict = rules.check_play(card := Card.parse(card), on := Card.parse(on))
-    return event("illegal", player=Player.B, card=card, on=on, pile="left", kind=verdict.breach, reason=verdict.reason)
+    return event("illegal", player=Player.B, card=card, on=on, pile="left", kind=verdict.breach, cause=verdict.cause)
 
 
 def test_a_foul_says_who_and_which_cards_and_the_coach_says_why():
@@ -41,7 +42,9 @@ def test_a_foul_says_who_and_which_cards_and_the_coach_says_why():
 
 @pytest.mark.parametrize("kind", [*Breach, *Notice])
 def test_every_breach_and_notice_is_announced(kind):
-    said = announce(event("notice", kind=kind, reason="it is so", player=Player.B), NAMES, Rules())
+    said = announce(
+        event("notice", kind=kind, cause=Cause(Why.QUOTED, reason="it is so"), player=Player.B), NAMES, Rules()
+    )
     assert said.headline and said.speech
 
 
@@ -86,7 +89,10 @@ def test_a_stalemate_is_counted_in_until_the_players_go_ahead_and_a_foul_cuts_in
     ("finisher", "coached", "is_quiet"), [(Player.A, False, True), (Player.A, True, False), (None, False, False)]
 )
 def test_the_referee_keeps_quiet_to_hear_the_slaps_unless_the_players_need_telling(finisher, coached, is_quiet):
-    room, end = Room(), Event(t=1, called_at=1, type=EventType.ROUND_END, player=finisher, remedy=Says.SLAP_SMALLER())
+    room, end = (
+        Room(),
+        Event(t=1, called_at=1, type=EventType.ROUND_END, player=finisher, cause=Cause(Why.RACE_FOR_SMALLER)),
+    )
     room.announcer.announce(announce(end, NAMES, Rules(), coached=coached))
     room.passes(1.5)
     assert (not room.hushes) == is_quiet

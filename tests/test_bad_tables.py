@@ -16,6 +16,7 @@ from referee import Card, Rules
 from referee.capture.frames import Frame
 from referee.judging.umpires import umpire_for
 from referee.pipeline import referee_frames
+from referee.present.json_lines import event_line
 
 SHOT = Shot((960, 600), fps=15, harshness=0.3, sound=False, made_up_deck=True)
 SEED = 3
@@ -53,7 +54,7 @@ class Spoiled:
 
 
 def calls_of(source):
-    return [call.to_dict() for moment in referee_frames(source, umpire_for(Rules())) for call in moment.calls]
+    return [event_line(call) for moment in referee_frames(source, umpire_for(Rules())) for call in moment.calls]
 
 
 def faults(calls):

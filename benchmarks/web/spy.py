@@ -4,6 +4,7 @@ from typing import Any
 
 from referee.capture.arrays import Image
 from referee.pipeline import Moment
+from referee.present.json_lines import event_line
 from referee.session.kinds import Refereeing
 
 BITS, DOT = 16, 4  # a camera's frame carries its number in a row of dots, so that its true time is known
@@ -29,4 +30,4 @@ class Spy:
             publish(session, moment, watched_s)
 
         Refereeing._publish = noting  # type: ignore[method-assign, assignment]
-        driver.desk.on_call.append(lambda _, call: self.calls.append(call.event.to_dict()))
+        driver.desk.on_call.append(lambda _, call: self.calls.append(event_line(call.event)))

@@ -7,7 +7,7 @@ from datasets.play.rulings import is_close_behind, note_stalemate
 from datasets.play.script import SIDE, Hand, Script
 from datasets.play.unfilmed import halves
 from datasets.render.stage import Pose
-from referee.rules.california import CaliforniaTable
+from datasets.tables.california import CaliforniaTable
 from referee.rules.cards import Player
 
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from datasets.play.script import Script
 from referee.rules.cards import Card, Player
-from referee.rules.house import Rules
+from referee.rules.house import Rules, check_play
 
 _CLOSE_BEHIND_S = 0.5
 _QUIET_AFTER_FOUL_S = 3
@@ -22,7 +22,7 @@ def is_close_behind(script: Script, player: Player, on: Card, landed: float, lai
 
 def is_too_late(script: Script, rules: Rules, player: Player, card: Card, under: Sequence[Card], landed: float) -> bool:
     """A card that does not fit has only lost a race if it fitted the one before, and is close behind the opponent's."""
-    fitted = len(under) > 1 and rules.check_play(card, under[-2]).is_legal
+    fitted = len(under) > 1 and check_play(rules, card, under[-2]).is_legal
     return fitted and is_close_behind(script, player, under[-1], landed)
 
 

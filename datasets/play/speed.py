@@ -7,9 +7,9 @@ from datasets.play.rulings import is_too_late
 from datasets.play.script import SIDE, Hand, Script
 from datasets.play.unfilmed import OWN_PILE
 from datasets.render.stage import Pose
+from datasets.tables.speed import SpeedTable
 from referee.rules.cards import DECK, Card, Pile, Player
 from referee.rules.house import Rules
-from referee.rules.speed import SpeedTable
 
 _ALONG = {Pile.LEFT: -1, Pile.RIGHT: 1}
 

@@ -3,16 +3,14 @@
 from collections.abc import Generator, Mapping
 from random import Random
 
-from referee.rules.california import PILES_IN_ALL, CaliforniaTable
+from datasets.tables.california import CaliforniaTable
+from datasets.tables.speed import SpeedTable
+from datasets.tables.spit import Action, Spit, Table, apply, deal, finisher
+from referee.rules.california import PILES_IN_ALL
 from referee.rules.cards import DECK, Card, Pile, Player
 from referee.rules.house import Rules
-from referee.rules.speed import SpeedTable
-from referee.rules.spit.actions import Action, Spit, apply
-from referee.rules.spit.deals import deal
 from referee.rules.spit.match import Finish, Share, share
-from referee.rules.spit.round import finisher
 from referee.rules.spit.stalemate import useful_actions
-from referee.rules.spit.table import Table
 
 OWN_PILE = {Player.A: Pile.LEFT, Player.B: Pile.RIGHT}
 _ORDERS = ((Player.A, Player.B), (Player.B, Player.A))

@@ -1,19 +1,20 @@
 """`Store`, `SavedMatch` and `LiveMatch`, as programs have them."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import closing
 from datetime import datetime
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
 
+from referee.api.calls import Call, MatchState
 from referee.api.replay import Replay
+from referee.api.rules import Rules
 from referee.capture.frames import Source
 from referee.judging.interrupted import Way
 from referee.match.corrections import Correction
-from referee.match.state import Call, MatchState
 from referee.rules.cards import Player
 from referee.rules.formats import Format
-from referee.rules.house import Rules
 from referee.session import live
 from referee.store import saved
 
@@ -22,7 +23,7 @@ class SavedMatch:
     def __init__(self, match: saved.SavedMatch) -> None:
         self._match = match
         self.number: int = match.number
-        self.rules: Rules = match.rules
+        self.rules = Rules.of(match.rules)
         self.names: Mapping[Player, str] = match.names
         self.format: Format = match.format
         self.handicap: int = match.handicap
@@ -39,7 +40,7 @@ class SavedMatch:
 
     def state(self) -> MatchState:
         """Read afresh, since the match may still be going on."""
-        return self._match.state()
+        return MatchState.of(self._match.state())
 
     def to_dict(self) -> dict[str, Any]:
         """Who played what, and how it stands, as plain JSON values."""
@@ -47,7 +48,7 @@ class SavedMatch:
 
     def correct(self, correction: Correction) -> MatchState:
         """Appends it to the log. A referee that is still watching the match picks it up."""
-        return self._match.correct(correction)
+        return MatchState.of(self._match.correct(correction))
 
     def clips(self) -> dict[int, bool]:
         """The numbers of the calls that can be replayed, and whether each one's clip is starred."""
@@ -170,14 +171,15 @@ class LiveMatch:
         return self._live.now
 
     def state(self) -> MatchState:
-        return self._live.state()
+        return MatchState.of(self._live.state())
 
     def challenge(self, player: Player | None = None) -> Call:
         """Keeps the last 30 s as a clip."""
-        return self._live.challenge(player)
+        return Call.of(self._live.challenge(player))
 
     def correct(self, correction: Correction) -> MatchState:
-        return self._live.correct(correction)
+        return MatchState.of(self._live.correct(correction))
 
     def __iter__(self) -> Iterator[Call]:
-        return iter(self._live)
+        with closing(iter(self._live)) as calls:
+            yield from map(Call.of, calls)

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from os import PathLike
 from pathlib import Path
 
+from referee.api.calls import Event
+from referee.api.rules import Rules
 from referee.capture.frames import Source
 from referee.capture.photo import load_photo
-from referee.judging.events import Event
 from referee.judging.umpires import umpire_for
 from referee.pipeline import open_source, referee_frames
-from referee.rules.house import Rules
 from referee.vision.photos import SeenCard, name_cards
 
 
@@ -32,4 +32,4 @@ def watch(
     """
     umpire = umpire_for(rules or Rules(), cards)
     moments = referee_frames(open_source(source, microphone=microphone), umpire)
-    return (call for moment in moments for call in moment.calls)
+    return (Event.of(call) for moment in moments for call in moment.calls)

@@ -1,12 +1,12 @@
 """`Replay`, as programs have it."""
 
+from referee.api.calls import Call
 from referee.capture.arrays import Image
-from referee.match.state import Call
 from referee.present.replay import replay
 from referee.present.replay.evidence import in_words
 from referee.present.replay.photo_finish import photo_finish
 from referee.present.views.shapes import Drawing, Still
-from referee.rules.phrases import LETTERS
+from referee.present.voice import LETTERS
 from referee.store.footage import Footage
 
 _FINISH_PX = 1280
@@ -17,7 +17,7 @@ class Replay:
 
     def __init__(self, footage: Footage) -> None:
         self._replay = replay.Replay(footage)
-        self.call: Call = footage.call
+        self.call = Call.of(footage.call)
         self.times: tuple[float, ...] = self._replay.times
         self.evidence: list[str] = in_words(footage.call, footage.setup.rules, LETTERS)
 

@@ -20,6 +20,8 @@ from referee.match.corrections import (
     Undo,
 )
 from referee.match.state import Call, MatchState
+from referee.present.corrections import as_listed
+from referee.present.json_lines import call_line
 from referee.present.outcome import lost_result
 from referee.rules.cards import Card, Pile, Player
 from referee.store.saved import Store
@@ -133,10 +135,10 @@ def _apply(context: typer.Context, correction: Correction, as_json: bool) -> Non
     before, after, names = match.state(), match.correct(correction), match.names_now()
     made, changed = after.corrections[-1], _changed(before, after)
     if as_json:
-        for line in (made.to_dict(), *(call.to_dict() for call in changed), match.to_dict()):
+        for line in (made.to_dict(), *map(call_line, changed), match.to_dict()):
             print_json(line)
         return
-    results.print(f"Correction {made.number}: {made.words(voice_for(names))}", style="bold")
+    results.print(f"Correction {made.number}: {as_listed(made, voice_for(names))}", style="bold")
     for call in changed:
         print_call(call, names=names)
     if news := lost_result(before, after, names):

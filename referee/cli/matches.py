@@ -10,12 +10,14 @@ import typer
 from referee.cli import output, players
 from referee.cli.output import Json, Yes, agrees, messages, print_call, print_json, results, voice_for
 from referee.errors import RecordingWarning, RefereeError
-from referee.judging.events import EventType, holdings
+from referee.judging.events import EventType
 from referee.match.corrections import EndMatch
 from referee.match.numbers import counted
 from referee.match.rounds import rounds
 from referee.match.spelling import identity
 from referee.match.state import MatchState
+from referee.present.causes import holdings
+from referee.present.corrections import as_listed
 from referee.present.outcome import format_name, headline, how_it_ended, versus
 from referee.present.reference import NAMES, house_rules
 from referee.present.rounds import has_play, round_story, round_title
@@ -83,7 +85,7 @@ def show(
             note = {None: "", False: " [clip]", True: " [starred clip]"}[clips.get(call.number or 0)]
             print_call(call, note, names)
     for correction in state.corrections:
-        results.print(f"Correction {correction.number}: {correction.words(voice_for(names))}")
+        results.print(f"Correction {correction.number}: {as_listed(correction, voice_for(names))}")
     results.print(result(match, state), style="bold")
 
 
@@ -165,7 +167,7 @@ def cap(
 
 def result(match: SavedMatch, state: MatchState) -> str:
     if not state.is_over:
-        held = voice_for(match.names_now()).say(holdings(state.cards, state.estimate))
+        held = holdings(state.cards, state.estimate, voice_for(match.names_now()))
         return f"Unfinished after {counted(len(state.calls), 'call')}. {held}"
     said = headline(state, _labels(match))
     return f"{said}." if state.end == End.LAST_CARD else f"{said}. {how_it_ended(state)}."

@@ -17,8 +17,9 @@ from referee.errors import DamagedVideoWarning, RecordingWarning, RefereeError
 from referee.judging.events import Event, EventType
 from referee.match.numbers import clock
 from referee.match.state import Call
+from referee.present.json_lines import event_line
+from referee.present.voice import LETTERS, Voice
 from referee.present.words import Names, in_full, in_words, written
-from referee.rules.phrases import LETTERS, Voice
 
 # File names are the user's text: no markup or emoji codes are read in them, and no line is wrapped.
 results = Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
@@ -50,7 +51,7 @@ def voice_for(names: Names | None) -> Voice:
 def print_event(event: Event, as_json: bool) -> None:
     """Of a match that is not saved, so it has no number and its players no names."""
     if as_json:
-        print_json(event.to_dict())
+        print_json(event_line(event))
     else:
         results.print(f"{clock(event.t)}  {in_words(event, LETTERS)}", style=_STYLES.get(event.type))
 

@@ -13,6 +13,7 @@ from referee.errors import RefereeError
 from referee.match.checks import checked_format, checked_handicap
 from referee.match.state import Call
 from referee.pipeline import open_source
+from referee.present.json_lines import call_line
 from referee.session.awake import staying_awake
 from referee.session.desk import Desk
 from referee.session.kinds import Refereeing
@@ -91,7 +92,7 @@ def _referee_for_phones(plan: Plan, store: Store, host: str | None, port: int | 
     def show(session: Session, call: Call) -> None:
         note(session)
         if isinstance(session, Refereeing) and as_json:
-            print_json({"match": session.live.number} | call.to_dict())
+            print_json({"match": session.live.number} | call_line(call))
         elif isinstance(session, Refereeing):
             print_call(call, names=session.names)
 

@@ -14,6 +14,7 @@ from referee.cli.output import Json, Yes, agrees, complain, messages, naming_dam
 from referee.errors import RecordingWarning, RefereeError
 from referee.match.numbers import counted
 from referee.present import storage as words
+from referee.present.json_lines import call_line, event_line
 from referee.present.records import matches as match_count
 from referee.present.share.naming import check_target, target
 from referee.store import archive, backups, h264, storage, wrong_call
@@ -167,7 +168,7 @@ def save_wrong_call(number: Match, call: CallNumber, out: _Out = None, as_json: 
     with suppress(RefereeError):
         clip = match.footage(call).clip
     with replacing(out) as draft:
-        draft.write_bytes(wrong_call.packed(match, call, clip))
+        draft.write_bytes(wrong_call.packed(match, call, clip, call_line, event_line))
     if as_json:
         holds = {"clip": clip is not None, "observations": observed, "corrected": corrected}
         print_json({"type": "wrong_call", "file": str(out)} | holds)

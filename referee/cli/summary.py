@@ -3,8 +3,10 @@
 from collections import Counter
 
 from referee.cli.output import voice_for
-from referee.judging.events import Event, EventType, holdings, what_happened, withdraws
+from referee.judging.events import Event, EventType, withdraws
 from referee.match.numbers import counted
+from referee.present.calls import what_happened
+from referee.present.causes import holdings
 from referee.present.words import Names
 from referee.rules.cards import Player
 from referee.rules.house import Game
@@ -27,9 +29,9 @@ def summary(calls: list[Event], game: Game, names: Names | None = None) -> str:
         lines.append(counted(counts[EventType.STALEMATE, None], "stalemate"))
     for call in calls:
         if call.type in (EventType.ROUND_END, EventType.SLAP, EventType.WIN):
-            lines.append(voice.say(what_happened(call)))
+            lines.append(what_happened(call, voice))
         elif call.type == EventType.COUNT and call.round and call.cards:
-            lines.append(f"After round {call.round}, {voice.say(holdings(call.cards, bool(call.estimate)))}")
+            lines.append(f"After round {call.round}, {holdings(call.cards, bool(call.estimate), voice)}")
     last = [call.type for call in calls if call.type != EventType.NOTICE][-1:]
     if last == [EventType.ROUND_END]:
         lines.append("No slap was seen.")

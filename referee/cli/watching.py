@@ -24,6 +24,7 @@ from referee.match.numbers import counted
 from referee.match.state import Call
 from referee.pipeline import Moment, open_source, referee_frames
 from referee.present.interruption import is_interrupted, what_to_do
+from referee.present.json_lines import call_line
 from referee.present.reference import NAMES
 from referee.present.share.annotating import draw_round
 from referee.present.share.files import VIDEO_TYPES, VideoWriter
@@ -142,7 +143,7 @@ def watch_and_save(live: LiveMatch, out: Path | None, as_json: bool) -> None:
     names, game = live.journal.setup.names, live.journal.setup.rules.game
 
     def show(call: Call) -> None:
-        print_json({"match": live.number} | call.to_dict()) if as_json else print_call(call, names=names)
+        print_json({"match": live.number} | call_line(call)) if as_json else print_call(call, names=names)
 
     def moments() -> Generator[Moment, None, None]:
         with closing(live.moments()) as watched:

@@ -10,7 +10,6 @@ from typing import NamedTuple
 from referee.judging import centre, priors
 from referee.judging.cards import Bar, Came, Deed, Known, Step, gist
 from referee.judging.centre import Heap
-from referee.judging.counts import worded
 from referee.judging.events import Event, EventType, Notice, notice
 from referee.judging.evidence import Evidence
 from referee.judging.interrupted import Left, Way
@@ -19,10 +18,10 @@ from referee.judging.rejoining import name_of, rejoin
 from referee.judging.standing import Standing
 from referee.judging.tracks import LONG_S, Tracks
 from referee.judging.umpire import Play, Umpire
-from referee.rules.california import CARDS_EACH, PILES_IN_ALL, check_cover, lost_the_race
+from referee.rules.california import CARDS_EACH, PILES_IN_ALL, check_cover
 from referee.rules.cards import RANKS, Player
-from referee.rules.house import Rules
-from referee.rules.phrases import Says
+from referee.rules.causes import Cause, Why
+from referee.rules.house import Rules, lost_the_race
 from referee.tracking.observations import NEVER, STILL_THERE, Observation, Track
 
 _STALL_S = 0.5
@@ -164,7 +163,7 @@ class CaliforniaModel:
                 lost = Deed(EventType.TOO_LATE, t, player, card, pile, on, lost_the_race(*names))
                 blameless = card._replace(owed=True, fits=())
                 yield Step(hand * priors.TOO_LATE * race * (1 - matched), (*heap, blameless), (lost,))
-            foul = Deed(EventType.ILLEGAL, t, player, card, pile, on, check_cover(*names, frozenset()))
+            foul = Deed(EventType.ILLEGAL, t, player, card, pile, on, check_cover(*names, is_matched=False))
             yield Step(hand * priors.ILLEGAL * (1 - race) * (1 - matched), owed, (foul,))
 
 
@@ -210,7 +209,7 @@ class CaliforniaUmpire(Umpire):
                 return self._rejoin(self._resumed.left, _tops(lying))
             if 2 * sum(one.since < self._began + _ABOUT_S for one in lying) >= len(lying):  # not yet gathered
                 return []
-        calls = [] if self._has_seen else [notice(t, Notice.FOUND_TABLE, Says.SEE_TABLE())]
+        calls = [] if self._has_seen else [notice(t, Notice.FOUND_TABLE)]
         left_lying = [track for track in lying if track.since < self._gathered and track.on_top == t]
         if not self._won and len(left_lying) > 1 and t > self._closed + _PICKED_UP_S:  # the deal was not over
             self._gathered, self._estimate, self._joined_late = NEVER, True, True
@@ -229,7 +228,7 @@ class CaliforniaUmpire(Umpire):
             calls.append(self._start(down, last))
         elif len(down) > min(PILES_IN_ALL) and not self._is_hidden and self._has_missed_a_cover(down):
             self._is_hidden = True
-            calls.append(notice(t, Notice.UNSURE, Says.HIDDEN(where=Says.SOME_PILE())))
+            calls.append(notice(t, Notice.UNSURE, Cause(Why.PILE_HIDDEN)))
         return calls
 
     def _has_missed_a_cover(self, down: list[Track]) -> bool:
@@ -290,7 +289,7 @@ class CaliforniaUmpire(Umpire):
         self._won, self._joined_late, self._counted, self._down = False, False, None, []
         event = Event(t=last, called_at=self._tracks.now, type=EventType.ROUND_START, cards=self._left(table))
         evidence = Evidence(tops=tuple(map(self._tracks.name, tops)), dealt_again=again)
-        return worded(replace(event, estimate=self._estimate, evidence=evidence), self.rules.game)
+        return replace(event, estimate=self._estimate, evidence=evidence)
 
     def _abandon(self, play: Play) -> None:
         self._close(play)
@@ -314,7 +313,7 @@ class CaliforniaUmpire(Umpire):
         if not self._won and self._has_more_piles(table):
             self._play, self._estimate, self._joined_late = None, True, True
             self._has_seen = False
-            return [*calls, notice(now, Notice.LOST_TRACK, Says.LOST_TRACK())]
+            return [*calls, notice(now, Notice.LOST_TRACK)]
         if self._won or play.caller.is_waiting:
             return calls
         estimate = self._is_estimate(play)
@@ -340,15 +339,17 @@ class CaliforniaUmpire(Umpire):
         if play.stall_called or not has_been_seen or now < max(since + _STALL_S, play.quiet_until):
             return []
         play.stall_called = True
-        remedy = Says.GATHER()
-        return [Event(t=since, called_at=now, type=EventType.STALEMATE, remedy=remedy), *self._count(play, now)]
+        cause = Cause(Why.NOTHING_TO_COVER)
+        return [Event(t=since, called_at=now, type=EventType.STALEMATE, cause=cause), *self._count(play, now)]
 
     def _count(self, play: Play, t: float) -> list[Event]:
         cards, estimate = self._after_gathering(play.decoder.best), self._is_estimate(play)
         if cards == self._counted:
             return []
         self._counted = cards
-        return [worded(Event(t=t, called_at=t, type=EventType.COUNT, cards=cards, estimate=estimate), self.rules.game)]
+        return [
+            Event(t=t, called_at=t, type=EventType.COUNT, cause=Cause(Why.GATHERED), cards=cards, estimate=estimate)
+        ]
 
     def _left(self, table: Piles) -> dict[Player, int]:
         laid = Counter([*self._sides, *(card.owner for card in table.cards())])

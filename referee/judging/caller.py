@@ -8,11 +8,10 @@ from typing import Any
 from referee.judging import centre, priors
 from referee.judging.cards import Came, Deed, Known
 from referee.judging.decoder import DECIDED_S, REMEMBERED_S, Story
-from referee.judging.events import Event, EventType, Notice, put_right, where, withdrawal
+from referee.judging.events import Event, EventType, Notice, notice, withdrawal
 from referee.judging.evidence import Evidence
 from referee.judging.tracks import Tracks
 from referee.rules.cards import Pile
-from referee.rules.phrases import Says
 from referee.rules.verdicts import Breach
 from referee.tracking.observations import NEVER, Track
 
@@ -191,7 +190,7 @@ class Caller:
     def _event(self, deed: Deed) -> Event:
         tracks, verdict = self._tracks, deed.verdict
         if deed.notice == Notice.PUT_RIGHT:
-            return replace(put_right(deed.t, deed.player), called_at=tracks.now)
+            return replace(notice(deed.t, Notice.PUT_RIGHT, player=deed.player), called_at=tracks.now)
         names_on = deed.on and (deed.type == EventType.ILLEGAL or not isinstance(self._places[0], Pile))
         sureness = tuple(tracks.sureness(card) for card in (deed.card, deed.on) if card)
         return replace(
@@ -200,18 +199,15 @@ class Caller:
             card=deed.card and tracks.name(deed.card),
             on=tracks.name(deed.on) if names_on and deed.on else None,
             kind=verdict.breach if verdict else None,
-            reason=verdict.reason if verdict else None,
-            remedy=verdict.remedy if verdict else None,
+            cause=verdict.cause if verdict else None,
             evidence=Evidence(sureness, deed.player if _lands(deed) else None, deed.could_move),
         )
 
     def _unsure(self, deed: Deed) -> Event | None:
         if not _lands(deed):
             return None
-        event = self._at(deed)
-        reason = Says.UNFOLLOWED(where=where(event))
         owner = None if deed.type == EventType.SPIT else deed.player
-        return replace(event, type=EventType.NOTICE, kind=Notice.UNSURE, reason=reason, evidence=Evidence(owner=owner))
+        return replace(self._at(deed), type=EventType.NOTICE, kind=Notice.UNSURE, evidence=Evidence(owner=owner))
 
     def _at(self, deed: Deed) -> Event:
         now, place = self._tracks.now, None if deed.pile is None else self._places[deed.pile]

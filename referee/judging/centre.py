@@ -9,7 +9,7 @@ from referee.judging.cards import LANDS_BEFORE_SEEN_S, Bar, Came, Deed, Known, S
 from referee.judging.events import EventType, Notice
 from referee.judging.tracks import LONG_S, Tracks
 from referee.rules.cards import Player
-from referee.rules.house import RACE_S, check_race
+from referee.rules.house import RACE_S, check_play, check_race
 from referee.tracking.observations import NEVER, Track, by_rank
 
 Heap = tuple[Known, ...]  # a pile's cards, the lowest first
@@ -124,9 +124,8 @@ def played(tracks: Tracks, heap: Heap, pile: int, card: Known, choice: float = 1
         verdict = None
         if good_on is not on:
             name, under = tracks.name(one), tracks.name(on)
-            verdict = (
-                check_race(rules, name, under, tracks.name(good_on), 0) if good_on else rules.check_play(name, under)
-            )
+            before = good_on and tracks.name(good_on)
+            verdict = check_race(rules, name, under, before, 0) if before else check_play(rules, name, under)
         # It may have been laid just as a card that did not stand was pulled away.
         fits_below = not good_on and on.owed and len(heap) > 1 and tracks.fits(card, heap[-2]) > 0.5
         if verdict and (verdict.is_legal or fits_below or not _was_laid_on(tracks, heap, card)):

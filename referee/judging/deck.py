@@ -9,7 +9,7 @@ from referee.capture.arrays import Array
 from referee.judging import priors
 from referee.judging.events import Event, Notice, notice
 from referee.rules.cards import DECK, RANKS
-from referee.rules.phrases import Says
+from referee.rules.causes import Cause, Why
 from referee.tracking.observations import Track, by_rank, by_rank_and_colour
 
 _COURTS = np.isin(RANKS, ("J", "Q", "K"))
@@ -48,10 +48,10 @@ class Deck:
         if before == (self.is_muddled, set(self._surplus)):
             return []
         self._confusion = self._slips()
-        reasons = [Says.SURPLUS(rank=rank) for rank in sorted(self._surplus.keys() - before[1])]
-        reasons += [Says.COURTS_MUDDLED()] * (self.is_muddled and not self._has_said)
+        causes = [Cause(Why.SURPLUS, rank=rank) for rank in sorted(self._surplus.keys() - before[1])]
+        causes += [Cause(Why.COURTS_MUDDLED)] * (self.is_muddled and not self._has_said)
         self._has_said |= self.is_muddled
-        return [notice(t, Notice.UNSURE, reason) for reason in reasons]
+        return [notice(t, Notice.UNSURE, cause) for cause in causes]
 
     def _slips(self) -> Array:
         ranks = np.where(_BOTH_COURTS, priors.MUDDLED if self.is_muddled else priors.COURT_SLIP, priors.RANK_SLIP)

@@ -1,15 +1,15 @@
-"""The calls, as values and as the JSON that scripts read."""
+"""The calls, as data. Their words and their JSON are made in `present`."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from typing import Any
+from hashlib import sha256
 
 from referee.judging.evidence import Evidence
 from referee.rules.cards import Card, Pile, Player
+from referee.rules.causes import Cause, Why
 from referee.rules.formats import End
-from referee.rules.phrases import Phrase, Says, meaning
-from referee.rules.spit.deals import Deal
+from referee.rules.spit.table import Deal
 from referee.rules.verdicts import Breach, Verdict
 
 
@@ -44,12 +44,14 @@ class Notice(StrEnum):
     WITHDRAWN = "withdrawn"
 
 
-_LAID = {EventType.SPIT: Says.SPITS, EventType.PLAY: Says.PLAYS, EventType.RETRACT: Says.RETRACTS}
-_ALWAYS = {
-    EventType.ILLEGAL: ("on",),
-    EventType.ROUND_END: ("player",),
-    EventType.SLAP: ("player", "pile", "margin_ms"),
-}
+@dataclass(frozen=True)
+class Withdrawn:
+    """The id of a call, and enough of it to tell the players which it was."""
+
+    id: str
+    type: EventType
+    card: Card | None = None
+    cause: Cause | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,8 +67,8 @@ class Event:
     place: int | None = None
     on: Card | None = None
     kind: Notice | Breach | End | None = None
-    reason: str | None = None  # this and the remedy are a `Phrase`, unless they are a player's own words
-    remedy: str | None = None
+    cause: Cause | None = None
+    withdrawn: Withdrawn | None = None
     margin_ms: int | None = None
     uncertainty_ms: int | None = None
     round: int | None = None
@@ -76,79 +78,30 @@ class Event:
     estimate: bool | None = None
     evidence: Evidence = field(default=Evidence(), repr=False, compare=False)  # private
 
-    def to_dict(self) -> dict[str, Any]:
-        """The keys that this type of event has, as plain JSON values."""
-        values = {field.name: getattr(self, field.name) for field in fields(self) if field.compare}
-        always = _ALWAYS.get(self.type, ())
-        return {name: _plain(value) for name, value in values.items() if value is not None or name in always}
+    @property
+    def why(self) -> Why | None:
+        return self.cause.why if self.cause else None
 
-    def __str__(self) -> str:
-        """The call in plain words."""
-        return " ".join(filter(None, (what_happened(self), self.remedy)))
+    @property
+    def id(self) -> str:
+        """It comes from the call itself, so a video that is watched again, on any device, gives the same ids.
 
-
-def what_happened(event: Event) -> str:
-    """The call without its remedy."""
-    player = event.player
-    match event.type:
-        case EventType.SPIT | EventType.PLAY | EventType.RETRACT:
-            return _LAID[event.type](player=player, card=event.card, where=where(event))
-        case EventType.ILLEGAL:
-            return Says.ILLEGAL(player=player, where=where(event), reason=event.reason)
-        case EventType.FOUL:
-            return Says.FOUL(player=player, reason=event.reason)
-        case EventType.TOO_LATE:
-            return Says.TOO_LATE(player=player, reason=event.reason)
-        case EventType.MOVE:
-            return Says.MOVES(player=player, card=event.card)
-        case EventType.STALEMATE:
-            return Says.STALEMATE()
-        case EventType.ROUND_END:
-            return Says.CLEARED(player=player) if player else Says.NOTHING_TO_SPIT()
-        case EventType.SLAP if player:
-            by = None if event.margin_ms is None else Says.SLAPPED_BY(margin_ms=event.margin_ms)
-            return Says.SLAPPED(player=player, on=event.pile and Says.SLAPPED_ON(where=where(event)), by=by)
-        case EventType.SLAP:
-            return undecided(event)
-        case EventType.WIN if not event.reason:
-            return (Says.SEEMS_TO_WIN if event.estimate else Says.WINS)(player=player)
-        case EventType.NOTICE if isinstance(event.kind, Breach):
-            return (Says.NO_FOUL_BY if player else Says.NO_FOUL)(player=player, reason=event.reason)
-        case EventType.CHALLENGE:
-            return Says.CHALLENGES(player=player) if player else Says.CHALLENGE()
-    return event.reason or ""
+        Withdrawals store it, so this may not change. A corrected call goes by the id of its original.
+        """
+        when = f"{self.t:.6f}", f"{self.called_at:.6f}"
+        what = self.type, self.kind, self.player, self.card, self.pile, self.place
+        about = self.why, self.cause and self.cause.rank, self.withdrawn and self.withdrawn.id
+        return sha256(" ".join(map(str, when + what + about)).encode()).hexdigest()[:16]
 
 
-def where(event: Event) -> Phrase:
-    return Says.PILE(pile=event.pile) if event.pile else Says.NUMBERED_PILE(place=event.place)
+def notice(t: float, kind: Notice, cause: Cause | None = None, player: Player | None = None) -> Event:
+    return Event(t=t, called_at=t, type=EventType.NOTICE, kind=kind, cause=cause, player=player)
 
 
-def _plain(value: object) -> object:
-    if isinstance(value, Mapping):
-        return {str(key): _plain(item) for key, item in value.items()}
-    if isinstance(value, Deal):
-        return asdict(value) | {"stockpiles": list(value.stockpiles)}
-    if isinstance(value, float):
-        return round(value, 3)
-    return value if value is None or isinstance(value, int) else str(value)
-
-
-def notice(t: float, kind: Notice, reason: str, player: Player | None = None) -> Event:
-    return Event(t=t, called_at=t, type=EventType.NOTICE, kind=kind, reason=reason, player=player)
-
-
-def breach(t: float, now: float, player: Player | None, verdict: Verdict, card: Card | None = None) -> Event:
+def breach(t: float, now: float, player: Player | None, verdict: Verdict) -> Event:
     """A foul, or a notice if the verdict blames nobody."""
-    return Event(
-        t=t,
-        called_at=now,
-        type=EventType.FOUL if verdict.is_foul else EventType.NOTICE,
-        player=player,
-        card=card,
-        kind=verdict.breach,
-        reason=verdict.reason,
-        remedy=verdict.remedy,
-    )
+    call = EventType.FOUL if verdict.is_foul else EventType.NOTICE
+    return Event(t=t, called_at=now, type=call, player=player, kind=verdict.breach, cause=verdict.cause)
 
 
 def is_unfollowed(event: Event) -> bool:
@@ -166,40 +119,19 @@ def was_too_close(slap: Event) -> bool:
     return slap.margin_ms is not None
 
 
-def undecided(slap: Event) -> Phrase:
-    return Says.TOO_CLOSE() if was_too_close(slap) else Says.SLAP_UNSEEN()
-
-
-def put_right(t: float, player: Player | None) -> Event:
-    return notice(t, Notice.PUT_RIGHT, Says.PUT_RIGHT(), player)
-
-
 def withdrawal(call: Event, now: float) -> Event:
-    """It keeps the time, the player, the card and the pile of the call, by which that can be found."""
-    event = notice(call.t, Notice.WITHDRAWN, Says.WITHDRAWN(call=what_happened(call)), call.player)
-    return replace(event, called_at=now, card=call.card, pile=call.pile, place=call.place)
+    """It repeats the time, the player, the card and the pile of the call, by which scripts can find that."""
+    event = replace(notice(call.t, Notice.WITHDRAWN, player=call.player), called_at=now)
+    withdrawn = Withdrawn(call.id, call.type, call.card, call.cause)
+    return replace(event, card=call.card, pile=call.pile, place=call.place, withdrawn=withdrawn)
 
 
 def withdraws(event: Event, call: Event) -> bool:
     """The slap and the count fall with the round's end that they followed."""
-    if not (withdrawn := _withdrawn(event)):
-        return False
     if resumes_the_round(event) and call.type in (EventType.SLAP, EventType.COUNT):
         return event.t <= call.called_at <= event.called_at
-    # One card may have been called both a play and a foul.
-    is_alike = all(getattr(event, key) == getattr(call, key) for key in ("t", "player", "card", "pile", "place"))
-    return is_alike and withdrawn == meaning(what_happened(call))
+    return event.withdrawn is not None and event.withdrawn.id == call.id
 
 
 def resumes_the_round(event: Event) -> bool:
-    return _withdrawn(event) in (Says.CLEARED, Says.NOTHING_TO_SPIT)
-
-
-def _withdrawn(event: Event) -> Says | None:
-    """What kind of call that notice withdraws, if any."""
-    call = event.reason.facts.get("call") if isinstance(event.reason, Phrase) else None
-    return call.says if event.kind == Notice.WITHDRAWN and isinstance(call, Phrase) else None
-
-
-def holdings(cards: Mapping[Player, int], estimate: bool) -> Phrase:
-    return Says.HOLDINGS(a=Player.A, a_has=cards[Player.A], b=Player.B, b_has=cards[Player.B], about=estimate)
+    return event.withdrawn is not None and event.withdrawn.type == EventType.ROUND_END

@@ -8,7 +8,7 @@ from enum import StrEnum
 from referee.judging.events import Event, EventType, Notice, is_unfollowed, withdraws
 from referee.judging.spit.tally import Laid, Tally
 from referee.rules.cards import Card, Pile, Player
-from referee.rules.phrases import Says, meaning
+from referee.rules.causes import Why
 from referee.tracking.observations import NEVER
 
 Place = Pile | int
@@ -83,7 +83,7 @@ class Left:
         self.last_t = self.called_until = NEVER
 
     def _follow(self, call: Event) -> None:
-        is_found = meaning(call.reason) == Says.SEE_TABLE_IN_PLAY
+        is_found = call.why == Why.IN_PLAY
         if self.end and self.is_counted and is_found:  # the next round was joined late
             self._begin()
         if call.type == EventType.ROUND_START:

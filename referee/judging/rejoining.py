@@ -10,8 +10,8 @@ from referee.judging.evidence import Evidence, FoundPile
 from referee.judging.interrupted import Interrupted, Layer, Left, Place
 from referee.judging.tracks import LONG_S, Tracks
 from referee.rules.cards import Card, Pile, Player
+from referee.rules.causes import Cause, Why
 from referee.rules.house import Game, playable
-from referee.rules.phrases import Says
 from referee.tracking.layout import Layout
 from referee.tracking.observations import Track
 
@@ -29,9 +29,9 @@ class Rejoined:
     doubt: int = 0
 
     def calls(self, now: float, *, is_stalled: bool = False) -> list[Event]:
-        says = Says.PLAYED_UNSEEN if self.doubt else Says.AS_LEFT_STUCK if is_stalled else Says.AS_LEFT
+        why = Why.PLAYED_UNSEEN if self.doubt else Why.AS_LEFT_STUCK if is_stalled else Why.AS_LEFT
         evidence = Evidence(doubt=self.doubt, found=tuple(self.piles))
-        return [*self.retractions, replace(notice(now, Notice.FOUND_TABLE, says()), evidence=evidence)]
+        return [*self.retractions, replace(notice(now, Notice.FOUND_TABLE, Cause(why)), evidence=evidence)]
 
 
 def rejoin(
@@ -127,9 +127,9 @@ def _misplaced(tracks: Tracks, layout: Layout, left: Left) -> Event | None:
         return None
     on_the_left, on_the_right = (places[-1] for places in tops)
     if not any(map(layout.is_in_centre, (on_the_left, on_the_right))):
-        return notice(tracks.now, Notice.LOST_TRACK, Says.ROWS_UNCLEAR())
+        return notice(tracks.now, Notice.LOST_TRACK, Cause(Why.ROWS_UNCLEAR))
     is_turned = on_the_left.real > on_the_right.real and all(map(layout.is_in_centre, (on_the_left, on_the_right)))
-    return notice(tracks.now, Notice.LOST_TRACK, Says.TURNED_ROUND()) if is_turned else None
+    return notice(tracks.now, Notice.LOST_TRACK, Cause(Why.TURNED_ROUND)) if is_turned else None
 
 
 def name_of(tracks: Tracks, track: Track) -> Card:

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from referee.judging import centre, priors
 from referee.judging.cards import Bar, Came, Deed, Known, Step, gist
 from referee.judging.centre import Heap
-from referee.judging.counts import worded
 from referee.judging.events import Event, EventType, Notice, notice
 from referee.judging.interrupted import Interrupted, Way
 from referee.judging.openings import Do, Opening, plain_quad
@@ -17,8 +16,8 @@ from referee.judging.standing import Standing
 from referee.judging.tracks import LONG_S, Tracks
 from referee.judging.umpire import Play, Umpire
 from referee.rules.cards import RANKS, SIDE, Pile, Player
+from referee.rules.causes import Cause, Why
 from referee.rules.house import Rules, playable
-from referee.rules.phrases import Says
 from referee.rules.speed import CARDS_EACH, HAND
 from referee.tracking.layout import Layout
 from referee.tracking.observations import NEVER, STILL_THERE, Observation, Shows, Track
@@ -186,7 +185,7 @@ class SpeedUmpire(Umpire):
         since = max(top.since for top in tops.values()) + 1e-6 if tops else max(first, t - 2 * _TOGETHER_S) - 0.2
         self._begin(SpeedModel(tracks), SpeedTable(heaps), since, list(Pile))
         self._estimate, self._ran_out = self._estimate or bool(middle), {}
-        return [notice(t, Notice.FOUND_TABLE, Says.SEE_TABLE_IN_PLAY() if middle else Says.SEE_TABLE_READY())]
+        return [notice(t, Notice.FOUND_TABLE, Cause(Why.IN_PLAY if middle else Why.READY))]
 
     def _rejoin(self, layout: Layout, resumed: Interrupted) -> list[Event]:
         tracks, left = self._tracks, resumed.left
@@ -234,8 +233,7 @@ class SpeedUmpire(Umpire):
             self._counted = turned
             self._was_not_over(table, turned)
             cards, estimate = self._left(table, turned), self._is_estimate(play)
-            count = Event(t=now, called_at=now, type=EventType.COUNT, cards=cards, estimate=estimate)
-            calls.append(worded(count, self.rules.game))
+            calls.append(Event(t=now, called_at=now, type=EventType.COUNT, cards=cards, estimate=estimate))
         if plays := [call.t for call in calls if call.type in (EventType.PLAY, EventType.ILLEGAL)]:
             self._was_not_over(table, max(plays) - priors.PLAYS_ON_S)
         self._watch_draw_piles()

@@ -17,8 +17,8 @@ from referee.judging.tracks import Tracks
 from referee.judging.view import Lying, TableView
 from referee.judging.winning import winner
 from referee.rules.cards import Card, Pile, Player
+from referee.rules.causes import Cause, Why
 from referee.rules.house import TAKE_BACK_S, Rules
-from referee.rules.phrases import Says
 from referee.tracking.observations import NEVER, STILL_THERE, Observation, Shows, Track
 
 _BLIND_S = 2.5  # the referee says so when it has not seen the table, or a pile, for this long
@@ -177,11 +177,7 @@ class Umpire(ABC):
             return []
         self._abandon(play)
         has_said, self._is_lost = self._is_lost, False
-        return (
-            []
-            if has_said or not was_following or not any(play.heaps)
-            else [notice(t, Notice.LOST_TRACK, Says.LOST_TRACK())]
-        )
+        return [] if has_said or not was_following or not any(play.heaps) else [notice(t, Notice.LOST_TRACK)]
 
     def _with_doubt(self, play: Play, calls: list[Event]) -> list[Event]:
         """So that a count which is taken up from the log is no surer than it was."""
@@ -215,15 +211,15 @@ class Umpire(ABC):
         self._sighted = t if tracks.blind < t or any(track.seen == t for track in tracks.lying()) else self._sighted
         was_lost, self._is_lost = self._is_lost, t - self._sighted > _BLIND_S
         if self._is_lost != was_lost:
-            found = notice(t, Notice.FOUND_TABLE, Says.SEE_TABLE_IN_PLAY())
-            return [notice(t, Notice.LOST_TRACK, Says.LOST_TRACK()) if self._is_lost else found]
+            found = notice(t, Notice.FOUND_TABLE, Cause(Why.IN_PLAY))
+            return [notice(t, Notice.LOST_TRACK) if self._is_lost else found]
         tops = [(heap[-1], place) for heap, place in zip(play.heaps, play.places, strict=True) if heap]
         hidden = [place for top, place in tops if t - max(tracks.seen(top), tracks.blind) > _BLIND_S + 0.4]
         was_hidden, self._is_hidden = self._is_hidden, bool(hidden)
         if not hidden or was_hidden:
             return []
-        one = Says.PILE(pile=hidden[0]) if isinstance(hidden[0], Pile) else Says.SOME_PILE()
-        return [notice(t, Notice.UNSURE, Says.HIDDEN(where=Says.CENTRE() if hidden[1:] else one))]
+        one = Cause(Why.PILE_HIDDEN, pile=hidden[0] if isinstance(hidden[0], Pile) else None)
+        return [notice(t, Notice.UNSURE, Cause(Why.CENTRE_HIDDEN) if hidden[1:] else one)]
 
     def _check_deck(self, t: float) -> list[Event]:
         if t - self._checked < _CHECKS_DECK_S:

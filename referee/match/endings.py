@@ -12,11 +12,9 @@ from referee.match.state import Call, MatchState
 from referee.rules.cards import Pile, Player
 from referee.rules.formats import End
 from referee.rules.house import Game, Rules
-from referee.rules.phrases import Phrase, Says
 from referee.rules.verdicts import Breach
 
 _ABOUT_THE_NEXT_DEAL = (Notice.FOUND_TABLE, Breach.WRONG_DEAL, Breach.TOO_MANY_STOCKPILES)
-_WHY = {End.ROUNDS: Says.LAST_ROUND_PLAYED, End.TIME: Says.TIME_IS_UP, End.AGREED: Says.ENDED}
 
 
 @dataclass
@@ -42,7 +40,6 @@ class EarlyEnd:
         winner, estimate = _holds_fewer(cards), estimate and not confirmed
         event = Event(t=self.t, called_at=self.called_at, type=EventType.WIN, player=winner, kind=self.why)
         event = replace(event, round=number, piles=piles, cards=cards, estimate=estimate)
-        event = replace(event, reason=_verdict(_WHY[self.why](), cards, estimate))
         calls = (*state.calls[: self.place], Call(None, event, event), *state.calls[self.place :])
         return replace(state, calls=calls, round=number, cards=cards, estimate=estimate, winner=winner, end=self.why)
 
@@ -60,14 +57,6 @@ def confirmation(state: MatchState) -> ConfirmResult:
     """Of the result of that finished match."""
     t = next(event.t for event in state.events if event.type == EventType.WIN)
     return ConfirmResult(t, state.winner, tuple(state.cards[player] for player in Player))
-
-
-def _verdict(why: Phrase, cards: Mapping[Player, int], estimate: bool) -> Phrase:
-    fewer, more = sorted(cards.values())
-    if winner := _holds_fewer(cards):
-        says = Says.SEEMS_TO_HOLD_FEWER if estimate else Says.HOLDS_FEWER
-        return says(why=why, player=winner, fewer=fewer, more=more)
-    return (Says.SEEMS_A_DRAW if estimate else Says.DRAW)(why=why, fewer=fewer)
 
 
 def _holds_fewer(cards: Mapping[Player, int]) -> Player | None:

@@ -26,12 +26,11 @@ from referee.match.piles import BY_A_PLAYER, LAID, PLAYED, Piles, as_judged
 from referee.match.spit_counts import SpitCounts
 from referee.match.state import Call, Corrected, MatchState
 from referee.rules.cards import Player
+from referee.rules.causes import Cause, Why
 from referee.rules.formats import End, has_rounds
 from referee.rules.house import Game
-from referee.rules.phrases import Phrase
-from referee.rules.verdicts import Verdict
+from referee.rules.verdicts import LEGAL
 
-_OVERRULED = Verdict("the players let it stand")
 _LATEST_S = 1e6  # older logs may hold an added call at a time too large to print
 
 
@@ -149,22 +148,23 @@ class Fold:
             one = self._missed.popleft()
             t = min(one.t, _LATEST_S)
             event = Event(t=t, called_at=t, type=EventType(one.type), player=one.player, card=one.card)
-            blames = event.type in (EventType.ILLEGAL, EventType.FOUL)
-            reason = (one.reason or "the players called it") if blames else None
-            self._follow(None, replace(event, pile=one.pile, place=one.place, reason=reason), None, [])
+            if event.type in (EventType.ILLEGAL, EventType.FOUL):
+                cause = Cause(Why.QUOTED, reason=one.reason) if one.reason else Cause(Why.PLAYERS_CALLED)
+                event = replace(event, cause=cause)
+            self._follow(None, replace(event, pile=one.pile, place=one.place), None, [])
 
     def _follow(self, number: int | None, event: Event, original: Event | None, about: list[Correction]) -> Call:
         stands, ruled_on, fixed, reassigned = True, original is None, dict[Player, int](), False
         for correction in about:
             match correction:
                 case ChangeCard(card=card) if is_unfollowed(event):
-                    event = as_judged(replace(event, card=card, player=event.evidence.owner), _OVERRULED)
+                    event = as_judged(replace(event, card=card, player=event.evidence.owner), LEGAL)
                 case ChangeCard(card=card):
                     event, ruled_on = replace(event, card=card), False
                 case ChangePlayer(player=player) if event.type in BY_A_PLAYER:
-                    event, reassigned = _put_down_to(player, event), True
+                    event, reassigned = replace(event, player=player), True
                 case Overturn() if event.type in PLAYED and not ruled_on and self._is_blamed(event, original):
-                    event, ruled_on = as_judged(event, _OVERRULED), True
+                    event, ruled_on = as_judged(event, LEGAL), True
                 case Overturn():
                     stands = False
                 case NameWinner(player=player, pile=pile) if event.type == EventType.SLAP:
@@ -187,16 +187,6 @@ class Fold:
         """By the referee, or by what other corrections have made of it."""
         judged = self._piles.judged(event, corrected=original is None or original.card != event.card)
         return any(one.type != EventType.PLAY for one in (event, judged))
-
-
-def _put_down_to(player: Player, event: Event) -> Event:
-    def renamed(text: str | None) -> str | None:
-        if not isinstance(text, Phrase):
-            return text
-        players = {"player": player, "other": player.opponent}
-        return text.says(**{name: players.get(name, fact) for name, fact in text.facts.items()})
-
-    return replace(event, player=player, reason=renamed(event.reason), remedy=renamed(event.remedy))
 
 
 def _numbered(corrections: list[Correction]) -> list[Corrected]:

@@ -23,7 +23,6 @@ from referee.match.corrections import (
     Undo,
 )
 from referee.match.spelling import in_order
-from referee.match.stored_phrases import keep_phrases
 from referee.rules.cards import Card, Player
 from referee.rules.formats import Format
 from referee.rules.house import Rules
@@ -79,7 +78,7 @@ class Told:
 Entry = Event | Correction | Sitting | Told
 
 # These names are stored, so none may change.
-_KINDS: dict[str, type[Entry]] = {
+KINDS: dict[str, type[Entry]] = {
     "call": Event,
     "sitting": Sitting,
     "told": Told,
@@ -101,12 +100,7 @@ codec.register_structure_hook_func(
     lambda hint: Notice in get_args(hint),
     lambda kind, _: kind and (Notice(kind) if kind in list(Notice) else Breach(kind)),
 )
-keep_phrases(codec)
 
 
 def kind_of(entry: Entry) -> str:
-    return next(name for name, kind in _KINDS.items() if isinstance(entry, kind))
-
-
-def decode(kind: str, body: str) -> Entry:
-    return codec.loads(body, _KINDS[kind])
+    return next(name for name, kind in KINDS.items() if isinstance(entry, kind))

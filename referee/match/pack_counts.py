@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from referee.judging.counts import worded
 from referee.judging.events import Event, EventType, Notice, is_unfollowed
 from referee.judging.standing import Standing
 from referee.match.log import Told
@@ -83,7 +82,7 @@ class PackCounts:
         self._on_side, self._gathers = dict.fromkeys(Player, len(event.evidence.tops) // 2), dict.fromkeys(Player, 0)
         self._believed, self._estimate = dict(event.cards), bool(event.estimate)
         self.fix(fixed, whole_deck=self._game == Game.CALIFORNIA and event.type == EventType.COUNT)
-        return worded(replace(event, cards=self._cards(), estimate=self._estimate), self._game)
+        return replace(event, cards=self._cards(), estimate=self._estimate)
 
     def _believe(self, original: Event | None, times: int) -> None:
         for player, count in _spent(original).items():

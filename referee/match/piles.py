@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 
 from referee.judging.events import Event, EventType, Notice, is_unfollowed
 from referee.match.state import Call
-from referee.rules.california import check_cover, lost_the_race
+from referee.rules.california import check_cover
 from referee.rules.cards import Card, Pile
-from referee.rules.house import Game, Rules, check_race
+from referee.rules.house import Game, Rules, check_play, check_race, lost_the_race
 from referee.rules.verdicts import Breach, Verdict
 
 PLAYED = (EventType.PLAY, EventType.ILLEGAL, EventType.TOO_LATE)
@@ -96,20 +96,18 @@ class Piles:
             return event
         before = pile[-2].card if len(pile) > 1 else None
         if self._rules.game == Game.CALIFORNIA:
-            verdict = check_cover(event.card, on.card, frozenset({on.card} if on.matched else ()))
+            verdict = check_cover(event.card, on.card, is_matched=on.matched)
             if event.type == EventType.TOO_LATE and not verdict.is_legal:
                 verdict = lost_the_race(event.card, on.card)
         elif before and on.event and on.event.type in PLAYED and on.event.player != event.player:
             behind = 0 if event.type == EventType.TOO_LATE else event.t - on.event.t
             verdict = check_race(self._rules, event.card, on.card, before, behind)
         else:
-            verdict = self._rules.check_play(event.card, on.card)
+            verdict = check_play(self._rules, event.card, on.card)
         return as_judged(replace(event, on=on.card), verdict)
 
 
 def as_judged(event: Event, verdict: Verdict) -> Event:
     on = event.on if verdict.is_foul or event.place else None
-    if verdict.is_legal:
-        return replace(event, type=EventType.PLAY, on=on, kind=None, reason=None, remedy=None)
-    call = EventType.ILLEGAL if verdict.is_foul else EventType.TOO_LATE
-    return replace(event, type=call, on=on, kind=verdict.breach, reason=verdict.reason, remedy=verdict.remedy)
+    call = EventType.PLAY if verdict.is_legal else EventType.ILLEGAL if verdict.is_foul else EventType.TOO_LATE
+    return replace(event, type=call, on=on, kind=verdict.breach, cause=verdict.cause)

@@ -8,15 +8,14 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 
-from referee.judging.counts import worded
 from referee.judging.events import Event, EventType, Notice
-from referee.judging.spit.counts import as_count
+from referee.judging.spit.score import as_count
 from referee.judging.spit.tally import UNKNOWN, Laid
 from referee.judging.standing import Standing
 from referee.match.log import Told
 from referee.match.piles import LAID
 from referee.rules.cards import DECK, Pile, Player
-from referee.rules.house import Game, Rules
+from referee.rules.house import Rules
 from referee.rules.spit.match import EVEN, Finish, Share, has_race, share, split, wins_outright
 
 
@@ -122,8 +121,7 @@ class SpitCounts:
         self._new_round()
         self._believe(event.cards[Player.A], bool(event.estimate))
         self.fix(fixed)
-        cards = split(self._held)
-        return worded(replace(event, round=self._round, cards=cards, estimate=self._estimate), Game.SPIT)
+        return replace(event, round=self._round, cards=split(self._held), estimate=self._estimate)
 
     def _count(self, event: Event, original: Event, seen: Finish, fixed: Mapping[Player, int]) -> Event:
         evidence = original.evidence

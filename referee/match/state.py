@@ -7,13 +7,12 @@ from typing import Any
 from referee.errors import RefereeError
 from referee.judging.events import Event
 from referee.match.clock import PlayClock
-from referee.match.corrections import Correction, by_number
+from referee.match.corrections import Correction
 from referee.match.log import codec, kind_of
 from referee.match.numbers import counted
 from referee.rules.cards import Player
 from referee.rules.formats import End, Format
 from referee.rules.house import Game
-from referee.rules.phrases import LETTERS, Voice
 
 
 @dataclass(frozen=True)
@@ -27,20 +26,6 @@ class Call:
     def is_changed(self) -> bool:
         return not self.stands or self.event != self.original
 
-    def to_dict(self) -> dict[str, Any]:
-        """The event's JSON, with what a correction did to it."""
-        line = {"call": self.number, **self.event.to_dict()}
-        if self.is_changed:
-            line |= {"stands": self.stands, "original": self.original and self.original.to_dict()}
-        return line
-
-    def __str__(self) -> str:
-        if self.original is None:
-            return f"{self.event} (Added by the players.)"
-        if not self.stands:
-            return f"Overturned: {self.original}"
-        return f"{self.event} (Was: {self.original})" if self.is_changed else str(self.event)
-
 
 @dataclass(frozen=True)
 class Corrected:
@@ -51,12 +36,6 @@ class Corrected:
     def to_dict(self) -> dict[str, Any]:
         line = {"type": "correction", "number": self.number, "kind": kind_of(self.correction), "undone": self.undone}
         return line | {"change": codec.unstructure(self.correction)}
-
-    def __str__(self) -> str:
-        return self.words(LETTERS)
-
-    def words(self, voice: Voice) -> str:
-        return f"{self.correction.words(voice, by_number)}{' (Undone.)' * self.undone}"
 
 
 @dataclass(frozen=True)

@@ -3,14 +3,14 @@
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from referee.judging.counts import taking
-from referee.judging.events import Event, EventType, Notice, is_wrong_deal
+from referee.judging.events import Event, EventType, Notice, is_unfollowed, is_wrong_deal
+from referee.present import calls
 from referee.present.card_names import rank_name
 from referee.present.mistakes import explain
 from referee.present.words import Names, card_text, in_words, no_winner, spoken, who, written
 from referee.rules.cards import Player
+from referee.rules.causes import Why
 from referee.rules.house import Game, Rules
-from referee.rules.phrases import Says, meaning
 from referee.rules.verdicts import Breach
 
 
@@ -76,7 +76,7 @@ def announce(event: Event, names: Names, rules: Rules, *, coached: bool = False)
 
 
 def is_count_in(event: Event) -> bool:
-    return meaning(event.reason) in (Says.SEE_DEAL, Says.SEE_TABLE_READY)
+    return event.why in (Why.DEALT, Why.READY)
 
 
 def ends_countdown(event: Event) -> bool:
@@ -86,7 +86,7 @@ def ends_countdown(event: Event) -> bool:
 
 def _plainly(event: Event, names: Names, rules: Rules) -> Announcement | None:
     name = who(names, event.player) if event.player else ""
-    remedy, aloud = written(names).say(event.remedy), spoken(names).say(event.remedy)
+    remedy, aloud = calls.remedy(event, written(names)), calls.remedy(event, spoken(names))
     match event.type:
         case EventType.ILLEGAL | EventType.FOUL:
             if event.type == EventType.ILLEGAL:
@@ -101,7 +101,7 @@ def _plainly(event: Event, names: Names, rules: Rules) -> Announcement | None:
         case EventType.STALEMATE:
             return Announcement(Kind.STALEMATE, "No match", remedy, f"No match. {aloud}")
         case EventType.ROUND_END:
-            if meaning(event.remedy) not in (Says.SLAP_SMALLER, Says.SLAP_EITHER):
+            if event.why not in (Why.RACE_FOR_SMALLER, Why.RACE_FOR_EITHER):
                 return Announcement(Kind.ROUND_END, f"{name} is out", remedy, f"{name} is out. {aloud}")
             # The slaps are timed by their sound, which the referee's own would drown.
             detail, quiet_s = (f"{name} is out. {remedy}", _RACE_S) if name else (remedy, 0)
@@ -113,13 +113,13 @@ def _plainly(event: Event, names: Names, rules: Rules) -> Announcement | None:
             why = no_winner(event)
             return Announcement(Kind.TOO_CLOSE, why, "Watch the replay.", f"{why}.")
         case EventType.COUNT if event.deals and event.cards:
-            about, takes = "about " * bool(event.estimate), written(names).say(taking(event))
+            about, takes = "about " * bool(event.estimate), calls.taking(event, written(names))
             counts = " ".join(f"{who(names, player)} has {about}{event.cards[player]}." for player in Player)
             return Announcement(Kind.COUNT, takes, counts, f"{takes} {counts}", waits=True)
         case EventType.WIN:
             wins = f"{name} seems to have won" if event.estimate else f"{name} wins!"
             headline = wins if name else "It seems to be a draw" if event.estimate else "A draw"
-            why = written(names).say(event.reason)  # only a match that ended before the last card has one
+            why = calls.reason(event, written(names))  # only a match that ended before the last card has one
             detail = f"{why} {'Count your cards.' * bool(event.estimate)}".strip()
             return Announcement(Kind.WIN, headline, detail, why or headline, waits=True)
         case EventType.CHALLENGE:
@@ -143,7 +143,7 @@ def _notice(event: Event, names: Names, rules: Rules) -> Announcement:
     text = in_words(event, written(names))
     if is_count_in(event):
         return Announcement(Kind.READY, "Ready?", "I can see the deal.", "Ready?", _countdown(rules), waits=True)
-    if meaning(event.reason) == Says.AS_LEFT_STUCK:
+    if event.why == Why.AS_LEFT_STUCK:
         return Announcement(Kind.STALEMATE, "Still a stalemate", text, "Nobody can move.", _countdown(rules))
     if event.kind == Notice.FOUND_TABLE:
         return Announcement(Kind.PUT_RIGHT, "Play on", text, "I can see the table. Play on.")
@@ -152,8 +152,7 @@ def _notice(event: Event, names: Names, rules: Rules) -> Announcement:
     if event.kind == Notice.WITHDRAWN:
         return Announcement(Kind.PUT_RIGHT, "My mistake", text, "My mistake. Play on.", waits=True)
     kind, headline = _NOTICES.get(event.kind, (Kind.NOTICE, "Check the deal"))
-    is_missed = event.kind == Notice.UNSURE and (event.pile or event.place)
-    speech = "I missed that card. Play on." if is_missed else in_words(event, spoken(names))
+    speech = "I missed that card. Play on." if is_unfollowed(event) else in_words(event, spoken(names))
     return Announcement(kind, headline, text, speech, waits=True)
 
 

@@ -1,5 +1,7 @@
 """Cards as people say them."""
 
+from collections.abc import Callable
+
 from referee.rules.cards import RANKS, SUITS, Card
 
 _RANKS = ("ace", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "jack", "queen", "king")
@@ -10,8 +12,8 @@ def rank_name(rank: str) -> str:
     return _RANKS[RANKS.index(rank)]
 
 
-def a_rank(rank: str) -> str:
-    return f"{'an' if rank in ('A', '8') else 'a'} {rank_name(rank)}"
+def a_rank(rank: str, name: Callable[[str], str] = rank_name) -> str:
+    return f"{'an' if rank in ('A', '8') else 'a'} {name(rank)}"
 
 
 def suit_name(suit: str) -> str:

@@ -1,7 +1,5 @@
 """A match's format, handicap and result in words, for every screen, export and command."""
 
-from __future__ import annotations
-
 from referee.match.handicaps import Suggestion
 from referee.match.numbers import counted
 from referee.match.state import MatchState

@@ -4,10 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from referee.coaching.lessons import Step, pile_taken, slapped_first
-from referee.judging.events import Event, undecided
+from referee.judging.events import Event
 from referee.match.numbers import counted
+from referee.present.calls import what_happened
+from referee.present.causes import dealt_as
+from referee.present.voice import Voice
 from referee.rules.cards import Player
-from referee.rules.phrases import Voice
 
 
 @dataclass(frozen=True)
@@ -19,7 +21,7 @@ class Ending:
         """How that step came out, if the referee saw it."""
         slap, count = self.slap, self.count
         if step == Step.FIRST and slap:
-            return f"{slapped_first(voice.who(slap.player), slap)}." if slap.player else undecided(slap)
+            return f"{slapped_first(voice.who(slap.player), slap)}." if slap.player else what_happened(slap)
         if not (count and count.player and (cards := count.cards) and (deals := count.deals)):
             return None
         if step == Step.FIRST:
@@ -28,6 +30,6 @@ class Ending:
         does: dict[Step, Callable[[Player], str]] = {
             Step.TAKE: lambda player: f"takes {pile_taken(count, player)}",
             Step.LEFTOVERS: lambda player: f"then has {about}{counted(cards[player], 'card')}",
-            Step.DEAL_AGAIN: lambda player: f"{'probably ' * bool(count.estimate)}deals {deals[player]}",
+            Step.DEAL_AGAIN: lambda player: f"{'probably ' * bool(count.estimate)}deals {dealt_as(deals[player])}",
         }
         return "\n".join(f"{voice.who(player)} {does[step](player)}." for player in Player) if step in does else None

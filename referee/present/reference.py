@@ -1,5 +1,6 @@
 """The rules in force, in words."""
 
+from referee.present.causes import dealt_as
 from referee.rules.house import HOUSE_RULES, Game, Rules, ShortDeal, SlapRule
 from referee.rules.spit.deals import deal_for
 
@@ -37,7 +38,7 @@ def quick_card(rules: Rules) -> Lines:
         SlapRule.FINISHER_CHOOSES: "clear your row and pick a pile",
     }
     return [
-        ("Deal", f"{deal_for(rules, 26)}, tops up"),
+        ("Deal", f"{dealt_as(deal_for(rules, 26))}, tops up"),
         play,
         order,
         ("Move", "to an empty slot" + (", or onto the same rank" if rules.equal_rank_stacking else "")),
@@ -65,7 +66,7 @@ def _spit(rules: Rules) -> Lines:
     }
     stacking = "or onto one of your own cards of the same rank" if rules.equal_rank_stacking else "never onto a card"
     return [
-        ("Deal", f"Take 26 cards each. Lay out stockpiles of {deal_for(rules, 26)}, and turn their tops up."),
+        ("Deal", f"Take 26 cards each. Lay out stockpiles of {dealt_as(deal_for(rules, 26))}, and turn their tops up."),
         ("Start", 'On "one, two, three, spit!" each turns a reserve card into the centre. There are no turns.'),
         ("Play", f"Use one hand, and one card at a time. A stockpile's top card {_play(rules)}"),
         ("Move", f"Turn up a face-down card that is left on top. A top card may move to an empty slot, {stacking}."),
@@ -75,7 +76,7 @@ def _spit(rules: Rules) -> Lines:
             f"A round ends when a row is cleared, or at a stalemate with both reserves gone. {end[rules.slap]} "
             "The other player takes the other pile. Each adds their leftover cards, shuffles and deals again.",
         ),
-        ("Short deal", f"With under {full} cards, deal {short}: 8 cards make {deal_for(rules, 8)}."),
+        ("Short deal", f"With under {full} cards, deal {short}: 8 cards make {dealt_as(deal_for(rules, 8))}."),
         (
             "Winning",
             "The first player with no cards wins. When you are dealt no reserve there is only one centre pile: "

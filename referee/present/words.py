@@ -3,16 +3,17 @@
 from collections.abc import Mapping
 from functools import partial
 
-from referee.judging.counts import taking
-from referee.judging.events import Event, EventType, was_too_close, what_happened, where
+from referee.judging.events import Event, EventType, was_too_close
 from referee.match.spelling import in_order, tidied
 from referee.match.state import Call
+from referee.present.calls import reason, remedy, taking, what_happened, where
 from referee.present.card_names import card_name, rank_name
+from referee.present.voice import LETTERS, Voice
 from referee.rules.cards import SUITS, Card, Player
-from referee.rules.phrases import LETTERS, Says, Voice, meaning
+from referee.rules.causes import Why
 
 Names = Mapping[Player, str]
-_PLAIN_TO_SEE = (Says.NOT_NEXT_TO, Says.SAME_RANK)  # reasons that add nothing to the two cards
+_PLAIN_TO_SEE = (Why.NOT_NEXT_TO, Why.SAME_RANK)  # reasons that add nothing to the two cards
 
 
 def who(names: Names, player: Player) -> str:
@@ -46,9 +47,9 @@ def spoken(names: Names) -> Voice:
     return Voice(partial(called, names), lambda card: f"the {card_name(card)}", rank_name)
 
 
-def in_words(event: Event, voice: Voice) -> str:
+def in_words(event: Event, voice: Voice = LETTERS) -> str:
     """What happened, and what to do about it."""
-    return " ".join(filter(None, (_happened(event, voice), voice.say(event.remedy))))
+    return " ".join(filter(None, (_happened(event, voice), remedy(event, voice))))
 
 
 def sentence(event: Event, names: Names) -> str:
@@ -57,18 +58,18 @@ def sentence(event: Event, names: Names) -> str:
         return "Challenge."
     if event.type == EventType.COUNT and event.deals and event.player and event.cards:
         counts = " to ".join(str(event.cards[player]) for player in Player)
-        return f"{written(names).say(taking(event))} Cards: {'about ' * bool(event.estimate)}{counts}."
+        return f"{taking(event, written(names))} Cards: {'about ' * bool(event.estimate)}{counts}."
     said = _happened(event, written(names))
     return said.replace(" ms.", "\N{NO-BREAK SPACE}ms.") if event.type == EventType.SLAP else said
 
 
 def _happened(event: Event, voice: Voice) -> str:
     """An illegal card is told by the two cards, except in the letters that scripts read."""
-    if voice is LETTERS or event.type != EventType.ILLEGAL or not (event.card and event.on):
-        return voice.say(what_happened(event))
-    but = "" if meaning(event.reason) in _PLAIN_TO_SEE else f", but {voice.say(event.reason)}"
+    if voice is LETTERS or event.type != EventType.ILLEGAL or not (event.player and event.card and event.on):
+        return what_happened(event, voice)
+    but = "" if event.why in _PLAIN_TO_SEE else f", but {reason(event, voice)}"
     cards = f"{voice.card(event.card)} on {voice.card(event.on)}{but}"
-    return voice.say(Says.ILLEGAL(player=event.player, where=where(event), reason=cards))
+    return f"Foul by {voice.who(event.player)} on {where(event)}: {cards}."
 
 
 def line(call: Call, names: Names) -> str:
@@ -78,7 +79,7 @@ def line(call: Call, names: Names) -> str:
     return sentence(call.event, names) + " (Corrected.)" * call.is_changed
 
 
-def in_full(call: Call, voice: Voice) -> str:
+def in_full(call: Call, voice: Voice = LETTERS) -> str:
     """With its remedy, and with what the referee first said if that has been corrected."""
     now = in_words(call.event, voice)
     if call.original is None:

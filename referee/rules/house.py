@@ -5,8 +5,8 @@ from enum import StrEnum
 from functools import cache
 
 from referee.rules.cards import DECK, RANKS, Card
-from referee.rules.phrases import Says
-from referee.rules.verdicts import Breach, Verdict
+from referee.rules.causes import Cause, Why
+from referee.rules.verdicts import LEGAL, Breach, Verdict
 
 RACE_S = 0.5  # two cards this close together were racing to the pile
 TAKE_BACK_S = 3.0  # no stalemate this soon after a foul
@@ -70,40 +70,41 @@ class Rules:
                 raise ValueError(f"{field.name} cannot be {value!r}: choose from {', '.join(map(str, choices))}")
             object.__setattr__(self, field.name, choices[choices.index(value)])  # so that "speed" is Game.SPEED
 
-    def check_play(self, card: Card, on: Card) -> Verdict:
-        """May `card` be played on a centre pile that shows `on`? In California Speed the card played never matters."""
-        if self.game == Game.CALIFORNIA:
-            return Verdict("any card may cover a matched one")
-        gap = abs(RANKS.index(card.rank) - RANKS.index(on.rank))
-        round_the_corner = gap == len(RANKS) - 1
-        if gap == 0 and not (self.game == Game.SPEED and self.same_rank):
-            return _refused(Says.SAME_RANK, Breach.WRONG_RANK, card, on.rank)
-        if round_the_corner and self.ace_low:
-            return _refused(Says.ACE_IS_LOW, Breach.WRONG_RANK, card, on.rank)
-        if gap > 1 and not round_the_corner:
-            return _refused(Says.NOT_NEXT_TO, Breach.WRONG_RANK, card, on.rank)
-        if self.alternating_colours and card.is_red == on.is_red:
-            return _refused(Says.RED_ON_RED if card.is_red else Says.BLACK_ON_BLACK, Breach.WRONG_COLOUR, card, on.rank)
-        return Verdict(f"{card.rank} is next to {on.rank}" if gap else f"{card.rank} may go on another {on.rank}")
 
-
-@cache
-def _refused(why: Says, breach: Breach, card: Card, on: str) -> Verdict:
-    return Verdict(why(card=card.rank, on=on), breach, Says.TAKE_BACK_WITH_OTHERS(card=card))
+def check_play(rules: Rules, card: Card, on: Card) -> Verdict:
+    """May `card` be played on a centre pile that shows `on`? In California Speed the card played never matters."""
+    if rules.game == Game.CALIFORNIA:
+        return LEGAL
+    gap = abs(RANKS.index(card.rank) - RANKS.index(on.rank))
+    round_the_corner = gap == len(RANKS) - 1
+    if gap == 0 and not (rules.game == Game.SPEED and rules.same_rank):
+        return Verdict(Breach.WRONG_RANK, Cause(Why.SAME_RANK, card, on.rank))
+    if round_the_corner and rules.ace_low:
+        return Verdict(Breach.WRONG_RANK, Cause(Why.ACE_IS_LOW, card, on.rank))
+    if gap > 1 and not round_the_corner:
+        return Verdict(Breach.WRONG_RANK, Cause(Why.NOT_NEXT_TO, card, on.rank))
+    if rules.alternating_colours and card.is_red == on.is_red:
+        return Verdict(Breach.WRONG_COLOUR, Cause(Why.SAME_COLOUR, card))
+    return LEGAL
 
 
 def check_race(rules: Rules, card: Card, on: Card, before: Card, seconds_behind: float) -> Verdict:
     """As `check_play`, when the opponent has just played `on` over `before`."""
-    verdict = rules.check_play(card, on)
-    if not verdict.is_legal and seconds_behind <= RACE_S and rules.check_play(card, before).is_legal:
-        return Verdict(Says.GOT_THERE_FIRST(on=on.rank), Breach.TOO_LATE, Says.TAKE_BACK(card=card))
+    verdict = check_play(rules, card, on)
+    if not verdict.is_legal and seconds_behind <= RACE_S and check_play(rules, card, before).is_legal:
+        return lost_the_race(card, on)
     return verdict
+
+
+def lost_the_race(card: Card, on: Card) -> Verdict:
+    """Both players went for one pile, and `on` got there first."""
+    return Verdict(Breach.TOO_LATE, Cause(Why.LOST_THE_RACE, card, on.rank))
 
 
 @cache
 def playable(rules: Rules) -> dict[Card, frozenset[Card]]:
     """For each card, those that may be played on it."""
-    return {on: frozenset(card for card in DECK if rules.check_play(card, on).is_legal) for on in DECK}
+    return {on: frozenset(card for card in DECK if check_play(rules, card, on).is_legal) for on in DECK}
 
 
 def ignored(rules: Rules) -> list[str]:

@@ -1,7 +1,9 @@
-"""The rules' answers, each with a reason that a child could follow."""
+"""The rules' answers."""
 
 from dataclasses import dataclass
 from enum import StrEnum
+
+from referee.rules.causes import Cause
 
 
 class Breach(StrEnum):
@@ -15,8 +17,6 @@ class Breach(StrEnum):
     SPIT_ALONE = "spit_alone"
     EARLY_SLAP = "early_slap"
     SEVERAL_CARDS = "several_cards"
-    NO_CARD = "no_card"
-    NOTHING_TO_TAKE_BACK = "nothing_to_take_back"
     TOO_LATE = "too_late"
     MISSED_PLAY = "missed_play"
     TWO_HANDS = "two_hands"
@@ -27,11 +27,10 @@ _BLAMELESS = (None, Breach.TOO_LATE, Breach.MISSED_PLAY, Breach.TWO_HANDS)
 
 @dataclass(frozen=True)
 class Verdict:
-    """`breach` is None when the action is legal. Otherwise `remedy` says how to put the table right."""
+    """Both are None when the action is legal."""
 
-    reason: str
     breach: Breach | None = None
-    remedy: str | None = None
+    cause: Cause | None = None
 
     @property
     def is_legal(self) -> bool:
@@ -41,3 +40,6 @@ class Verdict:
     def is_foul(self) -> bool:
         """A lost race, a missed play and playing with two hands are not fouls."""
         return self.breach not in _BLAMELESS
+
+
+LEGAL = Verdict()

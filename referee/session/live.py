@@ -3,7 +3,7 @@
 import threading
 import warnings
 from collections import deque
-from collections.abc import Generator, Iterator, Mapping
+from collections.abc import Generator, Mapping
 from contextlib import closing
 from dataclasses import replace
 from datetime import datetime
@@ -152,7 +152,7 @@ class LiveMatch:
             if not self.has_stopped and self.journal.sync():
                 self.scorer.refold(self.journal.entries)
 
-    def __iter__(self) -> Iterator[Call]:
+    def __iter__(self) -> Generator[Call, None, None]:
         with closing(self.moments()) as moments:
             for _, calls in moments:
                 yield from calls

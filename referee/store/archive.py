@@ -22,10 +22,11 @@ from referee.errors import RefereeError
 from referee.match.checks import checked_text
 from referee.match.fold import Fold
 from referee.match.history import Summary
-from referee.match.log import Entry, Setup, Sitting, codec, decode, kind_of
+from referee.match.log import Entry, Setup, Sitting, codec, kind_of
 from referee.match.spelling import identity
 from referee.store import unpacking
 from referee.store.clips import LARGEST as LARGEST_CLIP
+from referee.store.logs import decode_all
 from referee.store.pieces import Kind, Piece
 from referee.store.shelf import MB
 from referee.store.summaries import summary_of
@@ -65,14 +66,14 @@ class Match:
         return cls(uid, setup, tuple((kind_of(one), codec.dumps(portable(one))) for one in entries), starred=starred)
 
     def entries(self) -> list[Entry]:
-        return [portable(decode(kind, body)) for kind, body in self.log]
+        return list(map(portable, decode_all(self.log)))
 
     def checked(self) -> Summary:
         """What is taken in must open on every screen, and print nothing that would act on a terminal."""
         entries = self.entries()
         state = Fold(self.setup, entries).state
         for one in state.calls:
-            _check_shown(one.to_dict())
+            _check_shown(codec.unstructure(one.event))
         for entry in entries:
             _check_shown({} if isinstance(entry, Sitting) else codec.unstructure(entry))
         for name in self.setup.names.values():

@@ -1,13 +1,16 @@
 """Reads and appends to the logs in the database."""
 
+import json
 import secrets
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import datetime
 
 from referee.errors import RefereeError
-from referee.match.log import Entry, Setup, codec, decode, kind_of
+from referee.judging.events import Event
+from referee.match.log import KINDS, Entry, Setup, codec, kind_of
+from referee.store import old_calls
 from referee.store.database import RefusedStoreError
 
 SENSELESS = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, AssertionError, RecursionError)
@@ -28,6 +31,24 @@ def making_sense_of(match: int) -> Iterator[None]:
             f"The log of a match {said} delete it in History.",
             in_terminal=f"The log of match {match} {said} remove it with `spit-referee matches delete {match}`.",
         ) from error
+
+
+def decode(kind: str, body: str, earlier: Sequence[Entry | None] = ()) -> Entry:
+    """`earlier` is the log so far, with None for what is damaged."""
+    stored = json.loads(body)
+    is_old = kind == "call" and old_calls.is_old(stored)
+    entry = old_calls.converted(stored, earlier) if is_old else codec.structure(stored, KINDS[kind])
+    if isinstance(entry, Event) and any(len(both or ()) == 1 for both in (entry.cards, entry.piles, entry.deals)):
+        raise ValueError("half of a count is missing")
+    return entry
+
+
+def decode_all(rows: Iterable[tuple[str, str]]) -> list[Entry]:
+    """Each row is an entry's kind and JSON."""
+    entries: list[Entry] = []
+    for kind, body in rows:
+        entries.append(decode(kind, body, entries))
+    return entries
 
 
 def exists(reader: sqlite3.Connection, match: int) -> bool:
@@ -71,18 +92,18 @@ def setups(reader: sqlite3.Connection) -> Iterator[Setup]:
 def read_entries(reader: sqlite3.Connection, match: int, skip: int = 0) -> list[Entry]:
     rows = _rows(reader, match, skip)
     with making_sense_of(match):
-        return [decode(kind.decode(), body.decode()) for kind, body in rows]
+        return decode_all((kind.decode(), body.decode()) for kind, body in rows)
 
 
 def readable_entries(reader: sqlite3.Connection, match: int) -> list[Entry | None]:
     """None for each that is damaged."""
-
-    def read(kind: bytes, body: bytes) -> Entry | None:
-        with suppress(*SENSELESS):
-            return decode(kind.decode(), body.decode())
-        return None
-
-    return [read(*row) for row in _rows(reader, match)]
+    entries: list[Entry | None] = []
+    for kind, body in _rows(reader, match):
+        try:
+            entries.append(decode(kind.decode(), body.decode(), entries))
+        except SENSELESS:
+            entries.append(None)
+    return entries
 
 
 def length(reader: sqlite3.Connection, match: int) -> int:

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import io
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -17,9 +17,10 @@ from referee.capture.frames import check_file, file_error
 from referee.errors import RefereeError
 from referee.judging.events import Event, EventType
 from referee.match.corrections import AddCall
-from referee.match.log import Entry, Setup, Sitting, codec, decode, kind_of
+from referee.match.log import Entry, Setup, Sitting, codec, kind_of
 from referee.match.state import Call, MatchState
 from referee.store.clips import Clip
+from referee.store.logs import decode_all
 from referee.store.observations_file import MOST_GROWTH, check_size, unpacked_observations
 from referee.store.pieces import Kind, Shelved
 from referee.store.recorder import span_of
@@ -29,7 +30,7 @@ from referee.tracking.observations import Observation
 from referee.tracking.soundness import LARGEST_NUMBER
 
 SUFFIX, MEDIA_TYPE = ".zip", "application/zip"
-_FORMAT = 1
+_FORMAT = 2  # in 1, the log holds the calls that `old_calls` reads
 _LARGEST, _LARGEST_REPORT = 400_000_000, 10_000_000  # bytes; a call takes about 300 of the report
 _MOST_MEMBERS = 2000  # a page holds 20 s
 _AFTER_S = 8.0  # in which a better referee might make the call, or withdraw it
@@ -48,14 +49,20 @@ class WrongCall:
     until: float
 
     def entries(self) -> list[Entry]:
-        return [decode(kind, body) for kind, body in self.log]
+        return decode_all(self.log)
 
 
 def file_name(match: SavedMatch, number: int) -> str:
     return f"wrong-call-{match.started:%Y-%m-%d-%H%M}-{number}{SUFFIX}"
 
 
-def packed(match: SavedMatch, number: int, clip: Clip | None) -> bytes:
+def packed(
+    match: SavedMatch,
+    number: int,
+    clip: Clip | None,
+    call_line: Callable[[Call], Line],
+    event_line: Callable[[Event], Line],
+) -> bytes:
     """The observations start with the call's sitting, since a judge carries the count and the deck between rounds."""
     entries = match.entries()
     state = match.folded(entries)
@@ -66,10 +73,10 @@ def packed(match: SavedMatch, number: int, clip: Clip | None) -> bytes:
     disputed = _disputed(state, call)
     report = WrongCall(
         replace(match.setup, names={}),
-        call.to_dict(),
+        call_line(call),
         _corrections(state, disputed),
-        [one.original.to_dict() for one in disputed if one.original],
-        [one.event.to_dict() for one in disputed if one.stands and one.is_changed],
+        [event_line(one.original) for one in disputed if one.original],
+        [event_line(one.event) for one in disputed if one.stands and one.is_changed],
         [(kind_of(entry), codec.dumps(entry)) for entry in log],
         max((entry.called_at for entry in log[:sitting] if isinstance(entry, Event)), default=None),
         call.event.called_at + _AFTER_S,

@@ -12,6 +12,7 @@ import cv2
 from mobile import launch
 from referee import watch
 from referee.bundled import DEMO_CLIP
+from referee.present.json_lines import call_line
 from tests.android import java
 from tests.app.tablet import Tablet
 
@@ -77,7 +78,7 @@ tablet.tap("Next round")
 tablet.tap("Leave")
 store = tablet.desk.store
 assert store.folder == Path(os.environ["ANDROID_PRIVATE"], "matches")
-calls = [gist(call.to_dict()) for call in store.matches()[-1].state().calls]
+calls = [gist(call_line(call)) for call in store.matches()[-1].state().calls]
 on_a_computer = [gist(json.loads(line)) for line in Path(sys.argv[1]).read_text().splitlines()]
 assert sorted(map(str, calls)) == sorted(map(str, on_a_computer))
 # Android decodes and runs the networks in OpenCV, so two calls that fall together may come in the other order.

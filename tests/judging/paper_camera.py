@@ -10,6 +10,7 @@ from datasets.play.players import play_match
 from referee import Rules
 from referee.judging.umpires import umpire_for
 from referee.pipeline import LAYOUTS
+from referee.present.json_lines import event_line
 from referee.rules.cards import RANKS
 from referee.tracking.tracker import Tracker
 from referee.vision.detections import Look
@@ -33,7 +34,7 @@ class PaperUmpire:
 
 def referee(script, rules=None, cards=None, **camera):
     umpire = PaperUmpire(rules or Rules(), cards)
-    return [call.to_dict() for sight in sights(script, **camera) for call in umpire.judge(sight)]
+    return [event_line(call) for sight in sights(script, **camera) for call in umpire.judge(sight)]
 
 
 def first_with(text, habits, rules=None, rounds=1, **match):

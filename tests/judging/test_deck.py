@@ -2,6 +2,7 @@ import numpy as np
 
 from referee import Card
 from referee.judging.deck import Deck
+from referee.present.words import in_words
 from referee.rules.cards import DECK, RANKS
 from referee.tracking.observations import by_rank
 
@@ -17,7 +18,7 @@ def test_a_rank_is_doubted_when_there_are_too_many_of_it_and_recovers_once_there
         return by_rank(deck.trusted(queens[0]))[RANKS.index("Q")]
 
     assert trust() > 0.99
-    assert [str(call)[:30] for call in deck.watch([], queens, 0)] == ["I see more Qs than a deck has,"]
+    assert [in_words(call)[:30] for call in deck.watch([], queens, 0)] == ["I see more Qs than a deck has,"]
     assert deck.watch([], queens, 100) == []
     deck.watch([], queens[1:], 150)
     assert trust() < 0.8

@@ -5,6 +5,7 @@ from referee.judging.evidence import Contact, Evidence
 from referee.judging.spit.score import Score
 from referee.match.log import Setup
 from referee.rules.cards import Card, Pile, Player
+from referee.rules.causes import Cause, Why
 from referee.rules.formats import Format
 from referee.rules.house import Game, Rules
 from referee.rules.spit.match import Finish
@@ -38,7 +39,7 @@ def keep(store, a, b, winner=None, *, game=Game.SPIT, gap=1.0, slap=0.4, fouls=0
     """They play by turns, `gap` seconds apart. A makes the fouls and wins the slap."""
     end = plays * gap
     calls = [call(n * gap, "play", (A, B)[n % 2], card=FIVE) for n in range(plays)]
-    calls += [call(end, "foul", A, reason="two hands")] * fouls
+    calls += [call(end, "foul", A, cause=Cause(Why.PLAYERS_CALLED))] * fouls
     if game == Game.SPIT and plays:
         calls += [call(end, "round_end", A), slapped(end, A, slap)]
     if winner:

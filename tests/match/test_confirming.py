@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import pytest
 
-from referee import AddCall, ConfirmResult, EndMatch, Event, FixCount, Format, Game, NameWinner, RefereeError, Undo
-from referee.judging.events import Notice, notice
+from referee import AddCall, ConfirmResult, EndMatch, FixCount, Format, Game, NameWinner, RefereeError, Undo
+from referee.judging.events import Event, Notice, notice
 from referee.judging.spit.score import Score
+from referee.present.words import in_full
 from referee.rules.cards import Pile
 from referee.rules.house import Rules
 from referee.rules.spit.match import Finish
@@ -28,7 +29,7 @@ def test_a_confirmed_result_is_no_estimate_until_that_is_undone(store):
     match.correct(ConfirmResult())
     state = match.state()
     assert (state.winner, state.estimate, state.corrections[0].to_dict()["kind"]) == (A, False, "confirm_result")
-    assert "seems" not in str(state.calls[-1])
+    assert "seems" not in in_full(state.calls[-1])
     with pytest.raises(RefereeError, match="needs no confirming"):
         match.correct(ConfirmResult())
     assert match.correct(Undo(1)).estimate
@@ -43,7 +44,7 @@ def test_a_correction_that_changes_the_result_voids_the_confirmation_and_no_othe
 
 
 def test_a_confirmation_does_not_pass_to_a_later_end(store):
-    unsure = notice(5, Notice.UNSURE, "hidden")
+    unsure = notice(5, Notice.UNSURE)
     match = saved(store, "Maya", "Sam", [*spit_rounds(A)[:9], unsure, call(20, "challenge", None)])
     for correction in (EndMatch(), ConfirmResult(), Undo(1)):
         match.correct(correction)

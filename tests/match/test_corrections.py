@@ -8,7 +8,6 @@ from referee import (
     AddCall,
     Card,
     ChangeCard,
-    Event,
     EventType,
     FixCount,
     NameWinner,
@@ -18,7 +17,7 @@ from referee import (
     Rules,
     Undo,
 )
-from referee.judging.events import withdrawal
+from referee.judging.events import Event, withdrawal
 from referee.judging.evidence import Evidence
 from referee.judging.spit.score import Score
 from referee.match.checks import checked_names
@@ -26,7 +25,11 @@ from referee.match.correction_checks import checked
 from referee.match.fold import Fold
 from referee.match.log import Setup
 from referee.match.statistics import figures
+from referee.present.calls import reason
+from referee.present.json_lines import call_line
 from referee.present.share.counts import labelled_counts
+from referee.present.words import in_full
+from referee.rules.causes import Cause, Why
 from referee.rules.spit.match import Finish
 from tests.rules.tables import LEFT, RIGHT, A, B
 
@@ -49,7 +52,7 @@ def types(state):
     return [call.event.type if call.stands else None for call in state.calls]
 
 
-FOUL = {"on": card("8H"), "kind": "wrong_rank", "reason": "6 is not next to 8"}
+FOUL = {"on": card("8H"), "kind": "wrong_rank", "cause": Cause(Why.NOT_NEXT_TO, card("6S"), "8")}
 PILE = [call(1, "spit", A, "8H"), call(3, "illegal", B, "6S", **FOUL), call(5, "play", A, "5D")]
 
 
@@ -69,13 +72,13 @@ def test_a_misread_card_beneath_turns_a_foul_into_a_play_and_the_original_stays_
     state = fold(PILE, ChangeCard(1, card("7H")))
     assert types(state) == ["spit", "play", "play"]
     assert state.call(2).original == PILE[1]
-    assert str(state.call(2)).startswith("B plays 6S on the left pile. (Was: Foul by B")
+    assert in_full(state.call(2)).startswith("B plays 6S on the left pile. (Was: Foul by B")
 
 
 def test_a_changed_card_is_judged_again_and_so_is_the_one_played_on_it():
     state = fold(PILE, ChangeCard(2, card("9S")))
     assert types(state) == ["spit", "play", "illegal"]
-    assert state.call(3).event.reason == "5 is not next to 9"
+    assert reason(state.call(3).event) == "5 is not next to 9"
 
 
 def test_a_changed_card_can_make_the_next_one_too_late_and_no_foul():
@@ -92,7 +95,7 @@ def test_a_card_that_could_not_be_followed_can_be_named():
 def test_an_overturned_card_stands_and_any_other_overturned_call_is_struck_out():
     state = fold([*PILE, call(6, "stalemate")], Overturn(2), Overturn(4))
     assert types(state) == ["spit", "play", "play", None]
-    assert state.call(4).to_dict()["stands"] is False
+    assert call_line(state.call(4))["stands"] is False
 
 
 def test_a_foul_that_a_correction_made_can_be_overturned_too():
@@ -114,7 +117,7 @@ def test_naming_a_slaps_winner_recounts_that_round_and_all_after_it():
     assert [count.cards[A] for count in labelled_counts(fold(events))] == [26, 18, 12]
     state = fold(events, NameWinner(2, B))
     assert [count.cards[A] for count in labelled_counts(state)] == [26, 29, 23]
-    assert state.call(4).event.reason == "Round 2. A has 29 cards and B has 23."
+    assert reason(state.call(4).event) == "Round 2. A has 29 cards and B has 23."
     assert state.call(6).event.deals[A].reserve == 8
 
 
@@ -164,16 +167,16 @@ def test_any_correction_can_be_undone_and_done_again(correction):
 
 
 def test_in_speed_a_struck_play_is_counted_back_and_delays_the_win():
-    count = call(9, "count", cards={A: 1, B: 4}, estimate=False, reason="A has 1 card and B has 4.")
+    count = call(9, "count", cards={A: 1, B: 4}, estimate=False)
     events = [*PILE, count, call(10, "play", A, "4D"), call(10, "win", A)]
     assert fold(events, rules=Rules(game="speed")).winner == A
     state = fold(events, Overturn(3), rules=Rules(game="speed"))
-    assert (state.call(4).event.reason, state.winner) == ("A has 2 cards and B has 4.", None)
+    assert (reason(state.call(4).event), state.winner) == ("A has 2 cards and B has 4.", None)
 
 
 def test_in_california_speed_a_changed_card_can_match_another_pile():
     tops = Evidence(tops=tuple(map(card, ("5S", "5D", "9C", "KH"))))
-    deal = call(0, "round_start", cards={A: 24, B: 24}, estimate=False, reason="", evidence=tops)
+    deal = call(0, "round_start", cards={A: 24, B: 24}, estimate=False, evidence=tops)
     events = [
         deal,
         call(1, "play", A, "8H", place=1, on=card("5S")),

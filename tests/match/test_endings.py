@@ -11,6 +11,7 @@ from referee.match.log import Sitting
 from referee.match.rounds import rounds
 from referee.present.outcome import headline, how_it_ended
 from referee.present.scoreboard import title
+from referee.present.words import in_full
 from referee.rules.house import Game
 from tests.match.kept import FIVE, A, B, call, saved, spit_rounds
 
@@ -28,7 +29,9 @@ def test_after_the_last_round_whoever_holds_fewer_cards_wins(store):
     state = saved(store, "", "", events, format=Format(rounds=2)).state()
     assert result(state) == (End.ROUNDS, A, 2, 22, 30, False)
     assert (headline(state, NAMES), how_it_ended(state)) == ("Maya won", "After 2 rounds, with 22 cards to 30")
-    assert [str(one) for one in state.calls[2 * ROUND :]] == ["That was the last round. A wins, with 22 cards to 30!"]
+    assert [in_full(one) for one in state.calls[2 * ROUND :]] == [
+        "That was the last round. A wins, with 22 cards to 30!"
+    ]
 
 
 def test_equal_cards_are_a_draw_and_a_correction_changes_the_result(store):

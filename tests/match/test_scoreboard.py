@@ -8,9 +8,7 @@ from referee.present.views.blocks import Seat
 from tests.match.test_corrections import FOUL, call, fold
 from tests.rules.tables import LEFT, RIGHT, A, B
 
-START = call(
-    0, "round_start", round=1, cards={A: 26, B: 26}, estimate=False, reason="Round 1. A has 26 cards and B has 26."
-)
+START = call(0, "round_start", round=1, cards={A: 26, B: 26}, estimate=False)
 SPAT = [START, call(1, "spit", A, "8H"), call(1, "spit", B, "2C", RIGHT)]
 
 

@@ -8,7 +8,8 @@ from referee import Breach, ChangePlayer, Overturn, RefereeError, Rules, Undo
 from referee.judging.spit.score import Score
 from referee.match.scoreboard import round_so_far
 from referee.match.statistics import figures
-from referee.rules.phrases import Says
+from referee.present.words import in_words
+from referee.rules.causes import Cause, Why
 from referee.rules.spit.match import Finish
 from tests.match.kept import spit_rounds
 from tests.match.test_corrections import FOUL, call, fold
@@ -47,8 +48,8 @@ def test_a_too_late_card_does_not_become_a_foul():
 
 
 def test_a_foul_that_names_the_other_player_names_the_right_one():
-    foul = call(1, "foul", A, kind=Breach.SPIT_ALONE, reason=Says.SPAT_ALONE(other=B), remedy=Says.SPIT_NOW(other=B))
-    said = str(fold([foul], ChangePlayer(1, B)).call(1).event)
+    foul = call(1, "foul", A, kind=Breach.SPIT_ALONE, cause=Cause(Why.SPAT_ALONE))
+    said = in_words(fold([foul], ChangePlayer(1, B)).call(1).event)
     assert said == "Foul by B: A still has a reserve, so both spit together. A spits now."
 
 

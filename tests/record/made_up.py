@@ -8,6 +8,7 @@ from contextlib import closing
 from referee import Player, Rules
 from referee.judging.events import Event, EventType
 from referee.match.log import Setup, Sitting
+from referee.rules.causes import Cause, Why
 from referee.store import backups, logs
 from referee.store.importing import Import
 from referee.store.pieces import Kind, Piece
@@ -20,7 +21,9 @@ def add_match(store, names=("Maya", "Sam"), day=1, *, clips=True):
     """It has two fouls, each with a clip."""
     setup = Setup(Rules(), dict(zip(Player, names, strict=True)), None, f"2026-03-{day:02}T10:00:00+00:00")
     times = time_of(15), time_of(300)
-    fouls = [Event(t=t, called_at=t, type=EventType.FOUL, player=Player.A, reason="two hands") for t in times]
+    fouls = [
+        Event(t=t, called_at=t, type=EventType.FOUL, player=Player.A, cause=Cause(Why.PLAYERS_CALLED)) for t in times
+    ]
     with store.database.writing() as writer:
         number = logs.add_match(writer, setup)
         logs.add_entries(writer, number, [Sitting("/home/maya/films/game.mp4", 5, 0, secrets.token_hex(16)), *fouls])

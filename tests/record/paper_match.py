@@ -11,6 +11,7 @@ import numpy as np
 from datasets.play.habits import Habits
 from referee import Rules, pipeline
 from referee.capture.frames import Frame
+from referee.present.json_lines import call_line
 from referee.session import live
 from referee.session.live import LiveMatch
 from referee.store.saved import Store
@@ -72,7 +73,7 @@ def referee_until_killed(pickled, video, folder, pipe):
     show(setattr, pickle.loads(pickled.read_bytes()), lambda _: pipe.send(None))
     pipe.send(None)
     for call in LiveMatch(video, store=Store(folder)):
-        pipe.send(call.to_dict())
+        pipe.send(call_line(call))
     threading.Event().wait(60)
 
 

@@ -12,6 +12,7 @@ from referee import AddCall, EndMatch, Overturn, Player, RefereeError, Undo
 from referee.match.log import Sitting
 from referee.match.merging import additions
 from referee.match.records import records
+from referee.rules.causes import Cause, Why
 from referee.store import backups, logs, players, unpacking
 from referee.store.importing import Imported
 from referee.store.pieces import Kind, Piece
@@ -110,7 +111,7 @@ def test_a_backup_that_was_zipped_again_in_its_folder_is_read(store, sent, other
 
 def test_a_very_long_log_restores_however_well_it_packs(store, other, tmp_path):
     add_match(store, clips=False)
-    append(store, 1, *[call(20, "foul", Player.A, reason="two hands " * 2000)] * 1100)
+    append(store, 1, *[call(20, "foul", Player.A, cause=Cause(Why.QUOTED, reason="two hands " * 2000))] * 1100)
     (sent := tmp_path / "long.spit").write_bytes(backup(store))
     assert zipfile.ZipFile(sent).getinfo("1/match.json").file_size > 21 * MB
     assert restore(other, sent) == Imported(added=[1])
@@ -121,7 +122,7 @@ def test_logs_are_limited_one_by_one_and_one_that_no_device_would_take_is_not_ex
     monkeypatch.setattr(unpacking, "LARGEST_JSON", 5000)
     for _ in range(20):
         add_match(store, clips=False)
-    append(store, 2, call(20, "foul", Player.A, reason="two hands " * 500))
+    append(store, 2, call(20, "foul", Player.A, cause=Cause(Why.QUOTED, reason="two hands " * 500)))
     file, exported = backups.export_to(sent, store, store.numbers())
     assert (file.name, exported.too_long, len(restore(other, file).added)) == ("all-2.spit", [2], 21)
 

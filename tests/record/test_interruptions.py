@@ -10,7 +10,7 @@ from referee.match.log import Sitting
 from referee.match.rounds import rounds
 from referee.match.scoreboard import round_so_far
 from referee.rules.cards import Pile, Player
-from referee.rules.phrases import Says, meaning
+from referee.rules.causes import Why
 from referee.session.live import LiveMatch
 from referee.vision.detections import Look
 from referee.vision.networks import Reading
@@ -64,7 +64,7 @@ def test_with_the_cards_left_lying_the_round_is_called_and_counted_as_if_it_had_
     match = left_at(cut)
     later = resume(match, cut, SLAPPED + 2)
     state, whole = match.state(), [call for call in calls_of("spit") if call.t < SLAPPED + 2]
-    assert meaning(later[0].reason) == (Says.AS_LEFT_STUCK if cut == IN_A_STALEMATE else Says.AS_LEFT)
+    assert later[0].why == (Why.AS_LEFT_STUCK if cut == IN_A_STALEMATE else Why.AS_LEFT)
     assert told(state.events, *CARDS_AND_STALEMATES) == told(whole, *CARDS_AND_STALEMATES)
     assert (state.round, state.cards, state.estimate) == (2, AFTER, False)
     assert first(state, "count").event.piles == whole[-1].piles
@@ -82,14 +82,14 @@ def test_the_scoreboard_goes_on_through_one_interruption_after_another(left_at, 
 
 def test_cards_played_meanwhile_are_counted_from_the_ranks_and_the_count_is_an_estimate(left_at, resume):
     match = left_at(35.3)  # then B plays one more, unseen
-    assert meaning(resume(match, IN_A_STALEMATE, SLAPPED + 2)[0].reason) == Says.PLAYED_UNSEEN
+    assert resume(match, IN_A_STALEMATE, SLAPPED + 2)[0].why == Why.PLAYED_UNSEEN
     assert (match.state().cards, match.state().estimate) == (AFTER, True)
 
 
 def test_a_foul_that_was_taken_back_meanwhile_is_taken_off_the_count(left_at, resume):
     match = left_at(A_FOUL_LIES)
     back, found = resume(match, 31.1, 31.6)
-    assert (back.type, back.player, back.card, meaning(found.reason)) == ("retract", A, Card.parse("3D"), Says.AS_LEFT)
+    assert (back.type, back.player, back.card, found.why) == ("retract", A, Card.parse("3D"), Why.AS_LEFT)
 
 
 def test_a_foul_that_came_meanwhile_and_is_then_taken_back_blames_nobody(left_at, resume):
@@ -148,7 +148,7 @@ def test_a_table_that_is_seen_from_the_other_side_is_not_followed(left_at, resum
         return Look(tuple(readings), look.arms[::-1, ::-1].copy())
 
     seen = [replace(sight, look=sight.look and mirrored(sight.look)) for sight in between(seen_of("spit"), 15.5, 19)]
-    assert [meaning(event.reason) for event in resume(left_at(15.5), 0, 19, seen)] == [Says.TURNED_ROUND]
+    assert [event.why for event in resume(left_at(15.5), 0, 19, seen)] == [Why.TURNED_ROUND]
 
 
 def test_speed_goes_on_to_a_win_with_an_exact_count(left_at, resume):

@@ -8,6 +8,7 @@ from random import Random
 
 from referee import Overturn, Player, Rules
 from referee.match.log import Setup, Sitting
+from referee.rules.causes import Cause, Why
 from referee.store import backups
 from referee.store.clips import Clip
 from referee.store.journal import Journal
@@ -27,7 +28,7 @@ def saving(say, folder, clips):
         journal = Journal(store.shelf, print, setup)
         journal.append(Sitting(None, 0, 0))
         for number, (packed, (first, last)) in enumerate(zip(clips, SPANS, strict=True), start=1):
-            journal.append(call(time_of(last - 2), "foul", Player.A, reason="two hands"))
+            journal.append(call(time_of(last - 2), "foul", Player.A, cause=Cause(Why.PLAYERS_CALLED)))
             say(("call", journal.number, number))
             journal.keep(Clip.unpacked(packed))
             say(("clip", journal.number, number, first, last))

@@ -15,6 +15,7 @@ import pytest
 
 from referee import FixCount, Player, RecordingWarning, RefereeError
 from referee.cli.watching import outcome
+from referee.present.json_lines import call_line
 from referee.present.replay.replay import Replay
 from referee.present.share.exports import export
 from referee.session.live import LiveMatch
@@ -40,7 +41,7 @@ def ending():
 
 def calls_of(monkeypatch, seen, **setup):
     show(monkeypatch.setattr, seen)
-    return [call.to_dict() for call in LiveMatch(VIDEO, **setup)]
+    return [call_line(call) for call in LiveMatch(VIDEO, **setup)]
 
 
 def test_killing_it_at_50_random_moments_loses_no_announced_call(monkeypatch, tmp_path, ending):
@@ -63,13 +64,13 @@ def test_killing_it_at_50_random_moments_loses_no_announced_call(monkeypatch, tm
                 lines.append(heard.recv())
         announced, matches = [line for line in lines if line], Store(store.folder).matches()
         assert [match.state() for match in matches[: len(earlier)]] == earlier
-        kept = [call.to_dict() for match in matches[len(earlier) :] for call in match.state().calls]
+        kept = [call_line(call) for match in matches[len(earlier) :] for call in match.state().calls]
         assert kept[: len(announced)] == announced
         is_new = len(kept) not in cut_at  # resuming is the slow part, so it is tried once after each call
         cut_at.add(len(kept))
         for match in matches[len(earlier) :] if is_new else ():
-            assert kept + [call.to_dict() for call in LiveMatch.resume(match, VIDEO)] == whole
-            assert [call.to_dict() for call in match.state().calls] == whole
+            assert kept + [call_line(call) for call in LiveMatch.resume(match, VIDEO)] == whole
+            assert [call_line(call) for call in match.state().calls] == whole
             assert all(match.footage(number).clip.times for number in match.clips())
     assert len(cut_at) >= 6
 
@@ -92,7 +93,7 @@ def test_a_full_disk_gives_a_warning_and_refereeing_goes_on(monkeypatch, tmp_pat
         calls = calls_of(monkeypatch, ending)
     assert calls == whole
     assert sum("not being saved, but refereeing goes on" in str(warning.message) for warning in warned) == 1
-    kept = [call.to_dict() for match in store.matches() for call in match.state().calls]
+    kept = [call_line(call) for match in store.matches() for call in match.state().calls]
     assert kept == whole[: len(kept)]
     assert not list(store.folder.rglob("*.part"))
 
@@ -158,7 +159,7 @@ def test_a_video_that_was_renamed_or_copied_is_taken_up_where_it_stopped(monkeyp
     move(tmp_path / "old.mp4", tmp_path / "new.mp4")
     show(monkeypatch.setattr, ending)
     list(LiveMatch.resume(store.match(1), tmp_path / "new.mp4"))
-    assert [call.to_dict() for call in store.match(1).state().calls] == whole
+    assert [call_line(call) for call in store.match(1).state().calls] == whole
 
 
 def test_another_video_of_the_same_size_goes_on_and_an_earlier_one_is_refused(monkeypatch, tmp_path, store, ending):
@@ -191,8 +192,8 @@ def test_a_read_only_folder_gives_a_warning_and_can_still_be_read(monkeypatch, e
         whole = calls_of(monkeypatch, ending, store=Store(name))
         live = LiveMatch(0, store=Store(name))
         with pytest.warns(RecordingWarning, match="not being saved"), read_only(Path(name)):
-            calls = [call.to_dict() for call in live]
-            kept = [[call.to_dict() for call in match.state().calls] for match in Store(name).matches()]
+            calls = [call_line(call) for call in live]
+            kept = [[call_line(call) for call in match.state().calls] for match in Store(name).matches()]
             with pytest.raises(RefereeError, match="permissions"):
                 Store(name).match(1).correct(FixCount(Player.A, 20))
     assert [calls] == kept == [whole]

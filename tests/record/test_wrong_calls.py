@@ -10,6 +10,7 @@ from benchmarks import wrong_calls
 from referee import AddCall, Overturn, Player
 from referee.judging.events import Event, EventType
 from referee.match.log import codec
+from referee.present.json_lines import call_line, event_line
 from referee.session.live import LiveMatch
 from referee.store import logs, storage, wrong_call
 from referee.store.clips import Clip
@@ -34,7 +35,15 @@ def match(_played, store):
 
 def saved(match, number, folder):
     path = folder / wrong_call.file_name(match, number)
-    path.write_bytes(wrong_call.packed(match, number, match.footage(number).clip if number in match.clips() else None))
+    path.write_bytes(
+        wrong_call.packed(
+            match,
+            number,
+            call_line=call_line,
+            event_line=event_line,
+            clip=match.footage(number).clip if number in match.clips() else None,
+        )
+    )
     return path
 
 
@@ -45,7 +54,7 @@ def judged_again(path):
 def test_the_last_calls_file_gives_every_call_again_and_names_nobody(match, tmp_path):
     calls = match.state().calls
     path = saved(match, calls[-1].number, tmp_path)
-    assert judged_again(path) == [call.original.to_dict() for call in calls]
+    assert judged_again(path) == [event_line(call.original) for call in calls]
     with zipfile.ZipFile(path) as file:
         assert not any(private in file.read("call.json").decode() for private in ("Maya", "test_wrong_calls"))
 
@@ -67,7 +76,7 @@ def test_a_call_is_scored_against_the_players_correction(match, tmp_path):
 def test_a_false_foul_that_is_no_longer_called_scores_as_right(match, store, tmp_path):
     play = first(match.state(), "play")
     with store.database.writing() as writer:
-        false = codec.dumps(replace(play.event, type=EventType.ILLEGAL, reason="as an older referee had it"))
+        false = codec.dumps(replace(play.event, type=EventType.ILLEGAL))
         assert writer.execute("UPDATE entries SET body = ? WHERE body = ?", (false, codec.dumps(play.event))).rowcount
     match.correct(Overturn(play.number))
     assert wrong_calls.scored(saved(match, play.number, tmp_path)) == ("right", [])
@@ -92,7 +101,7 @@ def test_a_later_sitting_is_judged_from_the_count_that_the_referee_was_given(mon
     show(monkeypatch.setattr, between(seen, cut, spat + 4))
     later = list(LiveMatch.resume(store.match(1), 0))
     assert [call.event.round for call in later if call.event.type == "round_start"] == [2]
-    assert judged_again(saved(store.match(1), later[-1].number, tmp_path)) == [c.original.to_dict() for c in later]
+    assert judged_again(saved(store.match(1), later[-1].number, tmp_path)) == [event_line(c.original) for c in later]
 
 
 def test_a_folder_is_scored_whatever_else_it_holds(match, store, tmp_path, capsys):

@@ -12,7 +12,7 @@ from referee.match.log import Setup
 from referee.match.state import Call
 from referee.present.replay.replay import Replay
 from referee.rules.cards import Pile
-from referee.rules.phrases import Says
+from referee.rules.causes import Cause, Why
 from referee.store.clips import Clip, as_jpeg
 from referee.store.footage import Footage
 from referee.store.marks import Marks
@@ -26,7 +26,7 @@ HANDS = Contact(B, 10.41, (160, 40), (160, 90)), Contact(A, 10.45, (160, 140), (
 SLAP = Event(t=10.41, called_at=11, type=EventType.SLAP, player=B, pile=Pile.LEFT, margin_ms=40, uncertainty_ms=3)
 SLAP = replace(SLAP, evidence=Evidence(contacts=HANDS, knocks=(10.41, 10.45), underneath=B))
 FOUL = Event(t=10.4, called_at=11, type=EventType.ILLEGAL, player=A, card=SEVEN, on=NINE, pile=Pile.LEFT)
-FOUL = replace(FOUL, reason=Says.NOT_NEXT_TO(card="7", on="9"), evidence=Evidence(sureness=(0.97, 1)))
+FOUL = replace(FOUL, cause=Cause(Why.NOT_NEXT_TO, FOUL.card, "9"), evidence=Evidence(sureness=(0.97, 1)))
 
 
 def seen(card, x, y=70):

@@ -1,7 +1,8 @@
 """Tables of Spit, written in short."""
 
+from datasets.tables.spit import Table
 from referee import Card, Pile, Player
-from referee.rules.spit.table import Stockpile, Table
+from referee.rules.spit.table import Stockpile
 
 A, B, LEFT, RIGHT = *Player, *Pile
 card = Card.parse

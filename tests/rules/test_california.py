@@ -1,7 +1,8 @@
 import pytest
 
+from datasets.tables.california import CaliforniaTable
 from referee import Breach
-from referee.rules.california import CaliforniaTable
+from referee.present.causes import reason_for
 from referee.rules.cards import DECK
 from tests.rules.tables import A, B, cards
 
@@ -21,7 +22,7 @@ def test_piles_whose_tops_share_a_rank_may_be_covered_from_either_pack_and_seque
     table = dealt("7S,8S,2C", "7H,KD,3C")
     for player in (A, B):
         assert [table.check(player, pile).breach for pile in range(4)] == [None, Breach.NO_MATCH] * 2
-    assert table.check(A, 1).reason == "no other pile showed an 8"
+    assert reason_for(table.check(A, 1).cause) == "no other pile showed an 8"
 
 
 def test_a_matched_card_stays_coverable_after_its_partner_has_been_covered():

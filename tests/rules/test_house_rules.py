@@ -1,12 +1,14 @@
 import pytest
 
-from referee import Breach, Deal, Game, Rules
+from datasets.tables.spit import check, deal
+from referee import Breach, Game, Rules
 from referee.rules.cards import DECK
-from referee.rules.spit.actions import Move, Spit
-from referee.rules.spit.deals import deal, deal_for
+from referee.rules.spit.actions import Move
+from referee.rules.spit.deals import deal_for
 from referee.rules.spit.match import has_race, share
-from referee.rules.spit.round import check, check_spits
+from referee.rules.spit.round import check_spits, open_move
 from referee.rules.spit.stalemate import is_stalemate
+from referee.rules.spit.table import Deal
 from tests.rules.tables import LEFT, RIGHT, A, B, card, table
 from tests.rules.test_match import finish
 
@@ -28,8 +30,8 @@ def test_alternating_colours_a_play_must_also_change_colour():
     assert breaches == [None, Breach.WRONG_COLOUR, Breach.WRONG_RANK]
 
 
-def test_alternating_colours_spit_cards_are_exempt():
-    assert check_spits(Rules(alternating_colours=True), table("QD", "KD KH"), [Spit(A, LEFT), Spit(B, RIGHT)]).is_legal
+def test_alternating_colours_a_card_of_the_wrong_colour_holds_off_no_spit():
+    assert check_spits(open_move(Rules(alternating_colours=True), table("QD", "KD KH"))).is_legal
 
 
 def test_equal_rank_stacking_allows_only_the_same_rank():

@@ -2,10 +2,13 @@
 
 import pytest
 
-from referee import Breach, Deal, Rules
+from datasets.tables.spit import deal
+from referee import Breach, Rules
+from referee.present.causes import dealt_as, remedy_for
 from referee.rules.cards import DECK
-from referee.rules.spit.deals import check_deal, deal, deal_for
+from referee.rules.spit.deals import check_deal, deal_for
 from referee.rules.spit.match import Finish, has_race, share, wins_outright
+from referee.rules.spit.table import Deal
 from tests.rules.tables import LEFT, RIGHT, A, B
 
 RULES = Rules()
@@ -36,7 +39,7 @@ def test_after_a_final_stalemate_it_goes_to_whoever_has_fewer_left():
 
 def test_a_short_deal_makes_whole_stockpiles_and_the_rest_is_the_reserve():
     assert deal_for(RULES, 12) == Deal((1, 2, 3, 4), 2)
-    assert str(deal_for(RULES, 12)) == "1-2-3-4 with a reserve of 2"
+    assert dealt_as(deal_for(RULES, 12)) == "1-2-3-4 with a reserve of 2"
 
 
 def test_only_five_counts_leave_no_reserve():
@@ -54,7 +57,7 @@ def test_a_layout_must_fit_the_count():
         Breach.WRONG_DEAL,
         Breach.TOO_MANY_STOCKPILES,
     ]
-    assert check_deal(RULES, 12, 5).remedy == "Deal again: 1-2-3-4 with a reserve of 2."
+    assert remedy_for(check_deal(RULES, 12, 5).cause) == "Deal again: 1-2-3-4 with a reserve of 2."
 
 
 def test_a_player_dealt_no_reserve_who_clears_wins_at_once_with_no_slap():

@@ -7,10 +7,11 @@ import pytest
 
 from benchmarks.engine import every_combination
 from datasets.play import unfilmed
+from datasets.tables.spit import Spit, apply, check
 from referee import Game, Pile, Player
 from referee.rules.cards import DECK, RANKS
-from referee.rules.spit.actions import Move, Play, Spit, apply
-from referee.rules.spit.round import check, check_spits
+from referee.rules.spit.actions import Move, Play, TurnUp
+from referee.rules.spit.round import check_lone_spit, check_spits, open_move
 from referee.rules.spit.stalemate import is_stalemate
 
 SPIT = list(enumerate(every_combination(Game.SPIT)))
@@ -63,6 +64,15 @@ def assert_stalemate_is_right(rules, table):
     return stalled
 
 
+def check_spitting(rules, table, spits):
+    is_opening = not any(table.centre.values())
+    move, (player, pile) = None if is_opening else open_move(rules, table), (spits[0].player, spits[0].pile)
+    if len(spits) == 2:
+        return check_spits(move)
+    has_reserve, is_empty = bool(table.reserves[player.opponent]), not is_opening and not table.centre[pile]
+    return check_lone_spit(move, other_has_reserve=has_reserve, on_empty_place=is_empty)
+
+
 def test_there_are_96_combinations():
     assert len({rules for _, rules in SPIT}) == 96
 
@@ -72,8 +82,10 @@ def test_legal_play_keeps_52_cards_is_never_a_foul_and_stalls_exactly_when_brute
     stalls = 0
     for table, actions in islice(unfilmed.spit_match(rules, Random(seed)), 400):
         assert is_one_deck(*all_piles(table))
-        spat = isinstance(actions[0], Spit)
-        assert (check_spits(rules, table, actions) if spat else check(rules, table, actions[0])).is_legal
+        if isinstance(actions[0], Spit):
+            assert check_spitting(rules, table, actions).is_legal
+        elif not isinstance(actions[0], TurnUp):
+            assert check(rules, table, actions[0]).is_legal
         stalls += assert_stalemate_is_right(rules, table)
     assert stalls
 

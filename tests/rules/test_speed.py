@@ -2,9 +2,9 @@ from dataclasses import replace
 
 import pytest
 
+from datasets.tables.speed import SpeedTable
 from referee import Breach, Rules
 from referee.rules.cards import DECK
-from referee.rules.speed import SpeedTable
 from tests.rules.tables import LEFT, RIGHT, A, B, card, cards
 
 RULES, DEALT = Rules(game="speed"), SpeedTable.dealt(DECK)
@@ -30,8 +30,8 @@ def test_the_hand_is_refilled_to_five():
 
 def test_when_both_are_stuck_a_card_is_turned_from_each_side_pile():
     stuck = replace(DEALT, hands={A: cards("5S"), B: cards("9H")}, centre={LEFT: cards("KS"), RIGHT: cards("2S")})
-    assert stuck.is_stuck(RULES)
-    assert not replace(stuck, hands={A: cards("5S"), B: cards("3H")}).is_stuck(RULES)
+    assert [*stuck.plays(RULES, A), *stuck.plays(RULES, B)] == []
+    assert [*replace(stuck, hands={A: cards("5S"), B: cards("3H")}).plays(RULES, B)] == [(card("3H"), RIGHT)]
     assert [pile[-1] for pile in stuck.turned().centre.values()] == [pile[-1] for pile in stuck.side_piles.values()]
 
 

@@ -2,12 +2,14 @@
 
 import pytest
 
+from datasets.tables.spit import Spit, TakeBack, apply, check, deal, finisher, is_over
 from referee import Breach, Rules
+from referee.present.causes import reason_for, remedy_for
 from referee.rules.cards import DECK
+from referee.rules.causes import Why
 from referee.rules.house import check_race
-from referee.rules.spit.actions import Move, Play, Spit, TakeBack, TurnUp, apply
-from referee.rules.spit.deals import deal
-from referee.rules.spit.round import TWO_HANDS, check, check_handful, check_slap, check_spits, finisher, is_over
+from referee.rules.spit.actions import Move, Play, TurnUp
+from referee.rules.spit.round import TWO_HANDS, check_lone_spit, check_slap, check_spits, laid_with_another, open_move
 from referee.rules.spit.stalemate import is_stalemate
 from tests.rules.tables import LEFT, RIGHT, A, B, card, cards, table
 
@@ -30,7 +32,6 @@ def test_each_deals_five_stockpiles_with_their_tops_up_and_keeps_eleven():
 
 def test_the_round_starts_with_both_turning_a_reserve_card_into_the_centre():
     dealt = deal(RULES, {A: DECK[:26], B: DECK[26:]})
-    assert check_spits(RULES, dealt, BOTH).is_legal
     assert after(dealt, *BOTH).centre == {LEFT: (DECK[25],), RIGHT: (DECK[51],)}
     assert check(RULES, dealt, Play(A, 0, LEFT)).is_foul
 
@@ -63,9 +64,8 @@ def test_either_player_plays_on_either_pile_with_no_turns():
 
 
 def test_one_card_at_a_time():
-    assert check_handful(cards("5S")).is_legal
-    verdict = check_handful(cards("5S,6H"))
-    assert (verdict.is_foul, verdict.remedy) == (True, "Take 6H back.")
+    verdict = laid_with_another(card("6H"))
+    assert (verdict.is_foul, remedy_for(verdict.cause)) == (True, "Take 6H back.")
 
 
 def test_playing_with_two_hands_is_a_notice_and_not_a_foul():
@@ -74,7 +74,7 @@ def test_playing_with_two_hands_is_a_notice_and_not_a_foul():
 
 def test_a_face_down_card_left_on_top_is_turned_up():
     now = after(table("#QS", "KD KS"), Play(A, 0, LEFT))
-    assert check(RULES, now, TurnUp(A, 0)).is_legal
+    assert open_move(RULES, now).why == Why.COULD_TURN_UP
     assert after(now, TurnUp(A, 0)).rows[A][0].top == card("AS")
 
 
@@ -93,8 +93,9 @@ def test_a_row_never_has_a_sixth_stockpile_but_a_lone_card_may_lie_anywhere():
 
 def test_only_a_card_that_is_there_can_be_picked_up():
     now = table("# 9H", "KD KS", reserves=(0, 1))
-    assert {check(RULES, now, a).breach for a in (Play(A, 0, LEFT), Move(A, 4, 3), TurnUp(A, 1))} == {Breach.NO_CARD}
-    assert check_spits(RULES, now, BOTH).breach == Breach.NO_CARD
+    for action in (Play(A, 0, LEFT), Move(A, 4, 3), TurnUp(A, 1), Spit(A, LEFT)):
+        with pytest.raises(ValueError, match="no known card"):
+            apply(RULES, now, action)
 
 
 @pytest.mark.parametrize(
@@ -105,33 +106,33 @@ def test_only_a_card_that_is_there_can_be_picked_up():
 def test_stalemate(row, stalemate):
     now = table(row, "KD KS")
     assert is_stalemate(RULES, now) == stalemate
-    assert check_spits(RULES, now, BOTH).is_legal == stalemate
+    assert check_spits(open_move(RULES, now)).is_legal == stalemate
 
 
 def test_both_spitting_early_is_a_notice_that_names_the_missed_play():
-    verdict = check_spits(RULES, table("#9S 4D", "KD 7S", b="8H"), BOTH)
+    verdict = check_spits(open_move(RULES, table("#9S 4D", "KD 7S", b="8H")))
     assert (verdict.breach, verdict.is_foul) == (Breach.MISSED_PLAY, False)
-    assert "B could have played 8H on 7S" in verdict.reason
+    assert "B could have played 8H on 7S" in reason_for(verdict.cause)
 
 
 def test_spitting_alone_is_a_foul_when_there_is_no_stalemate():
-    assert check_spits(RULES, table("QS", "KD KS", reserves=(1, 0)), BOTH[:1]).breach == Breach.SPIT_ALONE
+    verdict = check_lone_spit(open_move(RULES, table("QS", "KD KS")), other_has_reserve=False)
+    assert (verdict.breach, verdict.cause.why) == (Breach.SPIT_ALONE, Why.SPAT_EARLY)
 
 
 def test_spitting_alone_is_a_foul_when_the_other_has_a_reserve_and_does_not_follow():
-    verdict = check_spits(RULES, table("9S", "KD KS"), BOTH[:1])
-    assert (verdict.is_foul, verdict.remedy) == (True, "B spits now.")
+    verdict = check_lone_spit(open_move(RULES, table("9S", "KD KS")), other_has_reserve=True)
+    assert (verdict.is_foul, remedy_for(verdict.cause, player=A)) == (True, "B spits now.")
 
 
-@pytest.mark.parametrize("pile", [LEFT, RIGHT])
-def test_when_one_reserve_is_gone_the_other_spits_alone_on_either_pile(pile):
-    assert check_spits(RULES, table("9S", "KD KS", reserves=(1, 0)), [Spit(A, pile)]).is_legal
+def test_when_one_reserve_is_gone_the_other_spits_alone():
+    assert check_lone_spit(open_move(RULES, table("9S", "KD KS")), other_has_reserve=False).is_legal
 
 
 def test_the_empty_place_of_a_round_with_one_pile_cannot_be_played_or_spat_on():
     now = table("9S", "- KS", reserves=(0, 1))
     assert check(RULES, now, Play(A, 0, LEFT)).breach == Breach.EMPTY_PILE
-    assert [check_spits(RULES, now, [Spit(B, pile)]).breach for pile in (LEFT, RIGHT)] == [Breach.EMPTY_PILE, None]
+    assert check_lone_spit(open_move(RULES, now), other_has_reserve=False, on_empty_place=True).breach == "empty_pile"
 
 
 def test_a_round_ends_with_a_cleared_row_or_the_final_stalemate():
@@ -142,22 +143,21 @@ def test_a_round_ends_with_a_cleared_row_or_the_final_stalemate():
 
 
 def test_a_slap_before_the_round_has_ended_is_a_foul():
-    assert check_slap(RULES, table("9S", "KD KS")).breach == Breach.EARLY_SLAP
-    assert check_slap(RULES, table("", "KD KS")).is_legal
+    assert check_slap(is_row_cleared=False, can_move_or_spit=True).breach == Breach.EARLY_SLAP
+    assert check_slap(is_row_cleared=True, can_move_or_spit=True).is_legal
+    assert check_slap(is_row_cleared=False, can_move_or_spit=False).is_legal
 
 
 def test_an_illegal_card_and_any_played_on_it_go_back_where_they_came_from():
     now = after(table("#9S 4D", "KD KS", b="8H 2C"), Play(A, 0, LEFT), TurnUp(A, 0), Play(B, 0, LEFT))
-    assert not check(RULES, now, TakeBack(A, 0, LEFT)).is_legal
-    for action in (TakeBack(B, 0, LEFT), TakeBack(A, 0, LEFT)):
-        assert check(RULES, now, action).is_legal
-        now = after(now, action)
+    assert [debt.player for debt in now.debts] == [A, B]
+    now = after(now, TakeBack(B, 0, LEFT), TakeBack(A, 0, LEFT))
     assert now.rows[A][0].face_up == cards("AS,9S")  # on top of whatever lies there now
     assert (now.centre[LEFT], now.debts) == (cards("KD"), ())
 
 
-def test_a_good_card_is_not_taken_back():
-    assert check(RULES, after(table("QS 4D", "KD KS"), Play(A, 0, LEFT)), TakeBack(A, 0, LEFT)).is_foul
+def test_a_good_card_need_not_go_back():
+    assert after(table("QS 4D", "KD KS"), Play(A, 0, LEFT)).debts == ()
 
 
 def test_an_illegal_last_card_ends_nothing_until_it_is_played_on():

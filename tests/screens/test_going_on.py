@@ -7,6 +7,7 @@ from referee.judging.events import Notice, notice
 from referee.match.log import Sitting
 from referee.present.screens.match_page import MatchPage
 from referee.present.views.blocks import Choice, Stepper
+from referee.rules.causes import Cause, Why
 from referee.session.plan import Plan
 from tests.match.kept import A, B, call, saved, spit_rounds
 from tests.match.test_confirming import on_an_estimate
@@ -57,7 +58,7 @@ def test_a_round_that_was_finished_meanwhile_opens_its_result_to_be_put_right(ap
 
 def test_continue_passes_over_a_match_that_was_left_before_any_card(app):
     real = saved(app.store, "Maya", "Sam", IN_ROUND_2)
-    at_the_table(app, [AT_A_CAMERA, notice(1, Notice.FOUND_TABLE, "I can see the deal.")], day=5)
+    at_the_table(app, [AT_A_CAMERA, notice(1, Notice.FOUND_TABLE)], day=5)
     app.tap("Leave")
     assert "Nothing has been played yet" in app.text
     for label in ("Leave", "Continue", "Resume"):
@@ -66,7 +67,7 @@ def test_continue_passes_over_a_match_that_was_left_before_any_card(app):
 
 
 def test_undo_does_not_take_the_place_of_overturn(app):
-    at_the_table(app, [*IN_ROUND_2, call(120, "foul", A, reason="two hands")])
+    at_the_table(app, [*IN_ROUND_2, call(120, "foul", A, cause=Cause(Why.PLAYERS_CALLED))])
     app.tap("Foul by")
     app.tap("Overturn")
     assert [button.label for button in app.view.footer] == ["Done"]
@@ -128,7 +129,7 @@ def test_a_result_on_an_estimate_is_confirmed_beside_its_count(app, where):
     if where == "page":
         app.open(MatchPage(app.viewer, match := on_an_estimate(app.store)))
     else:
-        match = at_the_table(app, [*IN_ROUND_2, notice(120, Notice.UNSURE, "hidden")])
+        match = at_the_table(app, [*IN_ROUND_2, notice(120, Notice.UNSURE)])
         app.desk.session.correct(EndMatch())
     assert ("Did Maya win?" in app.text, len(app.find(Stepper))) == (True, 2)
     app.tap("Yes, Maya won")

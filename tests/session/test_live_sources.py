@@ -13,6 +13,7 @@ from referee import Rules
 from referee.capture.feed import Feed
 from referee.capture.frames import SAMPLE_RATE, Frame, Sound
 from referee.capture.microphone import listening
+from referee.present.json_lines import event_line
 from referee.session.tap import Tap
 from referee.vision.runtimes import Networks
 from referee.vision.watcher import Watcher
@@ -24,7 +25,7 @@ BLAMES = ("illegal", "foul")
 
 def judged(seen):
     umpire = PaperUmpire(Rules())
-    return [call.to_dict() for sight in seen for call in umpire.judge(sight)]
+    return [event_line(call) for sight in seen for call in umpire.judge(sight)]
 
 
 @pytest.fixture(scope="module")

@@ -5,6 +5,8 @@ import pytest
 from referee import Pile, Player, Rules
 from referee.judging.spit.finish import are_both_down, on_the_covered_pile, slap_call, unless_leant_over
 from referee.judging.tracks import Tracks
+from referee.present.json_lines import event_line
+from referee.present.words import in_words
 from referee.slap.overlap import Meeting
 from referee.slap.race import Ending, Slap, judge_race
 from referee.slap.stops import Stop
@@ -168,13 +170,13 @@ def test_a_margin_that_was_heard_is_surer_than_one_that_was_seen():
 def test_hands_within_a_frame_are_too_close_to_call():
     slap = call([stop(A, 2.0), stop(B, 2.01)])
     event = slap_call(slap, Observation(3.2), 3.2)
-    assert event.to_dict()["player"] is None
-    assert str(event) == "The slap is too close to call."
+    assert event_line(event)["player"] is None
+    assert in_words(event) == "The slap is too close to call."
 
 
 def test_a_race_with_a_hidden_hand_is_not_said_to_be_close():
     event = slap_call(call([stop(B, 2.0)], (1.92, 2.0), now=3.3), Observation(3.3), 3.3)
-    assert str(event) == "I could not see who slapped first."
+    assert in_words(event) == "I could not see who slapped first."
 
 
 def test_a_hand_that_was_heard_but_not_seen_stops_the_other_from_winning():

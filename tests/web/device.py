@@ -10,7 +10,8 @@ from tests.phone import pages
 REFUSED_HOST = "localhost"
 _BLOCKED = {"cookies": {f"{REFUSED_HOST},*": {"setting": 2}}}
 PREFERENCES = json.dumps({"profile": {"content_settings": {"exceptions": _BLOCKED}}})
-_LOGS = "{m.number: [c.event.to_dict() for c in m.state().calls] for m in driver.desk.store.matches()}"
+_LINE = "__import__('referee').Event.of(call.event).to_dict()"
+_LOGS = f"{{m.number: [{_LINE} for call in m.state().calls] for m in driver.desk.store.matches()}}"
 _CLIP_FILES = "[path.as_posix()[9:] for path in __import__('pathlib').Path('/matches').glob('*/*')]"
 _GO_HOME = """
 driver.desk.put_away()

@@ -18,6 +18,7 @@ from mobile.web import bundle
 from mobile.web.site import write_site
 from referee import watch
 from referee.capture.video import VideoFile
+from referee.present.json_lines import event_line
 from referee.session.live import LiveMatch
 from tests.phone import pages
 from tests.record.made_up import add_match, backup, restore
@@ -27,7 +28,8 @@ from tests.web.disk_faults import CLOSE_AT_IMPORTED, DROP, NO_ROOM_FOR_CLIPS, RE
 
 A_FOUL = re.compile("^Foul by")
 A_SPIT = """
-from referee import Card, Event, EventType, Pile, Player
+from referee import Card, EventType, Pile, Player
+from referee.judging.events import Event
 live = driver.desk.session.live
 spit = {"type": EventType.SPIT, "player": Player.A, "card": Card.parse("5H"), "pile": Pile.LEFT}
 len(live._log(Event(t=live.now, called_at=live.now, **spit)))"""
@@ -97,7 +99,7 @@ def test_a_foul_in_the_gallery_is_called_as_on_the_desktop_and_goes_there_with_i
     tap(page, "Home", "Storage", "Export all matches")
     restore(store, saved(page, tmp_path))
     match = store.matches()[-1]
-    assert [call.event.to_dict() for call in match.state().calls] == calls
+    assert [event_line(call.event) for call in match.state().calls] == calls
     clip = match.footage(calls.index(called) + 1).clip
     filmed = min(VideoFile(foul).frames(), key=lambda frame: abs(frame.t - clip.times[5]))
     assert np.abs(cv2.blur(clip.picture(5), (5, 5)).astype(int) - cv2.blur(filmed.picture, (5, 5))).mean() < 3
@@ -125,7 +127,7 @@ def test_a_match_from_the_desktop_is_imported_and_replayed(device, foul, store, 
     tap(page, "Storage")
     choose(page, "Import matches", archive)
     says(page, "Imported")
-    assert json.loads(json.dumps([call.event.to_dict() for call in calls])) in device.logs().values()
+    assert json.loads(json.dumps([event_line(call.event) for call in calls])) in device.logs().values()
     tap(page, "Close", "Back", "History", re.compile("^Zoë v 李雷"), "Calls", A_FOUL)
     until_replaying(page)
 

@@ -6,10 +6,10 @@ from datasets.play.natural import motions_for
 from datasets.play.script import SIDE, Hand
 from datasets.play.spit.row import Row
 from datasets.render.stage import Pose
+from datasets.tables.spit import Action, Spit, Table, TakeBack, apply
 from referee.rules.cards import Card, Pile, Player
 from referee.rules.house import Rules
-from referee.rules.spit.actions import Action, Move, Play, Spit, TakeBack, TurnUp, apply
-from referee.rules.spit.table import Table
+from referee.rules.spit.actions import Move, Play, TurnUp
 
 
 class Board:

@@ -3,9 +3,10 @@
 from datasets.play.rulings import is_too_late
 from datasets.play.script import Hand
 from datasets.play.spit.board import Board
+from datasets.tables.spit import TakeBack, apply, check
+from referee.present.causes import reason_for
 from referee.rules.cards import RANKS, Pile, Player
-from referee.rules.spit.actions import Move, Play, TakeBack, TurnUp, apply
-from referee.rules.spit.round import check
+from referee.rules.spit.actions import Move, Play, TurnUp
 from referee.rules.spit.stalemate import useful_actions
 
 
@@ -94,7 +95,7 @@ def _misplay(board: Board, play: Play, earliest: float, *, hurry: bool, loose: b
         board.note(landed, "too_late", player=player, card=card, pile=play.pile)
         _take_back(board, play, chance.uniform(0.4, 1))
         return
-    facts = {"on": under[-1] if under else None, "kind": verdict.breach, "reason": verdict.reason}
+    facts = {"on": under[-1] if under else None, "kind": verdict.breach, "reason": reason_for(verdict.cause)}
     board.note(landed, "illegal", player=player, card=card, pile=play.pile, **facts)
     if not under or not board.cards_in_row(player) or chance.often(board.habits.takes_back):
         for owed in reversed([play, *_before_anyone_notices(board, play)]):

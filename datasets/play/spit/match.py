@@ -10,9 +10,10 @@ from datasets.play.script import SIDE, Hand, Key, Script
 from datasets.play.spit.board import Board
 from datasets.play.spit.round import play_out
 from datasets.play.unfilmed import finish_of, halves, next_packs, spits_due
+from datasets.tables.spit import deal, lay_out
 from referee.rules.cards import Card, Pile, Player
 from referee.rules.house import Rules
-from referee.rules.spit.deals import check_deal, deal, deal_for, lay_out
+from referee.rules.spit.deals import check_deal, deal_for
 from referee.rules.spit.match import Finish, Share, has_race, share, wins_outright
 
 

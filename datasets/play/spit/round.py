@@ -6,9 +6,11 @@ from datasets.play.rulings import note_stalemate
 from datasets.play.spit import flurry, slips
 from datasets.play.spit.board import Board
 from datasets.play.unfilmed import spits_due
+from datasets.tables.spit import apply, check, finisher, is_over
+from referee.present.causes import reason_for
 from referee.rules.cards import Pile, Player
-from referee.rules.spit.actions import Move, Play, TurnUp, apply
-from referee.rules.spit.round import check, finisher, is_over
+from referee.rules.causes import Why
+from referee.rules.spit.actions import Move, Play, TurnUp
 from referee.rules.spit.stalemate import is_stalemate, useful_actions
 
 
@@ -92,13 +94,15 @@ def _misplays(board: Board, player: Player) -> list[Play]:
     by_reason: dict[tuple[object, bool], list[Play]] = {}
     for play in board.plays(player) if board.cards_in_row(player) > 1 else []:
         if (verdict := check(board.rules, board.table, play)).is_foul:
-            by_reason.setdefault((verdict.breach, "ace is low" in verdict.reason), []).append(play)
+            is_ace_low = bool(verdict.cause and verdict.cause.why == Why.ACE_IS_LOW)
+            by_reason.setdefault((verdict.breach, is_ace_low), []).append(play)
     return board.chance.choice(list(by_reason.values())) if by_reason else []
 
 
 def _foul(board: Board, play: Play) -> None:
     on, verdict = board.table.top(play.pile), check(board.rules, board.table, play)
-    board.play(play, "illegal", board.landed[play.pile] + 1.1, on=on, kind=verdict.breach, reason=verdict.reason)
+    reason = reason_for(verdict.cause)
+    board.play(play, "illegal", board.landed[play.pile] + 1.1, on=on, kind=verdict.breach, reason=reason)
     if on is None or board.chance.often(board.habits.takes_back):
         board.take_back(play, board.chance.uniform(1, 1.6))
     elif is_stalemate(board.rules, board.table):

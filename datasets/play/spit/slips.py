@@ -6,9 +6,9 @@ from dataclasses import replace
 from datasets.play.script import SIDE, Hand
 from datasets.play.spit.board import Board
 from datasets.play.unfilmed import spits_due
+from datasets.tables.spit import apply, check
 from referee.rules.cards import Pile, Player
-from referee.rules.spit.actions import Move, Play, apply
-from referee.rules.spit.round import check
+from referee.rules.spit.actions import Move, Play
 from referee.rules.verdicts import Breach
 
 
@@ -30,7 +30,7 @@ def _open_plays(board: Board, *players: Player) -> list[Play]:
 def _misplace(board: Board, player: Player, breach: Breach) -> bool:
     row = board.table.rows[player]
     moves = [Move(player, slot, to) for slot in range(len(row)) for to in range(board.rules.stockpiles + 1)]
-    moves = [move for move in moves if check(board.rules, board.table, move).breach == breach]
+    moves = [move for move in moves if row[move.slot].top and check(board.rules, board.table, move).breach == breach]
     if not moves:
         return False
     move = board.chance.choice(moves)

@@ -7,15 +7,16 @@ from functools import partial
 import numpy as np
 
 from referee.judging.cards import Known
-from referee.judging.events import Event, EventType, Notice, breach, holdings, notice
+from referee.judging.events import Event, EventType, Notice, breach, notice
 from referee.judging.spit.rows import SAME_SLOT
 from referee.judging.spit.score import Score
 from referee.judging.spit.table import Row, Slot, SpitTable
 from referee.judging.tracks import Tracks
 from referee.rules.cards import Player
+from referee.rules.causes import Cause, Why
 from referee.rules.house import CHOICES, Rules
-from referee.rules.phrases import Says
-from referee.rules.spit.deals import Deal, check_deal
+from referee.rules.spit.deals import check_deal
+from referee.rules.spit.table import Deal
 from referee.rules.verdicts import Breach, Verdict
 from referee.tracking.layout import Layout
 from referee.tracking.observations import Observation, Shows, Track
@@ -91,7 +92,7 @@ class DealJudge:
             return []
         if finished or (score.is_assumed and still > _REMIND_S and not both_short):
             self._ready = True
-            return [notice(seen.t, Notice.FOUND_TABLE, Says.SEE_DEAL())]
+            return [notice(seen.t, Notice.FOUND_TABLE, Cause(Why.DEALT))]
         return self._point_out(wrong, t) if still > _REMIND_S and (both_short or self._is_sure()) else []
 
     def _point_out(self, wrong: list[Player], t: float) -> list[Event]:
@@ -99,9 +100,8 @@ class DealJudge:
         rules, dealt = self._rules, {player: self._shown[player].start for player in wrong}
         verdicts: dict[Player | None, Verdict] = {p: check_deal(rules, self._score.cards[p], dealt[p]) for p in wrong}
         if len(wrong) == len(Player) and (both := dealt[Player.A]) == dealt[Player.B] and both in CHOICES["stockpiles"]:
-            why = Says.OTHER_RULES(stockpiles=both, due=rules.stockpiles)
             kind = Breach.TOO_MANY_STOCKPILES if both > rules.stockpiles else Breach.WRONG_DEAL
-            verdicts = {None: Verdict(why, kind, Says.DEAL_OR_CHANGE_RULES())}
+            verdicts = {None: Verdict(kind, Cause(Why.OTHER_RULES, stockpiles=both, due=rules.stockpiles))}
         said = self._pointed_out
         new = {
             p: verdict for p, verdict in verdicts.items() if not said & {(p, verdict.breach), (None, verdict.breach)}
@@ -116,14 +116,14 @@ class DealJudge:
         wrong = [player for player in self._whole if not score.allows(player, shown[player])]
         self._before = copy(score)
         if wrong and not score.is_estimate and score.swap_if(shown):
-            return [notice(now, Notice.RECOUNT, Says.SWAPPED(holdings=holdings(score.cards, False)))]
+            return [notice(now, Notice.RECOUNT, Cause(Why.SWAPPED, a_has=score.cards[Player.A]))]
         if (
             score.is_assumed
             and [shown[player].start for player in self._whole] == [4, 4]
             and self._rules.stockpiles == 5
         ):
             score.misdealt = True
-            return [notice(now, Notice.UNSURE, Says.FOUR_STOCKPILES())]
+            return [notice(now, Notice.UNSURE, Cause(Why.FOUR_STOCKPILES))]
         sure = self._is_sure()
         if wrong and score.is_estimate and not score.is_assumed:
             score.misdealt = True  # or the count is far out; either way no call may rest on it

@@ -14,8 +14,8 @@ from referee.judging.spit.score import Score
 from referee.judging.tracks import Tracks
 from referee.judging.umpire import Play
 from referee.rules.cards import SIDE, Pile, Player
+from referee.rules.causes import Cause, Why
 from referee.rules.house import Rules, SlapRule
-from referee.rules.phrases import Says
 from referee.rules.spit.match import Finish, has_race, wins_outright
 from referee.slap.race import HELD_S, LIFTS_S, Ending, Slap
 from referee.slap.stops import Stop
@@ -69,10 +69,10 @@ class Ended:
         return under[0] if len(under) == 1 and has_settled else None
 
 
-def what_next(rules: Rules, finish: Finish) -> str | None:
+def what_next(rules: Rules, finish: Finish) -> Cause | None:
     if not has_race(rules, finish):
-        return None if wins_outright(rules, finish) else Says.CHOOSE(player=finish.finisher)
-    return Says.SLAP_EITHER() if rules.slap == SlapRule.TOUCHED else Says.SLAP_SMALLER()
+        return None if wins_outright(rules, finish) else Cause(Why.FINISHER_CHOOSES)
+    return Cause(Why.RACE_FOR_EITHER if rules.slap == SlapRule.TOUCHED else Why.RACE_FOR_SMALLER)
 
 
 def are_both_down(hands: Mapping[Player, Hand]) -> bool:

@@ -14,7 +14,7 @@ from referee.judging.spit.spits import Spits
 from referee.judging.spit.table import Slot, SpitTable
 from referee.judging.tracks import Tracks
 from referee.rules.cards import DECK, Player
-from referee.rules.spit.round import TWO_HANDS, check_handful, on_the_empty_place
+from referee.rules.spit.round import TWO_HANDS, laid_with_another, on_the_empty_place
 from referee.tracking.observations import STILL_THERE, Track
 
 _IN_HAND_S = 0.9  # a card that has been off its slot for this long is overdue
@@ -131,7 +131,7 @@ class SpitModel:
                 and step.deeds[0].type == EventType.PLAY
                 and self._was_missed(lifted, heap)
             ):
-                foul = breach(card.t, player, check_handful([tracks.name(on), tracks.name(card)]), card)
+                foul = breach(card.t, player, laid_with_another(tracks.name(card)), card)
                 handful = Step(step.chance, (*heap, step.table[-1]._replace(owed=True, fits=None)), (*step.deeds, foul))
                 yield _onto(table, pile, handful, 2)
 

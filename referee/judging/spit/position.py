@@ -27,7 +27,7 @@ class Position:
         return math.prod(1 - self._tracks.fits(card, on) for card in cards for on in self._table.tops)
 
     def for_the_rules(self, likely: float, *, centre: bool = True) -> Table:
-        """With a face-down card wherever one is more than that `likely`, and no reserves."""
+        """With a face-down card wherever one is more than that `likely`."""
         name, rows = self._tracks.name, {}
         for player in Player:
             slots, more = self._table.row(player).slots, self._depths.more(self._table, player, self._before)
@@ -39,7 +39,7 @@ class Position:
             piles += [Stockpile((None,) * (likely < 0.5))] * unfound
             rows[player] = (*piles, *[Stockpile()] * (self._tracks.rules.stockpiles - len(piles)))
         tops = {pile: tuple(map(name, heap[-1:] * centre)) for pile, heap in zip(Pile, self._table.piles, strict=True)}
-        return Table(rows, tops, dict.fromkeys(Player, ()))
+        return Table(rows, tops)
 
     def stalled(self, likely: float) -> float:
         if self._table.a.in_hand or self._table.b.in_hand or not self._table.tops or (chance := self.no_play()) < 0.01:

@@ -8,15 +8,14 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import lru_cache
 
-from referee.judging.counts import worded
 from referee.judging.events import Event, EventType
 from referee.judging.evidence import Evidence
-from referee.judging.spit.counts import as_count
 from referee.judging.spit.tally import UNKNOWN, Laid, Tally
 from referee.rules.cards import DECK, Pile, Player
 from referee.rules.house import Rules
-from referee.rules.spit.deals import Deal, deal_for
-from referee.rules.spit.match import EVEN, Finish, has_race, share, split
+from referee.rules.spit.deals import deal_for
+from referee.rules.spit.match import EVEN, Finish, Share, has_race, share, split
+from referee.rules.spit.table import Deal
 
 _ANY = frozenset(range(1, len(DECK)))
 _PLAYS_PER_SPIT = 9  # typical, for guessing at what was missed
@@ -94,7 +93,7 @@ class Score:
     def start(self, t: float, now: float, *, again: bool = False) -> Event:
         evidence = Evidence(dealt_again=again)
         event = Event(t=t, called_at=now, type=EventType.ROUND_START, round=self.round, evidence=evidence)
-        return worded(replace(event, cards=self.cards, estimate=self.is_estimate), self._rules.game)
+        return replace(event, cards=self.cards, estimate=self.is_estimate)
 
     def finish(self, tally: Tally, finisher: Player | None, in_rows: Mapping[Player, int]) -> tuple[Finish, int]:
         """The table's counts as the round ends, and how many cards out they may be."""
@@ -143,6 +142,13 @@ class Score:
 
     def _deals(self, player: Player) -> list[Deal]:
         return _deals(self._rules, self._possible, player)
+
+
+def as_count(event: Event, rules: Rules, shared: Share, finish: Finish, estimate: bool) -> Event:
+    """`event` gives the times, the round and the evidence."""
+    deals = {player: deal_for(rules, count) for player, count in shared.cards.items()}
+    event = replace(event, type=EventType.COUNT, player=shared.player, pile=shared.pile, piles=finish.piles)
+    return replace(event, cards=shared.cards, deals=deals, estimate=estimate)
 
 
 @lru_cache(64)

@@ -13,7 +13,7 @@ from referee.judging.spit.score import Score
 from referee.judging.spit.table import Lone, SpitTable
 from referee.judging.tracks import Tracks
 from referee.rules.cards import Player
-from referee.rules.spit.round import ONE_PILE, TOO_SOON, missed_play, open_move, spit_without
+from referee.rules.spit.round import check_lone_spit, check_spits, open_move
 from referee.rules.spit.stalemate import is_stalemate
 
 _TOGETHER_S = 1.0  # between the two cards of one "spit!"
@@ -44,8 +44,8 @@ class Spits:
         if lone and lone.pile != pile and lone.card.owner != player:
             if lone.is_called:
                 spat += (put_right(card.t, player),)
-            elif lone.open_move:
-                spat += (breach(lone.card.t, None, missed_play(lone.open_move))._replace(could_move=lone.could_move),)
+            elif not (verdict := check_spits(lone.open_move)).is_legal:
+                spat += (breach(lone.card.t, None, verdict)._replace(could_move=lone.could_move),)
             paired = table.with_row(player, table.row(player)._replace(has_no_reserve=False, was_asked=False))
             chance = max(self.has_a_reserve(paired, player), priors.SPIT_EARLY)
             yield Step(chance, paired.with_pile(pile, (*heap, card))._replace(lone=None), spat)
@@ -73,10 +73,12 @@ class Spits:
             if position.has_surely_a_move():
                 rules, lay = self._tracks.rules, position.for_the_rules(0.5)
                 movers = [p for p in Player if not is_stalemate(rules, replace(lay, rows={**lay.rows, p.opponent: ()}))]
-                lone = Lone(card, pile, open_move(rules, lay) if movers else None, tuple(movers))
-        elif table.tops and alone:
-            card, chance = card._replace(owed=True), chance * priors.FOUL
-            spat += (breach(card.t, player, ONE_PILE, card),)
+                lone = Lone(card, pile, open_move(rules, lay), tuple(movers))
+        elif alone:  # or else the other's card is waited for
+            verdict = check_lone_spit(None, other_has_reserve=False, on_empty_place=bool(table.tops))
+            if verdict.is_foul:
+                card, chance = card._replace(owed=True), chance * priors.FOUL
+                spat += (breach(card.t, player, verdict, card),)
         yield Step(chance, table.with_pile(pile, (*heap, card))._replace(lone=lone), spat)
 
     def due(self, table: SpitTable) -> float:
@@ -107,16 +109,16 @@ class Spits:
         is_plain = all(abs(card.t - lone.card.t) > _TOGETHER_S or card.came == Came.PLAYED for card in other[-3:])
         # A card that fits may have come from the row unread, and that looks just the same.
         is_plain &= not at or self._tracks.fits(heap[at], heap[at - 1]) < 0.5
-        if lone.open_move:
-            owed = table.with_pile(lone.pile, (*heap[:at], heap[at]._replace(owed=True), *heap[at + 1 :]))
-            foul = (breach(lone.card.t, player, TOO_SOON, lone.card),) * is_plain
-            yield Step(priors.FOUL * 3, owed._replace(lone=None), foul)
-            return
-        gone = table.with_row(player.opponent, rival._replace(has_no_reserve=True))
-        if not lone.is_late:
+        # Only a story in which the other has a reserve goes on waiting for them.
+        verdict = check_lone_spit(lone.open_move, other_has_reserve=lone.is_late)
+        foul = (breach(lone.card.t, player, verdict, lone.card),) * is_plain
+        if verdict.is_legal:
+            gone = table.with_row(player.opponent, rival._replace(has_no_reserve=True))
             yield Step(1 - has_reserve, gone._replace(lone=None))
             yield Step(has_reserve * priors.FOUL * 3, table._replace(lone=lone._replace(is_late=True)))
-            return
-        asked = table.with_row(player.opponent, rival._replace(has_no_reserve=True, was_asked=True))
-        foul = (breach(lone.card.t, player, spit_without(player.opponent), lone.card),) * is_plain
-        yield Step(0.5, asked._replace(lone=lone._replace(is_called=True)), foul)
+        elif lone.open_move:
+            owed = table.with_pile(lone.pile, (*heap[:at], heap[at]._replace(owed=True), *heap[at + 1 :]))
+            yield Step(priors.FOUL * 3, owed._replace(lone=None), foul)
+        else:
+            asked = table.with_row(player.opponent, rival._replace(has_no_reserve=True, was_asked=True))
+            yield Step(0.5, asked._replace(lone=lone._replace(is_called=True)), foul)

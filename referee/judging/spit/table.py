@@ -6,6 +6,7 @@ from typing import NamedTuple
 from referee.judging.cards import Came, Known, gist
 from referee.judging.centre import Heap
 from referee.rules.cards import Player
+from referee.rules.causes import Cause
 
 
 class Slot(NamedTuple):
@@ -36,7 +37,7 @@ class Lone(NamedTuple):
 
     card: Known
     pile: int
-    open_move: str | None  # why it was too soon, if it surely was
+    open_move: Cause | None  # why it was too soon, if it surely was
     could_move: tuple[Player, ...]
     is_late: bool = False  # the partner is
     is_called: bool = False

@@ -32,10 +32,10 @@ from referee.judging.standing import Standing
 from referee.judging.tracks import LONG_S
 from referee.judging.umpire import Play, Umpire
 from referee.rules.cards import Pile, Player
+from referee.rules.causes import Cause, Why
 from referee.rules.house import Rules
-from referee.rules.phrases import Says
 from referee.rules.spit.match import Finish, has_race, wins_outright
-from referee.rules.spit.round import EARLY_SLAP
+from referee.rules.spit.round import check_slap
 from referee.slap.race import Ending
 from referee.slap.witnesses import RUN_UP_S, Witnesses
 from referee.tracking.observations import NEVER, STILL_THERE, Observation, Track
@@ -184,7 +184,7 @@ class SpitUmpire(Umpire):
         self._resumed = None
         self._score.join_late()
         self._start(observation, SpitTable(a, b, heaps), t + 1e-6, saw_the_deal=False)
-        joined = notice(t, Notice.FOUND_TABLE, Says.SEE_TABLE_IN_PLAY())
+        joined = notice(t, Notice.FOUND_TABLE, Cause(Why.IN_PLAY))
         return [replace(joined, evidence=Evidence(doubt=UNKNOWN))]
 
     def _rejoin(self, observation: Observation, resumed: Interrupted) -> list[Event]:
@@ -300,14 +300,14 @@ class SpitUmpire(Umpire):
         if now < since + _UNSURE_STALL_S:
             return []
         play.stall_called = True
-        return [replace(notice(since, Notice.NO_PLAY, Says.NO_PLAY()), called_at=now)]
+        return [replace(notice(since, Notice.NO_PLAY), called_at=now)]
 
     def _sitting(self, play: Play, now: float) -> list[Event]:
         since = max([play.stirred, *(card.t for card in play.decoder.best.cards())])
         if play.stall_called or now < since + _SITTING_S or not self._position(play.decoder.best).has_surely_a_move():
             return []
         play.stall_called = True
-        return [replace(notice(since, Notice.STILL_A_MOVE, Says.STILL_A_MOVE()), called_at=now)]
+        return [replace(notice(since, Notice.STILL_A_MOVE), called_at=now)]
 
     def _early_slap(self, play: Play, now: float) -> list[Event]:
         """Only its sound tells a hand on the pile from one hovering above it."""
@@ -325,8 +325,9 @@ class SpitUmpire(Umpire):
         same_row = not row.in_hand and all(card.t < stop.t - 0.5 for card in (*row.tops, *row.lost))
         both_have_cards = all(any(tracks.seen(top) > bang for top in table.row(p).tops) for p in Player)
         could_spit = any(self._model.spits.has_a_reserve(table, player) > 0.9 for player in Player)
-        is_on = both_have_cards and (could_spit or self._position(table).has_surely_a_move())
-        return [breach(stop.t, now, stop.player, EARLY_SLAP)] if same_top and same_row and is_on else []
+        can_go_on = could_spit or self._position(table).has_surely_a_move()
+        verdict = check_slap(is_row_cleared=not both_have_cards, can_move_or_spit=can_go_on)
+        return [breach(stop.t, now, stop.player, verdict)] if same_top and same_row and verdict.is_foul else []
 
     def _end(self, play: Play, ending: Ending) -> list[Event]:
         calls, now = play.caller.calls(play.decoder.stories, at_once=True), self._tracks.now
@@ -334,8 +335,8 @@ class SpitUmpire(Umpire):
         score.earlier, (finish, _) = self._tally(play), self._finish(play, ending)
         # A card that was read through the fingers has only just landed, and the old top showed until `after`.
         t = min(max((ending.after + ending.by) / 2, ending.by - LANDS_BEFORE_SEEN_S), now)
-        advice = what_next(self.rules, finish)
-        call = Event(t=t, called_at=now, type=EventType.ROUND_END, player=ending.finisher, remedy=advice)
+        cause = what_next(self.rules, finish)
+        call = Event(t=t, called_at=now, type=EventType.ROUND_END, player=ending.finisher, cause=cause)
         played = [self._tracks.odds(card) for heap in play.heaps for card in heap if card.tracks]
         self._ended = self._last_end = Ended(ending, play, finish, call, score, played)
         return [*calls, call]

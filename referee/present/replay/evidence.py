@@ -4,8 +4,8 @@ from referee.judging.events import Event, EventType
 from referee.match.state import Call
 from referee.present.reference import in_full
 from referee.present.replay.marks import percent
+from referee.present.voice import Voice
 from referee.rules.house import Game, Rules
-from referee.rules.phrases import Voice
 from referee.rules.verdicts import Breach
 
 _HEADINGS: dict[object, str] = {

@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from referee.errors import RefereeError
 from referee.present import storage as words
+from referee.present.json_lines import call_line, event_line
 from referee.present.screens.saving import catch_up, save
 from referee.present.viewer import Viewer
 from referee.session.case import Case
@@ -23,4 +24,10 @@ def save_wrong_call(viewer: Viewer, case: Case, call_number: int) -> None:
         wrong_call.file_name(match, call_number),
         words.wrong_call(clip, corrected=corrected, observed=observed),
     )
-    save(viewer, name, wrong_call.MEDIA_TYPE, lambda: wrong_call.packed(match, call_number, clip), note)
+    save(
+        viewer,
+        name,
+        wrong_call.MEDIA_TYPE,
+        lambda: wrong_call.packed(match, call_number, clip, call_line, event_line),
+        note,
+    )

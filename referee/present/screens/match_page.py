@@ -9,6 +9,7 @@ from referee.match.numbers import clock
 from referee.match.rounds import Round, rounds
 from referee.match.state import Call, MatchState
 from referee.present.charts import cards_by_round
+from referee.present.corrections import what_changed
 from referee.present.figures import figures_table, table_of
 from referee.present.outcome import first_deal, format_name, headline, how_it_ended, versus, when
 from referee.present.rounds import has_play, round_story, round_title
@@ -199,7 +200,9 @@ class MatchPage(_CallList):
         if not shown:
             return (nothing_here("Nothing has been corrected. To correct a call, tap it under Calls.", "edit"),)
         for one in self.page_of(shown):
-            text = one.correction.words(written(self._names), lambda call: f"the call at {clock(times.get(call, 0))}")
+            text = what_changed(
+                one.correction, written(self._names), lambda call: f"the call at {clock(times.get(call, 0))}"
+            )
             if one.undone:
                 items.append(
                     Item(text, "Undone", tone="soft", extra=Button("Redo", command("undo", undone_by[one.number])))

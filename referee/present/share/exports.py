@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 
 import cv2
 
+from referee.present.json_lines import call_line
 from referee.present.replay.replay import Replay
 from referee.present.share import reels
 from referee.present.share.captions import captioned
@@ -66,7 +67,7 @@ def json_lines(match: SavedMatch) -> str:
     state, about, names = match.state(), match.to_dict(), dict(match.names_now())
     if names != match.names:
         about |= {"names": names, "names_as_typed": dict(match.names)}
-    lines = [about, *(call.to_dict() for call in state.calls), *(c.to_dict() for c in state.corrections)]
+    lines = [about, *map(call_line, state.calls), *(c.to_dict() for c in state.corrections)]
     return "".join(json.dumps(line) + "\n" for line in lines)
 
 

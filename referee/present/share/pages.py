@@ -19,6 +19,7 @@ from referee.judging.events import EventType
 from referee.match.numbers import clock
 from referee.match.state import Call
 from referee.match.statistics import figures
+from referee.present.corrections import as_listed
 from referee.present.figures import figures_table, seconds
 from referee.present.outcome import headline, how_it_ended
 from referee.present.reference import NAMES, house_rules
@@ -54,7 +55,7 @@ _pages = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_pages.filters |= {"clock": clock, "in_full": in_full, "plain": plain, "base64": _base64}
+_pages.filters |= {"clock": clock, "in_full": in_full, "as_listed": as_listed, "plain": plain, "base64": _base64}
 _pages.globals["Player"] = Player
 _pages.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
 

@@ -11,9 +11,11 @@ from datasets.play.habits import Habits
 from datasets.play.script import Hand
 from datasets.play.spit import slips
 from datasets.play.spit.board import Board
+from datasets.tables.spit import Spit
 from referee import Rules
+from referee.present.words import in_words
 from referee.rules.cards import RANKS
-from referee.rules.spit.actions import Move, Play, Spit
+from referee.rules.spit.actions import Move, Play
 from referee.vision import coding
 from tests.judging.paper_camera import PaperUmpire, mistaking, referee, sights
 from tests.rules.tables import LEFT, RIGHT, A, B, cards, table
@@ -170,7 +172,7 @@ def test_a_deck_whose_jacks_are_read_as_queens_draws_a_notice_and_no_foul():
     umpire = PaperUmpire(Rules())
     calls = [call for sight in mistaking("J", "Q", sights(board.motions.finish(2.5))) for call in umpire.judge(sight)]
     assert [call for call in calls if call.type in ("illegal", "foul")] == []
-    assert any("more Qs than a deck has" in str(call) for call in calls)
+    assert any("more Qs than a deck has" in in_words(call) for call in calls)
 
 
 def test_one_misread_card_draws_one_false_foul_at_most():

@@ -6,8 +6,9 @@ import pytest
 
 from datasets.play.habits import Habits
 from datasets.play.players import play_match
-from referee import Event, EventType, Rules
+from referee import EventType, Rules
 from referee.cli.summary import summary
+from referee.judging.events import Event
 from referee.match.rounds import rounds
 from referee.rules.spit.actions import Play
 from referee.vision import coding

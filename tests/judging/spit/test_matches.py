@@ -8,6 +8,7 @@ from benchmarks.scoring import compare
 from datasets.play.habits import Habits
 from datasets.play.players import play_match
 from referee import Player, Rules
+from referee.present.json_lines import event_line
 from tests.judging.paper_camera import PaperUmpire, first_with, referee, sights
 
 QUICK = Habits(pace=1.3, edge=0.9, fouls=0, races=0, pauses=0, slap_margin_s=0.15)
@@ -59,7 +60,7 @@ def test_no_reserve_is_demanded_on_an_estimate_that_the_layout_has_contradicted(
     umpire._score.take_up(2, 26, estimate=True)
     umpire._score.learn(Player.A, lambda deal: deal.reserve > 5)
     opened = of_type(script.events, "play")[0]["t"]
-    calls = [call.to_dict() for sight in sights(script) if sight.t < opened for call in umpire.judge(sight)]
+    calls = [event_line(call) for sight in sights(script) if sight.t < opened for call in umpire.judge(sight)]
     assert (len(of_type(calls, "round_start")), of_type(calls, "foul")) == (1, [])
     assert umpire._score.reserve(Player.B).start == 0
 

@@ -4,9 +4,11 @@ from dataclasses import replace
 
 import pytest
 
+from datasets.tables.spit import Spit
 from referee import Rules
+from referee.present.words import in_words
 from referee.rules.cards import RANKS
-from referee.rules.spit.actions import Move, Play, Spit
+from referee.rules.spit.actions import Move, Play
 from tests.judging.paper_camera import PaperUmpire, mistaking, sights
 from tests.judging.spit.test_calls import OPEN, stage
 from tests.rules.tables import LEFT, A
@@ -30,7 +32,7 @@ def test_once_court_cards_are_read_unsurely_no_foul_rests_on_which_is_which(card
     umpire, seen = PaperUmpire(Rules()), reread(unsure_of_kings, mistaking("J", "Q", sights(board.motions.finish(2.5))))
     calls = [call for sight in seen for call in umpire.judge(sight)]
     assert [call.type for call in calls].count("illegal") == fouls
-    assert sum("hard to tell apart" in str(call) for call in calls) == 1
+    assert sum("hard to tell apart" in in_words(call) for call in calls) == 1
 
 
 @pytest.mark.parametrize(("spits", "stalemates"), [("10H 7S", 1), ("AH 7S", 0)])

@@ -8,9 +8,11 @@ from benchmarks.scoring import by_rank, compare
 from datasets.play.habits import Habits
 from datasets.play.players import play_round
 from datasets.play.script import Hand
+from datasets.tables.spit import Spit
 from referee import Rules
+from referee.present.json_lines import event_line
 from referee.rules.cards import RANKS
-from referee.rules.spit.actions import Play, Spit
+from referee.rules.spit.actions import Play
 from referee.vision.coding import CLEAR, Kind
 from referee.vision.detections import Look
 from tests.judging.paper_camera import PaperUmpire, referee, sights
@@ -51,7 +53,7 @@ def test_a_hand_that_hovers_over_a_stockpile_does_not_hold_off_a_stalemate():
 
 def test_stalemates_are_still_called_after_two_seconds_without_a_picture():
     script = play_round(6, Habits(fouls=0, races=0))
-    calls = [call.to_dict() for call in calls_on(sight for sight in sights(script) if not 12 < sight.t < 14)]
+    calls = [event_line(call) for call in calls_on(sight for sight in sights(script) if not 12 < sight.t < 14)]
     truths, called = (
         [line for line in lines if line["type"] == "stalemate" and line["t"] > 15] for lines in (script.events, calls)
     )

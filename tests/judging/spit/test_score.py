@@ -1,6 +1,7 @@
 from referee import EventType, Rules
 from referee.judging.spit.score import Score
 from referee.judging.spit.tally import Laid, Tally
+from referee.present.words import in_words
 from tests.rules.tables import LEFT, RIGHT, A, B
 
 
@@ -18,7 +19,7 @@ def settled(counted, first=A):
 def test_the_count_says_which_pile_is_smaller_who_takes_it_and_what_each_deals():
     _, count = settled(tally(15))
     assert (count.type, count.estimate) == (EventType.COUNT, False)
-    assert str(count) == (
+    assert in_words(count) == (
         "The right pile is smaller, 8 against 17. A takes the right pile. "
         "A has 17 cards and deals 1-2-3-4-5 with a reserve of 2. "
         "B has 35 cards and deals 1-2-3-4-5 with a reserve of 20."

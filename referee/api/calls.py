@@ -1,0 +1,68 @@
+"""Calls with their words, as programs get them."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any
+
+from referee.judging import events
+from referee.match import state
+from referee.present import calls
+from referee.present.causes import dealt_as
+from referee.present.json_lines import call_line, event_line
+from referee.present.words import in_full, in_words
+from referee.rules.spit import table
+
+
+class Deal(table.Deal):
+    def __str__(self) -> str:
+        return dealt_as(self)
+
+
+class Event(events.Event):
+    """One call. `t` is when it happened and `called_at` when it was decided, on the video's own clock."""
+
+    @classmethod
+    def of(cls, event: events.Event) -> Event:
+        deals = event.deals and {player: Deal(**vars(deal)) for player, deal in event.deals.items()}
+        return replace(cls(**vars(event)), deals=deals)
+
+    @property
+    def reason(self) -> str | None:
+        return calls.reason(self) or None
+
+    @property
+    def remedy(self) -> str | None:
+        return calls.remedy(self) or None
+
+    def to_dict(self) -> dict[str, Any]:
+        return event_line(self)
+
+    def __str__(self) -> str:
+        return in_words(self)
+
+
+class Call(state.Call):
+    event: Event
+    original: Event | None
+
+    @classmethod
+    def of(cls, call: state.Call) -> Call:
+        return cls(call.number, Event.of(call.event), call.original and Event.of(call.original), call.stands)
+
+    def to_dict(self) -> dict[str, Any]:
+        return call_line(self)
+
+    def __str__(self) -> str:
+        return in_full(self)
+
+
+class MatchState(state.MatchState):
+    calls: tuple[Call, ...]
+
+    @classmethod
+    def of(cls, match: state.MatchState) -> MatchState:
+        return replace(cls(**vars(match)), calls=tuple(map(Call.of, match.calls)))
+
+    def call(self, number: int) -> Call:
+        return Call.of(super().call(number))

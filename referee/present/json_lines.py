@@ -1,0 +1,43 @@
+"""Calls as the JSON that scripts read."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from referee.judging.events import Event, EventType
+from referee.match.state import Call
+from referee.present.calls import reason, remedy
+from referee.rules.spit.table import Deal
+
+_KEYS = (
+    *("t", "called_at", "type", "player", "card", "pile", "place", "on", "kind", "reason", "remedy"),
+    *("margin_ms", "uncertainty_ms", "round", "piles", "cards", "deals", "estimate"),
+)
+_ALWAYS = {
+    EventType.ILLEGAL: ("on",),
+    EventType.ROUND_END: ("player",),
+    EventType.SLAP: ("player", "pile", "margin_ms"),
+}
+
+
+def event_line(event: Event) -> dict[str, Any]:
+    """The keys that this type of event has, as plain JSON values."""
+    values = vars(event) | {"reason": reason(event) or None, "remedy": remedy(event) or None}
+    return {key: _plain(values[key]) for key in _KEYS if values[key] is not None or key in _ALWAYS.get(event.type, ())}
+
+
+def call_line(call: Call) -> dict[str, Any]:
+    """The event's, with what a correction did to it."""
+    line = {"call": call.number, **event_line(call.event)}
+    if call.is_changed:
+        line |= {"stands": call.stands, "original": call.original and event_line(call.original)}
+    return line
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, Mapping):
+        return {str(key): _plain(item) for key, item in value.items()}
+    if isinstance(value, Deal):
+        return {"stockpiles": list(value.stockpiles), "reserve": value.reserve}
+    if isinstance(value, float):
+        return round(value, 3)
+    return value if value is None or isinstance(value, int) else str(value)
