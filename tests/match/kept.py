@@ -39,7 +39,7 @@ def keep(store, a, b, winner=None, *, game=Game.SPIT, gap=1.0, slap=0.4, fouls=0
     """They play by turns, `gap` seconds apart. A makes the fouls and wins the slap."""
     end = plays * gap
     calls = [call(n * gap, "play", (A, B)[n % 2], card=FIVE) for n in range(plays)]
-    calls += [call(end, "foul", A, cause=Cause(Why.PLAYERS_CALLED))] * fouls
+    calls += [call(end, "foul", A, cause=Cause(Why.QUOTED, reason="two hands"))] * fouls
     if game == Game.SPIT and plays:
         calls += [call(end, "round_end", A), slapped(end, A, slap)]
     if winner:

@@ -22,7 +22,8 @@ def add_match(store, names=("Maya", "Sam"), day=1, *, clips=True):
     setup = Setup(Rules(), dict(zip(Player, names, strict=True)), None, f"2026-03-{day:02}T10:00:00+00:00")
     times = time_of(15), time_of(300)
     fouls = [
-        Event(t=t, called_at=t, type=EventType.FOUL, player=Player.A, cause=Cause(Why.PLAYERS_CALLED)) for t in times
+        Event(t=t, called_at=t, type=EventType.FOUL, player=Player.A, cause=Cause(Why.QUOTED, reason="two hands"))
+        for t in times
     ]
     with store.database.writing() as writer:
         number = logs.add_match(writer, setup)

@@ -28,7 +28,7 @@ def saving(say, folder, clips):
         journal = Journal(store.shelf, print, setup)
         journal.append(Sitting(None, 0, 0))
         for number, (packed, (first, last)) in enumerate(zip(clips, SPANS, strict=True), start=1):
-            journal.append(call(time_of(last - 2), "foul", Player.A, cause=Cause(Why.PLAYERS_CALLED)))
+            journal.append(call(time_of(last - 2), "foul", Player.A, cause=Cause(Why.QUOTED, reason="two hands")))
             say(("call", journal.number, number))
             journal.keep(Clip.unpacked(packed))
             say(("clip", journal.number, number, first, last))

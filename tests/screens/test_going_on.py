@@ -67,7 +67,7 @@ def test_continue_passes_over_a_match_that_was_left_before_any_card(app):
 
 
 def test_undo_does_not_take_the_place_of_overturn(app):
-    at_the_table(app, [*IN_ROUND_2, call(120, "foul", A, cause=Cause(Why.PLAYERS_CALLED))])
+    at_the_table(app, [*IN_ROUND_2, call(120, "foul", A, cause=Cause(Why.QUOTED, reason="two hands"))])
     app.tap("Foul by")
     app.tap("Overturn")
     assert [button.label for button in app.view.footer] == ["Done"]
