@@ -90,6 +90,7 @@ class _Camera:
         self._script, self._errors, self._people = script, errors, people
         self._played = {event["card"] for event in script.events if event["type"] == "play"}
         self._spots: dict[_Point, _Spot] = {}
+        self._arms: Image = BLANK
         self._tosses = [
             (spell.t, spell.until, card)
             for card, spells in script.cards.items()
@@ -118,6 +119,8 @@ class _Camera:
     def look(self, t: float, origin: Array) -> Look:
         cells, held = self._people.outline(self._script, t, origin / 4, PX_PER_CM / 4)
         arms, cover = (np.uint8(255) * mask for mask in (cells == BODY, cells > 0))
+        # Vision too gives the same mask again while nothing moves, which spares tracking the work.
+        self._arms = arms = self._arms if np.array_equal(arms, self._arms) else arms
         if self._changes and self._changes[0] <= t:
             self._changes = [change for change in self._changes if change > t]
             self._find_tops(t)

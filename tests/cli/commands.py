@@ -13,7 +13,7 @@ from typer.testing import CliRunner
 
 # Forked from a process that has imported the package already, which saves a second on every start.
 processes = multiprocessing.get_context("forkserver")
-processes.set_forkserver_preload(["pytest", "tests.cli.commands", "tests.record.paper_match", "rich.progress"])
+processes.set_forkserver_preload(["tests.cli.preloaded"])
 
 
 def _main(words, environment, outputs):

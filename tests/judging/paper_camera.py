@@ -12,9 +12,9 @@ from referee.judging.umpires import umpire_for
 from referee.pipeline import LAYOUTS
 from referee.present.json_lines import event_line
 from referee.rules.cards import RANKS
-from referee.tracking.tracker import Tracker
 from referee.vision.detections import Look
 from referee.vision.networks import Reading
+from tests.tracking.retracing import PaperTracker
 
 
 class PaperUmpire:
@@ -22,7 +22,7 @@ class PaperUmpire:
 
     def __init__(self, rules, cards=None):
         self.umpire = umpire_for(rules, cards)
-        self._tracker = Tracker(LAYOUTS[rules.game])
+        self._tracker = PaperTracker(LAYOUTS[rules.game])
 
     def judge(self, sight):
         self.observation = self._tracker.track(sight, self.umpire.motion_since)

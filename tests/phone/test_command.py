@@ -12,17 +12,15 @@ from playwright.sync_api import sync_playwright
 
 from benchmarks.browser import camera_flags, write_camera
 from benchmarks.web.app import phone
-from referee.bundled import DEMO_CLIP
 from referee.capture.frames import SAMPLE_RATE, Sound
-from referee.capture.video import VideoFile
+from tests.phone.browser import dealt_table
 from tests.phone.pages import tap, until
 
 HUM = Sound(0, np.sin(np.arange(120 * SAMPLE_RATE) / 8).astype(np.float32) / 4)
 
 
 def test_the_command_referees_what_the_phone_sees_and_replays_a_challenge_with_its_sound(tmp_path, store):
-    dealt = next(frame for frame in VideoFile(DEMO_CLIP).frames() if frame.t > 2.7)
-    write_camera([replace(dealt, sound=(HUM,))], tmp_path, slowed=3)
+    write_camera([replace(dealt_table(), sound=(HUM,))], tmp_path, slowed=3)
     flags = "--use-fake-ui-for-media-stream", "--ignore-certificate-errors", *camera_flags(tmp_path)
     command = [sys.executable, "-m", "referee", "phone", "--host", "127.0.0.1", "--port", "0", "--json"]
     requests, pipes = [], {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}

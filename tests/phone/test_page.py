@@ -9,12 +9,13 @@ import av
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.browser import NO_SOCKETS, chromium, phone
+from benchmarks.browser import NO_SOCKETS, phone
 from mobile.phone.messages import Part
 from referee import EventType, Overturn
 from referee.session.sources import Own
+from tests.phone.browser import chromium
 from tests.phone.matches import NAMES, around_the_foul, begin, dead_heat, to_the_foul
-from tests.phone.pages import button, cut, tap, until
+from tests.phone.pages import button, tap, until
 from tests.phone.wifi import WiFi
 from tests.record.paper_match import first
 
@@ -40,8 +41,8 @@ new MutationObserver(() => {
 
 
 @pytest.fixture(scope="module")
-def browser(tmp_path_factory):
-    with chromium(cut(tmp_path_factory.mktemp("camera") / "still.mp4", 2.7, 2.8), slowed=3) as browser:
+def browser():
+    with chromium(sees_a_table=True) as browser:
         yield browser
 
 

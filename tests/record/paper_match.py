@@ -15,9 +15,11 @@ from referee.present.json_lines import call_line
 from referee.session import live
 from referee.session.live import LiveMatch
 from referee.store.saved import Store
-from tests.judging.paper_camera import first_with, sights
-from tests.record.retracing import Retracing
+from referee.vision import runtimes
+from tests.judging.paper_camera import PaperUmpire, first_with, sights
+from tests.tracking.retracing import Replaying, Retracing
 
+PATIENCE_S = 600
 QUICK = Habits(pace=1.3, edge=0.9, fouls=0.1, races=0, pauses=0, slap_margin_s=0.15)
 
 
@@ -66,15 +68,33 @@ def show(setattr, seen, at_frame=None):
     setattr(live, "open_source", opened)
     setattr(pipeline, "Watcher", lambda: paper)
     setattr(pipeline, "Tracker", Retracing)
+    setattr(runtimes, "load", lambda _: None)
 
 
-def referee_until_killed(pickled, video, folder, pipe):
-    """Sends None at each frame, and each call as it is announced."""
-    show(setattr, pickle.loads(pickled.read_bytes()), lambda _: pipe.send(None))
+def pickled_for_victims(seen):
+    """What was tracked in those sights, and the sights without their looks and pictures."""
+    umpire, observations = PaperUmpire(Rules()), []
+    for sight in seen:
+        umpire.judge(sight)
+        observations.append(umpire.observation)
+    return pickle.dumps((observations, [replace(sight, look=None, picture=None) for sight in seen]))
+
+
+def referee_until_killed(pickled, video, folder, pipe, last_frame):
+    """Sends None at each frame, and each call as it is announced. It goes no further than `last_frame`."""
+    observations, seen = pickle.loads(pickled.read_bytes())
+
+    def at_frame(t):
+        pipe.send(None)
+        if last_frame < len(seen) and t == seen[last_frame].t:
+            threading.Event().wait(PATIENCE_S)
+
+    show(setattr, seen, at_frame)
+    pipeline.Tracker = lambda _: Replaying(observations)
     pipe.send(None)
     for call in LiveMatch(video, store=Store(folder)):
         pipe.send(call_line(call))
-    threading.Event().wait(60)
+    threading.Event().wait(PATIENCE_S)
 
 
 def between(seen, start, end=np.inf):

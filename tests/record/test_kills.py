@@ -1,6 +1,8 @@
 """200 kills at random moments lose nothing that was reported as stored."""
 
+import os
 import signal
+import sys
 import time
 from contextlib import suppress
 from itertools import count
@@ -19,6 +21,8 @@ from tests.record.clip_kit import clip_of, numbers_in, time_of
 from tests.record.made_up import add_match, backup, books, contents, restore
 
 SPANS = [(0, 9), (5, 19), (200, 209)]  # of frames; the second is joined to the first
+STEPS = ("open", "os.mkdir", "os.remove", "os.rename", "sqlite3.connect")  # Python's audit events
+PATIENCE_S = 600
 
 
 def saving(say, folder, clips):
@@ -48,23 +52,37 @@ def importing(say, folder, files):
     for number, path in enumerate(files):
         restore(Store(folder), path)
         say(number)
-    time.sleep(60)
 
 
-def _victim(pipe, job, *args):
+def _victim(pipe, last_step, job, folder, *args):
+    steps = count(1)
+
+    def note(event, given):
+        is_a_step = event in STEPS and str(folder.parent) in str(given[0])
+        if is_a_step and next(steps) == last_step:
+            os.kill(os.getpid(), signal.SIGKILL)
+
+    sys.addaudithook(note)
     pipe.send("begun")
-    job(pipe.send, *args)
+    job(pipe.send, folder, *args)
+    assert not last_step, f"it took only {next(steps) - 1} steps"
+    time.sleep(PATIENCE_S)
 
 
-def killed(chance, job, *args):
-    """What it had reported. It dies at a random moment after one of its first few reports."""
+def killed(chance, job, *args, last_step=None):
+    """What it had reported. It dies at a random moment after one of its first few reports.
+
+    Where such a moment falls depends on the machine and its load. With a `last_step` it dies just before that one.
+    """
     heard, said = processes.Pipe(False)
-    victim = processes.Process(target=_victim, args=(said, job, *args))
+    victim = processes.Process(target=_victim, args=(said, last_step, job, *args))
     victim.start()
     said.close()
-    reports = [heard.recv() for _ in range(chance.randint(1, 8 if job is saving else 2))]
-    time.sleep(chance.random() * 0.03)
-    victim.kill()
+    reports = []
+    if not last_step:
+        reports = [heard.recv() for _ in range(chance.randint(1, 8 if job is saving else 2))]
+        time.sleep(chance.random() * 0.03)
+        victim.kill()
     victim.join()
     assert victim.exitcode == -signal.SIGKILL
     with suppress(EOFError):
@@ -100,10 +118,11 @@ def test_60_kills_while_exporting(store, tmp_path):
         add_match(store, day=day)
     out.parent.mkdir()
     backups.export_to(out, store, [1, 2])
+    expected = contents(store)
     for trial in range(60):
-        killed(chance, exporting, store.folder, out)
+        killed(chance, exporting, store.folder, out, last_step=trial if trial % 2 else None)
         restore(other := Store(tmp_path / str(trial)), out)
-        assert contents(other) in (contents(store)[:2], contents(store))
+        assert contents(other) in (expected[:2], expected)
         drafts += len(list(out.parent.iterdir())) > 1
     backups.export_to(out, store, [1])
     assert (drafts > 5, list(out.parent.iterdir())) == (True, [out])
@@ -118,7 +137,7 @@ def test_60_kills_while_importing(store, tmp_path):
     expected = contents(store)
     for trial in range(60):
         other = Store(tmp_path / str(trial))
-        reported = len(killed(chance, importing, other.folder, files))
+        reported = len(killed(chance, importing, other.folder, files, last_step=trial if trial % 2 else None))
         check_books(other)
         assert contents(other)[:reported] == expected[:reported]
         cut_short += len(other.matches()) > reported

@@ -2,7 +2,6 @@
 
 import json
 import os
-import pickle
 import shutil
 import signal
 import tempfile
@@ -26,7 +25,7 @@ from referee.store.saved import Store
 from referee.store.shelf import Shelf
 from tests.cli.commands import processes
 from tests.record.made_up import files, restore, run_sql
-from tests.record.paper_match import between, referee_until_killed, show, time_of, two_rounds
+from tests.record.paper_match import between, pickled_for_victims, referee_until_killed, show, time_of, two_rounds
 
 resource = pytest.importorskip("resource", reason="needs POSIX")
 VIDEO = __file__
@@ -46,15 +45,17 @@ def calls_of(monkeypatch, seen, **setup):
 
 def test_killing_it_at_50_random_moments_loses_no_announced_call(monkeypatch, tmp_path, ending):
     whole, chance, cut_at = calls_of(monkeypatch, ending), Random(0), set()
-    (tmp_path / "sights").write_bytes(pickle.dumps(ending))
+    (tmp_path / "sights").write_bytes(pickled_for_victims(ending))
     for trial in range(50):
         store = Store(tmp_path / f"store {trial // 5}")  # so that some die while making it, and some beside others
         earlier = [match.state() for match in store.matches()]
         heard, said = processes.Pipe(False)
-        victim = processes.Process(target=referee_until_killed, args=(tmp_path / "sights", VIDEO, store.folder, said))
+        waited = 1 if trial % 10 == 0 else chance.randint(1, len(ending))
+        given = tmp_path / "sights", VIDEO, store.folder, said, waited + 20
+        victim = processes.Process(target=referee_until_killed, args=given)
         victim.start()
         said.close()
-        lines = [heard.recv() for _ in range(1 if trial % 10 == 0 else chance.randint(1, len(ending)))]
+        lines = [heard.recv() for _ in range(waited)]
         time.sleep(chance.random() * 0.02)
         victim.kill()
         victim.join()
@@ -250,7 +251,8 @@ def test_deleting_a_match_that_is_being_played_stops_only_the_saving(monkeypatch
     store.match(1).delete()
     with pytest.warns(RecordingWarning) as warned:
         assert list(calls)[-1].event.type == "count"
-    assert ["Match 1 has been deleted" in warning.message.in_terminal for warning in warned] == [True]
+    said = [warning.message for warning in warned if warning.category is RecordingWarning]
+    assert ["Match 1 has been deleted" in message.in_terminal for message in said] == [True]
     assert outcome(live.journal.kept()) == "Nothing is saved: match 1 was deleted while it was being played."
     assert store.matches() == []
     assert not list(store.folder.glob("clips/*"))

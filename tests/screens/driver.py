@@ -16,7 +16,7 @@ from referee.session.host import Host
 from referee.session.tap import Handed
 from referee.store.saved import Store
 from tests.record.paper_match import Paper
-from tests.record.retracing import Retracing
+from tests.tracking.retracing import Retracing
 
 
 class PaperHost(Host):

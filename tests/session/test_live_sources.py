@@ -19,6 +19,7 @@ from referee.vision.runtimes import Networks
 from referee.vision.watcher import Watcher
 from tests.judging.paper_camera import PaperUmpire, first_with, sights
 from tests.media import bare_table
+from tests.record.paper_match import between, time_of
 
 BLAMES = ("illegal", "foul")
 
@@ -32,6 +33,16 @@ def judged(seen):
 def clean_round():
     script = first_with('"slap"', Habits(pace=1.3, fouls=0, races=0, pauses=0, slap_margin_s=0.1))
     return script, list(sights(script))
+
+
+@pytest.fixture(scope="module")
+def ending(clean_round):
+    """The slap, and the sights from a few seconds before the last card."""
+    script, seen = clean_round
+    slap = next(event for event in script.events if event["type"] == "slap")
+    seen = between(seen, time_of(script, "round_end") - 5)
+    assert [call["player"] for call in judged(seen) if call["type"] == "slap"] == [slap["player"]]
+    return slap, seen
 
 
 def test_a_feed_drops_its_oldest_pictures_and_none_of_their_sound():
@@ -73,16 +84,14 @@ def test_a_pause_in_which_nothing_moved_costs_nothing(clean_round):
 
 
 @pytest.mark.parametrize(("start", "end"), [(-0.15, 0.05), (-0.3, 0.4), (-0.05, 0.15)])
-def test_a_slap_seen_through_a_gap_has_no_winner(clean_round, start, end):
-    script, seen = clean_round
-    slap = next(event for event in script.events if event["type"] == "slap")
-    assert [call["player"] for call in judged(seen) if call["type"] == "slap"] == [slap["player"]]
+def test_a_slap_seen_through_a_gap_has_no_winner(ending, start, end):
+    slap, seen = ending
     still = [replace(seen[-1], t=seen[-1].t + n / 30) for n in range(1, 60)]
     calls = judged(sight for sight in seen + still if not start < sight.t - slap["t"] < end)
     assert [call["player"] for call in calls if call["type"] == "slap"] == [None]
 
 
-def test_the_referees_own_sound_is_no_knock_and_leaves_the_race_to_the_picture(clean_round):
+def test_the_referees_own_sound_is_no_knock_and_leaves_the_race_to_the_picture(ending):
     feed, bang = Feed(), np.zeros(SAMPLE_RATE // 10, np.float32)
     bang[800:1000] = np.resize([0.5, -0.5], 200)
     tap, watcher, take = Tap(feed), Watcher(), feed.take
@@ -98,8 +107,7 @@ def test_the_referees_own_sound_is_no_knock_and_leaves_the_race_to_the_picture(c
     sight = Networks().run(watcher.see(next(frames)))
     assert (sight.knocks, sight.deaf) == ((), True)
 
-    script, seen = clean_round
-    slap = next(event for event in script.events if event["type"] == "slap")
+    slap, seen = ending
     drowned = [replace(s, knocks=(), deaf=True) if -0.3 < s.t - slap["t"] < 0.05 else s for s in seen]
     [call] = [call for call in judged(drowned) if call["type"] == "slap"]
     assert (call["player"], call["uncertainty_ms"] > 3) == (slap["player"], True)

@@ -3,8 +3,7 @@ from playwright.sync_api import sync_playwright
 
 from benchmarks.browser import camera_flags, write_camera
 from benchmarks.web.app import hosted, phone
-from referee.bundled import DEMO_CLIP
-from referee.capture.video import VideoFile
+from tests.phone.browser import dealt_table
 from tests.web.device import PREFERENCES, Device
 
 
@@ -12,7 +11,7 @@ from tests.web.device import PREFERENCES, Device
 def _device():
     """One browser, after its first visit. Its camera shows a dealt table that never changes, so nothing is hurried."""
     with hosted() as (host, folder), sync_playwright() as playwright:
-        write_camera([next(frame for frame in VideoFile(DEMO_CLIP).frames() if frame.t > 2.7)], folder, slowed=6)
+        write_camera([dealt_table()], folder, slowed=6)
         (folder / "profile" / "Default").mkdir(parents=True)
         (folder / "profile" / "Default" / "Preferences").write_text(PREFERENCES)
         with phone(playwright, folder / "profile", *camera_flags(folder)) as context:

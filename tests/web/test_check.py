@@ -5,10 +5,11 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.browser import chromium, phone
+from benchmarks.browser import phone
 from benchmarks.web import app
+from tests.phone.browser import chromium
 from tests.phone.conftest import computer, desk, server  # noqa: F401
-from tests.phone.pages import button, cut, tap, until
+from tests.phone.pages import button, tap, until
 
 CHECK = "Check this phone"
 # Every request for the camera is noted, and refused while `refusal` names an error.
@@ -52,8 +53,8 @@ def host():
 
 
 @pytest.fixture(scope="module")
-def browser(tmp_path_factory):
-    with chromium(cut(tmp_path_factory.mktemp("camera") / "still.mp4", 2.7, 2.8), slowed=3) as browser:
+def browser():
+    with chromium(sees_a_table=True) as browser:
         yield browser
 
 

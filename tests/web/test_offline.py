@@ -9,9 +9,10 @@ import threading
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.browser import chromium, phone
+from benchmarks.browser import phone
 from benchmarks.web.app import StaticHost, until_ready
 from mobile.web.site import _hash, write_site
+from tests.phone.browser import chromium
 from tests.phone.pages import until
 
 LARGE = "vendor/libraries.gz"

@@ -7,12 +7,12 @@ import cv2
 import numpy as np
 import pytest
 
-from benchmarks.browser import chromium
 from benchmarks.web.app import StaticHost
 from mobile.web.page_files import page_files
 from referee.bundled import DEMO_CLIP
 from referee.capture.video import VideoFile
 from tests.phone import pages
+from tests.phone.browser import chromium
 from tests.web.imposed import ANDROID, IPAD, iphone, script
 
 WORKERS_READ = """self.MediaStreamTrackProcessor = class { constructor({ track }) { this.readable = track; } };

@@ -7,11 +7,11 @@ import av
 import numpy as np
 import pytest
 
-from benchmarks.browser import chromium
 from benchmarks.web.app import PATIENCE_S, hosted, python, tap, until_ready
 from benchmarks.web.workers import workers
 from referee.capture.video import VideoFile
 from tests.phone import pages
+from tests.phone.browser import chromium
 from tests.web.imposed import IPAD, script
 
 COMES_BACK = "document.dispatchEvent(new Event('visibilitychange'))"

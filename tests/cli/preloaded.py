@@ -1,0 +1,9 @@
+"""What the process that others are forked from imports, so that none of them has to."""
+
+from importlib import import_module
+
+from referee.vision.runtimes import forbid_telemetry
+
+forbid_telemetry()
+for module in ("pytest", "av", "onnxruntime", "referee.cli.main", "tests.cli.commands", "tests.record.paper_match"):
+    import_module(module)
