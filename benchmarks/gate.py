@@ -4,6 +4,8 @@ import json
 import shlex
 import subprocess
 import sys
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -56,26 +58,39 @@ _AT_MOST = {
 
 def measure(material: Path) -> None:
     spare_the_cores()
-    totals = _score(material, "photos", material / "photos/felt", material / "photos/piles")
+    # The games take as long as all the rest, so they are refereed beside it.
+    with ThreadPoolExecutor(1) as beside:
+        games = beside.submit(_score_games, material)
+        totals = _score(material, "photos", material / "photos/felt", material / "photos/piles")
+        totals |= {f"other_{key}": n for key, n in _score(material, "games", material / "games" / "other").items()}
+        for name in ("closeup", "odd", "designs"):
+            totals |= {f"{name}_{key}": n for key, n in _score(material, "photos", material / "photos" / name).items()}
+        faults = [*_faults_in_clips(material), *real.faults(material)]
+        totals |= games.result()
+    drops = [f"{key} is {totals.get(key, 0)}, under {n}" for key, n in _AT_LEAST.items() if totals.get(key, 0) < n]
+    drops += [f"{key} is {totals[key]}, over {n}" for key, n in _AT_MOST.items() if totals.get(key, 0) > n]
+    if drops := drops + faults:
+        sys.exit("Accuracy has dropped: " + "; ".join(drops))
+
+
+def _faults_in_clips(material: Path) -> Iterator[str]:
+    for clip in sorted((material / "clips").glob("*.mp4")):
+        yield from (f"{clip.name} is not Spit, but: {call}" for call in watch(clip) if call.type != EventType.NOTICE)
+
+
+def _score_games(material: Path) -> dict[str, float]:
     with TemporaryDirectory() as folder:
         for game in _GAMES:
             for file in (material / "games").glob(f"{game}.*"):
                 Path(folder, file.name).symlink_to(file.resolve())
-        totals |= _score(material, "games", Path(folder))
-    totals |= {f"other_{key}": n for key, n in _score(material, "games", material / "games" / "other").items()}
-    for name in ("closeup", "odd", "designs"):
-        totals |= {f"{name}_{key}": n for key, n in _score(material, "photos", material / "photos" / name).items()}
-    drops = [f"{key} is {totals.get(key, 0)}, under {n}" for key, n in _AT_LEAST.items() if totals.get(key, 0) < n]
-    drops += [f"{key} is {totals[key]}, over {n}" for key, n in _AT_MOST.items() if totals.get(key, 0) > n]
-    for clip in sorted((material / "clips").glob("*.mp4")):
-        drops += [f"{clip.name} is not Spit, but: {call}" for call in watch(clip) if call.type != EventType.NOTICE]
-    if drops := drops + list(real.faults(material)):
-        sys.exit("Accuracy has dropped: " + "; ".join(drops))
+        return _score(material, "games", Path(folder))
 
 
 def _score(material: Path, kind: str, *folders: Path) -> dict[str, float]:
     referee = shlex.join([sys.executable, "-m", "referee"])
     command = [sys.executable, str(material / "score.py"), kind, *map(str, folders), "--command", referee]
-    output = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
-    print(output, end="")
-    return dict(json.loads(output.splitlines()[-1]))
+    done = subprocess.run(command, capture_output=True, text=True)
+    if done.returncode:
+        sys.exit(done.stdout + done.stderr)
+    print(done.stdout, end="")
+    return dict(json.loads(done.stdout.splitlines()[-1]))
