@@ -11,15 +11,14 @@ from referee.present.views.blocks import Button, Choice, Field, Item, Toggle
 from referee.present.views.commands import Command
 from referee.present.views.icons import ICONS
 from referee.present.views.plain import controls, plain
-from referee.session.desk import Desk
-from referee.session.host import Host
+from referee.session.desk import Desk, PhoneHost
 from referee.session.tap import Handed
 from referee.store.saved import Store
 from tests.record.paper_match import Paper
 from tests.tracking.retracing import Retracing
 
 
-class PaperHost(Host):
+class PaperHost(PhoneHost):
     cameras = ("Front camera", "Rear camera")
     has_microphone = can_open_videos = True
     camera_trouble = storage_trouble = None
@@ -36,6 +35,9 @@ class PaperHost(Host):
         if not path.is_file():
             raise RefereeError(f"There is no video at {path}.")
         return Handed(path.name, 0, 60, path)
+
+    def serve_phones(self, desk):
+        raise AssertionError("A test that wants phones gives the desk a server of its own.")
 
     def in_background(self, job):
         job()
