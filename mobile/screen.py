@@ -21,4 +21,4 @@ def fit(window: Any) -> None:
     if (width, height) != tuple(window.system_size):
         window.size = width, height
         # In one move: setting `left` and then `top` may undo the first.
-        window._set_window_pos(left + (room_across - width) // 2, top + (room_down - height + _TITLE_BAR) // 2)
+        window._set_window_pos(left + (room_across - width) // 2, top + (room_down - height + _TITLE_BAR) // 2)  # noqa: SLF001

@@ -45,7 +45,7 @@ class _Outliner:
     def look_at(self, picture: Image) -> None:
         self._size = picture.shape[1::-1]
         pixels = self._processor(images=cv2.cvtColor(picture, cv2.COLOR_BGR2RGB), return_tensors="pt")["pixel_values"]
-        with torch.no_grad(), torch.autocast("cpu", torch.bfloat16, enabled=torch.cpu._is_avx512_bf16_supported()):
+        with torch.no_grad(), torch.autocast("cpu", torch.bfloat16, enabled=torch.cpu._is_avx512_bf16_supported()):  # noqa: SLF001
             self._seen = [part.float() for part in self._model.get_image_embeddings(pixels)]
 
     def around(self, points: list[Array]) -> list[Array]:

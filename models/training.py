@@ -23,7 +23,7 @@ _WARM_UP = 100
 # Of the learning rate: at full pace a short run forgets more than it learns.
 _GOING_ON = {"finder": 0.4, "reader": 0.25, "index": 0.3}
 _LARGE_BATCHES = 2  # times that, on a GPU
-_HAS_BFLOAT16 = torch.cpu._is_avx512_bf16_supported()  # twice as fast there, far slower elsewhere
+_HAS_BFLOAT16 = torch.cpu._is_avx512_bf16_supported()  # twice as fast there, far slower elsewhere  # noqa: SLF001
 
 
 class _Batches(IterableDataset):

@@ -15,11 +15,11 @@ from referee.present.announcements import announce
 from referee.present.calls import reason, remedy, what_happened
 from referee.present.words import in_full, in_words, sentence, spoken, written
 from referee.rules.causes import Cause, Why
+from referee.rules.deal import Deal
 from referee.rules.formats import End
 from referee.rules.house import Game
 from referee.rules.spit.match import Finish, share
 from referee.rules.spit.round import check_lone_spit, check_spits
-from referee.rules.spit.table import Deal
 from referee.store.logs import decode
 
 A, B = Player

@@ -23,11 +23,11 @@ class Spy:
     def __init__(self, driver: Any) -> None:
         self.calls: list[dict[str, Any]] = []
         self.frames: list[tuple[float, int, bool]] = []  # the match's clock, the number, and whether cards were read
-        publish = Refereeing._publish
+        publish = Refereeing._publish  # noqa: SLF001 (only a benchmark needs to see every frame)
 
         def noting(session: Refereeing, moment: Moment, watched_s: float) -> None:
             self.frames.append((moment.frame.t, _number_on(moment.frame.picture), bool(moment.detections.look)))
             publish(session, moment, watched_s)
 
-        Refereeing._publish = noting  # type: ignore[method-assign, assignment]
+        Refereeing._publish = noting  # type: ignore[method-assign, assignment]  # noqa: SLF001
         driver.desk.on_call.append(lambda _, call: self.calls.append(event_line(call.event)))

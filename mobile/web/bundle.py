@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from zipfile import ZipFile
 
-import referee
 from mobile.web.packages import WHEELS, files_of
+from referee import pipeline
 from referee.present.web.files import files_in
 
 _LIBRARY = "/lib/python3.14"
@@ -32,7 +32,7 @@ def libraries(standard_library: bytes) -> dict[str, bytes]:
 
 
 def own_code() -> dict[str, bytes]:
-    package, web = Path(referee.__file__).parent, Path(__file__).parent
+    package, web = Path(pipeline.__file__).parent, Path(__file__).parent
     paths = [path for path in package.rglob("*") if path.suffix == ".py"]
     for folder in (package / "present" / "share" / "templates", package / "present" / "web"):
         paths += [folder / name for name in files_in(folder)]

@@ -11,10 +11,10 @@ from referee.present import calls
 from referee.present.causes import dealt_as
 from referee.present.json_lines import call_line, event_line
 from referee.present.words import in_full, in_words
-from referee.rules.spit import table
+from referee.rules import deal
 
 
-class Deal(table.Deal):
+class Deal(deal.Deal):
     def __str__(self) -> str:
         return dealt_as(self)
 
@@ -24,7 +24,7 @@ class Event(events.Event):
 
     @classmethod
     def of(cls, event: events.Event) -> Event:
-        deals = event.deals and {player: Deal(**vars(deal)) for player, deal in event.deals.items()}
+        deals = event.deals and {player: Deal(**vars(dealt)) for player, dealt in event.deals.items()}
         return replace(cls(**vars(event)), deals=deals)
 
     @property

@@ -130,7 +130,7 @@ class LiveMatch:
         format: Format | None = None,
         handicap: int = 0,
     ) -> None:
-        kept_in = store._store if store else None
+        kept_in = store._store if store else None  # noqa: SLF001 (one façade unwraps another)
         self._live = live.LiveMatch(
             source,
             rules,
@@ -157,7 +157,7 @@ class LiveMatch:
         `way` can say that it is being dealt again ("deal_again"), or in Spit that it was played out ("finished").
         """
         resumed = cls.__new__(cls)
-        resumed._live = live.LiveMatch.resume(match._match, source, microphone=microphone, way=way)
+        resumed._live = live.LiveMatch.resume(match._match, source, microphone=microphone, way=way)  # noqa: SLF001
         return resumed
 
     @property

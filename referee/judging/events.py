@@ -8,8 +8,8 @@ from hashlib import sha256
 from referee.judging.evidence import Evidence
 from referee.rules.cards import Card, Pile, Player
 from referee.rules.causes import Cause, Why
+from referee.rules.deal import Deal
 from referee.rules.formats import End
-from referee.rules.spit.table import Deal
 from referee.rules.verdicts import Breach, Verdict
 
 

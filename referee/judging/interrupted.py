@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from referee.judging.events import Event, EventType, Notice, is_unfollowed, withdraws
-from referee.judging.spit.tally import Laid, Tally
+from referee.judging.tally import Laid, Tally
 from referee.rules.cards import Card, Pile, Player
 from referee.rules.causes import Why
 from referee.tracking.observations import NEVER

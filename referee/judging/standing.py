@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from referee.judging.spit.tally import Laid
+from referee.judging.tally import Laid
 from referee.rules.cards import Player
 
 

@@ -9,7 +9,7 @@ from cattrs.preconf.json import make_converter
 
 from referee.judging.events import Event, Notice
 from referee.judging.interrupted import Way
-from referee.judging.spit.tally import Laid
+from referee.judging.tally import Laid
 from referee.match.corrections import (
     AddCall,
     ChangeCard,

@@ -10,8 +10,8 @@ from dataclasses import replace
 
 from referee.judging.events import Event, EventType, Notice
 from referee.judging.spit.score import as_count
-from referee.judging.spit.tally import UNKNOWN, Laid
 from referee.judging.standing import Standing
+from referee.judging.tally import UNKNOWN, Laid
 from referee.match.log import Told
 from referee.match.piles import LAID
 from referee.rules.cards import DECK, Pile, Player

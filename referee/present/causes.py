@@ -8,9 +8,9 @@ from referee.present.card_names import a_rank
 from referee.present.voice import LETTERS, Voice
 from referee.rules.cards import RANKS, Card, Player
 from referee.rules.causes import Cause, Why
+from referee.rules.deal import Deal
 from referee.rules.house import Game
 from referee.rules.spit.match import split
-from referee.rules.spit.table import Deal
 
 _TAKE_BACK, _PUT_BACK = "Take {card} back.", "Put {card} back where it was."
 _TAKE_ALL_BACK = "Take {card} back, and any card played on it."

@@ -6,7 +6,7 @@ from typing import Any
 from referee.judging.events import Event, EventType
 from referee.match.state import Call
 from referee.present.calls import reason, remedy
-from referee.rules.spit.table import Deal
+from referee.rules.deal import Deal
 
 _KEYS = (
     *("t", "called_at", "type", "player", "card", "pile", "place", "on", "kind", "reason", "remedy"),

@@ -6,11 +6,10 @@ from typing import TypeVar
 
 from referee.capture.arrays import Image
 from referee.errors import RefereeError
-from referee.present.replay.replay import Replay
+from referee.present.replay.replay import EVIDENCE, Replay
 from referee.present.views.shapes import Drawing
 from referee.store.clips import as_wav
 
-EVIDENCE = "-evidence"  # after a replay's key, it names the same frames with the marks of the evidence view
 _Held = TypeVar("_Held")
 _MOST_REPLAYS, _MOST_FILES = 5, 1
 

@@ -8,7 +8,7 @@ from referee.match.numbers import clock
 from referee.match.state import Call
 from referee.present.views import palette
 from referee.present.views.shapes import Disc, Drawing, Label, Outline, Patch, PlayingCard, Point, Shape, Symbol
-from referee.rules.spit.table import Deal
+from referee.rules.deal import Deal
 
 _WOOD, _CARDBOARD = "#8c613d", "#c79e66"
 _FOUL = "foul", palette.RED, palette.INK

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum, auto
 
 from referee.rules.cards import Card, Pile, Player
-from referee.rules.spit.table import Deal
+from referee.rules.deal import Deal
 
 
 class Why(StrEnum):

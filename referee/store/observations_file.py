@@ -17,9 +17,9 @@ from referee.capture.frames import check_file, file_error
 from referee.errors import RefereeError
 from referee.rules.house import Game
 from referee.store.drafts import replacing
+from referee.store.soundness import LARGEST_NUMBER, Unsound, check_layout, check_observation
 from referee.tracking.layout import Layout
 from referee.tracking.observations import Observation, Track
-from referee.tracking.soundness import LARGEST_NUMBER, Unsound, check_layout, check_observation
 
 SUFFIX = ".obs"
 _FORMAT = 2

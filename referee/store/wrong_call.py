@@ -25,9 +25,9 @@ from referee.store.observations_file import MOST_GROWTH, check_size, unpacked_ob
 from referee.store.pieces import Kind, Shelved
 from referee.store.recorder import span_of
 from referee.store.saved import SavedMatch
+from referee.store.soundness import LARGEST_NUMBER
 from referee.store.unpacking import UNREADABLE, unzipped
 from referee.tracking.observations import Observation
-from referee.tracking.soundness import LARGEST_NUMBER
 
 SUFFIX, MEDIA_TYPE = ".zip", "application/zip"
 _FORMAT = 2  # in 1, the log holds the calls that `old_calls` reads

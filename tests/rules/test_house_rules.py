@@ -3,12 +3,12 @@ import pytest
 from datasets.tables.spit import check, deal
 from referee import Breach, Game, Rules
 from referee.rules.cards import DECK
+from referee.rules.deal import Deal
 from referee.rules.spit.actions import Move
 from referee.rules.spit.deals import deal_for
 from referee.rules.spit.match import has_race, share
 from referee.rules.spit.round import check_spits, open_move
 from referee.rules.spit.stalemate import is_stalemate
-from referee.rules.spit.table import Deal
 from tests.rules.tables import LEFT, RIGHT, A, B, card, table
 from tests.rules.test_match import finish
 

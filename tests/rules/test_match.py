@@ -6,9 +6,9 @@ from datasets.tables.spit import deal
 from referee import Breach, Rules
 from referee.present.causes import dealt_as, remedy_for
 from referee.rules.cards import DECK
+from referee.rules.deal import Deal
 from referee.rules.spit.deals import check_deal, deal_for
 from referee.rules.spit.match import Finish, has_race, share, wins_outright
-from referee.rules.spit.table import Deal
 from tests.rules.tables import LEFT, RIGHT, A, B
 
 RULES = Rules()

@@ -14,9 +14,9 @@ from referee.judging.spit.table import Row, Slot, SpitTable
 from referee.judging.tracks import Tracks
 from referee.rules.cards import Player
 from referee.rules.causes import Cause, Why
+from referee.rules.deal import Deal
 from referee.rules.house import CHOICES, Rules
 from referee.rules.spit.deals import check_deal
-from referee.rules.spit.table import Deal
 from referee.rules.verdicts import Breach, Verdict
 from referee.tracking.layout import Layout
 from referee.tracking.observations import Observation, Shows, Track

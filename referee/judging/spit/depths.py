@@ -6,7 +6,7 @@ from referee.judging import priors
 from referee.judging.cards import Came
 from referee.judging.spit.score import Score
 from referee.judging.spit.table import Slot, SpitTable
-from referee.judging.spit.tally import UNKNOWN
+from referee.judging.tally import UNKNOWN
 from referee.judging.tracks import Tracks
 from referee.rules.cards import Player
 from referee.tracking.observations import STILL_THERE, Shows

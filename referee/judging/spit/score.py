@@ -10,12 +10,12 @@ from functools import lru_cache
 
 from referee.judging.events import Event, EventType
 from referee.judging.evidence import Evidence
-from referee.judging.spit.tally import UNKNOWN, Laid, Tally
+from referee.judging.tally import UNKNOWN, Laid, Tally
 from referee.rules.cards import DECK, Pile, Player
+from referee.rules.deal import Deal
 from referee.rules.house import Rules
 from referee.rules.spit.deals import deal_for
 from referee.rules.spit.match import EVEN, Finish, Share, has_race, share, split
-from referee.rules.spit.table import Deal
 
 _ANY = frozenset(range(1, len(DECK)))
 _PLAYS_PER_SPIT = 9  # typical, for guessing at what was missed

@@ -27,8 +27,8 @@ from referee.judging.spit.openings import openings
 from referee.judging.spit.position import Position
 from referee.judging.spit.score import Score
 from referee.judging.spit.table import Lone, SpitTable
-from referee.judging.spit.tally import UNKNOWN, Laid, Tally
 from referee.judging.standing import Standing
+from referee.judging.tally import UNKNOWN, Laid, Tally
 from referee.judging.tracks import LONG_S
 from referee.judging.umpire import Play, Umpire
 from referee.rules.cards import Pile, Player

@@ -5,7 +5,7 @@ from dataclasses import replace
 from referee.judging.events import Event, EventType
 from referee.judging.interrupted import Interrupted, Left, Way
 from referee.judging.spit.score import Score
-from referee.judging.spit.tally import UNKNOWN, Tally
+from referee.judging.tally import UNKNOWN, Tally
 from referee.rules.cards import Player
 from referee.rules.house import Rules
 from referee.rules.spit.deals import deal_for

@@ -11,6 +11,7 @@ from referee.present.views.shapes import Area, Drawing, Plain, Point
 from referee.present.words import Names
 from referee.store.footage import Footage
 
+EVIDENCE = "-evidence"  # after a replay's key, it names the same frames with the marks of the evidence view
 _SHOWS_BY_S = 1.0  # a card that has been laid is out from under the hand by then
 TEXT_SHARE = 28  # of the picture's longer side: 14 points on a phone
 

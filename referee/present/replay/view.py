@@ -1,9 +1,8 @@
 """A replay as blocks of a view."""
 
-from referee.present.media import EVIDENCE
 from referee.present.replay.evidence import in_words
 from referee.present.replay.photo_finish import photo_finish
-from referee.present.replay.replay import Replay
+from referee.present.replay.replay import EVIDENCE, Replay
 from referee.present.views.blocks import Block, Clip, Text
 from referee.present.views.commands import Command
 from referee.present.words import written

@@ -3,8 +3,8 @@
 from functools import cache
 
 from referee.rules.causes import Cause, Why
+from referee.rules.deal import Deal
 from referee.rules.house import Rules, ShortDeal
-from referee.rules.spit.table import Deal
 from referee.rules.verdicts import LEGAL, Breach, Verdict
 
 

@@ -6,14 +6,6 @@ from dataclasses import dataclass
 from referee.rules.cards import Card, Pile, Player
 
 
-@dataclass(frozen=True)
-class Deal:
-    """The size of each stockpile, from the player's left, and of the reserve."""
-
-    stockpiles: tuple[int, ...]
-    reserve: int
-
-
 @dataclass(frozen=True, slots=True)
 class Stockpile:
     """The cards in one slot, bottom first."""

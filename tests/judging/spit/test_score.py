@@ -1,6 +1,6 @@
 from referee import EventType, Rules
 from referee.judging.spit.score import Score
-from referee.judging.spit.tally import Laid, Tally
+from referee.judging.tally import Laid, Tally
 from referee.present.words import in_words
 from tests.rules.tables import LEFT, RIGHT, A, B
 
