@@ -60,8 +60,7 @@ class Example:
 
     def lay(self, spot: Spot, top: str | None = None, *, under: int = 0) -> "Example":
         """A pile as it lies at the start. A `top` in brackets is face down."""
-        for name in ["(2C)"] * under + [top] * (top is not None):
-            assert name
+        for name in ["(2C)"] * under + ([top] if top else []):
             self._tracks.append((Card.parse(name.strip("()")), []))
             self._land(len(self._tracks) - 1, spot, 0, -1 if name.startswith("(") else 1)
         return self

@@ -114,15 +114,17 @@ class Tutor:
             self._was_told = False
             self._done |= {Step.DEAL} if self._rules.game == Game.SPEED else set()
         elif call.type == EventType.ROUND_START:
-            self._done |= {Step.DEAL, Step.TOPS, *[Step.STALEMATE] * self._stalled}
+            self._done |= {Step.DEAL, Step.TOPS, *self._stalemate()}
             self._stalled, self._ended, self._heights = False, False, Counter()
         elif call.type == EventType.SPIT:
-            again = self._stalled or (self._rules.game == Game.SPEED and Step.PLAY in self._done)
-            self._done |= {Step.DEAL, Step.TOPS, Step.SPIT, *[Step.STALEMATE] * again}
+            if self._stalled or (self._rules.game == Game.SPEED and Step.PLAY in self._done):
+                self._done.add(Step.STALEMATE)
+            self._done |= {Step.DEAL, Step.TOPS, Step.SPIT}
             self._stalled = False
         elif call.type == EventType.PLAY and call.card:
-            with_ace = "A" in (call.card.rank, self._ranks.get(call.pile))
-            self._done |= {*_OPENING, *[Step.ACE] * with_ace}
+            self._done.update(_OPENING)
+            if "A" in (call.card.rank, self._ranks.get(call.pile)):
+                self._done.add(Step.ACE)
         elif call.type == EventType.MOVE:
             self._done.add(Step.SLOT)
         elif call.type == EventType.STALEMATE or call.kind == Notice.NO_PLAY:
@@ -137,6 +139,9 @@ class Tutor:
             self._ranks[call.pile] = "" if call.type == EventType.RETRACT else call.card.rank
             self._heights[call.pile] += -1 if call.type == EventType.RETRACT or call.kind == Notice.WITHDRAWN else 1
 
+    def _stalemate(self) -> set[Step]:
+        return {Step.STALEMATE} if self._stalled else set()
+
     def _smaller_pile(self) -> list[Hint]:
         view, smaller = self._was_seen, min(Pile, key=self._heights.__getitem__)
         top = view and next((lying.track for lying in view.cards if lying.place == smaller), None)
@@ -146,7 +151,7 @@ class Tutor:
         left = [step for step in self._steps if step not in self._done]
         if not left or Step.END in self._done:
             return Progress(None, frozenset(self._done), False)
-        chances = {*map(_teaches, openings), *[Step.STALEMATE] * self._stalled}
+        chances = {*map(_teaches, openings), *self._stalemate()}
         due = [step for step in left if step in chances]
         due = [Step.END] if self._ended else left[:1] if left[0] in _OPENING and not self._stalled else due
         shown, due_at = self._shown

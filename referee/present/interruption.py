@@ -1,7 +1,7 @@
 """The ways to go on with a round that was interrupted, in words."""
 
 from referee.judging.interrupted import Left, Way
-from referee.match.numbers import counted
+from referee.match.numbers import about, counted
 from referee.match.state import MatchState
 from referee.present.words import Names, card_text, who
 from referee.rules.cards import Pile, Player
@@ -32,5 +32,5 @@ def what_to_do(state: MatchState, names: Names, way: Way) -> str:
     cards = dict(state.cards)
     for place in range(1, len(left.heaps) + 1) if state.game == Game.CALIFORNIA else ():
         cards[Player.A if 2 * place <= len(left.heaps) else Player.B] += len(left.heaps[place])
-    shares = (f"{'about ' * state.estimate}{counted(cards[p], 'card')} for {who(names, p)}" for p in Player)
+    shares = (f"{about(state.estimate)}{counted(cards[p], 'card')} for {who(names, p)}" for p in Player)
     return f"Split the deck to deal round {state.round} again: {' and '.join(shares)}."

@@ -1,7 +1,7 @@
 """A match's format, handicap and result in words, for every screen, export and command."""
 
 from referee.match.handicaps import Suggestion
-from referee.match.numbers import counted
+from referee.match.numbers import about, counted
 from referee.match.state import MatchState
 from referee.present.reference import NAMES
 from referee.present.words import Names, who
@@ -71,7 +71,7 @@ def lost_result(before: MatchState, after: MatchState, names: Names) -> str | No
 def how_it_ended(state: MatchState) -> str:
     """Or how it stands. A winner's cards come first, and otherwise player A's."""
     first = state.winner or Player.A
-    cards = f"{'about ' * state.estimate}{counted(state.cards[first], 'card')} to {state.cards[first.opponent]}"
+    cards = f"{about(state.estimate)}{counted(state.cards[first], 'card')} to {state.cards[first.opponent]}"
     rounds = counted(state.round, "round")
     match state.end:
         case End.LAST_CARD:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from functools import partial
 
 from referee.judging.events import Event, EventType, was_too_close
+from referee.match.numbers import about
 from referee.match.spelling import in_order, tidied
 from referee.match.state import Call
 from referee.present.calls import reason, remedy, taking, what_happened, where
@@ -58,7 +59,7 @@ def sentence(event: Event, names: Names) -> str:
         return "Challenge."
     if event.type == EventType.COUNT and event.deals and event.player and event.cards:
         counts = " to ".join(str(event.cards[player]) for player in Player)
-        return f"{taking(event, written(names))} Cards: {'about ' * bool(event.estimate)}{counts}."
+        return f"{taking(event, written(names))} Cards: {about(event.estimate)}{counts}."
     said = _happened(event, written(names))
     return said.replace(" ms.", "\N{NO-BREAK SPACE}ms.") if event.type == EventType.SLAP else said
 

@@ -236,7 +236,7 @@ def _speed_line(
     middle, ends = sorted((places[:2] - origin).tolist()), (places[2:] - origin).tolist()
     left, right = (next((at for at in ends if at[0] * x > 0), (x + np.sign(x) * APART, 0)) for x, _ in middle)
     return Layout(
-        centred_on(origin) @ turned, np.array([left, *middle, right]), len(places), is_dealt, (1, 2) * is_dealt
+        centred_on(origin) @ turned, np.array([left, *middle, right]), len(places), is_dealt, (1, 2) if is_dealt else ()
     )
 
 

@@ -94,7 +94,8 @@ def _without_a_top(outlines: list[Outline], readings: list[Reading]) -> list[lis
     for outline, reading in zip(outlines, readings, strict=False):
         if reading.kind != Kind.TABLE and not outline.shape.overlaps_any(whole, 0.12):
             pile = next((pile for pile in piles if outline.shape.overlaps(pile[0].shape, 0.15)), [])
-            piles += [pile] * (not pile)
+            if not pile:
+                piles.append(pile)
             pile.append(outline)
     return [[outline.quad for outline in pile] for pile in piles[:_MOST_PILES]]
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from referee.bundled import DEMO_CLIP
-from referee.match.numbers import counted
+from referee.match.numbers import about, counted
 from referee.present.outcome import first_deal
 from referee.present.overlays import overlay
 from referee.present.screens.choosing import Choosing, source_name
@@ -157,6 +157,6 @@ def _how_to_split(plan: Plan) -> str | None:
     if plan.resumed is None:
         return f"Split the deck: {first_deal(plan.handicap, plan.names)}" if plan.handicap else None
     state = plan.resumed.state()
-    shares = (f"{'about ' * state.estimate}{counted(state.cards[p], 'card')} for {who(plan.names, p)}" for p in Player)
+    shares = (f"{about(state.estimate)}{counted(state.cards[p], 'card')} for {who(plan.names, p)}" for p in Player)
     what = f"Split the deck for round {state.round}" if plan.rules.game == Game.SPIT else "Still to play"
     return f"{what}: {' and '.join(shares)}."

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from referee.errors import RefereeError
 from referee.match.corrections import ConfirmResult, Correction, EndMatch, FixCount, Undo
-from referee.match.numbers import clock
+from referee.match.numbers import about, clock
 from referee.match.rounds import Round, rounds
 from referee.match.state import Call, MatchState
 from referee.present.charts import cards_by_round
@@ -224,7 +224,7 @@ class RoundPage(_CallList):
         one, is_last = reading.rounds[index], index == len(reading.rounds) - 1
         table = table_of(one.figures, reading.state.game, names, "This round")
         counts = [
-            (name, *(f"{'about ' * bool(event.estimate)}{event.cards[player]}" for player in Player))
+            (name, *(f"{about(event.estimate)}{event.cards[player]}" for player in Player))
             for name, event in (("Cards before", one.start), ("Cards after", one.count))
             if event and event.cards
         ]

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from referee.match.numbers import clock
+from referee.match.numbers import about, clock
 from referee.match.state import MatchState
 from referee.present.figures import figures_table
 from referee.present.outcome import headline, how_it_ended
@@ -112,5 +112,5 @@ def _leader(state: MatchState, names: Names) -> str:
 
 
 def _cards_held(state: MatchState, names: Names) -> str:
-    a, b = (f"{who(names, player)} holds {'about ' * state.estimate}{state.cards[player]}" for player in Player)
+    a, b = (f"{who(names, player)} holds {about(state.estimate)}{state.cards[player]}" for player in Player)
     return f"{a}, and {b}. The match is unfinished."

@@ -1,7 +1,5 @@
 """The files that can be made of a match or of one call."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Sequence
 from importlib.util import find_spec

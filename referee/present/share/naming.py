@@ -1,7 +1,5 @@
 """Names for the files that the user has not named, and a check of those that they have."""
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_right
 from itertools import accumulate

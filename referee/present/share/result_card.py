@@ -1,7 +1,5 @@
 """A whole match as one picture, sized to be read on a phone."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
