@@ -13,7 +13,7 @@ from mobile.app.scene import Scene
 from mobile.app.showing import Showing
 from mobile.app.speaker import Speaker
 from mobile.app.widgets import scripts
-from mobile.app.widgets.part import Link
+from mobile.app.widgets.base import Link
 from mobile.app.widgets.pen import rgba
 from mobile.host import Computer
 from mobile.sound.announcer import Announcer
@@ -32,7 +32,7 @@ class RefereeApp(App):
 
     def __init__(self, host: Computer, source: Path | int | None = None) -> None:
         super().__init__()
-        scripts.use_in_fields()
+        scripts.use_everywhere()
         self.host, self.desk = host, Desk(host, host.store())
         if source is not None:
             self.desk.sources.choose(source)

@@ -5,20 +5,24 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from kivy.clock import Clock
 from kivy.core.window import Window as Display
+from kivy.metrics import dp
 from kivy.uix.widget import Widget
 
 from mobile.app import theme
 from mobile.app.page import Page, Sheet
 from mobile.app.taps import TapGuard
+from mobile.app.widgets.base import Card, Link, fill
 from mobile.app.widgets.camera import CameraPart
-from mobile.app.widgets.notices import BannerPart, ToastPart
-from mobile.app.widgets.part import Link, Part, narrowed
+from mobile.app.widgets.notices import BannerPart, toast_card
+from mobile.app.widgets.painted import Painted
 from mobile.app.widgets.player import Player
-from mobile.app.widgets.text import forget_textures
+from mobile.app.widgets.text import lettering
 from referee.present.views.window import Banner, Toast, View, Window
 
 _REMEMBERED = 8  # pages, so that going back finds a list where it was left
+Clock.max_iteration = 100  # so that nested layouts settle within a frame, and a banner need not wait for the next
 
 
 class Scene(Widget):
@@ -27,11 +31,12 @@ class Scene(Widget):
         super().__init__()
         self.sheet: Sheet | None = None
         self.banners: list[BannerPart] = []
-        self.toast: ToastPart | None = None
-        self._link, self._banner_link = link, replace(link, send=lambda *_: dismiss())
+        self.toast: Card | None = None
+        self._link, self._dismiss, self._guard = link, dismiss, TapGuard()
         self._pages: list[Page] = []
+        self._moving: list[Any] = []
         self._shown: tuple[object, ...] = ()
-        self._guard = TapGuard()
+        self._move_toast = Clock.create_trigger(self._place_toast, -1)
 
     @property
     def page(self) -> Page:
@@ -39,25 +44,25 @@ class Scene(Widget):
 
     def show(self, window: Window, banner: Banner | None, toast: Toast | None) -> None:
         """Called every frame. It does nothing while all is as it was."""
-        shown = window.screen, window.sheet, banner, toast, theme.room()
+        shown = window.screen, window.sheet, banner, toast, theme.room(), dp(1)
         if shown == self._shown:
             return
+        if shown[-1:] != self._shown[-1:]:  # the window has moved to a screen of another density
+            self._pages, self.sheet, self.banners = [], None, []
         self._shown = shown
         self._show_page(window.screen)
+        self._show_banner(banner, is_covered=window.sheet is not None)
         self._show_sheet(window.sheet)
-        self._lay_out(banner)
-        self._show_toast(toast)
-        layers = [layer for layer in (self.page, self.sheet, *self.banners, self.toast) if layer is not None]
-        for old in [child for child in self.children if child not in layers]:
-            self.remove_widget(old)
-        for number, layer in enumerate(layers):
-            if layer.parent is None:
-                self.add_widget(layer, index=len(self.children) - number)
+        self.toast = toast_card(toast) if toast else None
+        fill(self, self.page, self.sheet, *self.banners, self.toast)
+        around: list[Widget] = [self.toast, self.page.footer, *self.banners] if self.toast else []
+        for part in around:
+            part.bind(pos=self._move_toast, size=self._move_toast)
+        self._moving = [part for part in self.walk(restrict=True) if hasattr(part, "tick") and part is not self]
 
     def tick(self, now: float) -> None:
-        self.page.tick(now)
-        if self.sheet:
-            self.sheet.tick(now)
+        for part in self._moving:
+            part.tick(now)
 
     def on_touch_down(self, touch: Any) -> bool:
         front = self.sheet or self._pages[-1:]
@@ -68,13 +73,12 @@ class Scene(Widget):
         return not self.sheet and isinstance(stage, Player) and stage.press(key)
 
     def forget(self) -> None:
-        """Android may throw textures away while the app is paused."""
-        forget_textures()
-        self._shown = ()
+        """Android may throw textures away while the app is paused. Kivy's labels see to their own."""
+        lettering.cache_clear()
         for layer in (*self._pages, *self.children):
             for part in layer.walk(restrict=True):
-                if isinstance(part, Part):
-                    part.forget()
+                if isinstance(part, Painted):
+                    part.repaint()
 
     def _linked(self, view: View) -> Link:
         return replace(self._link, send=partial(self._link.companion.do, key=view.key))
@@ -82,51 +86,37 @@ class Scene(Widget):
     def _show_page(self, view: View) -> None:
         keys = [page.block.key for page in self._pages]
         if keys and keys[-1] != view.key:
-            self.page.fall_silent()
+            self.page.leave()
             Display.release_all_keyboards()
         if view.key in keys:
             del self._pages[keys.index(view.key) + 1 :]
-            self.page.show(view)
         else:
             self._pages = [*self._pages[-_REMEMBERED:], Page(view, self._linked(view))]
+        self.page.show(view)
+
+    def _show_banner(self, banner: Banner | None, *, is_covered: bool) -> None:
+        count = 2 if self.page.stage and self.page.is_facing and not is_covered else 1
+        wanted = [banner] * count if banner else []
+        if wanted != [part.block for part in self.banners]:
+            self.banners = [BannerPart(one, self._dismiss, is_upside_down=n > 0) for n, one in enumerate(wanted)]
+        self.page.banners = self.banners
+        for part in self.banners:
+            part.bind(minimum_height=self.page.refit)
 
     def _show_sheet(self, view: View | None) -> None:
-        if self.sheet and view and self.sheet.block.key == view.key:
-            self.sheet.show(view)
-        elif self.sheet or view:
+        if (self.sheet and self.sheet.block.key) != (view and view.key):
             self.page.fall_silent()
             Display.release_all_keyboards()
             self.sheet = Sheet(view, self._linked(view)) if view else None
+        if self.sheet and view:
+            self.sheet.avoids = next(iter(self.banners), None)
+            self.sheet.picture = self.page.stage if isinstance(self.page.stage, CameraPart | Player) else None
+            self.sheet.follow(*filter(None, (self.sheet.avoids, self.sheet.picture)))
+            self.sheet.show(view)
 
-    def _lay_out(self, banner: Banner | None) -> None:
-        whole, page = (0, 0, *theme.room()), self.page
-        parts: list[Any] = []
-        if banner:
-            parts = [*self.banners, *(BannerPart(banner, self._banner_link) for _ in range(2 - len(self.banners)))]
-        for part in parts:
-            part.show(banner)
-        page.banner_height = parts[0].height_for if parts else None
-        page.place(whole)
-        areas = page.banner_areas[:1] if self.sheet else page.banner_areas
-        self.banners = parts[: len(areas)]
-        for number, (part, area) in enumerate(zip(self.banners, areas, strict=True)):
-            part.is_upside_down = number > 0
-            part.place(area)
-        if self.sheet:
-            self.sheet.avoids = areas[0] if areas else None
-            self.sheet.picture = page.stage.area if isinstance(page.stage, CameraPart | Player) else None
-            self.sheet.place(whole)
-
-    def _show_toast(self, toast: Toast | None) -> None:
-        if toast is None:
-            self.toast = None
-            return
-        self.toast = self.toast or ToastPart(toast, self._link)
-        self.toast.show(toast)
-        width, height = theme.room()
-        wide = min(self.toast.least_width(), width - 20)
-        tall = self.toast.height_for(wide)
-        areas = [*(banner.area for banner in self.banners), self.page.footer.area]
-        tops = [area[1] for area in areas if area[3]]
-        foot = min([height - 16, *(top for top in tops if top > height / 2)])
-        self.toast.place(narrowed((0, foot - tall - 10, width, tall), wide))
+    def _place_toast(self, _: float) -> None:
+        """Above whatever is at the foot of the window."""
+        if self.toast:
+            parts: list[Widget] = [self.page.footer, *self.banners]
+            low = [part.top for part in parts if part.top < Display.height / 2]
+            self.toast.center_x, self.toast.y = Display.width / 2, max([dp(16), *low]) + dp(10)

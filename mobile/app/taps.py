@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
+from mobile.app.widgets.controls import ButtonPart
+
 
 class TapGuard:
     def __init__(self) -> None:
@@ -15,13 +17,12 @@ class TapGuard:
         if is_second and front != self._front:
             return True
         is_taken = bool(to(touch))
-        part, offer, _ = touch.ud.get("pressed", (None, None, None))
+        part, _ = touch.ud.get("pressed", (None, None))
         # A plus is the same control while its number rises, so it is known by its words.
-        tapped = part and (getattr(part.block, "label", None) or offer[0])
+        tapped = part and (part.label if isinstance(part, ButtonPart) else part.offer[0])
         if not is_second:
             self._front, self._tapped = front, tapped
         elif part and tapped != self._tapped:
             touch.ungrab(part)
-            part.is_down = False
-            part.refresh()
+            part.state = "normal"
         return is_taken

@@ -41,5 +41,11 @@ def is_upright() -> bool:
     return height > width * 1.2
 
 
+def shape() -> tuple[bool, bool, float]:
+    """All that a block's look may depend on, apart from its width."""
+    return is_cramped(), is_upright(), room()[1]
+
+
 def sized(tablet: float, phone: float) -> float:
-    return phone if is_cramped() else tablet
+    """From points, in pixels."""
+    return float(dp(phone if is_cramped() else tablet))

@@ -21,16 +21,20 @@ from kivy.base import EventLoop, runTouchApp  # noqa: E402
 from kivy.core.window import Window  # noqa: E402
 from kivy.graphics.opengl import GL_RGBA, GL_UNSIGNED_BYTE, glReadPixels  # noqa: E402
 from kivy.input.motionevent import MotionEvent  # noqa: E402
+from kivy.uix.label import Label  # noqa: E402
+from kivy.uix.widget import Widget  # noqa: E402
 
 from mobile.app.app import RefereeApp  # noqa: E402
-from mobile.app.widgets.controls import ButtonPart, FieldPart, ItemPart  # noqa: E402
-from mobile.app.widgets.part import Part, Tappable  # noqa: E402
+from mobile.app.widgets.base import Tappable, Words  # noqa: E402
+from mobile.app.widgets.controls import ButtonPart, FieldPart  # noqa: E402
 from mobile.app.widgets.player import Scrubber  # noqa: E402
 from mobile.app.widgets.scroller import Scroller  # noqa: E402
 
 SIZES = {"wide": (1280, 800), "tall": (800, 1280), "phone": (390, 844), "lying": (844, 390)}
 PATIENCE_S = 30  # only so that a broken test ends
 _touches = count()
+# Drawing is done in software here, and is slow. So only `Tablet.screenshot` draws.
+Window.bind(on_draw=lambda _: True, on_flip=lambda _: True)
 
 
 class Finger(MotionEvent):
@@ -118,7 +122,7 @@ class Tablet:
             if watched != (watched := self._watched()):
                 give_up = time.monotonic() + PATIENCE_S
             assert time.monotonic() < give_up, f"still on {self.name}, which says {self.words()}"
-            time.sleep(0.1)  # drawing is done in software here, and would starve the referee
+            time.sleep(0.1)  # or it would starve the referee
             self.frames()
         self.frames()
         return found
@@ -135,12 +139,13 @@ class Tablet:
         self.frames()
         self.wait(lambda: tuple(self.scene.page.size) == SIZES[size])
 
-    def parts(self, kind=Part):
-        return [one for one in self.front.walk(restrict=True) if isinstance(one, kind) and one.right > 0]
+    def parts(self, kind=Widget):
+        return [one for one in _seen(self.front) if isinstance(one, kind)]
 
     def words(self):
-        shown = [one for one in self.scene.walk(restrict=True) if isinstance(one, Part) and one.right > 0]
-        return [label.text for part in shown for label in part.written]
+        shown = list(_seen(self.scene))
+        labels = [one for one in shown if isinstance(one, Label) and one.texture]
+        return [one.text for one in labels + [one for part in shown for one in getattr(part, "written", ())]]
 
     def says(self, text):
         return any(text in words for words in self.words())
@@ -157,14 +162,16 @@ class Tablet:
     def reach(self, target):
         """Scrolls to it, and gives its middle."""
         if (view := _scroller(target)) and not view.y < target.to_window(*target.center)[1] < view.top:
-            view.scroll_to(view.center_y - target.center_y)
+            view.go_to(view.content.height - target.center_y - view.height / 2)
+            self.frames()
         return target.to_window(*target.center)
 
     def tap(self, name):
         """Fails if something else takes the touch."""
         self.frames()
         finger = Finger(self.reach(target := self.find(name)))
-        assert target.input.focus if isinstance(target, FieldPart) else target.is_down, f"{name} cannot be tapped"
+        is_down = target.input.focus if isinstance(target, FieldPart) else target.state == "down"
+        assert is_down, f"{name} cannot be tapped"
         finger.lift()
         self.frames(2)
 
@@ -187,7 +194,8 @@ class Tablet:
         return bool(used)
 
     def screenshot(self):
-        Window.dispatch("on_draw")
+        Window.flip()  # the buffer takes a new size only then
+        Window.on_draw()
         pixels = np.frombuffer(glReadPixels(0, 0, *Window.size, GL_RGBA, GL_UNSIGNED_BYTE), np.uint8)
         return cv2.cvtColor(pixels.reshape(Window.height, Window.width, 4)[::-1], cv2.COLOR_RGBA2BGR)
 
@@ -199,35 +207,50 @@ class Tablet:
                 Path(folder).mkdir(parents=True, exist_ok=True)
                 cv2.imwrite(str(Path(folder, f"{name}-{size}.png")), self.screenshot())
             faults[size] = self.faults()
+        Window.on_draw()  # text is not painted until then
         assert not any(faults.values()), f"{name}: {faults}"
 
     def faults(self):
-        targets = [one for one in self.parts(Tappable | FieldPart | Scrubber) if _is_live(one)]
+        targets = [one for one in self.parts(Tappable | FieldPart | Scrubber) if not one.disabled]
         found = [f"{_name(one)} is only {one.size}" for one in targets if min(one.size) < 47.9]
         for button in self.parts(ButtonPart):
-            if len(button.block.label) < 20 and any(label.text.endswith("…") for label in button.written):
-                found.append(f"{button.block.label} does not fit its button")
+            if len(button.label) < 20 and (button.shorten or _spills(button)):
+                found.append(f"{button.label} does not fit its button")
+        found += [f"{one.text} spills out of its place" for one in self.parts(Words) if _spills(one)]
         for one in self.parts():
-            is_cut = not _scroller(one.parent) and (one.y < -1 or one.top > Window.height + 1)
-            if is_cut or one.x < -1 or one.right > Window.width + 1:
+            left, foot, right, top = edges(one)
+            is_cut = not _scroller(one.parent) and (foot < -1 or top > Window.height + 1)
+            if is_cut or left < -1 or right > Window.width + 1:
                 found.append(f"{_name(one)} is off the screen")
         for one, other in combinations(targets, 2):
             if _scroller(one) is _scroller(other) and other.parent is not one and _overlap(one, other):
                 found.append(f"{_name(one)} lies on {_name(other)}")
-        if self.front.block.columns and (view := self.front.columns).height < min(view.height_for(view.width) - 1, 60):
+        if self.front.block.columns and (view := self.front.columns).height < min(view.content.height - 1, 60):
             found.append(f"the list is only {view.height} tall")
-        kept_clear = [self.stage, self.front.columns, *(one for one in targets if not _scroller(one))]
+        kept_clear = [self.stage, *self.parts(Scroller), *(one for one in targets if not _scroller(one))]
         for banner in self.scene.banners:
             found += [f"the banner covers {_name(one)}" for one in kept_clear if one and _overlap(banner, one)]
         return found
 
 
+def edges(part):
+    """Its left, foot, right and top in the window."""
+    return *part.to_window(*part.pos), *part.to_window(part.right, part.top)
+
+
+def _seen(part):
+    if part.opacity:
+        yield part
+        for child in reversed(part.children):
+            yield from _seen(child)
+
+
 def _name(part):
-    return part.block.title if isinstance(part, ItemPart) else getattr(part.block, "label", type(part).__name__)
+    return getattr(part, "label", type(part).__name__)
 
 
-def _is_live(part):
-    return not isinstance(part, Tappable) or part.offer()
+def _spills(label):
+    return label.texture_size[0] > label.width + 1 or label.texture_size[1] > label.height + 1
 
 
 def _overlap(one, other):
@@ -236,6 +259,6 @@ def _overlap(one, other):
 
 
 def _scroller(widget):
-    while isinstance(widget, Part) and not isinstance(widget, Scroller):
+    while isinstance(widget, Widget) and not isinstance(widget, Scroller):
         widget = widget.parent
     return widget if isinstance(widget, Scroller) else None

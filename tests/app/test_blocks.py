@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from referee.present.views import palette
-from referee.present.views.blocks import Field, Text, panel
+from referee.present.views.blocks import Choice, Field, Item, Text, Toggle, across, panel
 from referee.present.views.shapes import Disc, Drawing, Moving, Patch
 from referee.present.views.window import View
 from tests.app.gallery import BLOCKS, Shown, button, items, note
@@ -57,10 +57,11 @@ def test_a_list_scrolls_without_tapping_and_keeps_its_place(tablet):
     screen = tablet.open(Shown(tablet.viewer, View("Calls", (items(30),))))
     tablet.drag((640, 200), (640, 230), (640, 400), (640, 600))
     view = tablet.front.columns
-    view.scroll_to(view.offset)  # as a finger stops it gliding
+    view.go_to(view.offset)  # as a finger stops it gliding
     assert view.offset >= 370 and not screen.sent
     before = view.offset
     Finger((640, 400), "scrolldown").lift()
+    tablet.frames()
     assert view.offset < before and not screen.sent
 
     where = tablet.reach(tablet.find("Call 12"))
@@ -95,6 +96,39 @@ def test_a_finger_that_is_down_gets_what_it_pressed_or_nothing(tablet):
     tablet.frames()
     press_then(lambda _: tablet.open(Shown(tablet.viewer, screen.shown)))
     assert screen.sent == [(0,)] and not tablet.viewer.screen.sent
+
+
+def test_scrolling_from_a_choice_or_a_switch_changes_neither(tablet):
+    controls = Choice(((1, "Spit"), (2, "Speed")), 1, note("game")), Toggle("Coach", False, note("coach"))
+    screen = tablet.open(Shown(tablet.viewer, View("Terms", ((*controls, *items(30)),))))
+    for name in ("Speed", "Coach"):
+        x, y = tablet.reach(tablet.find(name))
+        tablet.drag((x, y), (x, y + 15), (x, y + 20))
+        assert tablet.front.columns.offset and not screen.sent
+        tablet.front.columns.go_to(0)
+        tablet.frames()
+
+
+def test_two_players_can_touch_at_once(tablet):
+    from tests.app.tablet import Finger
+
+    screen = tablet.open(Shown(tablet.viewer, View("Calls", (items(30),), (button("Challenge"),))))
+    for finger in [Finger(tablet.reach(tablet.find(name))) for name in ("Call 1", "Call 3", "Challenge")]:
+        finger.lift()
+    assert screen.sent == [(1,), (3,), ("Challenge",)]
+    scrolling = Finger((640, 200))
+    scrolling.go((640, 230))
+    tablet.tap("Challenge")
+    scrolling.go((640, 500))
+    assert tablet.front.columns.offset >= 270 and screen.sent[3:] == [("Challenge",)]
+    scrolling.lift()
+
+
+def test_blocks_side_by_side_are_level(tablet):
+    row = across(Item("Short", command=note()), Item("Long", "It has more to say. " * 9, command=note()))
+    tablet.open(Shown(tablet.viewer, View("Level", ((row,),))))
+    short, long = tablet.find("Short"), tablet.find("Long")
+    assert (short.y, short.size) == (long.y, long.size) and long.height > 80
 
 
 def test_a_tall_drawing_is_seen_whole_on_a_phone_that_lies_on_its_side(tablet):

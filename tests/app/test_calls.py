@@ -34,29 +34,41 @@ def pass_time(tablet, monkeypatch):
     def forward(seconds):
         for _ in range(round(seconds * 10)):
             clock.now += 0.1
-            tablet.app._tick(0)
+            tablet.frames()
 
     return forward
 
 
 def test_a_banner_covers_no_stage_or_control_and_moves_no_control_or_live_picture(tablet, pass_time):
+    from mobile.app.widgets.base import Tappable
     from mobile.app.widgets.camera import CameraPart
-    from mobile.app.widgets.part import Tappable
+    from tests.app.tablet import edges
 
     hold_clip(tablet.viewer.media)
     for name, view in VIEWS.items():
         fall_silent(tablet.viewer)
         tablet.open(Shown(tablet.viewer, view))
-        before = [part.area for part in tablet.parts(Tappable | CameraPart)]
+        before = [edges(part) for part in tablet.parts(Tappable | CameraPart)]
         call_out(tablet.viewer, FOUL)
         tablet.inspect(f"banner-{name}")
         assert tablet.words().count(FOUL.headline) == 1 + (name == "facing") and tablet.says(FOUL.detail)
-        assert [part.area for part in tablet.parts(Tappable | CameraPart)] == before
+        assert [edges(part) for part in tablet.parts(Tappable | CameraPart)] == before
     tablet.open(Shown(tablet.viewer, BLOCKS, is_sheet=True))
     tablet.frames()
     assert tablet.scene.children[0] is tablet.scene.banners[0]
     tablet.drag(tablet.scene.banners[0].center)
     assert tablet.scene.sheet and not tablet.says(FOUL.headline)
+
+
+def test_a_page_that_is_covered_cannot_move_the_banner(tablet, pass_time):
+    call_out(tablet.viewer, FOUL)
+    tablet.open(Shown(tablet.viewer, VIEWS["list"]))
+    covered = tablet.scene.page
+    tablet.open(Shown(tablet.viewer, VIEWS["camera"]))
+    covered.refit()  # as when the banner's height changes
+    tablet.frames()
+    [banner] = tablet.scene.banners
+    assert (banner.x, banner.width) == (tablet.stage.x, tablet.stage.width) and banner.y > tablet.stage.top
 
 
 def test_a_banner_and_a_toast_each_show_once(tablet, computer, pass_time):

@@ -122,8 +122,8 @@ def test_a_replay_first_plays_from_its_start_and_says_where_it_is_before_any_rul
 def test_a_sheet_leaves_the_replay_in_sight(tablet, replay, size):
     tablet.open(Shown(tablet.viewer, View("Which card?", (items(3),)), is_sheet=True))
     tablet.turn(size)
-    (left, top, width, height), card = tablet.stage.area, tablet.front.card
-    assert card[0] >= left + width or card[1] >= top + height
+    stage, card = tablet.stage, tablet.front.card
+    assert card.x >= stage.right or card.top <= stage.y
 
 
 def test_a_replay_that_has_gone_says_so(tablet):

@@ -83,7 +83,8 @@ def test_a_saved_file_is_handed_to_the_system_to_open(tmp_path, monkeypatch, sta
 def test_a_name_is_drawn_by_a_font_that_has_its_letters_and_no_others(tablet, monkeypatch, request):
     """As Droid Sans Fallback has 李明 and no Latin letters. The app's icons stand in for it, installed or not."""
     from mobile.app import theme
-    from mobile.app.widgets.text import Paragraph, lettering
+    from mobile.app.widgets.base import Words
+    from mobile.app.widgets.text import lettering
 
     monkeypatch.setattr(fonts, "system_fonts", lambda: [Path(theme.ICON_FONT)])
     request.addfinalizer(fonts.font_for.cache_clear)
@@ -93,7 +94,9 @@ def test_a_name_is_drawn_by_a_font_that_has_its_letters_and_no_others(tablet, mo
         return int(np.frombuffer(texture.pixels, np.uint8)[3::4].sum())
 
     def in_a_paragraph(text):
-        return ink(Paragraph(text, 20, 300).label.texture)
+        (label := Words(text, 20, "#ffffff")).width = 300
+        label.texture_update()
+        return ink(label.texture)
 
     def in_a_field(text):
         tablet.open(Shown(tablet.viewer, View("Who?", ((Field("Name", text, 40, note()),),))))

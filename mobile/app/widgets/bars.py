@@ -2,117 +2,73 @@
 
 from dataclasses import replace
 
+from kivy.metrics import dp
+
 from mobile.app import theme
-from mobile.app.theme import TOUCH
-from mobile.app.widgets.controls import ButtonPart
-from mobile.app.widgets.groups import Holder
-from mobile.app.widgets.pen import Pen
-from mobile.app.widgets.text import Paragraph, breadth
-from referee.present.views import palette
+from mobile.app.widgets.base import Column, Link, Row, fill, words
+from mobile.app.widgets.controls import ButtonPart, button_width, is_main, small_button
+from mobile.app.widgets.text import breadth
 from referee.present.views.blocks import Button, buttons
-from referee.present.views.shapes import Area
 from referee.present.views.window import View
 
 _GAP = 6
-_Row = list[tuple[ButtonPart, float, bool]]  # each button, its least width, and whether it is stacked
+_Row = list[tuple[Button, bool]]  # each button, and whether its icon goes above its label
 
 
-class Header(Holder[View]):
+class Header(Row):
     """A sheet's way back is a cross at the far end."""
 
-    is_sheets = False
-    _span = 0.0, 0.0  # the title's left and width
+    def __init__(self, link: Link, *, is_sheets: bool) -> None:
+        self._link, self._is_sheets, self._view = link, is_sheets, View("")
+        self._made: object = None
+        super().__init__(spacing=dp(_GAP))
+        self.bind(width=lambda *_: self.show(self._view))
 
-    def show(self, block: View) -> None:
-        self.block = View(block.title, corner=block.corner, back=block.back)
-
-    def state(self) -> object:
-        return self._span
-
-    def height_for(self, width: float) -> float:
-        return TOUCH if self.block.title or self.block.back or self.block.corner else 0
-
-    def arrange(self, area: Area) -> None:
-        view, (left, top, width, height) = self.block, area
-        self.hold(buttons(*view.corner, view.back))
-        if width - sum(part.least_width() + _GAP for part in self.held) < breadth(view.title) * self._size():
-            self.hold([replace(one, icon_only=bool(one.icon)) for one in buttons(*view.corner, view.back)])
-        parts, start, end = self.held, 0.0, width
-        if view.back and not self.is_sheets:
-            back = parts.pop()
-            back.place((left, top, back.least_width(), height))
-            start = back.least_width() + _GAP
-        for part in reversed(parts):
-            end -= part.least_width() + _GAP
-            part.place((left + end + _GAP, top, part.least_width(), height))
-        self._span = start or 4 * (not self.is_sheets), end - start
-
-    def draw(self, pen: Pen, width: float, height: float) -> None:
-        title, (left, room) = self.block.title, self._span
-        if breadth(title) * 17 > room and (lines := Paragraph(title, 16, room, bold=True)).height <= height:
-            pen.paragraph(lines, left, (height - lines.height) / 2, palette.INK)
-        else:
-            pen.label(title, (left, height / 2), self._size(), palette.INK, anchor="start", widest=room, least=16)
-
-    def _size(self) -> float:
-        return theme.sized(22 if self.is_sheets else 26, 20)
+    def show(self, view: View) -> None:
+        self._view, size = view, theme.sized(22 if self._is_sheets else 26, 20)
+        tools = buttons(*view.corner, view.back)
+        if self.width - sum(button_width(one) + dp(_GAP) for one in tools) < breadth(view.title) * size:
+            tools = tuple(replace(one, icon_only=bool(one.icon)) for one in tools)
+        if self._made != (made := (view.title, tools, size)):
+            self._made, parts = made, [small_button(one, self._link) for one in tools]
+            back = parts.pop() if view.back and not self._is_sheets else None
+            fill(self, back, words(view.title, size, unbroken=view.title, bold=True) or Row(), *parts)
 
 
-class Footer(Holder[tuple[Button, ...]]):
+class Footer(Column):
     """Short of room, icons go above their labels. After that the main button takes a row of its own."""
 
-    def show(self, block: tuple[Button, ...]) -> None:
-        self.block = block
-        self.hold(block)
+    def __init__(self, link: Link) -> None:
+        self._link, self._buttons = link, buttons()
+        self._made: object = None
+        super().__init__(spacing=dp(_GAP))
+        self.bind(width=lambda *_: self.show(self._buttons))
 
-    def least_width(self) -> float:
-        """For one row."""
-        return float(sum(part.least_width() + 16 + _GAP for part in self.held))
+    def show(self, shown: tuple[Button, ...]) -> None:
+        self._buttons, self.least_width = shown, sum(button_width(one) + dp(16) + dp(_GAP) for one in shown)
+        rows = _rows([one for one in shown if not one.picks], self.width)
+        if self._made != (made := (rows, theme.is_cramped())):
+            self._made = made
+            fill(self, *(Row(*(self._button(row, *one) for one in row), spacing=dp(_GAP)) for row in rows))
 
-    def height_for(self, width: float) -> float:
-        return max(len(_rows(self.held, width)) * (_tall() + _GAP) - _GAP, 0)
-
-    def arrange(self, area: Area) -> None:
-        left, top, width, _ = area
-        for number, row in enumerate(_rows(self.held, width)):
-            x = left
-            for (part, _, is_stacked), wide in zip(row, _shared(row, width), strict=True):
-                part.is_stacked = is_stacked
-                part.place((x, top + number * (_tall() + _GAP), wide, _tall()))
-                x += wide + _GAP
-
-
-def _tall() -> float:
-    return theme.sized(60, 52)
+    def _button(self, row: _Row, block: Button, is_stacked: bool) -> ButtonPart:
+        """They share the row evenly, as far as their labels allow, but with more for a main button among tools."""
+        tall = theme.sized(60, 52)
+        part = ButtonPart(block, self._link, is_stacked=is_stacked, size_hint_min_y=tall)
+        if len(row) > 1:
+            part.size_hint_x, part.size_hint_min_x = 2 if is_main(block) and len(row) > 2 else 1, part.least_width
+            part.size_hint_max_x = tall if block.icon_only else None
+        return part
 
 
-def _rows(parts: list[ButtonPart], width: float) -> list[_Row]:
-    if not parts:
+def _rows(shown: list[Button], width: float) -> list[_Row]:
+    if not shown:
         return []
     for stacks in (False, True):
-        stacked = [stacks and not part.is_main for part in parts]
-        row = [
-            (part, part.stacked_width() if on else part.least_width(), on)
-            for part, on in zip(parts, stacked, strict=True)
-        ]
-        if len(parts) == 1 or sum(least + _GAP for _, least, _ in row) - _GAP <= width:
+        row = [(one, stacks and not is_main(one)) for one in shown]
+        if len(row) == 1 or sum(button_width(one, is_stacked=on) + dp(_GAP) for one, on in row) - dp(_GAP) <= width:
             return [row]
-    main, rest = [part for part in parts if part.is_main], [part for part in parts if not part.is_main]
+    main, rest = [one for one in shown if is_main(one)], [one for one in shown if not is_main(one)]
     if not (main and rest):
-        rest, main = parts[: len(parts) // 2], parts[len(parts) // 2 :]
+        rest, main = shown[: len(shown) // 2], shown[len(shown) // 2 :]
     return _rows(rest, width) + _rows(main, width)
-
-
-def _shared(row: _Row, width: float) -> list[float]:
-    """Evenly, as far as their labels allow, but with more for a main button among tools."""
-    weights = [0.0 if part.block.icon_only else 2 if part.is_main and len(row) > 2 else 1 for part, _, _ in row]
-    weights = weights if any(weights) else [1] * len(row)
-    leasts = [_tall() if part.block.icon_only else least for part, least, _ in row]
-    room, fixed = width - _GAP * (len(row) - 1), set[int]()
-    while len(fixed) < len(row):
-        free = [n for n in range(len(row)) if n not in fixed]
-        unit = (room - sum(leasts[n] for n in fixed)) / sum(weights[n] for n in free)
-        if not (squeezed := {n for n in free if weights[n] * unit < leasts[n]}):
-            return [leasts[n] if n in fixed else weights[n] * unit for n in range(len(row))]
-        fixed |= squeezed
-    return [least * room / sum(leasts) for least in leasts]

@@ -4,10 +4,11 @@ import math
 from typing import Any
 
 from kivy.metrics import dp
+from kivy.properties import ObjectProperty
 
 from mobile.app import theme
-from mobile.app.widgets.controls import RADIUS
-from mobile.app.widgets.part import Part
+from mobile.app.widgets.base import Link
+from mobile.app.widgets.painted import Painted
 from mobile.app.widgets.pen import Pen
 from mobile.app.widgets.shapes import paint
 from mobile.app.widgets.textures import fitted, uploaded
@@ -21,8 +22,11 @@ _GRIP = 26  # the radius of a handle
 _LEAST_TEXT = 11
 
 
-class CameraPart(Part[Camera]):
-    def build(self) -> None:
+class CameraPart(Painted[Camera]):
+    shape = ObjectProperty((16, 9))
+
+    def __init__(self, block: Camera, link: Link) -> None:
+        super().__init__(block, link)
         self._image: Image | None = None
         self._overlay: Overlay | None = None
         self._texture: Any = None
@@ -30,41 +34,37 @@ class CameraPart(Part[Camera]):
         self._pace = Pace()
 
     def show(self, block: Camera) -> None:
-        self.block, self._followed = block, self  # the overlay may have changed, though the picture has not
+        super().show(block)
+        self._followed = self  # the overlay may have changed, though the picture has not
 
-    @property
-    def shape(self) -> tuple[int, int]:
-        return (16, 9) if self._image is None else (self._image.shape[1], self._image.shape[0])
-
-    def state(self) -> object:
-        return self.shape, self._overlay
-
-    def height_for(self, width: float) -> float:
-        return width * self.shape[1] / self.shape[0]
+    def stage_height(self, width: float) -> float:
+        return float(width * self.shape[1] / self.shape[0])
 
     def tick(self, now: float) -> None:
         session = self.link.companion.desk.session
         snapshot = session.snapshot if session else None
         if not self._pace.is_due(now, is_new=snapshot is not self._followed):
             return
-        self._followed, before, texture = snapshot, self._image, self._texture
-        self._image, self._overlay = snapshot.picture if snapshot else None, self.link.companion.overlay()
-        if self._image is not before:
-            self._upload()
-        if self._texture is not texture:
-            self._drawn = None
-        self.refresh()
+        before, marks = self._image, self._overlay
+        self._followed, self._overlay = snapshot, self.link.companion.overlay()
+        self._image = image = snapshot.picture if snapshot else None
+        self.shape = (16, 9) if image is None else image.shape[1::-1]
+        if self._overlay is not marks or (image is not before and not self._swap_picture()):
+            self.repaint()
 
-    def arrange(self, area: Area) -> None:
-        if self._drawn is None or area[2:] != self._drawn[1:3]:
-            self._upload()
+    def _swap_picture(self) -> bool:
+        """Under the marks that are painted already. False if it does not fit there."""
+        self.canvas.ask_update()
+        return self._image is not None and uploaded(self._image, dp(self._frame()[2]), self._texture) is self._texture
 
     def draw(self, pen: Pen, width: float, height: float) -> None:
         area = self._frame()
-        if self._texture is None:
-            pen.patch(area, palette.PANEL, RADIUS)
+        if self._image is None:
+            self._texture = None
+            pen.patch(area, palette.PANEL, 14)
             pen.icon("camera", (width / 2, height / 2), min(area[3] / 3, 72), palette.LINE)
             return
+        self._texture = uploaded(self._image, dp(area[2]), self._texture)
         pen.picture(self._texture, area)
         if self._overlay:
             drawing = self._overlay.drawing
@@ -81,9 +81,9 @@ class CameraPart(Part[Camera]):
         return left + parts[0] * width, top + parts[1] * height
 
     def on_touch_down(self, touch: Any) -> bool:
-        if self._image is None or not self.is_touched(touch):
+        if self._image is None or touch.is_mouse_scrolling or not self.collide_point(*touch.pos):
             return False
-        at = self.local(touch)
+        at = self._local(touch)
         handle = min(self.block.handles, key=lambda one: math.dist(self.point(one.at), at), default=None)
         if handle and math.dist(self.point(handle.at), at) <= _GRIP * 1.6:
             touch.ud["handle"] = handle.command
@@ -102,14 +102,12 @@ class CameraPart(Part[Camera]):
     def on_touch_move(self, touch: Any) -> bool:
         if touch.grab_current is not self:
             return False
-        (x, y), (left, top, width, height) = self.local(touch), self._frame()
+        (x, y), (left, top, width, height) = self._local(touch), self._frame()
         self.link.send(touch.ud["handle"], [(x - left) / width, (y - top) / height])
         return True
 
     def _frame(self) -> Area:
-        return fitted(self.shape, *self.area[2:])
+        return fitted(self.shape, self.width / dp(1), self.height / dp(1))
 
-    def _upload(self) -> None:
-        image = self._image
-        self._texture = None if image is None else uploaded(image, dp(self._frame()[2]), self._texture)
-        self.canvas.ask_update()
+    def _local(self, touch: Any) -> Point:
+        return (touch.x - self.x) / dp(1), (self.top - touch.y) / dp(1)

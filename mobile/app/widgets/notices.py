@@ -1,13 +1,15 @@
 """The banner for a call, and the toast."""
 
+from collections.abc import Callable
 from typing import Any
 
+from kivy.metrics import dp
+from kivy.properties import BooleanProperty
+
 from mobile.app import theme
-from mobile.app.widgets.part import Part
-from mobile.app.widgets.pen import Pen
-from mobile.app.widgets.text import Paragraph, breadth
+from mobile.app.widgets.base import Card, Column, Icon, Row, Words
+from mobile.app.widgets.text import breadth, glyph
 from referee.present.views import palette
-from referee.present.views.commands import Command
 from referee.present.views.window import Banner, Toast
 
 
@@ -15,56 +17,38 @@ def least_banner() -> float:
     return theme.sized(124, 76)
 
 
-class BannerPart(Part[Banner]):
+class BannerPart(Card):
     """A tap puts it away."""
 
-    is_upside_down = False
+    is_upside_down = BooleanProperty(False)
 
-    def state(self) -> object:
-        return self.is_upside_down
+    def __init__(self, block: Banner, dismiss: Callable[[], object], *, is_upside_down: bool) -> None:
+        self.block, self._dismiss, self._icon = block, dismiss, Icon(block.icon, 1, block.ink)
+        self._headline = Words(block.said.headline, 1, block.ink, bold=True, shorten=True, shorten_from="right")
+        self._detail = Words(block.said.detail, 1, block.ink, bold=True, halign="center")
+        self._line = Row(self._icon, self._headline)
+        super().__init__(Column(self._line, self._detail), ground=block.ground, is_upside_down=is_upside_down)
 
-    def height_for(self, width: float) -> float:
-        return max(self._detail(width).height + theme.sized(76, 46), least_banner())
-
-    def draw(self, pen: Pen, width: float, height: float) -> None:
-        banner, detail, pad = self.block, self._detail(width), theme.sized(10, 5)
-        line = height - detail.height - 2 * pad
-        size = min(line / 1.15, (width - 32) / (breadth(banner.said.headline) + 1.25), 104)
-        size = max(size, min(line / 1.15, 20))
-        wide = min(breadth(banner.said.headline) * size, width - 32 - size * 1.25)
-        left, top = (width - wide - size * 1.25) / 2, (height - size * 1.15 - detail.height) / 2
-        pen.patch((0, 0, width, height), banner.ground, 16)
-        with pen.turned((width / 2, height / 2), 180 * self.is_upside_down):
-            pen.icon(banner.icon, (left + size / 2, top + size * 0.58), size, banner.ink)
-            at = left + size * 1.25, top + size * 0.58
-            pen.label(banner.said.headline, at, size, banner.ink, anchor="start", widest=wide + 1, least=size)
-            pen.paragraph(detail, 12, top + size * 1.15, banner.ink)
+    def on_width(self, _: object, width: float) -> None:
+        """The headline is as large as will fit, and a long detail is set smaller."""
+        said, width, usual = self.block.said, width - dp(24), theme.sized(26, 17)
+        self.padding = dp(12), theme.sized(8, 4)
+        is_long = breadth(said.detail) * usual >= width
+        self._detail.font_size = theme.sized(19, 14) if is_long else usual
+        largest = theme.sized(46, 28) if is_long else theme.sized(58, 36) if said.detail else theme.sized(84, 52)
+        size = max(min(largest, width // (breadth(said.headline) + 1.4)), dp(20))
+        self._headline.font_size, self._icon.width, self._icon.glyph = size, size, glyph(self.block.icon, size)
+        spare = max(width - (breadth(said.headline) + 1.25) * size, 0)
+        self._line.padding, self._line.spacing = (spare / 2, 0, 0, 0), size / 4
 
     def on_touch_down(self, touch: Any) -> bool:
-        if is_touched := self.is_touched(touch):
-            self.link.send(Command("dismiss"), None)
-        return is_touched
-
-    def _detail(self, width: float) -> Paragraph:
-        """A long one is set smaller."""
-        text = self.block.said.detail
-        size = theme.sized(26, 17) if breadth(text) * theme.sized(26, 17) < width - 24 else theme.sized(19, 14)
-        return Paragraph(text, size, width - 24, bold=True, align="center")
+        if is_touched := self.collide_point(*touch.pos) and not touch.is_mouse_scrolling:
+            self._dismiss()
+        return bool(is_touched)
 
 
-class ToastPart(Part[Toast]):
+def toast_card(toast: Toast) -> Card:
     """Touches pass through it."""
-
-    def least_width(self) -> float:
-        return min(breadth(self.block.text) * 16 + 76, 620)
-
-    def height_for(self, width: float) -> float:
-        return max(self._words(width).height + 24, 52)
-
-    def draw(self, pen: Pen, width: float, height: float) -> None:
-        pen.patch((0, 0, width, height), palette.INK, 16)
-        pen.icon(self.block.icon, (28, height / 2), 26, palette.DARK_INK)
-        pen.paragraph(self._words(width), 52, (height - self._words(width).height) / 2, palette.DARK_INK)
-
-    def _words(self, width: float) -> Paragraph:
-        return Paragraph(self.block.text, 16, width - 66, bold=True)
+    icon, text = Icon(toast.icon, dp(26), palette.DARK_INK), Words(toast.text, dp(16), palette.DARK_INK, bold=True)
+    width = dp(min(breadth(toast.text) * 16 + 76, 620, theme.room()[0] - 20))
+    return Card(icon, text, ground=palette.INK, padding=dp(13), spacing=dp(12), width=width)

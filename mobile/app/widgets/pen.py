@@ -10,9 +10,7 @@ from typing import Any
 from kivy import graphics
 from kivy.utils import get_color_from_hex
 
-from mobile.app import theme
-from mobile.app.widgets.text import Paragraph, breadth, lettering, shortened
-from referee.present.views.icons import ICONS
+from mobile.app.widgets.text import breadth, glyph, lettering, shortened
 from referee.present.views.shapes import Area, Point
 
 _SHIFTS = {"start": 0, "middle": 0.5, "end": 1}
@@ -66,11 +64,9 @@ class Pen:
         graphics.Color(1, 1, 1)
         graphics.Rectangle(texture=texture, **self._box(area))
 
-    def paragraph(self, words: Paragraph, left: float, top: float, colour: str) -> float:
-        """Returns where it ends."""
-        if words.label:
-            self._stamp(words.label, self.pixels((left, top)), (0, 0), colour)
-        return top + words.height
+    def paragraph(self, text: str, at: Point, size: float, colour: str, width: float) -> None:
+        label = lettering(text, round(size * self.scale), False, width=max(round(width * self.scale), 20))
+        self._stamp(label, self.pixels(at), (0.5, 0.5), colour)
 
     def label(
         self,
@@ -98,8 +94,7 @@ class Pen:
         self._stamp(label, self.pixels(at), (_SHIFTS[anchor], 0.5), colour)
 
     def icon(self, name: str, at: Point, size: float, colour: str) -> None:
-        label = lettering(ICONS[name], round(size * self.scale), False, theme.ICON_FONT)
-        self._stamp(label, self.pixels(at), (0.5, 0.5), colour)
+        self._stamp(glyph(name, size * self.scale), self.pixels(at), (0.5, 0.5), colour)
 
     @contextmanager
     def turned(self, about: Point, clockwise: float) -> Iterator[None]:

@@ -6,64 +6,86 @@ from dataclasses import replace
 from typing import Any
 
 from kivy.metrics import dp
+from kivy.properties import NumericProperty
+from kivy.uix.boxlayout import BoxLayout
+from kivy.uix.slider import Slider
 
 from mobile.app import theme
-from mobile.app.widgets.controls import RADIUS, ButtonPart
-from mobile.app.widgets.groups import Holder
-from mobile.app.widgets.part import Part
+from mobile.app.widgets.base import Link, Row, fill
+from mobile.app.widgets.controls import ButtonPart
+from mobile.app.widgets.painted import Painted
 from mobile.app.widgets.pen import Pen
 from mobile.app.widgets.shapes import paint
-from mobile.app.widgets.text import Paragraph
 from mobile.app.widgets.textures import cropped, fitted, uploaded
 from referee.errors import RefereeError
 from referee.present.views import palette
 from referee.present.views.blocks import Button, Clip
 from referee.present.views.commands import Command, command
-from referee.present.views.shapes import Area
 
-_KNOB = 13  # its radius
 _KEYS = {32: "play", 276: "earlier", 275: "later", ord("s"): "speed", ord("z"): "zoom", ord("f"): "finish"}
 
 
-class Scrubber(Part[tuple[float, float]]):
-    """Its block is how far along the knob is, and the notch for the call."""
+class Scrubber(Slider):
+    notch = NumericProperty(0)  # for the call
 
-    def draw(self, pen: Pen, width: float, height: float) -> None:
-        (part, notch), length, y = self.block, width - 2 * _KNOB, height / 2
-        pen.patch((_KNOB, y - 3, length, 6), palette.LINE, 3)
-        pen.patch((_KNOB, y - 3, length * part, 6), palette.GOLD, 3)
-        pen.patch((_KNOB + length * notch - 2, y - 18, 4, 36), palette.INK, 2)
-        pen.disc((_KNOB + length * part, y), _KNOB, palette.GOLD)
+    def __init__(self, link: Link) -> None:
+        super().__init__(max=1)
+        self.link = link
 
     def on_touch_down(self, touch: Any) -> bool:
-        if is_touched := self.is_touched(touch):
-            touch.grab(self)
-            self._send("seek", touch)
-        return is_touched
+        return not touch.is_mouse_scrolling and self._send("seek", super().on_touch_down(touch))
 
     def on_touch_move(self, touch: Any) -> bool:
-        return touch.grab_current is self and self._send("seek", touch)
+        return self._send("seek", super().on_touch_move(touch))
 
     def on_touch_up(self, touch: Any) -> bool:
-        return touch.grab_current is self and self._send("settle", touch)
+        return self._send("settle", super().on_touch_up(touch))
 
-    def _send(self, name: str, touch: Any) -> bool:
-        part = (self.local(touch)[0] - _KNOB) / (self.area[2] - 2 * _KNOB)
-        self.link.send(command(name, min(max(part, 0), 1)), None)
-        return True
+    def _send(self, name: str, is_moved: bool | None) -> bool:
+        if is_moved:
+            self.link.send(command(name, self.value), None)
+        return bool(is_moved)
 
 
-class Player(Holder[Clip]):
+class _Picture(Painted[tuple[Clip, int, bool, bool]]):
+    """Its block is the clip, the frame, whether that is zoomed, and whether the photo finish shows instead."""
+
+    _texture: Any = None
+
+    def draw(self, pen: Pen, width: float, height: float) -> None:
+        (clip, frame, is_zoomed, shows_finish), media = self.block, self.link.companion.media
+        if shows_finish and clip.finish:
+            area = fitted((clip.finish.width, clip.finish.height), width, height)
+            paint(pen.within(area[:2], area[2] / clip.finish.width), clip.finish, media)
+            return
+        crop = clip.zoom if is_zoomed else (0, 0, *clip.size)
+        area = fitted(crop[2:], width, height)
+        try:
+            image, marks = media.picture(clip.key, frame), media.marks(clip.key, frame, zoomed=is_zoomed)
+        except RefereeError as error:
+            pen.patch(area, palette.PANEL, 14)
+            pen.paragraph(str(error), (width / 2, height / 2), 16, palette.SOFT, area[2] - 32)
+            return
+        self._texture, scale = uploaded(cropped(image, crop), dp(area[2]), self._texture), area[2] / crop[2]
+        pen.picture(self._texture, area)
+        with pen.clipped(area):
+            paint(pen.within((area[0] - crop[0] * scale, area[1] - crop[1] * scale), scale), marks, media, dp(11))
+
+
+class Player(BoxLayout):
     t: float
     _speed: int
 
-    def build(self) -> None:
-        super().build()
-        self._outer, self.link = self.link, replace(self.link, send=self._obey)
-        self._scrubber, self._texture = Scrubber((0, 0), self.link), None
-        self.add_widget(self._scrubber)
+    def __init__(self, block: Clip, link: Link) -> None:
+        super().__init__(orientation="vertical", width=0)
+        self.block, self._outer, self.link = block, link, replace(link, send=self._obey)
+        self._picture = _Picture((block, 0, False, False), link, size_hint_y=1)
+        self._scrubber, self._tools = Scrubber(self.link), Row()
+        self._made: object = None
         self._ticked: float | None = None
+        fill(self, self._picture, self._scrubber, self._tools)
         self._start()
+        self._refresh()
 
     def show(self, block: Clip) -> None:
         before, self.block = self.block, block
@@ -71,32 +93,16 @@ class Player(Holder[Clip]):
             self.stop()
             self._start()
         self.shows_finish &= block.finish is not None
+        self._refresh()
 
     @property
     def frame(self) -> int:
         return max(bisect_right(self.block.times, self.t + 1e-6) - 1, 0)
 
-    def state(self) -> object:
-        return self.frame, self.is_zoomed, self.shows_finish
-
-    def height_for(self, width: float) -> float:
+    def stage_height(self, width: float) -> float:
         """With room for the photo finish too, so that the controls keep still."""
         shapes = [self.block.size, *([(finish.width, finish.height)] if (finish := self.block.finish) else [])]
-        return max(width * down / across for across, down in shapes) + theme.TOUCH + _tools()
-
-    def arrange(self, area: Area) -> None:
-        left, top, width, height = area
-        self._scrubber.show((self._part(self.t), self._part(self.block.call_t)))
-        self._scrubber.place((left, top + height - _tools() - theme.TOUCH, width, theme.TOUCH))
-        self.hold(self._buttons())
-        tools: list[ButtonPart] = self.held
-        gap = theme.sized(8, 4)
-        shares = [1.3 if tool.block.command.name == "finish" else 1 for tool in tools]  # its label is the longest
-        unit = (width - gap * (len(tools) - 1)) / sum(shares)
-        for tool, share in zip(tools, shares, strict=True):
-            tool.is_stacked = True
-            tool.place((left, top + height - _tools(), unit * share, _tools()))
-            left += unit * share + gap
+        return max(width * down / across for across, down in shapes) + float(dp(theme.TOUCH)) + _tools()
 
     def tick(self, now: float) -> None:
         if self.is_playing:
@@ -106,27 +112,7 @@ class Player(Holder[Clip]):
             if self.t >= last:
                 self.pause()
             elif self.frame != before:
-                self.place(self.area)
-
-    def draw(self, pen: Pen, width: float, height: float) -> None:
-        clip, media, height = self.block, self.link.companion.media, height - theme.TOUCH - _tools()
-        if self.shows_finish and clip.finish:
-            area = fitted((clip.finish.width, clip.finish.height), width, height)
-            paint(pen.within(area[:2], area[2] / clip.finish.width), clip.finish, media)
-            return
-        crop = clip.zoom if self.is_zoomed else (0, 0, *clip.size)
-        area = fitted(crop[2:], width, height)
-        try:
-            image, marks = media.picture(clip.key, self.frame), media.marks(clip.key, self.frame, zoomed=self.is_zoomed)
-        except RefereeError as error:
-            pen.patch(area, palette.PANEL, RADIUS)
-            why = Paragraph(str(error), 16, area[2] - 32, align="center")
-            pen.paragraph(why, area[0] + 16, (height - why.height) / 2, palette.SOFT)
-            return
-        self._texture, scale = uploaded(cropped(image, crop), dp(area[2]), self._texture), area[2] / crop[2]
-        pen.picture(self._texture, area)
-        with pen.clipped(area):
-            paint(pen.within((area[0] - crop[0] * scale, area[1] - crop[1] * scale), scale), marks, media, dp(11))
+                self._refresh()
 
     def press(self, key: int) -> bool:
         """False for a key that means nothing here."""
@@ -137,7 +123,7 @@ class Player(Holder[Clip]):
     def pause(self) -> None:
         if self.is_playing:
             self._rest_at(self.t)
-            self.place(self.area)
+            self._refresh()
 
     def stop(self) -> None:
         """As `pause`, but the screen is not told."""
@@ -147,6 +133,15 @@ class Player(Holder[Clip]):
     def _start(self) -> None:
         self.t, self._speed = self.block.times[self.block.key_frame], 0
         self.is_playing = self.is_zoomed = self.shows_finish = self._has_moved = False
+
+    def _refresh(self) -> None:
+        self._picture.show((self.block, self.frame, self.is_zoomed, self.shows_finish))
+        self._scrubber.value, self._scrubber.notch = self._part(self.t), self._part(self.block.call_t)
+        if self._made != (made := (self._buttons(), _tools())):
+            self._made, self._tools.spacing = made, theme.sized(8, 4)
+            tools = [ButtonPart(one, self.link, is_stacked=True, size_hint_min_y=_tools()) for one in made[0]]
+            tools[-1].size_hint_x = 1.3 if self.block.finish else 1  # the photo finish has the longest label
+            fill(self._tools, *tools)
 
     def _buttons(self) -> list[Button]:
         clip, labels = self.block, self.block.labels
@@ -184,7 +179,7 @@ class Player(Holder[Clip]):
             case "finish", _ if self.block.finish:
                 self.pause()
                 self.shows_finish = not self.shows_finish
-        self.place(self.area)
+        self._refresh()
 
     def _play(self, t: float) -> None:
         """Slow motion is silent."""

@@ -1,9 +1,12 @@
 """The scoreboard: a strip among other blocks, or the whole stage."""
 
+import math
 from dataclasses import replace
 
+from kivy.metrics import dp
+
 from mobile.app import theme
-from mobile.app.widgets.part import Part, inset
+from mobile.app.widgets.painted import Painted
 from mobile.app.widgets.pen import Pen
 from mobile.app.widgets.text import breadth
 from referee.present.views import palette
@@ -15,14 +18,14 @@ _ROOM_FOR_MIDDLE, _ROOM_FOR_TWO = 480, 170  # across, and down
 _NOTE, _LEADING = 0.72, 1.22  # the size of a note beside that of a name, and the height of a line
 
 
-class ScoreboardPart(Part[Scoreboard]):
-    """Its lettering grows with the room that it is given."""
-
-    def least_width(self) -> float:
-        return 320
+class ScoreboardPart(Painted[Scoreboard]):
+    """It is painted, because its lettering grows with the room that it is given, and a `Label`'s does not."""
 
     def height_for(self, width: float) -> float:
-        return theme.sized(190 if theme.is_upright() else 124, 80) + 30 * (width < _ROOM_FOR_MIDDLE)
+        return float(theme.sized(190 if theme.is_upright() else 124, 80) + dp(30) * (width < dp(_ROOM_FOR_MIDDLE)))
+
+    def stage_height(self, width: float) -> float:
+        return math.inf
 
     def draw(self, pen: Pen, width: float, height: float) -> None:
         board = self.block
@@ -30,7 +33,7 @@ class ScoreboardPart(Part[Scoreboard]):
             _board(pen, board, (0, 0, width, height))
             return
         # Each player gets a whole board, since the other's 6 would be a 9 upside down.
-        board, tall = replace(board, facing=False), (height - _GAP) / 2
+        board, tall = replace(board, facing=False), (height - dp(_GAP)) / 2
         _board(pen, board, (0, height - tall, width, tall))
         with pen.turned((width / 2, height / 2), 180):
             _board(pen, board, (0, height - tall, width, tall))
@@ -46,15 +49,15 @@ def _board(pen: Pen, board: Scoreboard, area: Area) -> None:
         first, second = (0, 0, width, tall), (0, height - tall, width, tall)
         _in_a_line(pen, board, (0, tall, width, strip))
     elif height > width * 0.4 or width < _ROOM_FOR_MIDDLE:
-        strip, wide = min(max(height * 0.13, 30), width / 11), (width - _GAP) / 2
+        strip, wide = min(max(height * 0.13, 30), width / 11), (width - dp(_GAP)) / 2
         first, second = (0, 0, wide, height - strip), (width - wide, 0, wide, height - strip)
         _in_a_line(pen, board, (0, height - strip, width, strip))
     else:
         wide = width * 0.38
         first, second = (0, 0, wide, height), (width - wide, 0, wide, height)
-        between = width - 2 * (wide + _GAP)
+        between = width - 2 * (wide + dp(_GAP))
         tall = min(height, between * 0.85)
-        _in_a_stack(pen, board, (wide + _GAP, (height - tall) / 2, between, tall))
+        _in_a_stack(pen, board, (wide + dp(_GAP), (height - tall) / 2, between, tall))
     _seat(pen, board, board.seats[0], first)
     with pen.turned((second[0] + second[2] / 2, second[1] + second[3] / 2), 180 * board.facing):
         _seat(pen, board, board.seats[1], second)
@@ -87,7 +90,7 @@ def _seat(pen: Pen, board: Scoreboard, seat: Seat, area: Area) -> None:
     """Both seats are set in the same sizes."""
     pen.patch(area, palette.faded(theme.TONES[seat.tone], 0.16), 16)
     margin = min(area[2:]) * 0.07
-    left, top, width, height = inset(area, margin + 4, margin)
+    left, top, width, height = area[0] + margin + 4, area[1] + margin, area[2] - 2 * margin - 8, area[3] - 2 * margin
     notes = [seat.meaning, *seat.notes]
     lines = 1 + max(len(one.notes) for one in board.seats)
     figures = max(breadth("00"), *(breadth(one.number) for one in board.seats))

@@ -8,7 +8,7 @@ from typing import Any
 
 from kivy.core.text import DEFAULT_FONT
 from kivy.core.text.text_sdl2 import LabelSDL2
-from kivy.uix import textinput
+from kivy.uix import label, textinput
 
 from mobile.app import theme
 from referee.match.spelling import FROM_THE_LEFT, characters, is_emoji, is_invisible
@@ -82,6 +82,6 @@ def _in_any_font(text: str) -> list[tuple[str, str]]:
     return [(run, str(font)) for run, font in runs(shown)]
 
 
-def use_in_fields() -> None:
-    """Kivy's `TextInput` takes no argument for this."""
-    textinput.Label = AnyScript
+def use_everywhere() -> None:
+    """Kivy's `Label` and `TextInput` take no argument for this."""
+    label.CoreLabel = textinput.Label = AnyScript
