@@ -52,8 +52,8 @@ class Pairing(Screen):
     def view(self) -> View:
         is_remote, steps = self.viewer.client.is_remote, _GUESTS_STEPS if self._is_for_guest else STEPS
         link = some(
-            None if is_remote else Choice(_WHOSE, self._is_for_guest, command("whose")),
             self._code,
+            None if is_remote else Choice(_WHOSE, self._is_for_guest, command("whose")),
             Text(self._url, "small", "soft", True),
         )
         words = some(
