@@ -23,8 +23,9 @@ from referee.session.live import LiveMatch
 from tests.phone import pages
 from tests.record.made_up import add_match, backup, restore
 from tests.web import opencv_cases
+from tests.web.checking import CAMERAS, CHECK, OPEN_TRACKS, checked
 from tests.web.device import REFUSED_HOST
-from tests.web.disk_faults import CLOSE_AT_IMPORTED, DROP, NO_ROOM_FOR_CLIPS, REPLAYS
+from tests.web.disk_faults import CLOSE_AT_IMPORTED, DROP, NO_ROOM_FOR_CLIPS, REPLAYS, until_refused
 
 A_FOUL = re.compile("^Foul by")
 A_SPIT = """
@@ -80,6 +81,35 @@ def holds(logs, earlier):
 
 def test_the_first_download_is_under_18_megabytes(device):
     assert 10 < device.first_download < 18
+
+
+def test_the_check_is_offered_for_a_camera_that_fails_and_in_a_match_leaves_the_camera_and_the_match_alone(device):
+    (page := device.page).evaluate(f"() => {{ {CAMERAS} }}")
+    expect(pages.button(page, CHECK).first).to_be_in_viewport()
+    tap(page, "Play")
+    page.get_by_role("textbox").first.fill("Zoë")
+    page.evaluate("refusal = 'NotReadableError'")
+    tap(page, "Next: the camera")
+    expect(page.locator("body")).to_contain_text("Another app is using the camera")
+    tap(page, CHECK)
+    expect(page.get_by_role("group", name="Camera")).to_contain_text("It is in use")
+    tap(page, "Close")
+    page.evaluate("refusal = null")
+    tap(page, "Try again", "Start")
+    until(page, "hasattr(driver.desk.session, 'live') and driver.desk.session.snapshot.is_following")
+    expect(pages.button(page, CHECK)).to_have_count(0)
+
+    session, asked, hired = device.python("id(driver.desk.session)"), page.evaluate("wishes.length"), []
+    page.on("worker", lambda worker: hired.append(worker.url))
+    tap(page, "More", CHECK)
+    lines = checked(page)
+    assert 1 <= int(re.search(r"(\d+) pictures a second", lines["Frame rate"][1])[1]) <= 11
+    assert lines["Reading speed"][0] == "untried" and not [url for url in hired if "networks" in url]
+    assert "Zoë" in page.inner_text(".screen h1") and "Zoë" not in page.locator("pre").text_content()
+    page.keyboard.press("Escape")
+    expect(page.locator(".sheet")).to_have_attribute("data-name", "Options")
+    assert (page.evaluate("wishes.length"), page.evaluate(OPEN_TRACKS)) == (asked, 2)
+    assert device.python("id(driver.desk.session), driver.desk.session.snapshot.is_following") == [session, True]
 
 
 def test_the_stand_in_agrees_with_opencv(device):
@@ -201,6 +231,7 @@ def test_a_full_device_says_so_and_saves_the_match_once_there_is_room(device):
     origin = {"origin": page.evaluate("location.origin")}
     tools.send("Storage.overrideQuotaForOrigin", origin | {"quotaSize": 1})
     try:
+        until_refused(page)
         device.start_match()
         tap(page, "Challenge")
         until_replaying(page)

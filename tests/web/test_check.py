@@ -1,4 +1,4 @@
-"""Check this phone, in a Chromium whose camera gives 10 pictures a second. Only one test pays for starting Python."""
+"""Check this phone, in a Chromium whose camera gives 10 pictures a second. test_app.py has the check in a match."""
 
 import re
 
@@ -10,18 +10,8 @@ from benchmarks.web import app
 from tests.phone.browser import chromium
 from tests.phone.conftest import computer, desk, server  # noqa: F401
 from tests.phone.pages import button, tap, until
+from tests.web.checking import CAMERAS, CHECK, OPEN_TRACKS, checked
 
-CHECK = "Check this phone"
-# Every request for the camera is noted, and refused while `refusal` names an error.
-CAMERAS = """
-const usual = navigator.mediaDevices?.getUserMedia.bind(navigator.mediaDevices);
-Object.assign(window, { streams: [], wishes: [], refusal: null });
-if (usual) navigator.mediaDevices.getUserMedia = async (wish) => {
-  wishes.push(wish);
-  if (refusal) throw new DOMException("", refusal);
-  return streams[streams.push(await usual(wish)) - 1];
-};"""
-OPEN_TRACKS = "streams.flatMap((one) => one.getTracks()).filter((track) => track.readyState === 'live').length"
 TRIAL = """async ([file, name, seen]) => {
   const bench = { front: window.front, signal: new AbortController().signal, sample: async () => seen };
   const { found, limits = [], state, facts } = await (await import(`./${file}.js`))[name].run(bench);
@@ -75,13 +65,6 @@ def trial(page, host):
     return lambda file, name, seen=None: page.evaluate(TRIAL, [file, name, seen])
 
 
-def checked(page):
-    """Each line's state and words, by its name, once the check has ended."""
-    expect(button(page, "Copy the report")).to_be_visible(timeout=180_000)
-    lines = page.locator(".finding").all()
-    return {line.get_attribute("aria-label"): (line.get_attribute("data-state"), line.inner_text()) for line in lines}
-
-
 def test_after_a_failed_start_it_tries_everything_leaves_nothing_behind_and_gives_a_report(page, host):
     requests = []
     page.context.on("request", lambda request: requests.append((request.method, request.url)))
@@ -120,37 +103,6 @@ def test_after_a_failed_start_it_tries_everything_leaves_nothing_behind_and_give
     assert page.evaluate("wishes.at(-1).video.facingMode") == "user"
     tap(page, "Close")
     assert page.evaluate(OPEN_TRACKS) == 0
-
-
-def test_it_is_offered_for_a_camera_that_fails_and_in_a_match_leaves_the_camera_and_the_match_alone(page, host):
-    page.goto(host.url)
-    app.until_ready(page)
-    expect(button(page, CHECK).first).to_be_in_viewport()
-    app.python(page, "driver.desk.settings.has_seen_guide = True\nNone")
-    tap(page, "Play")
-    page.get_by_role("textbox").first.fill("Zoë")
-    page.evaluate("refusal = 'NotReadableError'")
-    tap(page, "Next: the camera")
-    expect(page.locator("body")).to_contain_text("Another app is using the camera")
-    tap(page, CHECK)
-    expect(page.get_by_role("group", name="Camera")).to_contain_text("It is in use")
-    tap(page, "Close")
-    page.evaluate("refusal = null")
-    tap(page, "Try again", "Start")
-    app.until(page, "hasattr(driver.desk.session, 'live') and driver.desk.session.snapshot.is_following")
-    expect(button(page, CHECK)).to_have_count(0)
-
-    session, asked, hired = app.python(page, "id(driver.desk.session)"), page.evaluate("wishes.length"), []
-    page.on("worker", lambda worker: hired.append(worker.url))
-    tap(page, "More", CHECK)
-    lines = checked(page)
-    assert 1 <= int(re.search(r"(\d+) pictures a second", lines["Frame rate"][1])[1]) <= 11
-    assert lines["Reading speed"][0] == "untried" and not [url for url in hired if "networks" in url]
-    assert "Zoë" in page.inner_text(".screen h1") and "Zoë" not in page.locator("pre").text_content()
-    page.keyboard.press("Escape")
-    expect(page.locator(".sheet")).to_have_attribute("data-name", "Options")
-    assert (page.evaluate("wishes.length"), page.evaluate(OPEN_TRACKS)) == (asked, 2)
-    assert app.python(page, "id(driver.desk.session), driver.desk.session.snapshot.is_following") == [session, True]
 
 
 def test_a_phone_that_has_joined_tries_its_connection_and_is_offered_the_check_when_that_is_lost(page, server):  # noqa: F811
