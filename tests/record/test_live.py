@@ -141,7 +141,7 @@ def test_a_challenge_keeps_the_last_30_s_so_that_any_card_in_them_can_be_replaye
 def test_a_disk_that_hangs_holds_up_no_call(monkeypatch):
     _, seen = two_rounds()
     disk, saved = threading.Event(), []
-    monkeypatch.setattr(Shelf, "add", lambda *_: saved.append(disk.wait(60)))
+    monkeypatch.setattr(Shelf, "add", lambda *_: saved.append(disk.wait(600)))
     show(monkeypatch.setattr, seen, lambda t: t == seen[-1].t and disk.set())
     with pytest.warns(RecordingWarning, match="disk is too slow"):
         assert [call.event.type for call in LiveMatch(0, cards=12)][-1] == "win"
