@@ -35,7 +35,7 @@ def measure(minutes: float = 60) -> None:
         print(f"{VideoFile(video).duration:.0f} s of video took {time.perf_counter() - began:.0f} s")
         print(f"{calls} calls in {len(store.matches())} matches; {store.used_mb:.0f} MB on disk")
     for number, part in enumerate(samples, start=1):
-        print(f"to minute {number * minutes / _PARTS:.0f}: median {median(part):.0f} MB, most {max(part):.0f} MB")
+        print(f"to minute {number * minutes / _PARTS:.3g}: median {median(part):.0f} MB, most {max(part):.0f} MB")
     print(f"peak {_megabytes('VmHWM'):.0f} MB")
     if median(samples[-1]) > median(samples[1]) * _FLAT:
         raise typer.Exit(1)

@@ -62,7 +62,7 @@ def _stream(browser: Browser, store: Store, seconds: int, transport: str) -> flo
     # The two clocks are compared directly, by the quickest of many round trips.
     trips = [(feed.now(), page.evaluate("performance.now()") / 1000, feed.now()) for _ in range(30)]
     asked, on_page, _ = min(trips, key=lambda trip: trip[2] - trip[0])
-    page.tap("text=Be the camera")
+    page.get_by_role("button", name="Be the camera").tap()
     page.wait_for_timeout(seconds * 1000)
     page.close()
     desk.close()

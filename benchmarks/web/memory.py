@@ -36,7 +36,7 @@ def measure(video: Path, minutes: float = 60) -> None:
             medians.append(processes.Memory(resident, own, browser))
             most = max(most, peak := max(samples).resident)
             print(
-                f"To minute {minutes * part / _PARTS:.0f}: {frames} frames and {calls} calls. The page's process had "
+                f"To minute {minutes * part / _PARTS:.3g}: {frames} frames and {calls} calls. The page's process had "
                 f"{resident:.0f} MB (at most {peak:.0f}), of which {own:.0f} were not files. "
                 f"The whole browser had {browser:.0f}.",
                 flush=True,
