@@ -26,7 +26,7 @@ def measure(video: Path, minutes: float = 60) -> None:
         playing.start(page)
         began = time.monotonic()
         for part in range(1, _PARTS + 1):
-            samples, frames, calls = [], 0, 0
+            samples, frames, calls = list[processes.Memory](), 0, 0
             while not samples or time.monotonic() < began + minutes * 60 * part / _PARTS:
                 page.wait_for_timeout(5000)
                 more = python(page, _TAKE_COUNTS)
