@@ -8,7 +8,7 @@ import pytest
 import referee
 from referee import ChangeCard, EndMatch, LiveMatch, Overturn, Player, RecordingWarning, RefereeError, Store
 from referee.bundled import DEMO_CLIP
-from tests.record.paper_match import first
+from tests.session.paper_match import first
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "python.md").read_text("utf-8")
 

@@ -11,9 +11,9 @@ from referee.match.log import Sitting
 from referee.rules.causes import Cause, Why
 from tests.match.kept import A, B, call, keep, saved, spit_rounds
 from tests.match.test_confirming import on_an_estimate
-from tests.record.made_up import add_match, backup
-from tests.record.paper_match import between, two_rounds
 from tests.screens.driver import Driver
+from tests.session.paper_match import between, two_rounds
+from tests.store.made_up import add_match, backup
 
 LONG_NAME = "[b]Maximiliana[/b] Ł"
 _URL = "https://192.168.1.20:8443/#k=0123456789abcdef"

@@ -5,5 +5,5 @@ from importlib import import_module
 from referee.vision.runtimes import forbid_telemetry
 
 forbid_telemetry()
-for module in ("pytest", "av", "onnxruntime", "referee.cli.main", "tests.cli.commands", "tests.record.paper_match"):
+for module in ("pytest", "av", "onnxruntime", "referee.cli.main", "tests.cli.commands", "tests.session.paper_match"):
     import_module(module)

@@ -5,7 +5,7 @@ import pytest
 from referee import Format, RefereeError
 from tests.cli.commands import lines, said
 from tests.match.kept import A, B, keep, saved, spit_rounds
-from tests.record.paper_match import between, show, two_rounds
+from tests.session.paper_match import between, show, two_rounds
 
 
 def test_watch_saves_the_format_and_the_handicap(monkeypatch, store):

@@ -1,7 +1,7 @@
 """The commands that move, trim and report matches."""
 
 from tests.cli.commands import lines, run
-from tests.record.made_up import add_match, contents
+from tests.store.made_up import add_match, contents
 
 
 def test_matches_are_exported_to_a_folder_cleared_and_imported_whole(store, tmp_path):

@@ -13,7 +13,7 @@ from referee.rules.house import Rules
 from referee.rules.spit.match import Finish
 from tests.cli.commands import said
 from tests.match.kept import FIVE, A, B, call, saved, spit_rounds
-from tests.record.paper_match import first
+from tests.session.paper_match import first
 
 
 def on_an_estimate(store):

@@ -11,7 +11,7 @@ from referee import End, EndMatch, Format, RefereeError, Rules, Undo
 from referee.session.live import LiveMatch
 from tests.judging.paper_camera import first_with, sights
 from tests.match.kept import A, B
-from tests.record.paper_match import between, other_game, show, time_of, two_rounds
+from tests.session.paper_match import between, other_game, show, time_of, two_rounds
 
 VIDEO = __file__  # any file will do: the paper camera stands in for it
 FOUR = Rules(stockpiles=4)

@@ -21,8 +21,8 @@ from referee.store.videos import sitting_at
 from tests.cli.commands import run
 from tests.match.kept import AWKWARD, FIVE, A, B, call, keep, saved
 from tests.match.test_confirming import on_an_estimate
-from tests.record.made_up import run_sql
 from tests.screens.driver import Driver
+from tests.store.made_up import run_sql
 
 
 def test_a_name_joins_matches_whatever_its_case_form_or_seat(store):
@@ -145,7 +145,7 @@ def test_the_screens_open_no_more_connections_and_fold_no_more_logs_for_many_mat
 
 def test_stored_summaries_are_those_of_their_logs_or_of_an_earlier_edition(store):
     """If this fails, raise `summaries.EDITION`."""
-    shutil.copytree(Path(__file__).parents[1] / "record/stores/3", store.folder)
+    shutil.copytree(Path(__file__).parents[1] / "store/stores/3", store.folder)
     stored = store.history().summaries
     run_sql(store, "DELETE FROM summaries")
     assert store.history().summaries == stored

@@ -5,7 +5,7 @@ from functools import cache
 
 from referee.session.plan import Plan
 from tests.judging.paper_camera import first_with, sights
-from tests.record.paper_match import QUICK, between, first, time_of, two_rounds
+from tests.session.paper_match import QUICK, between, first, time_of, two_rounds
 
 NAMES = {"A": "<i>Zoë</i>", "B": "Ben"}
 

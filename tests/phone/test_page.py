@@ -17,7 +17,7 @@ from tests.phone.browser import chromium
 from tests.phone.matches import NAMES, around_the_foul, begin, dead_heat, to_the_foul
 from tests.phone.pages import button, tap, until
 from tests.phone.wifi import WiFi
-from tests.record.paper_match import first
+from tests.session.paper_match import first
 
 SMALL, SIDEWAYS = {"width": 320, "height": 568}, {"width": 568, "height": 320}
 SAFARI = Path(__file__).with_name("safari.js").read_text()

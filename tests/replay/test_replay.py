@@ -6,7 +6,7 @@ from referee import RefereeError, Store
 from referee.bundled import DEMO_CLIP
 from referee.capture.video import VideoFile
 from referee.present.views.palette import RED
-from tests.record.paper_match import first
+from tests.session.paper_match import first
 
 
 def replay_of(match, kind):

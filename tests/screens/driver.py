@@ -14,7 +14,7 @@ from referee.present.views.plain import controls, plain
 from referee.session.desk import Desk, PhoneHost
 from referee.session.tap import Handed
 from referee.store.saved import Store
-from tests.record.paper_match import Paper
+from tests.session.paper_match import Paper
 from tests.tracking.retracing import Retracing
 
 

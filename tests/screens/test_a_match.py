@@ -13,8 +13,8 @@ from referee.rules.formats import End
 from referee.session.settings import Settings
 from tests.judging.paper_camera import first_with, sights
 from tests.match.kept import keep
-from tests.record.paper_match import QUICK, between, first, time_of, two_rounds
 from tests.screens.driver import Driver
+from tests.session.paper_match import QUICK, between, first, time_of, two_rounds
 
 
 def begin(app, *taps):

@@ -11,7 +11,7 @@ from referee.rules.causes import Cause, Why
 from referee.session.plan import Plan
 from tests.match.kept import A, B, call, saved, spit_rounds
 from tests.match.test_confirming import on_an_estimate
-from tests.record.paper_match import between, first, two_rounds
+from tests.session.paper_match import between, first, two_rounds
 
 AT_A_CAMERA = Sitting(None, 0, 0)
 IN_ROUND_2 = [AT_A_CAMERA, *spit_rounds(A, B)[:40]]

@@ -2,7 +2,7 @@ import pytest
 
 from referee import RefereeError
 from referee.present.views.blocks import Bar
-from tests.record.paper_match import between, time_of, two_rounds
+from tests.session.paper_match import between, time_of, two_rounds
 
 
 @pytest.fixture

@@ -3,8 +3,8 @@ from referee.present.views.blocks import Handle
 from referee.rules.formats import Format
 from referee.session.plan import Plan
 from referee.session.settings import Settings
-from tests.record.paper_match import between, two_rounds
 from tests.screens.driver import Driver
+from tests.session.paper_match import between, two_rounds
 
 
 def test_every_screen_opens_from_home_on_an_empty_store_and_goes_back(app):

@@ -11,9 +11,9 @@ from referee.session.case import Case
 from referee.session.kinds import Plan, Refereeing
 from referee.session.tap import Handed
 from referee.store import h264, wrong_call
-from tests.record.made_up import add_match, backup, contents
-from tests.record.paper_match import first, two_rounds
 from tests.screens.driver import Driver
+from tests.session.paper_match import first, two_rounds
+from tests.store.made_up import add_match, backup, contents
 
 
 def in_storage(folder, **client):
@@ -71,7 +71,7 @@ def test_deleting_replays_keeps_the_calls_and_a_starred_replay(app):
 
 
 def test_old_stills_are_shrunk_where_there_is_an_encoder_even_beside_a_damaged_one(monkeypatch, tmp_path):
-    shutil.copytree(Path(__file__).parents[1] / "record/stores/1", tmp_path / "old")
+    shutil.copytree(Path(__file__).parents[1] / "store/stores/1", tmp_path / "old")
     with monkeypatch.context() as android:
         android.setattr(h264, "can_encode", lambda: False)
         assert "Shrink" not in in_storage(tmp_path / "old").text

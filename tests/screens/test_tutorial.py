@@ -13,8 +13,8 @@ from referee.present.views.blocks import Camera
 from referee.present.views.cues import Announce, Aside
 from referee.present.views.shapes import Drawing, Label, Moving, PlayingCard
 from tests.judging.paper_camera import sights
-from tests.record.paper_match import QUICK, between, time_of
 from tests.screens.driver import Driver
+from tests.session.paper_match import QUICK, between, time_of
 
 NAMES = {Player.A: "Maya", Player.B: "Ben"}
 CLEAN = replace(QUICK, fouls=0)

@@ -19,7 +19,7 @@ from referee.vision.runtimes import Networks
 from referee.vision.watcher import Watcher
 from tests.judging.paper_camera import PaperUmpire, first_with, sights
 from tests.media import bare_table
-from tests.record.paper_match import between, time_of
+from tests.session.paper_match import between, time_of
 
 BLAMES = ("illegal", "foul")
 

@@ -15,7 +15,7 @@ from referee.present.share import filming
 from referee.present.share.captions import captioned
 from referee.present.share.exports import export
 from referee.present.share.naming import file_name
-from tests.record.paper_match import first
+from tests.session.paper_match import first
 
 DEMO_TRUTHS = Path(__file__).parents[1] / "demo.jsonl"
 

@@ -14,9 +14,9 @@ from referee.rules.house import Game, Rules
 from referee.session.live import LiveMatch
 from tests.cli.commands import said
 from tests.match.test_corrections import fold
-from tests.record.paper_match import other_game, show, two_rounds
 from tests.replay.made_up import NAMES, SLAP, replay
 from tests.rules.tables import A, B
+from tests.session.paper_match import other_game, show, two_rounds
 
 
 def event(t, kind="play", player=None):

@@ -11,8 +11,8 @@ from referee.present.views.blocks import Download, Item
 from referee.present.views.shapes import Label, Still
 from referee.store import players
 from tests.match.kept import keep
-from tests.record.paper_match import first
 from tests.screens.driver import Driver, parts
+from tests.session.paper_match import first
 
 
 def sharing(match, *call, **client):

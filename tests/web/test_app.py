@@ -21,7 +21,7 @@ from referee.capture.video import VideoFile
 from referee.present.json_lines import event_line
 from referee.session.live import LiveMatch
 from tests.phone import pages
-from tests.record.made_up import add_match, backup, restore
+from tests.store.made_up import add_match, backup, restore
 from tests.web import opencv_cases
 from tests.web.checking import CAMERAS, CHECK, OPEN_TRACKS, checked
 from tests.web.device import REFUSED_HOST

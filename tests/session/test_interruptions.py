@@ -16,7 +16,7 @@ from referee.vision.detections import Look
 from referee.vision.networks import Reading
 from tests.judging.paper_camera import PaperUmpire
 from tests.match.kept import saved
-from tests.record.paper_match import between, first, other_game, show, two_rounds
+from tests.session.paper_match import between, first, other_game, show, two_rounds
 
 A, B = Player
 DEALT, AFTER = {A: 12, B: 40}, {A: 6, B: 46}

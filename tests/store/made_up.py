@@ -14,7 +14,7 @@ from referee.store.importing import Import
 from referee.store.pieces import Kind, Piece
 from referee.store.saved import Store
 from referee.store.shelf import size_of
-from tests.record.clip_kit import clip_of, time_of
+from tests.store.clip_kit import clip_of, time_of
 
 
 def add_match(store, names=("Maya", "Sam"), day=1, *, clips=True):

@@ -23,7 +23,7 @@ from referee.rules.cards import DECK, Pile, Player
 from referee.session.live import LiveMatch
 from referee.store.shelf import Shelf
 from tests.judging.paper_camera import PaperUmpire
-from tests.record.paper_match import between, first, other_game, show, time_of, two_rounds
+from tests.session.paper_match import between, first, other_game, show, time_of, two_rounds
 
 A, B = Player
 VIDEO = __file__  # any file will do: the paper camera stands in for it

@@ -20,8 +20,8 @@ from referee.store.saved import Store
 from referee.store.shelf import MB
 from tests.cli.commands import run
 from tests.match.kept import FIVE, call
-from tests.record.made_up import add_match, backup, books, contents, files, restore, run_sql
-from tests.record.test_archive import rewritten
+from tests.store.made_up import add_match, backup, books, contents, files, restore, run_sql
+from tests.store.test_archive import rewritten
 
 DAMAGE = {
     "log": lambda store: run_sql(store, "UPDATE entries SET body = '{' WHERE id = 2"),

@@ -17,7 +17,7 @@ from datasets.play.players import play_round
 from referee import bundled, watch
 from tests.media import demo_frames, write_video
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 
 
 def lines(path):

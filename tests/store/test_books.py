@@ -17,9 +17,9 @@ from referee.store.reconciling import reconcile
 from referee.store.saved import Store
 from referee.store.shelf import Shelf
 from tests.cli.commands import run
-from tests.record.clip_kit import clip_of
-from tests.record.made_up import add_match, books, contents, files
-from tests.record.paper_match import between, show, time_of, two_rounds
+from tests.session.paper_match import between, show, time_of, two_rounds
+from tests.store.clip_kit import clip_of
+from tests.store.made_up import add_match, books, contents, files
 
 VIDEO = Path(__file__)  # a file, since a camera's clips may lose frames on a busy machine
 

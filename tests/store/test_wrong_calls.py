@@ -15,7 +15,7 @@ from referee.session.live import LiveMatch
 from referee.store import logs, storage, wrong_call
 from referee.store.clips import Clip
 from referee.store.saved import Store
-from tests.record.paper_match import between, first, show, time_of, two_rounds
+from tests.session.paper_match import between, first, show, time_of, two_rounds
 
 
 @pytest.fixture(scope="module")

@@ -14,7 +14,7 @@ from referee.store import h264, logs, recorder
 from referee.store.clips import Clip, as_jpeg
 from referee.store.journal import Journal
 from referee.store.recorder import Recorder
-from tests.record.clip_kit import SIZE, clip_of, frame, number_in, numbers_in, picture, record, time_of
+from tests.store.clip_kit import SIZE, clip_of, frame, number_in, numbers_in, picture, record, time_of
 
 SETUP = Setup(Rules(), {}, None, "2026-03-01T10:00:00+00:00")
 

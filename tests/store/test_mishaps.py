@@ -24,8 +24,8 @@ from referee.store.players import profile
 from referee.store.saved import Store
 from referee.store.shelf import Shelf
 from tests.cli.commands import processes
-from tests.record.made_up import files, restore, run_sql
-from tests.record.paper_match import between, pickled_for_victims, referee_until_killed, show, time_of, two_rounds
+from tests.session.paper_match import between, pickled_for_victims, referee_until_killed, show, time_of, two_rounds
+from tests.store.made_up import files, restore, run_sql
 
 resource = pytest.importorskip("resource", reason="needs POSIX")
 VIDEO = __file__

@@ -12,8 +12,8 @@ from referee.store import archive, backups, database, h264, players
 from referee.store.importing import Imported
 from referee.store.saved import Store
 from referee.store.shelf import Shelf
-from tests.record.clip_kit import clip_of, numbers_in
-from tests.record.made_up import add_match, backup, contents, files, restore
+from tests.store.clip_kit import clip_of, numbers_in
+from tests.store.made_up import add_match, backup, contents, files, restore
 
 
 @pytest.fixture

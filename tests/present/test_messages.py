@@ -14,7 +14,7 @@ from referee.present.screens.match_page import MatchPage
 from tests.match.kept import keep
 from tests.screens.driver import Driver
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 # What they say goes only to a terminal: the builder and server of the web app's site, and the start of the window.
 TERMINAL = (
     "referee/cli/",
@@ -24,7 +24,7 @@ TERMINAL = (
 )
 ALLOWED = {
     ("referee/present/screens/saving.py", "a path"),  # a computer's own Downloads folder, where the user must look
-    ("referee/match/corrections.py", "a call's number"),  # in the terminal and the report, which number every call
+    ("referee/present/corrections.py", "a call's number"),  # in the terminal and the report, which number every call
 }
 FAULTS = {
     "a command": r"spit-referee [a-z]|`[a-z][^`=]*`|\bpip\b|Ctrl-C",

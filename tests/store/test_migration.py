@@ -16,8 +16,8 @@ from referee.store.formats import VERSION
 from referee.store.saved import Store
 from referee.store.shelf import size_of
 from tests.cli.commands import processes
-from tests.record.made_up import contents, files
-from tests.record.test_mishaps import files_limited_to
+from tests.store.made_up import contents, files
+from tests.store.test_mishaps import files_limited_to
 
 FORMAT_1 = Path(__file__).with_name("stores") / "1"
 ROWS_OF_FORMAT_1 = (

@@ -17,8 +17,8 @@ from referee.store.journal import Journal
 from referee.store.saved import Store
 from tests.cli.commands import processes
 from tests.match.kept import call
-from tests.record.clip_kit import clip_of, numbers_in, time_of
-from tests.record.made_up import add_match, backup, books, contents, restore
+from tests.store.clip_kit import clip_of, numbers_in, time_of
+from tests.store.made_up import add_match, backup, books, contents, restore
 
 SPANS = [(0, 9), (5, 19), (200, 209)]  # of frames; the second is joined to the first
 STEPS = ("open", "os.mkdir", "os.remove", "os.rename", "sqlite3.connect")  # Python's audit events
