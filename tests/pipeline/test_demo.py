@@ -14,7 +14,7 @@ from benchmarks.scoring import compare
 from datasets.play.film import Shot, film
 from datasets.play.habits import Habits
 from datasets.play.players import play_round
-from referee import bundled, watch
+from referee import Event, bundled, watch
 from tests.media import demo_frames, write_video
 
 ROOT = Path(__file__).parents[2]
@@ -27,7 +27,7 @@ def lines(path):
 def test_the_demo_is_called_without_fault(demo_calls):
     truths = lines(ROOT / "tests" / "demo.jsonl")
     assert {"illegal", "stalemate", "slap"} <= {truth["type"] for truth in truths}
-    assert compare(truths, [call.to_dict() for call in demo_calls]) == ([], [])
+    assert compare(truths, [Event.of(call).to_dict() for call in demo_calls]) == ([], [])
 
 
 def test_a_last_card_that_is_read_through_the_fingers_is_timed_within_two_frames(demo_calls):
@@ -38,7 +38,7 @@ def test_a_last_card_that_is_read_through_the_fingers_is_timed_within_two_frames
 def test_calls_do_not_depend_on_what_comes_later(demo_calls, tmp_path):
     start = list(watch(write_video(tmp_path / "start.mp4", demo_frames(5))))
     assert len(start) >= 3
-    assert [str(call) for call in start] == [str(call) for call in demo_calls[: len(start)]]
+    assert [str(call) for call in start] == [str(Event.of(call)) for call in demo_calls[: len(start)]]
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from tests.screens.driver import Driver
 
 @pytest.fixture
 def app(tmp_path, monkeypatch):
-    # As in a browser. With its threads, load would decide which frames a clip has, and when it is saved.
+    # As in a browser. With its threads, load would decide when a clip is saved.
     monkeypatch.setattr(recorder, "ThreadPoolExecutor", lambda _: recorder._AtOnce())
     app = Driver(tmp_path / "store", monkeypatch, paints=True, has_picker=True)
     app.desk.settings.has_seen_guide = True

@@ -14,7 +14,7 @@ from referee.present.views.plain import controls, plain
 from referee.session.desk import Desk, PhoneHost
 from referee.session.tap import Handed
 from referee.store.saved import Store
-from tests.session.paper_match import Paper
+from tests.session.paper_match import Paper, keep_every_frame
 from tests.tracking.retracing import Retracing
 
 
@@ -73,6 +73,7 @@ class Driver:
         if monkeypatch:
             monkeypatch.setattr(pipeline, "Watcher", lambda: self)
             monkeypatch.setattr(pipeline, "Tracker", Retracing)
+            keep_every_frame(monkeypatch.setattr)
 
     @property
     def window(self):

@@ -14,6 +14,7 @@ from referee.capture.frames import Frame
 from referee.present.json_lines import call_line
 from referee.session import live
 from referee.session.live import LiveMatch
+from referee.store import recorder
 from referee.store.saved import Store
 from referee.vision import runtimes
 from tests.judging.paper_camera import PaperUmpire, first_with, sights
@@ -69,6 +70,13 @@ def show(setattr, seen, at_frame=None):
     setattr(pipeline, "Watcher", lambda: paper)
     setattr(pipeline, "Tracker", Retracing)
     setattr(runtimes, "load", lambda _: None)
+    keep_every_frame(setattr)
+
+
+def keep_every_frame(setattr):
+    """Paper is played far faster than a camera, whose frames and clips are dropped when the recorder falls behind."""
+    setattr(recorder, "_BACKLOG", 1_000_000)
+    setattr(recorder, "_UNWRITTEN", 1_000_000)
 
 
 def pickled_for_victims(seen):

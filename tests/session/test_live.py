@@ -21,6 +21,7 @@ from referee import (
 from referee.present.replay.replay import Replay
 from referee.rules.cards import DECK, Pile, Player
 from referee.session.live import LiveMatch
+from referee.store import recorder
 from referee.store.shelf import Shelf
 from tests.judging.paper_camera import PaperUmpire
 from tests.session.paper_match import between, first, other_game, show, time_of, two_rounds
@@ -140,11 +141,19 @@ def test_a_challenge_keeps_the_last_30_s_so_that_any_card_in_them_can_be_replaye
 
 def test_a_disk_that_hangs_holds_up_no_call(monkeypatch):
     _, seen = two_rounds()
-    disk, saved = threading.Event(), []
+    disk, saved, usual = threading.Event(), [], recorder._UNWRITTEN
     monkeypatch.setattr(Shelf, "add", lambda *_: saved.append(disk.wait(600)))
-    show(monkeypatch.setattr, seen, lambda t: t == seen[-1].t and disk.set())
+
+    def mend_at_the_end(t):
+        if t == seen[-1].t:
+            live.recorder.recent(t, t)  # which waits until every clip so far has been cut
+            disk.set()
+
+    show(monkeypatch.setattr, seen, mend_at_the_end)
+    monkeypatch.setattr(recorder, "_UNWRITTEN", usual)
+    live = LiveMatch(0, cards=12)
     with pytest.warns(RecordingWarning, match="disk is too slow"):
-        assert [call.event.type for call in LiveMatch(0, cards=12)][-1] == "win"
+        assert [call.event.type for call in live][-1] == "win"
     assert saved
     assert all(saved)
 

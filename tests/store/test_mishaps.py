@@ -13,9 +13,9 @@ from random import Random
 import pytest
 
 from referee import FixCount, Player, RecordingWarning, RefereeError
+from referee.api.replay import Replay
 from referee.cli.watching import outcome
 from referee.present.json_lines import call_line
-from referee.present.replay.replay import Replay
 from referee.present.share.exports import export
 from referee.session.live import LiveMatch
 from referee.session.settings import Settings
