@@ -14,6 +14,7 @@ import { audio } from "./audio.js";
  */
 
 const MOST_KEPT = 300; // answers: about 10 MB of frames and marks, so that scrubbing back and forth asks for none twice
+const MOST_TRIES = 50;
 
 /**
  * @param {(path: string) => Promise<Blob>} get The answer of `Wire.media`.
@@ -37,7 +38,7 @@ export function mediaFrom(get) {
     async frame(key, n) {
       const { size, video_times: times } = await parsed(`about/${key}`);
       const sized = { resizeWidth: size[0], resizeHeight: size[1] };
-      return times.length ? videos.frame(key, times[n], sized) : createImageBitmap(await recall(`frame/${key}/${n}`), sized);
+      return times.length ? videos.frame(key, times, n, sized) : createImageBitmap(await recall(`frame/${key}/${n}`), sized);
     },
     marks: (key, n, zoomed) => parsed(`${zoomed ? "zoomed-" : ""}marks/${key}/${n}`),
     async play(key, n, rate, until) {
@@ -64,12 +65,19 @@ class Videos {
 
   /**
    * @param {string} key
-   * @param {number} t
+   * @param {number[]} times Where to seek for each frame: between its start and the next one's.
+   * @param {number} n
    * @param {ImageBitmapOptions} sized
    */
-  frame(key, t, sized) {
+  frame(key, times, n, sized) {
+    const t = times[n] ?? 0;
+    const before = times[n - 1] ?? 2 * t - (times[n + 1] ?? Infinity);
     return this.#inTurn(async () => {
-      if (this.#video.paused) await this.#seek(key, t); // or else it is no longer wanted
+      // While it plays, the frame is no longer wanted. Chromium can report a seek before it shows the new frame.
+      if (this.#video.paused) await this.#seek(key, t);
+      for (let tries = 0; tries < MOST_TRIES && this.#video.paused && !this.#shows(before, t); tries++) {
+        await new Promise((later) => setTimeout(later, 10));
+      }
       return createImageBitmap(this.#video, sized);
     });
   }
@@ -108,6 +116,19 @@ class Videos {
     }
     video.currentTime = t;
     await this.#until("seeked");
+  }
+
+  /** @type {(after: number, until: number) => boolean} */
+  #shows(after, until) {
+    if (!("VideoFrame" in globalThis)) return true;
+    try {
+      const frame = new VideoFrame(this.#video);
+      const t = frame.timestamp / 1e6;
+      frame.close();
+      return after < t && t <= until + 0.001;
+    } catch {
+      return false; // it has no frame yet
+    }
   }
 
   /** @param {string} event */
