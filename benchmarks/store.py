@@ -19,7 +19,7 @@ from referee.rules.cards import Player
 from referee.rules.house import Rules
 from referee.session.desk import Desk
 from referee.session.host import Host
-from referee.session.tap import Origin
+from referee.session.stream import Origin
 from referee.store import logs
 from referee.store.saved import Store
 from referee.store.summaries import parsed

@@ -55,7 +55,7 @@ class ProgramRoutes:
         until = loop.time() + _POLL_S
         while True:
             session = self._desk.session
-            trouble = self._feed.trouble if session and session.tap.origin is self._feed else None
+            trouble = self._feed.trouble if session and session.stream.origin is self._feed else None
             news = await asyncio.to_thread(_news, session, trouble)
             version = hashlib.sha256(json.dumps(news).encode()).hexdigest()[:16]
             if request.query.get("after") != version or loop.time() > until:
@@ -103,7 +103,7 @@ def _news(session: Session | None, trouble: str | None) -> dict[str, Any]:
         }
         return {"status": asdict(while_setting_up(snapshot, trouble)) if session else waiting, "calls": []}
     state, game = session.state(), session.rules.game
-    status = while_playing(snapshot, trouble, paused=session.tap.is_paused, correctable=False)
+    status = while_playing(snapshot, trouble, paused=session.stream.is_paused, correctable=False)
     players = [{"name": called(session.names, p), "cards": state.cards[p], "estimate": state.estimate} for p in Player]
     return {
         "match": f"{id(session)}-{id(session.live.journal)}",

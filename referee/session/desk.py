@@ -88,7 +88,7 @@ class Desk:
     def hush(self, seconds: float) -> None:
         """The referee's own sounds are playing, and must not be taken for a slap."""
         if session := self.session:
-            session.tap.hush(seconds)
+            session.stream.hush(seconds)
 
     def warn(self, text: str) -> None:
         for listener in list(self.on_warning):

@@ -7,7 +7,7 @@ from typing import Protocol
 
 from referee.capture.feed import Feed
 from referee.errors import RefereeError
-from referee.session.tap import Origin
+from referee.session.stream import Origin
 
 
 class Phones(Protocol):

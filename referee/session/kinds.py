@@ -19,7 +19,7 @@ from referee.session.live import LiveMatch
 from referee.session.plan import Plan
 from referee.session.session import Judged, Session
 from referee.session.snapshot import Snapshot
-from referee.session.tap import Origin, Tap
+from referee.session.stream import Origin, Stream
 from referee.store.saved import Store
 from referee.vision.steps import Steps
 
@@ -31,7 +31,7 @@ class Preview(Session):
     """Reads the cards and advises on the camera, and makes no calls."""
 
     def __init__(self, origin: Origin, rules: Rules, *, upside_down: bool = False) -> None:
-        super().__init__(Tap(origin, still=True, upside_down=upside_down), rules)
+        super().__init__(Stream(origin, still=True, upside_down=upside_down), rules)
         self._observer = Observer(rules.game)
 
     @property
@@ -46,7 +46,7 @@ class Practice(Session):
     """The tutorial's round, which is refereed and not saved."""
 
     def __init__(self, origin: Origin, rules: Rules) -> None:
-        super().__init__(Tap(origin), rules)
+        super().__init__(Stream(origin), rules)
         self._umpire, self._tutor = umpire_for(rules), Tutor(rules)
         self._observer = Observer(rules.game)
 
@@ -73,12 +73,12 @@ class Refereeing(Session):
     """A match that is saved."""
 
     def __init__(self, origin: Origin, plan: Plan, store: Store) -> None:
-        super().__init__(tap := Tap(origin, upside_down=plan.upside_down), plan.rules)
+        super().__init__(stream := Stream(origin, upside_down=plan.upside_down), plan.rules)
         if plan.resumed:
-            self.live = LiveMatch.resume(plan.resumed, tap, way=plan.way)
+            self.live = LiveMatch.resume(plan.resumed, stream, way=plan.way)
         else:
             self.live = LiveMatch(
-                tap,
+                stream,
                 plan.rules,
                 cards=plan.cards,
                 names=plan.names,
@@ -94,7 +94,7 @@ class Refereeing(Session):
         self._final: MatchState | None = None
         self.names = self.live.journal.setup.names
         self.coached: frozenset[Player] = frozenset()
-        tap.hurry_until = self.live.seen_until
+        stream.hurry_until = self.live.seen_until
 
     @property
     def observer(self) -> Observer:

@@ -18,7 +18,7 @@ from referee.match.state import Call
 from referee.pipeline import Moment, Observer
 from referee.rules.house import Rules
 from referee.session.snapshot import Snapshot, as_followed, as_read
-from referee.session.tap import Handed, Tap
+from referee.session.stream import Handed, Stream
 from referee.tracking.zones import Zones
 from referee.vision.runtimes import Networks
 from referee.vision.steps import Steps
@@ -34,24 +34,24 @@ class Session(ABC):
     A `Handed` source gets no thread. Its driver calls `step` for each frame, and `finish` at the end of a video.
     """
 
-    def __init__(self, tap: Tap, rules: Rules) -> None:
+    def __init__(self, stream: Stream, rules: Rules) -> None:
         self.snapshot = Snapshot()
         self.listeners: list[Callable[[Call], None]] = []
         self.zones: Zones | None = None
         self.holds: set[object] = set()  # whoever wants the pictures to wait
-        self.tap, self.rules = tap, rules
+        self.stream, self.rules = stream, rules
         self._framing, self._advised = Framing(rules.game), float("-inf")
         self._has_followed = self._is_over = False
         self._jobs = SimpleQueue[Callable[[], None]]()
         self._thread = threading.Thread(target=self._run, name="referee", daemon=True)
-        tap.between_frames = self._between_frames
+        stream.between_frames = self._between_frames
 
     @property
     @abstractmethod
     def observer(self) -> Observer: ...
 
     def start(self) -> None:
-        if isinstance(self.tap.origin, Handed):
+        if isinstance(self.stream.origin, Handed):
             with self._noting_failure():
                 self._begin()
         else:
@@ -59,14 +59,14 @@ class Session(ABC):
 
     def stop(self) -> None:
         """Returns once everything has been saved."""
-        self.tap.stopped.set()
+        self.stream.stopped.set()
         if self._thread.is_alive():
             self._thread.join()
         self._close()
 
     def hold(self, holder: object, is_held: bool) -> None:
         self.holds = self.holds | {holder} if is_held else self.holds - {holder}
-        self.tap.is_paused = bool(self.holds)
+        self.stream.is_paused = bool(self.holds)
 
     def step(self, frame: Frame) -> Steps[None]:
         """The frame is upright, and on the source's clock."""
@@ -77,7 +77,7 @@ class Session(ABC):
             moment, calls = yield from self._judge(frame)
             for call in calls:
                 self._announce(call)
-            self._publish(moment, frame.t - self.tap.start)
+            self._publish(moment, frame.t - self.stream.start)
 
     def finish(self) -> None:
         with self._noting_failure():
@@ -102,7 +102,7 @@ class Session(ABC):
         return snapshot
 
     def _run(self) -> None:
-        with self._noting_failure(), closing(self.tap.frames()) as frames:
+        with self._noting_failure(), closing(self.stream.frames()) as frames:
             self._begin()
             networks = Networks()
             for frame in frames:

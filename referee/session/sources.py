@@ -6,7 +6,7 @@ from pathlib import Path
 from referee.bundled import DEMO_CLIP
 from referee.session.host import Host, Phones
 from referee.session.settings import Settings
-from referee.session.tap import Origin
+from referee.session.stream import Origin
 
 
 class Own(Enum):

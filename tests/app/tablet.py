@@ -91,12 +91,12 @@ class Tablet:
 
     def play_to(self, awaited):
         self.hold_at(awaited)
-        self.desk.session.tap.is_paused = False
+        self.desk.session.stream.is_paused = False
         self.wait_for_hold()
 
     def _hold(self, session, call):
         if self._awaited and self._awaited(call.event):
-            session.tap.is_paused, self._awaited = True, None
+            session.stream.is_paused, self._awaited = True, None
 
     @property
     def front(self):
@@ -128,7 +128,7 @@ class Tablet:
         return found
 
     def _watched(self):
-        return getattr(self.desk.session.tap.origin, "played", None) if self.desk.session else None
+        return getattr(self.desk.session.stream.origin, "played", None) if self.desk.session else None
 
     def wait_for(self, text):
         self.wait(lambda: self.says(text))

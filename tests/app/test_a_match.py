@@ -103,7 +103,7 @@ def test_the_whole_tutorial_advances_as_the_camera_sees_each_step(tablet):
     tablet.play_to(lambda event: event.type == "stalemate")
     tablet.wait_for("8. The stalemate")
     tablet.play_to(lambda event: event.type == "round_end")
-    tablet.desk.session.tap.is_paused = False
+    tablet.desk.session.stream.is_paused = False
     tablet.wait_for("10. Who won the slap?")
     assert tablet.says("Ben slapped first")
     tablet.inspect("tutorial-slap")

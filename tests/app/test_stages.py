@@ -102,7 +102,7 @@ def test_a_replay_is_heard_from_where_it_starts_and_the_microphone_is_told(table
     tablet.press(SPACE)
     tablet.wait(lambda: replay.sent)
     [(seconds, sound)] = played
-    assert seconds == pytest.approx(0.55) and sound.play.called and sound.stop.called and session.tap.hush.called
+    assert seconds == pytest.approx(0.55) and sound.play.called and sound.stop.called and session.stream.hush.called
     assert tablet.stage.frame == FRAMES - 1 and replay.sent == [("paused", CLIP.times[-1])]
 
     tablet.viewer.mute(True)

@@ -78,7 +78,7 @@ def test_no_command_of_the_app_gets_a_guest_past_the_scoreboard(computer, server
     for name, number in (("open", foul.number), ("delete", 1)):
         guest.do(name, number, key=key)
     assert (guest.front()["name"], "Foul by" in json.dumps(guest.front())) == ("GuestBoard", True)
-    assert (computer.desk.session, session.state(), session.tap.is_paused) == (session, before, False)
+    assert (computer.desk.session, session.state(), session.stream.is_paused) == (session, before, False)
     assert (len(computer.store.matches()), computer.desk.settings.lies_between) == (2, False)
     guest.do("rules")
     assert guest.front()["name"] == "Reference"

@@ -12,7 +12,7 @@ from referee.present.views.commands import Command
 from referee.present.views.icons import ICONS
 from referee.present.views.plain import controls, plain
 from referee.session.desk import Desk, PhoneHost
-from referee.session.tap import Handed
+from referee.session.stream import Handed
 from referee.store.saved import Store
 from tests.session.paper_match import Paper, keep_every_frame
 from tests.tracking.retracing import Retracing
@@ -142,7 +142,7 @@ class Driver:
         """Hands the paper camera's sights to the running session, up to the first for which `until()` holds."""
         self._paper = Paper(seen)
         for frame in self._paper.frames():
-            if not self.desk.session.tap.is_paused:
+            if not self.desk.session.stream.is_paused:
                 for _ in self.desk.session.step(frame):
                     raise AssertionError("Paper needs no network.")
             if not self.viewer.jobs.empty():

@@ -9,7 +9,7 @@ from referee.present.screens.storage import Storage
 from referee.present.views.blocks import Button, Download, Item
 from referee.session.case import Case
 from referee.session.kinds import Plan, Refereeing
-from referee.session.tap import Handed
+from referee.session.stream import Handed
 from referee.store import h264, wrong_call
 from tests.screens.driver import Driver
 from tests.session.paper_match import first, two_rounds

@@ -14,7 +14,7 @@ from referee.capture.feed import Feed
 from referee.capture.frames import SAMPLE_RATE, Frame, Sound
 from referee.capture.microphone import listening
 from referee.present.json_lines import event_line
-from referee.session.tap import Tap
+from referee.session.stream import Stream
 from referee.vision.runtimes import Networks
 from referee.vision.watcher import Watcher
 from tests.judging.paper_camera import PaperUmpire, first_with, sights
@@ -94,16 +94,16 @@ def test_a_slap_seen_through_a_gap_has_no_winner(ending, start, end):
 def test_the_referees_own_sound_is_no_knock_and_leaves_the_race_to_the_picture(ending):
     feed, bang = Feed(), np.zeros(SAMPLE_RATE // 10, np.float32)
     bang[800:1000] = np.resize([0.5, -0.5], 200)
-    tap, watcher, take = Tap(feed), Watcher(), feed.take
+    stream, watcher, take = Stream(feed), Watcher(), feed.take
 
     def next_bang():
         feed.hear(Sound(feed.now(), bang))
         feed.put(feed.now(), bare_table())
         return take()
 
-    feed.take, frames = next_bang, tap.frames()
+    feed.take, frames = next_bang, stream.frames()
     assert len(Networks().run(watcher.see(next(frames))).knocks) == 1
-    tap.hush(600)
+    stream.hush(600)
     sight = Networks().run(watcher.see(next(frames)))
     assert (sight.knocks, sight.deaf) == ((), True)
 

@@ -81,24 +81,24 @@ class Driver:
         if session is not self._session:
             self._session, self._turn, self._began = session, self._turn + 1, None
             gc.collect()  # an old session holds many pictures, in too few objects to set a collection off
-            self.host.expect_pictures(bool(session and session.tap.is_live))
+            self.host.expect_pictures(bool(session and session.stream.is_live))
         if session:
-            tap = session.tap
+            stream = session.stream
             watch = {
                 "turn": self._turn,
-                "path": tap.path and str(tap.path),
+                "path": stream.path and str(stream.path),
                 "isStill": isinstance(session, Preview),
                 "isKept": isinstance(session, Refereeing),
-                "isHurried": self.host.is_hurried(tap.origin),
-                "hurryUntil": tap.hurry_until if math.isfinite(tap.hurry_until) else None,
-                "isUpsideDown": tap.is_upside_down,
+                "isHurried": self.host.is_hurried(stream.origin),
+                "hurryUntil": stream.hurry_until if math.isfinite(stream.hurry_until) else None,
+                "isUpsideDown": stream.is_upside_down,
                 "isMirrored": session.snapshot.is_mirrored,
-                "isPaused": tap.is_paused,
+                "isPaused": stream.is_paused,
                 "isStraining": self.host.is_straining,
                 "isRacing": isinstance(session, Refereeing) and session.live.scorer.umpire.motion_since is not None,
             }
-            if tap.is_paused and not self._steps:
-                tap.between_frames(None)
+            if stream.is_paused and not self._steps:
+                stream.between_frames(None)
         return json.dumps({"camera": self.host.wanted, "watch": watch})
 
     def room_for(self, size: int) -> int:
@@ -113,16 +113,16 @@ class Driver:
         session = self._session
         if session is None or session is not self._current():
             return None
-        tap, frame = session.tap, self._inbox.frame(t, label, waiting)
-        frame = replace(frame, picture=turned(frame.picture, 180 * tap.is_upside_down))
-        if tap.is_live:
+        stream, frame = session.stream, self._inbox.frame(t, label, waiting)
+        frame = replace(frame, picture=turned(frame.picture, 180 * stream.is_upside_down))
+        if stream.is_live:
             self.host.note_picture(is_late=waiting > 1)
             frame = replace(frame, t=self._ticks.evened(frame.t))
-            if tap.is_paused:
-                tap.between_frames(frame.picture)
+            if stream.is_paused:
+                stream.between_frames(frame.picture)
                 return None
             self._began = frame.t if self._began is None else self._began
-            frame = tap.hushed(frame).later(-self._began)
+            frame = stream.hushed(frame).later(-self._began)
         self._steps = steps = session.step(frame)
         return self._advance(lambda: next(steps))
 
@@ -143,11 +143,11 @@ class Driver:
     def fail(self, cause: str) -> None:
         self._steps = None
         if session := self._current():
-            session.fail(RefereeError(f"The referee could not go on watching {session.tap.name} ({cause})."))
+            session.fail(RefereeError(f"The referee could not go on watching {session.stream.name} ({cause})."))
 
     def warn(self, about: str) -> None:
         if session := self._current():
-            self.desk.warn(_WARNINGS[about].format(name=session.tap.name))
+            self.desk.warn(_WARNINGS[about].format(name=session.stream.name))
 
     def receive(self, message: str) -> None:
         try:
@@ -174,7 +174,9 @@ class Driver:
 
     def _current(self) -> Session | None:
         session = self.desk.session
-        is_over = session and (session.tap.stopped.is_set() or session.snapshot.has_ended or session.snapshot.failure)
+        is_over = session and (
+            session.stream.stopped.is_set() or session.snapshot.has_ended or session.snapshot.failure
+        )
         return None if is_over else session
 
     def _advance(self, step: Callable[[], Sequence[tuple[str, Array]]]) -> str | None:

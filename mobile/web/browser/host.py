@@ -8,7 +8,7 @@ from pathlib import Path
 from referee.errors import RefereeError
 from referee.present.wire import camera_trouble
 from referee.session.host import Host
-from referee.session.tap import Handed
+from referee.session.stream import Handed
 
 _STALLED_S, _FIRST_PICTURE_S = 1.5, 8.0
 _TURNS_WITHIN_S = 0.3

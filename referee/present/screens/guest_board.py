@@ -81,4 +81,4 @@ class GuestBoard(Screen):
 
     def _status(self, session: Refereeing) -> Status:
         trouble = self.desk.sources.trouble and "The camera is not sending."  # its advice is for the owner
-        return while_playing(session.snapshot, trouble, paused=session.tap.is_paused, correctable=False)
+        return while_playing(session.snapshot, trouble, paused=session.stream.is_paused, correctable=False)

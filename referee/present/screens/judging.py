@@ -42,7 +42,7 @@ class Judging(Screen):
         return _beat()
 
     def view(self) -> View:
-        watched, length = self._session.snapshot.watched_s, self._session.tap.duration
+        watched, length = self._session.snapshot.watched_s, self._session.stream.duration
         words = f"Watched {_whole_seconds(watched)}" + (f" of {_whole_seconds(length)}" if length else "")
         state, names, rules = self._session.state(), self._session.names, self._session.rules
         found = [call_item(call, names, rules, None) for call in reversed(state.calls) if is_notable(call)]
@@ -80,7 +80,7 @@ class Judging(Screen):
         if self._numbers and not cases:  # it could not be saved
             cases = [Case.of_session(session, store)]
         watched = Watched(
-            self._name, session.rules, session.tap.start, snapshot.watched_s, snapshot.has_ended, snapshot.failure
+            self._name, session.rules, session.stream.start, snapshot.watched_s, snapshot.has_ended, snapshot.failure
         )
         self.viewer.open(Verdict(self.viewer, cases, watched))
 

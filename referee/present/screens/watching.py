@@ -13,7 +13,7 @@ def has_picture(viewer: Viewer) -> bool:
 
 def camera(viewer: Viewer, handles: tuple[Handle, ...] = ()) -> Camera:
     session = viewer.desk.session
-    return Camera(session.snapshot.is_mirrored, session.tap.is_upside_down, handles) if session else Camera()
+    return Camera(session.snapshot.is_mirrored, session.stream.is_upside_down, handles) if session else Camera()
 
 
 def use_own_camera(viewer: Viewer) -> None:

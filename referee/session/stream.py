@@ -28,7 +28,7 @@ class Handed:
 Origin = Feed | Playback | Handed
 
 
-class Tap:
+class Stream:
     """A `Source`. A live run's clock starts at 0."""
 
     def __init__(self, origin: Origin, *, still: bool = False, upside_down: bool = False) -> None:
