@@ -1,6 +1,5 @@
-"""Which tests are run, in what order, and by how many workers."""
+"""Which tests are run, and in what order."""
 
-import os
 from pathlib import Path
 
 import pytest
@@ -17,11 +16,6 @@ def pytest_addoption(parser):
 def pytest_configure():
     if gone := [str(path) for path in _SLOW if not path.exists()]:
         raise pytest.UsageError(f"tests/slow.txt names what is not there: {', '.join(gone)}")
-
-
-def pytest_xdist_auto_num_workers(config):
-    """One more than there are cores, since the slow tests also wait: for browsers, cameras and the disk."""
-    return (os.cpu_count() or 1) + (not config.option.quick)
 
 
 def pytest_ignore_collect(collection_path, config):

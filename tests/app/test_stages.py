@@ -19,7 +19,7 @@ SPACE, RIGHT, LEFT = 32, 275, 276
 
 
 def watching(tablet, picture=None):
-    tablet.desk.session = session = SimpleNamespace(snapshot=Snapshot(picture), tap=Mock(), stop=Mock())
+    tablet.desk.session = session = SimpleNamespace(snapshot=Snapshot(picture), stream=Mock(), stop=Mock())
     return session
 
 
