@@ -20,6 +20,7 @@ from mobile.sound.announcer import Announcer
 from referee.present.companion import Companion
 from referee.present.views import palette
 from referee.present.views.cues import Announce, Aside, Cue, Silence, StopCounting
+from referee.present.views.window import Window as Shown
 from referee.session.desk import Desk
 
 _BACK_KEY = 27
@@ -42,6 +43,7 @@ class RefereeApp(App):
         self.scene = Scene(Link(self.companion.do, self.companion, self.speaker), self.showing.dismiss)
         self._running, self._awake = ExitStack(), ExitStack()
         self._stays_awake = False
+        self._drawn: Shown | None = None
 
     def build(self) -> Scene:
         Window.clearcolor, Window.softinput_mode = rgba(palette.NIGHT), "below_target"
@@ -96,8 +98,11 @@ class RefereeApp(App):
         self.announcer.tick(now)
         if self.speaker.is_replaying:  # its slap must not be taken for a new one
             self.desk.hush(_HUSH_S)
-        self.scene.show(window, self.showing.banner, self.showing.toast)
-        if self.showing.banner is banner:  # a new one has this frame to itself
+        # A new banner has this frame to itself, since a new page can take a fifth of a second to make.
+        is_urgent = self.showing.banner is not None and self.showing.banner is not banner
+        self._drawn = self._drawn if is_urgent and self._drawn else window
+        self.scene.show(self._drawn, self.showing.banner, self.showing.toast)
+        if not is_urgent:
             self.scene.tick(now)
         self._stay_awake(window.stays_awake)
 

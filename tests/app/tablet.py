@@ -111,9 +111,16 @@ class Tablet:
         return self.scene.page.stage
 
     def frames(self, count=1):
+        """One that a new banner had to itself is not counted."""
         for _ in range(count):
-            EventLoop.idle()
-            Window.mainloop()
+            banner = self.app.showing.banner
+            self.frame()
+            while self.app.showing.banner is not banner and (banner := self.app.showing.banner):
+                self.frame()
+
+    def frame(self):
+        EventLoop.idle()
+        Window.mainloop()
 
     def wait(self, condition):
         """The patience starts again whenever the referee gets further through its video."""

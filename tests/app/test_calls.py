@@ -39,6 +39,16 @@ def pass_time(tablet, monkeypatch):
     return forward
 
 
+def test_a_banner_does_not_wait_for_a_new_page_to_be_made(tablet):
+    tablet.open(Shown(tablet.viewer, VIEWS["camera"]))
+    tablet.viewer.open(Shown(tablet.viewer, BLOCKS))
+    call_out(tablet.viewer, FOUL)
+    tablet.frame()
+    assert tablet.says(FOUL.headline) and tablet.front.block.title == "Live"
+    tablet.frame()
+    assert tablet.says(FOUL.headline) and tablet.front.block.title == BLOCKS.title
+
+
 def test_a_banner_covers_no_stage_or_control_and_moves_no_control_or_live_picture(tablet, pass_time):
     from mobile.app.widgets.base import Tappable
     from mobile.app.widgets.camera import CameraPart
