@@ -6,6 +6,7 @@ from itertools import groupby
 from referee.judging.events import EventType
 from referee.match.numbers import clock
 from referee.match.state import Call
+from referee.present.causes import dealt_as
 from referee.present.views import palette
 from referee.present.views.shapes import Disc, Drawing, Label, Outline, Patch, PlayingCard, Point, Shape, Symbol
 from referee.rules.deal import Deal
@@ -38,7 +39,7 @@ def deal_picture(deal: Deal) -> Drawing:
         shapes.append(Label((x, 290), str(size), 50, palette.INK))
     shapes += [PlayingCard((755 - layer * 3, 140 - layer * 3), 100) for layer in range(min(deal.reserve, 4))]
     shapes.append(Label((755, 290), f"Reserve {deal.reserve}", 38, palette.INK, widest=190))
-    return Drawing(860, 330, tuple(shapes), str(deal), 150)
+    return Drawing(860, 330, tuple(shapes), dealt_as(deal), 150)
 
 
 def placement(*, overhead: bool) -> Drawing:

@@ -1,6 +1,7 @@
 """Uses the app's screens as a person would, with no window, no thread and no network."""
 
 import json
+import re
 from dataclasses import is_dataclass, replace
 
 from referee import pipeline
@@ -79,7 +80,8 @@ class Driver:
     def window(self):
         """It is checked each time: it must go as JSON, name only known icons, and offer only commands that exist."""
         window = self.companion.window()
-        json.dumps(plain(window), allow_nan=False)
+        text = json.dumps(plain(window), allow_nan=False)
+        assert not re.search(r"\b[A-Z]\w+\(\w+=", text), "data is shown without being put into words"
         assert {getattr(part, "icon", None) for part in parts(window)} <= {None, *ICONS}
         screen = self.viewer.sheet or self.viewer.screen
         assert all(hasattr(screen, f"do_{sent.name}") for _, sent in controls(window.sheet or window.screen))
