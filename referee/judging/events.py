@@ -130,7 +130,8 @@ def withdraws(event: Event, call: Event) -> bool:
     """The slap and the count fall with the round's end that they followed."""
     if resumes_the_round(event) and call.type in (EventType.SLAP, EventType.COUNT):
         return event.t <= call.called_at <= event.called_at
-    return event.withdrawn is not None and event.withdrawn.id == call.id
+    named = event.withdrawn
+    return named is not None and named.type == call.type and named.id == call.id  # an id takes a while to work out
 
 
 def resumes_the_round(event: Event) -> bool:
