@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from referee.judging.events import Event, EventType, Notice, is_unfollowed, is_wrong_deal
+from referee.match.numbers import about
 from referee.present import calls
 from referee.present.card_names import rank_name
 from referee.present.mistakes import explain
@@ -113,8 +114,8 @@ def _plainly(event: Event, names: Names, rules: Rules) -> Announcement | None:
             why = no_winner(event)
             return Announcement(Kind.TOO_CLOSE, why, "Watch the replay.", f"{why}.")
         case EventType.COUNT if event.deals and event.cards:
-            about, takes = "about " * bool(event.estimate), calls.taking(event, written(names))
-            counts = " ".join(f"{who(names, player)} has {about}{event.cards[player]}." for player in Player)
+            roughly, takes = about(event.estimate), calls.taking(event, written(names))
+            counts = " ".join(f"{who(names, player)} has {roughly}{event.cards[player]}." for player in Player)
             return Announcement(Kind.COUNT, takes, counts, f"{takes} {counts}", waits=True)
         case EventType.WIN:
             wins = f"{name} seems to have won" if event.estimate else f"{name} wins!"

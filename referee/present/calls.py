@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from referee.judging.events import Event, EventType, Notice, is_unfollowed, was_too_close
-from referee.match.numbers import counted
+from referee.match.numbers import about, counted
 from referee.present.causes import dealt_as, holdings, reason_for, remedy_for
 from referee.present.voice import LETTERS, Voice
 from referee.rules.cards import Pile, Player
@@ -98,7 +98,7 @@ def _who(event: Event, voice: Voice) -> str:
 
 
 def _counts(event: Event, cards: Mapping[Player, int], voice: Voice) -> str:
-    held, about = holdings(cards, bool(event.estimate), voice), "about " * bool(event.estimate)
+    held, roughly = holdings(cards, bool(event.estimate), voice), about(event.estimate)
     if event.kind in _ENDS:
         return f"{_ENDS[event.kind]} {_result(event, cards, voice)}"
     if event.type == EventType.ROUND_START and event.evidence.tops:
@@ -110,7 +110,7 @@ def _counts(event: Event, cards: Mapping[Player, int], voice: Voice) -> str:
     said = [_sizes(event.piles, is_sure=event.evidence.doubt <= 0), taking(event, voice)]
     for player in Player:
         has = counted(cards[player], "card")
-        said.append(f"{voice.who(player)} has {about}{has} and deals {dealt_as(event.deals[player])}.")
+        said.append(f"{voice.who(player)} has {roughly}{has} and deals {dealt_as(event.deals[player])}.")
     if event.estimate:
         said.append("These counts are only an estimate: count your cards.")
     return " ".join(said)

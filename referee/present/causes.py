@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping
 
-from referee.match.numbers import counted
+from referee.match.numbers import about, counted
 from referee.present.card_names import a_rank
 from referee.present.voice import LETTERS, Voice
 from referee.rules.cards import RANKS, Card, Player
@@ -87,8 +87,8 @@ def why_legal(game: Game, card: Card, on: Card) -> str:
 
 
 def holdings(cards: Mapping[Player, int], estimate: bool, voice: Voice) -> str:
-    (a, b), about = Player, "about " * estimate
-    return f"{voice.who(a)} has {about}{counted(cards[a], 'card')} and {voice.who(b)} has {about}{cards[b]}."
+    (a, b), roughly = Player, about(estimate)
+    return f"{voice.who(a)} has {roughly}{counted(cards[a], 'card')} and {voice.who(b)} has {roughly}{cards[b]}."
 
 
 def dealt_as(deal: Deal) -> str:

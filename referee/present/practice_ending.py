@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from referee.coaching.lessons import Step, pile_taken, slapped_first
 from referee.judging.events import Event
-from referee.match.numbers import counted
+from referee.match.numbers import about, counted
 from referee.present.calls import what_happened
 from referee.present.causes import dealt_as
 from referee.present.voice import Voice
@@ -26,10 +26,10 @@ class Ending:
             return None
         if step == Step.FIRST:
             return f"{voice.who(count.player)} chose." if count.evidence.chosen else "I saw no hand on a pile."
-        about = "about " * bool(count.estimate)
+        roughly = about(count.estimate)
         does: dict[Step, Callable[[Player], str]] = {
             Step.TAKE: lambda player: f"takes {pile_taken(count, player)}",
-            Step.LEFTOVERS: lambda player: f"then has {about}{counted(cards[player], 'card')}",
+            Step.LEFTOVERS: lambda player: f"then has {roughly}{counted(cards[player], 'card')}",
             Step.DEAL_AGAIN: lambda player: f"{'probably ' * bool(count.estimate)}deals {dealt_as(deals[player])}",
         }
         return "\n".join(f"{voice.who(player)} {does[step](player)}." for player in Player) if step in does else None

@@ -1,7 +1,7 @@
 """A match's rounds in words."""
 
 from referee.judging.events import EventType, was_too_close
-from referee.match.numbers import counted
+from referee.match.numbers import about, counted
 from referee.match.rounds import Round
 from referee.present.words import Names, who
 from referee.rules.cards import Player
@@ -11,8 +11,8 @@ def round_title(one: Round) -> str:
     """The cards that A and B held after it."""
     if one.count is None or one.cards is None:
         return f"Round {one.number}: no count"
-    about = "about " * bool(one.count.estimate)
-    return f"Round {one.number}: {about}{counted(one.cards[Player.A], 'card')} to {one.cards[Player.B]}"
+    roughly = about(one.count.estimate)
+    return f"Round {one.number}: {roughly}{counted(one.cards[Player.A], 'card')} to {one.cards[Player.B]}"
 
 
 def round_story(one: Round, names: Names) -> str:
