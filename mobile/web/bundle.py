@@ -33,7 +33,7 @@ def libraries(standard_library: bytes) -> dict[str, bytes]:
 
 def own_code() -> dict[str, bytes]:
     package, web = Path(pipeline.__file__).parent, Path(__file__).parent
-    paths = [path for path in package.rglob("*") if path.suffix == ".py"]
+    paths = [path for path in package.rglob("*") if path.suffix in (".py", ".json")]
     for folder in (package / "present" / "share" / "templates", package / "present" / "web"):
         paths += [folder / name for name in files_in(folder)]
     named = {path.relative_to(package.parent).as_posix(): path for path in paths if path.parent != package / "cli"}
