@@ -43,7 +43,6 @@ ONLY_GLIMPSED = 0.1  # a new card comes to rest, and is covered before it has be
 NEVER_LANDS = 0.1  # a card from a hidden hand is plainly read on its way, and not where it comes down
 LANDS_UNREAD = 0.005  # in Speed, such a card comes down on one so like it that it gets no track of its own
 STRAY = 5e-5  # a card lies in the centre, and nothing explains it
-RACING = (10, 2000)  # the odds that a round is over when both hands rest on the piles: in silence, and after a bang
 BARE_OR_BACK = (6, 40, 300)  # the odds that a slot is as it looks: at a glance, for a moment, and for longer
 
 # What the reader gets wrong, surely and every time that it sees the card.

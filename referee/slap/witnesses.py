@@ -19,6 +19,7 @@ _IN_STEP_S = 0.13
 class Witnesses:
     def __init__(self) -> None:
         self.bangs: list[float] = []  # knocks that were loud enough for a slap; whoever looks into one removes it
+        self.landings: deque[float] = deque(maxlen=200)  # of cards
         self._movements: deque[Movement] = deque(maxlen=900)
         self._knocks: deque[Knock] = deque(maxlen=200)
         self._gaps: deque[tuple[float, float]] = deque(maxlen=50)  # in the picture

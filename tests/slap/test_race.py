@@ -2,9 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from referee import Pile, Player, Rules
-from referee.judging.spit.finish import are_both_down, on_the_covered_pile, slap_call, unless_leant_over
-from referee.judging.tracks import Tracks
+from referee import Pile, Player
+from referee.judging.spit.slaps import are_both_down, on_the_covered_pile, slap_call, unless_leant_over
 from referee.present.json_lines import event_line
 from referee.present.words import in_words
 from referee.slap.overlap import Meeting
@@ -209,9 +208,9 @@ def test_a_phone_that_the_first_slap_shakes_does_not_give_the_race_to_the_second
 
 @pytest.mark.parametrize(("over", "pile"), [((0.8, 0.0), Pile.LEFT), ((0.6, 0.5), Pile.RIGHT), ((0, 0), Pile.RIGHT)])
 def test_a_slap_moves_to_the_other_pile_only_if_the_hands_lie_there_and_not_on_its_own(over, pile):
-    tracks = Tracks(Rules())
-    tracks.hands.append((2.05, {A: Hand(over, 0), B: Hand((0, 0), 0)}))
-    assert on_the_covered_pile(Slap(2.0, A, Pile.RIGHT), tracks).pile == pile
+    looks = []
+    looks.append((2.05, {A: Hand(over, 0), B: Hand((0, 0), 0)}))
+    assert on_the_covered_pile(Slap(2.0, A, Pile.RIGHT), looks).pile == pile
 
 
 @pytest.mark.parametrize(("across", "are_down"), [((0.35, 0), True), ((0, 0.35), False), ((0.1, 0), False)])
@@ -221,10 +220,10 @@ def test_a_hand_that_merges_with_the_other_is_down_if_its_arm_leads_to_that_pile
 
 @pytest.mark.parametrize(("before", "after", "winner"), [(0.9, 0.9, None), (0.5, 0.5, B), (0.1, 0.9, B)])
 def test_nobody_wins_a_race_that_a_head_hid_throughout(before, after, winner):
-    tracks = Tracks(Rules())
+    looks = []
     for t, across in ((1.9, before), (2.05, after)):
-        tracks.hands.append((t, {A: Hand((0, 1), 0, (0, across)), B: Hand((0, 0), 0, (0, 0.3))}))
-    assert unless_leant_over(Slap(2.0, B, Pile.RIGHT), tracks).player == winner
+        looks.append((t, {A: Hand((0, 1), 0, (0, across)), B: Hand((0, 0), 0, (0, 0.3))}))
+    assert unless_leant_over(Slap(2.0, B, Pile.RIGHT), looks).player == winner
 
 
 @pytest.mark.parametrize("later", [[], [stop(A, 2.6)]])

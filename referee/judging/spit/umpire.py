@@ -14,18 +14,12 @@ from referee.judging.openings import Opening
 from referee.judging.rejoining import centre_tops, name_of, objections, rejoin
 from referee.judging.spit import unwatched
 from referee.judging.spit.deal import DealJudge, as_dealt, row_of
-from referee.judging.spit.finish import (
-    Ended,
-    are_both_down,
-    on_the_covered_pile,
-    slap_call,
-    unless_leant_over,
-    what_next,
-)
+from referee.judging.spit.finish import Ended, what_next
 from referee.judging.spit.model import SpitModel
 from referee.judging.spit.openings import openings
 from referee.judging.spit.position import Position
 from referee.judging.spit.score import Score
+from referee.judging.spit.slaps import Slaps
 from referee.judging.spit.table import Lone, SpitTable
 from referee.judging.standing import Standing
 from referee.judging.tally import UNKNOWN, Laid, Tally
@@ -37,7 +31,6 @@ from referee.rules.house import Rules
 from referee.rules.spit.match import Finish, has_race, wins_outright
 from referee.rules.spit.round import check_slap
 from referee.slap.race import Ending
-from referee.slap.witnesses import RUN_UP_S, Witnesses
 from referee.tracking.observations import NEVER, STILL_THERE, Observation, Track
 
 _BARE_S = (0.12, 0.8)  # a centre that shows no card for this long is empty: in plain view, and with an arm over it
@@ -48,15 +41,13 @@ _UNSURE_STALL_S = 2.0
 _TAKEN_IN_S = 1.0  # players need this long to see that nothing fits, so a hand that stops sooner was only spitting
 _SITTING_S = 5.0
 _STILL_THE_LAST_S = 6.0  # a row that empties long after its last play was picked up, not cleared
-_LIFTS_AGAIN_S = 1.3  # for a hand that came down with a bang to lift, and show that it laid no card
 _ON_ITS_WAY_S = 0.5
-_RACE_S = 10.0  # nobody is going to slap after this long
 
 
 class SpitUmpire(Umpire):
     def __init__(self, rules: Rules, a_has: int | None = None) -> None:
         super().__init__(rules)
-        self._score, self._witnesses = Score(rules, a_has), Witnesses()
+        self._score, self._slaps = Score(rules, a_has), Slaps()
         self._deal = DealJudge(rules, self._score)
         self._before = copy(self._score), False  # and whether a round was under way, before this one was taken up
         self._model: SpitModel | None = None
@@ -69,23 +60,19 @@ class SpitUmpire(Umpire):
 
     @property
     def motion_since(self) -> float | None:
-        if self._ended:
-            return self._ended.ending.after - RUN_UP_S
-        bangs = self._witnesses.bangs
-        return (
-            bangs[0] - 2 * RUN_UP_S
-            if self._play and bangs and self._tracks.now > bangs[0] + _LIFTS_AGAIN_S - 0.2
-            else None
-        )
+        return self._slaps.motion_since(self._ended.ending if self._ended else None)
+
+    def judge(self, observation: Observation) -> list[Event]:
+        self._slaps.see(observation, in_play=self._play is not None)
+        calls = super().judge(observation)
+        self._slaps.hear(calls)
+        return calls
 
     def _judge(self, observation: Observation) -> list[Event]:
-        self._witnesses.add(observation.t, observation.movements, observation.knocks, observation.deaf)
         racing = self._ended
         if self._has_ended_unwatched():
             return self._settle_unwatched(observation.t) + super()._judge(observation)
         calls = super()._judge(observation)
-        if not self._play:
-            self._witnesses.bangs.clear()
         if (ended := self._last_end) and observation.layout and ended.is_belied(self._tracks, observation.layout):
             return [*calls, self._go_on_after_all(ended, observation.t)]
         return calls + (self._race(racing, observation) if racing else [])
@@ -255,7 +242,7 @@ class SpitUmpire(Umpire):
             t = max(card.t, position.let_off(player))
             if now - t < _STILL_THE_LAST_S:
                 chance = play.decoder.chance(partial(self._cleared_about, player, card.t))
-                if chance * self._racing(t, now) > (1 - chance) * priors.CLEARED:
+                if chance * self._slaps.odds_over(t) > (1 - chance) * priors.CLEARED:
                     by = t + LANDS_BEFORE_SEEN_S
                     if t > card.t:  # they were let off, and laid no card just now
                         return self._end(play, Ending(player, None, by, by))
@@ -266,12 +253,6 @@ class SpitUmpire(Umpire):
         """A story in which the row was cleared at quite another time says nothing for that ending."""
         last = (position := self._position(table)).last_play(player)
         return position.cleared(player) if last and abs(last[1].t - t) < LONG_S else 0
-
-    def _racing(self, since: float, now: float) -> float:
-        """How much likelier it is that the round is over, from what the hands are doing."""
-        looks = [hands for t, hands in self._tracks.hands if t > now - 0.2]
-        are_down = now > since + 0.5 and all(map(are_both_down, looks))
-        return priors.RACING[any(bang > since + 0.3 for bang in self._witnesses.bangs)] if are_down else 1
 
     def _stalemate(self, play: Play, now: float) -> list[Event]:
         assert self._model
@@ -312,18 +293,13 @@ class SpitUmpire(Umpire):
     def _early_slap(self, play: Play, now: float) -> list[Event]:
         """Only its sound tells a hand on the pile from one hovering above it."""
         assert self._model
-        bangs, tracks, table = self._witnesses.bangs, self._tracks, play.decoder.best
-        if not bangs or now < bangs[0] + _LIFTS_AGAIN_S:
-            return []
-        bang = bangs[0]
-        stop = self._witnesses.lone_slap(bang)
-        bangs[:] = [other for other in bangs if other > bang + (0.3 if stop else 0.05)]
+        stop, tracks, table = self._slaps.lone_slap(), self._tracks, play.decoder.best
         if stop is None or stop.t < tracks.blind + 1 or play.caller.is_waiting:
             return []
         heap, row = table.piles[list(Pile).index(stop.pile)], table.row(stop.player)
         same_top = heap and heap[-1].t < stop.t - 0.4 and tracks.on_top(heap[-1]) > stop.t + 0.2
         same_row = not row.in_hand and all(card.t < stop.t - 0.5 for card in (*row.tops, *row.lost))
-        both_have_cards = all(any(tracks.seen(top) > bang for top in table.row(p).tops) for p in Player)
+        both_have_cards = all(any(tracks.seen(top) > stop.t for top in table.row(p).tops) for p in Player)
         could_spit = any(self._model.spits.has_a_reserve(table, player) > 0.9 for player in Player)
         can_go_on = could_spit or self._position(table).has_surely_a_move()
         verdict = check_slap(is_row_cleared=not both_have_cards, can_move_or_spit=can_go_on)
@@ -381,17 +357,15 @@ class SpitUmpire(Umpire):
         )
 
     def _race(self, ended: Ended, observation: Observation) -> list[Event]:
-        assert self._seen
         ending, now = ended.ending, observation.t
         if wins_outright(self.rules, ended.finish):
             return [self._settle(ended, None, None, ending.by, now)]
         if has_race(self.rules, ended.finish):
-            if slap := self._witnesses.race(ending, now):
-                slap = unless_leant_over(on_the_covered_pile(slap, self._tracks), self._tracks)
-                return [slap_call(slap, self._seen, now), self._settle(ended, slap.player, slap.pile, slap.t, now)]
-        elif pile := ended.chosen(observation):
+            if race := self._slaps.race(ending):
+                return [race.call, self._settle(ended, race.call.player, race.call.pile, race.call.t, now)]
+        elif pile := self._slaps.chosen(ending):
             return [self._settle(ended, ending.finisher, pile, now, now)]
-        return [self._settle(ended, None, None, ending.by, now)] if now > ending.by + _RACE_S else []
+        return [self._settle(ended, None, None, ending.by, now)] if self._slaps.is_too_late(ending) else []
 
     def _settle(self, ended: Ended, first: Player | None, pile: Pile | None, t: float, now: float) -> Event:
         finish = self._finish(ended.play, ended.ending)
