@@ -42,6 +42,7 @@ class Notice(StrEnum):
     PUT_RIGHT = "put_right"
     RECOUNT = "recount"
     WITHDRAWN = "withdrawn"
+    QUESTION = "question"
 
 
 @dataclass(frozen=True)
@@ -76,6 +77,7 @@ class Event:
     cards: Mapping[Player, int] | None = None
     deals: Mapping[Player, Deal] | None = None
     estimate: bool | None = None
+    chance: float | None = field(default=None, compare=False)  # how sure the referee was, from 0 to 1
     evidence: Evidence = field(default=Evidence(), repr=False, compare=False)  # private
 
     @property

@@ -7,6 +7,7 @@ from referee.judging.events import Event, EventType, Notice
 from referee.match.piles import LAID
 from referee.match.state import MatchState
 from referee.rules.cards import Pile, Player
+from referee.rules.causes import Why
 from referee.rules.house import Game, Rules
 from referee.rules.spit.deals import deal_for
 
@@ -46,7 +47,8 @@ def round_so_far(state: MatchState, rules: Rules) -> RoundSoFar | None:
 def _since_the_opening_spit(state: MatchState) -> list[Event] | None:
     events: list[Event] | None = None
     for event in state.events:
-        is_found_afresh = event.kind == Notice.FOUND_TABLE and not event.evidence.found
+        is_found = event.kind == Notice.FOUND_TABLE and event.why != Why.SEATS_TURNED
+        is_found_afresh = is_found and not event.evidence.found
         if event.type == EventType.ROUND_START:
             events = []
         elif event.evidence.finish or event.type == EventType.WIN or is_found_afresh:

@@ -61,6 +61,7 @@ _NOTICES: dict[object, tuple[Kind, str]] = {
     Notice.NO_PLAY: (Kind.NOTICE, "No card to play"),
     Notice.STILL_A_MOVE: (Kind.NOTICE, "Still a move"),
     Notice.RECOUNT: (Kind.COUNT, "Recount"),
+    Notice.QUESTION: (Kind.COUNT, "A question"),
     Breach.MISSED_PLAY: (Kind.NOTICE, "Missed a move"),
     Breach.TWO_HANDS: (Kind.NOTICE, "One hand only"),
 }
@@ -146,6 +147,8 @@ def _notice(event: Event, names: Names, rules: Rules) -> Announcement:
         return Announcement(Kind.READY, "Ready?", "I can see the deal.", "Ready?", _countdown(rules), waits=True)
     if event.why == Why.AS_LEFT_STUCK:
         return Announcement(Kind.STALEMATE, "Still a stalemate", text, "Nobody can move.", _countdown(rules))
+    if event.why == Why.SEATS_TURNED:
+        return Announcement(Kind.NOTICE, "The other way round", text, text, waits=True)
     if event.kind == Notice.FOUND_TABLE:
         return Announcement(Kind.PUT_RIGHT, "Play on", text, "I can see the table. Play on.")
     if event.kind == Notice.PUT_RIGHT:

@@ -47,12 +47,17 @@ _WORDS: dict[Why, tuple[str, str]] = {
     Why.NOTHING_TO_COVER: ("", "Put the piles on your side under your pack, and deal again."),
     Why.GATHERED: ("With the piles taken back,", ""),
     Why.SWAPPED: ("The piles were taken the other way round. {holdings}", ""),
+    Why.RECOUNTED: ("Correction: {holdings} {proof}", ""),
+    Why.HOW_MANY: ("{player}, how many cards have you?", ""),
+    Why.WHO_SLAPPED: ("Who slapped first?", ""),
+    Why.HAS_WON: ("{player}, have you any cards left?", ""),
     Why.DEALT: ("I can see the deal. One, two, three, spit!", ""),
     Why.READY: ("I can see the table, ready for the first cards.", ""),
     Why.IN_PLAY: ("I can see the table, and am following from here.", ""),
     Why.AS_LEFT: ("The cards are as you left them. Play on.", ""),
     Why.AS_LEFT_STUCK: ("The cards are as you left them, and nobody can move.", ""),
     Why.PLAYED_UNSEEN: ("I am following from here. The piles are not as I left them, so the count is an estimate.", ""),
+    Why.SEATS_TURNED: ("I see you from the other side now, and you each keep your name and your count.", ""),
     Why.ROWS_UNCLEAR: ("I can see the two piles, but cannot make out the rows. Set the zones, or deal again.", ""),
     Why.TURNED_ROUND: ("I see the table the other way round from before. Turn the camera round, or swap sides.", ""),
     Why.PILE_HIDDEN: ("Glare or a hand hides {pile}. No calls there until I can see.", ""),
@@ -118,4 +123,5 @@ def _facts(cause: Cause, voice: Voice, player: Player | None) -> Mapping[str, ob
         facts |= {"deal": dealt_as(deal), "cards_make": f"{make} {counted(len(deal.stockpiles), 'stockpile')}"}
     if cause.a_has:
         facts["holdings"] = holdings(split(cause.a_has), False, voice)
+        facts["proof"] = f"{facts['player']} had {facts['card']}." if cause.card else "The deal shows it."
     return facts

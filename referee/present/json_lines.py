@@ -22,7 +22,10 @@ _ALWAYS = {
 def event_line(event: Event) -> dict[str, Any]:
     """The keys that this type of event has, as plain JSON values."""
     values = vars(event) | {"reason": reason(event) or None, "remedy": remedy(event) or None}
-    return {key: _plain(values[key]) for key in _KEYS if values[key] is not None or key in _ALWAYS.get(event.type, ())}
+    line = {key: _plain(values[key]) for key in _KEYS if values[key] is not None or key in _ALWAYS.get(event.type, ())}
+    if event.chance is not None:
+        line["chance"] = round(float(event.chance), 4)
+    return line
 
 
 def call_line(call: Call) -> dict[str, Any]:

@@ -43,7 +43,15 @@ class Why(StrEnum):
     FINISHER_CHOOSES = auto()
     NOTHING_TO_COVER = auto()
     GATHERED = auto()
-    SWAPPED = auto()  # `a_has`
+
+    # A recount. Each has `a_has`, as dealt for the round being played
+    SWAPPED = auto()
+    RECOUNTED = auto()  # `card` and `player` if it turned up in their row, or else the deal showed it
+
+    # A question
+    HOW_MANY = auto()  # `likely`
+    WHO_SLAPPED = auto()
+    HAS_WON = auto()
 
     # How the table was found
     DEALT = auto()
@@ -52,6 +60,7 @@ class Why(StrEnum):
     AS_LEFT = auto()
     AS_LEFT_STUCK = auto()
     PLAYED_UNSEEN = auto()
+    SEATS_TURNED = auto()
 
     # What keeps the referee from being sure
     ROWS_UNCLEAR = auto()
@@ -80,3 +89,4 @@ class Cause:
     a_has: int = 0  # cards
     reason: str | None = None  # as a player typed it, or an earlier release put it
     remedy: str | None = None
+    likely: tuple[int, ...] = ()  # counts of the player's cards, the likeliest first
