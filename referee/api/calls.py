@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 from referee.judging import events
 from referee.match import state
 from referee.present import calls
 from referee.present.causes import dealt_as
-from referee.present.json_lines import call_line, event_line
+from referee.present.json_lines import call_line, event_line, facts
 from referee.present.words import in_full, in_words
 from referee.rules import deal
 
@@ -34,6 +34,18 @@ class Event(events.Event):
     @property
     def remedy(self) -> str | None:
         return calls.remedy(self) or None
+
+    @property
+    def about(self) -> str | None:
+        return cast(str | None, facts(self)["about"])
+
+    @property
+    def answers(self) -> list[int | str] | None:
+        return cast(list[int | str] | None, facts(self)["answers"])
+
+    @property
+    def dealt(self) -> dict[str, int] | None:
+        return cast(dict[str, int] | None, facts(self)["dealt"])
 
     def to_dict(self) -> dict[str, Any]:
         return event_line(self)

@@ -170,6 +170,9 @@ def result(match: SavedMatch, state: MatchState) -> str:
         held = holdings(state.cards, state.estimate, voice_for(match.names_now()))
         return f"Unfinished after {counted(len(state.calls), 'call')}. {held}"
     said = headline(state, _labels(match))
+    if state.estimate:
+        check = f"{_labels(match)[state.winner]} won" if state.winner else "it was a draw"
+        return f"{said}. {how_it_ended(state)}. If {check}, say so with `spit-referee correct {match.number} confirm`."
     return f"{said}." if state.end == End.LAST_CARD else f"{said}. {how_it_ended(state)}."
 
 

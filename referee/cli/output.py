@@ -14,7 +14,7 @@ from rich.prompt import Confirm
 from rich.text import Text
 
 from referee.errors import DamagedVideoWarning, RecordingWarning, RefereeError
-from referee.judging.events import Event, EventType
+from referee.judging.events import Event, EventType, Notice
 from referee.match.numbers import clock
 from referee.match.state import Call
 from referee.present.json_lines import event_line
@@ -53,12 +53,17 @@ def print_event(event: Event, as_json: bool) -> None:
     if as_json:
         print_json(event_line(event))
     else:
-        results.print(f"{clock(event.t)}  {in_words(event, LETTERS)}", style=_STYLES.get(event.type))
+        results.print(f"{clock(event.t)}  {in_words(event, LETTERS)}", style=_style(event))
 
 
 def print_call(call: Call, note: str = "", names: Names | None = None) -> None:
-    style, words = _STYLES.get(call.event.type) if call.stands else "dim", in_full(call, voice_for(names))
+    style, words = _style(call.event) if call.stands else "dim", in_full(call, voice_for(names))
     results.print(f"{call.number or '+':>4}  {clock(call.event.t)}  {words}{note}", style=style)
+
+
+def _style(event: Event) -> str | None:
+    is_in_doubt = event.kind == Notice.QUESTION or (event.type == EventType.WIN and event.estimate)
+    return "bold yellow" if is_in_doubt else _STYLES.get(event.type)
 
 
 def print_json(line: Mapping[str, object]) -> None:

@@ -6,14 +6,14 @@ from typing import Annotated
 
 import typer
 
+from referee.cli.asking import print_live
 from referee.cli.flags import Cards, Host, Resume, RuleFlags, Terms, with_groups
-from referee.cli.output import Json, complain, messages, print_call, print_json
+from referee.cli.output import Json, complain, messages, print_json
 from referee.cli.watching import file_or_camera, resumable, say_what_was_saved
 from referee.errors import RefereeError
 from referee.match.checks import checked_format, checked_handicap
 from referee.match.state import Call
 from referee.pipeline import open_source
-from referee.present.json_lines import call_line
 from referee.session.awake import staying_awake
 from referee.session.desk import Desk
 from referee.session.kinds import Refereeing
@@ -91,10 +91,8 @@ def _referee_for_phones(plan: Plan, store: Store, host: str | None, port: int | 
 
     def show(session: Session, call: Call) -> None:
         note(session)
-        if isinstance(session, Refereeing) and as_json:
-            print_json({"match": session.live.number} | call_line(call))
-        elif isinstance(session, Refereeing):
-            print_call(call, names=session.names)
+        if isinstance(session, Refereeing):
+            print_live(session.live, call, as_json)
 
     desk.on_call.append(show)
     desk.on_warning.append(lambda text: complain(f"Warning: {text}"))

@@ -3,13 +3,14 @@
 from collections import Counter
 
 from referee.cli.output import voice_for
-from referee.judging.events import Event, EventType, withdraws
+from referee.judging.events import Event, EventType, Notice, withdraws
 from referee.match.numbers import counted
 from referee.present.calls import what_happened
 from referee.present.causes import holdings
 from referee.present.words import Names
 from referee.rules.cards import Player
 from referee.rules.house import Game
+from referee.rules.spit.match import split
 
 
 def summary(calls: list[Event], game: Game, names: Names | None = None) -> str:
@@ -27,11 +28,16 @@ def summary(calls: list[Event], game: Game, names: Names | None = None) -> str:
         )
     if game != Game.SPEED:
         lines.append(counted(counts[EventType.STALEMATE, None], "stalemate"))
+    counted_at: tuple[int, int] | None = None  # the line of the latest count, and its round
     for call in calls:
         if call.type in (EventType.ROUND_END, EventType.SLAP, EventType.WIN):
             lines.append(what_happened(call, voice))
         elif call.type == EventType.COUNT and call.round and call.cards:
+            counted_at = len(lines), call.round
             lines.append(f"After round {call.round}, {holdings(call.cards, bool(call.estimate), voice)}")
+        elif call.kind == Notice.RECOUNT and call.cause and counted_at:
+            held = holdings(split(call.cause.a_has), not call.evidence.dealt_for_certain, voice)
+            lines[counted_at[0]] = f"After round {counted_at[1]}, {held}"
     last = [call.type for call in calls if call.type != EventType.NOTICE][-1:]
     if last == [EventType.ROUND_END]:
         lines.append("No slap was seen.")

@@ -12,8 +12,9 @@ from rich.progress import Progress
 
 from referee.bundled import DEMO_CLIP
 from referee.capture.frames import Source
+from referee.cli.asking import print_live
 from referee.cli.flags import Cards, Resume, RuleFlags, Terms, with_groups
-from referee.cli.output import Json, complain, messages, print_call, print_event, print_json, results, showing_warnings
+from referee.cli.output import Json, complain, messages, print_event, results, showing_warnings
 from referee.cli.summary import summary
 from referee.errors import RefereeError
 from referee.judging.events import Event
@@ -24,7 +25,6 @@ from referee.match.numbers import counted
 from referee.match.state import Call
 from referee.pipeline import Moment, open_source, referee_frames
 from referee.present.interruption import is_interrupted, what_to_do
-from referee.present.json_lines import call_line
 from referee.present.reference import NAMES
 from referee.present.share.annotating import draw_round
 from referee.present.share.files import VIDEO_TYPES, VideoWriter
@@ -143,7 +143,7 @@ def watch_and_save(live: LiveMatch, out: Path | None, as_json: bool) -> None:
     names, game = live.journal.setup.names, live.journal.setup.rules.game
 
     def show(call: Call) -> None:
-        print_json({"match": live.number} | call_line(call)) if as_json else print_call(call, names=names)
+        print_live(live, call, as_json)
 
     def moments() -> Generator[Moment, None, None]:
         with closing(live.moments()) as watched:

@@ -129,8 +129,8 @@ def withdrawal(call: Event, now: float) -> Event:
 
 
 def withdraws(event: Event, call: Event) -> bool:
-    """The slap and the count fall with the round's end that they followed."""
-    if resumes_the_round(event) and call.type in (EventType.SLAP, EventType.COUNT):
+    """The slap, and the count or the win, fall with the round's end that they followed."""
+    if resumes_the_round(event) and call.type in (EventType.SLAP, EventType.COUNT, EventType.WIN):
         return event.t <= call.called_at <= event.called_at
     named = event.withdrawn
     return named is not None and named.type == call.type and named.id == call.id  # an id takes a while to work out
@@ -138,3 +138,8 @@ def withdraws(event: Event, call: Event) -> bool:
 
 def resumes_the_round(event: Event) -> bool:
     return event.withdrawn is not None and event.withdrawn.type == EventType.ROUND_END
+
+
+def takes_back_an_ending(event: Event) -> bool:
+    """The end of a round, or a win."""
+    return event.withdrawn is not None and event.withdrawn.type in (EventType.ROUND_END, EventType.WIN)

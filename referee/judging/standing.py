@@ -15,3 +15,4 @@ class Standing:
     miscounted: Mapping[Player, int]  # how many more each has than the umpire so far believed
     laid: tuple[Laid, ...] = ()  # in Spit, so far this round
     assumed: bool = False  # nothing has been seen or said of the count
+    if_it_stands: bool = False  # this is the next match's first deal, and the end of the last may still be withdrawn

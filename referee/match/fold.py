@@ -5,7 +5,15 @@ from collections.abc import Iterable
 from copy import deepcopy
 from dataclasses import replace
 
-from referee.judging.events import Event, EventType, Notice, is_unfollowed, resumes_the_round, withdraws
+from referee.judging.events import (
+    Event,
+    EventType,
+    Notice,
+    is_unfollowed,
+    resumes_the_round,
+    takes_back_an_ending,
+    withdraws,
+)
 from referee.match.clock import PlayClock
 from referee.match.corrections import (
     AddCall,
@@ -43,7 +51,8 @@ class Fold:
         self.early_end: EarlyEnd | None = None
         self._setup, self._piles, self._clock = setup, Piles(rules), PlayClock()
         self._is_mid_round = False
-        self._before_the_end = self.counts  # of the last round, in case the umpire withdraws that
+        self._before_the_end = self._before_the_win = self.counts  # in case the umpire withdraws either
+        self._is_closed = False  # the umpire has disputed a result that the players vouch for
         self._calls: list[Call] = []
         self._called = self._corrected = 0
         self._corrections = _numbered([entry for entry in entries if isinstance(entry, Correction)])
@@ -68,6 +77,8 @@ class Fold:
         now = self.counts.standing
         calls, corrections = tuple(self._calls), tuple(self._corrections)
         setup, winner = self._setup, self.counts.winner
+        if confirmed:
+            calls = tuple(map(_confirmed, calls))
         is_settled = winner and (confirmed or self.counts.is_win_shown)
         state = MatchState(calls, corrections, now.round, now.cards, now.estimate and not is_settled, winner)
         end = End.LAST_CARD if winner else None
@@ -78,17 +89,46 @@ class Fold:
     def is_over(self) -> bool:
         return bool(self.early_end or self.counts.winner)
 
+    def is_disputed_by(self, event: Event) -> bool:
+        """The umpire withdraws the call that ended the match."""
+        ending = self._ending() if takes_back_an_ending(event) else None
+        return bool(ending and ending.original and withdraws(event, ending.original))
+
+    def refuses(self, event: Event) -> bool:
+        """The umpire cannot reopen a result that the players have confirmed, or have counted for themselves."""
+        if not (self.is_disputed_by(event) and (ending := self._ending())):
+            return False
+        made = [one.correction for one in self._corrections[: self._corrected] if not one.undone]
+        is_counted = any(isinstance(one, FixCount) and one.call == ending.number for one in made)
+        return is_counted or confirmation(self._state(confirmed=False)) in made
+
+    def _ending(self) -> Call | None:
+        """The win, or the count with which the rounds or the time ran out."""
+        if self.early_end:
+            return None if self.early_end.why == End.AGREED else self._calls[self.early_end.place - 1]
+        return next((call for call in self._calls if call.stands and call.event.type == EventType.WIN), None)
+
     def add(self, entry: Entry) -> Call | None:
         if isinstance(entry, Event):
             self._add_missed(entry.t)
             self._called += 1
-            if self.early_end and not outlasts_the_match(entry):
+            if self.refuses(entry):
+                self._is_closed = True
+            elif self.is_disputed_by(entry):
+                self.early_end = None
+            if (self.early_end or self._is_closed) and not outlasts_the_match(entry):
                 return None
             if entry.kind == Notice.WITHDRAWN:
                 self._withdraw(entry)
             elif entry.type == EventType.ROUND_END:
                 self._before_the_end = deepcopy(self.counts)
+            elif entry.type == EventType.WIN:
+                self._before_the_win = deepcopy(self.counts)
+            elif entry.why == Why.HAS_WON and not self._is_win_added():
+                self.counts.doubt_the_win()
             call = self._follow(self._called, entry, entry, self._about[self._called])
+            if entry.kind == Notice.RECOUNT and call.stands:
+                self._recount(entry)
             self._mind_the_format(call, entry)
             return call
         if isinstance(entry, Told):
@@ -130,18 +170,42 @@ class Fold:
 
     def _withdraw(self, notice: Event) -> None:
         """The umpire has struck out one of its own calls, and no longer counts its card."""
-        if resumes_the_round(notice):
+        keeps_the_winner = takes_back_an_ending(notice) and self._is_win_added()
+        if resumes_the_round(notice) and not keeps_the_winner:
             self.counts, self._is_mid_round = self._before_the_end, True
         for index in reversed(range(len(self._calls))):
             call = self._calls[index]
             if call.original and withdraws(notice, call.original):
                 self._calls[index] = replace(call, stands=False)
-                if call.original.type in (EventType.SLAP, EventType.COUNT):
+                if resumes_the_round(notice) and call.original.type != EventType.ROUND_END:
                     continue
+                if call.original.type == EventType.WIN and not keeps_the_winner:
+                    self._take_back_win(call.original, self._about[call.number])
                 if call.stands:
                     self._piles.withdraw(call.event)
                 self.counts.withdraw(call.event if call.stands else None, call.original)
                 return
+
+    def _take_back_win(self, win: Event, corrections: list[Correction]) -> None:
+        """In Spit the next call is the count that replaces it, and takes over any count that the players gave."""
+        if win.evidence.finish:
+            self.counts = self._before_the_win
+            self._about[self._called + 1][:0] = [one for one in corrections if isinstance(one, FixCount)]
+        else:
+            self.counts.winner = self._before_the_win.winner
+
+    def _is_win_added(self) -> bool:
+        return any(call.original is None and call.event.type == EventType.WIN for call in self._calls)
+
+    def _recount(self, notice: Event) -> None:
+        if not isinstance(self.counts, SpitCounts) or self.is_over:
+            return
+        for index in reversed(range(len(self._calls))):
+            call = self._calls[index]
+            if call.stands and call.event.cards:
+                self._calls[index] = replace(call, event=self.counts.recounted(call.event, notice))
+                if call.event.deals:
+                    return
 
     def _add_missed(self, before: float) -> None:
         while self._missed and not self.early_end and self._missed[0].t <= before:
@@ -187,6 +251,11 @@ class Fold:
         """By the referee, or by what other corrections have made of it."""
         judged = self._piles.judged(event, corrected=original is None or original.card != event.card)
         return any(one.type != EventType.PLAY for one in (event, judged))
+
+
+def _confirmed(call: Call) -> Call:
+    is_in_doubt = call.stands and call.event.type == EventType.WIN and call.event.estimate
+    return replace(call, event=replace(call.event, estimate=False)) if is_in_doubt else call
 
 
 def _numbered(corrections: list[Correction]) -> list[Corrected]:

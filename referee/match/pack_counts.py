@@ -20,10 +20,9 @@ def _spent(event: Event | None) -> dict[Player, int]:
 
 
 class PackCounts:
-    is_win_shown = True  # an estimate wins nothing by itself in these games
-
     def __init__(self, game: Game) -> None:
         self.winner: Player | None = None
+        self.is_win_shown = True  # by the table, unless the umpire asks about it
         self._game, self._round, self._estimate = game, 0, False
         self._each = speed.CARDS_EACH if game == Game.SPEED else california.CARDS_EACH
         self._believed = dict.fromkeys(Player, self._each)
@@ -59,6 +58,9 @@ class PackCounts:
         self._spend(original, 1)
         self._spend(event, -1)
 
+    def doubt_the_win(self) -> None:
+        self.is_win_shown, self._estimate = False, True
+
     def name_winner(self, player: Player, pile: Pile | None) -> None:
         """These games have no slap."""
 
@@ -73,7 +75,7 @@ class PackCounts:
         if event.type == EventType.WIN and event.player:
             if original and self._miscounted[event.player] > 0:
                 return None
-            self.winner = self.winner or event.player
+            self.winner, self.is_win_shown = self.winner or event.player, True
         if not event.cards:
             return event
         self._round += event.type == EventType.ROUND_START and not event.evidence.dealt_again

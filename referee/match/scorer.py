@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from referee.judging.events import Event, EventType, Notice
+from referee.judging.events import Event, EventType, Notice, takes_back_an_ending
 from referee.judging.interrupted import Interrupted, Way
 from referee.judging.standing import Standing
 from referee.judging.umpires import umpire_for
@@ -12,6 +12,7 @@ from referee.match.log import Entry, Setup, Told
 from referee.match.piles import LAID
 from referee.match.state import MatchState
 from referee.rules.cards import Player
+from referee.rules.formats import End
 from referee.rules.house import Game
 from referee.rules.spit.match import EVEN, split
 
@@ -24,8 +25,17 @@ class Scorer:
         self._before: MatchState | None = None  # set while there are corrections that the umpire has not heard
         self._is_reset = False  # the match has ended early, and the umpire expects the first deal of another
 
+    def heeded(self, events: list[Event]) -> list[Event]:
+        """One frame's calls. An umpire that goes on with a match which the players have closed is replaced."""
+        if not any(map(self.fold.refuses, events)):
+            return events
+        self.umpire = umpire_for(self._setup.rules, self._setup.first_deal)
+        return []
+
     def is_next_deal(self, events: Sequence[Event]) -> bool:
         """Those calls begin another match. Cards that are played on after an early end do not."""
+        if any(map(self.fold.is_disputed_by, events)):
+            return False
         is_ready = self.fold.counts.winner or (self.fold.early_end and self._is_reset)
         return bool(is_ready) and any(event.type in (EventType.ROUND_START, EventType.SPIT) for event in events)
 
@@ -37,10 +47,13 @@ class Scorer:
         end, rules = self.fold.early_end, self._setup.rules
         count = next((event for event in events if event.evidence.finish or event.type == EventType.COUNT), None)
         if end is None:
+            self._is_reset &= not any(map(takes_back_an_ending, events))
             if count and self.fold.counts.winner and self._setup.handicap:
-                self._start_over(self.fold.counts.standing.cards)
+                self._start_over(self.fold.counts.standing.cards, if_it_stands=True)
+            elif count and count.evidence.finish and self._has_parted():
+                self._before = self._before or self.fold.state
         elif count and rules.game != Game.SPEED:
-            self._start_over(count.cards or {})
+            self._start_over(count.cards or {}, if_it_stands=rules.game == Game.SPIT and end.why != End.AGREED)
         elif not self._is_reset and not end.is_mid_round:
             now = self.fold.counts.standing
             self._start_over({player: now.cards[player] - now.miscounted[player] for player in Player})
@@ -74,6 +87,9 @@ class Scorer:
             return None
         before, after, standing, self._before = self._before, self.fold.state, self.fold.counts.standing, None
         self._correct_the_centre(before, after)
+        is_settled = before.is_over and before.estimate and after.is_over and not after.estimate
+        if is_settled and after.game == Game.SPIT and (self._is_reset or not self.fold.early_end):
+            self._start_over(split(EVEN + self._setup.handicap))
         if self.fold.early_end:
             return None
         if after.is_over:
@@ -91,10 +107,14 @@ class Scorer:
         self.umpire.resume(Interrupted(fold.state.events, way))
         return Told(fold.counts.standing.miscounted, fold.counts.standing.laid)
 
-    def _start_over(self, believed: Mapping[Player, int]) -> None:
+    def _has_parted(self) -> bool:
+        """The players' word has led to another count than the umpire's."""
+        return not self.fold.is_over and any(self.fold.counts.standing.miscounted.values())
+
+    def _start_over(self, believed: Mapping[Player, int], *, if_it_stands: bool = False) -> None:
         cards = split(EVEN + self._setup.handicap)
         miscounted = {player: cards[player] - believed.get(player, 0) for player in Player}
-        self.umpire.take_up(Standing(1, cards, False, miscounted))
+        self.umpire.take_up(Standing(1, cards, False, miscounted, if_it_stands=if_it_stands))
         self._is_reset = self.fold.early_end is not None
 
     def _correct_the_centre(self, before: MatchState, after: MatchState) -> None:

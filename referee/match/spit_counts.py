@@ -15,7 +15,9 @@ from referee.judging.tally import UNKNOWN, Laid
 from referee.match.log import Told
 from referee.match.piles import LAID
 from referee.rules.cards import DECK, Pile, Player
+from referee.rules.causes import Why
 from referee.rules.house import Rules
+from referee.rules.spit.deals import deal_for
 from referee.rules.spit.match import EVEN, Finish, Share, has_race, share, split, wins_outright
 
 
@@ -27,11 +29,13 @@ class SpitCounts:
         self._round, self._estimate, self._assumed = 1, False, a_has is None
         self._held = self._believed = a_has or EVEN  # A's cards as dealt: as corrected, and as the umpire has it
         self._vouched = False  # a correction has made an estimate exact
+        self._is_given = False  # the players said how many cards were dealt for this round
         self._laid: list[Laid] = []
         self._called = Counter[Player | Pile]()  # cards put in the centre this round, by the umpire's calls
         self._amended = Counter[Player | Pile]()  # and by the corrected ones
         self._reassigned = Counter[Player | Pile]()  # of those called, the cards that were the other player's
         self._race: tuple[Player | None, Pile | None] | None = None  # the first hand, and its pile
+        self._is_race_corrected = False
 
     @property
     def standing(self) -> Standing:
@@ -60,7 +64,7 @@ class SpitCounts:
     def fix(self, cards: Mapping[Player, int]) -> None:
         for player, count in cards.items():
             self._held = count if player == Player.A else len(DECK) - count
-            self._estimate, self._assumed, self._vouched = False, False, True
+            self._estimate, self._assumed, self._vouched, self._is_given = False, False, True, True
 
     def follow(self, event: Event | None, original: Event | None, fixed: Mapping[Player, int]) -> Event | None:
         """`event` is None if the call was struck out, and `original` if it was added."""
@@ -75,6 +79,9 @@ class SpitCounts:
         assert called
         if called.type == EventType.SLAP:
             self._race = (event.player, event.pile) if event else (None, None)
+            self._is_race_corrected = not original or self._race != (original.player, original.pile)
+        elif called.kind == Notice.RECOUNT and called.cause and called.cause.a_has:
+            return self._recount(event, called.cause.a_has)
         elif called.evidence.finish and original:
             counted = self._count(called, original, called.evidence.finish, fixed)
             self.winner = self.winner if event else None
@@ -97,8 +104,24 @@ class SpitCounts:
             undone = EventType.PLAY if event.type == EventType.RETRACT else EventType.RETRACT
             self._lay(undone, Laid(event.player, event.pile, event.type == EventType.SPIT))
 
+    def doubt_the_win(self) -> None:
+        self.is_win_shown = False
+
     def name_winner(self, player: Player, pile: Pile | None) -> None:
-        self._race = player, pile or (self._race[1] if self._race else None)
+        self._race, self._is_race_corrected = (player, pile or (self._race[1] if self._race else None)), True
+
+    def recounted(self, event: Event, recount: Event) -> Event:
+        """This round's deal, or the count that led to it, after that recount. Any other call stays as it is."""
+        if self._is_given or not event.cards:
+            return event
+        cards = split(self._held)
+        if event.type == EventType.ROUND_START and event.round == self._round:
+            return replace(event, cards=cards, estimate=self._estimate)
+        if event.deals and event.pile and event.round == self._round - 1:
+            pile = event.pile.other if recount.why == Why.SWAPPED and cards != event.cards else event.pile
+            deals = {player: deal_for(self._rules, count) for player, count in cards.items()}
+            return replace(event, pile=pile, cards=cards, deals=deals, estimate=self._estimate, chance=recount.chance)
+        return event
 
     def _lay(self, call: EventType, card: Laid) -> None:
         if call in LAID:
@@ -111,13 +134,22 @@ class SpitCounts:
         if self._held == self._believed and not self._vouched:
             self._held, self._estimate = a_has, estimate
         elif self._held == self._believed and not estimate:
-            self._held = a_has
+            self._held, self._vouched = a_has, False
         self._believed = a_has
+
+    def _recount(self, event: Event | None, a_has: int) -> Event | None:
+        """None if it goes against the players' word."""
+        if event and self._held == self._believed and not self._is_given:
+            self._held, self._estimate = a_has, not event.evidence.dealt_for_certain
+            self._vouched = self._assumed = False
+        self._believed = a_has
+        return event if self._held == a_has else None
 
     def _start(self, event: Event, fixed: Mapping[Player, int]) -> Event:
         assert event.cards
         if self._laid and not event.evidence.dealt_again:  # the last round's end was never seen
             self._round, self._held, self._vouched = self._round + 1, self._believed, False
+            self._is_given = False
         self._new_round()
         self._believe(event.cards[Player.A], bool(event.estimate))
         self.fix(fixed)
@@ -133,10 +165,17 @@ class SpitCounts:
             first, touched = seen.finisher, evidence.chosen
         shared = share(self._rules, finish, first, touched)
         undecided = first is None and (has_race(self._rules, finish) or not shared.winner)
+        is_as_called = unchanged and not self._is_race_corrected
+        if is_as_called:
+            shared = _as_called(original, shared)
         had_no_reserve = not self._estimate or (evidence.doubt < UNKNOWN and self._spat_alone(finish.finisher))
         self.is_win_shown = wins_outright(self._rules, finish) and had_no_reserve
-        self._estimate = self._estimate or evidence.doubt > 0 or undecided
-        self._vouched = bool(original.estimate) and not self._estimate
+        if is_as_called and not (self._vouched and original.estimate):
+            self._estimate = bool(original.estimate)
+        else:
+            has_other_doubts = original.estimate and evidence.dealt_for_certain and not self._is_race_corrected
+            self._estimate = self._estimate or evidence.doubt > 0 or undecided or bool(has_other_doubts)
+        self._vouched, self._is_given = bool(original.estimate) and not self._estimate, False
         self._held = shared.cards[Player.A]
         if not shared.winner:
             self._held = min(max(self._held, 1), len(DECK) - 1)
@@ -145,6 +184,7 @@ class SpitCounts:
         shared = Share(shared.player, shared.pile, split(self._held))
         self.winner = shared.winner
         result = Event(t=event.t, called_at=event.called_at, type=EventType.WIN, round=self._round, evidence=evidence)
+        result = replace(result, chance=original.chance if is_as_called and not fixed else None)
         self._new_round()
         if self.winner:
             return replace(result, player=self.winner, estimate=self._estimate)
@@ -173,7 +213,14 @@ class SpitCounts:
         return Finish(dealt, {p: dealt[p] - gave[p] for p in Player}, piles, seen.finisher)
 
     def _new_round(self) -> None:
-        self._laid, self._race, self._assumed = [], None, False
+        self._laid, self._race, self._assumed, self._is_race_corrected = [], None, False, False
         self._amended.clear()
         self._called.clear()
         self._reassigned.clear()
+
+
+def _as_called(count: Event, worked_out: Share) -> Share:
+    """The umpire knows more than the table's arithmetic, as when it guesses who won a slap that it did not see."""
+    if count.type == EventType.WIN and count.player:
+        return replace(worked_out, cards=split(0 if count.player == Player.A else len(DECK)))
+    return Share(count.player, count.pile, count.cards) if count.player and count.pile and count.cards else worked_out

@@ -31,6 +31,7 @@ class Kind(StrEnum):
     NOTICE = "notice"
     UNSEEN = "unseen"
     CHALLENGE = "challenge"
+    QUESTION = "question"
 
 
 @dataclass(frozen=True)
@@ -61,14 +62,14 @@ _NOTICES: dict[object, tuple[Kind, str]] = {
     Notice.NO_PLAY: (Kind.NOTICE, "No card to play"),
     Notice.STILL_A_MOVE: (Kind.NOTICE, "Still a move"),
     Notice.RECOUNT: (Kind.COUNT, "Recount"),
-    Notice.QUESTION: (Kind.COUNT, "A question"),
+    Notice.QUESTION: (Kind.QUESTION, "A question"),
     Breach.MISSED_PLAY: (Kind.NOTICE, "Missed a move"),
     Breach.TWO_HANDS: (Kind.NOTICE, "One hand only"),
 }
 
 
 def announce(event: Event, names: Names, rules: Rules, *, coached: bool = False) -> Announcement | None:
-    """None for a legal card, since three of those may fall in a second."""
+    """None for a legal card, since three of those may fall in a second. An estimate names no winner."""
     said = _plainly(event, names, rules)
     if said and coached:  # beginners may not know that it is time to slap
         said = replace(said, quiet_s=0)
@@ -118,12 +119,12 @@ def _plainly(event: Event, names: Names, rules: Rules) -> Announcement | None:
             roughly, takes = about(event.estimate), calls.taking(event, written(names))
             counts = " ".join(f"{who(names, player)} has {roughly}{event.cards[player]}." for player in Player)
             return Announcement(Kind.COUNT, takes, counts, f"{takes} {counts}", waits=True)
+        case EventType.WIN if event.estimate:
+            why = calls.reason(event, written(names))  # a win by the last card has none, and its question follows
+            return Announcement(Kind.QUESTION, "Count your cards", why, why, waits=True) if why else None
         case EventType.WIN:
-            wins = f"{name} seems to have won" if event.estimate else f"{name} wins!"
-            headline = wins if name else "It seems to be a draw" if event.estimate else "A draw"
-            why = calls.reason(event, written(names))  # only a match that ended before the last card has one
-            detail = f"{why} {'Count your cards.' * bool(event.estimate)}".strip()
-            return Announcement(Kind.WIN, headline, detail, why or headline, waits=True)
+            headline, why = f"{name} wins!" if name else "A draw", calls.reason(event, written(names))
+            return Announcement(Kind.WIN, headline, why, why or headline, waits=True)
         case EventType.CHALLENGE:
             return Announcement(Kind.CHALLENGE, "Challenge", "", "Challenge.")
         case EventType.NOTICE:
@@ -153,6 +154,8 @@ def _notice(event: Event, names: Names, rules: Rules) -> Announcement:
         return Announcement(Kind.PUT_RIGHT, "Play on", text, "I can see the table. Play on.")
     if event.kind == Notice.PUT_RIGHT:
         return Announcement(Kind.PUT_RIGHT, "Play on", "That puts it right.", "Play on.")
+    if event.withdrawn and event.withdrawn.type == EventType.WIN:
+        return Announcement(Kind.PUT_RIGHT, "My mistake", text, "My mistake. The match goes on.", waits=True)
     if event.kind == Notice.WITHDRAWN:
         return Announcement(Kind.PUT_RIGHT, "My mistake", text, "My mistake. Play on.", waits=True)
     kind, headline = _NOTICES.get(event.kind, (Kind.NOTICE, "Check the deal"))

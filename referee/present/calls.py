@@ -5,9 +5,10 @@ from dataclasses import replace
 
 from referee.judging.events import Event, EventType, Notice, is_unfollowed, was_too_close
 from referee.match.numbers import about, counted
-from referee.present.causes import dealt_as, holdings, reason_for, remedy_for
+from referee.present.causes import dealt_as, holdings, reason_for, recount_for, remedy_for
 from referee.present.voice import LETTERS, Voice
 from referee.rules.cards import Pile, Player
+from referee.rules.causes import Why
 from referee.rules.formats import End
 from referee.rules.verdicts import Breach
 
@@ -54,7 +55,7 @@ def what_happened(event: Event, voice: Voice = LETTERS) -> str:
         case EventType.SLAP:
             return "The slap is too close to call." if was_too_close(event) else "I could not see who slapped first."
         case EventType.WIN if not why and event.estimate:
-            return f"{who} seems to have won, but the count is only an estimate."
+            return f"{who} may have no cards left, but the count is only an estimate."
         case EventType.WIN if not why:
             return f"{who} has no cards left, and wins!"
         case EventType.NOTICE if isinstance(event.kind, Breach):
@@ -68,8 +69,12 @@ def reason(event: Event, voice: Voice = LETTERS) -> str:
     """Empty for a call that needs none."""
     if event.cards:
         return _counts(event, event.cards, voice)
+    if event.cause and event.why in (Why.SWAPPED, Why.RECOUNTED):
+        return recount_for(event.cause, voice, estimate=not event.evidence.dealt_for_certain)
     if event.cause:
         return reason_for(event.cause, voice, event.player)
+    if event.withdrawn and event.withdrawn.type == EventType.WIN:
+        return f"I was wrong: {_who(event, voice)} still has cards, so the match goes on."
     if was := event.withdrawn:
         call = replace(event, type=was.type, card=was.card, kind=None, cause=was.cause, withdrawn=None)
         return f"I was wrong, and withdraw this call: {what_happened(call, voice)}"
@@ -81,6 +86,11 @@ def reason(event: Event, voice: Voice = LETTERS) -> str:
 def remedy(event: Event, voice: Voice = LETTERS) -> str:
     """Empty for a call that asks nothing of the players."""
     return remedy_for(event.cause, voice, event.player)
+
+
+def why_it_ended(end: End | None) -> str:
+    """Empty unless it ended before the last card."""
+    return _ENDS.get(end, "")
 
 
 def where(event: Event) -> str:
@@ -126,9 +136,7 @@ def _sizes(piles: Mapping[Pile, int], *, is_sure: bool) -> str:
 
 def _result(win: Event, cards: Mapping[Player, int], voice: Voice) -> str:
     """Of a match that ended before the last card."""
-    who, fewer, more = _who(win, voice), counted(min(cards.values()), "card"), max(cards.values())
-    if win.estimate and who:
-        return f"{who} seems to have won, with about {fewer} to {more}."
     if win.estimate:
-        return f"It seems to be a draw, at about {fewer} each."
+        return f"{holdings(cards, True, voice)} That is only an estimate, so there is no result yet."
+    who, fewer, more = _who(win, voice), counted(min(cards.values()), "card"), max(cards.values())
     return f"{who} wins, with {fewer} to {more}!" if who else f"It is a draw, at {fewer} each."

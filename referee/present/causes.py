@@ -47,7 +47,7 @@ _WORDS: dict[Why, tuple[str, str]] = {
     Why.NOTHING_TO_COVER: ("", "Put the piles on your side under your pack, and deal again."),
     Why.GATHERED: ("With the piles taken back,", ""),
     Why.SWAPPED: ("The piles were taken the other way round. {holdings}", ""),
-    Why.RECOUNTED: ("Correction: {holdings} {proof}", ""),
+    Why.RECOUNTED: ("Correction: {holding}. {proof}", ""),
     Why.HOW_MANY: ("{player}, how many cards have you?", ""),
     Why.WHO_SLAPPED: ("Who slapped first?", ""),
     Why.HAS_WON: ("{player}, have you any cards left?", ""),
@@ -79,6 +79,16 @@ _WORDS: dict[Why, tuple[str, str]] = {
 def reason_for(cause: Cause | None, voice: Voice = LETTERS, player: Player | None = None) -> str:
     """`player` is the one whom the call names."""
     return _WORDS[cause.why][0].format_map(_facts(cause, voice, player)) if cause else ""
+
+
+def recount_for(cause: Cause, voice: Voice, *, estimate: bool) -> str:
+    """It gives the count of the player in whose row the card turned up, or else of the one who has fewer."""
+    cards = split(cause.a_has)
+    player = cause.player or min(Player, key=cards.__getitem__)
+    name, card = voice.who(player), voice.card(cause.card) if cause.card else ""
+    proof = f"{card[0].upper()}{card[1:]} was {name}'s." if card else "The deal shows it."
+    facts = {"holding": f"{name} has {about(estimate)}{cards[player]}", "proof": proof}
+    return _WORDS[cause.why][0].format_map(defaultdict(str, facts, holdings=holdings(cards, estimate, voice)))
 
 
 def remedy_for(cause: Cause | None, voice: Voice = LETTERS, player: Player | None = None) -> str:
@@ -121,7 +131,4 @@ def _facts(cause: Cause, voice: Voice, player: Player | None) -> Mapping[str, ob
         cards = sum(deal.stockpiles) + deal.reserve
         make = "1 card makes" if cards == 1 else f"{cards} cards make"
         facts |= {"deal": dealt_as(deal), "cards_make": f"{make} {counted(len(deal.stockpiles), 'stockpile')}"}
-    if cause.a_has:
-        facts["holdings"] = holdings(split(cause.a_has), False, voice)
-        facts["proof"] = f"{facts['player']} had {facts['card']}." if cause.card else "The deal shows it."
     return facts

@@ -3,15 +3,18 @@
 from collections.abc import Mapping
 from typing import Any
 
-from referee.judging.events import Event, EventType
+from referee.judging.events import Event, EventType, Notice
 from referee.match.state import Call
 from referee.present.calls import reason, remedy
+from referee.rules.causes import Why
 from referee.rules.deal import Deal
+from referee.rules.spit.match import split
 
 _KEYS = (
     *("t", "called_at", "type", "player", "card", "pile", "place", "on", "kind", "reason", "remedy"),
     *("margin_ms", "uncertainty_ms", "round", "piles", "cards", "deals", "estimate"),
 )
+_ANSWERS: dict[Why, tuple[object, ...]] = {Why.WHO_SLAPPED: ("A", "B"), Why.HAS_WON: ("none_left", "some_left")}
 _ALWAYS = {
     EventType.ILLEGAL: ("on",),
     EventType.ROUND_END: ("player",),
@@ -23,9 +26,20 @@ def event_line(event: Event) -> dict[str, Any]:
     """The keys that this type of event has, as plain JSON values."""
     values = vars(event) | {"reason": reason(event) or None, "remedy": remedy(event) or None}
     line = {key: _plain(values[key]) for key in _KEYS if values[key] is not None or key in _ALWAYS.get(event.type, ())}
+    line |= {key: value for key, value in facts(event).items() if value is not None}
     if event.chance is not None:
         line["chance"] = round(float(event.chance), 4)
     return line
+
+
+def facts(event: Event) -> dict[str, Any]:
+    """What a question is `about` and its likely `answers`, and the cards `dealt` by a recount."""
+    cause, found = event.cause, dict.fromkeys(("about", "answers", "dealt"))
+    if cause and event.kind == Notice.QUESTION:
+        return found | {"about": str(cause.why), "answers": list(_ANSWERS.get(cause.why, cause.likely))}
+    if cause and event.kind == Notice.RECOUNT:
+        return found | {"dealt": _plain(split(cause.a_has))}
+    return found
 
 
 def call_line(call: Call) -> dict[str, Any]:

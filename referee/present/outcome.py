@@ -10,6 +10,8 @@ from referee.rules.formats import End, Format, has_rounds
 from referee.rules.spit.match import EVEN, split
 from referee.store.saved import SavedMatch
 
+TO_CONFIRM = "Result to confirm"
+
 
 def versus(names: Names) -> str:
     return " v ".join(who(names, player) for player in Player)
@@ -51,16 +53,21 @@ def why_suggested(suggestion: Suggestion, names: Names) -> str:
 
 
 def headline(state: MatchState, names: Names) -> str:
-    if state.winner:
-        return f"{who(names, state.winner)} {'seems to have won' if state.estimate else 'won'}"
-    if state.is_over:
-        return "It seems to be a draw" if state.estimate else "A draw"
-    return "Unfinished"
+    if not state.is_over:
+        return "Unfinished"
+    if state.estimate:
+        return TO_CONFIRM
+    return f"{who(names, state.winner)} won" if state.winner else "A draw"
+
+
+def has_result(state: MatchState) -> bool:
+    """Nobody is shown as the winner on an estimate."""
+    return state.is_over and not state.estimate
 
 
 def lost_result(before: MatchState, after: MatchState, names: Names) -> str | None:
     """What to say of a correction that has taken away a win or a draw."""
-    if not before.is_over or (after.is_over and after.winner == before.winner):
+    if not has_result(before) or (after.is_over and after.winner == before.winner):
         return None
     was = f"{who(names, before.winner)}'s win" if before.winner else "the draw"
     if not after.is_over:
@@ -70,12 +77,13 @@ def lost_result(before: MatchState, after: MatchState, names: Names) -> str | No
 
 def how_it_ended(state: MatchState) -> str:
     """Or how it stands. A winner's cards come first, and otherwise player A's."""
-    first = state.winner or Player.A
+    first = state.winner if state.winner and not state.estimate else Player.A
     cards = f"{about(state.estimate)}{counted(state.cards[first], 'card')} to {state.cards[first.opponent]}"
     rounds = counted(state.round, "round")
     match state.end:
         case End.LAST_CARD:
-            return f"Out of cards in round {state.round}" if has_rounds(state.game) else "Out of cards"
+            out = "Perhaps out of cards" if state.estimate else "Out of cards"
+            return f"{out} in round {state.round}" if has_rounds(state.game) else out
         case End.ROUNDS:
             return f"After {rounds}, with {cards}"
         case End.TIME:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from referee.match.records import Outing, Record, Tally
 from referee.match.spelling import in_order
 from referee.present.figures import seconds
+from referee.present.outcome import TO_CONFIRM
 from referee.present.reference import NAMES
 from referee.rules.house import Game
 
@@ -75,10 +76,12 @@ def matches(count: int) -> str:
 
 
 def result(outing: Outing) -> str:
+    if outing.called and outing.estimate:
+        return TO_CONFIRM
     if outing.called in ("won", "lost"):
         winner = outing.name if outing.called == "won" else outing.opponent
-        return f"{in_order(winner)} {'seems to have won' if outing.estimate else 'won'}"
-    return "Unfinished" if outing.called is None else "It seems to be a draw" if outing.estimate else "A draw"
+        return f"{in_order(winner)} won"
+    return "Unfinished" if outing.called is None else "A draw"
 
 
 def compared(ours: Record, theirs: Record) -> list[tuple[str, str, str]]:

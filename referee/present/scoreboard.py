@@ -11,7 +11,7 @@ from referee.present.reference import NAMES
 from referee.present.views.blocks import Scoreboard, Seat, Tone
 from referee.present.words import Names, who
 from referee.rules.cards import Pile, Player
-from referee.rules.formats import has_rounds
+from referee.rules.formats import End, has_rounds
 from referee.rules.house import Rules
 from referee.store.recorder import is_clipped
 
@@ -38,7 +38,7 @@ def scoreboard(
 
 def title(state: MatchState, now: float | None = None) -> str:
     if state.is_over:
-        return "Match over"
+        return "Match over?" if state.estimate and state.end == End.LAST_CARD else "Match over"
     if not has_rounds(state.game):
         return NAMES[state.game]
     left, limit = seconds_left(state, now), state.format.rounds

@@ -220,6 +220,7 @@ class LiveMatch:
         events = self.scorer.umpire.judge(observation)
         self.recorder.add(frame, self.scorer.umpire.view, observation)
         with self._lock:
+            events = self.scorer.heeded(events)
             if self.scorer.is_next_deal(events):
                 self._begin_next_match()
             calls = self._log(*events) + self._news_of_the_end()

@@ -85,6 +85,8 @@ def converted(stored: dict[str, Any], earlier: Sequence[Entry | None]) -> Event:
             facts: dict[str, object] = {"why": why, **found.groupdict()}
             if why == Why.MISDEALT:
                 facts["deal"] = {"stockpiles": found["sizes"].split("-"), "reserve": found["reserve"] or 0}
+            if why == Why.SWAPPED:  # only an exact count was ever swapped
+                event = replace(event, evidence=replace(event.evidence, dealt_for_certain=True))
             return replace(event, cause=codec.structure(facts, Cause) if why else None)
     return replace(event, cause=Cause(Why.QUOTED, reason=reason, remedy=remedy))
 

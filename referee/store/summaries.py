@@ -17,7 +17,7 @@ from referee.store import logs
 from referee.store.database import Database
 from referee.store.videos import is_the_demo, stretches
 
-EDITION = 1  # raise it whenever the same log would be summed up differently
+EDITION = 2  # raise it whenever the same log would be summed up differently
 _PATIENCE_S = 0.1  # what is not stored now is worked out again next time
 
 

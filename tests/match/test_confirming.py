@@ -29,7 +29,7 @@ def test_a_confirmed_result_is_no_estimate_until_that_is_undone(store):
     match.correct(ConfirmResult())
     state = match.state()
     assert (state.winner, state.estimate, state.corrections[0].to_dict()["kind"]) == (A, False, "confirm_result")
-    assert "seems" not in in_full(state.calls[-1])
+    assert "estimate" not in in_full(state.calls[-1])
     with pytest.raises(RefereeError, match="needs no confirming"):
         match.correct(ConfirmResult())
     assert match.correct(Undo(1)).estimate

@@ -86,8 +86,8 @@ def test_in_mid_round_the_cards_in_the_centre_are_held_by_nobody(store):
 def test_a_card_that_was_not_seen_makes_the_result_an_estimate(store, unseen):
     state = saved(store, "", "", [*spit_rounds(A)[:6], call(5, "notice", None, kind=unseen)]).correct(EndMatch())
     assert (headline(state, NAMES), how_it_ended(state)) == (
-        "Sam seems to have won",
-        "Ended early, with about 23 cards to 24",
+        "Result to confirm",
+        "Ended early, with about 24 cards to 23",
     )
 
 

@@ -165,7 +165,7 @@ def test_a_call_shows_over_an_open_replay(app):
 def test_a_slap_too_close_to_call_asks_who_was_first(app):
     begin(app)
     app.play(even_round(0.0))
-    assert "Too close to call. Who was first?" in app.text
+    assert "Too close to call. Who slapped first?" in app.text
     app.tap("<b>Ben</b>")
     assert "<b>Ben</b> slapped first" in app.text
 

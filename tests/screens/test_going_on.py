@@ -1,6 +1,5 @@
 """Continuing a match, and what the screens do when it ends or changes under them."""
 
-import pytest
 
 from referee import EndMatch, Format, Undo
 from referee.judging.events import Notice, notice
@@ -53,7 +52,8 @@ def test_a_round_that_was_finished_meanwhile_opens_its_result_to_be_put_right(ap
     app.tap("We finished")
     app.tap("Resume")
     look(app)
-    assert (app.view.title, "Who was first?" in app.text, "estimates" in app.text) == ("Round 2 is over", True, True)
+    assert (app.view.title, "Who slapped first?" in app.text) == ("Round 2 is over", True)
+    assert [one.text.startswith("About") for one in app.find(Stepper)] == [True, True]
 
 
 def test_continue_passes_over_a_match_that_was_left_before_any_card(app):
@@ -124,13 +124,8 @@ def test_back_asks_before_it_stops_judging_a_video(app, tmp_path):
     assert (app.name, app.desk.session) == ("Verdict", None)
 
 
-@pytest.mark.parametrize("where", ["result", "page"])
-def test_a_result_on_an_estimate_is_confirmed_beside_its_count(app, where):
-    if where == "page":
-        app.open(MatchPage(app.viewer, match := on_an_estimate(app.store)))
-    else:
-        match = at_the_table(app, [*IN_ROUND_2, notice(120, Notice.UNSURE)])
-        app.desk.session.correct(EndMatch())
+def test_a_saved_result_on_an_estimate_is_confirmed_beside_its_count(app):
+    app.open(MatchPage(app.viewer, match := on_an_estimate(app.store)))
     assert ("Did Maya win?" in app.text, len(app.find(Stepper))) == (True, 2)
     app.tap("Yes, Maya won")
     assert (match.state().estimate, "Did Maya win?" in app.text, "Maya won" in app.text) == (False, False, True)

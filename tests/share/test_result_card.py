@@ -63,7 +63,7 @@ def test_the_card_claims_no_more_than_is_known(saved_demo, monkeypatch):
 
     won = fold(rounds(*TWO_ROUNDS), FixCount(A, 0))
     assert top(won).startswith("Maya won. Out of cards")
-    assert top(replace(won, estimate=True)).startswith("Maya seems to have won.")
+    assert top(replace(won, estimate=True)).startswith("Result to confirm. Perhaps out of cards")
     assert top(replace(won, winner=None, end=End.TIME, cards={A: 26, B: 26})).startswith("A draw. Time was up")
     assert top(fold([])).startswith("Unfinished. Round 1")
     assert [row.title for row in rows(fold([]), Game.SPEED)] == ["Cards played", "Fouls"]

@@ -4,7 +4,7 @@ from referee.judging.events import Event, EventType
 from referee.present.announcements import Announcement, Kind, announce, ends_countdown
 from referee.present.viewer import Viewer, numbers
 from referee.present.views import palette
-from referee.present.views.cues import Announce, Silence, StopCounting
+from referee.present.views.cues import Announce, Aside, Silence, StopCounting
 from referee.present.views.window import Banner
 from referee.present.words import Names
 from referee.rules.house import Rules
@@ -24,8 +24,10 @@ LOOKS = {
     Kind.NOTICE: ("info", palette.SLATE, palette.INK),
     Kind.UNSEEN: ("unseen", palette.SLATE, palette.INK),
     Kind.CHALLENGE: ("challenge", palette.BLUE, palette.INK),
+    Kind.QUESTION: ("help", palette.GOLD, palette.DARK_INK),
 }
-_SECONDS = {Kind.FOUL: 4.0, Kind.PUT_RIGHT: 1.2, Kind.ROUND_END: 3.0}
+FOUL_S = 4.0  # for which its banner shows
+_SECONDS = {Kind.FOUL: FOUL_S, Kind.PUT_RIGHT: 1.2, Kind.ROUND_END: 3.0}
 
 
 def say(viewer: Viewer, event: Event, names: Names, rules: Rules, *, coached: bool = False) -> Announcement | None:
@@ -37,11 +39,16 @@ def say(viewer: Viewer, event: Event, names: Names, rules: Rules, *, coached: bo
     return said
 
 
-def call_out(viewer: Viewer, said: Announcement, *, shown: bool = True) -> None:
-    viewer.cues.append(Announce(said))
+def call_out(viewer: Viewer, said: Announcement, *, shown: bool = True, is_aside: bool = False) -> None:
+    viewer.cues.append(Aside(said.speech, said.kind) if is_aside else Announce(said))
     if shown:
         seconds = _SECONDS.get(said.kind, 2.2) + max(len(said.detail) - 40, 0) / 25
         viewer.banner = Banner(next(numbers), said, *LOOKS[said.kind], seconds)
+
+
+def aside(viewer: Viewer, words: str, chime: Kind | None = None) -> None:
+    """It never cuts into a call or a count-in, however much is waiting to be said."""
+    viewer.cues.append(Aside(words, chime))
 
 
 def fall_silent(viewer: Viewer) -> None:

@@ -134,7 +134,7 @@ class Dispute(Screen):
         evidence = evidence_blocks(self._replay) if self._replay and self._shows_evidence else ()
         return (
             Text(line(call, self._case.names), "heading"),
-            Text("Who was first?", "heading", "warn") if is_open else None,
+            Text("Who slapped first?", "heading", "warn") if is_open else None,
             across(*mends) if mends else None,
             *(Button(f"{name(p)} was first", command("first", p), "slap") for p in others),
             self._undo(state),

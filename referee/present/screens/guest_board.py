@@ -1,12 +1,15 @@
 """All that a guest's phone has: the score and the calls of the match that is being played. It changes nothing."""
 
+from referee.match.questions import open_question
 from referee.match.state import Call
 from referee.present.outcome import headline, how_it_ended, versus
 from referee.present.pictures import fan
 from referee.present.scoreboard import listed, scoreboard
-from referee.present.screens.calling import fall_silent, say
+from referee.present.screens.answering import question_text
+from referee.present.screens.calling import fall_silent
 from referee.present.screens.calls import call_item
 from referee.present.screens.reference import Reference
+from referee.present.screens.speaking import Speaking
 from referee.present.screens.watching import mute_button
 from referee.present.status import while_playing
 from referee.present.viewer import Screen, Viewer
@@ -24,14 +27,17 @@ class GuestBoard(Screen):
     def __init__(self, viewer: Viewer) -> None:
         super().__init__(viewer)
         self._session: Refereeing | None = None
+        self._speaking: Speaking | None = None
         self._has_begun = False  # a browser gives no sound, and lets the screen sleep, until the page is tapped
 
     def tick(self) -> None:
         running = self.desk.session
         session = running if isinstance(running, Refereeing) and not running.is_silent else None
         if session is not self._session:
-            self._session = session
+            self._session, self._speaking = session, Speaking(self.viewer, session) if session else None
             fall_silent(self.viewer)
+        if self._speaking:
+            self._speaking.tick()
 
     def stamp(self) -> object:
         session = self._session
@@ -52,6 +58,8 @@ class GuestBoard(Screen):
         state, names, rules, facing = session.state(), session.names, session.rules, self.viewer.lies_between
         calls: list[Block] = [call_item(call, names, rules, None, timed=False) for call in listed(state)[:_LISTED]]
         result = Status("win", "good", headline(state, names), how_it_ended(state)) if state.is_over else None
+        if question := open_question(state):
+            result = Status("help", "plain", question_text(question, names), "Answer on the referee's own screen.")
         footer = (
             Button("Both ways up", command("face"), "swap", "chosen" if facing else "plain"),
             Button("Rules", command("rules"), "book"),
@@ -66,8 +74,8 @@ class GuestBoard(Screen):
         )
 
     def hear(self, call: Call) -> None:
-        if session := self._session:
-            say(self.viewer, call.event, session.names, session.rules, coached=call.event.player in session.coached)
+        if self._speaking:
+            self._speaking.hear(call)
 
     def do_begin(self) -> None:
         self._has_begun = True

@@ -7,7 +7,7 @@ from referee.errors import RefereeError
 from referee.match.checks import LONGEST_NAME
 from referee.match.spelling import identity
 from referee.match.state import MatchState
-from referee.present.outcome import headline, how_it_ended, versus, when
+from referee.present.outcome import has_result, headline, how_it_ended, versus, when
 from referee.present.screens.match_page import MatchPage, ask_to_delete
 from referee.present.screens.paging import Paged, nothing_here
 from referee.present.screens.rivals import Rivals
@@ -89,7 +89,8 @@ class History(Paged):
     def _item(self, row: _Row) -> Item:
         number, state = row.match.number, self._states.get(row.match.number)
         if state:
-            standing, icon = f"{headline(state, row.names)}. {how_it_ended(state)}", "win" if state.is_over else "pause"
+            standing = f"{headline(state, row.names)}. {how_it_ended(state)}"
+            icon = "win" if has_result(state) else "help" if state.is_over else "pause"
         else:
             standing, icon = ("Damaged", "warning") if number in self._states else ("…", "history")
         delete = Button(f"Delete match {number}", command("delete", number), "delete", "quiet", icon_only=True)

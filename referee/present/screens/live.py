@@ -2,14 +2,15 @@
 
 from functools import partial
 
-from referee.judging.events import EventType, Notice, resumes_the_round
+from referee.judging.events import EventType, Notice, takes_back_an_ending
 from referee.match.piles import LAID
 from referee.match.state import Call, MatchState
 from referee.present.announcements import Announcement, Kind
 from referee.present.outcome import lost_result, versus
 from referee.present.overlays import overlay
 from referee.present.scoreboard import listed, scoreboard
-from referee.present.screens.calling import call_out, fall_silent, say
+from referee.present.screens.answering import Answering, Answers, question_panel
+from referee.present.screens.calling import call_out, fall_silent
 from referee.present.screens.calls import call_item
 from referee.present.screens.card_picker import CardPicker
 from referee.present.screens.dispute import Dispute
@@ -17,13 +18,16 @@ from referee.present.screens.options import Options
 from referee.present.screens.players import Players
 from referee.present.screens.question import Question
 from referee.present.screens.results import Results, ends_round
+from referee.present.screens.speaking import Speaking
 from referee.present.screens.watching import camera, has_picture, mute_button
 from referee.present.status import while_playing
-from referee.present.viewer import Screen, Viewer
+from referee.present.viewer import Viewer
 from referee.present.views.blocks import Block, Button, Status, Text, buttons, some
 from referee.present.views.commands import Command, command
 from referee.present.views.shapes import Overlay
 from referee.present.views.window import View
+from referee.rules.causes import Why
+from referee.rules.house import Game
 from referee.session.case import Case
 from referee.session.kinds import Refereeing
 
@@ -33,10 +37,10 @@ _HOLD_ON = Announcement(Kind.UNSEEN, "Hold on", "I have lost the picture.", "Hol
 _BACK_AGAIN = Announcement(Kind.PUT_RIGHT, "Play on", "The picture is back.", "The picture is back. Play on.")
 
 
-class Live(Screen):
+class Live(Answering):
     def __init__(self, viewer: Viewer, session: Refereeing) -> None:
-        super().__init__(viewer)
-        self.session, self.case = session, Case.of_session(session, self.desk.store)
+        super().__init__(viewer, session, Answers(viewer, session))
+        self.case, self._speaking = Case.of_session(session, self.desk.store), Speaking(viewer, session)
         self._listed, self._shows_board, self._is_blind = _AT_A_TIME, False, False
         self._revision: object = None
         self._ended: tuple[int | None, MatchState] | None = None  # the match's number and state, while it is over
@@ -49,7 +53,7 @@ class Live(Screen):
     def view(self) -> View:
         state, names, rules = self.case.state(), self.case.names, self.case.rules
         board = scoreboard(state, names, rules, self.session.live.now, facing=self.viewer.lies_between)
-        calls = listed(state)
+        calls, question = listed(state), self.answers.question(state)
         shows_camera = has_picture(self.viewer) and not self._shows_board
         items: list[Block] = [
             call_item(call, names, rules, _opening(call), timed=False) for call in calls[: self._listed]
@@ -70,10 +74,10 @@ class Live(Screen):
         )
         return View(
             versus(names),
-            (some(terms, *items or [Text("Calls will appear here.", tone="soft")], more),),
+            (some(terms, self.answers.receipt(state), *items or [Text("Calls will appear here.", tone="soft")], more),),
             footer,
             (mute_button(self.viewer),),
-            (board,) if shows_camera else (),
+            (question_panel(question, names),) if question else (board,) if shows_camera else (),
             camera(self.viewer) if shows_camera else board,
             self._status(),
             Button("Leave", command("back"), "back", "quiet", True),
@@ -100,6 +104,7 @@ class Live(Screen):
             call_out(self.viewer, _HOLD_ON if is_blind else _BACK_AGAIN)
         if self.desk.sources.trouble or self.session.holds:
             self.session.hear_corrections()
+        self._speaking.tick()
         if self.session.revision != self._revision:
             self._revision = self.session.revision
             self._mind_the_end()
@@ -107,15 +112,16 @@ class Live(Screen):
 
     def hear(self, call: Call) -> None:
         event = call.event
-        say(self.viewer, event, self.case.names, self.case.rules, coached=event.player in self.session.coached)
-        is_dealt = event.type in (EventType.ROUND_START, EventType.SPIT) or event.kind == Notice.FOUND_TABLE
-        if ends_round(event):
+        self._speaking.hear(call)
+        is_found = event.kind == Notice.FOUND_TABLE and event.why != Why.SEATS_TURNED
+        is_dealt = is_found or event.type in (EventType.ROUND_START, EventType.SPIT)
+        if ends_round(event) and call.stands:
             self._owes_results = True
             self._show_results()
-        elif resumes_the_round(event) or (is_dealt and not self._ended):
+        elif takes_back_an_ending(event) or (is_dealt and not self._ended):
             self._owes_results = False
-        if is_dealt and isinstance(self.viewer.screen, Results):
-            self.viewer.return_to(self)
+        if is_dealt or takes_back_an_ending(event):
+            self._close_results()
 
     def do_back(self) -> None:
         if self.session.snapshot.has_ended or self.case.state().is_over:
@@ -150,7 +156,7 @@ class Live(Screen):
         state = self.case.state()
         last = next((call for call in reversed(state.calls) if call.event.deals or call.event.type in LAID), None)
         is_latest = last and last.number == count and not state.is_over
-        self.viewer.open(Results(self.viewer, self.session, None if is_latest else count))
+        self.viewer.open(Results(self.viewer, self.session, self.answers, None if is_latest else count))
 
     def do_card(self, track: int | None) -> None:
         if track is None:
@@ -178,8 +184,18 @@ class Live(Screen):
         self._ended = (number, state) if state.is_over else None
         if bool(was) != state.is_over:
             self._owes_results = state.is_over
-        if was and was[0] == number and (news := lost_result(was[1], state, self.case.names)):
+        if not was or was[0] != number:
+            return
+        if not state.is_over and state.game != Game.SPIT:
+            self._close_results()
+        if not state.is_over and len(state.corrections) == len(was[1].corrections):
+            self.viewer.tell("The match is not over after all.", "info")
+        elif news := lost_result(was[1], state, self.case.names):
             self.viewer.tell(news)
+
+    def _close_results(self) -> None:
+        if isinstance(self.viewer.screen, Results):
+            self.viewer.return_to(self)
 
     def _show_results(self) -> None:
         if any(isinstance(screen, Results) and screen.count is None for screen in self.viewer.screens):
@@ -199,6 +215,6 @@ class Live(Screen):
 
 
 def _opening(call: Call) -> Command | None:
-    if ends_round(call.event):
+    if ends_round(call.event) and call.stands:
         return command("results", call.number if call.event.deals else None)
     return command("open", call.number) if call.number else None

@@ -173,8 +173,9 @@ class MatchPage(_CallList):
         terms = [when(self._match) + "."]
         terms += [f"A match of {format_name(setup.format)}."] if setup.format != Format() else []
         terms += [first_deal(setup.handicap, self._names, past=True)] if setup.handicap else []
+        icon = "win" if state.winner and not state.estimate else None
         blocks = (
-            Text(headline(state, self._names), "large", centred=True, icon="win" if state.winner else None),
+            Text(headline(state, self._names), "large", centred=True, icon=icon),
             Text(how_it_ended(state), centred=True),
             Text(" ".join(terms), "small", "soft", centred=True),
         )

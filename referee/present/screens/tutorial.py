@@ -5,7 +5,7 @@ from dataclasses import replace
 from referee.coaching.lessons import AFTERWARDS, FOREWORD, Lesson, Step, lessons
 from referee.coaching.tutor import Progress
 from referee.errors import RefereeError
-from referee.judging.events import Event, EventType
+from referee.judging.events import Event, EventType, Notice
 from referee.match.state import Call
 from referee.present.announcements import is_count_in
 from referee.present.lesson_pictures import animation, ticks
@@ -110,7 +110,7 @@ class Tutorial(Screen):
 
     def hear(self, call: Call) -> None:
         event = call.event
-        if self.desk.session is not self._session:
+        if self.desk.session is not self._session or event.kind == Notice.QUESTION:  # a practice keeps no score
             return
         self._count_in = event if is_count_in(event) and self._step in FOREWORD else None
         if not self._count_in and event.type != EventType.COUNT:  # the lessons go through it step by step

@@ -45,13 +45,17 @@ def draw_round(picture: Image, t: float, table: TableView | None, calls: list[Ev
     size, room = _text_size(picture), picture.shape[1]
     recent = [c for c in calls[-8:] if t - c.called_at < (_LOUD_CAPTION_S if c.type in _LOUD else _CAPTION_S)]
     lines = [
-        (line, call.type) for call in recent[-4:] for line in wrapped(in_words(call, written({})), room / size - 1)
+        (line, _ground(call)) for call in recent[-4:] for line in wrapped(in_words(call, written({})), room / size - 1)
     ]
     captions = [
-        Label((size / 2, size * (0.8 + 1.4 * n)), line, size, palette.INK, _LOUD.get(kind, palette.SLATE), "start")
-        for n, (line, kind) in enumerate(lines)
+        Label((size / 2, size * (0.8 + 1.4 * n)), line, size, palette.INK, ground, "start")
+        for n, (line, ground) in enumerate(lines)
     ]
     return draw_cards(picture, Marks.of(table).cards, *(_places(table, size * 0.8) if table else ()), *captions)
+
+
+def _ground(call: Event) -> str:
+    return palette.BLUE if call.estimate and call.type == EventType.WIN else _LOUD.get(call.type, palette.SLATE)
 
 
 def _places(table: TableView, size: float) -> Iterator[Label]:

@@ -7,7 +7,7 @@ from referee.match.highlights import runs
 from referee.match.numbers import counted
 from referee.match.state import MatchState
 from referee.match.statistics import figures
-from referee.present.outcome import headline, how_it_ended
+from referee.present.outcome import has_result, headline, how_it_ended
 from referee.present.reference import NAMES
 from referee.present.share.counts import Count, labelled_counts
 from referee.present.share.layout import name_lines, within
@@ -60,7 +60,7 @@ def result_card(match: SavedMatch, names: Names, *, with_chart: bool = True) -> 
     shapes: list[Shape] = [
         Patch((0, 0, _WIDTH, 350), FELT),
         Label((_MIDDLE, 62), occasion(match), _SMALL, SOFT, bold=False),
-        *name_lines(result, (_MIDDLE, 178), 116, GOLD if state.is_over else INK, _INSIDE),
+        *name_lines(result, (_MIDDLE, 178), 116, GOLD if has_result(state) else INK, _INSIDE),
         Label((_MIDDLE, 300), how, 46, INK, bold=False, widest=_INSIDE),
         *_seats(state, names),
     ]
@@ -113,7 +113,7 @@ def _seats(state: MatchState, names: Names) -> Iterator[Shape]:
     width = _INSIDE / 2 - 12
     for player, left in zip(Player, (_MARGIN, _MIDDLE + 12), strict=True):
         middle, cards = left + width / 2, state.cards[player]
-        if player == state.winner:
+        if player == state.winner and has_result(state):
             yield Patch((left - 5, 385, width + 10, 280), GOLD, 33)
         yield Patch((left, 390, width, 270), PANEL, 28)
         yield from name_lines(who(names, player), (middle, 450), 58, PLAYERS[player], width - 32)
