@@ -24,6 +24,7 @@ from referee.match.state import MatchState
 from referee.rules import speed
 from referee.rules.california import PILES_IN_ALL
 from referee.rules.cards import DECK, Player
+from referee.rules.formats import End
 from referee.rules.house import Game
 
 ADDABLE = (*LAID[:2], EventType.SPIT, EventType.RETRACT, EventType.FOUL, EventType.STALEMATE, EventType.WIN)
@@ -102,6 +103,8 @@ def _checked_count(fix: FixCount, state: MatchState, game: Game) -> FixCount:
         if fix.cards not in range(len(DECK)):
             raise RefereeError(f"Nobody can have held {fix.cards} cards at the end. Give 0 to {len(DECK) - 1}.")
         return replace(fix, at_end=True)
+    if game != Game.SPIT and fix.call is None and state.end == End.LAST_CARD and state.estimate:
+        raise RefereeError("It is not yet settled whether the last card has gone. Confirm that win, or overturn it.")
     counts = {call.number: call.event for call in state.calls if call.event.cards or call.event.evidence.finish}
     if fix.call is not None and state.call(fix.call).number not in counts:
         raise _unfit(fix.call, "is not a count. Choose a count or the start of a round.")

@@ -60,6 +60,10 @@ def headline(state: MatchState, names: Names) -> str:
     return f"{who(names, state.winner)} won" if state.winner else "A draw"
 
 
+def to_confirm(state: MatchState, names: Names) -> str:
+    return f"Did {who(names, state.winner)} win?" if state.winner else "Was it a draw?"
+
+
 def has_result(state: MatchState) -> bool:
     """Nobody is shown as the winner on an estimate."""
     return state.is_over and not state.estimate

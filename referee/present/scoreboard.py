@@ -2,7 +2,7 @@
 
 import math
 
-from referee.judging.events import EventType
+from referee.judging.events import EventType, Notice
 from referee.match.numbers import counted
 from referee.match.scoreboard import round_so_far
 from referee.match.state import Call, MatchState
@@ -62,7 +62,8 @@ def cards(count: int, estimate: bool) -> str:
 def listed(state: MatchState) -> list[Call]:
     """The newest first. Legal cards soon leave the list, so that they do not push the disputable calls off it."""
     earlier = [call for call in state.calls[:-_LATEST] if is_notable(call) or call.event.deals]
-    return [*earlier, *state.calls[-_LATEST:]][::-1]
+    latest = [call for call in state.calls[-_LATEST:] if call.event.kind != Notice.QUESTION]  # it has its own place
+    return [*earlier, *latest][::-1]
 
 
 def is_notable(call: Call) -> bool:

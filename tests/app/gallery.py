@@ -5,11 +5,14 @@ from dataclasses import replace
 import numpy as np
 
 from referee.capture.frames import SAMPLE_RATE
+from referee.match.questions import Question
+from referee.present.screens.answering import question_panel, with_question
 from referee.present.viewer import Screen
 from referee.present.views import palette
 from referee.present.views.blocks import (
     Bar,
     Button,
+    Camera,
     Choice,
     Clip,
     Field,
@@ -28,6 +31,8 @@ from referee.present.views.blocks import (
 from referee.present.views.commands import command
 from referee.present.views.shapes import Disc, Drawing, Label, Moving, Outline, Patch, PlayingCard, Still, Symbol
 from referee.present.views.window import View
+from referee.rules.cards import Player
+from referee.rules.causes import Why
 from referee.store.clips import as_wav
 
 
@@ -131,6 +136,21 @@ BLOCKS = View(
     (button("Cancel"), button("Next", "right", "primary")),
     (button("Rules", "book"), button("Settings", "settings", "quiet", icon_only=True)),
 )
+
+LONGEST_NAMES = {
+    Player.A: "Maximiliana Wolfeschlegel-Featherstonhau",
+    Player.B: "Bartholomew Oyelaran-Vanderbilt the Bold",
+}
+_FOOTER = (*TOOLS[:2], button("Scores", "scoreboard"), button("More", "more"))
+_LIVE = View("", (items(3),), _FOOTER, (button("Mute", "sound", "quiet", icon_only=True),), (BOARD,), Camera(), STATUS)
+QUESTIONS = {
+    question.why: with_question(_LIVE, question_panel(question, LONGEST_NAMES), "Round 12, 14:59 left")
+    for question in (
+        Question(Why.HOW_MANY, 1, Player.A, (22, 21, 23, 24)),
+        Question(Why.WHO_SLAPPED, 1),
+        Question(Why.HAS_WON, 1, Player.A),
+    )
+}
 
 FRAMES, SIZE = 20, (320, 180)
 CLIP = Clip(

@@ -31,6 +31,7 @@ from mobile.app.widgets.player import Scrubber  # noqa: E402
 from mobile.app.widgets.scroller import Scroller  # noqa: E402
 
 SIZES = {"wide": (1280, 800), "tall": (800, 1280), "phone": (390, 844), "lying": (844, 390)}
+SIZES |= {"small": (320, 568), "small-lying": (568, 320)}
 PATIENCE_S = 30  # only so that a broken test ends
 _touches = count()
 # Drawing is done in software here, and is slow. So only `Tablet.screenshot` draws.

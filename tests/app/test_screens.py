@@ -2,7 +2,9 @@
 
 import os
 
-from tests.app.gallery import Shown
+from referee.present.announcements import Announcement, Kind
+from referee.present.screens.calling import call_out
+from tests.app.gallery import QUESTIONS, Shown
 from tests.app.tour import LONG_NAME, Tour
 
 
@@ -24,3 +26,13 @@ def test_every_screen_fits_and_no_name_is_read_as_markup(tablet, tmp_path, monke
             if tablet.says(LONG_NAME):
                 named.add(name)
     assert named >= {"history", "rivals", "options", "dispute"}
+
+
+def test_a_question_and_a_foul_fit_the_smallest_phone_beside_the_camera(tablet):
+    shown = tablet.open(Shown(tablet.viewer, next(iter(QUESTIONS.values()))))
+    tablet.viewer.mute(True)
+    for size in ("small", "small-lying"):
+        for name, view in QUESTIONS.items():
+            shown.shown = view
+            call_out(tablet.viewer, Announcement(Kind.FOUL, "Foul: Maya", "9♠ on Q♥. Take it back.", ""))
+            tablet.inspect(name, [size])

@@ -1,6 +1,5 @@
 """Continuing a match, and what the screens do when it ends or changes under them."""
 
-
 from referee import EndMatch, Format, Undo
 from referee.judging.events import Notice, notice
 from referee.match.log import Sitting

@@ -7,10 +7,11 @@ from dataclasses import replace
 
 import pytest
 
-from referee import EndMatch, Format, Game, Rules
+from referee import EndMatch, FixCount, Format, Game, RefereeError, Rules
 from referee.cli.asking import print_live
 from referee.judging.events import Notice, notice, withdrawal
 from referee.present.companion import Companion
+from referee.present.screens.match_page import MatchPage
 from referee.present.viewer import Client
 from referee.present.views.blocks import Stepper
 from referee.present.views.cues import Announce, Aside
@@ -29,7 +30,7 @@ from tests.match.doubts import (
     recount,
     who_slapped,
 )
-from tests.match.kept import FIVE, A, B, call, spit_rounds
+from tests.match.kept import FIVE, A, B, call, saved, spit_rounds
 from tests.screens.driver import Driver
 
 DEALT = notice(90, Notice.FOUND_TABLE, Cause(Why.DEALT))
@@ -184,6 +185,21 @@ def test_an_end_in_mid_round_takes_both_counts_before_it_names_a_winner(app, tab
     assert table.heard() == ["The match is ended. Sam wins, with 21 cards to 23!"]
     app.tap("Undo")
     assert (table.state.estimate, "Maya, how many" in app.text) == (True, True)
+
+
+def test_a_stale_question_is_answered_from_the_page_of_its_round(app):
+    app.open(MatchPage(app.viewer, match := saved(app.store, "Maya", "Sam", [*how_many(), *next_round(22, 10)])))
+    for label in ("Round 1", "One more for Maya", "One more for Maya"):
+        app.tap(label)
+    assert match.state().cards[A] == 24
+
+
+def test_a_saved_win_at_speed_is_denied_on_its_page_and_no_count_can_settle_it(app):
+    app.open(MatchPage(app.viewer, match := saved(app.store, "Maya", "Sam", has_won_at_speed(), game=Game.SPEED)))
+    with pytest.raises(RefereeError, match="Confirm that win, or overturn it"):
+        match.correct(FixCount(A, 2))
+    app.tap("No, there were cards left")
+    assert not match.state().is_over
 
 
 def test_a_recount_is_said_after_a_foul_and_leaves_its_banner(app, table):

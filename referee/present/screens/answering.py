@@ -1,7 +1,7 @@
 """The referee's question with its answers, for the live screen and for the results that lie over it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from referee.match.corrections import ConfirmResult, Correction, FixCount, NameWinner, Overturn, Undo
@@ -10,7 +10,7 @@ from referee.match.questions import STALE_CARDS, Question, cards_laid, count_at_
 from referee.match.state import MatchState
 from referee.present.screens.calling import aside
 from referee.present.viewer import Screen, Viewer
-from referee.present.views.blocks import Block, Button, Choice, Item, Text, across, panel
+from referee.present.views.blocks import Block, Button, Choice, Group, Item, Text, across, panel, some
 from referee.present.views.commands import command
 from referee.present.views.window import View
 from referee.present.words import Names, in_words, spoken, who, written
@@ -24,7 +24,7 @@ def question_text(question: Question, names: Names) -> str:
     return in_words(question.as_notice(), written(names))
 
 
-def question_panel(question: Question, names: Names, note: str = "") -> Block:
+def question_panel(question: Question, names: Names, note: str = "") -> Group:
     """Each command names what was asked, so that a late tap cannot answer the next question."""
     about, rows = (question.call, question.player), list[Block]()
     if question.why == Why.HOW_MANY:
@@ -42,6 +42,12 @@ def question_panel(question: Question, names: Names, note: str = "") -> Block:
         rows.append(across(Button("None left", none, look="primary"), Button("Some left", some, look="primary")))
     text = question_text(question, names)
     return panel(Text(f"{note}. {text}" if note else text, "heading", "warn"), *rows)
+
+
+def with_question(live: View, question: Group, title: str) -> View:
+    """A small phone has room for the answers and a banner only with a short title, and the status in the list."""
+    listed = some(live.status, *live.columns[0])
+    return replace(live, title=title, top=(replace(question, ground="none"),), status=None, columns=(listed,))
 
 
 @dataclass(frozen=True)

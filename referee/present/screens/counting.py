@@ -1,11 +1,14 @@
 """Where the players put a count right, and confirm a result that rests on an estimate."""
 
+from referee.match.questions import last_ending
 from referee.match.state import MatchState
+from referee.present.outcome import to_confirm
 from referee.present.scoreboard import TONES, cards
 from referee.present.views.blocks import Block, Button, Stepper, Text, panel
 from referee.present.views.commands import command
 from referee.present.words import Names, who
 from referee.rules.cards import Player
+from referee.rules.house import Game
 
 
 def count_stepper(names: Names, player: Player, held: int, estimate: bool, call: int | None = None) -> Stepper:
@@ -19,14 +22,16 @@ def count_stepper(names: Names, player: Player, held: int, estimate: bool, call:
 
 
 def final_counts(state: MatchState, names: Names) -> Block:
-    """With the question, if the result rests on an estimate. The answer's command is `confirm`."""
+    """With the question, if the result rests on an estimate. The answers' commands are `confirm` and `overturn`."""
     steppers = [count_stepper(names, player, state.cards[player], state.estimate) for player in Player]
     if not (state.is_over and state.estimate):
         return panel(*steppers)
     winner = state.winner and who(names, state.winner)
+    win = last_ending(state) if state.game != Game.SPIT else None  # no count can take such a win away
+    no = Button("No, there were cards left", command("overturn", win.number), "undo") if win else None
     return panel(
-        Text(f"Did {winner} win?" if winner else "Was it a draw?", "heading", "warn"),
+        Text(to_confirm(state, names), "heading", "warn"),
         Text("The count is an estimate, so this is in nobody's record yet. Say yes, or put the count right."),
         Button(f"Yes, {winner} won" if winner else "Yes, a draw", command("confirm"), "check", "good"),
-        *steppers,
+        *([no] if no else steppers),
     )

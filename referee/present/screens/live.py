@@ -9,7 +9,7 @@ from referee.present.announcements import Announcement, Kind
 from referee.present.outcome import lost_result, versus
 from referee.present.overlays import overlay
 from referee.present.scoreboard import listed, scoreboard
-from referee.present.screens.answering import Answering, Answers, question_panel
+from referee.present.screens.answering import Answering, Answers, question_panel, with_question
 from referee.present.screens.calling import call_out, fall_silent
 from referee.present.screens.calls import call_item
 from referee.present.screens.card_picker import CardPicker
@@ -72,16 +72,17 @@ class Live(Answering):
             Button(other[0], command("switch", shows_camera), other[1]) if has_picture(self.viewer) else None,
             Button("More", command("options"), "more"),
         )
-        return View(
+        view = View(
             versus(names),
             (some(terms, self.answers.receipt(state), *items or [Text("Calls will appear here.", tone="soft")], more),),
             footer,
             (mute_button(self.viewer),),
-            (question_panel(question, names),) if question else (board,) if shows_camera else (),
+            (board,) if shows_camera else (),
             camera(self.viewer) if shows_camera else board,
             self._status(),
             Button("Leave", command("back"), "back", "quiet", True),
         )
+        return with_question(view, question_panel(question, names), board.title) if question else view
 
     def overlay(self) -> Overlay | None:
         is_seen = has_picture(self.viewer) and not self._shows_board

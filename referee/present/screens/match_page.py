@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from referee.errors import RefereeError
-from referee.match.corrections import ConfirmResult, Correction, EndMatch, FixCount, Undo
+from referee.match.corrections import ConfirmResult, Correction, EndMatch, FixCount, Overturn, Undo
 from referee.match.numbers import about, clock
 from referee.match.rounds import Round, rounds
 from referee.match.state import Call, MatchState
@@ -16,7 +16,7 @@ from referee.present.rounds import has_play, round_story, round_title
 from referee.present.scoreboard import is_notable
 from referee.present.screens.calls import call_item
 from referee.present.screens.correcting import correct
-from referee.present.screens.counting import final_counts
+from referee.present.screens.counting import count_stepper, final_counts
 from referee.present.screens.dispute import Dispute
 from referee.present.screens.paging import Paged, nothing_here
 from referee.present.screens.question import Question
@@ -142,6 +142,9 @@ class MatchPage(_CallList):
     def do_confirm(self) -> None:
         self._correct(ConfirmResult())
 
+    def do_overturn(self, win: int) -> None:
+        self._correct(Overturn(win))
+
     def do_end(self) -> None:
         text = "Whoever holds fewer cards wins. You can undo this under Corrections."
         self.viewer.open(
@@ -234,12 +237,24 @@ class RoundPage(_CallList):
             Button("Previous round", command("go_to", index - 1), "left") if index else None,
             None if is_last else Button("Next round", command("go_to", index + 1), "right"),
         )
-        summary = story, replace(table, rows=(*counts, *table.rows))
+        summary = some(story, _count_in_doubt(one, names), replace(table, rows=(*counts, *table.rows)))
         return View(f"Round {one.number}", (summary, self._calls(one.calls)), footer)
+
+    def do_count(self, player: str, held: int, call: int) -> None:
+        correct(self.viewer, Case.of_saved(self._record.match), FixCount(Player(player), held, call))
 
     def do_go_to(self, index: int) -> None:
         self._index = index
         self.do_turn(0)
+
+
+def _count_in_doubt(one: Round, names: Names) -> Block | None:
+    """A round's count that the referee could only estimate can still be put right."""
+    count = next((call for call in one.calls if call.stands and call.event.deals), None)
+    if not (count and count.original and count.original.estimate and (cards := count.event.cards)):
+        return None
+    steppers = (count_stepper(names, p, cards[p], bool(count.event.estimate), count.number) for p in Player)
+    return panel(*steppers, title="Cards after this round")
 
 
 def ask_to_delete(viewer: Viewer, match: SavedMatch, names: Names, then: Callable[[], object]) -> None:

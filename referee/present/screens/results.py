@@ -1,5 +1,6 @@
 """The end of a round, or of the match."""
 
+from dataclasses import replace
 from functools import partial
 
 from referee.coaching.lessons import between_rounds, pile_taken, slapped_first
@@ -116,7 +117,7 @@ class Results(Answering):
         """It shows no winner."""
         why = Text("My count is only an estimate, so this match is in nobody's record yet.", tone="soft")
         asking = some(question_panel(question, self._case.names), self.answers.receipt(state), why, _play_on(state))
-        return View(title(state), (asking, (table,)), (_REMATCH,), (_HOME,))
+        return View(title(state), (asking, (table,)), (replace(_REMATCH, look="plain"),), (_HOME,))
 
     def _match_over(self, state: MatchState, slap: Call | None, table: Block) -> View:
         result = Text(headline(state, self._case.names), "huge", centred=True, icon="win")

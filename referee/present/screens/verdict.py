@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from referee.match.numbers import about, clock
 from referee.match.state import MatchState
 from referee.present.figures import figures_table
-from referee.present.outcome import headline, how_it_ended
+from referee.present.outcome import headline, how_it_ended, to_confirm
 from referee.present.pictures import timeline
 from referee.present.reference import NAMES
 from referee.present.screens.calls import call_item
@@ -49,6 +49,7 @@ class Verdict(Screen):
         heading = some(
             Text(headline(state, case.names) if state.is_over else _leader(state, case.names), "large"),
             Text(how_it_ended(state) if state.is_over else _cards_held(state, case.names)),
+            Text(f"{to_confirm(state, case.names)} Say so in History.") if state.is_over and state.estimate else None,
             Text(f"{NAMES[case.rules.game]}, {watched.name}", "small", "soft"),
             None if watched.is_whole else Text(cut_short, "small", "warn"),
         )
