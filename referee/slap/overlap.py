@@ -1,6 +1,6 @@
 """Which hand lies underneath. Past the middle of a pile, only the upper hand's fingers are seen to slide in."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,9 +9,9 @@ from referee.capture.arrays import Array
 from referee.rules.cards import SIDE, Pile, Player
 from referee.slap.slide import Pair, Slide
 
-_LEAST_FINGERS = 0.1  # of the far half of the pile
-_DOMINATES = 3
-_ALL_BUT_DOWN_S = 0.008
+HALF_A_HAND = 0.6  # card widths, across
+_LEAST_FINGERS = 0.1  # share of the far half of the pile
+_DOMINATES = 3  # times as much of one hand's fingers as of the other's
 
 
 @dataclass(frozen=True)
@@ -40,16 +40,10 @@ def meetings(
     for pile, (x, y) in piles.items():
         fingers = {}
         for player, side in SIDE.items():
-            far_half = (np.abs(grid[0] - x) < 0.6) & (np.abs((grid[1] - y) * side + 0.5) < 0.5)
+            far_half = (np.abs(grid[0] - x) < HALF_A_HAND) & (np.abs((grid[1] - y) * side + 0.5) < 0.5)
             fingers[player] = float(moved[player][far_half].mean()) if far_half.any() else 0.0
         upper = max(fingers, key=fingers.__getitem__)
         if fingers[upper] > _LEAST_FINGERS:
             is_plain = fingers[upper] > _DOMINATES * fingers[upper.opponent]
             found.append(Meeting(start, end, pile, upper if is_plain else None))
     return found
-
-
-def last_meeting(meetings: Sequence[Meeting], pile: Pile, later_stop: float) -> Meeting | None:
-    """The one in which the race ended. Before that the leading hand's fingers show too, with nothing on them yet."""
-    ending = [one for one in meetings if one.pile == pile and one.start < later_stop < one.end + _ALL_BUT_DOWN_S]
-    return ending[-1] if ending else None

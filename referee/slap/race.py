@@ -1,29 +1,32 @@
-"""Decides who slapped first, from when each hand stopped and from the sounds."""
+"""The race for the piles, as one probability.
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from itertools import combinations, product
-from typing import NamedTuple
+If one hand first touched at time a and the other at b, no earlier, that order has the weight
 
+    sum over a and b of  first(a) * second(b) * together(b - a) * on_top(b) * sound(a, b)
+
+`first` and `second` are the chances, from that forearm alone, that its hand first touched just then: at one of its
+stops, give or take that stop's error, or unseen. `together` favours rivals who come down at about the same time.
+`on_top` is how well the fingers that showed suit that hand being the later. `sound` sums over the lag, and over which
+knock was whose, or that a hand made none. The other hand may also be yet to come, and so may both. The chance that A
+was first is the weight of A's order over that of both.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from referee.bundled import fitted
+from referee.capture.arrays import Array
 from referee.rules.cards import Pile, Player
-from referee.slap.overlap import Meeting, last_meeting
-from referee.slap.stops import Stop
-from referee.vision.hearing import Knock
+from referee.slap.beliefs import REACTS_S, SELDOM, SETTLES_S, STRIKE_S
+from referee.slap.overlap import Meeting
+from referee.slap.sounds import LAGS, TICK_S, Heard, masked
+from referee.slap.stops import Motion, Stop, scatter, way_of
+from referee.slap.strikes import Movement
 
-LOUD = 0.04  # the least for a slap
-LIFTS_S = 0.2
-HELD_S = 0.25  # a silent hand must stay down this long to count
-_OUT_OF_STEP_S = 0.13  # how far sound and picture may be apart
-_REBOUND_S = (0.06, 0.3)
-_BOUNCE_S = 0.17  # a rival that stopped longer before was hovering; half that, against a hand that stayed down
-_LATE_CARD_S = 0.3  # a card that was on its way when the round ended is down by then
-_HEARD_TO_S = 0.003  # onsets are found to the millisecond, and sound takes one to cross the piles
-_AS_GOOD_S = 0.008  # two ways to match stops with knocks cannot be told apart by less
-_EXACT_TO_S = 0.008  # the last step is never at quite the speed of the one before
-_OVERLAP_STEP_S = 0.045  # with frames further apart the hands may meet unseen, so overlap can only raise a doubt
-_WAIT_FOR_RIVAL_S = 0.9
-_WAIT_FOR_HOVER_S = 0.5
-_NOBODY_S = 2.0  # with no strike this long after a gap, the race was run inside it
+Spell = tuple[float, float]
 
 
 @dataclass(frozen=True)
@@ -37,212 +40,146 @@ class Ending:
 
 
 @dataclass(frozen=True)
-class Slap:
-    """The result of a race."""
+class Forearm:
+    """All that was seen of one player's."""
 
-    t: float
-    player: Player | None = None  # None if it is too close to call
-    pile: Pile | None = None
-    margin_ms: int | None = None
-    uncertainty_ms: int | None = None
-    hands: tuple[Stop, ...] = ()  # the earlier first
-    knocks: tuple[float, ...] = ()  # the sounds that timed them
-    underneath: Player | None = None
+    motions: Sequence[Motion]
+    stops: Sequence[Stop]
+    hidden: Sequence[Spell] = ()
 
 
-def judge_race(
-    ending: Ending,
-    stops: list[Stop],
-    knocks: Sequence[Knock],
-    meetings: Sequence[Meeting],
-    now: float,
-) -> Slap | None:
-    """None while the race may still be on."""
+@dataclass(frozen=True)
+class Scene:
+    """What the witnesses have to say, in real time."""
 
-    def call(
-        hands: Sequence[Stop], clear: bool, margin: tuple[float, float] | None, heard: tuple[float, ...] = ()
-    ) -> Slap:
-        lower = None
-        on_one_pile = len(hands) == 2 and hands[0].pile == hands[1].pile
-        if margin and on_one_pile and (met := last_meeting(meetings, hands[0].pile, hands[1].t)) and met.upper:
-            if max(hand.step for hand in hands) > _OVERLAP_STEP_S:
-                clear = clear and met.upper == hands[1].player
-            else:
-                lower, (hands, clear) = met.upper.opponent, _by_overlap(hands[0], hands[1], met, heard=bool(heard))
-                margin = margin if heard else (hands[1].t - hands[0].t, margin[1])
-        margin_ms, uncertainty_ms = (max(round(s * 1000), 1) for s in margin) if margin else (None, None)
-        first, in_order = hands[0], tuple(sorted(hands, key=lambda stop: stop.t))
-        winner = first.player if clear else None
-        return Slap(first.t, winner, first.pile, margin_ms, uncertainty_ms, in_order, heard, lower)
-
-    stops = _without_rebounds(_in_the_race(ending, stops), knocks)
-    heard = [k for k in knocks if any(abs(k.t - stop.t) < _OUT_OF_STEP_S for stop in stops)]
-    loudest = max((knock.loudness for knock in heard), default=0)
-    bangs = [knock.t for knock in knocks if knock.loudness > loudest / 3]  # with a stop near them or not
-    loud = [knock.t for knock in heard if knock.t in bangs]
-    stops = [stop for stop in stops if not (_is_silent(stop, heard) and _struck_later(stop, stops))]
-    landed = [stop for stop in stops if _has_landed(stop, ending) and not _is_lone_tap(stop, stops, loud)]
-    held = {p: min((s for s in landed if s.player == p), key=lambda s: s.t, default=None) for p in Player}
-    down = sorted((stop for stop in held.values() if stop), key=lambda stop: stop.t)
-    if fits := _both_heard(stops, loud):
-        misfit, first, second, (early, late) = fits[0]
-        gap = late - early
-        if now < second.t + HELD_S:
-            return None
-        # Two knocks prove that one hand was first, so the picture need only tell which.
-        clear = second.t - first.t > max(0.35 * max(first.step, second.step), gap / 3)
-        clear &= all(fit.first.player == first.player for fit in fits if fit.misfit < misfit + _AS_GOOD_S)
-        clear &= any(stop.abrupt or stop.held_s > first.step for stop in (first, second))  # or neither was seen to land
-        return call((first, second), clear, (gap, _HEARD_TO_S), (early, late))
-    if len(down) == 2:
-        first, second = down
-        if now < min(second.t + _WAIT_FOR_HOVER_S, first.t + 1.2):
-            return None
-        # A hand that stops twice in quick succession may have touched only the second time.
-        touched = max(s.t for s in stops if s.player == first.player and s.t < first.t + HELD_S)
-        seen_to = _seen_to(first, second)
-        clear = second.t - touched > seen_to and not _is_silent(first, heard)
-        clear &= not (_is_silent(second, heard) and _has_an_unseen_rival(first, loud, bangs))
-        # Knocks that fit no two stops show that one of these is no landing, however the hands seem to lie.
-        is_belied = second.t - first.t < seen_to and len(loud) > 1 and loud[1] - loud[0] > seen_to + second.step
-        if is_belied or _may_have_bounced_first(first, stops, seen_to) or _may_have_hovered(first, second):
-            return call(down, False, None)
-        return call(down, clear, (abs(second.t - touched), seen_to))
-    # Where cards can be heard, a lone hand that came down no louder than they do may only be hovering.
-    is_soft = bool(knocks) and loudest < LOUD
-    if down and now > down[0].t + (_NOBODY_S if is_soft else _WAIT_FOR_RIVAL_S):
-        # A rival that came and went at once may have bounced off the pile; without sound nobody can say.
-        rivals = [
-            s for s in stops if s.player != down[0].player and -0.2 < s.t - down[0].t < s.step and not s.struck_again
-        ]
-        met = last_meeting(meetings, down[0].pile, down[0].t)
-        lies_on_rival = met is not None and met.upper == down[0].player
-        was_outdone = is_soft and any(knock.t > down[0].t and knock.loudness > LOUD for knock in knocks)
-        is_clear = not (rivals or lies_on_rival or was_outdone or _has_an_unseen_rival(down[0], loud, bangs))
-        return call([*down, *rivals[:1]], is_clear, None)
-    return None
+    arms: Mapping[Player, Forearm]
+    steps: Sequence[Movement]
+    heard: Heard
+    until: float
 
 
-def _seen_to(first: Stop, second: Stop) -> float:
-    """How far out the time between two stops may be."""
-    step = max(first.step, second.step)
-    return max(0.3 * step, _EXACT_TO_S) if first.exact and second.exact else 0.75 * step
+@dataclass(frozen=True)
+class Account:
+    """One way in which the race may have gone, with its likeliest times."""
+
+    weight: float
+    first: Player
+    times: tuple[float, ...]  # one, if the other hand is yet to come
+    knocks: tuple[float, ...] = ()  # if both were heard
 
 
-def _by_overlap(first: Stop, second: Stop, met: Meeting, heard: bool) -> tuple[tuple[Stop, Stop], bool]:
-    """The hands in order, and whether that is clear. The lower one was first, unless good timing says otherwise."""
-    if met.upper == second.player:
-        return (first, second), True
-    frames = (second.t - first.t) / second.step
-    was_still_moving = met.start > first.t  # so its stop was only a slowing down
-    to_the_end = was_still_moving and met.end >= second.t and not heard
-    well_timed = first.abrupt and second.abrupt and frames >= 1
-    if not well_timed and (to_the_end or frames < (1.5 if was_still_moving else 0.3)):
-        return (second, replace(first, t=second.t + 0.001)), True
-    return (first, second), heard and frames >= 1.5
+@dataclass(frozen=True)
+class Odds:
+    accounts: Sequence[Account]  # their weights fall short of 1 by the chance that nobody has touched yet
+
+    def first(self, player: Player) -> float:
+        return sum(account.weight for account in self.accounts if account.first == player)
 
 
-def through_gaps(
-    slap: Slap | None, ending: Ending, gaps: Sequence[tuple[float, float]], stops: list[Stop], now: float
-) -> Slap | None:
-    """A hand may have come down unseen while frames were being lost, so no later one can be called first."""
-    lost = [(start, end) for start, end in gaps if end > ending.after + LIFTS_S]
-    hands = slap.hands if slap else ()
-    settled = hands[-1].t + HELD_S if len(hands) == 2 else now  # until then, what looked like a slap may be a hover
-    if slap and any(start < settled for start, _ in lost):
-        return replace(slap, player=None, margin_ms=None, uncertainty_ms=None)
-    if not slap and lost and not _in_the_race(ending, stops) and now > lost[0][1] + _NOBODY_S:
-        return Slap(lost[0][0])
-    return slap
+def judge_race(ending: Ending, scene: Scene) -> Odds:
+    times = np.arange(min(ending.after, scene.until - STRIKE_S), scene.until, TICK_S)
+    touches = {p: _first_touch(arm, _ready(ending, p, arm, times), times) for p, arm in scene.arms.items()}
+    accounts = [one for p in Player for one in _accounts(p, touches[p], touches[p.opponent], scene, times)]
+    total = sum(account.weight for account in accounts) + np.prod([1 - touch.sum() for touch in touches.values()])
+    return Odds([Account(one.weight / float(total), one.first, one.times, one.knocks) for one in accounts])
 
 
-def _in_the_race(ending: Ending, stops: list[Stop]) -> list[Stop]:
-    """The hand that lays the last card is not thereby slapping: it must lift and strike again."""
-    lays = [s.t for s in stops if (s.player, s.pile) == (ending.finisher, ending.pile) and s.t < ending.by + 0.1]
-    laid = min(lays, default=ending.by - LIFTS_S)
-    return [stop for stop in stops if stop.t > laid + LIFTS_S * (stop.player == ending.finisher)]
+def _ready(ending: Ending, player: Player, arm: Forearm, times: Array) -> Array:
+    """The chance that the race was on for that player.
 
-
-def _without_rebounds(stops: list[Stop], knocks: Sequence[Knock]) -> list[Stop]:
-    """A hand that stops dead and comes away has landed. Where it stops next is not a second slap.
-
-    But one that stopped in silence, while other hands were heard, had only checked in the air. So may one that then
-    stops dead again nearer to a knock, and the knocks are left to choose between the two.
+    The hand that lays the last card must lift and strike again, and seldom does so without drawing back.
     """
-    heard = [knock for knock in knocks if any(abs(knock.t - stop.t) < _OUT_OF_STEP_S for stop in stops)]
-    landings = [stop for stop in stops if stop.abrupt and not stop.struck_again and not _is_silent(stop, heard)]
-    soonest, latest = _REBOUND_S
-
-    def off_the_beat(stop: Stop) -> float:
-        return min((abs(knock.t - stop.t) for knock in heard), default=0)
-
-    def is_rebound(stop: Stop, landing: Stop) -> bool:
-        is_better_heard = stop.abrupt and off_the_beat(stop) < off_the_beat(landing) - stop.step
-        return stop.player == landing.player and soonest < stop.t - landing.t < latest and not is_better_heard
-
-    return [stop for stop in stops if not any(is_rebound(stop, landing) for landing in landings)]
+    soonest = ending.after if ending.finisher == player.opponent else ending.by
+    ready = np.interp(times, (soonest, ending.by + REACTS_S), (0, 1)) ** 2
+    if ending.finisher == player and ending.pile and arm.motions and arm.motions[0].start < ending.by:
+        way = np.array(way_of(arm.motions))
+        back = np.maximum.accumulate(np.maximum.accumulate(way) - way)[1:]
+        ready *= np.interp(times, [motion.end for motion in arm.motions], np.clip(2 * back, SELDOM, 1))
+    return np.asarray(ready)
 
 
-def _may_have_bounced_first(first: Stop, stops: list[Stop], seen_to: float) -> bool:
-    """The rival struck again, but had come down just as early, and no less firmly than `first`."""
-    early = [s for s in stops if s.player != first.player and s.struck_again and -_BOUNCE_S < s.t - first.t < seen_to]
-    return any(first.held_s < HELD_S or (stop.abrupt and first.t - stop.t < _BOUNCE_S / 2) for stop in early)
+def _first_touch(arm: Forearm, ready: Array, times: Array) -> Array:
+    """The chance that the hand first touched at each of those times."""
+    unseen = _unseen(arm, times) * TICK_S * ready
+    touch, to_come = np.zeros(len(times)), np.exp(-np.cumsum(unseen))
+    for stop in arm.stops:
+        is_hidden = any(start < stop.t < end for start, end in arm.hidden)
+        chance = stop.chance * np.interp(stop.t, times, ready) * (SELDOM if is_hidden else 1)
+        if chance and stop.t < times[-1] + STRIKE_S:
+            near = scatter((times - stop.t) / max(stop.error_s, TICK_S / 2), fitted("slap")["tails"])
+            near[np.abs(times - stop.t) > STRIKE_S + stop.error_s] = 0  # a touch that far off is an unseen one
+            touch += near / near.sum() * chance * np.interp(stop.t, times, to_come)
+            to_come[times >= min(stop.t, times[-1])] *= 1 - chance
+    touch += to_come * unseen
+    return np.asarray(touch * (1 - to_come[-1]) / (touch.sum() or 1))
 
 
-def _may_have_hovered(first: Stop, second: Stop) -> bool:
-    """It stopped softly, and moved a little as its rival landed. From above, that may be all that a slap shows."""
-    return not first.abrupt and any(-second.step < t - second.t < _REBOUND_S[0] for t in first.stirred)
+def _unseen(arm: Forearm, times: Array) -> Array:
+    """How often, in a second, a hand touches with no stop to show for it. Where nothing was seen, it may well have."""
+    table, rates = fitted("slap")["unseen"], np.full(len(times), 1 / SETTLES_S)
+    for motion in arm.motions:
+        lost = max(1 - STRIKE_S / motion.lasts, 0)
+        rates[slice(*times.searchsorted((motion.start, motion.end)))] = table[doing(motion)] + lost / SETTLES_S
+    for spell in arm.hidden:
+        rates[slice(*times.searchsorted(spell))] = 1 / SETTLES_S
+    return rates
 
 
-def _is_silent(stop: Stop, heard: list[Knock]) -> bool:
-    """Another hand was heard to land, and this one was not, so it may only have hovered."""
-    return bool(heard) and all(abs(knock.t - stop.t) >= _OUT_OF_STEP_S for knock in heard)
+def doing(motion: Motion) -> str:
+    return "moving over a pile" if motion.pile else "moving" if motion.speed else "still"
 
 
-def _has_an_unseen_rival(stop: Stop, loud: list[float], bangs: list[float]) -> bool:
-    """A bang came before this hand's own. Sound and picture may be out of step, so its own may be the later of two."""
-    own = max((t for t in loud if abs(t - stop.t) < _OUT_OF_STEP_S), default=None)
-    return own is not None and any(0 < own - t < 0.4 for t in bangs)
+def on_top(later: Player, steps: Sequence[Movement], times: Array) -> Array:
+    """Until the later hand is all but down, the leading one's fingers show too, with nothing on them yet."""
+    table, ratio = fitted("slap")["on top"], np.ones(len(times))
+    for meeting, view in telling(steps):
+        share = np.interp((times - meeting.end) / (meeting.end - meeting.start), table["steps"], table[view], 0.5, 0.5)
+        ratio *= 2 * (share if meeting.upper == later else 1 - share)
+    return ratio
 
 
-def _struck_later(stop: Stop, stops: list[Stop]) -> bool:
-    return any(other.player == stop.player and other.t > stop.t for other in stops)
+def telling(steps: Sequence[Movement]) -> Iterator[tuple[Meeting, str]]:
+    """Those in which one hand's fingers showed over a pile that both arms pointed at, and how good the view was."""
+    for step in steps:
+        motions, uppers = step.motions.values(), {meeting.upper for meeting in step.meetings} - {None}
+        is_plain = len(uppers) == 1 and all(motion.is_headlong for motion in motions)
+        for meeting in step.meetings:
+            if meeting.upper and all(motion.pile == meeting.pile for motion in motions):
+                yield meeting, "plain" if is_plain else "muddled"
 
 
-def _has_landed(stop: Stop, ending: Ending) -> bool:
-    """It stayed down. Or it stopped dead and left, which is a bounce unless it was laying a card too late."""
-    laying = ending.finisher == stop.player.opponent and stop.t < ending.by + _LATE_CARD_S
-    return (stop.held_s > HELD_S or (stop.abrupt and not laying)) and not stop.struck_again
+def _together(apart: Array) -> Array:
+    """How much likelier it is, than for two hands that ignore each other, that one follows so long after the other."""
+    return np.asarray(SELDOM + 2 / (1 + (apart / REACTS_S) ** 2))
 
 
-def _is_lone_tap(stop: Stop, stops: list[Stop], loud: list[float]) -> bool:
-    """It came and went with no sound and no rival near, as a hand that lays a card in a hurry does."""
-    raced = any(other.player != stop.player and abs(other.t - stop.t) < _WAIT_FOR_HOVER_S for other in stops)
-    return stop.held_s <= HELD_S and not raced and all(abs(t - stop.t) >= _OUT_OF_STEP_S for t in loud)
+def _accounts(player: Player, first: Array, second: Array, scene: Scene, times: Array) -> Iterator[Account]:
+    """Those in which that player was first."""
+    heard = scene.heard
+    apart, knocked, silent = times - times[0], heard.at(times), heard.silent(times)
+    alone = first * (knocked + silent) * (1 - second.sum()) * _together(times[-1] - times)
+    yield Account(float(alone.sum()), player, (float(times[alone.argmax()]),))
 
+    second = second * on_top(player.opponent, scene.steps, times)
+    follows = _together(apart) * np.where(apart, 1, 0.5)  # a dead heat counts half for each
+    for early, late, gaps in (
+        (first * knocked, second * silent, follows),  # only the first was heard
+        (first * knocked, second * (1 - silent), follows * masked(apart)),  # and it drowned the second
+        (
+            first * silent ** (1 + 0.5),
+            second * (knocked + 1),
+            follows,
+        ),  # it was not, which is rarer as it hit the table
+    ):
+        weights = early * np.correlate(late, gaps, "full")[len(times) - 1 :]
+        a = int(weights.argmax())
+        rest = np.cumsum(late[a:] * gaps[: len(times) - a])
+        yield Account(float(weights.sum()), player, tuple(times[[a, a + rest.searchsorted(rest[-1] / 2)]].tolist()))
 
-def _may_be_a_shake(stop: Stop, stops: list[Stop]) -> bool:
-    """It is soft, and comes just after the same hand stopped dead."""
-    firm = (other.t for other in stops if other.player == stop.player and other.abrupt)
-    return not stop.abrupt and any(0 < stop.t - t < _REBOUND_S[1] for t in firm)
-
-
-class _Heard(NamedTuple):
-    misfit: float  # in seconds
-    first: Stop
-    second: Stop
-    knocks: tuple[float, float]
-
-
-def _both_heard(stops: list[Stop], loud: list[float]) -> list[_Heard]:
-    """Each two stops that are as far apart as two knocks, the best fit first. A hover makes no sound."""
-    fits = []
-    for pair in product(*([stop for stop in stops if stop.player == player] for player in Player)):
-        first, second = sorted(pair, key=lambda stop: stop.t)
-        for early, late in combinations(loud, 2):
-            misfit, lag = abs((second.t - first.t) - (late - early)), abs(early - first.t)
-            if misfit < max(first.step, second.step, 0.025) and lag < _OUT_OF_STEP_S:
-                # A slap shakes a phone on the table, so a hand that stopped dead may only seem to strike again.
-                doubts = sum(stop.struck_again / (1 + stop.exact) + _may_be_a_shake(stop, stops) for stop in pair)
-                fits.append(_Heard(misfit + lag / 4 + 0.03 * doubts, first, second, (early, late)))
-    return sorted(fits, key=lambda fit: fit.misfit)
+    for knocks in combinations(heard.bangs, 2):
+        one, other = (
+            np.interp(t - LAGS, times, of / TICK_S, 0, 0) for t, of in zip(knocks, (first, second), strict=True)
+        )
+        gap, weights = np.diff(knocks), heard.lag * one * other
+        both = heard.bangs[knocks[0]] * heard.bangs[knocks[1]] * _together(gap) * (1 - masked(gap))
+        yield Account(float((both * weights).sum()), player, tuple((knocks - LAGS[weights.argmax()]).tolist()), knocks)

@@ -10,12 +10,14 @@ import numpy as np
 
 from referee.capture.arrays import Array, Image
 
-_FURTHEST = (18, 45)  # pixels, across and along
-_COARSE = 3
-_PAD = max(_FURTHEST) + _COARSE
-_FEWEST, _ROUGHLY, _EXACTLY = 30, 130, 500  # pixels compared
-_UNLIKE = 60  # summed over the colours; a pixel that differs more is simply something else
-_TRIED = 3  # the stripes of a sleeve fit in several places
+FEWEST_PX = 30  # a smaller patch of change is noise
+_FURTHEST_PX = 45  # along the arm, and half as far across it
+_COARSE_PX = 3  # between the shifts that are tried first
+_COMPARED_PX = 500  # at most, and a quarter as many at first
+_UNLIKE_LEVELS = 60  # summed over the colours; a pixel that differs more is simply something else
+_TRIED_SHIFTS = 3  # the stripes of a sleeve fit in several places
+_PAD = _FURTHEST_PX + _COARSE_PX
+_NEIGHBOURS = np.pad(np.ones((1, 1), np.uint8), 1, "edge")
 
 
 @dataclass(frozen=True)
@@ -30,20 +32,21 @@ class Pair:
 
     def __init__(self, before: Image, after: Image) -> None:
         self._stride = before.shape[1] + 2 * _PAD
-        self._pictures = [cv2.blur(picture, (3, 3)) for picture in (before, after)]
+        self._pictures = [cv2.blur(picture, (_COARSE_PX, _COARSE_PX)) for picture in (before, after)]
         self._before, self._after = map(_packed, self._pictures)
 
     def slide(self, changed: Array) -> Slide:
         """Of whatever made the changes in that mask."""
         ys, xs = np.nonzero(changed)
-        if len(ys) < _FEWEST:
+        if len(ys) < FEWEST_PX:
             return Slide()
         places = (ys + _PAD) * self._stride + xs + _PAD
-        few, many = (places[:: len(places) // most + 1] for most in (_ROUGHLY, _EXACTLY))
-        across, along = (np.arange(-far, far + 1, _COARSE) for far in _FURTHEST)
+        few, many = (places[:: len(places) // most + 1] for most in (_COMPARED_PX // 2**2, _COMPARED_PX))
+        along = np.arange(-_FURTHEST_PX, _FURTHEST_PX + 1, _COARSE_PX)
+        across = along[np.abs(along) < _FURTHEST_PX / 2]
         rough = self._misfits(few, across, along)
-        dips = np.argwhere(rough <= cv2.erode(rough, np.ones((3, 3), np.uint8)))
-        likely = sorted(dips.tolist(), key=lambda dip: rough[tuple(dip)])[:_TRIED]
+        dips = np.argwhere(rough <= cv2.erode(rough, _NEIGHBOURS))
+        likely = sorted(dips.tolist(), key=lambda dip: rough[tuple(dip)])[:_TRIED_SHIFTS]
         misfit, x, y = min(self._near(many, across[column], along[row]) for row, column in likely)
         unmoved = float(self._misfits(many, np.zeros(1, int), np.zeros(1, int))[0, 0])
         return Slide(x, y, 1 - misfit / unmoved) if misfit < unmoved else Slide()
@@ -54,20 +57,20 @@ class Pair:
         misfits = []
         for slide in (one, other):
             slid = cv2.warpAffine(before, np.array([(1.0, 0, slide.x), (0, 1, slide.y)]), before.shape[1::-1])
-            apart = cv2.transform(cv2.absdiff(slid, after), np.ones((1, 3)))
-            misfits.append(cv2.blur(np.minimum(apart, _UNLIKE).astype(np.float32), (5, 5)))
+            apart = _apart(slid, after).astype(np.float32)
+            misfits.append(cv2.blur(apart, (2 * _COARSE_PX - 1,) * 2))
         ours, theirs = misfits
-        return ours < np.minimum(theirs * 0.6 - 2, _UNLIKE / 2), theirs < np.minimum(ours * 0.6 - 2, _UNLIKE / 2)
+        return 2 * ours < np.minimum(theirs - 2, _UNLIKE_LEVELS), 2 * theirs < np.minimum(ours - 2, _UNLIKE_LEVELS)
 
     def _near(self, places: Array, x: int, y: int) -> tuple[float, float, float]:
         """The least misfit near a shift, and where it is, to a fraction of a pixel."""
-        across, along = x + np.arange(-2, 3), y + np.arange(-_COARSE, _COARSE + 1)
+        across, along = x + np.arange(1 - _COARSE_PX, _COARSE_PX), y + np.arange(-_COARSE_PX, _COARSE_PX + 1)
         misfits = self._misfits(places, across, along)
         row, column = np.unravel_index(misfits.argmin(), misfits.shape)
         least, part = float(misfits[row, column]), 0.0
         if 0 < row < len(along) - 1:
             above, below = misfits[row - 1, column], misfits[row + 1, column]
-            part = float((above - below) / (2 * (max(above, below) - least) + 1e-6))
+            part = float((above - below) / (2 * (max(above, below) - least)))  # `above` is never as good as the least
         return least, float(across[column]), float(along[row] + part)
 
     def _misfits(self, places: Array, across: Array, along: Array) -> Array:
@@ -85,6 +88,9 @@ def _packed(picture: Image) -> Array:
 
 
 def _unlikeness(rows: Array, wanted: Array) -> Array:
-    ours, theirs = (one.view(np.uint8).reshape(len(rows), -1, 4) for one in (rows, np.tile(wanted, (len(rows), 1))))
-    apart = cv2.transform(cv2.absdiff(ours, theirs), np.ones((1, 4)))
-    return np.asarray(np.minimum(apart, _UNLIKE).mean(axis=1, dtype=np.float32))
+    ours, theirs = (one.view(np.uint8).reshape(*rows.shape, -1) for one in (rows, np.tile(wanted, (len(rows), 1))))
+    return np.asarray(_apart(ours, theirs).mean(axis=1, dtype=np.float32))
+
+
+def _apart(one: Image, other: Image) -> Array:
+    return np.asarray(np.minimum(cv2.transform(cv2.absdiff(one, other), np.ones((1, one.shape[2]))), _UNLIKE_LEVELS))

@@ -1,33 +1,22 @@
-"""Finds where an arm's movement ends on a pile, and when, to a fraction of a frame."""
+"""Finds where a forearm stops, with the chance that its hand touched a pile there, and when.
 
+Every sharp loss of speed is a stop. What kind it was is left to three weighted sums of its traits: the log odds of a
+touch, how late the touch came, and the log of that time's error. `python -m models.fitting slap` fits the weights.
+"""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any, NamedTuple
 
+import numpy as np
+
+from referee.bundled import fitted
+from referee.capture.arrays import Array
 from referee.rules.cards import Pile, Player
+from referee.slap.beliefs import REACTS_S, SETTLES_S, STRIKE_S
 
-_LEAST_PUSH = 1.8  # moving area times speed
-_STIR = _LEAST_PUSH / 2
-_SETTLES_S = 0.1
-_STILL = 0.15  # of the speed just before
-_JOLT = 0.3  # the same
-_STRIKE = 7.0  # card widths a second
-_FULL_SPEED = 0.75
-_DEAD_STOP = 0.95
-
-
-@dataclass(frozen=True)
-class Stop:
-    """A hand came down on a pile, or hovered over it."""
-
-    player: Player
-    pile: Pile
-    t: float
-    step: float  # the time between the frames either side, or between the next two if that is longer
-    held_s: float  # how long it then stayed still, so far
-    struck_again: bool  # its next move was not away from the pile
-    wrist: float = 0  # where the arm lay across the table
-    abrupt: bool = False  # from full speed, as only the table can stop a hand
-    exact: bool = False  # and the arm's last steps were measured, not estimated
-    stirred: tuple[float, ...] = ()  # when it moved a little while it was held, as one does that comes straight down
+_SLOWED = 0.25  # share of its speed that an arm has left, at most, when it has stopped
 
 
 @dataclass(frozen=True)
@@ -44,80 +33,143 @@ class Motion:
     wrist: float
 
     @property
-    def push(self) -> float:
-        return self.area * self.speed
+    def lasts(self) -> float:
+        return self.end - self.start
+
+    @property
+    def is_headlong(self) -> bool:
+        return self.matched and self.inwards > 0.5
+
+    @property
+    def drive(self) -> float:
+        """Its speed, which counts in full towards the centre and not at all away from it, nor if little moves."""
+        return self.speed * (1 + self.inwards) / 2 * min(self.area, 1)
 
 
-def stops_of(player: Player, motions: list[Motion]) -> list[Stop]:
-    stops: list[Stop] = []
+@dataclass(frozen=True)
+class Stop:
+    """A hand came down on a pile, or hovered over it, or only changed its mind."""
+
+    player: Player
+    t: float
+    error_s: float
+    chance: float  # that it touched, if it had not before
+    pile: Pile | None = None
+    wrist: float = 0  # where the arm lay across the table
+    stays: bool = True  # it did not draw back at once
+
+
+class Halt(NamedTuple):
+    """A stop as it was measured."""
+
+    t: float
+    step: float  # between the frames there
+    run_up: Sequence[Motion]
+    traits: dict[str, float]
+
+
+def stops_of(player: Player, motions: Sequence[Motion]) -> list[Stop]:
+    return [weighed(player, halt, fitted("slap")) for halt in halts(motions)]
+
+
+def weighed(player: Player, halt: Halt, table: Mapping[str, Any]) -> Stop:
+    log_odds, late, log_error = (
+        sum(weight * halt.traits[name] for name, weight in table[key].items()) for key in ("touched", "late", "error")
+    )
+    error = max(math.exp(log_error), 0 if halt.traits["matched in full"] else table["least rough error"])
+    t, error_s = halt.t + late * halt.step, min(error * halt.step, max(halt.step, STRIKE_S / 2))
+    chance, stays = (1 + math.tanh(log_odds / 2)) / 2, halt.traits["recoils"] < 0.5
+    return Stop(player, t, error_s, chance, *_aim(halt.run_up), stays)
+
+
+def scatter(errors: Array, tails: float) -> Array:
+    """Student's curve, but for its scale."""
+    return np.asarray((1 + errors**2 / tails) ** (-(tails + 1) / 2))
+
+
+def halts(motions: Sequence[Motion]) -> Iterator[Halt]:
+    ends, drives = np.array([motion.end for motion in motions]), [motion.drive for motion in motions]
+    lasts = set()
     for n in range(1, len(motions) - 1):
-        last, following = motions[n], motions[n + 1]
-        run_up = [m for m in motions[max(n - 12, 0) : n + 1] if last.end - m.end < 0.11]
-        peak = max(run_up, key=lambda m: m.push)
-        bounced = following.matched and _moves(following, peak) and following.inwards < -0.4 < last.inwards
-        goes_on = _moves(following, peak) and not bounced and not _is_jolt(last, following)
-        if peak.push < _LEAST_PUSH or not _moves(last, peak) or goes_on:
-            continue
-        # A hand that slides under the other may show at the pile only as it comes to rest.
-        coming_to_rest = [following] * (following.push > _LEAST_PUSH and following.inwards > 0.4)
-        pile, wrist = _aim([m for m in run_up if m.pile and _moves(m, peak)] or coming_to_rest)
-        if pile is None and stops and stops[-1].struck_again and last.inwards > 0.4:
-            pile, wrist = stops[-1].pile, stops[-1].wrist  # or never, if it was hovering there
-        if pile is None or _is_leaving(run_up) or (stops and stops[-1].t > last.start - 0.005 and not bounced):
-            continue
-        t = _stopped_at(motions[n - 1], last, following)
-        later = [m for m in motions[n + 1 :] if m.push > _LEAST_PUSH and _moves(m, peak)]
-        away = _is_leaving([m for m in later if m.start - later[0].start < 0.1])
-        held_s = (later[0].start if later else motions[-1].end) - t
-        kept = _speed_kept(run_up, t)
-        abrupt = kept > _FULL_SPEED
-        exact = abrupt and last.matched and motions[n - 1].matched
-        # A hand that rises from the table swells, which rough flow can take for a move inwards.
-        rebounds = exact and kept > _DEAD_STOP and not any(m.matched and m.inwards > 0.4 for m in later[:4])
-        again = bool(later) and not away and not rebounds
-        # A hand that travels far across a skipped frame is lost, and seems to have stopped before it.
-        step = max(last.end - last.start, following.end - following.start)
-        stirred = tuple(m.end for m in motions[n + 1 :] if _SETTLES_S < m.start - t < held_s and m.push > _STIR)
-        stops.append(Stop(player, pile, t, step, held_s, again, wrist, abrupt, exact, stirred))
-    return stops
+        if drives[n] > _SLOWED * max(drives[n - 1], drives[n]) >= drives[n + 1]:
+            # It may have stopped early in the next step, which then is its last.
+            is_cut_short = n + 2 < len(motions) and drives[n + 2] < _SLOWED * drives[n + 1]
+            lasts.add(n + (is_cut_short and motions[n + 1].is_headlong))
+    for n in sorted(lasts):
+        since, until = ends.searchsorted((ends[n] - REACTS_S, ends[n + 1] + 2 * SETTLES_S))
+        yield _halt(motions[min(since, n - 1) : n + 1], motions[n + 1 : until])
 
 
-def _moves(motion: Motion, peak: Motion) -> bool:
-    if motion.matched and peak.matched:  # less of a smooth arm shows to move once its hand is past
-        return motion.speed > peak.speed * _STILL and motion.push > _LEAST_PUSH / 2
-    return motion.push > _LEAST_PUSH / 2 and (motion.push > peak.push * _STILL or motion.area > peak.area / 2)
+def _halt(run_up: Sequence[Motion], after: Sequence[Motion]) -> Halt:
+    """It is timed by how long the rest of its way would have taken at its last full speed."""
+    before, last, following = run_up[-2], run_up[-1], after[0]
+    full, top = max(before.drive, last.drive), max(motion.drive for motion in run_up)
+    t = last.start + (last.drive * last.lasts + following.drive * following.lasts) / full
+    step = max(last.lasts, following.lasts)
+    soon = [motion for motion in after[1:] if motion.start < following.end + STRIKE_S / 2]
+    later, next_ = after[1 + len(soon) :], after[min(1, len(after) - 1)]
+    rolls_on, again = (_share(max((motion.drive for motion in some), default=0), full) for some in (soon, later))
+    speed, area, kept = math.log1p(full), math.log1p(max(before.area, last.area)), full / top
+    eases = min(1 - last.drive / full, following.drive / full) / _SLOWED  # a dead stop cuts only one step short
+    traits = {
+        "always": 1,
+        "step": math.log(step / STRIKE_S),
+        # How it came:
+        "came": math.asinh(way_of(run_up)[-1]),
+        "speed": speed,
+        "area": area,
+        "large and fast": area * speed,
+        "kept its speed": kept,
+        "kept it and fast": kept * speed,
+        "uneven": abs(_share(run_up[-1 - min(2, len(run_up) - 1)].drive, before.drive) - 0.5),
+        "speeds up": 1 - before.drive / full,
+        "inwards": last.inwards,
+        "over a pile": bool(last.pile or following.pile),
+        # How well its last steps were measured:
+        "matched": last.matched,
+        "matched before": before.matched,
+        "matched in full": (last.matched and before.matched) * last.drive / full,
+        "lost": _share(following.area, last.area) * (not following.matched),
+        # How it stopped:
+        "last step": last.drive / full,
+        "cut short": last.drive < _SLOWED * full,
+        "last area": _share(last.area, before.area),
+        "left over": following.drive / full,
+        "eases": eases,
+        "dead and fast": (1 - eases) * (1 - rolls_on) ** 2 * speed,
+        "still shows": _share(following.area, last.area),
+        "still moves": _share(following.speed, full),
+        "moves on": _share(next_.speed, full),
+        "rolls on": rolls_on,
+        # What it did next, so far:
+        "recoils": math.tanh(-min(way_of([motion for motion in after if motion.start < last.end + REACTS_S]))),
+        "goes further": math.tanh(max(way_of(after[1:]))),
+        "strikes again": again,
+        "watched": min((after[-1].end - last.end) / SETTLES_S, 1),
+    }
+    return Halt(t, step, [*run_up, following], traits)
 
 
-def _is_jolt(last: Motion, following: Motion) -> bool:
-    """A strike ends, and shakes a phone that stands on the table, so the arm seems to drift sideways."""
-    is_strike = last.matched and last.speed > _STRIKE and last.inwards > 0.4
-    return is_strike and following.matched and following.speed < last.speed * _JOLT and following.inwards < 0.4
+def _share(part: float, other: float) -> float:
+    return part / (part + other or 1)
 
 
-def _stopped_at(before: Motion, last: Motion, following: Motion) -> float:
-    """The last step is shorter than the one before by the part of the frame that was spent at rest."""
-    rest = following.speed if following.matched and following.inwards > 0.4 else 0
-    part = min(last.speed / max(before.speed, 1e-6), 1)
-    if before.matched != last.matched:  # the two speeds cannot be compared
-        part = 1 if rest > last.speed * _STILL / 2 else 0.5
-    return last.start + (last.end - last.start) * (part + min(rest / max(before.speed, last.speed), 0.5))
+def way_of(motions: Sequence[Motion]) -> list[float]:
+    """How far the arm has come towards the centre, before those steps and after each."""
+    way = [0.0]
+    for motion in motions:
+        way.append(way[-1] + motion.speed * motion.inwards * motion.lasts * min(motion.area, 1))
+    return way
 
 
-def _speed_kept(run_up: list[Motion], t: float) -> float:
-    """The share of its speed that a fast hand had as it stopped. One that stops itself slows down first."""
-    at_the_end = max((m.speed for m in run_up if m.end > t - 0.035), default=0)
-    just_before = max((m.speed for m in run_up if m.end > t - 0.075 and m.push > _LEAST_PUSH), default=0)
-    return at_the_end / max(just_before, at_the_end) if at_the_end > _STRIKE else 0
-
-
-def _aim(motions: list[Motion]) -> tuple[Pile | None, float]:
+def _aim(run_up: Sequence[Motion]) -> tuple[Pile | None, float]:
     """By a vote of the last steps, since one alone may show little but a thumb or the arm's edge.
 
     Later steps count for more, as an arm that comes in at a slant points at the other pile on its way.
     """
-    pile = max(Pile, key=lambda pile: sum(m.area * n for n, m in enumerate(motions[-3:], 2) if m.pile == pile))
-    return next(((pile, m.wrist) for m in reversed(motions) if m.pile == pile), (None, 0))
-
-
-def _is_leaving(motions: list[Motion]) -> bool:
-    return sum(m.push * m.inwards for m in motions) < -0.3 * sum(m.push for m in motions)
+    votes = dict.fromkeys(Pile, 0.0)
+    for motion in run_up:
+        if motion.pile:
+            votes[motion.pile] += motion.area * motion.drive**0.5 * 2 ** (2 * (motion.end - run_up[-1].end) / STRIKE_S)
+    pile = max(votes, key=votes.__getitem__)
+    return next(((pile, motion.wrist) for motion in reversed(run_up) if motion.pile == pile), (None, 0))

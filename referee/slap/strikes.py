@@ -14,21 +14,24 @@ import numpy as np
 
 from referee.capture.arrays import Array, Image
 from referee.rules.cards import SIDE, Pile, Player
-from referee.slap.overlap import Meeting, meetings
-from referee.slap.slide import Pair
+from referee.slap.overlap import HALF_A_HAND, Meeting, meetings
+from referee.slap.slide import FEWEST_PX, Pair
 from referee.slap.stops import Motion
 
-_CELLS = 20  # to a card width
-_X, _Y = np.meshgrid(np.arange(-80, 80) / _CELLS, np.arange(-100, 100) / _CELLS)
-_TO_GRID = np.array([(_CELLS, 0, 80), (0, _CELLS, 100), (0, 0, 1)], np.float64)
-_FOREARM = 1.5  # card widths from the middle; the opponent's fingers reach no further
-WRIST = 1.35
-_IN_LINE = 1.2
+_CELLS = 20  # pixels to a card width
+_REACH = 5  # card widths from the middle that are watched towards each player, and one fewer to each side
+_BAND = 0.9  # card widths: a hand on a pile lies in the first such band from the middle, then its wrist, then its arm
 _KEPT_S = 3.0
-_STEP_S = 0.012  # faster cameras are thinned, or a hand would barely move between frames
-_CHANGE = 12  # grey levels
-_LEAST_ARM = 0.08  # card widths squared
-_GOOD_FIT = 0.3
+STEP_S = 0.012  # faster cameras are thinned, or a hand would barely move between frames
+_CHANGE_LEVELS = 12
+_GOOD_FIT = 0.3  # share of the change that a slide accounts for
+_EDGE = 0.1  # share of an arm's moving pixels that may stray beyond each edge
+
+WRIST = (1 + 0.5) * _BAND
+_FOREARM = _BAND + HALF_A_HAND  # the opponent's fingers reach no further
+_HALF = (_REACH - 1) * _CELLS, _REACH * _CELLS
+_X, _Y = np.meshgrid(*(np.arange(-half, half) / _CELLS for half in _HALF))
+_TO_GRID = np.array([(_CELLS, 0, _HALF[0]), (0, _CELLS, _HALF[1]), (0, 0, 1)], np.float64)
 
 
 @dataclass(frozen=True)
@@ -57,7 +60,7 @@ class MotionMeter:
 
     def keep(self, t: float, picture: Callable[[], Image], to_table: Array, piles: Array) -> None:
         """The picture is asked for only if the frame is kept."""
-        if not self._frames or t - self._frames[-1].t >= _STEP_S:
+        if not self._frames or t - self._frames[-1].t >= STEP_S:
             self._frames.append(_Kept(t, cv2.warpPerspective(picture(), _TO_GRID @ to_table, _X.shape[::-1]), piles))
         while t - self._frames[0].t > _KEPT_S:
             self._frames.popleft()
@@ -76,8 +79,8 @@ class MotionMeter:
         self, start: float, before: Image, end: float, after: Image, piles: dict[Pile, Array]
     ) -> Movement | None:
         change = np.maximum.reduce(cv2.split(cv2.absdiff(after, before)))
-        moving = change > _CHANGE + np.median(change[::4, ::4])  # the median allows for flicker
-        was_repeated, self._repeated = self._repeated, end - start < 0.02 and not change.any()
+        moving = change > _CHANGE_LEVELS + np.median(change[::2, ::2])  # the median allows for flicker
+        was_repeated, self._repeated = self._repeated, end - start < 2 * STEP_S and not change.any()
         if self._repeated and not was_repeated:
             return None  # one repeated frame says nothing
         pair, flow, motions = Pair(before, after), None, {}
@@ -87,11 +90,11 @@ class MotionMeter:
             arm, slide = arms[player], slides[player]
             area, matched = int(arm.sum()) / _CELLS**2, slide.fit > _GOOD_FIT
             steps = np.array([(slide.x, slide.y)])
-            if not matched and area > _LEAST_ARM:
+            if not matched and arm.sum() > FEWEST_PX:
                 flow = self._flow_between(before, after) if flow is None else flow
                 steps = flow[arm]
             length = float(np.hypot(*steps.T).mean())
-            inwards, speed = -side * float(steps[:, 1].mean()) / max(length, 1e-6), length / _CELLS / (end - start)
+            inwards, speed = -side * float(steps[:, 1].mean()) / (length or 1), length / _CELLS / (end - start)
             motions[player] = Motion(start, end, area, speed, inwards, matched, *_pile_under(moving, side, piles))
         return Movement(motions, tuple(meetings(start, end, pair, slides, (_X, _Y), piles)))
 
@@ -103,22 +106,23 @@ class MotionMeter:
 
 def _pile_under(moving: Array, side: int, piles: dict[Pile, Array]) -> tuple[Pile | None, float]:
     """The pile that the player's moving arm points at, if the movement reaches onto it, and where the wrist is."""
-    wrist, forearm = (moving & (_Y * side > low) & (_Y * side < low + 0.9) for low in (WRIST - 0.45, 1.9))
-    behind = _between_edges(forearm) if forearm.sum() > 40 else None
+    wrist, forearm = (moving & (_Y * side > n * _BAND) & (_Y * side < (n + 1) * _BAND) for n in (1, 2))
+    behind = _between_edges(forearm) if forearm.sum() > FEWEST_PX else None
     if behind is not None:
-        wrist &= np.abs(_X - behind) < _IN_LINE  # the rival's fingertips on the other pile reach this far
-    if wrist.sum() < 40:
+        wrist &= np.abs(_X - behind) < 2 * HALF_A_HAND  # the rival's fingertips on the other pile reach this far
+    if wrist.sum() < FEWEST_PX:
         return None, 0
     x = across_table = _between_edges(wrist)
     if behind is not None:
-        x += float(np.clip(x - behind, -0.8, 0.8))
+        x += float(np.clip(x - behind, -_BAND, _BAND))
     pile = min(piles, key=lambda pile: abs(piles[pile][0] - x))
     across, towards = np.abs(_X - piles[pile][0]), (_Y - piles[pile][1]) * side
-    on_pile = moving[(across < 0.6) & (np.abs(towards) < 0.7)]
-    at_its_edge = moving[(across < 0.8) & (towards > 0.6) & (towards < 1.2)]  # all that shows under a hovering hand
-    return pile if on_pile.sum() > 80 or at_its_edge.sum() > 60 else None, across_table
+    on_pile = moving[(across < HALF_A_HAND) & (np.abs(towards) < HALF_A_HAND)]
+    # This is all that shows under a hovering hand.
+    at_its_edge = moving[(across < _BAND) & (towards > HALF_A_HAND) & (towards < 2 * HALF_A_HAND)]
+    return pile if max(on_pile.sum(), at_its_edge.sum()) > 2 * FEWEST_PX else None, across_table
 
 
 def _between_edges(moving: Array) -> float:
     """Only the edges of a smooth arm show to move, and one more than the other, so their median lies on that one."""
-    return float(np.percentile(_X[moving], (10, 90)).mean())
+    return float(np.quantile(_X[moving], (_EDGE, 1 - _EDGE)).mean())
