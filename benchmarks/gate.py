@@ -46,6 +46,8 @@ _AT_MOST = {
     "other_foul_false": 0,
     "other_win_false": 0,
     "other_play_false": 4,
+    "other_spit_false": 0,
+    "other_count_false": 0,
     "illegal_false": 0,
     "foul_false": 0,
     "stalemate_false": 0,
@@ -53,6 +55,9 @@ _AT_MOST = {
     "slap_false": 0,
     "slap_wrong": 0,
     "play_false": 1,
+    "spit_false": 0,
+    "count_false": 0,
+    "win_false": 0,
 }
 
 

@@ -8,15 +8,9 @@ from typing import Annotated
 import numpy as np
 import typer
 
-from benchmarks.natural import on_paper
-from benchmarks.rendered import Rendered
+from benchmarks.material import Trial
 from benchmarks.scoring import Line
-from datasets.play.film import Shot
-from datasets.play.habits import Habits
-from datasets.play.players import play_match
-from datasets.play.script import Script
-from referee import Game, Player, Rules
-from referee.pipeline import Observer, see_frames
+from referee import Game, Player
 from referee.rules.cards import DECK
 from referee.tracking.observations import Observation, Shows, Track
 
@@ -39,25 +33,18 @@ def landings(truths: Iterable[Line], observations: Iterable[Observation]) -> Ite
             yield min(same, key=lambda one: abs(one.since - truth["t"])), Player(truth["player"])
 
 
-def observed(script: Script, game: Game, seed: int, hands: Path | None) -> Iterator[Observation]:
-    if hands:
-        film = Rendered(script, Shot((960, 540), photos=hands).in_any_room(seed), seed)
-        return (moment.observation for moment in see_frames(film, Observer(game)))
-    return on_paper(script, game, seed)
-
-
 def measure(
     games: Annotated[int, typer.Option(min=1, help="Of each of the three.")] = 20,
     seed: Annotated[int, typer.Option(min=0, help="Of the first.")] = 5000,
     hands: Annotated[Path | None, typer.Option(help="Photos of hands, to film with. Otherwise it is on paper.")] = None,
+    folder: Annotated[Path, typer.Option(help="Observations are kept here.")] = Path("generated/observed"),
 ) -> None:
     chances = []
     for game in Game:
         for number in range(seed, seed + games):
-            script = play_match(number, Habits(natural=True, pauses=0), Rules(game=game), rounds=1)
-            chances += [
-                one.by(player) for one, player in landings(script.events, observed(script, game, number, hands))
-            ]
+            trial = Trial(game, number, networks=hands is not None, hands=hands)
+            seen = landings(trial.script().events, trial.observed(folder).observations)
+            chances += [one.by(player) for one, player in seen]
     right, sure = np.array(chances) > 0.5, np.maximum(chances, 1 - np.array(chances))
     for low, high in pairwise(_BANDS):
         band = (sure >= low) & (sure < high)

@@ -15,6 +15,8 @@ class Habits:
     takes_back: float = 0.7  # a foul is put right
     races: float = 0.25  # a too-late card, when the opponent has one that fits
     pauses: float = 0.02  # both sit still with a move open
+    either_pile: float = 0.0  # each spits onto the pile that is usually the other's
+    wrong_piles: float = 0.0  # each takes the pile that the other has earned
     reserves_in_view: bool = True
     slap_margin_s: float = 0.08
     shuffle_s: float = 4.0

@@ -10,7 +10,7 @@ import typer
 from referee import bundled
 
 # In this order, since each is fitted on the judging that those before it give.
-_TABLES = ("likelihood", "slap", "policy", "count")
+_TABLES = ("likelihood", "slap", "policy")
 
 
 def fit(

@@ -1,6 +1,6 @@
 """The pieces that stories are made of. All are immutable, so that rival stories can share them."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Sequence
 from enum import IntEnum, auto
 from typing import Generic, NamedTuple, TypeVar
 
@@ -9,7 +9,7 @@ from referee.rules.cards import Player
 from referee.rules.verdicts import Verdict
 
 Table = TypeVar("Table")
-LANDS_BEFORE_SEEN_S = 0.15  # the hand hides a card about this long after laying it
+_TRACKS_KEPT = 3  # of one card, besides its latest
 
 
 class Came(IntEnum):
@@ -30,20 +30,21 @@ class Known(NamedTuple):
     t: float  # when it came there
     came: Came = Came.DEALT
     fits: tuple[int, ...] | None = None  # the tracks of the card that it was legally played on
-    owed: bool = False  # it has to go back
+    goes_back: bool = False  # it does not stand
     home: complex | None = None  # the slot that it was last taken from
 
     def seen_as(self, track: int) -> "Known":
-        return Known((*self.tracks[-3:], track), track, *self[2:])
+        return Known((*self.tracks[-_TRACKS_KEPT:], track), track, *self[2:])
 
 
-def gist(cards: Iterable[Known]) -> Hashable:
+def key_of(cards: Sequence[Known]) -> Hashable:
     """Stories that differ only in where a card was glimpsed earlier go on alike, so one can stand for them all."""
-    return tuple([(card.tracks[-1:], card.rest, card.owner, card.came, card.owed) for card in cards])
+    buried = [(card.tracks[:1], card.owner, card.came, card.goes_back) for card in cards[:-2]]
+    return (*buried, *[(card.tracks[-1:], card.rest, card.owner, card.came, card.goes_back) for card in cards[-2:]])
 
 
-class Deed(NamedTuple):
-    """Something that happened in a story. It becomes a call when nearly all stories hold it."""
+class Action(NamedTuple):
+    """Something that happened in a story. The policy decides when it becomes a call."""
 
     type: EventType
     t: float
@@ -65,13 +66,13 @@ class Step(NamedTuple, Generic[Table]):
 
     chance: float
     table: Table
-    deeds: tuple[Deed, ...] = ()
+    actions: tuple[Action, ...] = ()
 
     def then(self, later: "Step[Table]") -> "Step[Table]":
-        return Step(self.chance * later.chance, later.table, self.deeds + later.deeds)
+        return Step(self.chance * later.chance, later.table, self.actions + later.actions)
 
 
-class Bar:
+class Threshold:
     """The chance that a step must have to be worth working out. It rises as better stories are found."""
 
     __slots__ = ("_least", "_so_far")
@@ -82,14 +83,14 @@ class Bar:
     def admits(self, chance: float) -> bool:
         return chance * self._so_far > self._least[0]
 
-    def after(self, chance: float) -> "Bar":
-        return Bar(self._least, self._so_far * chance)
+    def after(self, chance: float) -> "Threshold":
+        return Threshold(self._least, self._so_far * chance)
 
 
-def breach(t: float, player: Player | None, verdict: Verdict, card: Known | None = None) -> Deed:
+def breach(t: float, player: Player | None, verdict: Verdict, card: Known | None = None) -> Action:
     """A foul, or a notice if the verdict blames nobody."""
-    return Deed(EventType.FOUL if verdict.is_foul else EventType.NOTICE, t, player, card, verdict=verdict)
+    return Action(EventType.FOUL if verdict.is_foul else EventType.NOTICE, t, player, card, verdict=verdict)
 
 
-def put_right(t: float, player: Player | None) -> Deed:
-    return Deed(EventType.NOTICE, t, player, notice=Notice.PUT_RIGHT)
+def put_right(t: float, player: Player | None) -> Action:
+    return Action(EventType.NOTICE, t, player, notice=Notice.PUT_RIGHT)

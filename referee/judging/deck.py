@@ -6,16 +6,21 @@ from collections.abc import Iterable
 import numpy as np
 
 from referee.capture.arrays import Array
-from referee.judging import priors
+from referee.judging import likelihood, priors
 from referee.judging.events import Event, Notice, notice
+from referee.judging.scales import SURE
 from referee.rules.cards import DECK, RANKS
 from referee.rules.causes import Cause, Why
 from referee.tracking.observations import Track, by_rank, by_rank_and_colour
 
 _COURTS = np.isin(RANKS, ("J", "Q", "K"))
 _BOTH_COURTS = np.outer(_COURTS, _COURTS)
-_SUITS = np.array([(0, 0.1, 0.1, 1), (0.1, 0, 1, 0.1), (0.1, 1, 0, 0.1), (1, 0.1, 0.1, 0)]) * priors.SUIT_SLIP
-_LATEST_COURTS, _TOO_MANY_UNSURE = 12, 2
+_SUITS = DECK[:: len(RANKS)]
+_SAME_COLOUR = np.array([[one.is_red == other.is_red for one in _SUITS] for other in _SUITS])
+_LATEST_COURTS = 12  # tracks; the deck is muddled if more than one of them is unsure
+_COURT_DOUBT = 10  # times the chance that the reader itself gives to another court card
+_RUNNER_UP = 0.7  # the most that this makes of it, beside the likeliest
+_MUDDLED = 0.12  # the chance of each other court card, once this deck is known to mislead the reader
 _SUSPECT_S = 120.0  # a rank is trusted again once no surplus of it has been seen for this long
 
 
@@ -28,36 +33,39 @@ class Deck:
 
     def trusted(self, odds: Array) -> Array:
         """From how a card is read to what it may be. The least doubt between two court cards is a bad sign."""
-        odds = odds.reshape(4, len(RANKS)).copy()
+        odds = odds.reshape(len(_SUITS), len(RANKS)).copy()
         courts = odds[:, _COURTS]
-        odds[:, _COURTS] = np.clip(courts.max(axis=1, keepdims=True) * 0.7, courts, courts * priors.COURT_DOUBT)
+        odds[:, _COURTS] = np.clip(courts.max(axis=1, keepdims=True) * _RUNNER_UP, courts, courts * _COURT_DOUBT)
         return np.asarray(self._confusion @ (odds.ravel() / odds.sum()))
 
     def watch(self, resting: Iterable[Track], different: Iterable[Array], t: float) -> list[Event]:
         """`resting` tracks lie in plain view. `different` holds the odds of cards that are surely not one another."""
         for track in resting:
-            if (ranks := by_rank(track.odds))[_COURTS].sum() > 0.9:
-                self._unsure[track.id] = bool(ranks.max() < 0.9)
+            if (ranks := by_rank(track.odds))[_COURTS].sum() > SURE:
+                self._unsure[track.id] = bool(ranks.max() < SURE)
         self._unsure = dict(list(self._unsure.items())[-_LATEST_COURTS:])
-        names = [DECK[odds.argmax()] for odds in different if by_rank_and_colour(odds).max() > 0.9]
+        names = [DECK[odds.argmax()] for odds in different if by_rank_and_colour(odds).max() > SURE]
         counts = Counter((card.rank, card.is_red) for card in names)
         before = self.is_muddled, set(self._surplus)
-        self.is_muddled = sum(self._unsure.values()) >= _TOO_MANY_UNSURE
+        self.is_muddled = sum(self._unsure.values()) > 1
         self._surplus |= {rank: t for (rank, _), count in counts.items() if count > 2}
         self._surplus = {rank: seen for rank, seen in self._surplus.items() if t - seen < _SUSPECT_S}
         if before == (self.is_muddled, set(self._surplus)):
             return []
         self._confusion = self._slips()
         causes = [Cause(Why.SURPLUS, rank=rank) for rank in sorted(self._surplus.keys() - before[1])]
-        causes += [Cause(Why.COURTS_MUDDLED)] * (self.is_muddled and not self._has_said)
+        if self.is_muddled and not self._has_said:
+            causes.append(Cause(Why.COURTS_MUDDLED))
         self._has_said |= self.is_muddled
         return [notice(t, Notice.UNSURE, cause) for cause in causes]
 
     def _slips(self) -> Array:
-        ranks = np.where(_BOTH_COURTS, priors.MUDDLED if self.is_muddled else priors.COURT_SLIP, priors.RANK_SLIP)
+        courts = _MUDDLED if self.is_muddled else likelihood.rate("other court")
+        ranks = np.where(_BOTH_COURTS, courts, likelihood.rate("other rank"))
+        suits = np.where(_SAME_COLOUR, likelihood.rate("other suit"), likelihood.rate("other colour"))
         for rank in self._surplus:
-            ranks[:, RANKS.index(rank)] = np.maximum(ranks[:, RANKS.index(rank)], priors.MUDDLED / 4)
-        return np.kron(_with_the_rest_right(_SUITS), _with_the_rest_right(ranks))
+            ranks[:, RANKS.index(rank)] = np.maximum(ranks[:, RANKS.index(rank)], priors.ODD)
+        return np.kron(_with_the_rest_right(suits), _with_the_rest_right(ranks))
 
 
 def _with_the_rest_right(slips: Array) -> Array:

@@ -5,21 +5,24 @@ and a beam search keeps the likely chains of them. The last few seconds are deco
 so a card is judged with hindsight: by which slot turned out to be empty, and by what was played on it.
 """
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence, Set
 from dataclasses import replace
 from heapq import heappushpop
-from typing import Generic, NamedTuple, Protocol, TypeVar
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
-from referee.judging.cards import Bar, Deed, Known, Step
-from referee.judging.tracks import Tracks
+from referee.judging import priors
+from referee.judging.cards import Action, Known, Step, Threshold
+from referee.judging.scales import MOMENT_S, RULED_OUT
+from referee.judging.tracks import KEPT_S, Tracks
 from referee.tracking.observations import Track
 
 
 class AnyTable(Protocol):
     def cards(self) -> Sequence[Known]: ...
 
-    def gist(self) -> Hashable:
+    def key(self) -> Hashable:
         """All of a table that bears on what happens next."""
 
 
@@ -27,15 +30,13 @@ Table = TypeVar("Table", bound=AnyTable)
 _HINDSIGHT_S = 2.6
 _UNDECIDED_S = 2.0  # for this long beyond that, rivals are kept although they are not decoded again
 DECIDED_S = _HINDSIGHT_S + _UNDECIDED_S
-REMEMBERED_S = 8.0  # a story keeps its deeds for this long
-_BEAM, _LEAST = 8, 1e-3  # the most stories that are kept, and the least weight beside the best
-_RIVALS = 12  # how many are worked out for the beam, since some of them turn out to be one
-_EVERY_S = 0.33  # in between, only the tracks from the first that has changed are decoded again
+_BEAM = 12  # the most stories that are kept; twice as many are worked out, since some turn out to be one
+LEAST = 1e-3  # the least weight of a story, beside the best
 
 
 class Model(Protocol[Table]):
-    def explain(self, table: Table, track: Track, bar: Bar) -> Iterable[Step[Table]]:
-        """The ways in which that track could have come about. Those under the bar may be left out."""
+    def explain(self, table: Table, track: Track, threshold: Threshold) -> Iterable[Step[Table]]:
+        """The ways in which that track could have come about. Those under the threshold may be left out."""
 
     def elapse(self, table: Table, t: float) -> list[Step[Table]]:
         """Every way to settle what is overdue by then, such as a card that left its slot and has not come down."""
@@ -49,15 +50,25 @@ class Story(NamedTuple, Generic[Table]):
 
     weight: float
     table: Table
-    deeds: tuple[Deed, ...] = ()
+    actions: tuple[Action, ...] = ()
     trail: tuple[tuple[float, int], ...] = ()  # each track's time and the explanation taken, while it has rivals
+
+
+class Strain(NamedTuple):
+    """How hard it was to explain one track. The stories left may agree only because the true one was dropped."""
+
+    t: float
+    best: Story[Any]
+    dropped: Sequence[Story[Any]]  # with their shares of the weight
+    surprise: float  # in nats, by which even the best explanations were worse than an odd one
 
 
 class Decoder(Generic[Table]):
     def __init__(self, model: Model[Table], tracks: Tracks, table: Table, since: float) -> None:
         """`table` is how things stood just before `since`."""
         self.stories = [Story(1.0, table)]  # the likeliest first
-        self.doubt = 0  # how often a likely story with other counts had to be dropped
+        self.doubts = [0.0]  # the weight of the stories with other counts, each time that some had to be dropped
+        self._strains: dict[int, Strain] = {}  # by the track; under a negative number, from when it was settled
         self._model, self._tracks, self._settled = model, tracks, self.stories
         self._done = {number: _showing(track) for number, track in tracks.faces.items() if track.since < since}
         self._again: dict[int, float] = {}
@@ -69,12 +80,17 @@ class Decoder(Generic[Table]):
         return self.stories[0].table
 
     def chance(self, of: Callable[[Table], float]) -> float:
-        return sum(story.weight * of(story.table) for story in self.stories if story.weight > 0.005)
+        return sum(story.weight * of(story.table) for story in self.stories if story.weight > RULED_OUT)
+
+    @property
+    def strains(self) -> list[Strain]:
+        """Of the tracks that are not yet decided."""
+        return [one for one in self._strains.values() if one.t > self._tracks.now - DECIDED_S]
 
     def update(self, news: Set[int]) -> bool:
         """`news` names the tracks that have changed. True if the stories were worked out again."""
         now, stories = self._tracks.now, self._settled
-        if now - self._decoded >= _EVERY_S:
+        if now - self._decoded >= MOMENT_S:  # in between, only the tracks from the first that has changed are decoded
             self._decoded, self._recent = now, []
         elif not news:
             return False
@@ -106,22 +122,26 @@ class Decoder(Generic[Table]):
 
     def _elapse(self, stories: list[Story[Table]], t: float) -> list[Story[Table]]:
         later = [
-            Story(story.weight * step.chance, step.table, story.deeds + step.deeds, story.trail)
+            Story(story.weight * step.chance, step.table, story.actions + step.actions, story.trail)
             for story in stories
             for step in self._model.elapse(story.table, t)
         ]
         return stories if later == stories else _likeliest(later)
 
     def _extend(self, stories: list[Story[Table]], track: Track) -> list[Story[Table]]:
-        least, extended, weights = [0.0], list[Story[Table]](), [0.0] * _RIVALS
+        least, extended, weights = [0.0], list[Story[Table]](), [0.0] * 2 * _BEAM
         for story in self._elapse(stories, track.since):
-            for step in self._model.explain(story.table, track, Bar(least, story.weight)):
+            for step in self._model.explain(story.table, track, Threshold(least, story.weight)):
                 if (weight := story.weight * step.chance) > least[0]:
                     heappushpop(weights, weight)
-                    least[0] = max(least[0], weight * _LEAST, weights[0])
+                    least[0] = max(least[0], weight * LEAST, weights[0])
                     trail = (*story.trail, (track.since, len(extended)))
-                    extended.append(Story(weight, step.table, story.deeds + step.deeds, trail))
-        return _likeliest(extended)
+                    extended.append(Story(weight, step.table, story.actions + step.actions, trail))
+        merged = _merged(extended)
+        kept, dropped = _in_the_beam(_normalised(merged))
+        surprise = max(-math.log(sum(story.weight for story in merged) / priors.ODD), 0)
+        self._strains[track.id] = Strain(track.since, kept[0], dropped, surprise)
+        return _normalised(kept)
 
     def _settle(self, stories: list[Story[Table]], track: Track) -> list[Story[Table]]:
         """Old doubts that nothing has settled are decided for the best story, or they would fill the beam."""
@@ -130,10 +150,15 @@ class Decoder(Generic[Table]):
         old = sum(t < track.since - _UNDECIDED_S for t, _ in best.trail)
         dropped = [story for story in stories if story.trail[:old] != best.trail[:old]]
         counts = self._model.counts(best.table)
-        self.doubt += sum(story.weight for story in dropped if self._model.counts(story.table) != counts) > 0.15
-        recent = self._tracks.now - REMEMBERED_S
+        if doubt := sum(story.weight for story in dropped if self._model.counts(story.table) != counts):
+            self.doubts.append(doubt)
+        recent = self._tracks.now - KEPT_S
+        self._strains = {number: strain for number, strain in self._strains.items() if strain.t > recent}
+        self._strains[-1 - track.id] = Strain(track.since, best, dropped, 0)
         return _likeliest(
-            story._replace(deeds=tuple(deed for deed in story.deeds if deed.t > recent), trail=story.trail[old:])
+            story._replace(
+                actions=tuple(action for action in story.actions if action.t > recent), trail=story.trail[old:]
+            )
             for story in stories
             if story.trail[:old] == best.trail[:old]
         )
@@ -145,15 +170,35 @@ def _showing(track: Track) -> float | None:
 
 
 def _likeliest(stories: Iterable[Story[Table]]) -> list[Story[Table]]:
-    """Stories that lead to the same table are one, unless they blame different players on the way."""
+    return _normalised(_in_the_beam(_merged(stories))[0])
+
+
+def _normalised(stories: list[Story[Table]]) -> list[Story[Table]]:
+    total = sum(story.weight for story in stories)
+    return [Story(story.weight / total, *story[1:]) for story in stories]
+
+
+def _merged(stories: Iterable[Story[Table]]) -> list[Story[Table]]:
+    """The likeliest first. Stories that lead to one table are one, unless they blame different players on the way."""
     ranked = sorted(stories, key=lambda story: -story.weight)
     first: dict[Hashable, Story[Table]] = {}
     weights = defaultdict[int, float](float)
     for story in ranked:
-        if story.weight < ranked[0].weight * _LEAST or len(first) == _BEAM:
+        if story.weight < ranked[0].weight * LEAST:
             break
-        blamed = tuple([deed.player for deed in story.deeds if deed.blames])
-        weights[id(first.setdefault((story.table.gist(), blamed), story))] += story.weight
-    total = sum(weights.values())
-    merged = [story._replace(weight=weights[id(story)] / total) for story in first.values()]
-    return sorted(merged, key=lambda story: -story.weight)
+        weights[id(first.setdefault((story.table.key(), _blamed(story)), story))] += story.weight
+    return sorted((Story(weights[id(story)], *story[1:]) for story in first.values()), key=lambda story: -story.weight)
+
+
+def _in_the_beam(stories: list[Story[Table]]) -> tuple[list[Story[Table]], list[Story[Table]]]:
+    """Those that are kept, and the rest. There is always room for a story that blames otherwise than the others."""
+    kept, dropped = stories[:_BEAM], list[Story[Table]]()
+    blamed = set(map(_blamed, kept))
+    for story in stories[_BEAM:]:
+        (dropped if _blamed(story) in blamed else kept).append(story)
+        blamed.add(_blamed(story))
+    return kept, dropped
+
+
+def _blamed(story: Story[Table]) -> Hashable:
+    return tuple([action.player for action in story.actions if action.blames])

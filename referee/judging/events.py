@@ -12,6 +12,8 @@ from referee.rules.deal import Deal
 from referee.rules.formats import End
 from referee.rules.verdicts import Breach, Verdict
 
+_ID_DIGITS = 16
+
 
 class EventType(StrEnum):
     ROUND_START = "round_start"
@@ -93,7 +95,7 @@ class Event:
         when = f"{self.t:.6f}", f"{self.called_at:.6f}"
         what = self.type, self.kind, self.player, self.card, self.pile, self.place
         about = self.why, self.cause and self.cause.rank, self.withdrawn and self.withdrawn.id
-        return sha256(" ".join(map(str, when + what + about)).encode()).hexdigest()[:16]
+        return sha256(" ".join(map(str, when + what + about)).encode()).hexdigest()[:_ID_DIGITS]
 
 
 def notice(t: float, kind: Notice, cause: Cause | None = None, player: Player | None = None) -> Event:

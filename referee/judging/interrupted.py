@@ -13,7 +13,7 @@ from referee.tracking.observations import NEVER
 
 Place = Pile | int
 _SPITTER = dict(zip(Pile, Player, strict=True))  # who usually spits onto each pile
-_OWED = (EventType.ILLEGAL, EventType.TOO_LATE)
+_GO_BACK = (EventType.ILLEGAL, EventType.TOO_LATE)
 
 
 class Way(StrEnum):
@@ -30,7 +30,7 @@ class Layer:
     player: Player | None = None  # None if it was dealt, or came unseen
     spat: bool = False
     unseen: bool = False
-    owed: bool = False  # it has to go back
+    goes_back: bool = False  # it does not stand
     matched: bool = False  # in California Speed: it may be covered
 
 
@@ -120,7 +120,7 @@ class Left:
             heap.append(Layer(None, call.evidence.owner or spitter, spat=not call.evidence.owner))
             self.doubt += 1
         else:
-            heap.append(Layer(call.card, call.player, call.type == EventType.SPIT, owed=call.type in _OWED))
+            heap.append(Layer(call.card, call.player, call.type == EventType.SPIT, goes_back=call.type in _GO_BACK))
         self.has_begun, self.is_stalled, self.is_counted = True, False, self.is_counted and bool(self.end)
         self.doubt, self.called_until = max(self.doubt, call.evidence.doubt), call.called_at
 
@@ -135,7 +135,8 @@ class Left:
         places: Iterable[Place] = Pile if len(found) == len(Pile) else range(1, len(found) + 1)
         for place, pile in zip(places, found, strict=True):
             heap = self.heaps[place]
-            heap += [Layer(None, pile.spat_by, spat=True)] * bool(pile.spat_by)
+            if pile.spat_by:
+                heap.append(Layer(None, pile.spat_by, spat=True))
             heap += [Layer(None, unseen=True, matched=True) for _ in range(pile.unseen)]
             if heap and pile.top:
                 heap[-1] = replace(heap[-1], card=pile.top)

@@ -5,11 +5,9 @@ from enum import Enum, auto
 
 from referee.capture.arrays import Quad
 from referee.judging.cards import Known
+from referee.judging.scales import BEAT_S, SURE
 from referee.judging.tracks import Tracks
 from referee.rules.cards import Player
-
-_FRESH_S = 1.0
-_SURE = 0.9
 
 
 class Do(Enum):
@@ -33,5 +31,5 @@ class Opening:
 def plain_quad(tracks: Tracks, card: Known) -> Quad | None:
     """Where a card lies, if it is well read and was seen lately. Wrong advice is worse than none."""
     rest = tracks.rest(card)
-    is_plain = rest and tracks.sureness(card) > _SURE and rest.seen > tracks.now - _FRESH_S and not card.owed
+    is_plain = rest and tracks.sureness(card) > SURE and rest.seen > tracks.now - BEAT_S and not card.goes_back
     return rest.quad if rest and is_plain else None

@@ -8,15 +8,14 @@ from referee.judging.centre import Heap, landed_at
 from referee.judging.events import Event, EventType, Notice, notice
 from referee.judging.evidence import Evidence, FoundPile
 from referee.judging.interrupted import Interrupted, Layer, Left, Place
-from referee.judging.tracks import LONG_S, Tracks
+from referee.judging.scales import BEAT_S, LONG_S, LOOK_S, NEGLIGIBLE
+from referee.judging.tracks import Tracks
 from referee.rules.cards import Card, Pile, Player
 from referee.rules.causes import Cause, Why
 from referee.rules.house import Game, playable
 from referee.tracking.layout import Layout
 from referee.tracking.observations import Track
 
-_HINDSIGHT_S = 2.0  # cards go on landing while the table is being found
-_ONE_LOOK_S = 0.1
 _MOST_UNSEEN = 3  # a longer run from one top to the other is likelier to have been broken by a spit
 
 
@@ -25,7 +24,7 @@ class Rejoined:
     heaps: list[Heap] = field(default_factory=list)
     piles: list[FoundPile] = field(default_factory=list)
     retractions: list[Event] = field(default_factory=list)  # of the cards that were taken back meanwhile
-    lifted: list[tuple[Place, Player]] = field(default_factory=list)  # those, and any that `heaps` still owes
+    lifted: list[tuple[Place, Player]] = field(default_factory=list)  # those, and any that have yet to be
     doubt: int = 0
 
     def calls(self, now: float, *, is_stalled: bool = False) -> list[Event]:
@@ -58,10 +57,10 @@ def rejoin(
         top = Known((track.id,), track.id, None, landed_at(track))
         name = tracks.name(top)
         heap: Heap = (top,)
-        if layers and layers[-1].owed and (owner := layers[-1].player):
+        if layers and layers[-1].goes_back and (owner := layers[-1].player):
             if name == layers[-1].card:
                 found.lifted.append((place, owner))
-                heap = (*recalled(layers[-2:-1]), top._replace(owner=owner, came=Came.PLAYED, owed=True))
+                heap = (*recalled(layers[-2:-1]), top._replace(owner=owner, came=Came.PLAYED, goes_back=True))
             elif _was_taken_back(tracks, layers, name):
                 found.lifted.append((place, owner))
                 found.retractions.append(_retraction(layers[-1], place, tracks.now))
@@ -70,7 +69,7 @@ def rejoin(
         spitter = _spitter(left, place, can_spit) if is_due else None
         pile = _since(tracks, layers, name, spitter)
         if pile.unseen and layers and not _follows(tracks, name, layers[-1].card):  # it may be a foul, and go back
-            heap = (*recalled(layers[-1:]), top._replace(came=Came.STRAY, owed=True))
+            heap = (*recalled(layers[-1:]), top._replace(came=Came.STRAY, goes_back=True))
         can_spit = [player for player in can_spit if player != pile.spat_by]
         found.heaps.append(heap)
         found.piles.append(pile)
@@ -87,7 +86,8 @@ def centre_tops(
         if track.is_settled and not track.held and layout.is_in_centre(track.at):
             laid[min(zip(Pile, piles, strict=True), key=lambda pile: abs(pile[1] - track.at))[0]].append(track)
     seen = max((min(track.since for track in pile) for pile in laid.values() if pile), default=tracks.now)
-    since = min(max(seen + _ONE_LOOK_S, tracks.now - _HINDSIGHT_S, left.called_until), tracks.now) + 1e-6
+    # Cards go on landing while the table is being found.
+    since = min(max(seen + LOOK_S, tracks.now - 2 * BEAT_S, left.called_until), tracks.now) + NEGLIGIBLE
 
     def height(pile: Pile, track: Track) -> tuple[float, int]:
         """Several cards of a sprawling pile may show at once."""
@@ -122,7 +122,9 @@ def objections(tracks: Tracks, layout: Layout, resumed: Interrupted) -> list[Eve
 def _misplaced(tracks: Tracks, layout: Layout, left: Left) -> Event | None:
     """A notice, if both tops lie where they cannot. Few cards can pass for a layout that runs the other way."""
     lying = {name_of(tracks, track): track.at for track in tracks.lying()}
-    tops = [[lying[one.card] for one in left.heaps[pile][-2:] if one.card in lying and not one.owed] for pile in Pile]
+    tops = [
+        [lying[one.card] for one in left.heaps[pile][-2:] if one.card in lying and not one.goes_back] for pile in Pile
+    ]
     if not all(tops):
         return None
     on_the_left, on_the_right = (places[-1] for places in tops)
@@ -142,8 +144,8 @@ def _follows(tracks: Tracks, card: Card, on: Card | None) -> bool:
 
 
 def _was_taken_back(tracks: Tracks, layers: list[Layer], top: Card) -> bool:
-    owed, beneath = layers[-1].card, layers[-2].card if layers[1:] else None
-    return top == beneath or (_follows(tracks, top, beneath) and not _follows(tracks, top, owed))
+    wrong, beneath = layers[-1].card, layers[-2].card if layers[1:] else None
+    return top == beneath or (_follows(tracks, top, beneath) and not _follows(tracks, top, wrong))
 
 
 def _retraction(layer: Layer, place: Place, now: float) -> Event:

@@ -5,16 +5,20 @@ from collections.abc import Hashable, Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from referee.judging import centre, priors
-from referee.judging.cards import Bar, Came, Deed, Known, Step, gist
+from referee.judging import centre, hidden_hands, likelihood, priors
+from referee.judging.cards import Action, Came, Known, Step, Threshold, key_of
 from referee.judging.centre import Heap
 from referee.judging.events import Event, EventType, Notice, notice
 from referee.judging.interrupted import Interrupted, Way
 from referee.judging.openings import Do, Opening, plain_quad
+from referee.judging.play import Play
 from referee.judging.rejoining import centre_tops, name_of, objections, rejoin
+from referee.judging.scales import BEAT_S, LONG_S, LOOK_S, MOMENT_S, NEGLIGIBLE, SIDE_BY_SIDE, TRIP_S, WELL_SEEN
 from referee.judging.standing import Standing
-from referee.judging.tracks import LONG_S, Tracks
-from referee.judging.umpire import Play, Umpire
+from referee.judging.tracks import MISCOUNTED, Tracks
+from referee.judging.umpire import Umpire
+from referee.judging.visits import Sign
+from referee.judging.winning import OUT_BY, Won, question_on
 from referee.rules.cards import RANKS, SIDE, Pile, Player
 from referee.rules.causes import Cause, Why
 from referee.rules.house import Rules, playable
@@ -22,22 +26,20 @@ from referee.rules.speed import CARDS_EACH, HAND
 from referee.tracking.layout import Layout
 from referee.tracking.observations import NEVER, STILL_THERE, Observation, Shows, Track
 
-_TOGETHER_S = 1.0  # between the two cards turned from the side piles
-_STUCK_S = 1.1  # the least it takes to agree that nobody can play
 _DRAW_PILES = 1.4  # card widths from the line of the centre piles, at the least
 
 
 class SpeedTable(NamedTuple):
     piles: tuple[Heap, ...]
     gathered: Heap = ()  # taken from the centre to be shuffled
-    lone: Deed | None = None  # a turned card that has no partner so far, and so is not yet called
+    lone: Action | None = None  # a turned card that has no partner so far, and so is not yet called
     taken_back: float = NEVER  # when a card last was
 
     def cards(self) -> Heap:
         return self.piles[0] + self.piles[1]
 
-    def gist(self) -> Hashable:
-        return *map(gist, self.piles), gist(self.gathered), self.lone
+    def key(self) -> Hashable:
+        return *map(key_of, self.piles), key_of(self.gathered), self.lone
 
     def with_pile(self, pile: int, heap: Heap) -> "SpeedTable":
         return self._replace(piles=(self.piles[0], heap) if pile else (heap, self.piles[1]))
@@ -45,7 +47,7 @@ class SpeedTable(NamedTuple):
     def last_turn(self) -> float:
         """When a card last came from each side pile at once."""
         first, second = sorted(max((c.t for c in heap if c.came == Came.SPAT), default=NEVER) for heap in self.piles)
-        return first if second < first + _TOGETHER_S else NEVER
+        return first if second < first + BEAT_S else NEVER
 
     def played(self, player: Player) -> list[Known]:
         return [c for c in self.gathered + self.cards() if c.owner == player and c.came in (Came.PLAYED, Came.STRAY)]
@@ -59,68 +61,76 @@ class SpeedModel:
     def counts(self, table: SpeedTable) -> Hashable:
         return tuple(len(table.played(player)) for player in Player)
 
-    def explain(self, table: SpeedTable, track: Track, bar: Bar) -> Iterator[Step[SpeedTable]]:
-        yield Step(centre.phantom_from_a_hand(self._tracks, track, table.cards()), table)
+    def explain(self, table: SpeedTable, track: Track, threshold: Threshold) -> Iterator[Step[SpeedTable]]:
+        yield Step(hidden_hands.passing(self._tracks, track, table.cards()), table)
         bare = sum(centre.has_been_gathered(self._tracks, heap, track.since) for heap in table.piles)
-        ways = [Step(priors.SEEMS_BARE ** max(bare - 1, 0), table)]
-        ways += [Step(priors.SEEMS_BARE ** (2 - bare), SpeedTable(((), ()), table.gathered + table.cards()))] * (
-            bare > 0
-        )
+        ways = [Step(priors.ODD ** max(bare - 1, 0), table)]
+        if bare:
+            ways.append(Step(priors.ODD ** (2 - bare), SpeedTable(((), ()), table.gathered + table.cards())))
         for way in ways:
-            yield from map(way.then, self._lands(way.table, track, bar.after(way.chance)))
+            yield from map(way.then, self._lands(way.table, track, threshold.after(way.chance)))
 
-    def _lands(self, table: SpeedTable, track: Track, bar: Bar) -> Iterator[Step[SpeedTable]]:
+    def _lands(self, table: SpeedTable, track: Track, threshold: Threshold) -> Iterator[Step[SpeedTable]]:
         tracks = self._tracks
         novelty = tracks.novelty(table.cards(), track)
-        for near, pile in centre.nearby(track.at, tracks.piles[1:3]):
+        # Two cards that end a long pause together were both overlooked.
+        before = tuple(
+            tuple(card for card in heap if card.t < centre.landed_at(track) - LOOK_S) for heap in table.piles
+        )
+        seems_stuck = track.since > self._last_stirred(table._replace(piles=before)) + 2 * BEAT_S > NEVER
+        for near, pile in centre.nearby(track.at, tracks.piles[1:-1]):
             heap = table.piles[pile]
             new = near * novelty * centre.covers(tracks, heap, track)
             steps = [(near, step) for step in centre.seen_again(tracks, heap, pile, track)]
             play = new * (priors.FOUL if table.lone else 1)  # nobody plays before both cards have been turned
-            seems_stuck = track.since > self._last_stirred(table) + 2 * _STUCK_S > NEVER
             steps += [
-                (play * (priors.OVERLOOKED if seems_stuck and not step.table[-1].owed else 1), step)
-                for step in centre.from_a_hand(tracks, table.piles, pile, track, self._choice, bar.after(play))
+                (play * (priors.OVERLOOKED if seems_stuck and not step.table[-1].goes_back else 1), step)
+                for step in hidden_hands.from_a_hand(
+                    tracks, table.piles, pile, track, self._choice, threshold.after(play)
+                )
             ]
             for times, step in steps:
-                if bar.admits(times * step.chance):
+                if threshold.admits(times * step.chance):
                     after = table._replace(taken_back=track.since) if len(step.table) < len(heap) else table
-                    yield Step(times * step.chance, after.with_pile(pile, step.table), step.deeds)
-            if bar.admits(2 * new * priors.TURN_TOO * max(priors.from_the_side(max(track.turned)), 1)):
+                    yield Step(times * step.chance, after.with_pile(pile, step.table), step.actions)
+            if threshold.admits(2 * new * priors.TURN_TOO * max(likelihood.from_a_side_pile(max(track.turned)), 1)):
                 yield from (Step(new, table).then(self._turned(table, pile, track, player)) for player in Player)
 
     def elapse(self, table: SpeedTable, t: float) -> list[Step[SpeedTable]]:
         lone = table.lone
-        if lone is None or t <= lone.t + _TOGETHER_S:
+        if lone is None or t <= lone.t + BEAT_S:
             return [Step(1.0, table)]
         pile, table = int(not lone.pile), table._replace(lone=None)
         other = table.piles[pile]
-        if other and self._tracks.on_top(other[-1]) > lone.t + _TOGETHER_S / 2:
-            return [Step(priors.MISCOUNT, table, (lone,))]
+        if other and self._tracks.visit(other[-1], lone.t + MOMENT_S).sign == Sign.STAYED:
+            return [Step(priors.RARE, table, (lone,))]
         partner = Known((), None, lone.player and lone.player.opponent, lone.t, Came.SPAT)  # its pile was hidden
-        return [Step(priors.LOST, table.with_pile(pile, (*other, partner)), (lone,))]
+        return [Step(priors.ODD, table.with_pile(pile, (*other, partner)), (lone,))]
 
     def _turned(self, table: SpeedTable, pile: int, track: Track, player: Player) -> Step[SpeedTable]:
         t, heap, lone = centre.landed_at(track), table.piles[pile], table.lone
         hand = (
-            centre.by_hand(track, player) / 2 * (priors.from_the_side(track.turned[player == Player.B]) if heap else 1)
+            centre.by_hand(track, player)
+            / 2
+            * (likelihood.from_a_side_pile(track.turned[player == Player.B]) if heap else 1)
         )
         card = Known((track.id,), track.id, player, t, Came.SPAT)
-        turned, deed = table.with_pile(pile, (*heap, card)), Deed(EventType.SPIT, t, player, card, pile)
+        turned, action = table.with_pile(pile, (*heap, card)), Action(EventType.SPIT, t, player, card, pile)
         if lone and lone.pile != pile:
-            together = math.exp(-abs(t - lone.t) / _TOGETHER_S * 2)
-            hand *= 2 * (priors.BOTH_HANDS if player == lone.player else 1)
-            return Step(hand * together * priors.TURN_TOO, turned._replace(lone=None), (lone, deed))
+            together = math.exp(-abs(t - lone.t) / BEAT_S * 2)
+            hand *= 2 * (priors.ODD if player == lone.player else 1)
+            return Step(hand * together * priors.TURN_TOO, turned._replace(lone=None), (lone, action))
         last = self._last_stirred(table)
-        chance = priors.TURN[(t > last + _STUCK_S) + (t > last + 1.6 * _STUCK_S)] if heap else 1
-        return Step(hand * chance, turned._replace(lone=deed), (lone,) if lone else ())
+        # It takes a beat to agree that nobody can play.
+        chance = priors.SPIT * priors.RARE ** min(max(1 - (t - last - TRIP_S) / LONG_S, 0), 1) if heap else 1
+        return Step(hand * chance, turned._replace(lone=action), (lone,) if lone else ())
 
     def _last_stirred(self, table: SpeedTable) -> float:
         return max([table.taken_back, *(self._topped(cards) for cards in table.piles if cards)])
 
     def _topped(self, heap: Heap) -> float:
         """When its top card came. On a pile that was long hidden, that may have been well before it showed."""
-        return min([heap[-1].t, *(self._tracks.on_top(under) + LONG_S for under in heap[-2:-1])])
+        return min([heap[-1].t, *(self._tracks.visit(under, heap[-1].t).began + LONG_S for under in heap[-2:-1])])
 
 
 class SpeedUmpire(Umpire):
@@ -129,13 +139,14 @@ class SpeedUmpire(Umpire):
         self._dealt = dict.fromkeys(Player, CARDS_EACH)  # less what was played before the table was last found
         self._estimate = False
         self._won: float | None = None
+        self._win_stands: Won | None = None  # while that game's piles lie there
         self._ran_out: dict[Player, float] = {}  # when each draw pile was seen to
         self._was_ready = NEVER  # when a deal was last in view, with no card called so far
         self._counted = NEVER  # when the side piles were turned, at the last count
 
     def take_up(self, standing: Standing) -> None:
         self._dealt = {player: self._dealt[player] + standing.miscounted[player] for player in Player}
-        self._estimate, self._won = standing.estimate, None
+        self._estimate, self._won, self._win_stands = standing.estimate, None, None
 
     def openings(self) -> list[Opening]:
         found = []
@@ -173,16 +184,18 @@ class SpeedUmpire(Umpire):
             self._dealt, self._won, self._estimate = dict.fromkeys(Player, CARDS_EACH), None, False
         elif resumed:
             return self._rejoin(observation.layout, resumed) if middle else []
-        self._resumed = None
+        self._resumed = self._win_stands = None
         # The deal may show too few backs to be known, so the layout is found only as its first two cards are turned.
         first = min((track.since for track in tracks.faces.values()), default=t)
-        was_watched = any(back.since < first - _STUCK_S for back in tracks.others.values() if back.shows == Shows.BACK)
+        was_watched = any(back.since < first - BEAT_S for back in tracks.others.values() if back.shows == Shows.BACK)
         was_watched &= self._began < first  # or these are the last cards of the game before
-        was_watched |= first < self._was_ready + _TOGETHER_S  # the table was found afresh just as they were turned
-        middle = [] if was_watched and t - first < 2 * _TOGETHER_S and not self._estimate else middle
+        was_watched |= first < self._was_ready + BEAT_S  # the table was found afresh just as they were turned
+        middle = [] if was_watched and t - first < 2 * BEAT_S and not self._estimate else middle
         tops = self._first_tops(observation.layout) if middle else {}
         heaps = tuple((Known((top.id,), top.id, None, top.since),) if (top := tops.get(n)) else () for n in (0, 1))
-        since = max(top.since for top in tops.values()) + 1e-6 if tops else max(first, t - 2 * _TOGETHER_S) - 0.2
+        since = (
+            max(top.since for top in tops.values()) + NEGLIGIBLE if tops else max(first, t - 2 * BEAT_S) - 2 * LOOK_S
+        )
         self._begin(SpeedModel(tracks), SpeedTable(heaps), since, list(Pile))
         self._estimate, self._ran_out = self._estimate or bool(middle), {}
         return [notice(t, Notice.FOUND_TABLE, Cause(Why.IN_PLAY if middle else Why.READY))]
@@ -191,7 +204,7 @@ class SpeedUmpire(Umpire):
         tracks, left = self._tracks, resumed.left
         if (refusal := objections(tracks, layout, resumed)) is not None:
             return refusal
-        tops, since = centre_tops(tracks, layout, left, tracks.piles[1:3])
+        tops, since = centre_tops(tracks, layout, left, tracks.piles[1:-1])
         found = rejoin(tracks, left, tops, since)
         for _, player in found.lifted:
             self._dealt[player] += 1
@@ -205,7 +218,7 @@ class SpeedUmpire(Umpire):
         lay = (one for one in tracks.faces.values() if one.is_settled and not one.held and layout.is_in_centre(one.at))
         for track in sorted(lay, key=lambda one: one.since):
             pile = min((0, 1), key=lambda n: abs(tracks.piles[n + 1] - track.at))
-            if track.gone > tracks.now - _TOGETHER_S and (pile not in tops or track.since < tracks.now - _TOGETHER_S):
+            if track.gone > tracks.now - BEAT_S and (pile not in tops or track.since < tracks.now - BEAT_S):
                 tops[pile] = track
         return tops
 
@@ -213,7 +226,7 @@ class SpeedUmpire(Umpire):
         """Both centre cards lie face down, and no face shows."""
         backs = [back.at for back in self._tracks.lying(Shows.BACK) if back.since > (self._won or NEVER)]
         return not any(self._tracks.lying()) and all(
-            any(abs(at - pile) < 0.8 for at in backs) for pile in self._tracks.piles[1:3]
+            any(abs(at - pile) < SIDE_BY_SIDE for at in backs) for pile in self._tracks.piles[1:-1]
         )
 
     def _abandon(self, play: Play) -> None:
@@ -224,27 +237,31 @@ class SpeedUmpire(Umpire):
 
     def _follow(self, play: Play, calls: list[Event]) -> list[Event]:
         now, table = self._tracks.now, play.decoder.best
+        if self._win_stands and not table.gathered and (disproof := self._win_stands.disproved_by(calls, now)):
+            self._won, self._win_stands, self._estimate, calls = None, None, True, disproof
         if self._won or all(centre.has_been_gathered(self._tracks, heap, now) for heap in table.piles):
             if self._is_new_game():  # the end of the last one may have been missed
                 self._won, self._play = self._won or max(map(self._tracks.seen, table.cards())), None
             return [] if self._won else calls
-        self._estimate = self._estimate or centre.has_lost_a_card(self._tracks)
-        if (turned := table.last_turn()) > self._counted + _TOGETHER_S and not play.caller.is_waiting:
+        self._estimate = self._estimate or hidden_hands.has_lost_a_card(self._tracks)
+        if (turned := table.last_turn()) > self._counted + BEAT_S and not play.caller.is_waiting:
             self._counted = turned
             self._was_not_over(table, turned)
             cards, estimate = self._left(table, turned), self._is_estimate(play)
             calls.append(Event(t=now, called_at=now, type=EventType.COUNT, cards=cards, estimate=estimate))
         if plays := [call.t for call in calls if call.type in (EventType.PLAY, EventType.ILLEGAL)]:
-            self._was_not_over(table, max(plays) - priors.PLAYS_ON_S)
+            self._was_not_over(table, max(plays) - BEAT_S)
         self._watch_draw_piles()
         if win := self._win(play, table.gathered + table.cards(), *self._held(play), self._is_estimate(play)):
-            self._won = now
-            return [*calls, win]
+            self._won, self._win_stands = now, Won(win)
+            return [*calls, win, *question_on(win)]
         return calls
 
     def _watch_draw_piles(self) -> None:
         tracks = self._tracks
-        backs = [one for one in tracks.others.values() if one.shows == Shows.BACK and one.let_go and one.weight > 5]
+        backs = [
+            one for one in tracks.others.values() if one.shows == Shows.BACK and one.let_go and one.weight > WELL_SEEN
+        ]
         for player, side in SIDE.items():
             piles = [back for back in backs if back.at.imag * side > _DRAW_PILES]
             if any(pile.gone == STILL_THERE for pile in piles):
@@ -263,7 +280,7 @@ class SpeedUmpire(Umpire):
         for player, since in self._ran_out.items():
             in_hand = HAND - sum(card.t > since for card in table.played(player))
             # The pile may only have been picked up, so the count from the deal must roughly agree.
-            if abs(left[player] - in_hand) <= priors.OUT_BY and self._is_sure_since(play, since):
+            if 0 <= left[player] - in_hand <= OUT_BY and self._is_sure_since(play, since):
                 left[player] = in_hand
                 exact.add(player)
             else:
@@ -273,9 +290,11 @@ class SpeedUmpire(Umpire):
     def _was_not_over(self, table: SpeedTable, t: float) -> None:
         """Both still held a card then. If the count says not, the other's plays were taken for theirs."""
         left = self._left(table, t)
-        owed = [heap[-1].owner for heap in table.piles if heap and self._tracks.is_owed(heap[-1]) and heap[-1].t < t]
+        going_back = [
+            heap[-1].owner for heap in table.piles if heap and self._tracks.must_go_back(heap[-1]) and heap[-1].t < t
+        ]
         for player in Player:
-            if (short := 1 - left[player] - owed.count(player)) > 0:
+            if (short := 1 - left[player] - going_back.count(player)) > 0:
                 self._dealt[player] += short
                 self._dealt[player.opponent] -= max(min(short, left[player.opponent] - 1), 0)
                 self._estimate = True
@@ -284,13 +303,15 @@ class SpeedUmpire(Umpire):
         return {player: self._dealt[player] - sum(card.t < by for card in table.played(player)) for player in Player}
 
     def _is_estimate(self, play: Play) -> bool:
-        return self._estimate or bool(play.decoder.doubt) or not self._is_sure_since(play, NEVER)
+        return self._estimate or max(play.decoder.doubts) > MISCOUNTED or not self._is_sure_since(play, NEVER)
 
     def _is_sure_since(self, play: Play, t: float) -> bool:
         """Every card since then was seen, and so was whose it was."""
         cards = [card for card in play.decoder.best.gathered + play.decoder.best.cards() if card.t > t]
         is_clean = all(card.came != Came.STRAY and card.tracks for card in cards)
         piled = ((under, card) for heap in play.heaps for under, card in pairwise(heap) if card.t > t)
-        is_clean &= all(card.t - self._tracks.seen(under) < LONG_S for under, card in piled)  # or some went by unseen
+        is_clean &= all(
+            self._tracks.visit(under, card.t).out_of_sight_s < LONG_S for under, card in piled
+        )  # or some went by unseen
         is_clean &= not self._tracks.deck.is_muddled  # or a jack that is laid on a queen may pass for that queen
         return is_clean and self._tracks.are_owners_sure(card for card in cards if card.came == Came.PLAYED)

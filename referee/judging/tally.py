@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
-from referee.rules.cards import Pile, Player
+from referee.capture.arrays import Array
+from referee.rules.cards import DECK, Pile, Player
 
-UNKNOWN = 52
+UNKNOWN = len(DECK)
 
 
 @dataclass(frozen=True)
@@ -16,13 +18,25 @@ class Laid:
     spat: bool = False
 
 
+class Shown(NamedTuple):
+    """A card that came out in a round."""
+
+    odds: Array  # on its name
+    from_a: float  # the chance that A dealt or spat it
+    pile: Pile | None  # None if its owner still has it
+
+    def turned_round(self) -> Shown:
+        return Shown(self.odds, 1 - self.from_a, self.pile and self.pile.other)
+
+
 @dataclass(frozen=True)
 class Tally:
     laid: tuple[Laid, ...] = ()
     gaps: tuple[Pile, ...] = ()  # where one card did not follow from the last, so another may lie between
-    vanished: tuple[Player, ...] = ()  # whose card left its stockpile and was never seen again
     doubt: int = 0  # how many cards may be miscounted besides
     unseen: tuple[Pile, ...] = ()  # where a card was played during an interruption, by one player or the other
+    lone: tuple[Laid, ...] = ()  # spits that had no partner, and so may have been plays of cards that were never read
+    shown: tuple[Shown, ...] = field(default=(), compare=False)  # the cards whose names were read
 
     def __add__(self, later: Tally) -> Tally:
         return Tally(*(mine + theirs for mine, theirs in zip(vars(self).values(), vars(later).values(), strict=True)))
@@ -30,9 +44,11 @@ class Tally:
     def by(self, player: Player, *, spat: bool) -> int:
         return sum(card.player == player and card.spat == spat for card in self.laid)
 
-    @property
-    def is_clean(self) -> bool:
-        return not (self.gaps or self.doubt)
+    def turned_round(self) -> Tally:
+        """With each player taken for the other."""
+        laid = tuple(Laid(card.player.opponent, card.pile.other, card.spat) for card in self.laid)
+        gaps, unseen = (tuple(pile.other for pile in piles) for piles in (self.gaps, self.unseen))
+        return Tally(laid, gaps, self.doubt, unseen, shown=tuple(map(Shown.turned_round, self.shown)))
 
     def without(self, card: Laid) -> Tally:
         at = self.laid.index(card)
@@ -52,7 +68,9 @@ class Tally:
         laid, gaps, doubt = list(self.laid), list(self.gaps), self.doubt
         for player in Player:
             seen = self.by(player, spat=False)
-            missing = played[player] - seen if player in played else self.vanished.count(player)
+            missing = played[player] - seen if player in played else 0
+            for spit in [card for card in self.lone if card.player == player][: max(missing, 0)]:
+                laid[laid.index(spit)], missing = replace(spit, spat=False), missing - 1
             for _ in range(missing):
                 doubt += not gaps
                 pile = gaps.pop() if gaps else min(Pile, key=lambda pile: sum(c.pile == pile for c in laid))

@@ -1,38 +1,54 @@
 """The evidence: every track so far, and the questions that stories ask of them."""
 
 from collections import defaultdict, deque
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
 
 from referee.capture.arrays import Array
-from referee.judging import priors
+from referee.judging import likelihood, priors
 from referee.judging.cards import Known
 from referee.judging.deck import Deck
+from referee.judging.scales import (
+    LONG_S,
+    LOOK_S,
+    MOMENT_S,
+    NEGLIGIBLE,
+    PAUSE_S,
+    RULED_OUT,
+    SAME_PLACE,
+    SIDE_BY_SIDE,
+    TABLE_REACH,
+)
+from referee.judging.visits import Sign, Visit, Visits, sign
 from referee.rules.cards import DECK, RANKS, Card, Player
 from referee.rules.house import Rules, playable
 from referee.tracking.observations import NEVER, STILL_THERE, Hand, Observation, Shows, Track, by_rank
 
-_SHARPEN = 1.3  # the reader was trained never to be quite sure; `Deck` says how often it is really wrong
+_SHARPEN = 1.3  # a power; the reader was trained never to be quite sure, and `Deck` says how often it is really wrong
 _UNKNOWN = np.full(len(DECK), 1 / len(DECK))
-LONG_S = 1.2  # several cards can be played while the table is out of sight for this long
 _ENOUGH_LOOKS = 7  # each second
+_A_FEW_LOOKS = 3.5  # the weight after which another look is no news
 _SURE_BY = 10  # the weight after which a track's reading hardly changes
-_TOGETHER_S = 0.25
-_NEAR_THE_PILES = 1.8  # card widths
-_NOWHERE = np.full((4, 2), 99.0)
-_KEPT_S = 5.0  # tracks of backs and bare table that have ended are forgotten after this long
+_ALWAYS_IN_DOUBT = 0.04  # the arms leave this much room for an unseen card, or the other player, even in plain cases
+MISCOUNTED = 0.15  # cards, on average, from which a count of hidden hands is an estimate
+_NEAR_THE_PILES = 2 * SIDE_BY_SIDE
+_NOWHERE = np.full((len(Player) * 2, 2), 2 * TABLE_REACH)
+KEPT_S = 8.0  # what has shown of the hands, and of backs and bare table, is forgotten after this long
 
 
 class Tracks:
     def __init__(self, rules: Rules) -> None:
         self.rules, self.deck, self.legal = rules, Deck(), _legal_plays(rules)
         self.now = self.blind = self.long_blind = self._sighted = NEVER
+        self.moved_blind = NEVER  # the end of the last long gap in the view after which a new face lay there
         self.piles: tuple[complex, ...] = ()
         self.faces: dict[int, Track] = {}
         self.others: dict[int, Track] = {}  # backs and bare table
-        self.hands: deque[tuple[float, Mapping[Player, Hand]]] = deque(maxlen=130)
+        self.hands: deque[tuple[float, Mapping[Player, Hand]]] = deque()
+        self.visits = Visits()
         self._told: dict[int, Card] = {}
         self._standing: set[int] = set()
         self._read: dict[tuple[int, ...], Array] = {}
@@ -56,18 +72,23 @@ class Tracks:
             self.long_blind, self._sighted = self.now if was_long else self.long_blind, self.now
         self.piles = tuple(complex(x, y) for x, y in observation.layout.piles.tolist())
         self.hands.append((observation.t, observation.hands))
+        while self.hands[0][0] < self.now - KEPT_S:
+            self.hands.popleft()
         is_reread = False
         for track in observation.tracks:
             kept = self.faces if track.shows == Shows.FACE else self.others
             was, kept[track.id] = kept.get(track.id), track
-            if kept is self.faces and was and was.weight < _SURE_BY and not np.array_equal(was.odds, track.odds):
-                is_reread = True
+            if kept is self.faces and not was and track.since < self.long_blind + LOOK_S:
+                self.moved_blind = self.long_blind
+            elif kept is self.faces and was:
+                self.visits.follow(was, track)
+                is_reread |= was.weight < _SURE_BY and not np.array_equal(was.odds, track.odds)
             if was is None or _stage(was) != _stage(track):
                 news.add(track.id)
         if is_reread:
             self.forget_answers()
         if news:
-            self.others = {n: one for n, one in self.others.items() if one.gone > self.now - _KEPT_S}
+            self.others = {n: one for n, one in self.others.items() if one.gone > self.now - KEPT_S}
         return news
 
     def forget_answers(self) -> None:
@@ -76,12 +97,15 @@ class Tracks:
 
     def forget_before(self, t: float) -> None:
         """Those that were recalled are kept."""
-        self.faces = {number: track for number, track in self.faces.items() if track.gone > t or number < 0}
+        for number in [number for number, track in self.faces.items() if track.gone <= t and number >= 0]:
+            del self.faces[number]
+            self.visits.forget(number)
 
     @property
     def is_hurried(self) -> bool:
         """The device is short of time, and has lately looked less than half as often as it should."""
-        return sum(t > self.now - 2 for t, _ in self.hands) < 2 * _ENOUGH_LOOKS
+        lately_s = min(self.now - self.hands[0][0], PAUSE_S) if self.hands else 0
+        return sum(t >= self.now - lately_s for t, _ in self.hands) < lately_s * _ENOUGH_LOOKS
 
     def lying(self, shows: Shows = Shows.FACE) -> Iterator[Track]:
         """Those that are on top now, in view or not."""
@@ -102,22 +126,25 @@ class Tracks:
         """When it was last seen with nothing on it."""
         return card.t if card.rest is None else max(self.faces[card.rest].on_top, card.t)
 
+    def visit(self, top: Known, until: float) -> Visit:
+        """To the place where that card lies, as far as that time."""
+        if top.rest is None:
+            return Visit(top.t, top.t, until, Sign.NOTHING)
+        return self.visits.to(self.faces[top.rest], until, top.t)
+
     def could_leave(self, card: Known, arrived: float) -> float:
         """That it has left its place, in time to be seen somewhere else at that moment."""
-        rest = self.rest(card)
-        if rest is None:
-            return 1.0 if card.t < arrived else priors.STILL_SHOWING
-        if rest.seen > arrived - 0.04:
-            return priors.STILL_SHOWING ** (2 if rest.on_top > arrived + 0.2 else 1)
-        return 1.0 if rest.gone < STILL_THERE else priors.HIDDEN
+        if card.rest is None:
+            return 1.0 if card.t < arrived else priors.RARE
+        return likelihood.left(sign(self.faces[card.rest], arrived))
 
     def beneath(self, at: complex, after: float, before: float = STILL_THERE) -> list[Track]:
         """The backs and the bare table that showed at that place between those times, the latest last."""
         near = [
             one
             for one in self.others.values()
-            if one.seen > after and one.since < before and abs(one.at.real - at.real) < 0.55
-            if abs(one.at.imag - at.imag) < (0.95 if one.shows == Shows.BACK else 0.5)
+            if one.seen > after and one.since < before and abs(one.at.real - at.real) < SAME_PLACE
+            if abs(one.at.imag - at.imag) < (SIDE_BY_SIDE if one.shows == Shows.BACK else SAME_PLACE)
         ]
         return sorted(near, key=lambda one: one.seen)
 
@@ -127,17 +154,28 @@ class Tracks:
         doubts = []
         for track, owner, t in played:
             # Two cards that land together are one for each player, whichever was whose.
-            is_paired = any(other != owner and abs(t - then) < _TOGETHER_S for _, other, then in played)
+            is_paired = any(other != owner and abs(t - then) < MOMENT_S for _, other, then in played)
             doubt = sum(track.under) + (0 if is_paired else 1 - track.by(owner))
-            doubts.append(max(doubt - priors.ALWAYS_IN_DOUBT, 0))
-        return sum(doubts) < priors.OWNERS_IN_DOUBT
+            doubts.append(max(doubt - _ALWAYS_IN_DOUBT, 0))
+        return sum(doubts) < MISCOUNTED
+
+    def went_unseen(self, heap: Sequence[Known]) -> float:
+        """How many more cards than those may have gone onto that pile, on average."""
+        odds = (
+            likelihood.unseen(self.visit(under, track.since), by_the_arms)
+            for under, card in pairwise(heap)
+            if card.tracks
+            for track in [self.faces[card.tracks[0]]]
+            for by_the_arms in track.under
+        )
+        return sum(one / (1 + one) for one in odds)
 
     def let_stand(self, card: Known) -> None:
         self._standing.update(card.tracks)
 
-    def is_owed(self, card: Known) -> bool:
+    def must_go_back(self, card: Known) -> bool:
         """It has to go back, and the players have not overturned that."""
-        return card.owed and self._standing.isdisjoint(card.tracks)
+        return card.goes_back and self._standing.isdisjoint(card.tracks)
 
     def tell(self, tracks: tuple[int, ...], name: Card) -> None:
         """The players say which card it is, and no reading outweighs them."""
@@ -154,10 +192,10 @@ class Tracks:
         """The odds on a card's name from its readings alone. Two unsure readings do not make a sure one."""
         if (odds := self._read.get(tracks)) is None:
             seen = [self.faces[number] for number in tracks]
-            weights = [min(track.weight, 3) + 0.01 for track in seen]
+            weights = [min(track.weight, _A_FEW_LOOKS) + RULED_OUT for track in seen]
             odds = _UNKNOWN
             for track, weight in zip(seen, weights, strict=True):
-                odds = odds * (track.odds + 1e-6) ** (_SHARPEN * weight / sum(weights))
+                odds = odds * (track.odds + NEGLIGIBLE) ** (_SHARPEN * weight / sum(weights))
             odds = self._read[tracks] = self.deck.trusted(odds)
         return odds
 
@@ -166,7 +204,7 @@ class Tracks:
         if (odds := self._odds.get(key := (card.tracks, card.fits))) is None:
             odds = self._named(card.tracks)
             if card.fits is not None:
-                odds = odds * (self.legal @ self._named(card.fits) + 1e-9)
+                odds = odds * (self.legal @ self._named(card.fits) + NEGLIGIBLE**2)
             odds = self._odds[key] = odds / odds.sum()
         return odds
 
@@ -176,7 +214,7 @@ class Tracks:
 
     def name(self, card: Known) -> Card:
         if (name := self._names.get(key := (card.tracks, card.fits))) is None:
-            odds = self.odds(card).reshape(4, len(RANKS))
+            odds = self.odds(card).reshape(-1, len(RANKS))
             rank = int(odds.sum(axis=0).argmax())
             name = self._names[key] = DECK[int(odds[:, rank].argmax()) * len(RANKS) + rank]
         return name
@@ -201,9 +239,14 @@ class Tracks:
         return max([known(card.tracks) or self.likeness(card, track) for card in cards], default=0)
 
     def novelty(self, cards: Iterable[Known], track: Track) -> float:
-        """That it is a card not met before. No card exists twice, and a mere glimpse is mostly of one on its way."""
-        unlike = 1 - 0.99 * min(self.likest(cards, track) / (len(DECK) - 2), 1)
-        return unlike * (1 if track.is_settled else priors.ONLY_GLIMPSED)
+        """That it is a card not met before. No card exists twice, though one may be misread as another."""
+        return 1 - (1 - RULED_OUT) * min(self.likest(cards, track) / (len(DECK) - 2), 1)
+
+    def is_one_card(self, one: Known | None, other: Known | None) -> bool:
+        """In two stories, or in one story at two times."""
+        if not (one and other and one.tracks and other.tracks):
+            return bool(one and one.tracks) == bool(other and other.tracks)
+        return not set(one.tracks).isdisjoint(other.tracks) or self.name(one) == self.name(other)
 
     def one_card_joins(self, upper: Known, lower: Known) -> bool:
         legal = self.legal
@@ -226,4 +269,4 @@ def _legal_plays(rules: Rules) -> Array:
 
 
 def _stage(track: Track) -> tuple[object, ...]:
-    return track.gone, track.let_go, track.touched, track.held, min(track.weight, 3.5)
+    return track.gone, track.let_go, track.touched, track.held, min(track.weight, _A_FEW_LOOKS)

@@ -2,58 +2,37 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence, Set
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
-from referee.judging.caller import Caller
 from referee.judging.cards import Came, Known
-from referee.judging.centre import Heap
 from referee.judging.decoder import Decoder, Model
 from referee.judging.events import Event, EventType, Notice, notice
 from referee.judging.interrupted import Interrupted
 from referee.judging.openings import Opening
+from referee.judging.play import Play
+from referee.judging.policy import Policy
+from referee.judging.scales import PAUSE_S, TRIP_S, WELL_SEEN
 from referee.judging.standing import Standing
 from referee.judging.tracks import Tracks
 from referee.judging.view import Lying, TableView
 from referee.judging.winning import winner
 from referee.rules.cards import Card, Pile, Player
 from referee.rules.causes import Cause, Why
-from referee.rules.house import TAKE_BACK_S, Rules
+from referee.rules.house import Rules
 from referee.tracking.observations import NEVER, STILL_THERE, Observation, Shows, Track
-
-_BLIND_S = 2.5  # the referee says so when it has not seen the table, or a pile, for this long
-_LATE_CALL_S = 0.5  # a card from before a stalemate, if it is called only afterwards, does not end it
-_CHECKS_DECK_S = 0.5
-
-
-@dataclass
-class Play:
-    """One round, game or deal, while it is being followed."""
-
-    decoder: Decoder[Any]
-    caller: Caller
-    places: Sequence[Pile | int]
-    stirred: float  # when a card was last called
-    quiet_until: float = NEVER  # a card that does not stand may still be taken back
-    stalled_since: float | None = None
-    stall_called: bool = False
-
-    @property
-    def heaps(self) -> Sequence[Heap]:
-        return list(self.decoder.best.piles)
-
-    def idle_s(self, now: float) -> float:
-        """For how long no card has come anywhere."""
-        return float(now - max((card.t for card in self.decoder.best.cards()), default=now))
+from referee.tracking.turning import Turning
 
 
 class Umpire(ABC):
     def __init__(self, rules: Rules) -> None:
-        self.rules, self._tracks = rules, Tracks(rules)
+        self.rules, self.policy, self._tracks = rules, Policy(), Tracks(rules)
         self._play: Play | None = None
         self._resumed: Interrupted | None = None  # until that round has given way to another
         self._seen: Observation | None = None  # the latest look
         self._view: TableView | None = None
+        self._turning = Turning()
+        self._last_win: tuple[Player, float] | None = None
         self._sighted = self._checked = NEVER
         self._began = STILL_THERE  # when it first looked
         self._is_lost = self._is_hidden = False
@@ -90,7 +69,7 @@ class Umpire(ABC):
             self._resumed = interrupted
 
     def judge(self, observation: Observation) -> list[Event]:
-        calls = self._judge(observation)
+        calls = self._judge(self._turning.applied_to(observation))
         if any(call.type in (EventType.ROUND_START, EventType.WIN) for call in calls):
             self._resumed = None
         if self._resumed:
@@ -115,8 +94,8 @@ class Umpire(ABC):
             is_counting_down = play.stalled_since is not None and not play.stall_called
             if (play.decoder.update(news) or is_counting_down) and not self._is_lost:
                 calls += self._check_deck(observation.t)
-                cards = self._with_doubt(play, play.caller.calls(play.decoder.stories))
-                calls += self._follow(play, self._heard(play, cards))
+                cards = self._with_doubt(play, play.calls())
+                calls += self._follow(play, play.heard(cards))
         return calls
 
     def correct(self, event: Event) -> None:
@@ -164,12 +143,11 @@ class Umpire(ABC):
     def _cards(self) -> Iterable[Known]:
         return self._play.decoder.best.cards() if self._play else ()
 
-    def _begin(self, model: Model[Any], table: Any, since: float, places: Sequence[Pile | int]) -> None:
+    def _begin(self, model: Model[Any], table: Any, since: float, places: Sequence[Pile | int]) -> Play:
         self._tracks.forget_before(since)
-        self._play = Play(
-            Decoder(model, self._tracks, table, since), Caller(self._tracks, places), places, self._tracks.now
-        )
+        self._play = Play(self._tracks, self.policy, Decoder(model, self._tracks, table, since), places)
         self._sighted, self._is_lost, self._is_hidden = self._tracks.now, False, False
+        return self._play
 
     def _interrupt(self, t: float) -> list[Event]:
         play, was_following, self._play = self._play, self._is_following(), None
@@ -179,22 +157,19 @@ class Umpire(ABC):
         has_said, self._is_lost = self._is_lost, False
         return [] if has_said or not was_following or not any(play.heaps) else [notice(t, Notice.LOST_TRACK)]
 
+    def _turn_round(self) -> Event:
+        """From now on each side of the picture is taken for the other."""
+        assert self._seen
+        tracks = self._tracks
+        self._seen = self._turning.turn(replace(self._seen, tracks=(*tracks.faces.values(), *tracks.others.values())))
+        self._tracks, self._view = tracks.afresh(), None
+        self._tracks.update(self._seen)
+        return notice(tracks.now, Notice.FOUND_TABLE, Cause(Why.SEATS_TURNED))
+
     def _with_doubt(self, play: Play, calls: list[Event]) -> list[Event]:
         """So that a count which is taken up from the log is no surer than it was."""
         doubt = self._doubt(play) if calls else 0
         return [replace(call, evidence=replace(call.evidence, doubt=doubt)) if doubt else call for call in calls]
-
-    def _heard(self, play: Play, calls: list[Event]) -> list[Event]:
-        for call in calls:
-            is_news = not play.stall_called or call.t > (play.stalled_since or NEVER) - _LATE_CALL_S
-            if call.card and call.type not in (EventType.FOUL, EventType.NOTICE) and is_news:
-                play.stirred, play.stalled_since, play.stall_called = call.called_at, None, False
-            if call.type in (EventType.ILLEGAL, EventType.FOUL, EventType.TOO_LATE):
-                # Any other foul is called late, and the players can put it right only once they have heard.
-                play.quiet_until = (call.called_at if call.type == EventType.FOUL else call.t) + TAKE_BACK_S
-            elif call.type == EventType.RETRACT or call.kind in (Notice.PUT_RIGHT, Notice.WITHDRAWN):
-                play.quiet_until = NEVER
-        return calls
 
     def _win(
         self, play: Play, laid: Sequence[Known], left: Mapping[Player, int], exact: Set[Player], estimate: bool
@@ -203,18 +178,24 @@ class Umpire(ABC):
         tops = [heap[-1] for heap in play.heaps if heap]
         if play.caller.is_waiting or not (won := winner(self._tracks, tops, laid, left, exact)):
             return None
-        return Event(t=won[1], called_at=self._tracks.now, type=EventType.WIN, player=won[0], estimate=estimate)
+        player, t = won
+        if (player, t) == self._last_win:  # the players have struck it out
+            return None
+        self._last_win = won
+        return Event(
+            t=t, called_at=self._tracks.now, type=EventType.WIN, player=player, estimate=estimate or left[player] > 0
+        )
 
     def _mind_the_view(self, play: Play, t: float) -> list[Event]:
         """The referee is never lost in silence."""
         tracks = self._tracks
         self._sighted = t if tracks.blind < t or any(track.seen == t for track in tracks.lying()) else self._sighted
-        was_lost, self._is_lost = self._is_lost, t - self._sighted > _BLIND_S
+        was_lost, self._is_lost = self._is_lost, t - self._sighted > PAUSE_S
         if self._is_lost != was_lost:
             found = notice(t, Notice.FOUND_TABLE, Cause(Why.IN_PLAY))
             return [notice(t, Notice.LOST_TRACK) if self._is_lost else found]
         tops = [(heap[-1], place) for heap, place in zip(play.heaps, play.places, strict=True) if heap]
-        hidden = [place for top, place in tops if t - max(tracks.seen(top), tracks.blind) > _BLIND_S + 0.4]
+        hidden = [place for top, place in tops if t - max(tracks.seen(top), tracks.blind) > PAUSE_S + TRIP_S]
         was_hidden, self._is_hidden = self._is_hidden, bool(hidden)
         if not hidden or was_hidden:
             return []
@@ -222,10 +203,10 @@ class Umpire(ABC):
         return [notice(t, Notice.UNSURE, Cause(Why.CENTRE_HIDDEN) if hidden[1:] else one)]
 
     def _check_deck(self, t: float) -> list[Event]:
-        if t - self._checked < _CHECKS_DECK_S:
+        if t - self._checked < TRIP_S:
             return []
         self._checked, tracks = t, self._tracks
-        resting = [track for track in tracks.lying() if track.let_go and track.on_top == t and track.weight > 5]
+        resting = [track for track in tracks.lying() if track.let_go and track.on_top == t and track.weight > WELL_SEEN]
         tracks.forget_answers()  # the deck may change them, and readings drift
         cards = [card for card in self._cards() if card.tracks and card.came != Came.STRAY]
         return tracks.deck.watch(resting, (tracks.faces[card.tracks[-1]].odds for card in cards), t)

@@ -1,17 +1,43 @@
 """The win in the games whose hands are hidden. It is what the table shows, checked against the count."""
 
 from collections.abc import Mapping, Sequence, Set
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from referee.judging import priors
 from referee.judging.cards import Came, Known
+from referee.judging.events import Event, EventType, Notice, notice, withdrawal
+from referee.judging.scales import BEAT_S, LOOK_S
 from referee.judging.tracks import Tracks
 from referee.rules.cards import Player
+from referee.rules.causes import Cause, Why
 
+PLAYED_ON = 2  # cards that show play to have gone on; one may be a mistake, made as the piles were gathered
+OUT_BY = 2  # cards, by which an estimated count is often wrong
 _A_CORNER = 0.08  # of a card; the mask can take less than this for one
-_FLICKERS_S = 0.2  # a real card shows in more than one look
 _HABIT_S = 4.0  # for so long before, their cards must mostly have been in view
+# A false win stops the match, so a last card must stand for a while. An estimate wins nothing by itself.
+_STANDS_S = 1.5  # on an exact count
+_STANDS_ANYWAY_S = 4.5  # the same, where cards still show on that side, as jokers that were put aside do
+_EMPTY_HANDED_S = 2.0  # on an estimate, once a hand that was always in view has held nothing for this long
+
+
+@dataclass
+class Won:
+    call: Event
+    since: list[Event] = field(default_factory=list)  # the cards that went down afterwards, of which nothing was said
+
+    def disproved_by(self, calls: list[Event], now: float) -> list[Event]:
+        """Takes the calls since the win. If the winner has played on, gives its withdrawal and then all of them."""
+        self.since += [call for call in calls if call.card and call.type != EventType.NOTICE]
+        if sum(call.type == EventType.PLAY and call.player == self.call.player for call in self.since) < PLAYED_ON:
+            return []
+        return [withdrawal(self.call, now), *(replace(call, called_at=now) for call in self.since)]
+
+
+def question_on(win: Event) -> list[Event]:
+    """Nobody is announced as the winner on an estimate."""
+    return [notice(win.called_at, Notice.QUESTION, Cause(Why.HAS_WON), win.player)] if win.estimate else []
 
 
 class Side(NamedTuple):
@@ -29,17 +55,17 @@ def winner(
     lasts = {card.owner: card for card in played if card.came != Came.SPAT}
     for player in Player:
         last, side = lasts.get(player), _side(tracks, player)
-        if last is None or (last in tops and tracks.is_owed(last)):
+        if last is None or (last in tops and tracks.must_go_back(last)):
             continue
         if left[player] <= 0 and player in exact:
-            still_shows = side.last_seen is not None and side.last_seen > tracks.now - priors.STANDS_S / 2
-            if tracks.now > last.t + (priors.STANDS_ANYWAY_S if still_shows else priors.STANDS_S):
+            still_shows = side.last_seen is not None and side.last_seen > tracks.now - _STANDS_S / 2
+            if tracks.now > last.t + (_STANDS_ANYWAY_S if still_shows else _STANDS_S):
                 return player, last.t
-        elif left[player] <= priors.OUT_BY and side.last_seen is not None:
+        elif left[player] <= OUT_BY and side.last_seen is not None:
             ended = max(last.t, side.last_seen)
-            has_stopped = played[-1].t < ended + priors.PLAYS_ON_S
-            is_empty = tracks.now > ended + max(priors.EMPTY_HANDED_S, 2 * side.longest_unseen_s)
-            if is_empty and has_stopped and abs(last.t - side.last_seen) < priors.EMPTY_HANDED_S:
+            has_stopped = played[-1].t < ended + BEAT_S  # a card that was on its way has landed by then
+            is_empty = tracks.now > ended + max(_EMPTY_HANDED_S, 2 * side.longest_unseen_s)
+            if is_empty and has_stopped and abs(last.t - side.last_seen) < _EMPTY_HANDED_S:
                 return player, last.t
     return None
 
@@ -47,7 +73,7 @@ def winner(
 def _side(tracks: Tracks, player: Player) -> Side:
     looks = [(t, hands[player].holds or 0) for t, hands in tracks.hands if player in hands]
     shown = [t for t, holds in looks if holds > _A_CORNER]
-    shown = [t for before, t in pairwise(shown) if t - before < _FLICKERS_S]
+    shown = [t for before, t in pairwise(shown) if t - before < 2 * LOOK_S]  # a real card shows in more than one look
     if not shown:
         return Side(None, 0)
     since = max(shown[-1] - _HABIT_S, looks[0][0])

@@ -14,6 +14,8 @@ from referee.slap.stops import Stop
 
 DEADLINE_S = 2 * SETTLES_S  # after the first touch, for a rival to come and a doubt to clear
 
+_MS = 1000  # in a second
+
 
 @dataclass(frozen=True)
 class Slap:
@@ -40,8 +42,11 @@ class AtPace:
     odds: Odds
 
 
-def verdict(views: Sequence[AtPace], now: float) -> Slap | None:
-    """None while the race may still be on. The likeliest pace comes first."""
+def verdict(views: Sequence[AtPace], now: float, resting: float = 1) -> Slap | None:
+    """None while the race may still be on. The likeliest pace comes first.
+
+    `resting` is how much likelier it is that a hand has touched, from where the hands now lie. It names no winner.
+    """
     chances = {player: sum(view.chance * view.odds.first(player) for view in views) for player in Player}
     leader, pace = max(chances, key=chances.__getitem__), views[0].pace
     account = max((one for one in views[0].odds.accounts if one.first == leader), key=lambda one: one.weight)
@@ -51,7 +56,8 @@ def verdict(views: Sequence[AtPace], now: float) -> Slap | None:
         return _told(account, views, chances, leader)
     # The longer that hands stay as they are, the less likely it is that they are only waiting.
     is_overdue = waited > (1 if len(account.times) == 2 else 2)
-    if is_overdue and sum(chances.values()) > max(1 - SELDOM * waited, 0.5):
+    touched = sum(chances.values())
+    if is_overdue and touched * resting / (touched * resting + 1 - touched) > max(1 - SELDOM * waited, 0.5):
         return _told(account, views, chances, None)
     return None
 
@@ -69,8 +75,8 @@ def _told(account: Account, views: Sequence[AtPace], chances: Mapping[Player, fl
     is_under = on_top(account.first.opponent, scene.steps, np.array(later))[0] > 1 + 0.5
     return replace(
         slap,
-        margin_ms=max(round(margin * 1000), 1),
-        uncertainty_ms=max(round(math.hypot(error, 2 * paces_off * margin) * 1000), 1),
+        margin_ms=max(round(margin * _MS), 1),
+        uncertainty_ms=max(round(math.hypot(error, 2 * paces_off * margin) * _MS), 1),
         knocks=tuple(knock / pace for knock in account.knocks),
         underneath=account.first if is_under else None,
     )

@@ -66,7 +66,7 @@ class Witnesses:
         if deaf:
             self._deaf.append(t)
 
-    def race(self, ending: Ending, hidden: Mapping[Player, Sequence[Spell]]) -> Slap | None:
+    def race(self, ending: Ending, hidden: Mapping[Player, Sequence[Spell]], resting: float = 1) -> Slap | None:
         """None while the race may still be on. It is judged afresh only as often as a hand can strike."""
         if 0 < self._now - self._judged < STRIKE_S / self.pace:
             return None
@@ -76,7 +76,7 @@ class Witnesses:
             real = replace(ending, after=_landed_after(ending) * pace, by=ending.by * pace)
             views.append(AtPace(pace, chance, scene, judge_race(real, scene)))
         self.pace = views[0].pace
-        slap = verdict(views, self._now)
+        slap = verdict(views, self._now, resting)
         if slap and slap.player and slap.knocks and self.pace == 1:
             self._lags.append(slap.knocks[0] - slap.t)
         return slap

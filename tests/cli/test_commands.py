@@ -71,7 +71,7 @@ def test_a_cut_off_video_is_refereed_as_far_as_it_goes(files):
 def test_watch_prints_only_json_lines_and_writes_every_frame(files, tmp_path):
     done = run("watch", files / "start.mp4", "--json", "--out", tmp_path / "marked é.MP4")
     spits = [call for call in map(json.loads, done.stdout.splitlines()) if call["type"] == "spit"]
-    assert [set(spit) for spit in spits] == [{"t", "called_at", "type", "player", "card", "pile"}] * 2
+    assert [set(spit) for spit in spits] == [{"t", "called_at", "type", "player", "card", "pile", "chance"}] * 2
     assert len(list(VideoFile(tmp_path / "marked é.MP4").frames())) == 90
 
 

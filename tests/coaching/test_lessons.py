@@ -27,6 +27,8 @@ def taught(script, rules, start=0):
                 Moment(Frame(sight.t, BLANK), sight, umpire.observation, False, sight.t, umpire.view, calls),
                 umpire.openings(),
             )
+        else:
+            tutor.hear(calls)
 
 
 def test_every_example_is_legal_under_the_house_rules_that_it_teaches():

@@ -60,3 +60,17 @@ def mistaking(rank, for_rank, seen):
         return Reading(reading.quad, logits)
 
     return (replace(s, look=s.look and Look(tuple(map(misread, s.look.readings)), s.look.arms)) for s in seen)
+
+
+def turned_round(sight):
+    """As a camera on the other side of the table would have it."""
+
+    def turned(picture):
+        return np.ascontiguousarray(picture[::-1, ::-1])
+
+    look = sight.look and Look(
+        tuple(Reading((2 * paper.MIDDLE - one.quad).astype(np.float32), one.logits) for one in sight.look.readings),
+        turned(sight.look.arms),
+        turned(sight.look.paper),
+    )
+    return replace(sight, look=look, picture=lambda: turned(sight.picture()))

@@ -5,18 +5,24 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from referee import Card, Player, Rules
-from referee.judging import centre, priors
+from referee import Card, Pile, Player, Rules
+from referee.judging import centre, hidden_hands, priors
 from referee.judging.california import CaliforniaModel, Piles, _holds_another, _was_uncovered_late
-from referee.judging.cards import LANDS_BEFORE_SEEN_S, Bar, Came, Deed, Known
+from referee.judging.caller import Caller
+from referee.judging.cards import Action, Came, Known, Threshold
+from referee.judging.decoder import Decoder, Story
 from referee.judging.events import EventType
+from referee.judging.play import Play
+from referee.judging.policy import Policy
+from referee.judging.scales import LANDS_BEFORE_SEEN_S, SURE
 from referee.judging.speed import SpeedModel, SpeedTable, SpeedUmpire
 from referee.judging.spit.depths import Depths
 from referee.judging.spit.model import SpitModel
 from referee.judging.spit.position import Position
+from referee.judging.spit.round import Round
 from referee.judging.spit.score import Score
+from referee.judging.spit.slaps import Slaps
 from referee.judging.spit.table import Row, Slot, SpitTable
-from referee.judging.spit.umpire import SpitUmpire
 from referee.judging.tracks import Tracks
 from referee.rules.cards import DECK
 from referee.tracking.observations import Shows, Track
@@ -36,7 +42,19 @@ def seen(*cards):
 
 def last_of(*cards):
     tracks, heap = seen(*cards)
-    return max(centre.played(tracks, tuple(heap[:-1]), 0, heap[-1]), key=lambda step: step.chance).deeds[0].type
+    tracks.faces[len(heap) - 1] = replace(tracks.faces[len(heap) - 1], hands=(1, 0) if cards[-1][1] == "A" else (0, 1))
+    return said(tracks, centre.played(tracks, tuple(heap[:-1]), 0, heap[-1]))[-1]
+
+
+def said(tracks, steps):
+    """What the referee says in the end, when those are the only ways to explain a card on the left pile."""
+    steps, tracks.now = (
+        sorted(steps, key=lambda step: -step.chance),
+        max(one.since for one in tracks.faces.values()) + 1,
+    )
+    total = sum(step.chance for step in steps)
+    stories = [Story(step.chance / total, SpeedTable((step.table, ())), step.actions) for step in steps]
+    return [call.type for call in Caller(tracks, list(Pile), Policy()).calls(stories, at_once=True)]
 
 
 @pytest.mark.parametrize(("comes", "called"), [(5.45, "too_late"), (5.54, "too_late"), (5.6, "illegal")])
@@ -51,8 +69,8 @@ def test_a_winning_card_that_shows_again_after_the_take_back_does_not_make_the_l
 @pytest.mark.parametrize(("card", "called"), [("KD", "notice"), ("9D", "illegal")])
 def test_a_card_that_fits_the_one_under_an_illegal_card_may_have_come_as_that_was_taken_back(card, called):
     tracks, (ace, six, last) = seen(("AC", "A", 1, 3), ("6C", "B", 3, 4.9), (card, "A", 5, 7))
-    steps = centre.played(tracks, (ace, six._replace(owed=True)), 0, last)
-    assert max(steps, key=lambda step: step.chance).deeds[0].type == called
+    steps = centre.played(tracks, (ace, six._replace(goes_back=True)), 0, last)
+    assert said(tracks, steps) == [called]
 
 
 @pytest.mark.parametrize(("last_seen", "called"), [(4.5, "illegal"), (3, "notice")])
@@ -71,11 +89,11 @@ def test_in_california_a_match_may_have_come_and_gone_on_a_pile_that_changed_out
 
 def is_surely_a_foul(steps):
     steps = list(steps)
-    return sum(step.chance for step in steps if step.deeds[-1].blames) > priors.SURE * sum(s.chance for s in steps)
+    return sum(step.chance for step in steps if step.actions[-1].blames) > SURE * sum(s.chance for s in steps)
 
 
 def likeliest(model, table, track):
-    return max(model.explain(table, track, Bar([0], 1)), key=lambda step: step.chance)
+    return max(model.explain(table, track, Threshold([0], 1)), key=lambda step: step.chance)
 
 
 @pytest.mark.parametrize(("glimpsed", "called"), [("7S", "play"), ("8S", "illegal"), ("7D", "illegal")])
@@ -84,7 +102,7 @@ def test_in_california_a_match_may_be_a_card_that_was_only_glimpsed(glimpsed, ca
     tracks, (seven, king, *_) = seen(*cards)
     tracks.faces[2] = replace(tracks.faces[2], weight=0.5, let_go=False)
     steps = CaliforniaModel(tracks, [0, 2])._covers(Piles(((seven,), (king,))), 0, tracks.faces[3])
-    assert max(steps, key=lambda step: step.chance).deeds[0].type == called
+    assert max(steps, key=lambda step: step.chance).actions[0].type == called
 
 
 def test_in_california_a_card_does_not_match_the_pile_by_being_glimpsed_on_its_way_to_it():
@@ -106,7 +124,7 @@ def test_in_california_a_card_that_lands_apart_from_the_piles_is_more_of_the_dea
     tracks, (ten, king, _) = seen(("10H", "A", 7, 7.9), ("KC", "B", 7.5, 9), ("8H", "B", 8, 9))
     tracks.now, track = 9, replace(tracks.faces[2], quad=np.full((4, 2), (x, 0)))
     step = likeliest(CaliforniaModel(tracks, [0, 6]), Piles(((ten,), (king,))), track)
-    assert [deed.type for deed in step.deeds] == called
+    assert [action.type for action in step.actions] == called
 
 
 def test_a_card_that_is_hard_to_read_is_not_taken_for_a_cover_on_half_a_california_deal():
@@ -122,7 +140,7 @@ def test_in_california_a_card_glimpsed_on_a_pile_was_played_there_unless_it_land
     tracks, (seven, match, *_) = seen(*cards)
     tracks.now, glimpse = 7, replace(tracks.faces[2], weight=0.5, let_go=False, hands=(1, 0))
     step = likeliest(CaliforniaModel(tracks, [0, 4]), Piles(((seven,), (match,))), glimpse)
-    assert [deed.type for deed in step.deeds] == called
+    assert [action.type for action in step.actions] == called
 
 
 def speed(*cards):
@@ -140,16 +158,16 @@ def speed(*cards):
 def test_in_speed_a_turned_card_has_an_unseen_partner_only_if_the_other_pile_was_hidden(last_seen, cards):
     tracks, (other, turned) = seen(("9D", "A", 1, last_seen), ("AD", "B", 5, 7))
     turned = turned._replace(came=Came.SPAT)
-    lone = Deed(EventType.SPIT, turned.t, Player.B, turned, 1)
+    lone = Action(EventType.SPIT, turned.t, Player.B, turned, 1)
     (step,) = SpeedModel(tracks).elapse(SpeedTable(((other,), (turned,)), lone=lone), 7)
-    assert (len(step.table.piles[0]), step.deeds) == (cards, (lone,))
+    assert (len(step.table.piles[0]), step.actions) == (cards, (lone,))
     assert (step.table.last_turn() == turned.t) == (cards == 2)
 
 
 @pytest.mark.parametrize(("comes", "is_busy"), [(2.13, True), (3, False)])
 def test_a_hand_that_has_just_turned_a_piles_first_card_does_not_lay_another_at_once(comes, is_busy):
     tracks, (first, _) = seen(("QH", "B", 2, comes - 0.1), ("QD", "B", comes, 9))
-    assert (centre.by_one_hand(tracks, [(first,), ()], 0, tracks.faces[1], Player.B) < 0.1) == is_busy
+    assert (hidden_hands.by_one_hand(tracks, [(first,), ()], 0, tracks.faces[1], Player.B) < 0.1) == is_busy
 
 
 @pytest.mark.parametrize("is_muddled", [False, True])
@@ -189,17 +207,24 @@ def test_in_speed_play_may_have_stuck_while_the_piles_were_hidden(last_seen, is_
     assert bool(likeliest(model, table, track).table.lone) == is_turned
 
 
-@pytest.mark.parametrize(("turned", "is_turned"), [(0.9, True), (0.01, False)])
-def test_in_speed_a_card_that_does_not_fit_after_a_pause_is_told_by_where_the_hand_came_from(turned, is_turned):
+def test_in_speed_a_card_that_does_not_fit_after_a_pause_is_told_by_where_the_hand_came_from():
     model, table, track = speed(("5S", "A", 1, 7.9), ("KH", "A", 8, 9))
-    assert bool(likeliest(model, table, replace(track, turned=(turned, turned))).table.lone) == is_turned
+
+    def odds_turned(turned):
+        steps = list(model.explain(table, replace(track, turned=(turned, turned)), Threshold([0], 1)))
+        return sum(step.chance for step in steps if step.table.lone) / sum(s.chance for s in steps if not s.table.lone)
+
+    assert odds_turned(0.9) > 10 * max(odds_turned(0.01), 1)
 
 
-@pytest.mark.parametrize(("under", "last_seen", "is_blamed"), [(0, 7.5, True), (0.3, 7.5, False), (0.3, 7.97, True)])
+@pytest.mark.parametrize(("under", "last_seen", "is_blamed"), [(0, 7.9, True), (0.3, 7.9, False), (0.3, 8, True)])
 def test_in_speed_the_arms_tell_of_a_card_that_went_unseen_if_there_was_time_for_it(under, last_seen, is_blamed):
     tracks, (top, _) = seen(("JC", "B", 1, last_seen), ("9C", "A", 8, 9))
     track = replace(tracks.faces[1], hands=(1, 0), under=(0, under))
-    assert is_surely_a_foul(centre.from_a_hand(tracks, ((top,), ()), 0, track, 13 / 3, Bar([0], 1))) == is_blamed
+    assert (
+        is_surely_a_foul(hidden_hands.from_a_hand(tracks, ((top,), ()), 0, track, 13 / 3, Threshold([0], 1)))
+        == is_blamed
+    )
 
 
 @pytest.mark.parametrize(("under", "is_sure"), [(0.02, True), (0.3, False)])
@@ -211,8 +236,9 @@ def test_a_count_is_in_doubt_where_a_card_may_have_gone_unseen(under, is_sure):
 
 def test_a_card_that_a_hand_plainly_brought_is_seldom_the_top_card_misread():
     tracks, (top, _) = seen(("6C", "A", 1, 7.9), ("6S", "B", 8, 9))
-    nudged = [next(centre.seen_again(tracks, (top,), 0, replace(tracks.faces[1], hands=(0, b)))) for b in (0.5, 1)]
-    assert nudged[1].chance < nudged[0].chance / 10
+    track = tracks.faces[1] = replace(tracks.faces[1], hands=(0, 1))
+    nudged = next(centre.seen_again(tracks, (top,), 0, track))
+    assert nudged.chance < priors.ILLEGAL / 100
 
 
 @pytest.mark.parametrize("came", [Came.PLAYED, Came.STRAY])
@@ -221,7 +247,7 @@ def test_a_card_that_no_hand_brought_may_only_be_uncovered(came, hands, called):
     tracks, (under, top, card) = seen(("7S", "B", 1, 3), ("8H", "B", 3, 5), ("6S", "B", 5, 7))
     tracks.faces[2] = replace(tracks.faces[2], hands=hands)
     steps = centre.played(tracks, (under._replace(came=came), top), 0, card)
-    assert max(steps, key=lambda step: step.chance).deeds[0].type == called
+    assert said(tracks, steps) == [called]
 
 
 @pytest.mark.parametrize(("glimpsed", "is_blamed"), [("8D", True), ("KD", True), ("4D", False)])
@@ -229,7 +255,10 @@ def test_in_speed_a_card_that_fitted_when_it_was_read_on_its_way_is_not_surely_i
     tracks, (top, *_) = seen(("5C", "A", 1, 7.8), (glimpsed, "B", 7.75, 7.75), ("8D", "B", 7.9, 9))
     tracks.faces[1] = replace(tracks.faces[1], weight=0.5, let_go=False, hands=(0, 1))
     track = replace(tracks.faces[2], hands=(0, 1))
-    assert is_surely_a_foul(centre.from_a_hand(tracks, ((top,), ()), 0, track, 13 / 3, Bar([0], 1))) == is_blamed
+    assert (
+        is_surely_a_foul(hidden_hands.from_a_hand(tracks, ((top,), ()), 0, track, 13 / 3, Threshold([0], 1)))
+        == is_blamed
+    )
 
 
 @pytest.mark.parametrize(("last_seen", "is_blamed"), [(9, True), (7.1, False)])
@@ -252,7 +281,7 @@ def test_a_card_on_its_way_home_is_not_put_down_on_a_slot_that_it_passes_over():
     tracks, (two, three, _) = seen(("2S", "B", 1, 9), ("3S", "B", 5, 6), ("3S", "B", 6.2, 6.2))
     tracks.now = 7
     glimpse = replace(tracks.faces[2], weight=0.2, let_go=False, hands=(0, 1))
-    three = three._replace(owed=True, home=-1.5 + 0j)
+    three = three._replace(goes_back=True, home=-1.5 + 0j)
     table = SpitTable(Row(), Row((Slot(0j, (two,)),), in_hand=(three._replace(rest=None),)), ((), ()))
     model = SpitModel(tracks, Score(Rules(), None), dict.fromkeys(Player, 0.0), False)
     assert likeliest(model, table, glimpse).table.b.slots[0].faces == (two,)
@@ -261,17 +290,16 @@ def test_a_card_on_its_way_home_is_not_put_down_on_a_slot_that_it_passes_over():
 @pytest.mark.parametrize(("ended", "counts"), [(2, True), (7, False)])
 def test_a_story_in_which_the_row_was_cleared_at_another_time_does_not_end_the_round_now(ended, counts):
     tracks, (spat, last) = seen(("5S", "B", 1, 2), ("6H", "A", 2, 9))
-    umpire = SpitUmpire(Rules())
-    umpire._tracks = tracks
-    umpire._model = SpitModel(tracks, Score(Rules(), None), dict.fromkeys(Player, 0.0), False)
+    model = SpitModel(tracks, score := Score(Rules(), None), dict.fromkeys(Player, 0.0), False)
     table = SpitTable(Row(), Row(), ((spat._replace(came=Came.SPAT), last), ()))
-    assert (umpire._cleared_about(Player.A, ended, table) > 0.5) == counts
+    round_ = Round(Play(tracks, Policy(), Decoder(model, tracks, table, 0), [0, 1]), model, score, Slaps())
+    assert (round_._cleared(Player.A, ended, table) > 0.5) == counts
 
 
 @pytest.mark.parametrize(("last_seen", "is_cleared"), [(4.8, False), (2, True)])
 def test_a_last_card_that_does_not_fit_clears_the_row_only_if_its_pile_was_long_hidden(last_seen, is_cleared):
     tracks, (spat, last) = seen(("AC", "B", 1, last_seen), ("5S", "A", 5, 9))
-    table = SpitTable(Row(), Row(), ((spat._replace(came=Came.SPAT), last._replace(owed=True)), ()))
+    table = SpitTable(Row(), Row(), ((spat._replace(came=Came.SPAT), last._replace(goes_back=True)), ()))
     position = Position(tracks, Depths(tracks, Score(Rules(), None), False), table)
     assert position.cleared(Player.A) == is_cleared
 
@@ -280,16 +308,16 @@ def test_a_last_card_that_does_not_fit_clears_the_row_only_if_its_pile_was_long_
 def test_a_card_that_no_hand_brought_may_have_won_a_race_unseen_and_be_uncovered(hands, is_blamed):
     tracks, (under, top, _) = seen(("JS", "B", 1, 7.4), ("10D", "B", 7.5, 8.2), ("QH", "A", 8.3, 9))
     track = tracks.faces[2] = replace(tracks.faces[2], hands=hands)
-    assert is_surely_a_foul(centre.from_a_hand(tracks, ((under, top), ()), 0, track, 13 / 3, Bar([0], 1))) == is_blamed
+    steps = hidden_hands.from_a_hand(tracks, ((under, top), ()), 0, track, 13 / 3, Threshold([0], 1))
+    assert is_surely_a_foul(steps) if is_blamed else "illegal" not in said(tracks, steps)
 
 
 @pytest.mark.parametrize(("top_seen", "is_surely_uncovered"), [(5, True), (7, False)])
 def test_a_card_that_lies_whole_for_a_while_with_no_sign_of_the_one_on_it_is_uncovered(top_seen, is_surely_uncovered):
     tracks, (under, top, _) = seen(("5S", "A", 1, 3), ("KS", "A", 3, top_seen), ("5S", "A", 5.2, 7))
     tracks.faces[2] = replace(tracks.faces[2], quad=np.full((4, 2), 0.3))
-    steps = list(centre.seen_again(tracks, (under, top._replace(owed=True)), 0, tracks.faces[2]))
-    uncovered = sum(step.chance for step in steps if len(step.table) == 1)
-    assert (uncovered > 0.99 * sum(step.chance for step in steps)) == is_surely_uncovered
+    steps = list(centre.seen_again(tracks, (under, top._replace(goes_back=True)), 0, tracks.faces[2]))
+    assert ("retract" in said(tracks, steps)) == is_surely_uncovered
 
 
 @pytest.mark.parametrize(("glimpsed", "is_blamed"), [("KD", False), ("7D", True)])
@@ -297,7 +325,10 @@ def test_in_speed_a_card_that_was_read_on_its_way_and_never_where_it_landed_may_
     tracks, (top, *_) = seen(("QD", "A", 1, 7.9), (glimpsed, "A", 7.1, 7.1), ("AH", "A", 8, 9))
     tracks.faces[1] = replace(tracks.faces[1], weight=0.5, let_go=False, hands=(1, 0))
     track = replace(tracks.faces[2], hands=(1, 0))
-    assert is_surely_a_foul(centre.from_a_hand(tracks, ((top,), ()), 0, track, 13 / 3, Bar([0], 1))) == is_blamed
+    assert (
+        is_surely_a_foul(hidden_hands.from_a_hand(tracks, ((top,), ()), 0, track, 13 / 3, Threshold([0], 1)))
+        == is_blamed
+    )
 
 
 @pytest.mark.parametrize(("since", "hands", "is_late"), [(5, (0, 0), True), (5, (1, 0), False), (2.5, (0, 0), False)])
@@ -310,9 +341,9 @@ def test_a_california_pile_that_is_uncovered_long_after_the_deal_may_have_been_p
 def test_in_california_a_match_may_be_uncovered_by_a_take_back_that_was_out_of_sight(last_seen, is_blamed):
     cards = ("AC", "A", 7, 7.9), ("AS", "B", 1, 3), ("4D", "B", 3, last_seen), ("8D", "B", 8, 9)
     tracks, (ace, under, four, _) = seen(*cards)
-    piles = Piles(((ace,), (under, four._replace(owed=True))))
+    piles = Piles(((ace,), (under, four._replace(goes_back=True))))
     steps = CaliforniaModel(tracks, [0, 2])._covers(piles, 0, tracks.faces[3])
-    assert (max(steps, key=lambda step: step.chance).deeds[0].type == "illegal") == is_blamed
+    assert (max(steps, key=lambda step: step.chance).actions[0].type == "illegal") == is_blamed
 
 
 @pytest.mark.parametrize(
@@ -324,13 +355,15 @@ def test_a_card_that_was_read_in_a_hand_is_lost_unless_it_came_from_a_pile_or_go
     tracks, _ = seen(("9D", "A", 5, 5), other)
     tracks.now, tracks.faces[0] = 6.5, replace(tracks.faces[0], weight=0.5, let_go=False)
     tracks.faces[1] = replace(tracks.faces[1], gone=other[-1])
-    assert centre.has_lost_a_card(tracks) == is_lost
+    assert hidden_hands.has_lost_a_card(tracks) == is_lost
 
 
 @pytest.mark.parametrize(("hands", "lies_between"), [((1, 0), True), ((0, 1), False)])
 def test_in_speed_the_winner_of_a_race_may_be_read_only_on_its_way(hands, lies_between):
     tracks, (top, *_) = seen(("7H", "A", 1, 7.75), ("8D", "A", 7.8, 7.8), ("6C", "B", 8, 8.6), ("8D", "A", 8.7, 9))
     tracks.faces[1] = replace(tracks.faces[1], weight=0.2, let_go=False, hands=hands)
-    steps = centre.from_a_hand(tracks, ((top,), ()), 0, replace(tracks.faces[2], hands=(0, 1)), 13 / 3, Bar([0], 1))
-    lost = [step.deeds[-1] for step in steps if step.table[1].tracks == (1,) and step.deeds[-1].type == "too_late"]
-    assert any(deed.player == "B" for deed in lost) == lies_between
+    steps = hidden_hands.from_a_hand(
+        tracks, ((top,), ()), 0, replace(tracks.faces[2], hands=(0, 1)), 13 / 3, Threshold([0], 1)
+    )
+    lost = [step.actions[-1] for step in steps if step.table[1].tracks == (1,) and step.actions[-1].type == "too_late"]
+    assert any(action.player == "B" for action in lost) == lies_between

@@ -1,5 +1,9 @@
 """What real people do with cards, through the paper camera."""
 
+from dataclasses import replace
+
+import cv2
+import numpy as np
 import pytest
 
 from benchmarks.scoring import compare
@@ -31,6 +35,23 @@ def test_a_card_that_is_held_over_a_pile_and_put_back_is_no_foul(game, grip):
     script = play_match(5, habits(grip=grip, feints=3), Rules(game=game), rounds=1)
     assert len(script.feints) > 3
     assert [call for call in referee(script, Rules(game=game)) if call["type"] in ("illegal", "foul")] == []
+
+
+def without_fingers(look):
+    """The mask loses whatever is on a card, or just beside it."""
+    arms = look.arms.copy()
+    for quad in (reading.quad for reading in look.readings if reading.is_card):
+        middle = quad.mean(axis=0)
+        cv2.fillConvexPoly(arms, np.int32((middle + (quad - middle) * 1.7) / 4), 0)
+    return replace(look, arms=arms)
+
+
+def test_a_held_card_is_no_foul_although_the_fingers_on_it_do_not_show():
+    script, umpire = play_match(5, habits(grip=Grip.CORNER, feints=3), Rules(), rounds=1), PaperUmpire(Rules())
+    script.duration = script.feints[3].until + 2
+    seen = (replace(sight, look=without_fingers(sight.look)) if sight.look else sight for sight in sights(script))
+    calls = [call.type for sight in seen for call in umpire.judge(sight)]
+    assert "play" in calls and "illegal" not in calls
 
 
 def test_no_card_of_a_fan_is_ever_shown():

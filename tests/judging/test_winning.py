@@ -5,8 +5,10 @@ import pytest
 
 from referee import Player, Rules
 from referee.judging.cards import Came, Known
+from referee.judging.events import Event, EventType
 from referee.judging.tracks import Tracks
-from referee.judging.winning import winner
+from referee.judging.winning import Won, winner
+from referee.rules.cards import DECK
 from referee.tracking.observations import Hand
 
 A, B = Player
@@ -49,3 +51,17 @@ def test_an_exact_count_wins_soon_unless_cards_still_show_on_that_side():
     assert won(lambda t: 0, 0, estimate=False, after_s=1.7)
     assert not won(lambda t: 1, 0, estimate=False, after_s=3)
     assert not won(lambda t: 0, 1, estimate=False)
+
+
+@pytest.mark.parametrize(("played_on", "is_withdrawn"), [("BBB", False), ("BA", False), ("ABA", True)])
+def test_a_win_is_withdrawn_once_the_winner_has_played_on_and_those_cards_are_then_called(played_on, is_withdrawn):
+    win = Event(t=5, called_at=7, type=EventType.WIN, player=A)
+    plays = [
+        Event(t=8 + n, called_at=8 + n, type=EventType.PLAY, player=Player(player), card=DECK[n])
+        for n, player in enumerate(played_on)
+    ]
+    stands = Won(win)
+    calls = [call for play in plays for call in stands.disproved_by([play], play.t)]
+    assert [call.withdrawn.id if call.withdrawn else call.card for call in calls] == (
+        [win.id, *DECK[: len(plays)]] if is_withdrawn else []
+    )

@@ -33,7 +33,7 @@ def folded(*entries, game=Game.SPIT, **format):
 
 
 def test_a_chance_is_stored_and_printed_but_is_no_part_of_the_call():
-    plain = spit_rounds(A)[-1]
+    plain = replace(spit_rounds(A)[-1], chance=None)
     sure = replace(plain, chance=0.987654)
     assert (sure, sure.id, decode("call", codec.dumps(sure)).chance) == (plain, plain.id, 0.987654)
     assert event_line(folded(*spit_rounds(A)[:-1], sure).calls[-1].event)["chance"] == 0.9877

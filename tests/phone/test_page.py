@@ -34,10 +34,11 @@ new MutationObserver(() => {
   banner.noted = true;
   const [own, stage] = [banner, document.querySelector(".stage")].map((one) => one?.getBoundingClientRect());
   const isSeen = banner.contains(document.elementFromPoint(own.x + own.width / 2, own.y + own.height / 2));
-  const covers = stage && own.left < stage.right && own.right > stage.left && own.top < stage.bottom && own.bottom > stage.top;
+  const covers = stage && own.left < stage.right && own.right > stage.left
+    && own.top < stage.bottom && own.bottom > stage.top;
   banners.push({ text: banner.textContent, isSeen, covers: Boolean(covers) });
 }).observe(document, { childList: true, subtree: true });
-"""  # noqa: E501
+"""
 
 
 @pytest.fixture(scope="module")

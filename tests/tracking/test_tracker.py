@@ -1,6 +1,7 @@
 """Tracks and layouts, from hand-made detections."""
 
 from dataclasses import replace
+from itertools import repeat
 
 import cv2
 import numpy as np
@@ -35,7 +36,8 @@ def lying(poses, kind=Kind.FACE, clear=9, first=0):
 
 def observed(looks, find=spit_layout, arms=NO_ARMS):
     tracker = Tracker(find)
-    return [tracker.track(Detections(n / 10, WINDOW, BLANK.view, (), Look(look, arms))) for n, look in enumerate(looks)]
+    seen = zip(looks, arms if isinstance(arms, list) else repeat(arms), strict=False)
+    return [tracker.track(Detections(n / 10, WINDOW, BLANK.view, (), Look(*look))) for n, look in enumerate(seen)]
 
 
 def latest(observations):
@@ -121,9 +123,12 @@ def test_a_poor_glimpse_does_not_claim_a_card_that_lands_there_after_another():
 def test_the_first_spit_counts_although_the_second_comes_out_from_under_its_hand_sooner():
     sliding = [lying([Pose(6, y)], clear=1, first=30) for y in (-2, 0)]
     a, b = lying([Pose(6, 0), Pose(-6, 0)], first=30)
-    centre = [()] * 10 + [sliding[0], (*sliding[1], b)] + [(a, b)] * 6
-    umpire = umpire_for(Rules())
-    calls = [call for one in observed([lying(ROWS) + cards for cards in centre]) for call in umpire.judge(one)]
+    centre = [()] * 10 + [sliding[0], (*sliding[1], b)] + [(a, b)] * 15
+    umpire, reaching = umpire_for(Rules()), NO_ARMS.copy()
+    cv2.rectangle(reaching, (51, 36), (57, 72), 255, -1)
+    cv2.rectangle(reaching, (39, 0), (45, 36), 255, -1)
+    seen = observed([lying(ROWS) + cards for cards in centre], arms=[NO_ARMS] * 8 + [reaching] * 4 + [NO_ARMS] * 15)
+    calls = [call for one in seen for call in umpire.judge(one)]
     assert sorted(call.pile for call in calls if call.type == "spit") == ["left", "right"]
 
 

@@ -105,6 +105,8 @@ class Board:
         return landed
 
     def spit_together(self, spits: list[Spit]) -> float:
+        if self.habits.either_pile and len(spits) == len(Pile) and self.chance.often(self.habits.either_pile):
+            spits = [Spit(spit.player, spit.pile.other) for spit in spits]
         self.motions.wait(0)
         together = self.motions.together(0.9)
         landed = [self.spit(spit, together + self.chance.uniform(0, 0.15)) for spit in spits]

@@ -39,6 +39,8 @@ def play_spit(chance: Chance, habits: Habits, rules: Rules, cards: int, rounds: 
         counts = {str(player): count for player, count in shared.cards.items()}
         board.note(t, "count", player=shared.player, pile=shared.pile, cards=counts)
         if number < rounds:
+            if habits.wrong_piles and all(finish.piles.values()) and chance.often(habits.wrong_piles):
+                shared = replace(shared, pile=shared.pile.other)
             packs = next_packs(board.table, shared, chance)
             _gather(board, shared)
             motions.shuffle(packs)

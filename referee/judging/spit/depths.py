@@ -2,16 +2,15 @@
 
 from functools import lru_cache
 
-from referee.judging import priors
+from referee.judging import likelihood, priors
 from referee.judging.cards import Came
+from referee.judging.scales import LONG_S
 from referee.judging.spit.score import Score
 from referee.judging.spit.table import Slot, SpitTable
 from referee.judging.tally import UNKNOWN
 from referee.judging.tracks import Tracks
 from referee.rules.cards import Player
 from referee.tracking.observations import STILL_THERE, Shows
-
-_TURNING_S = 1.2  # a slot is bare for this long at most while its last card is being turned up
 
 
 class Depths:
@@ -39,17 +38,17 @@ class Depths:
         row, sizes = table.row(player), self.dealt(player)
         looks = [self._looks_full(slot, before) for slot in row.slots]
         dealt = sorted((slot.at.real, n) for n, slot in enumerate(row.slots) if slot.turned)
-        shown = tuple(
-            (row.slots[n].turned, 1 / priors.BARE_OR_BACK[1] if row.slots[n].is_used_up else looks[n]) for _, n in dealt
-        )
-        lost = priors.left_unseen(sum(card.came == Came.STRAY for heap in table.piles for card in heap))
+        shown = tuple((row.slots[n].turned, priors.ODD if row.slots[n].is_used_up else looks[n]) for _, n in dealt)
+        # Each card in the centre that nothing explains has left some stockpile unseen.
+        strays = sum(card.came == Came.STRAY for heap in table.piles for card in heap)
+        lost = min(priors.ODD + strays / self._tracks.rules.stockpiles, 0.5)
         by_the_deal = dict(zip((n for _, n in dealt), _by_the_deal(sizes, shown, lost), strict=True))
         known = sum(len(slot.faces) for slot in row.slots) + len(row.in_hand)
         is_all_known, chances = (unplayed := self.unplayed(table, player)) is not None and known >= unplayed, []
         for n, slot in enumerate(row.slots):
             is_unturned = not slot.faces and looks[n] > 1 and self.unfound(table, player)
             is_empty = slot.is_used_up or not (slot.turned or is_unturned) or is_all_known
-            odds = looks[n] * (priors.MISCOUNT if is_empty else by_the_deal.get(n, 1))
+            odds = looks[n] * (priors.RARE if is_empty else by_the_deal.get(n, 1))
             chances.append(odds / (1 + odds))
         return chances
 
@@ -59,13 +58,13 @@ class Depths:
         if not shown:
             return 1.0
         last = shown[-1]
-        is_brief = min(last.seen, before) - last.since < _TURNING_S
-        odds = priors.BARE_OR_BACK[last.is_settled + (last.weight > 8 if last.shows == Shows.BACK else not is_brief)]
-        was_back = any(one.shows == Shows.BACK and one.let_go for one in shown)
-        return odds if last.shows == Shows.BACK or (was_back and is_brief) else 1 / odds
+        backs = [one for one in shown if one.shows == Shows.BACK and one.let_go]
+        # A slot is bare for a moment while its last card is being turned up.
+        is_turning = backs and min(last.seen, before) - last.since < LONG_S
+        return likelihood.is_full(backs[-1] if is_turning else last, before)
 
 
-@lru_cache(4096)
+@lru_cache(likelihood.REMEMBERED)
 def _by_the_deal(sizes: tuple[int, ...] | None, shown: tuple[tuple[int, float], ...], lost: float) -> list[float]:
     """For each dealt slot, given the cards it has shown and how full it looks: the odds from the other slots alone.
 
@@ -77,16 +76,16 @@ def _by_the_deal(sizes: tuple[int, ...] | None, shown: tuple[tuple[int, float], 
     def fit(depth: int, turned: int, looks_full: float) -> float:
         is_full = looks_full / (1 + looks_full)
         missed = lost ** (depth - turned) * (1 - is_full) * (looks_full < 1)
-        return 2 * (is_full + missed if depth > turned else (1 - is_full) * priors.MISCOUNT ** (turned - depth))
+        return 2 * (is_full + missed if depth > turned else (1 - is_full) * priors.RARE ** (turned - depth))
 
     odds = []
     for own, (turned, _) in enumerate(shown):
-        full = empty = priors.MISCOUNT / 2
+        full = empty = priors.RARE / 2
         for deal in (sizes, sizes[::-1]):
-            weight = priors.MISCOUNT ** max(turned - deal[own], 0)
+            weight = priors.RARE ** max(turned - deal[own], 0)
             for n, (depth, slot) in enumerate(zip(deal, shown, strict=True)):
                 weight *= 1 if n == own else fit(depth, *slot)
-            full += weight * (1 if deal[own] > turned else priors.MISCOUNT)
+            full += weight * (1 if deal[own] > turned else priors.RARE)
             empty += weight * (lost ** (deal[own] - turned) if deal[own] > turned else 1)
         odds.append(full / empty)
     return odds

@@ -6,6 +6,7 @@ import numpy as np
 
 from referee.capture.arrays import Quad
 from referee.judging.openings import Do, Opening, plain_quad
+from referee.judging.scales import LOOK_S, SURE
 from referee.judging.spit.position import Position
 from referee.judging.spit.table import Row, SpitTable
 from referee.judging.tracks import Tracks
@@ -14,12 +15,11 @@ from referee.rules.spit.actions import Move, Play, TurnUp
 from referee.rules.spit.stalemate import useful_actions
 from referee.tracking.observations import Shows
 
-_STILL_THERE_S = 0.2
 _PITCH = 1.3  # card widths from one slot to the next
 
 
 def openings(tracks: Tracks, table: SpitTable, position: Position) -> Iterator[Opening]:
-    lay = position.for_the_rules(0.8)
+    lay = position.for_the_rules(SURE)
     for player in Player:
         row, moved = table.row(player), set[int]()
         for action in useful_actions(tracks.rules, lay, player):
@@ -28,8 +28,9 @@ def openings(tracks: Tracks, table: SpitTable, position: Position) -> Iterator[O
             ranks = tuple(tracks.name(card).rank for card in slot.faces[-1:])
             match action:
                 case TurnUp():
-                    for shown in tracks.beneath(slot.at, tracks.now - _STILL_THERE_S)[-1:]:
-                        yield from [Opening(Do.TURN_UP, player, shown.quad)] * (shown.shows == Shows.BACK)
+                    for shown in tracks.beneath(slot.at, tracks.now - 2 * LOOK_S)[-1:]:
+                        if shown.shows == Shows.BACK:
+                            yield Opening(Do.TURN_UP, player, shown.quad)
                 case Play(pile=pile) if quad is not None:
                     on = table.piles[list(Pile).index(pile)][-1]
                     if (to := plain_quad(tracks, on)) is not None:

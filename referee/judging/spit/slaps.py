@@ -88,7 +88,8 @@ class Slaps:
     def race(self, ending: Ending) -> Race | None:
         """None while it may still be on."""
         looks = self._since(race_since(ending))
-        if not (slap := self._witnesses.race(ending, {player: _under_a_head(looks, player) for player in Player})):
+        hidden = {player: _under_a_head(looks, player) for player in Player}
+        if not (slap := self._witnesses.race(ending, hidden, min(self.odds_over(ending.by), _BOTH_DOWN))):
             return None
         return Race(self._call(self._on_the_covered_pile(slap)), slap.chances[Player.A] / sum(slap.chances.values()))
 

@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from typing import NamedTuple
 
-from referee.judging.cards import Came, Known, gist
+from referee.judging.cards import Came, Known, key_of
 from referee.judging.centre import Heap
 from referee.rules.cards import Player
 from referee.rules.causes import Cause
@@ -71,12 +71,18 @@ class SpitTable(NamedTuple):
         """Those that could come to the centre."""
         return [card for row in (self.a, self.b) for card in (*row.tops, *row.in_hand, *row.lost)]
 
-    def gist(self) -> Hashable:
+    def key(self) -> Hashable:
         rows = [
-            (*((gist(slot.faces), slot.turned) for slot in row.slots), gist(row.in_hand), gist(row.lost), *row[3:])
+            (
+                *((key_of(slot.faces), slot.turned) for slot in row.slots),
+                key_of(row.in_hand),
+                key_of(row.lost),
+                row.has_no_reserve,
+                row.was_asked,
+            )
             for row in (self.a, self.b)
         ]
-        return *rows, *map(gist, self.piles), self.lone
+        return *rows, *map(key_of, self.piles), self.lone
 
     def laid(self, player: Player, came: Came) -> list[Known]:
         return [card for heap in self.piles for card in heap if card.owner == player and card.came == came]

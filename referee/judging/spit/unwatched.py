@@ -6,13 +6,13 @@ from referee.judging.events import Event, EventType
 from referee.judging.interrupted import Interrupted, Left, Way
 from referee.judging.spit.score import Score
 from referee.judging.tally import UNKNOWN, Tally
+from referee.judging.winning import PLAYED_ON
 from referee.rules.cards import Player
 from referee.rules.house import Rules
 from referee.rules.spit.deals import deal_for
 from referee.rules.spit.match import has_race
 
 _NEARLY_OUT = 3  # cards in a row
-_PLAYED_ON = 2  # cards; one may be a mistake, made as the piles were gathered
 
 
 def is_over(rules: Rules, score: Score, interrupted: Interrupted) -> bool:
@@ -20,7 +20,7 @@ def is_over(rules: Rules, score: Score, interrupted: Interrupted) -> bool:
     left, way = interrupted.left, interrupted.way
     if left.end or way == Way.FINISHED:
         return True
-    stands = not any(heap[-1].owed for heap in left.heaps.values() if heap)
+    stands = not any(heap[-1].goes_back for heap in left.heaps.values() if heap)
     is_exact = not left.doubt and all(map(score.stockpiles, Player))
     return way == Way.PLAY_ON and stands and is_exact and min(_in_rows(rules, score, left).values()) == 0
 
@@ -29,7 +29,7 @@ def was_played_out(rules: Rules, score: Score, interrupted: Interrupted) -> bool
     """Once a fresh deal lies on the table. The last card is seldom called before the slap, and so is often lost."""
     left = interrupted.left
     was_at_the_last = not left.is_stalled and min(_in_rows(rules, score, left).values()) <= 1
-    return interrupted.plays_since >= _PLAYED_ON or (was_at_the_last and interrupted.way == Way.PLAY_ON)
+    return interrupted.plays_since >= PLAYED_ON or (was_at_the_last and interrupted.way == Way.PLAY_ON)
 
 
 def deal_again(rules: Rules, score: Score, interrupted: Interrupted) -> None:

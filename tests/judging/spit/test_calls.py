@@ -24,12 +24,13 @@ OPEN = {"a": "5S #6H #9D #JC #9C", "b": "3D #3C #JH #AD #AH"}
 STUCK = {"a": "JS #6H #9D #JC #9C", "b": "2D #2C #JH #AD #AH"}
 
 
-def stage(a, b, rules=None, takes_back=1, spits="4H QS"):
+def stage(a, b, rules=None, takes_back=1, spits="4H QS", spitters=(A, B)):
     """A table just after the opening spit. One card stands in for all that lie face down."""
     rules = rules or Rules()
     board = Board(Chance(1), Habits(takes_back=takes_back), rules)
     first, second = spits.split()
     reserves = {A: cards(f"8S,7D,{first}"), B: cards(f"8C,2H,{second}")}
+    reserves = {player: reserve if player in spitters else () for player, reserve in reserves.items()}
     board.table = replace(table(a, "- -", b), reserves=reserves)
     spare = iter(cards("2S,3S,4S,6S,7S,9S,10S,KS,10C,KC"))
     for player in (A, B):
@@ -38,7 +39,7 @@ def stage(a, b, rules=None, takes_back=1, spits="4H QS"):
             board.motions.put(stockpile.face_up, -98, board.slot(player, slot), True)
         board.motions.put(reserves[player], -99, board.reserve(player), False)
     board.motions.wait(1)
-    board.spit_together([Spit(A, LEFT), Spit(B, RIGHT)])
+    board.spit_together([Spit(player, pile) for player, pile in ((A, LEFT), (B, RIGHT)) if player in spitters])
     return board
 
 
@@ -194,7 +195,7 @@ def test_a_card_uncovered_from_a_stack_is_played_once_and_none_goes_missing():
     umpire = PaperUmpire(board.rules)
     calls = [call for sight in sights(board.motions.finish(6)) for call in umpire.judge(sight)]
     assert [str(call.card) for call in calls if call.type == "play"] == ["5C", "5H"]
-    assert umpire._tally(umpire._play).vanished == ()
+    assert len(umpire._round.tally(umpire._play.decoder.best).laid) == 4
 
 
 def test_sitting_still_is_told_that_there_is_a_move_but_not_which():

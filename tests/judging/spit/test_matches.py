@@ -8,8 +8,11 @@ from benchmarks.scoring import compare
 from datasets.play.habits import Habits
 from datasets.play.players import play_match
 from referee import Player, Rules
+from referee.judging.standing import Standing
 from referee.present.json_lines import event_line
-from tests.judging.paper_camera import PaperUmpire, first_with, referee, sights
+from referee.rules.causes import Why
+from referee.rules.spit.match import split
+from tests.judging.paper_camera import PaperUmpire, first_with, referee, sights, turned_round
 
 QUICK = Habits(pace=1.3, edge=0.9, fouls=0, races=0, pauses=0, slap_margin_s=0.15)
 
@@ -57,12 +60,36 @@ def test_a_layout_that_does_not_fit_the_count_is_a_foul_that_says_what_to_deal()
 def test_no_reserve_is_demanded_on_an_estimate_that_the_layout_has_contradicted():
     script = play_match(0, QUICK, rounds=1, cards=12)
     umpire = PaperUmpire(Rules())
-    umpire._score.take_up(2, 26, estimate=True)
-    umpire._score.learn(Player.A, lambda deal: deal.reserve > 5)
-    opened = of_type(script.events, "play")[0]["t"]
+    umpire.take_up(Standing(2, split(26), True, {}))
+    opened = of_type(script.events, "play")[0]["t"] + 3
     calls = [event_line(call) for sight in sights(script) if sight.t < opened for call in umpire.judge(sight)]
     assert (len(of_type(calls, "round_start")), of_type(calls, "foul")) == (1, [])
-    assert umpire._score.reserve(Player.B).start == 0
+    assert umpire._score.has_more_than(Player.A, 5) <= 0.5
+
+
+def second_deal(script):
+    """A time between the two rounds, when the cards are being shuffled."""
+    return of_type(script.events, "count")[0]["t"] + 7
+
+
+def test_piles_that_are_taken_the_wrong_way_round_are_recounted_at_the_next_deal():
+    script = play_match(1, replace(QUICK, wrong_piles=1), rounds=2)
+    calls = referee(script)
+    (recount,) = [call for call in calls if call.get("kind") == "recount"]
+    assert recount["called_at"] < of_type(calls, "play", "spit")[-1]["t"] and recount["t"] > second_deal(script)
+    assert compare(of_type(script.events, "count"), of_type(calls, "count")) == ([], [])
+
+
+def test_a_camera_that_is_turned_round_between_rounds_keeps_the_players_and_says_so():
+    script, umpire = play_match(1, QUICK, rounds=2), PaperUmpire(Rules())
+    seen = (turned_round(sight) if sight.t > second_deal(script) else sight for sight in sights(script))
+    calls = [call for sight in seen for call in umpire.judge(sight)]
+    assert [call.why for call in calls].count(Why.SEATS_TURNED) == 1
+    lines = list(map(event_line, calls))
+    assert compare(of_type(script.events, "slap"), of_type(lines, "slap")) == ([], [])
+    assert [call.cause.a_has for call in calls if call.kind == "recount"][-1] == of_type(lines, "count")[0]["cards"][
+        "A"
+    ]
 
 
 def test_the_empty_place_cannot_be_played_on_and_can_be_slapped():

@@ -43,8 +43,10 @@ def test_a_round_can_be_joined_late():
     missed, false = compare(truths(script, after=22), [call for call in calls if call["t"] > 21.8])
     assert {event["type"] for event in missed} <= {"stalemate", "count"}  # how deep the piles are is unknown
     assert [call for call in false if call["type"] != "count"] == []
-    assert (calls[-1]["type"], calls[-1]["estimate"], sum(calls[-1]["cards"].values())) == ("count", True, 52)
-    assert "only an estimate" in calls[-1]["reason"]
+    count, question = calls[-2:]
+    assert (count["type"], count["estimate"], sum(count["cards"].values())) == ("count", True, 52)
+    assert "only an estimate" in count["reason"]
+    assert question["about"] == "how_many"
 
 
 def test_a_covered_lens_is_reported_and_the_round_is_picked_up_again():
@@ -54,7 +56,7 @@ def test_a_covered_lens_is_reported_and_the_round_is_picked_up_again():
     missed, false = compare(truths(script), calls)
     assert [event for event in missed if event["t"] > 19 and event["type"] not in ("stalemate", "count")] == []
     assert [call for call in false if call["type"] != "count"] == []
-    assert (calls[-1]["type"], calls[-1]["estimate"]) == ("count", True)
+    assert (calls[-2]["type"], calls[-2]["estimate"], calls[-1]["about"]) == ("count", True, "how_many")
 
 
 def test_a_nudged_camera_changes_no_call():

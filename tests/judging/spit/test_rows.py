@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from referee import Player, Rules
-from referee.judging.cards import Bar, Came
+from referee.judging.cards import Came, Threshold
 from referee.judging.spit.deal import row_of
 from referee.judging.spit.depths import Depths
 from referee.judging.spit.rows import Rows
@@ -41,6 +41,6 @@ def test_no_card_is_stacked_on_a_face_whose_slot_has_since_shown_without_it(show
     tracks.others[9] = replace(tracks.faces[0], id=9, shows=shows, since=since, seen=4.8, on_top=4.8)
     slots = (Slot(tracks.faces[n].at, (card._replace(came=Came.DEALT),), 1) for n, card in enumerate((jack, three)))
     rows = Rows(tracks, Depths(tracks, Score(Rules(), None), False), LEVELS)
-    steps = list(rows.explain(SpitTable(Row(tuple(slots)), Row(), ((), ())), tracks.faces[2], Bar([0], 1)))
-    stacked = [step for step in steps if len(step.table.a.slots[0].faces) == 2 and step.deeds]
+    steps = list(rows.explain(SpitTable(Row(tuple(slots)), Row(), ((), ())), tracks.faces[2], Threshold([0], 1)))
+    stacked = [step for step in steps if len(step.table.a.slots[0].faces) == 2 and step.actions]
     assert (sum(step.chance for step in stacked) > 0.01 * sum(step.chance for step in steps)) == may_be_stacked

@@ -1,0 +1,15 @@
+from dataclasses import replace
+
+import pytest
+
+from referee.judging.visits import Sign, Visits
+from tests.judging.test_centre import seen
+
+
+@pytest.mark.parametrize(("until", "began", "sign"), [(3, 2, Sign.STAYED), (5.5, 5.5, Sign.STAYED), (8, 6, Sign.GONE)])
+def test_a_hidden_spell_is_remembered_after_its_card_has_shown_again(until, began, sign):
+    visits, track = Visits(), seen(("5S", "A", 1, 2))[0].faces[0]
+    for t in (5 + n / 15 for n in range(16)):
+        visits.follow(track, track := replace(track, seen=t, on_top=t))
+    visit = visits.to(track, until)
+    assert (visit.began, visit.hidden_s, visit.sign) == (began, until - began, sign)
