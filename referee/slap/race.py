@@ -105,6 +105,8 @@ def _first_touch(arm: Forearm, ready: Array, times: Array) -> Array:
     for stop in arm.stops:
         is_hidden = any(start < stop.t < end for start, end in arm.hidden)
         chance = stop.chance * np.interp(stop.t, times, ready) * (SELDOM if is_hidden else 1)
+        # No hand comes down twice in one strike, so stops that close are rival times for one touch.
+        chance /= max(stop.chance + sum(one.chance for one in arm.stops if 0 < one.t - stop.t < STRIKE_S), 1)
         if chance and stop.t < times[-1] + STRIKE_S:
             near = scatter((times - stop.t) / max(stop.error_s, TICK_S / 2), fitted("slap")["tails"])
             near[np.abs(times - stop.t) > STRIKE_S + stop.error_s] = 0  # a touch that far off is an unseen one
