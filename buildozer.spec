@@ -6,7 +6,7 @@ package.domain = org.spitreferee
 version = 0.1.0
 
 source.dir = .
-source.include_exts = py,json,kv,onnx,mp4,ttf,png,txt
+source.include_exts = py,json,kv,onnx,mp4,wav,ttf,png,txt
 source.exclude_dirs = benchmarks,bin,build,datasets,dist,docs,generated,tests,venv,node_modules,referee/cli,mobile/phone,mobile/web
 source.exclude_patterns = models/*.py,models/weights/*-int8.onnx
 

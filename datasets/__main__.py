@@ -14,7 +14,8 @@ from datasets.play.players import play_match, play_round
 from datasets.render import hand_photos
 from datasets.render.labels import save_many
 from datasets.render.scenes import TRAINING_SCENES, render
-from referee.bundled import DEMO_CLIP
+from datasets.soundtrack import copy_sound
+from referee.bundled import DEMO_CLIP, DEMO_SOUND
 from referee.errors import RefereeError
 from referee.rules.house import Rules
 from referee.store.rules_file import load_rules
@@ -106,6 +107,7 @@ def demo() -> None:
     """Films the clip that `spit-referee demo` plays, and the true events that the tests hold it to."""
     script = play_round(187, Habits(pace=1.15, races=0, pauses=0, takes_back=1))
     film(script, Shot((960, 600), harshness=0.3, made_up_deck=True), 3, DEMO_CLIP)
+    copy_sound(DEMO_CLIP, DEMO_SOUND)
     DEMO_CLIP.with_suffix(".jsonl").replace(Path(__file__).parents[1] / "tests" / "demo.jsonl")
 
 

@@ -15,6 +15,7 @@ from pathlib import Path
 
 import cv2
 
+from referee.bundled import DEMO_CLIP, DEMO_SOUND
 from referee.capture.camera import Camera
 from referee.capture.frames import Frame, Source
 from referee.capture.opencv_video import OpenCvVideo
@@ -56,7 +57,7 @@ def open_source(source: str | PathLike[str] | int | Source, *, microphone: bool 
     if not isinstance(source, str | PathLike):
         return source
     if find_spec("av") is None:
-        return OpenCvVideo(Path(source))
+        return OpenCvVideo(Path(source), DEMO_SOUND if Path(source) == DEMO_CLIP else None)
     from referee.capture.video import VideoFile
 
     return VideoFile(Path(source))

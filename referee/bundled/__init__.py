@@ -8,6 +8,7 @@ from typing import Any
 
 _HERE = Path(__file__).parent
 DEMO_CLIP = _HERE / "demo.mp4"
+DEMO_SOUND = _HERE / "demo.wav"  # the same clip's, for Android, whose decoder gives none
 
 
 def weights(name: str) -> Path:

@@ -18,7 +18,7 @@ from tests.app.tablet import Tablet
 
 
 def gist(call):
-    """Android's OpenCV gives no sound, so the slap's margin is not compared."""
+    """Android runs other copies of the networks, so times and chances are not compared."""
     return [call.get(key) for key in ("type", "kind", "player", "card", "pile", "on", "cards")]
 
 
@@ -80,7 +80,7 @@ store = tablet.desk.store
 assert store.folder == Path(os.environ["ANDROID_PRIVATE"], "matches")
 calls = [gist(call_line(call)) for call in store.matches()[-1].state().calls]
 on_a_computer = [gist(json.loads(line)) for line in Path(sys.argv[1]).read_text().splitlines()]
-assert sorted(map(str, calls)) == sorted(map(str, on_a_computer))
+assert sorted(map(str, calls)) == sorted(map(str, on_a_computer)), {*map(str, calls)} ^ {*map(str, on_a_computer)}
 # Android decodes and runs the networks in OpenCV, so two calls that fall together may come in the other order.
 expected = [gist(call.to_dict()) for call in watch(DEMO_CLIP)]
 assert calls == expected, [pair for pair in zip(calls, expected, strict=False) if pair[0] != pair[1]][:3]
