@@ -13,8 +13,8 @@ _LEGIBLE = 0.5
 
 def read_index(picture: Image, quad: Quad) -> Steps[Array | None]:
     """The log chances of each rank and suit, in the reader's order. None if no index shows at either end."""
-    ends = (coding.planes(coding.corner(picture, np.roll(quad, end, axis=0))) for end in (0, 2))
-    answers = yield [Question("index", planes) for planes in ends]
+    ends = (coding.corner(picture, np.roll(quad, end, axis=0)) for end in (0, 2))
+    answers = yield [Question("index", corner) for corner in ends]
     legible = [(0.5 + 0.5 * math.tanh(float(one[coding.LEGIBLE]) / 2), one) for one in answers]
     legible = [(chance, one) for chance, one in legible if chance > _LEGIBLE]
     if not legible:

@@ -160,7 +160,7 @@ def _sigmoid(logits: Array) -> Array:
 
 def find_cards(picture: Image) -> Steps[Found]:
     """The picture is of `FINDER_SIZE`."""
-    (maps,) = yield [Question("finder", coding.planes(picture))]
+    (maps,) = yield [Question("finder", picture)]
     top, under = _sigmoid(maps[coding.TOP]), _sigmoid(maps[coding.UNDER])
     scores = np.minimum(top + under, 1)
     ys, xs = np.nonzero(scores > _LEAST_SCORE)
@@ -225,7 +225,7 @@ def by_its_index(picture: Image, reading: Reading) -> Steps[Reading]:
 def glance(picture: Image, quad: Quad) -> Steps[Reading]:
     """One pass of the reader."""
     crop, warp = coding.straighten(picture, quad)
-    (logits,) = yield [Question("reader", coding.planes(crop))]
+    (logits,) = yield [Question("reader", crop)]
     reading = Reading(quad, logits)
     if not reading.is_card:
         return reading

@@ -12,7 +12,7 @@ import numpy as np
 
 from referee import bundled
 from referee.capture.arrays import Array
-from referee.vision.coding import INPUT_SIZES
+from referee.vision.coding import INPUT_SIZES, planes
 from referee.vision.steps import Question, Steps
 
 _Result = TypeVar("_Result")
@@ -27,7 +27,7 @@ class Networks:
         self._networks = {name: load(name) for name in INPUT_SIZES}
 
     def answer(self, question: Question) -> Array:
-        return np.asarray(self._networks[question.network](question.planes)[0])
+        return np.asarray(self._networks[question.network](planes(question.picture))[0])
 
     def run(self, steps: Steps[_Result]) -> _Result:
         try:

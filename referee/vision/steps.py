@@ -3,14 +3,14 @@
 from collections.abc import Generator, Iterable
 from typing import Literal, NamedTuple, TypeVar
 
-from referee.capture.arrays import Array
+from referee.capture.arrays import Array, Image
 
 _Result = TypeVar("_Result")
 
 
 class Question(NamedTuple):
     network: Literal["finder", "reader", "index"]
-    planes: Array  # one picture, as `coding.planes` makes it
+    picture: Image  # of that network's size
 
 
 Steps = Generator[list[Question], list[Array], _Result]  # yields questions, is sent their answers, returns a result

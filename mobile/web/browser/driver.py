@@ -9,8 +9,6 @@ from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
 from mobile.web.browser.host import BrowserHost
 from mobile.web.browser.parcels import Inbox, address_of
 from referee.bundled import DEMO_CLIP
@@ -27,6 +25,7 @@ from referee.session.preview import Preview
 from referee.session.refereeing import Refereeing
 from referee.session.session import Session
 from referee.store.saved import Store
+from referee.vision import coding
 from referee.vision.steps import Steps
 
 _WARNINGS = {
@@ -191,5 +190,5 @@ class Driver:
         except StopIteration:
             self._steps = None
             return None
-        self._asked = [(network, np.ascontiguousarray(planes, np.float32)) for network, planes in questions]
+        self._asked = [(network, coding.planes(picture)) for network, picture in questions]
         return json.dumps([(network, address_of(planes), planes.shape) for network, planes in self._asked])
