@@ -62,6 +62,7 @@ class Fold:
         self._is_closed = False  # the umpire has disputed a result that the players vouch for
         self._calls: list[Call] = []
         self._reviews: tuple[Review, ...] = ()
+        self._latest: MatchState | None = None  # until the next entry, since screens ask at every frame
         self._called = self._corrected = 0
         self._corrections = _numbered([entry for entry in entries if isinstance(entry, Correction)])
         in_force = [one.correction for one in self._corrections if not one.undone]
@@ -77,9 +78,11 @@ class Fold:
 
     @property
     def state(self) -> MatchState:
-        state = self._state(confirmed=False)
-        is_confirmed = self._confirmed and state.is_over and confirmation(state) in self._confirmed
-        return self._state(confirmed=True) if is_confirmed else state
+        if self._latest is None:
+            state = self._state(confirmed=False)
+            is_confirmed = self._confirmed and state.is_over and confirmation(state) in self._confirmed
+            self._latest = self._state(confirmed=True) if is_confirmed else state
+        return self._latest
 
     def _state(self, *, confirmed: bool) -> MatchState:
         now = self.counts.standing
@@ -118,6 +121,7 @@ class Fold:
         return next((call for call in self._calls if call.stands and call.event.type == EventType.WIN), None)
 
     def add(self, entry: Entry) -> Call | None:
+        self._latest = None
         if isinstance(entry, Event):
             self._add_missed(entry.t)
             self._called += 1

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from math import inf
 
 from referee.capture.arrays import Array, Quad
@@ -24,7 +25,7 @@ class Place:
     quad: Quad  # on the table
     to_picture: Array
 
-    @property
+    @cached_property
     def at(self) -> complex:
         return complex(*centre_of(self.quad).tolist())
 
