@@ -11,8 +11,8 @@ from benchmarks.material import Trial, each
 from benchmarks.scoring import Line, by_rank, is_right
 from models.fitting.games import trials
 from referee.capture.arrays import Array
-from referee.judging.events import Event, EventType
-from referee.judging.policy import BLAME, Grounds, Policy
+from referee.judging.events import BLAME, Event, EventType
+from referee.judging.policy import Grounds, Policy
 from referee.judging.umpires import umpire_for
 from referee.present.json_lines import event_line
 from referee.rules.cards import Pile, Player

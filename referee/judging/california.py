@@ -19,7 +19,7 @@ from referee.judging.policy import doubt_of
 from referee.judging.rejoining import name_of, rejoin
 from referee.judging.scales import APART, BEAT_S, LONG_S, MOMENT_S, NEGLIGIBLE, RULED_OUT, SAME_PLACE, SURE
 from referee.judging.standing import Standing
-from referee.judging.tracks import MISCOUNTED, Tracks
+from referee.judging.tracks import MISCOUNTED, Tracks, once_a_look
 from referee.judging.umpire import Umpire
 from referee.judging.winning import Won, question_on
 from referee.rules.california import CARDS_EACH, PILES_IN_ALL, check_cover
@@ -45,7 +45,7 @@ class Piles(NamedTuple):
         return *map(key_of, self.piles), len(self.taken_back), self.is_gathered
 
     def with_pile(self, pile: int, heap: Heap) -> "Piles":
-        return self._replace(piles=(*self.piles[:pile], heap, *self.piles[pile + 1 :]))
+        return Piles((*self.piles[:pile], heap, *self.piles[pile + 1 :]), *self[1:])
 
 
 class CaliforniaModel:
@@ -59,16 +59,12 @@ class CaliforniaModel:
     def matched(self, table: Piles, pile: int, by: float, doubt_s: float = MOMENT_S) -> float:
         """That another pile showed this top's rank while it lay there, or until `doubt_s` before it came."""
         tracks, top = self._tracks, table.piles[pile][-1]
-        stays = [(card, until) for n, card, until in table.taken_back if n != pile]
-        for heap in (heap for n, heap in enumerate(table.piles) if n != pile):
-            stays += zip(heap, [*map(self._covers_from, heap[1:]), STILL_THERE], strict=True)
-        chances = [tracks.same_rank(top, card) for card, until in stays if until > top.t - doubt_s and card.t < by]
+        since = top.t - doubt_s
+        chances = [_showed_rank(tracks, heap, top, since, by) for n, heap in enumerate(table.piles) if n != pile]
+        for n, card, until in table.taken_back:
+            if n != pile and until > since and card.t < by:
+                chances.append(tracks.same_rank(top, card))
         return max([*chances, self._matched_before[pile] * (not top.owner)])
-
-    def _covers_from(self, card: Known) -> float:
-        """One that is still in the fingers may only be held over its pile."""
-        rest = self._tracks.rest(card)
-        return max(card.t, rest.seen + MOMENT_S) if rest and rest.touched else card.t
 
     def _covered_unseen(self, table: Piles, pile: int, by: float) -> float:
         """That a card had been laid on that pile by then, and has not shown. One that may be covered soon is."""
@@ -114,7 +110,8 @@ class CaliforniaModel:
                 )
             new = near * tracks.novelty(table.cards(), track) * centre.covers(tracks, heap, track)
             for step in self._covers(table, pile, track) if threshold.admits(new) else ():
-                yield Step(new * step.chance, table.with_pile(pile, step.table), step.actions)
+                if threshold.admits(new * step.chance):
+                    yield Step(new * step.chance, table.with_pile(pile, step.table), step.actions)
 
     def elapse(self, table: Piles, t: float) -> list[Step[Piles]]:
         return [Step(1.0, table)]
@@ -136,14 +133,7 @@ class CaliforniaModel:
         stray, last = centre.stray(tracks, heap, pile, track), max(other[-1].t for other in table.piles)
         sees_more = t > last + BEAT_S and self.is_stuck(table, t)
         yield stray._replace(chance=stray.chance + RULED_OUT * sees_more)
-        # The match may have landed a moment later by our clock, or have been covered as soon as it was glimpsed.
-        doubtful = [
-            Known((one.id,), one.id, None, one.since)
-            for one in tracks.faces.values()
-            if on.t < one.since < track.since + MOMENT_S and one.id != track.id and one.odds @ track.odds < 0.5
-            if one.since >= track.since or ((one.is_plain_glimpse or one.touched) and tracks.likeness(on, one) < 1)
-        ]
-        late = [tracks.same_rank(on, card) / 2 for card in doubtful]
+        late = [_matched_in_passing(tracks, on, track) / 2]
         late += [  # an illegal card may have been taken back out of sight
             priors.TAKE_BACK * tracks.same_rank(on, other[-2])
             for other in table.piles
@@ -165,6 +155,31 @@ class CaliforniaModel:
                 yield Step(hand * priors.TOO_LATE * race * (1 - matched), (*heap, blameless), (lost,))
             foul = Action(EventType.ILLEGAL, t, player, card, pile, on, check_cover(*names, is_matched=False))
             yield Step(hand * priors.ILLEGAL * (1 - race) * (1 - matched), laid, (foul,))
+
+
+@once_a_look
+def _showed_rank(tracks: Tracks, heap: Heap, like: Known, since: float, by: float) -> float:
+    """That the pile showed that card's rank between those times."""
+    stays = zip(heap, [*(_covers_from(tracks, card) for card in heap[1:]), STILL_THERE], strict=True)
+    return max([tracks.same_rank(like, card) for card, until in stays if until > since and card.t < by], default=0)
+
+
+def _covers_from(tracks: Tracks, card: Known) -> float:
+    """One that is still in the fingers may only be held over its pile."""
+    rest = tracks.rest(card)
+    return max(card.t, rest.seen + MOMENT_S) if rest and rest.touched else card.t
+
+
+@once_a_look
+def _matched_in_passing(tracks: Tracks, on: Known, track: Track) -> float:
+    """The match may have landed a moment after that track by our clock, or been covered as soon as it was glimpsed."""
+    doubtful = [
+        Known((one.id,), one.id, None, one.since)
+        for one in tracks.faces.values()
+        if on.t < one.since < track.since + MOMENT_S and one.id != track.id and one.odds @ track.odds < 0.5
+        if one.since >= track.since or ((one.is_plain_glimpse or one.touched) and tracks.likeness(on, one) < 1)
+    ]
+    return max((tracks.same_rank(on, card) for card in doubtful), default=0)
 
 
 class CaliforniaUmpire(Umpire):

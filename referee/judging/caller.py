@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import accumulate
 from typing import Any
 
 from referee.judging import grounds
@@ -19,7 +20,7 @@ from referee.tracking.rivals import rivals
 LANDINGS = (EventType.PLAY, EventType.ILLEGAL, EventType.TOO_LATE, EventType.SPIT)
 
 
-@dataclass
+@dataclass(eq=False)
 class _Said:
     action: Action
     event: Event | None  # None if it was passed over in silence
@@ -132,7 +133,8 @@ class Caller:
     def _uncalled(self, actions: tuple[Action, ...]) -> list[Action]:
         unmatched, fresh = list(self._said), []
         for action in actions:
-            if alike := [said for said in unmatched if self._is_said(action, said)]:
+            there = [said for said in unmatched if abs(said.action.t - action.t) < LONG_S]
+            if alike := [said for said in there if self._is_said(action, said)]:
                 unmatched.remove(min(alike, key=lambda said: abs(said.action.t - action.t)))
             elif action.t > self._tracks.now - KEPT_S:
                 fresh.append(action)
@@ -141,7 +143,8 @@ class Caller:
     def _withdrawals(self, stories: Sequence[Story[Any]]) -> list[Event]:
         now, calls = self._tracks.now, []
         for said in [said for said in self._said if not said.is_final and said.action.t > now - KEPT_S + LONG_S]:
-            if self._weight(said.action, stories) > 2 * RULED_OUT:
+            weights = (story.weight for story in stories if self._holds(said.action, story))
+            if any(so_far > 2 * RULED_OUT for so_far in accumulate(weights)):
                 said.held = now
             elif now - said.held > TRIP_S and said.event:
                 self._said.remove(said)
@@ -154,7 +157,9 @@ class Caller:
         return sum(story.weight for story in stories if self._holds(action, story))
 
     def _holds(self, action: Action, story: Story[Any]) -> bool:
-        return any(other.type is action.type and self._is_same(action, other) for other in story.actions)
+        kind, t = action.type, action.t
+        near = [other for other in story.actions if other.type is kind and -LONG_S < other.t - t < LONG_S]
+        return action in near or any(self._is_same(action, other) for other in near)
 
     def _is_said(self, action: Action, said: _Said) -> bool:
         """While one call on a card stands, only blame may be added to it."""

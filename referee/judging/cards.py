@@ -1,10 +1,11 @@
 """The pieces that stories are made of. All are immutable, so that rival stories can share them."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable
 from enum import IntEnum, auto
+from functools import lru_cache
 from typing import Generic, NamedTuple, TypeVar
 
-from referee.judging.events import EventType, Notice
+from referee.judging.events import BLAME, EventType, Notice
 from referee.rules.cards import Player
 from referee.rules.verdicts import Verdict
 
@@ -37,7 +38,8 @@ class Known(NamedTuple):
         return Known((*self.tracks[-_TRACKS_KEPT:], track), track, *self[2:])
 
 
-def key_of(cards: Sequence[Known]) -> Hashable:
+@lru_cache
+def key_of(cards: tuple[Known, ...]) -> Hashable:
     """Stories that differ only in where a card was glimpsed earlier go on alike, so one can stand for them all."""
     buried = [(card.tracks[:1], card.owner, card.came, card.goes_back) for card in cards[:-2]]
     return (*buried, *[(card.tracks[-1:], card.rest, card.owner, card.came, card.goes_back) for card in cards[-2:]])
@@ -59,7 +61,7 @@ class Action(NamedTuple):
 
     @property
     def blames(self) -> bool:
-        return self.type in (EventType.ILLEGAL, EventType.FOUL)
+        return self.type in BLAME
 
 
 class Step(NamedTuple, Generic[Table]):

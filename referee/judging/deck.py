@@ -1,18 +1,20 @@
 """How far the reader can be trusted on this deck. An odd design misleads it surely, and the same way each time."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from referee.capture.arrays import Array
 from referee.judging import likelihood, priors
 from referee.judging.events import Event, Notice, notice
-from referee.judging.scales import SURE
+from referee.judging.scales import NEGLIGIBLE, RULED_OUT, SURE
 from referee.rules.cards import DECK, RANKS
 from referee.rules.causes import Cause, Why
 from referee.tracking.observations import Track, by_rank, by_rank_and_colour
 
+ANY_CARD = np.full(len(DECK), 1 / len(DECK))
+_SHARPEN = 1.3  # a power; the reader was trained never to be quite sure, and `Deck` says how often it is really wrong
 _COURTS = np.isin(RANKS, ("J", "Q", "K"))
 _BOTH_COURTS = np.outer(_COURTS, _COURTS)
 _SUITS = DECK[:: len(RANKS)]
@@ -30,12 +32,26 @@ class Deck:
         self._surplus: dict[str, float] = {}  # when each rank was last seen too often
         self.is_muddled = self._has_said = False
         self._confusion = self._slips()
+        self._pooled: dict[tuple[tuple[bytes, float], ...], Array] = {}
+
+    def pooled(self, readings: Sequence[tuple[Array, float]]) -> Array:
+        """What a card may be, from each track's odds and weight. Two unsure readings do not make a sure one."""
+        key = tuple([(odds.tobytes(), weight) for odds, weight in readings])
+        if (pooled := self._pooled.get(key)) is None:
+            pooled, total = ANY_CARD, sum(weight + RULED_OUT for _, weight in readings)
+            for odds, weight in readings:
+                pooled = pooled * (odds + NEGLIGIBLE) ** (_SHARPEN * (weight + RULED_OUT) / total)
+            if len(self._pooled) > likelihood.REMEMBERED // 2:
+                self._pooled.clear()
+            pooled = self._pooled[key] = self.trusted(pooled)
+        return pooled
 
     def trusted(self, odds: Array) -> Array:
         """From how a card is read to what it may be. The least doubt between two court cards is a bad sign."""
         odds = odds.reshape(len(_SUITS), len(RANKS)).copy()
-        courts = odds[:, _COURTS]
-        odds[:, _COURTS] = np.clip(courts.max(axis=1, keepdims=True) * _RUNNER_UP, courts, courts * _COURT_DOUBT)
+        courts = odds[:, RANKS.index("J") :]
+        runner_up = np.maximum(courts.max(axis=1, keepdims=True) * _RUNNER_UP, courts)
+        np.minimum(runner_up, courts * _COURT_DOUBT, out=courts)
         return np.asarray(self._confusion @ (odds.ravel() / odds.sum()))
 
     def watch(self, resting: Iterable[Track], different: Iterable[Array], t: float) -> list[Event]:
@@ -52,7 +68,7 @@ class Deck:
         self._surplus = {rank: seen for rank, seen in self._surplus.items() if t - seen < _SUSPECT_S}
         if before == (self.is_muddled, set(self._surplus)):
             return []
-        self._confusion = self._slips()
+        self._confusion, self._pooled = self._slips(), {}
         causes = [Cause(Why.SURPLUS, rank=rank) for rank in sorted(self._surplus.keys() - before[1])]
         if self.is_muddled and not self._has_said:
             causes.append(Cause(Why.COURTS_MUDDLED))

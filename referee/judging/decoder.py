@@ -14,6 +14,7 @@ from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from referee.judging import priors
 from referee.judging.cards import Action, Known, Step, Threshold
+from referee.judging.events import BLAME
 from referee.judging.scales import MOMENT_S, RULED_OUT
 from referee.judging.tracks import KEPT_S, Tracks
 from referee.tracking.observations import Track
@@ -181,11 +182,12 @@ def _normalised(stories: list[Story[Table]]) -> list[Story[Table]]:
 def _merged(stories: Iterable[Story[Table]]) -> list[Story[Table]]:
     """The likeliest first. Stories that lead to one table are one, unless they blame different players on the way."""
     ranked = sorted(stories, key=lambda story: -story.weight)
+    ranked = [story for story in ranked if story.weight >= ranked[0].weight * LEAST]
+    if len(ranked) < 2:
+        return ranked
     first: dict[Hashable, Story[Table]] = {}
     weights = defaultdict[int, float](float)
     for story in ranked:
-        if story.weight < ranked[0].weight * LEAST:
-            break
         weights[id(first.setdefault((story.table.key(), _blamed(story)), story))] += story.weight
     return sorted((Story(weights[id(story)], *story[1:]) for story in first.values()), key=lambda story: -story.weight)
 
@@ -193,12 +195,12 @@ def _merged(stories: Iterable[Story[Table]]) -> list[Story[Table]]:
 def _in_the_beam(stories: list[Story[Table]]) -> tuple[list[Story[Table]], list[Story[Table]]]:
     """Those that are kept, and the rest. There is always room for a story that blames otherwise than the others."""
     kept, dropped = stories[:_BEAM], list[Story[Table]]()
-    blamed = set(map(_blamed, kept))
+    blamed = set(map(_blamed, kept if stories[_BEAM:] else ()))
     for story in stories[_BEAM:]:
-        (dropped if _blamed(story) in blamed else kept).append(story)
-        blamed.add(_blamed(story))
+        (dropped if (blames := _blamed(story)) in blamed else kept).append(story)
+        blamed.add(blames)
     return kept, dropped
 
 
 def _blamed(story: Story[Table]) -> Hashable:
-    return tuple([action.player for action in story.actions if action.blames])
+    return tuple([action.player for action in story.actions if action.type in BLAME])

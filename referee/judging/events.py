@@ -33,6 +33,9 @@ class EventType(StrEnum):
     CHALLENGE = "challenge"
 
 
+BLAME = (EventType.ILLEGAL, EventType.FOUL)
+
+
 class Notice(StrEnum):
     """The `kind` of a notice, unless it is about a `Breach` that is no foul. Notices blame nobody."""
 

@@ -6,7 +6,7 @@ from referee.judging import centre, likelihood, priors
 from referee.judging.cards import Known, Step, Threshold
 from referee.judging.centre import Heap
 from referee.judging.scales import BEAT_S, LANDS_BEFORE_SEEN_S, MOMENT_S, PAUSE_S, ROW_REACH, TRIP_S, UNLIKE
-from referee.judging.tracks import Tracks
+from referee.judging.tracks import Tracks, once_a_look
 from referee.rules.cards import Player
 from referee.tracking.observations import NEVER, Track, by_rank
 
@@ -65,7 +65,7 @@ def from_a_hand(
             missed = hand * likelihood.unseen(visit, by_the_arms) / priors.PLAY
             if threshold.admits(missed * at_most):
                 starts.append(after(missed, Known((), None, first, t - min(visit.hidden_s, BEAT_S) / 2)))
-        for glimpse, first in _never_landed(tracks, heap, track, player):
+        for glimpse, first in _never_landed(tracks, heap[-1].t, track, player):
             starts.append(after(hand * priors.RARE, Known((glimpse.id,), None, first, glimpse.since)))
         if earlier := read_otherwise(tracks, track, player):
             yield after(hand * priors.RARE, card._replace(tracks=(earlier.id,)))
@@ -74,6 +74,7 @@ def from_a_hand(
                 yield from map(start.then, centre.played(tracks, start.table, pile, card, choice))
 
 
+@once_a_look
 def read_otherwise(tracks: Tracks, track: Track, player: Player) -> Track | None:
     """The last card to be plainly read in that hand on its way there, if it was read as another."""
     on_its_way = [
@@ -86,15 +87,18 @@ def read_otherwise(tracks: Tracks, track: Track, player: Player) -> Track | None
     return last if last and by_rank(last.odds) @ by_rank(track.odds) < UNLIKE else None
 
 
-def _never_landed(tracks: Tracks, heap: Heap, track: Track, player: Player) -> Iterator[tuple[Track, Player]]:
+@once_a_look
+def _never_landed(tracks: Tracks, topped: float, track: Track, player: Player) -> Sequence[tuple[Track, Player]]:
     """Each card that was plainly read on its way since the top card came, but not where it landed, and its player.
 
     The winner of a race may be covered at once, but one player needs a second trip.
     """
-    recent = [one for one in tracks.faces.values() if one.since > max(heap[-1].t, track.since - PAUSE_S)]
-    for one in recent:
+    recent = [one for one in tracks.faces.values() if one.since > max(topped, track.since - PAUSE_S)]
+    found = []
+    for one in filter(tracks.is_on_its_way, recent):
         first = max(Player, key=one.by)
-        if tracks.is_on_its_way(one) and one.since < track.since - (_SECOND_TRIP_S if first == player else 0):
+        if one.since < track.since - (_SECOND_TRIP_S if first == player else 0):
             near = (other for other in recent if other is not one and other.since < one.since + TRIP_S)
             if all(other.odds @ one.odds < UNLIKE for other in near):
-                yield one, first
+                found.append((one, first))
+    return found

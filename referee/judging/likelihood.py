@@ -42,6 +42,7 @@ def unseen(visit: Visit, by_the_arms: float | None = None) -> float:
     return _curve(f"unseen, {'either way' if by_the_arms is None else look_of_arms(by_the_arms)}", visit.hidden_s)
 
 
+@cache
 def left(sign: Sign) -> float:
     """That a card's place would look so, once the card had left it."""
     return rate(f"left, yet {sign.name.lower()}") if sign > Sign.NOTHING else 1

@@ -11,9 +11,8 @@ from typing import NamedTuple
 
 from referee.bundled import fitted
 from referee.judging.decoder import LEAST
-from referee.judging.events import Event, EventType
+from referee.judging.events import BLAME, Event, EventType
 
-BLAME = (EventType.ILLEGAL, EventType.FOUL)
 # How many times worse a false call is than waiting. Once it is too late to wait, only blame costs more than silence.
 _COST, _COST_IF_AWAITED = 12, 4
 _COST_OF_A_PLAY = 99  # nothing is said of one, so waiting costs nothing; and it may yet turn out to have lost a race

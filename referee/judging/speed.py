@@ -42,7 +42,7 @@ class SpeedTable(NamedTuple):
         return *map(key_of, self.piles), key_of(self.gathered), self.lone
 
     def with_pile(self, pile: int, heap: Heap) -> "SpeedTable":
-        return self._replace(piles=(self.piles[0], heap) if pile else (heap, self.piles[1]))
+        return SpeedTable((self.piles[0], heap) if pile else (heap, self.piles[1]), *self[1:])
 
     def last_turn(self) -> float:
         """When a card last came from each side pile at once."""
@@ -73,10 +73,9 @@ class SpeedModel:
         tracks = self._tracks
         novelty = tracks.novelty(table.cards(), track)
         # Two cards that end a long pause together were both overlooked.
-        before = tuple(
-            tuple(card for card in heap if card.t < centre.landed_at(track) - LOOK_S) for heap in table.piles
-        )
-        seems_stuck = track.since > self._last_stirred(table._replace(piles=before)) + 2 * BEAT_S > NEVER
+        earlier = centre.landed_at(track) - LOOK_S
+        before = [tuple([card for card in heap if card.t < earlier]) for heap in table.piles]
+        seems_stuck = track.since > self._last_stirred(table, before) + 2 * BEAT_S > NEVER
         for near, pile in centre.nearby(track.at, tracks.piles[1:-1]):
             heap = table.piles[pile]
             new = near * novelty * centre.covers(tracks, heap, track)
@@ -119,17 +118,18 @@ class SpeedModel:
             together = math.exp(-abs(t - lone.t) / BEAT_S * 2)
             hand *= 2 * (priors.ODD if player == lone.player else 1)
             return Step(hand * together * priors.TURN_TOO, turned._replace(lone=None), (lone, action))
-        last = self._last_stirred(table)
+        last = self._last_stirred(table, table.piles)
         # It takes a beat to agree that nobody can play.
         chance = priors.SPIT * priors.RARE ** min(max(1 - (t - last - TRIP_S) / LONG_S, 0), 1) if heap else 1
         return Step(hand * chance, turned._replace(lone=action), (lone,) if lone else ())
 
-    def _last_stirred(self, table: SpeedTable) -> float:
-        return max([table.taken_back, *(self._topped(cards) for cards in table.piles if cards)])
+    def _last_stirred(self, table: SpeedTable, piles: Iterable[Heap]) -> float:
+        return max([table.taken_back] + [self._topped(heap) for heap in piles if heap])
 
     def _topped(self, heap: Heap) -> float:
         """When its top card came. On a pile that was long hidden, that may have been well before it showed."""
-        return min([heap[-1].t, *(self._tracks.visit(under, heap[-1].t).began + LONG_S for under in heap[-2:-1])])
+        t = heap[-1].t
+        return min(t, self._tracks.visit(heap[-2], t).began + LONG_S) if len(heap) > 1 else t
 
 
 class SpeedUmpire(Umpire):

@@ -1,16 +1,17 @@
 """The evidence: every track so far, and the questions that stories ask of them."""
 
 from collections import defaultdict, deque
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cache, wraps
 from itertools import pairwise
+from typing import TypeVar, cast
 
 import numpy as np
 
 from referee.capture.arrays import Array
 from referee.judging import likelihood, priors
 from referee.judging.cards import Known
-from referee.judging.deck import Deck
+from referee.judging.deck import ANY_CARD, Deck
 from referee.judging.scales import (
     LONG_S,
     LOOK_S,
@@ -28,8 +29,6 @@ from referee.rules.cards import DECK, JOKER, JOKERS, RANKS, Card, Player
 from referee.rules.house import Rules, playable
 from referee.tracking.observations import NEVER, PLAIN_JOKER, STILL_THERE, Hand, Observation, Shows, Track, by_rank
 
-_SHARPEN = 1.3  # a power; the reader was trained never to be quite sure, and `Deck` says how often it is really wrong
-_UNKNOWN = np.full(len(DECK), 1 / len(DECK))
 _ENOUGH_LOOKS = 7  # each second
 _A_FEW_LOOKS = 3.5  # the weight after which another look is no news
 _SURE_BY = 10  # the weight after which a track's reading hardly changes
@@ -39,10 +38,25 @@ _NEAR_THE_PILES = 2 * SIDE_BY_SIDE
 _NOWHERE = np.full((len(Player) * 2, 2), 2 * TABLE_REACH)
 KEPT_S = 8.0  # what has shown of the hands, and of backs and bare table, is forgotten after this long
 
+_Question = TypeVar("_Question", bound=Callable[..., object])
+
+
+def once_a_look(question: _Question) -> _Question:
+    """For a question of the tracks alone. Rival stories share most of their cards, so they ask the same ones."""
+
+    @wraps(question)
+    def ask(tracks: "Tracks", /, *about: object) -> object:
+        if (answer := tracks.of_this_look.get(key := (question, about), key)) is key:
+            answer = tracks.of_this_look[key] = question(tracks, *about)
+        return answer
+
+    return cast(_Question, ask)
+
 
 class Tracks:
     def __init__(self, rules: Rules) -> None:
         self.rules, self.deck, self.legal = rules, Deck(), _legal_plays(rules)
+        self.choice = _choice(rules)  # how many cards there are for each that fits a pile
         self.now = self.blind = self.long_blind = self._sighted = NEVER
         self.moved_blind = NEVER  # the end of the last long gap in the view after which a new face lay there
         self.piles: tuple[complex, ...] = ()
@@ -50,23 +64,21 @@ class Tracks:
         self.others: dict[int, Track] = {}  # backs and bare table
         self.hands: deque[tuple[float, Mapping[Player, Hand]]] = deque()
         self.visits = Visits()
+        self.of_this_look: dict[object, object] = {}
         self._told: dict[int, Card] = {}
         self._has_a_joker = False  # any card so far may be one
         self._standing: set[int] = set()
         self._read: dict[tuple[int, ...], Array] = {}
         self._odds: dict[tuple[object, ...], Array] = {}
+        self._ranks: dict[tuple[object, ...], Array] = {}
         self._names: dict[tuple[object, ...], Card] = {}
         self._fits: dict[tuple[object, ...], float] = {}
+        self._same_rank: dict[tuple[object, ...], float] = {}
         self._alike = defaultdict[int, dict[tuple[int, ...], float]](dict)
 
     def play_by(self, rules: Rules) -> None:
-        self.rules, self.legal = rules, _legal_plays(rules)
+        self.rules, self.legal, self.choice = rules, _legal_plays(rules), _choice(rules)
         self.forget_answers()
-
-    @property
-    def choice(self) -> float:
-        """How many cards there are for each that fits a pile."""
-        return _choice(self.rules)
 
     def afresh(self) -> "Tracks":
         """For a new layout of the same deck."""
@@ -77,7 +89,7 @@ class Tracks:
     def update(self, observation: Observation) -> set[int]:
         """Returns the tracks of which there is news that could change a story."""
         assert observation.layout and observation.tracks is not None
-        self.now, self.blind, news = observation.t, observation.blind, set()
+        self.now, self.blind, self.of_this_look, news = observation.t, observation.blind, {}, set()
         if self.blind < self.now:
             was_long = self._sighted > NEVER and self.now - self._sighted > LONG_S
             self.long_blind, self._sighted = self.now if was_long else self.long_blind, self.now
@@ -93,7 +105,7 @@ class Tracks:
                 self.moved_blind = self.long_blind
             elif kept is self.faces and was:
                 self.visits.follow(was, track)
-                is_reread |= was.weight < _SURE_BY and not np.array_equal(was.odds, track.odds)
+                is_reread |= was.weight < _SURE_BY and was.odds.tobytes() != track.odds.tobytes()
             self._has_a_joker |= track.joker > UNLIKE
             if was is None or _stage(was) != _stage(track):
                 news.add(track.id)
@@ -104,7 +116,8 @@ class Tracks:
         return news
 
     def forget_answers(self) -> None:
-        self._read, self._odds, self._fits, self._names = {}, {}, {}, {}
+        self._read, self._odds, self._ranks, self._names = {}, {}, {}, {}
+        self._fits, self._same_rank, self.of_this_look = {}, {}, {}
         self._alike.clear()
 
     def forget_before(self, t: float) -> None:
@@ -112,6 +125,7 @@ class Tracks:
         for number in [number for number, track in self.faces.items() if track.gone <= t and number >= 0]:
             del self.faces[number]
             self.visits.forget(number)
+        self.of_this_look = {}
 
     @property
     def is_hurried(self) -> bool:
@@ -122,8 +136,9 @@ class Tracks:
     def lying(self, shows: Shows = Shows.FACE) -> Iterator[Track]:
         """Those that are on top now, in view or not."""
         kept = self.faces if shows == Shows.FACE else self.others
-        return (one for one in kept.values() if one.is_lying and one.shows == shows)
+        return (one for one in kept.values() if one.gone == STILL_THERE and one.shows == shows and one.is_lying)
 
+    @once_a_look
     def is_on_its_way(self, track: Track) -> bool:
         """It was plainly read on the move near the piles, and not in the fan that it may never have left."""
         return track.is_plain_glimpse and any(abs(track.at - pile) < _NEAR_THE_PILES for pile in self.piles)
@@ -138,6 +153,7 @@ class Tracks:
         """When it was last seen with nothing on it."""
         return card.t if card.rest is None else max(self.faces[card.rest].on_top, card.t)
 
+    @once_a_look
     def visit(self, top: Known, until: float) -> Visit:
         """To the place where that card lies, as far as that time."""
         if top.rest is None:
@@ -150,7 +166,8 @@ class Tracks:
             return 1.0 if card.t < arrived else priors.RARE
         return likelihood.left(sign(self.faces[card.rest], arrived))
 
-    def beneath(self, at: complex, after: float, before: float = STILL_THERE) -> list[Track]:
+    @once_a_look
+    def beneath(self, at: complex, after: float, before: float = STILL_THERE) -> Sequence[Track]:
         """The backs and the bare table that showed at that place between those times, the latest last."""
         near = [
             one
@@ -171,7 +188,8 @@ class Tracks:
             doubts.append(max(doubt - _ALWAYS_IN_DOUBT, 0))
         return sum(doubts) < MISCOUNTED
 
-    def went_unseen(self, heap: Sequence[Known]) -> float:
+    @once_a_look
+    def went_unseen(self, heap: tuple[Known, ...]) -> float:
         """How many more cards than those may have gone onto that pile, on average."""
         odds = (
             likelihood.unseen(self.visit(under, track.since), by_the_arms)
@@ -200,17 +218,14 @@ class Tracks:
         number, odds, joker = -1 - hash(name), _surely(name), float(name.is_joker)
         self._has_a_joker |= name.is_joker
         self.faces[number] = Track(number, Shows.FACE, _NOWHERE, odds, t, t, t, t, _SURE_BY, True, t, joker=joker)
+        self.of_this_look = {}
         return (number,)
 
     def as_read(self, tracks: tuple[int, ...]) -> Array:
-        """The odds on a card's name from its readings alone. Two unsure readings do not make a sure one."""
+        """The odds on a card's name from its readings alone."""
         if (odds := self._read.get(tracks)) is None:
-            seen = [self.faces[number] for number in tracks]
-            weights = [min(track.weight, _A_FEW_LOOKS) + RULED_OUT for track in seen]
-            odds = _UNKNOWN
-            for track, weight in zip(seen, weights, strict=True):
-                odds = odds * (track.odds + NEGLIGIBLE) ** (_SHARPEN * weight / sum(weights))
-            odds = self._read[tracks] = self.deck.trusted(odds)
+            seen = map(self.faces.__getitem__, tracks)
+            odds = self._read[tracks] = self.deck.pooled([(one.odds, min(one.weight, _A_FEW_LOOKS)) for one in seen])
         return odds
 
     def odds(self, card: Known) -> Array:
@@ -218,15 +233,20 @@ class Tracks:
         if (odds := self._odds.get(key := (card.tracks, card.fits))) is None:
             odds = self._named(card.tracks)
             if card.fits is not None and self._joker(card.fits) < 0.5:
-                odds = odds * (self.legal @ self._named(card.fits) + NEGLIGIBLE**2)
+                odds = odds * (self.legal.dot(self._named(card.fits)) + NEGLIGIBLE**2)
             odds = self._odds[key] = odds / odds.sum()
         return odds
+
+    def ranks(self, card: Known) -> Array:
+        if (ranks := self._ranks.get(key := (card.tracks, card.fits))) is None:
+            ranks = self._ranks[key] = by_rank(self.odds(card))
+        return ranks
 
     def _named(self, tracks: tuple[int, ...]) -> Array:
         return _surely(told) if (told := self._as_told(tracks)) else self.as_read(tracks)
 
     def _as_told(self, tracks: tuple[int, ...]) -> Card | None:
-        return next((self._told[number] for number in tracks if number in self._told), None)
+        return next((self._told[number] for number in tracks if number in self._told), None) if self._told else None
 
     def joker(self, card: Known) -> float:
         """The chance that it is one. A card that nobody saw is the likelier to be for having fitted."""
@@ -245,24 +265,25 @@ class Tracks:
 
     def name(self, card: Known) -> Card:
         if (name := self._names.get(key := (card.tracks, card.fits))) is None:
-            odds = self.odds(card).reshape(-1, len(RANKS))
-            rank = int(odds.sum(axis=0).argmax())
-            name = DECK[int(odds[:, rank].argmax()) * len(RANKS) + rank]
+            rank = int(self.ranks(card).argmax())
+            name = DECK[int(self.odds(card)[rank :: len(RANKS)].argmax()) * len(RANKS) + rank]
             name = self._names[key] = JOKER if self._joker(card.tracks) > 0.5 else name
         return name
 
     def sureness(self, card: Known) -> float:
         """Of the rank alone, since suits seldom decide fouls."""
         joker = self.joker(card)
-        return max(joker, (1 - joker) * float(by_rank(self.odds(card)).max()))
+        return max(joker, (1 - joker) * max(self.ranks(card).tolist()))
 
     def likeness(self, card: Known, track: Track) -> float:
         """How many times better the track fits this card than a card taken at random."""
         known = self._alike[track.id]
         if (alike := known.get(card.tracks)) is None:
-            one, other = self._joker(card.tracks), self._joker((track.id,))
-            by_name = float(self.as_read(card.tracks) @ self.as_read((track.id,)))
-            alike = known[card.tracks] = len(DECK) * (one * other / len(JOKERS) + (1 - one) * (1 - other) * by_name)
+            same = float(self.as_read(card.tracks).dot(self.as_read((track.id,))))
+            if self._has_a_joker:
+                one, other = self._joker(card.tracks), self._joker((track.id,))
+                same = one * other / len(JOKERS) + (1 - one) * (1 - other) * same
+            alike = known[card.tracks] = len(DECK) * same
         return alike
 
     def could_be(self, unseen: Known, track: Track) -> float:
@@ -288,13 +309,15 @@ class Tracks:
         return bool(((self.odds(upper) @ legal) * (legal @ self.odds(lower))).max() > 0.5)
 
     def same_rank(self, one: Known, other: Known) -> float:
-        return float(by_rank(self.odds(one)) @ by_rank(self.odds(other)))
+        if (chance := self._same_rank.get(key := (one.tracks, one.fits, other.tracks, other.fits))) is None:
+            chance = self._same_rank[key] = float(self.ranks(one).dot(self.ranks(other)))
+        return chance
 
     def fits(self, card: Known, on: Known) -> float:
         """The chance that `card` may be played on `on`, whatever the two really are."""
         if (chance := self._fits.get(key := (card.tracks, on.tracks, on.fits))) is None:
             tame = (1 - self.joker(card)) * (1 - self.joker(on))
-            by_name = float(self._named(card.tracks) @ self.legal @ self.odds(on))
+            by_name = float(self._named(card.tracks).dot(self.legal).dot(self.odds(on)))
             chance = self._fits[key] = 1 - tame + tame * by_name
         return chance
 
@@ -311,7 +334,7 @@ def _choice(rules: Rules) -> float:
 
 
 def _surely(name: Card) -> Array:
-    return _UNKNOWN if name.is_joker else np.eye(len(DECK))[DECK.index(name)]
+    return ANY_CARD if name.is_joker else np.eye(len(DECK))[DECK.index(name)]
 
 
 def _stage(track: Track) -> tuple[object, ...]:

@@ -101,19 +101,27 @@ class Rules:
 
 def check_play(rules: Rules, card: Card, on: Card) -> Verdict:
     """May `card` be played on a centre pile that shows `on`? In California Speed the card played never matters."""
-    if rules.game == Game.CALIFORNIA or card.is_joker or on.is_joker:  # nobody deals a joker that is not wild
+    if (why := _against(rules, card, on)) is None:
         return LEGAL
+    if why == Why.SAME_COLOUR:
+        return Verdict(Breach.WRONG_COLOUR, Cause(why, card))
+    return Verdict(Breach.WRONG_RANK, Cause(why, card, on.rank))
+
+
+def _against(rules: Rules, card: Card, on: Card) -> Why | None:
+    if rules.game == Game.CALIFORNIA or card.is_joker or on.is_joker:  # nobody deals a joker that is not wild
+        return None
     gap = abs(RANKS.index(card.rank) - RANKS.index(on.rank))
     round_the_corner = gap == len(RANKS) - 1
     if gap == 0 and not rules.allows_same_rank:
-        return Verdict(Breach.WRONG_RANK, Cause(Why.SAME_RANK, card, on.rank))
+        return Why.SAME_RANK
     if round_the_corner and rules.ace_low:
-        return Verdict(Breach.WRONG_RANK, Cause(Why.ACE_IS_LOW, card, on.rank))
+        return Why.ACE_IS_LOW
     if gap > 1 and not round_the_corner:
-        return Verdict(Breach.WRONG_RANK, Cause(Why.NOT_NEXT_TO, card, on.rank))
+        return Why.NOT_NEXT_TO
     if rules.alternating_colours and card.is_red == on.is_red:
-        return Verdict(Breach.WRONG_COLOUR, Cause(Why.SAME_COLOUR, card))
-    return LEGAL
+        return Why.SAME_COLOUR
+    return None
 
 
 def check_race(rules: Rules, card: Card, on: Card, before: Card, seconds_behind: float) -> Verdict:
@@ -129,10 +137,21 @@ def lost_the_race(card: Card, on: Card) -> Verdict:
     return Verdict(Breach.TOO_LATE, Cause(Why.LOST_THE_RACE, card, on.rank))
 
 
+class _Playable(dict[Card, frozenset[Card]]):
+    """Filled in as it is asked, since the learner asks about a card or two under dozens of rules at once."""
+
+    def __init__(self, rules: Rules) -> None:
+        self._rules = rules
+
+    def __missing__(self, on: Card) -> frozenset[Card]:
+        self[on] = frozenset(card for card in self._rules.deck if _against(self._rules, card, on) is None)
+        return self[on]
+
+
 @cache
-def playable(rules: Rules) -> dict[Card, frozenset[Card]]:
-    """For each card, those that may be played on it."""
-    return {on: frozenset(card for card in rules.deck if check_play(rules, card, on).is_legal) for on in DECK + JOKERS}
+def playable(rules: Rules) -> _Playable:
+    """Index it with a card, for those that may be played on that."""
+    return _Playable(rules)
 
 
 def unchosen(chosen: Collection[str] = ()) -> tuple[str, ...]:

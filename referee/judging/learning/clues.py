@@ -10,9 +10,9 @@ from referee.judging.events import Event, EventType, Notice, is_unfollowed
 from referee.judging.learning.rivals import Likelihood
 from referee.judging.likelihood import REMEMBERED
 from referee.judging.scales import PAUSE_S, RULED_OUT, SURE
-from referee.rules.cards import DECK, RANKS, Card, Pile
+from referee.rules.cards import DECK, JOKERS, RANKS, Card, Pile
 from referee.rules.causes import Why
-from referee.rules.house import Rules, SlapRule, check_play
+from referee.rules.house import Rules, SlapRule, check_play, playable
 from referee.rules.spit.deals import check_deal, deal_for
 from referee.rules.spit.match import has_race, share
 from referee.rules.spit.round import check_stacking
@@ -197,6 +197,6 @@ def _heard_of(on: Card, in_force: Rules, rules: Rules) -> dict[Card, float]:
     One that the umpire takes for a foul is called only half as often. So is one on its own rank, which may pass for the
     card beneath.
     """
-    fitting = [card for card in DECK if check_play(rules, card, on).is_legal]
-    heard = {card: 1 if card.rank != on.rank and check_play(in_force, card, on).is_legal else 0.5 for card in fitting}
+    fitting, allowed = playable(rules)[on].difference(JOKERS), playable(in_force)[on]
+    heard = {card: 1 if card.rank != on.rank and card in allowed else 0.5 for card in fitting}
     return {card: share / sum(heard.values()) for card, share in heard.items()}

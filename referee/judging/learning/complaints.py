@@ -3,9 +3,8 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from referee.judging.events import Event
+from referee.judging.events import BLAME, Event
 from referee.judging.learning.clues import Allows
-from referee.judging.policy import BLAME
 from referee.judging.scales import RULED_OUT, SURE, UNLIKE
 from referee.rules.house import TAKE_BACK_S
 

@@ -5,11 +5,10 @@ from dataclasses import replace
 from typing import Protocol
 
 from referee.judging import priors
-from referee.judging.events import Event, EventType, Notice, notice, withdrawal
+from referee.judging.events import BLAME, Event, EventType, Notice, notice, withdrawal
 from referee.judging.learning.clues import ON_PLAY, Clues, is_an_equal_stack
 from referee.judging.learning.complaints import Complaints
 from referee.judging.learning.rivals import Rivals, other_values
-from referee.judging.policy import BLAME
 from referee.judging.scales import PAUSE_S, SURE, TRIP_S
 from referee.rules.causes import Cause, Setting, Why
 from referee.rules.house import CHOICES, HOUSE_RULES, Game, Rules, SlapRule

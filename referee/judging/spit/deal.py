@@ -1,8 +1,7 @@
 """Waits in silence while the cards are dealt, then holds the layout to each player's count."""
 
 from dataclasses import replace
-
-import numpy as np
+from itertools import pairwise
 
 from referee.judging import priors
 from referee.judging.cards import Known
@@ -40,11 +39,11 @@ _GAP = 1.7  # times the step between two stockpiles, from which another may lie 
 def row_of(tracks: Tracks, layout: Layout, player: Player, t: float) -> list[Track]:
     """The face that lay on top of each of that player's stockpiles at that time."""
     level, row = layout.rows[player], list[Track]()
-    for track in sorted(tracks.faces.values(), key=lambda track: (not track.let_go, -track.since)):
-        is_there = track.is_settled and track.since < t < track.gone and abs(track.at.imag - level) < APART
+    there = [one for one in tracks.faces.values() if one.since < t < one.gone and abs(one.at.imag - level) < APART]
+    for track in sorted(there, key=lambda track: (not track.let_go, -track.since)):
         # A patterned reserve under a hand can pass for a face, so only a card in the open makes a row too long.
         if (
-            is_there
+            track.is_settled
             and (track.let_go or len(row) < tracks.rules.stockpiles)
             and abs(track.at.real) < TABLE_REACH
             and all(abs(track.at.real - other.at.real) > SAME_PLACE for other in row)
@@ -92,8 +91,8 @@ class DealJudge:
             # A back is a reserve, or a top that has not been turned up yet.
             self._shown[player] = range(len(faces), len(faces) + len(backs) + 1)
             changed = max((track.since for track in (*faces, *backs)), default=t)
-            steps = np.diff(sorted(track.at.real for track in (*faces, *backs)))
-            is_even = len(steps) == 0 or steps.max() < _GAP * max(steps.min(), APART)
+            steps = [right - left for left, right in pairwise(sorted(one.at.real for one in (*faces, *backs)))]
+            is_even = not steps or max(steps) < _GAP * max(min(steps), APART)
             if faces and is_even and seen.hands[player].row_seen > changed + LOOK_S:
                 self._whole.append(player)
             self._changed = max(self._changed, changed)

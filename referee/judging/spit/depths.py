@@ -1,5 +1,6 @@
 """Whether a slot holds more cards. The camera cannot see under a top, so this comes from the deal as well."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 from referee.judging import likelihood, priors
@@ -8,7 +9,7 @@ from referee.judging.scales import LONG_S
 from referee.judging.spit.score import Score
 from referee.judging.spit.table import Slot, SpitTable
 from referee.judging.tally import UNKNOWN
-from referee.judging.tracks import Tracks
+from referee.judging.tracks import Tracks, once_a_look
 from referee.rules.cards import Player
 from referee.tracking.observations import STILL_THERE, Shows
 
@@ -30,38 +31,53 @@ class Depths:
 
     def unfound(self, table: SpitTable, player: Player) -> int:
         """How many stockpiles may have lain under a hand, or face down, all along."""
-        due = len(self.dealt(player) or range(self._tracks.rules.stockpiles))
-        return max(due - sum(slot.turned > 0 for slot in table.row(player).slots), 0)
+        return _unfound(self._tracks, table.row(player).slots, self.dealt(player))
 
-    def more(self, table: SpitTable, player: Player, before: float = STILL_THERE) -> list[float]:
+    def more(self, table: SpitTable, player: Player, before: float = STILL_THERE) -> Sequence[float]:
         """For each slot, the chance that it held a face-down card just before that time."""
         row, sizes = table.row(player), self.dealt(player)
-        looks = [self._looks_full(slot, before) for slot in row.slots]
-        dealt = sorted((slot.at.real, n) for n, slot in enumerate(row.slots) if slot.turned)
-        shown = tuple((row.slots[n].turned, priors.ODD if row.slots[n].is_used_up else looks[n]) for _, n in dealt)
-        # Each card in the centre that nothing explains has left some stockpile unseen.
-        strays = sum(card.came == Came.STRAY for heap in table.piles for card in heap)
-        lost = min(priors.ODD + strays / self._tracks.rules.stockpiles, 0.5)
-        by_the_deal = dict(zip((n for _, n in dealt), _by_the_deal(sizes, shown, lost), strict=True))
-        known = sum(len(slot.faces) for slot in row.slots) + len(row.in_hand)
-        is_all_known, chances = (unplayed := self.unplayed(table, player)) is not None and known >= unplayed, []
-        for n, slot in enumerate(row.slots):
-            is_unturned = not slot.faces and looks[n] > 1 and self.unfound(table, player)
-            is_empty = slot.is_used_up or not (slot.turned or is_unturned) or is_all_known
-            odds = looks[n] * (priors.RARE if is_empty else by_the_deal.get(n, 1))
-            chances.append(odds / (1 + odds))
-        return chances
+        known = sum([len(slot.faces) for slot in row.slots]) + len(row.in_hand)
+        is_all_known = (unplayed := self.unplayed(table, player)) is not None and known >= unplayed
+        return _more(self._tracks, row.slots, before, sizes, table.strays, is_all_known)
 
-    def _looks_full(self, slot: Slot, before: float) -> float:
-        """The odds from what has shown there since its last face left."""
-        shown = [] if slot.faces else self._tracks.beneath(slot.at, slot.cleared, before)
-        if not shown:
-            return 1.0
-        last = shown[-1]
-        backs = [one for one in shown if one.shows == Shows.BACK and one.let_go]
-        # A slot is bare for a moment while its last card is being turned up.
-        is_turning = backs and min(last.seen, before) - last.since < LONG_S
-        return likelihood.is_full(backs[-1] if is_turning else last, before)
+
+def _unfound(tracks: Tracks, slots: tuple[Slot, ...], sizes: tuple[int, ...] | None) -> int:
+    due = len(sizes) if sizes else tracks.rules.stockpiles
+    return max(due - len([slot for slot in slots if slot.turned]), 0)
+
+
+@once_a_look
+def _more(
+    tracks: Tracks,
+    slots: tuple[Slot, ...],
+    before: float,
+    sizes: tuple[int, ...] | None,
+    strays: int,
+    is_all_known: bool,
+) -> Sequence[float]:
+    looks = [1.0 if slot.faces else _looks_full(tracks, slot, before) for slot in slots]
+    dealt = [n for _, n in sorted([(slot.at.real, n) for n, slot in enumerate(slots) if slot.turned])]
+    shown = tuple([(slots[n].turned, priors.ODD if slots[n].is_used_up else looks[n]) for n in dealt])
+    # Each card in the centre that nothing explains has left some stockpile unseen.
+    lost = min(priors.ODD + strays / tracks.rules.stockpiles, 0.5)
+    by_the_deal, chances = dict(zip(dealt, _by_the_deal(sizes, shown, lost), strict=True)), []
+    for n, slot in enumerate(slots):
+        is_unturned = not slot.faces and looks[n] > 1 and _unfound(tracks, slots, sizes)
+        is_empty = slot.is_used_up or not (slot.turned or is_unturned) or is_all_known
+        odds = looks[n] * (priors.RARE if is_empty else by_the_deal.get(n, 1))
+        chances.append(odds / (1 + odds))
+    return chances
+
+
+def _looks_full(tracks: Tracks, slot: Slot, before: float) -> float:
+    """The odds from what has shown there since its last face left."""
+    if not (shown := tracks.beneath(slot.at, slot.cleared, before)):
+        return 1.0
+    last = shown[-1]
+    backs = [one for one in shown if one.shows == Shows.BACK and one.let_go]
+    # A slot is bare for a moment while its last card is being turned up.
+    is_turning = backs and min(last.seen, before) - last.since < LONG_S
+    return likelihood.is_full(backs[-1] if is_turning else last, before)
 
 
 @lru_cache(likelihood.REMEMBERED)

@@ -46,7 +46,7 @@ class SpitModel:
     def elapse(self, table: SpitTable, t: float) -> list[Step[SpitTable]]:
         ways = self.spits.judge_lone(table) if self.spits.due(table) < t else self._overdue(table, t)
         steps = [way.then(later) for way in ways if way.chance > NEGLIGIBLE for later in self.elapse(way.table, t)]
-        return sorted(steps, key=lambda step: -step.chance)[:_WAYS] or [Step(1.0, table)]
+        return sorted(steps, key=lambda step: -step.chance)[:_WAYS] if steps else [Step(1.0, table)]
 
     def _on_pile(self, table: SpitTable, pile: int, track: Track, threshold: Threshold) -> Iterator[Step[SpitTable]]:
         tracks, heap = self._tracks, table.piles[pile]
@@ -174,7 +174,7 @@ class SpitModel:
             row = table.row(player)
             loose = [(card, row._replace(in_hand=row.in_hand[1:])) for card in row.in_hand[:1] if card.t + LONG_S < t]
             for number, slot in enumerate(row.slots):
-                if slot.faces and max(self._missed(slot) + MOMENT_S, tracks.seen(slot.faces[-1]) + BEAT_S) < t:
+                if slot.faces and tracks.seen(slot.faces[-1]) + BEAT_S < t and self._missed(slot) + MOMENT_S < t:
                     loose.append(self._rows.lifted(row, number))
             for card, without in loose[:1]:
                 yield Step(

@@ -11,7 +11,7 @@ from referee.judging.centre import Heap
 from referee.judging.scales import LONG_S, MOMENT_S, ROW_REACH, RULED_OUT, SAME_PLACE
 from referee.judging.spit.depths import Depths
 from referee.judging.spit.table import SpitTable
-from referee.judging.tracks import Tracks
+from referee.judging.tracks import Tracks, once_a_look
 from referee.rules.cards import Card, Pile, Player
 from referee.rules.house import Rules
 from referee.rules.spit.stalemate import is_stalemate
@@ -29,8 +29,8 @@ class Position:
 
     def no_play(self) -> float:
         """The chance that no card which shows, or is in a hand, fits either pile."""
-        cards = [card for row in (self._table.a, self._table.b) for card in (*row.tops, *row.in_hand)]
-        return math.prod(1 - self._tracks.fits(card, on) for card in cards for on in self._table.tops)
+        a, b = self._table.a, self._table.b
+        return _none_fits(self._tracks, (*a.tops, *a.in_hand, *b.tops, *b.in_hand), tuple(self._table.tops))
 
     def for_the_rules(self, likely: float) -> Table:
         """With a face-down card wherever one is more than that `likely`."""
@@ -117,6 +117,11 @@ class Position:
             if heap[n].owner == player and heap[n].came in (Came.PLAYED, Came.STRAY)
         ]
         return max(plays, key=lambda play: play[1].t, default=None)
+
+
+@once_a_look
+def _none_fits(tracks: Tracks, cards: Heap, tops: Heap) -> float:
+    return math.prod([1 - tracks.fits(card, on) for card in cards for on in tops])
 
 
 def _row(rules: Rules, faces: _Faces, is_full: Sequence[bool]) -> tuple[Stockpile, ...]:

@@ -40,10 +40,10 @@ class Rows:
         Only those are given that clear the threshold, when that chance is multiplied by how well the card `suits`.
         """
         for number, slot in enumerate(row.slots):
-            if slot.faces and threshold.admits(
-                (chance := self._tracks.could_leave(slot.faces[-1], by)) * suits(slot.faces[-1])
-            ):
-                yield chance, *self.lifted(row, number)
+            if slot.faces and threshold.admits(suited := suits(slot.faces[-1])):
+                chance = self._tracks.could_leave(slot.faces[-1], by)
+                if threshold.admits(chance * suited):
+                    yield chance, *self.lifted(row, number)
         for card in row.in_hand:
             if threshold.admits(suits(card)):
                 yield 1.0, card, row._replace(in_hand=tuple(other for other in row.in_hand if other is not card))
@@ -85,15 +85,14 @@ class Rows:
         ):
             off_line = min(off_line, abs(track.at.imag - row.slots[number].at.imag))
         else:
-            number, row = (
-                len(row.slots),
-                row._replace(slots=(*row.slots, Slot(track.at, cleared=track.since - PAUSE_S))),
-            )
+            number = len(row.slots)
         here = math.exp(-((off_line / SAME_PLACE) ** 2) / 2) * (abs(track.at.real) < TABLE_REACH)
         # However close the rows lie, nobody lets a stockpile overlap a centre pile.
         here *= priors.ODD if any(abs(track.at - pile) < SIDE_BY_SIDE for pile in self._tracks.piles) else 1
         if here < LEAST or not threshold.admits(here * len(DECK)):
             return
+        if number == len(row.slots):
+            row = row.with_slot(number, Slot(track.at, cleared=track.since - PAUSE_S))
         table, slot = table.with_row(player, row), row.slots[number]
         starts = [Step(here, table)]
         if slot.faces:
@@ -130,7 +129,7 @@ class Rows:
                 else centre.covers(tracks, slot.faces, track) * (1 if track.let_go else priors.UNUSUAL)
             )
 
-        more = self._depths.more(table, player, track.since)
+        more = 0 if slot.faces else self._depths.more(table, player, track.since)[number]
         if slot.faces:
             top = slot.faces[-1]
             again = slot._replace(at=track.at, faces=(*slot.faces[:-1], top.seen_as(track.id)))
@@ -138,11 +137,11 @@ class Rows:
             yield Step(chance, table.with_row(player, row.with_slot(number, again)))
         else:
             is_unfound = not slot.turned and not slot.is_used_up and self._depths.unfound(table, player)
-            chance = 0.5 if is_unfound else max(more[number], priors.RARE)
+            chance = 0.5 if is_unfound else max(more, priors.RARE)
             turned_up = put(table, row, Known((), None, player, t), turned=1)
             novelty = tracks.novelty(table.cards(), track)
             yield Step(chance * novelty, turned_up)
-            if threshold.admits(is_free := novelty * priors.MOVE * (1 - more[number])):
+            if threshold.admits(is_free := novelty * priors.MOVE * (1 - more)):
                 for chance, without in self.never_read(table, player, t, number):
                     moved = Action(EventType.MOVE, t, player, card := Known((track.id,), track.id, player, t))
                     yield Step(is_free * chance, put(table, without, card, is_used_up=True), (moved,))
@@ -183,7 +182,7 @@ class Rows:
                     (moved, put_right(t, player)),
                 )
             else:
-                for way in self._moves(table.with_row(player, without), number, more[number], moved, track):
+                for way in self._moves(table.with_row(player, without), number, more, moved, track):
                     is_legal = not way.actions
                     after = put(table, without, card._replace(goes_back=not is_legal), is_used_up=way.table)
                     stacked = moved._replace(onto=slot.faces[-1]) if slot.faces else moved

@@ -91,11 +91,11 @@ class Score:
 
     def has_more_than(self, player: Player, spits: int) -> float:
         """The chance that their reserve was larger than that."""
-        return 0.5 if self.is_misdealt else float(self.count.chances @ (_deals(self.rules, player).reserve > spits))
+        return 0.5 if self.is_misdealt else _has_more_than(self.rules, self.count, player, spits)
 
     def chance_of(self, player: Player, stockpiles: range) -> float:
         """That the rules have them deal so many."""
-        return float(self.count.chances @ np.isin(_deals(self.rules, player).stockpiles, stockpiles))
+        return _deals_so_many(self.rules, self.count, player, stockpiles)
 
     def see(self, tally: Tally, no_reserve: Collection[Player] = (), finisher: Player | None = None) -> None:
         """Takes all of the round so far. Those with `no_reserve` have let the other spit alone."""
@@ -307,6 +307,17 @@ def _stockpiles(rules: Rules, count: Count, player: Player) -> tuple[int, ...] |
     in_row = _deals(rules, player).in_row
     is_sure = count.chances @ (in_row == in_row[count.likeliest]) > SURE
     return deal_for(rules, split(count.likeliest, count.deck)[player]).stockpiles if is_sure else None
+
+
+@lru_cache
+def _has_more_than(rules: Rules, count: Count, player: Player, spits: int) -> float:
+    return float(count.chances @ (_deals(rules, player).reserve > spits))
+
+
+@lru_cache
+def _deals_so_many(rules: Rules, count: Count, player: Player, stockpiles: range) -> float:
+    due = _deals(rules, player).stockpiles
+    return float(count.chances @ ((stockpiles.start <= due) & (due < stockpiles.stop)))
 
 
 @cache

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from statistics import mode
 
 from referee.judging import priors
 from referee.judging.cards import Action, Came, Known, Step, Threshold, breach, put_right
@@ -28,7 +27,7 @@ class Spits:
     def has_a_reserve(self, table: SpitTable, player: Player) -> float:
         score = self._score
         spat = len(table.laid(player, Came.SPAT)) + score.earlier.by(player, spat=True)
-        unseen = score.earlier.doubt + 2 * sum(card.came == Came.STRAY for heap in table.piles for card in heap)
+        unseen = score.earlier.doubt + 2 * table.strays
         chance = (score.has_more_than(player, spat) + score.has_more_than(player, spat + unseen)) / 2
         return min(max(chance * (not table.row(player).has_no_reserve), priors.RARE), 1 - priors.RARE)
 
@@ -52,7 +51,8 @@ class Spits:
         spits = [
             n for n, cards in enumerate(table.piles) for one in cards if (one.owner, one.came) == (player, Came.SPAT)
         ]
-        usual = mode([*spits[::-1], int(player == Player.B)])
+        latest_first = [*spits[::-1], int(player == Player.B)]
+        usual = max(latest_first, key=latest_first.count)
         alone = self.has_a_reserve(table, player.opponent) < 0.5
         chance *= 1 if pile == usual or alone else priors.UNUSUAL ** min(1 + spits.count(usual), 2)
         chance *= priors.FOUL if lone and not lone.is_called else 1

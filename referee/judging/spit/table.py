@@ -1,6 +1,7 @@
 """A table of Spit as one story has it."""
 
 from collections.abc import Hashable
+from functools import lru_cache
 from typing import NamedTuple
 
 from referee.judging.cards import Came, Known, key_of
@@ -72,17 +73,18 @@ class SpitTable(NamedTuple):
         return [card for row in (self.a, self.b) for card in (*row.tops, *row.in_hand, *row.lost)]
 
     def key(self) -> Hashable:
-        rows = [
-            (
-                *((key_of(slot.faces), slot.turned) for slot in row.slots),
-                key_of(row.in_hand),
-                key_of(row.lost),
-                row.has_no_reserve,
-                row.was_asked,
-            )
-            for row in (self.a, self.b)
-        ]
-        return *rows, *map(key_of, self.piles), self.lone
+        return _row_key(self.a), _row_key(self.b), *map(key_of, self.piles), self.lone
+
+    @property
+    def strays(self) -> int:
+        """How many cards lie in the centre that nothing explains."""
+        return [card.came for card in self.piles[0] + self.piles[1]].count(Came.STRAY)
 
     def laid(self, player: Player, came: Came) -> list[Known]:
         return [card for heap in self.piles for card in heap if card.owner == player and card.came == came]
+
+
+@lru_cache
+def _row_key(row: Row) -> Hashable:
+    slots = [(key_of(slot.faces), slot.turned) for slot in row.slots]
+    return *slots, key_of(row.in_hand), key_of(row.lost), row.has_no_reserve, row.was_asked
