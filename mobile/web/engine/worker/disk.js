@@ -3,76 +3,14 @@
 // The files at the top of the folder are the database. They stay in memory, and only the blocks that have changed are
 // saved. Those in folders are clips. Each is saved whole and is then read from the disk when it is wanted. A clip goes
 // in the same transaction as the blocks that name it, so closing the page at any moment leaves the two in agreement.
+import { backWith, mountBlob, nodeAt } from "./blob-files.js";
 import { Connection, resultOf } from "./connection.js";
-import { free } from "./spares.js";
+/** @import { FileSystem, Node } from "./blob-files.js" */
 /** @import { Change, Failure } from "./connection.js" */
-/** @import { PyodideAPI } from "../../vendor/pyodide.js" */
-
-/**
- * A file or folder of Emscripten's.
- * @typedef {{mode: number, mtime: number, usedBytes: number, contents: any, stream_ops: object, blob?: Blob}} Node
- * @typedef {PyodideAPI["FS"]} FileSystem
- */
 
 const BLOCK = 1 << 16;
-const READ_AHEAD = 1 << 18;
 const RETRY_MS = 5000;
 const MOST_UNSAVED = 60e6; // bytes of clips that are held in memory when they cannot be stored
-const EIO = 29;
-
-/** @type {{blob: Blob, from: number, bytes: Uint8Array<ArrayBuffer>} | null} */
-let lastRead = null;
-
-/**
- * Makes a file that can only be read, and takes no memory.
- * @param {FileSystem} FS
- * @param {string} path
- * @param {Blob} blob
- */
-export function mountBlob(FS, path, blob) {
-  FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
-  FS.writeFile(path, "");
-  backWith(FS, nodeAt(FS, path), blob);
-}
-
-/**
- * @param {FileSystem} FS
- * @param {string} path
- */
-const nodeAt = (FS, path) => /** @type {Node} */ (/** @type {unknown} */ (FS.lookupPath(path, {}).node));
-
-/**
- * @param {FileSystem} FS
- * @param {Node} node
- * @param {Blob} blob
- */
-function backWith(FS, node, blob) {
-  /** @type {(stream: unknown, into: Int8Array, at: number, length: number, position: number) => number} */
-  const read = (_, into, at, length, position) => {
-    const end = Math.min(position + length, blob.size);
-    if (end <= position) return 0;
-    let known = lastRead;
-    if (known?.blob !== blob || position < known.from || end > known.from + known.bytes.length) {
-      try {
-        const piece = blob.slice(position, Math.max(end, position + READ_AHEAD));
-        known = { blob, from: position, bytes: new Uint8Array(new FileReaderSync().readAsArrayBuffer(piece)) };
-      } catch {
-        throw new FS.ErrnoError(EIO);
-      }
-      if (lastRead) free(lastRead.bytes.buffer);
-      lastRead = known;
-    }
-    into.set(known.bytes.subarray(position - known.from, end - known.from), at);
-    if (known.bytes.length > READ_AHEAD) {
-      free(known.bytes.buffer);
-      lastRead = null;
-    }
-    return end - position;
-  };
-  const stream_ops = { ...node.stream_ops, read, write: undefined, mmap: undefined };
-  if (node.contents?.length) free(node.contents.buffer);
-  Object.assign(node, { blob, stream_ops, contents: new Uint8Array(0), usedBytes: blob.size });
-}
 
 /** @typedef {Map<string, {node: Node, at: number, blocks: Uint8Array[]}>} Saved */
 

@@ -42,6 +42,13 @@ async function open(name, count) {
 export const download = (name, count) => blaming("download", async () => (await open(name, count)).arrayBuffer());
 
 /**
+ * One that is kept for offline use stays on the disk.
+ * @param {string} name
+ * @param {Count} count
+ */
+export const downloadBlob = (name, count) => blaming("download", async () => (await open(name, count)).blob());
+
+/**
  * @param {string} name
  * @param {Count} count
  */

@@ -1,65 +1,90 @@
-// Starts Pyodide with the referee's files. Compiling them takes seconds, so their bytecode is kept for the next start.
+// Starts Pyodide with the referee imported. That takes seconds the first time, so its memory is kept for later starts.
 import createPyodideModule from "../../vendor/pyodide.asm.js";
 import { loadPyodide } from "../../vendor/pyodide.js";
-import { FILES } from "../build.js";
-import { compile, download } from "./download.js";
+import { mountPack } from "./blob-files.js";
+import { compile, downloadBlob } from "./download.js";
 import { loadWith } from "./loading.js";
-import { pack, unpack } from "./pack.js";
+import { indexOf } from "./pack.js";
+import { forgetSnapshot, keepSnapshot, keptSnapshot } from "./snapshot.js";
 import { free } from "./spares.js";
 /** @import { PyodideAPI } from "../../vendor/pyodide.js" */
+/** @import { Pack } from "./pack.js" */
+/** @import { Snapshot } from "./snapshot.js" */
 
 export const PYTHON_FILES = ["vendor/pyodide.wasm.gz", "vendor/libraries.gz", "referee.gz"];
-const BYTECODE = `spit-referee bytecode ${new URL("../..", import.meta.url)}`;
-const KEY = `bytecode?v=${encodeURIComponent(PYTHON_FILES.map((name) => FILES[name].hash).join())}`;
-const WRITTEN_MS = 1e12; // bytecode is used only if its source has the time that it had then
 const EMPTY_ZIP = new Blob(["PK\x05\x06".padEnd(22, "\0")]);
-const COMPILED = `
-import os, py_compile, sys
-def compiled():
-    for module in list(sys.modules.values()):
-        spec = getattr(module, "__spec__", None)
-        if spec and spec.has_location and spec.cached:
-            if not os.path.exists(spec.cached):  # it was imported before writing could be switched on
-                py_compile.compile(spec.origin)
-            yield spec.cached
-compiled()`;
+const IMPORT = "import gc; gc.disable(); import mobile.web.browser.driver"; // the driver starts gc again
 
-const IMPORTED = `
-import sys
-[path for module in list(sys.modules.values()) if (spec := getattr(module, "__spec__", None)) for path in (spec.origin, spec.cached) if path]`;
-
-let hasBytecode = false;
-/** @type {string[]} */
-const unpacked = [];
-/** @type {ArrayBuffer[]} */
-const packed = [];
+export let isRestored = false;
 
 /** @param {(bytes: number) => void} count */
 export async function startPython(count) {
   const [wasm, ...sources] = PYTHON_FILES;
-  const coming = sources.map((name) => download(name, count));
-  const [module, bytecode, ...packs] = await Promise.all([compile(wasm, count), keptBytecode(), ...coming]);
-  hasBytecode = Boolean(bytecode);
-  packed.push(...packs, ...(bytecode ? [bytecode] : []));
+  const coming = sources.map(async (name) => indexOf(await downloadBlob(name, count)));
+  const [module, snapshot, ...packs] = await Promise.all([compile(wasm, count), keptSnapshot(), ...coming]);
+  if (snapshot) {
+    try {
+      const { python } = await load(module, packs, snapshot);
+      python.runPython("import random; random.seed()"); // or every start would draw the same numbers
+      isRestored = true;
+      return python;
+    } catch (error) {
+      console.warn(error);
+      await forgetSnapshot();
+    } finally {
+      free(snapshot.memory.buffer);
+    }
+  }
+  const { python, layout } = await load(module, packs);
+  python.runPython(IMPORT);
+  // Before the store is opened, so that it holds nothing of the players'.
+  keepSnapshot(python, layout).catch(console.warn);
+  return python;
+}
+
+/**
+ * A snapshot holds the addresses of the compiled extensions, but not their code. So they are always linked before
+ * Python runs, which puts them in the same places each time. `layout` sums those up.
+ * @param {WebAssembly.Module} module
+ * @param {Pack[]} packs
+ * @param {Snapshot} [snapshot]
+ */
+async function load(module, packs, snapshot) {
+  let layout = "";
+  /** @param {any} made Emscripten's module. */
+  const link = (made) => {
+    for (const { path } of packs.flatMap(({ files }) => files)) {
+      if (path.endsWith(".so")) made.loadDynamicLibrary(path, { global: false, nodelete: true }, {});
+    }
+    layout = `${made.wasmTable.length} ${made._sbrk(0)}`;
+    if (!snapshot) return;
+    if (layout !== snapshot.layout) throw new Error("The snapshot was made with other addresses");
+    if (snapshot.memory.length > made.HEAPU8.length) made.growMemory(snapshot.memory.length);
+  };
+  /** @type {typeof createPyodideModule} */
+  const createLinked = (settings) =>
+    new Promise((resolve, reject) => {
+      const onRuntimeInitialized = () => {
+        try {
+          link(settings);
+        } catch (error) {
+          reject(error);
+        }
+      };
+      createPyodideModule(Object.assign(settings, { onRuntimeInitialized })).then(resolve, reject);
+    });
   const python = await loadWith(module, () =>
     loadPyodide({
-      createPyodideModule,
+      createPyodideModule: createLinked,
       indexURL: new URL("../../vendor/", import.meta.url).href,
       lockFileContents: JSON.stringify({ info: { abi_version: "2026_0" }, packages: {} }),
       env: { PYTHONPATH: "/lib/python3.14" },
       stdLibURL: URL.createObjectURL(EMPTY_ZIP),
-      fsInit: async (FS) => {
-        for (const [path, contents] of packed.flatMap(unpack)) {
-          FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
-          unpacked.push(path);
-          FS.writeFile(path, contents, /** @type {{}} */ ({ canOwn: true }));
-          FS.utime(path, WRITTEN_MS, WRITTEN_MS);
-        }
-      },
+      fsInit: async (FS) => packs.forEach((pack) => mountPack(FS, pack)),
+      ...(snapshot ? { _loadSnapshot: snapshot.memory } : { _makeSnapshot: true }),
     }),
   );
-  python.runPython("import gc, sys; gc.disable(); sys.dont_write_bytecode = False"); // the driver starts gc again
-  return python;
+  return { python, layout };
 }
 
 /**
@@ -68,42 +93,3 @@ export async function startPython(count) {
  * @returns {Uint8Array<ArrayBuffer>}
  */
 export const heapOf = (python) => /** @type {any} */ (python)._module.HEAPU8;
-
-/**
- * That of all the modules which have been imported. Without it the next start is only slower.
- * @param {PyodideAPI} python
- */
-export async function keepBytecode(python) {
-  if (hasBytecode) return;
-  /** @type {[string, Uint8Array<ArrayBuffer>][]} */
-  const files = [];
-  for (const path of python.runPython(COMPILED)) {
-    files.push([path, /** @type {Uint8Array<ArrayBuffer>} */ (python.FS.readFile(path))]);
-    await new Promise((resolve) => (files.length % 10 ? resolve(null) : setTimeout(resolve))); // taps go first
-  }
-  await caches.delete(BYTECODE);
-  await (await caches.open(BYTECODE)).put(KEY, new Response(pack(files)));
-}
-
-/**
- * The files are parts of three large buffers. Those that have been imported are deleted and the rest are copied out,
- * which frees 30 MB.
- * @param {PyodideAPI} python
- */
-export function freeImportedFiles({ FS, runPython }) {
-  const imported = new Set(runPython(IMPORTED));
-  for (const path of unpacked.splice(0)) {
-    const contents = imported.has(path) ? null : FS.readFile(path);
-    FS.unlink(path);
-    if (contents) FS.writeFile(path, contents, /** @type {{}} */ ({ canOwn: true }));
-  }
-  packed.splice(0).forEach(free);
-}
-
-async function keptBytecode() {
-  try {
-    return await (await (await caches.open(BYTECODE)).match(KEY))?.arrayBuffer();
-  } catch {
-    return undefined;
-  }
-}

@@ -3,11 +3,12 @@
 import { pause } from "../../page/time.js";
 import { expose, transfer, wrap } from "../../vendor/comlink.js";
 import { DEMOS, FILES } from "../build.js";
-import { Disk, mountBlob } from "./disk.js";
+import { mountBlob } from "./blob-files.js";
+import { Disk } from "./disk.js";
 import { addressOf } from "./download.js";
 import { blaming, Failure } from "./failure.js";
 import { NETWORK_FILES, Networks } from "./networks.js";
-import { freeImportedFiles, heapOf, keepBytecode, PYTHON_FILES, startPython } from "./python.js";
+import { heapOf, PYTHON_FILES, startPython } from "./python.js";
 import { sweep } from "./sweeping.js";
 /** @import { Remote } from "../../vendor/comlink.js" */
 /** @import { PyodideAPI } from "../../vendor/pyodide.js" */
@@ -101,9 +102,6 @@ export const referee = {
       driver.add_video(path, start, duration);
     }
     tell();
-    keepBytecode(python)
-      .catch(() => {})
-      .then(() => freeImportedFiles(python));
   },
 
   /** @param {string} message */
