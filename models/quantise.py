@@ -1,4 +1,4 @@
-"""Makes the 8-bit copy of a network that ONNX Runtime runs."""
+"""Makes the 8-bit copy of a network that ONNX Runtime and the web app run."""
 
 from itertools import islice
 from pathlib import Path
@@ -7,6 +7,7 @@ import onnx
 import torch
 
 from datasets.chance import Chance
+from models.arrange import arranged
 from models.batches.finder import for_finder
 from models.batches.material import Material
 from models.networks import BATCHES
@@ -53,15 +54,5 @@ def quantise(weights: Path, material: Material) -> Path:
         calibrate_method=quantization.CalibrationMethod.Percentile,
         extra_options={"CalibPercentile": 99.999, "CalibTensorRangeSymmetric": False},
     )
-    if weights.stem != "finder":
-        _free_the_batch(path)
+    onnx.save(arranged(onnx.load(path)), path)
     return path
-
-
-def _free_the_batch(path: Path) -> None:
-    """A browser reads several crops in one run, which is a fifth quicker."""
-    model = onnx.load(path)
-    for end in (*model.graph.input, *model.graph.output):
-        end.type.tensor_type.shape.dim[0].dim_param = "crops"
-    del model.graph.value_info[:]
-    onnx.save(model, path)

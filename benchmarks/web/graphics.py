@@ -15,8 +15,8 @@ SOFTWARE = ("--enable-unsafe-webgpu", "--use-webgpu-adapter=swiftshader")
 # The app's own trial, on a picture of noise. The chip is then kept whatever the trial says.
 USE_IT = """async () => {
   const [{ networks }, { hasGraphics, tryGraphics }] = [await import(location.href), await import("%s")];
-  const sample = { shape: [1, 3, 288, 384], values: new Float32Array(331776).map((_, n) => Math.sin(n * n)) };
-  const tried = await tryGraphics((batch) => networks.ask([{ network: "finder", ...batch }]), sample, 60000);
+  const sample = { shape: [288, 384, 3], pixels: new Uint8Array(331776).map((_, n) => 128 + 127 * Math.sin(n * n)) };
+  const tried = await tryGraphics(networks.finderMs, sample, 60000);
   networks.graphics = tried;
   return { ...tried, ask: null, stop: null, isReal: await hasGraphics() };
 }"""

@@ -14,6 +14,7 @@ from pathlib import Path
 from PIL import Image
 
 from mobile.web import bundle
+from mobile.web.networks.program import program
 from mobile.web.packages import (
     COMLINK,
     MEDIABUNNY,
@@ -30,7 +31,6 @@ from referee import bundled
 from referee.capture.video import VideoFile
 from referee.errors import RefereeError
 from referee.present.web.files import module_of
-from referee.vision.coding import INPUT_SIZES
 
 _HERE = Path(__file__).parent
 _ICON = _HERE.parent / "app" / "assets" / "icon.png"
@@ -42,8 +42,6 @@ _VENDORED = {
         "python_stdlib.zip": "libraries.gz",
     },
     ONNX_RUNTIME: {
-        "dist/ort.wasm.bundle.min.mjs": "ort.js",
-        "dist/ort-wasm-simd-threaded.wasm": "ort.wasm.gz",
         "dist/ort.jspi.bundle.min.mjs": "ort-gpu.js",
         "dist/ort-wasm-simd-threaded.jspi.wasm": "ort-gpu.wasm.gz",
     },
@@ -67,13 +65,13 @@ def site_files(progress: Progress = lambda *_: None) -> dict[str, bytes]:
         **{path.relative_to(_HERE).as_posix(): path.read_bytes() for path in engine},
         **{f"page/{name}": contents for name, contents in page_files().items()},
         **{f"icon-{side}.png": _icon(side) for side in (192, 512)},
-        **{f"{name}.onnx.gz": _gzipped(bundled.weights(f"{name}-int8").read_bytes()) for name in INPUT_SIZES},
+        "operators.wasm.gz": _gzipped((_HERE / "networks" / "operators.wasm").read_bytes()),
+        "networks.gz": _gzipped(program()),
         "finder-gpu.onnx.gz": _gzipped(bundled.weights("finder").read_bytes()),
         **vendored,
         "referee.gz": _gzipped(bundle.packed(bundle.own_code())),
         **{clip.name: clip.read_bytes() for clip in bundled.DEMOS.values()},
         "licences.txt": _licences(),
-        "engine/check/shapes.js": module_of(SHAPES={name: (3, *size[::-1]) for name, size in INPUT_SIZES.items()}),
     }
     build = f"{version('spit-referee')}+{hashlib.sha256(json.dumps(_listed(files)).encode()).hexdigest()[:8]}"
     files["index.html"] = files["index.html"].replace(b"BUILD", build.encode())

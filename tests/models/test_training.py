@@ -26,9 +26,9 @@ def test_a_few_steps_from_the_shipped_weights_export_a_network_much_like_them(tm
 
     train(name, Material(folder), tmp_path / "checkpoint.pt", 3, bundled.weights(name), held_out=folder)
     assert f"{name} held out: " in capsys.readouterr().out
-    batch = coding.planes(labels.load(folder / "000013.json").picture[: size[1], : size[0]])
+    picture = labels.load(folder / "000013.json").picture[: size[1], : size[0]]
     shipped, trained = (
-        runtimes.with_opencv(path)(batch)
+        runtimes.with_opencv(path)(picture)
         for path in (bundled.weights(name), export(name, tmp_path / "checkpoint.pt", tmp_path))
     )
     assert trained.shape == shipped.shape

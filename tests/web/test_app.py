@@ -2,6 +2,7 @@
 
 import json
 import re
+from base64 import b64encode
 from contextlib import suppress
 from pathlib import Path
 from urllib.parse import urljoin
@@ -21,9 +22,10 @@ from referee.capture.video import VideoFile
 from referee.present.json_lines import event_line
 from referee.session.live import LiveMatch
 from referee.store import match_file
+from referee.vision.runtimes import Networks
 from tests.phone import pages
 from tests.store.made_up import add_match, backup, restore
-from tests.web import opencv_cases
+from tests.web import network_cases, opencv_cases
 from tests.web.checking import CAMERAS, CHECK, OPEN_TRACKS, checked
 from tests.web.device import REFUSED_HOST
 from tests.web.disk_faults import CLOSE_AT_IMPORTED, DROP, NO_ROOM_FOR_CLIPS, REPLAYS, until_refused
@@ -107,7 +109,7 @@ def test_the_check_is_offered_for_a_camera_that_fails_and_in_a_match_leaves_the_
     tap(page, "More", CHECK)
     lines = checked(page)
     assert 1 <= int(re.search(r"(\d+) pictures a second", lines["Frame rate"][1])[1]) <= 11
-    assert lines["Reading speed"][0] == "untried" and not [url for url in hired if "networks" in url]
+    assert lines["Reading speed"][0] == "untried" and not [url for url in hired if "speed-worker" in url]
     assert "Zoë" in page.inner_text(".screen h1") and "Zoë" not in page.locator("pre").text_content()
     page.keyboard.press("Escape")
     expect(page.locator(".sheet")).to_have_attribute("data-name", "Options")
@@ -122,6 +124,15 @@ def test_the_stand_in_agrees_with_opencv(device):
         assert (name, theirs[name][0], np.shape(theirs[name][1])) == (name, kind, np.shape(ours))
         apart[name] = np.abs(np.subtract(theirs[name][1], ours)).max()
     assert {name: most for name, most in apart.items() if not most <= opencv_cases.CASES[name][1]} == {}
+
+
+def test_the_networks_answer_as_on_the_desktop(device):
+    questions, networks = network_cases.questions(), Networks()
+    asked = [(network, picture.shape, b64encode(picture.tobytes()).decode()) for network, picture in questions]
+    answers = workers(device.page)["referee"].evaluate(network_cases.ASK, asked)
+    for question, (shape, values) in zip(questions, answers, strict=True):
+        # One level more or less in any layer would move an answer by a hundred times as much.
+        np.testing.assert_allclose(np.reshape(values, shape), networks.answer(question), rtol=0, atol=1e-4)
 
 
 def test_a_foul_in_the_gallery_is_called_as_on_the_desktop_and_goes_there_with_its_clip(device, foul, store, tmp_path):

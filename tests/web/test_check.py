@@ -193,7 +193,7 @@ def test_a_crash_in_play_is_reported_without_its_last_words_and_networks_with_no
     finding = trial("page/check/standing", "REFEREE")
     assert (finding["limits"], finding["facts"]) == (["Start again."], "KeyError")
 
-    script = host.site / "engine/worker/loading.js"
+    script = host.site / "engine/worker/engine.js"
     no_room = "WebAssembly.Memory = class { constructor() { throw new RangeError('Out of memory'); } };"
     page.route(
         f"**/{script.name}", lambda to: to.fulfill(body=no_room + script.read_text(), content_type="text/javascript")
@@ -203,7 +203,7 @@ def test_a_crash_in_play_is_reported_without_its_last_words_and_networks_with_no
 
 @pytest.mark.usefixtures("trial")
 def test_slow_networks_are_a_limit_and_very_slow_ones_a_reason_to_use_a_computer(page):
-    limits = "import('./engine/check/speed.js').then(({ speedOf }) => [35, 36, 101].map((ms) => speedOf(ms).limits[0]))"
+    limits = "import('./engine/check/speed.js').then(({ speedOf }) => [20, 21, 61].map((ms) => speedOf(ms).limits[0]))"
     quick, slow, slowest = page.evaluate(limits)
     assert not quick and "read less often" in slow and "let a computer referee" in slowest
 

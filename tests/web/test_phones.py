@@ -173,10 +173,10 @@ NO_DOWNLOAD = "The referee could not be downloaded"
     ("imposed", "file", "answer", "headline"),
     [
         ("", "referee.gz", {"status": 503}, NO_DOWNLOAD),
-        ("", "ort.wasm.gz", {"body": gzip.compress(b"\0asm\1\0\0\0")[:-9]}, NO_DOWNLOAD),
+        ("", "operators.wasm.gz", {"body": gzip.compress(b"\0asm\1\0\0\0")[:-9]}, NO_DOWNLOAD),
         ("", "pyodide.wasm.gz", {"body": "Sign in to the Wi-Fi", "content_type": "text/html"}, NO_DOWNLOAD),
-        ("", "ort.js", {"status": 404}, NO_DOWNLOAD),
-        ("", "index.onnx.gz", {"body": gzip.compress(b"no network")}, "The card reader would not start"),
+        ("", "pyodide.asm.js", {"status": 404}, NO_DOWNLOAD),
+        ("", "networks.gz", {"body": gzip.compress(b"no network")}, "The card reader would not start"),
         (NO_ROOM, None, None, "There is not enough memory for the referee"),
         (NO_SIMD, None, None, "This browser cannot run the referee"),
         (f"if (name === 'referee') {NO_STACK}", None, None, "The referee's program would not start"),

@@ -9,6 +9,8 @@ from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from mobile.web.browser.host import BrowserHost
 from mobile.web.browser.parcels import Inbox, address_of
 from referee.bundled import DEMO_CLIP
@@ -25,7 +27,6 @@ from referee.session.preview import Preview
 from referee.session.refereeing import Refereeing
 from referee.session.session import Session
 from referee.store.saved import Store
-from referee.vision import coding
 from referee.vision.steps import Steps
 
 _WARNINGS = {
@@ -190,5 +191,5 @@ class Driver:
         except StopIteration:
             self._steps = None
             return None
-        self._asked = [(network, coding.planes(picture)) for network, picture in questions]
-        return json.dumps([(network, address_of(planes), planes.shape) for network, planes in self._asked])
+        self._asked = [(network, np.ascontiguousarray(picture)) for network, picture in questions]
+        return json.dumps([(network, address_of(picture), picture.shape) for network, picture in self._asked])

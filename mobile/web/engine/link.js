@@ -1,4 +1,4 @@
-// The front end's link to a referee that runs in this browser, on workers: Python, the networks and the pictures.
+// The front end's link to a referee that runs in this browser, on two workers: its own, and one for the pictures.
 import { Capture } from "../page/capture.js";
 import { mediaFrom } from "../page/media.js";
 import { pause } from "../page/time.js";
@@ -90,8 +90,7 @@ export class LocalLink {
       ring: () => (this.#rings += 1),
     };
     document.addEventListener("visibilitychange", () => document.hidden || this.#comeBack());
-    const ports = [port2, this.#hireNetworks("finder"), this.#hireNetworks("reader")];
-    await this.#referee.start(proxy(page), transfer(ports, ports));
+    await this.#referee.start(proxy(page), transfer(port2, [port2]));
     performance.mark("ready");
     keepForOffline();
   }
@@ -122,24 +121,14 @@ export class LocalLink {
     if (isWaiting()) this.#openCamera();
   }
 
-  /**
-   * Each has an address of its own, or WebKit would not find the second one's files offline.
-   * @param {string} job
-   */
-  #hire(job, name = job) {
-    const worker = new Worker(new URL(`worker/${job}-worker.js?${name}`, import.meta.url), { type: "module", name });
+  /** @param {string} job */
+  #hire(job) {
+    const worker = new Worker(new URL(`worker/${job}-worker.js?${job}`, import.meta.url), { type: "module", name: job });
     worker.onerror = ({ message }) => {
       if (message) this.#fail(message.includes("SyntaxError") ? "browser" : "stopped", message);
       else this.#fail("download", `${job}-worker.js, or a file that it needs, could not be loaded`);
     };
     return worker;
-  }
-
-  /** @param {string} name */
-  #hireNetworks(name) {
-    const { port1, port2 } = new MessageChannel();
-    this.#hire("networks", name).postMessage(port1, [port1]);
-    return port2;
   }
 
   /** Two tabs would each write their own idea of the matches over the other's. The lock is held until this one goes. */

@@ -1,19 +1,12 @@
 // Times the networks on a worker of the check's own, since the referee's may never have started.
 /** @import { Remote } from "../../vendor/comlink.js" */
 /** @import { Finding, Trial } from "../../page/check/check.js" */
-/** @import { networks } from "../worker/networks-worker.js" */
+/** @import { timeALook } from "./speed-worker.js" */
 import { cause } from "../../page/check/standing.js";
-import { timed } from "../../page/timing.js";
 import { wrap } from "../../vendor/comlink.js";
-import { compile, download } from "../worker/download.js";
-import { SHAPES } from "./shapes.js";
 
-const CARDS = 2; // that each of the referee's two workers reads in a busy look at the table
-const WARMS_MS = 1000; // the browser compiles the code a second time once it is hot
-const LASTS_MS = 2500;
-const FEWEST_TURNS = 3;
-const SLOW_MS = 35; // a little under half the speed of a computer that barely keeps up
-const TOO_SLOW_MS = 100; // an estimate
+const SLOW_MS = 20; // a third of the speed of a computer that keeps up
+const TOO_SLOW_MS = 60; // an estimate
 
 /** @type {Trial} */
 export const SPEED = {
@@ -25,7 +18,7 @@ export const SPEED = {
     if (!hasStopped && shown?.stays_awake && shown.screen.name !== "CameraSetup") {
       return { found: "Not tried during a match, which needs the phone's time and memory. Check again from Home.", state: "untried" };
     }
-    return timeALook(signal).then(speedOf, (error) => failure(error, !hasStopped));
+    return timeOnAWorker(signal).then(speedOf, (error) => failure(error, !hasStopped));
   },
 };
 
@@ -63,31 +56,13 @@ function failure(error, isRunning) {
  * @param {AbortSignal} signal
  * @returns {Promise<number>}
  */
-function timeALook(signal) {
-  const worker = new Worker(new URL("../worker/networks-worker.js?check", import.meta.url), { type: "module", name: "check" });
-  const { port1, port2 } = new MessageChannel();
-  worker.postMessage(port1, [port1]);
+function timeOnAWorker(signal) {
+  const worker = new Worker(new URL("speed-worker.js?check", import.meta.url), { type: "module", name: "check" });
+  /** @type {Remote<typeof timeALook>} */
+  const time = wrap(worker);
   return new Promise((resolve, reject) => {
     signal.addEventListener("abort", reject);
     worker.onerror = ({ message }) => reject(message || "download: the worker's files could not be loaded");
-    looks(wrap(port2)).then(resolve, reject);
-  }).finally(() => {
-    worker.terminate();
-    port2.close();
-  });
-}
-
-/** @param {Remote<typeof networks>} remote */
-async function looks(remote) {
-  const ignore = () => {};
-  const [module, finder, reader] = await Promise.all([compile("vendor/ort.wasm.gz", ignore), download("finder.onnx.gz", ignore), download("reader.onnx.gz", ignore)]);
-  await remote.start(module, { finder, reader });
-  const batch = (/** @type {number[]} */ ...shape) => ({ shape, values: new Float32Array(shape.reduce((a, b) => a * b)).map((_, n) => Math.sin(n)) });
-  const [table, cards] = [batch(1, ...SHAPES.finder), batch(CARDS, ...SHAPES.reader)];
-  const look = async () => {
-    await remote.answer("finder", table);
-    await remote.answer("reader", cards);
-  };
-  await timed(look, FEWEST_TURNS, WARMS_MS);
-  return timed(look, FEWEST_TURNS, LASTS_MS);
+    time().then(resolve, reject);
+  }).finally(() => worker.terminate());
 }

@@ -3,9 +3,9 @@ import { timed, within } from "../../page/timing.js";
 import { wrap } from "../../vendor/comlink.js";
 /** @import { Remote } from "../../vendor/comlink.js" */
 /** @import { graphics } from "./graphics-worker.js" */
-/** @import { Batch } from "./running.js" */
+/** @import { Answer } from "./engine.js" */
 
-/** @typedef {(batch: Batch) => Promise<Batch>} Ask */
+/** @typedef {{shape: readonly number[], pixels: Uint8Array<ArrayBuffer>}} Picture BGR. Its shape is height, width and 3. */
 
 const MOST_APART = 0.01;
 const WORTH_IT = 0.7; // of the processor's time
@@ -19,23 +19,23 @@ export async function hasGraphics() {
 }
 
 /**
- * @param {Ask} processor
- * @param {Batch} sample
+ * @param {number} processorMs
+ * @param {Picture} sample
  */
-export async function tryGraphics(processor, sample, patienceMs = PATIENCE_MS) {
+export async function tryGraphics(processorMs, sample, patienceMs = PATIENCE_MS) {
   const worker = new Worker(new URL("graphics-worker.js", import.meta.url), { type: "module", name: "graphics" });
   /** @type {Remote<typeof graphics>} */
   const remote = wrap(worker);
   const stop = () => worker.terminate();
-  /** @type {Ask} */
-  const ask = (batch) => within(patienceMs, remote.answer(batch));
+  /** @type {(picture: Picture) => Promise<Answer>} */
+  const ask = (picture) => within(patienceMs, remote.answer(picture));
   try {
     /** @type {number} */
     const apart = await new Promise((resolve, reject) => {
       worker.onerror = reject;
       remote.start(sample).then(resolve, reject);
     });
-    const [ms, processorMs] = [await timed(() => ask(sample), TURNS), await timed(() => processor(sample), TURNS)];
+    const ms = await timed(() => ask(sample), TURNS);
     return { ask, stop, apart, ms, processorMs, isBetter: apart <= MOST_APART && ms <= processorMs * WORTH_IT };
   } catch (error) {
     stop();

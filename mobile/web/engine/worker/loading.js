@@ -5,7 +5,7 @@ const MOST_SHARED_PAGES = 4096; // 256 MB
 
 /**
  * ONNX Runtime asks for a shared memory that may grow to 4 GB. WebKit reserves all of that at once, and an iPhone has
- * no room for two.
+ * no room for it beside Python's.
  */
 const ModestMemory = new Proxy(WebAssembly.Memory, {
   construct(Memory, [asked]) {
@@ -27,8 +27,7 @@ const SafeModule = new Proxy(WebAssembly.Module, {
 });
 
 /**
- * Each would fetch its own binary, and is handed one that is compiled already. Workers that share one module share its
- * memory too.
+ * Each would fetch its own binary, and is handed one that is compiled already.
  * @template T
  * @param {WebAssembly.Module} module
  * @param {() => Promise<T>} load

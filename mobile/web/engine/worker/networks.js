@@ -1,107 +1,88 @@
-// Hands the referee's questions to two workers that run the networks. One has the finder, and the other has the readers.
-import { transfer, wrap } from "../../vendor/comlink.js";
-import { compile, download } from "./download.js";
+// Answers the referee's questions on its own thread, since a trip to another would cost about as much as reading a card.
+// Only a slow finder is sent away, to the graphics chip.
+import { median } from "../../page/timing.js";
+import { Engine } from "./engine.js";
 import { hasGraphics, tryGraphics } from "./graphics.js";
-import { Spares } from "./spares.js";
-/** @import { Remote } from "../../vendor/comlink.js" */
-/** @import { networks } from "./networks-worker.js" */
-/** @import { Batch } from "./running.js" */
+/** @import { Answer } from "./engine.js" */
+/** @import { Picture } from "./graphics.js" */
 
-/** @typedef {Batch & {network: string}} Question Its values are Python's own, and good only until Python runs again. */
-/** @typedef {Remote<typeof networks>["answer"]} Answering */
+/** @typedef {Picture & {network: string}} Question Its pixels are Python's own, and good only until Python runs again. */
 
-export const NETWORK_FILES = ["vendor/ort.wasm.gz", "finder.onnx.gz", "reader.onnx.gz", "index.onnx.gz"];
-const LARGEST_BATCH = 8; // a larger one is no quicker, and its memory would never be given back
+export { NETWORK_FILES } from "./engine.js";
+const TIMED_LOOKS = 60;
+const QUICK_MS = 8; // a graphics chip could save too little of this to be worth its download and its memory
 
 export class Networks {
   /** @type {Awaited<ReturnType<typeof tryGraphics>> | null} */
   graphics = null;
-  #finding;
-  #reading;
-  #hasTried = false;
-  #spares = new Spares();
-  /** @type {ArrayBuffer[]} */
-  #lent = [];
+  #engine;
+  #answers = new Float32Array();
+  /** @type {number[]} */
+  #finderTimes = [];
 
-  /**
-   * @param {Answering} finding
-   * @param {Answering} reading
-   */
-  constructor(finding, reading) {
-    this.#finding = finding;
-    this.#reading = reading;
+  /** @param {Engine} engine */
+  constructor(engine) {
+    this.#engine = engine;
+  }
+
+  /** @param {(bytes: number) => void} count */
+  static async start(count) {
+    return new Networks(await Engine.start(count));
+  }
+
+  /** What the finder usually takes on the processor. */
+  get finderMs() {
+    return median(this.#finderTimes);
   }
 
   /**
-   * @param {MessagePort[]} ports
-   * @param {(bytes: number) => void} count
-   */
-  static async start(ports, count) {
-    const [runtime, ...models] = NETWORK_FILES;
-    const [module, finder, reader, index] = await Promise.all([compile(runtime, count), ...models.map((name) => download(name, count))]);
-    /** @type {Remote<typeof networks>[]} */
-    const [finding, reading] = ports.map((port) => wrap(port));
-    await Promise.all([finding.start(module, { finder, reader }), reading.start(module, { reader, index })]);
-    return new Networks(finding.answer, reading.answer);
-  }
-
-  /**
-   * The finder's worker reads half of the crops. The answers are good until the next questions.
+   * The answers are good until the next questions.
    * @param {Question[]} questions
+   * @returns {Promise<Answer[]>}
    */
   async ask(questions) {
-    for (const buffer of this.#lent.splice(0)) this.#spares.give(buffer);
-    const crops = questions.filter(({ network }) => network === "reader");
-    const size = Math.min(Math.ceil(crops.length / 2), LARGEST_BATCH);
-    /** @type {Map<Question, Batch>} */
-    const answers = new Map();
-    const work = async (/** @type {Answering} */ answering, /** @type {Question[]} */ batch) => {
-      const { shape, values } = await this.#run(answering, batch[0].network, this.#joined(batch));
-      this.#lent.push(values.buffer);
-      const each = values.length / batch.length;
-      batch.forEach((one, n) => answers.set(one, { shape: shape.slice(1), values: values.subarray(n * each, (n + 1) * each) }));
-    };
-    const jobs = questions.filter(({ network }) => network === "finder").map((one) => work(this.#finding, [one]));
-    const corners = questions.filter(({ network }) => network === "index");
-    while (corners.length) jobs.push(work(this.#reading, corners.splice(0, LARGEST_BATCH)));
-    for (let n = 0; crops.length; n++) jobs.push(work(n % 2 ? this.#finding : this.#reading, crops.splice(0, size)));
-    await Promise.all(jobs);
-    return questions.map((question) => /** @type {Batch} */ (answers.get(question)));
-  }
-
-  /**
-   * @param {Answering} answering
-   * @param {string} network
-   * @param {Batch} batch
-   */
-  async #run(answering, network, batch) {
-    if (network === "finder" && !this.#hasTried) this.#tryGraphics(structuredClone(batch)).catch(() => {});
-    if (network === "finder" && this.graphics) {
-      try {
-        return await this.graphics.ask(batch);
-      } catch {
-        this.graphics?.stop(); // a phone may take the chip away at any time
-        this.graphics = null;
-      }
+    const size = questions.reduce((sum, { network }) => sum + this.#engine.sizeOf(network), 0);
+    if (this.#answers.length < size) this.#answers = new Float32Array(size);
+    const mayWait = this.graphics && questions.some(({ network }) => network === "finder");
+    const answers = [];
+    let at = 0;
+    for (const question of mayWait ? questions.map(copied) : questions) {
+      const { shape, values } = (mayWait && (await this.#onGraphics(question))) || this.#onProcessor(question);
+      this.#answers.set(values, at);
+      answers.push({ shape, values: this.#answers.subarray(at, (at += values.length)) });
     }
-    return answering(network, transfer(batch, [batch.values.buffer]));
+    return answers;
   }
 
-  /** @param {Batch} sample */
+  /** @param {Question} question */
+  async #onGraphics(question) {
+    try {
+      return question.network === "finder" ? await this.graphics?.ask(question) : null;
+    } catch {
+      this.graphics?.stop(); // a phone may take the chip away at any time
+      return (this.graphics = null);
+    }
+  }
+
+  /** @param {Question} question */
+  #onProcessor(question) {
+    const began = performance.now();
+    const answer = this.#engine.answer(question.network, question.pixels);
+    if (question.network === "finder" && this.#finderTimes.length < TIMED_LOOKS) {
+      this.#finderTimes.push(performance.now() - began);
+      if (this.#finderTimes.length === TIMED_LOOKS) this.#tryGraphics(copied(question)).catch(() => {});
+    }
+    return answer;
+  }
+
+  /** @param {Picture} sample */
   async #tryGraphics(sample) {
-    this.#hasTried = true;
-    if (!(await hasGraphics())) return;
-    const tried = await tryGraphics((batch) => this.#finding("finder", batch), sample);
+    if (this.finderMs <= QUICK_MS || !(await hasGraphics())) return;
+    const tried = await tryGraphics(this.finderMs, sample);
     if (tried.isBetter) this.graphics = tried;
     else tried.stop();
   }
-
-  /** @param {Batch[]} batch */
-  #joined(batch) {
-    const [{ shape, values: first }] = batch;
-    const bytes = first.byteLength * batch.length;
-    const values = new Float32Array(this.#spares.take(bytes), 0, bytes / 4);
-    batch.forEach((one, n) => values.set(one.values, n * first.length));
-    return { shape: [batch.length, ...shape.slice(1)], values };
-  }
 }
+
+/** @param {Question} question */
+const copied = (question) => ({ ...question, pixels: question.pixels.slice() });

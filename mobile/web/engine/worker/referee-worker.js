@@ -73,9 +73,9 @@ let nextNews = 0;
 export const referee = {
   /**
    * @param {Page} itsPage
-   * @param {MessagePort[]} ports To the other workers.
+   * @param {MessagePort} toPictures
    */
-  async start(itsPage, [toPictures, ...toNetworks]) {
+  async start(itsPage, toPictures) {
     [page, pictures] = [/** @type {Remote<Page>} */ (itsPage), wrap(toPictures)];
     const total = [...PYTHON_FILES, ...NETWORK_FILES].reduce((sum, name) => sum + FILES[name].size, 0);
     let loaded = 0;
@@ -94,7 +94,7 @@ export const referee = {
         throw IS_FROM_STORE.test(String(error)) ? new Failure("storage", error) : error;
       }
     };
-    [networks] = await Promise.all([blaming("networks", () => Networks.start(toNetworks, count)), blaming("python", startDriver)]);
+    [networks] = await Promise.all([blaming("networks", () => Networks.start(count)), blaming("python", startDriver)]);
     for (const [name, { start, duration }] of Object.entries(DEMOS)) {
       const path = `${driver.demos}/${name}`;
       videos.set(path, addressOf(name).href);
@@ -311,7 +311,7 @@ function deliver(parts) {
 /** @param {string} asked */
 function questionsIn(asked) {
   return /** @type {[string, number, number[]][]} */ (JSON.parse(asked)).map(([network, address, shape]) => {
-    return { network, shape, values: new Float32Array(heapOf(python).buffer, address, shape.reduce((a, b) => a * b)) };
+    return { network, shape, pixels: new Uint8Array(heapOf(python).buffer, address, shape.reduce((a, b) => a * b)) };
   });
 }
 
