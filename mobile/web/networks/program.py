@@ -208,7 +208,7 @@ def _floats(coded: Array, scale: Array, zero: Array) -> Array:
 
 
 def _bytes(floats: Array, scale: Array, zero: Array) -> Array:
-    return _BYTES.take(np.rint(floats / scale).astype(int) + int(zero), mode="clip")
+    return np.asarray(np.clip(np.rint(floats / scale) + zero, 0, 255), int)
 
 
 def _require(holds: bool, otherwise: str) -> None:
