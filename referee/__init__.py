@@ -1,70 +1,25 @@
 """A camera referee for the card game Spit, and for Speed and California Speed.
 
-The names listed here are the public API. Every submodule is private and may change.
+The names in `__all__` are the public API. Every submodule is private and may change.
 """
 
-from referee.api.calls import Call, Deal, Event, MatchState
-from referee.api.matches import LiveMatch, SavedMatch, Store
-from referee.api.refereeing import read, watch
-from referee.api.replay import Replay
-from referee.api.rules import Rules, Verdict, load_rules
-from referee.errors import DamagedVideoWarning, RecordingWarning, RefereeError
-from referee.judging.events import EventType, Notice
-from referee.match.corrections import (
-    AddCall,
-    ChangeCard,
-    ChangePlayer,
-    ChangeRule,
-    ConfirmResult,
-    EndMatch,
-    FixCount,
-    NameWinner,
-    Overturn,
-    Undo,
-)
-from referee.rules.cards import Card, Pile, Player
-from referee.rules.formats import End, Format
-from referee.rules.house import Game, ShortDeal, SlapRule
-from referee.rules.verdicts import Breach
-from referee.vision.photos import SeenCard
+from importlib import import_module
+from importlib.util import find_spec
+from typing import TYPE_CHECKING
 
-__all__ = [
-    "AddCall",
-    "Breach",
-    "Call",
-    "Card",
-    "ChangeCard",
-    "ChangePlayer",
-    "ChangeRule",
-    "ConfirmResult",
-    "DamagedVideoWarning",
-    "Deal",
-    "End",
-    "EndMatch",
-    "Event",
-    "EventType",
-    "FixCount",
-    "Format",
-    "Game",
-    "LiveMatch",
-    "MatchState",
-    "NameWinner",
-    "Notice",
-    "Overturn",
-    "Pile",
-    "Player",
-    "RecordingWarning",
-    "RefereeError",
-    "Replay",
-    "Rules",
-    "SavedMatch",
-    "SeenCard",
-    "ShortDeal",
-    "SlapRule",
-    "Store",
-    "Undo",
-    "Verdict",
-    "load_rules",
-    "read",
-    "watch",
-]
+if TYPE_CHECKING:
+    from referee.api.public import *  # noqa: F403
+else:
+    # The API is imported when it is first used, since the commands and the apps start sooner without it.
+
+    def __getattr__(name: str) -> object:
+        if name == "__all__" or not (name.startswith("_") or find_spec(f"{__name__}.{name}")):
+            public = import_module("referee.api.public")
+            globals().update({one: getattr(public, one) for one in ("__all__", *public.__all__)})
+        if name not in globals():
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return globals()[name]
+
+    def __dir__() -> list[str]:
+        __getattr__("__all__")
+        return sorted(globals())

@@ -91,6 +91,10 @@ class RuleFlags:
         return given | {name: flags[name] for name in CHOICES if flags.get(name) is not None}
 
 
+def plain_app() -> typer.Typer:
+    return typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+
 def with_groups(command: Callable[..., None]) -> Callable[..., None]:
     """Shows Typer a parameter such as `terms: Terms` as one flag for each field, since it has no groups of its own."""
     groups: dict[str, Any] = {}

@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
+from referee.cli.following import with_progress
 from referee.cli.output import messages, showing_warnings
-from referee.cli.watching import with_progress
 from referee.pipeline import observe_frames, open_source
 from referee.present.share.naming import check_target
 from referee.rules.house import Game

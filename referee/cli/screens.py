@@ -9,7 +9,8 @@ import typer
 from referee.cli.asking import print_live
 from referee.cli.flags import Cards, Host, Learn, Resume, RuleFlags, Terms, with_groups
 from referee.cli.output import Json, complain, messages, print_json
-from referee.cli.watching import file_or_camera, resumable, say_what_was_saved
+from referee.cli.saving import resumable, say_what_was_saved
+from referee.cli.watching import file_or_camera
 from referee.errors import RefereeError
 from referee.match.checks import checked_format, checked_handicap
 from referee.match.state import Call

@@ -37,7 +37,7 @@ def run(*args):
 
 def said(*words):
     """In this process, so that it sees what a test has patched. A `RefereeError` is raised."""
-    from referee.cli.main import app
+    from referee.cli.commands import app
 
     return CliRunner().invoke(app, [str(word) for word in words], catch_exceptions=False).stdout
 

@@ -5,5 +5,12 @@ from importlib import import_module
 from referee.vision.runtimes import forbid_telemetry
 
 forbid_telemetry()
-for module in ("pytest", "av", "onnxruntime", "referee.cli.main", "tests.cli.commands", "tests.session.paper_match"):
+_LIBRARIES = ("pytest", "av", "onnxruntime")
+for module in (
+    *_LIBRARIES,
+    "referee.api.public",
+    "referee.cli.commands",
+    "tests.cli.commands",
+    "tests.session.paper_match",
+):
     import_module(module)

@@ -4,7 +4,7 @@ from typer.testing import CliRunner
 
 from mobile.phone.server import PhoneServer
 from referee.cli import screens, watching
-from referee.cli.main import app
+from referee.cli.commands import app
 from tests.media import demo_frames, write_video
 
 

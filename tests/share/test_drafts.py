@@ -12,8 +12,8 @@ import av
 import numpy as np
 import pytest
 
-from referee.cli import watching
 from referee.errors import RecordingWarning, RefereeError
+from referee.present.share import annotating
 from referee.present.share.files import VideoWriter, save_picture
 from referee.rules.house import Game
 from referee.store.drafts import replacing, write_new
@@ -172,7 +172,7 @@ def test_ctrl_c_keeps_the_video_so_far(tmp_path, monkeypatch):
             signal.raise_signal(signal.SIGINT)
         return picture
 
-    monkeypatch.setattr(watching, "draw_round", draw)
+    monkeypatch.setattr(annotating, "draw_round", draw)
     said("watch", write_video(tmp_path / "in.mp4", demo_frames(0.2)), "--out", path)
     assert (drawn, frames_in(path)) == ([OLD] * 3, 2)
 

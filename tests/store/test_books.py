@@ -8,7 +8,7 @@ import pytest
 import typer
 
 from referee import RefereeError
-from referee.cli.watching import watch_and_save
+from referee.cli.saving import watch_and_save
 from referee.session.live import LiveMatch
 from referee.store.clips import Clip
 from referee.store.database import Database

@@ -14,7 +14,7 @@ import pytest
 
 from referee import FixCount, Player, RecordingWarning, RefereeError
 from referee.api.replay import Replay
-from referee.cli.watching import outcome
+from referee.cli.saving import outcome
 from referee.present.json_lines import call_line
 from referee.present.share.exports import export
 from referee.session.live import LiveMatch

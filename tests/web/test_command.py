@@ -16,7 +16,7 @@ from typer.testing import CliRunner
 from benchmarks.web.app import StaticHost
 from mobile.web import packages, site
 from referee import RefereeError
-from referee.cli.main import app
+from referee.cli.commands import app
 
 CONTENTS = b"a small package"
 SCRIPT = packages.Package("tiny", "1.0", "MIT", "", len(CONTENTS), hashlib.sha256(CONTENTS).hexdigest())

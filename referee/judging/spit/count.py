@@ -129,4 +129,4 @@ def about(a_has: int, doubt: int, deck: int) -> Array:
 
 def _in_play(deck: int) -> Array:
     """For each count, whether neither has won."""
-    return np.isin(np.arange(deck + 1), (0, deck), invert=True)
+    return np.asarray(np.arange(deck + 1) % deck > 0)
