@@ -74,6 +74,8 @@ class _Graph:
     def take(self, node: onnx.NodeProto) -> None:
         (output,), given = node.output, node.input[0]
         attributes = {one.name: helper.get_attribute_value(one) for one in node.attribute}
+        if {attributes.get("group", 1), *attributes.get("dilations", ())} != {1}:
+            raise ValueError(f"{node.name} is grouped or dilated, which the web app cannot run")
         if node.op_type == "DequantizeLinear" and given in self.constants:
             self._coded[output] = tuple(node.input)
         elif node.op_type in ("QuantizeLinear", "DequantizeLinear"):

@@ -16,7 +16,7 @@ ASK = """async (asked) => {
 
 
 def questions():
-    """A rendered table and parts of it, and then the harshest pictures and a blank one."""
+    """A rendered table and parts of it, and then specks that go out of range, and a blank."""
     (table,), chance, asked = demo_frames(1 / 30), np.random.default_rng(0), []
     for network, size in INPUT_SIZES.items():
         shape = (*size[::-1], 3)

@@ -153,7 +153,7 @@ static __attribute__((noinline)) void multiply_points(const Eight *weights, int 
   }
 }
 
-// 3 x 3, with a stride of one. `from` begins with its padding, and both have room for whole tiles.
+// 3 x 3, with a stride of one. `from` begins with its padding, and has room for whole tiles.
 OPERATOR convolve_tiles(const Tensor *from, const Tensor *to, const Eight *weights, const Scaling *scalings, int zero) {
   static Eight products[ROWS][POINTS];
   static Wrapping half[4][6][2];

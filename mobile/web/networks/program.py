@@ -1,6 +1,6 @@
 """Turns the 8-bit networks, as models/arrange.py leaves them, into calls of the operators. It runs as a site is built.
 
-engine/worker/engine.js makes the calls. Whatever the operators could not run exactly is refused here.
+engine/worker/engine.js makes the calls. An operator or a shape that they cannot run is refused here.
 """
 
 import json
@@ -40,6 +40,11 @@ class _Levels:
     zero: int
     table: Array  # what has become of each byte
     times: int = 1  # that it has been enlarged
+
+    @property
+    def is_plain(self) -> bool:
+        """Nothing has been put off."""
+        return self.table is _BYTES and self.times == 1
 
 
 class _Network:
@@ -137,7 +142,7 @@ class _Network:
         scale, _, weights, scales, zeros, new_scale, new_zero, biases = given
         memory, (outputs, inputs, side, _) = self._memory, weights.shape
         height, width = ((length + 2 * pad - side) // stride + 1 for length in source.view.shape[:2])
-        _require(source.table is _BYTES and source.times == 1 and pad <= 1 and not zeros.any(), "such a convolution")
+        _require(source.is_plain and pad <= 1 and not zeros.any(), "such a convolution")
         _require(not (outputs % 8 or weights[0].size % 8 or height * width % 4), "a convolution of that shape")
         made, scales = self._levels((height, width, outputs), int(new_zero)), scale * scales / new_scale
         pairs = memory.constant(weights.transpose(0, 2, 3, 1).reshape(outputs // 8, 8, -1, 2).transpose(0, 2, 1, 3))
@@ -160,6 +165,7 @@ class _Network:
 
     def _add(self, *given: Any) -> _Levels:
         one, scale, _, other, other_scale, _, new_scale, zero = given
+        _require(one.is_plain and other.is_plain, "such a sum")
         made = self._levels(one.view.shape, int(zero))
         shares = (float(scale / new_scale), float(other_scale / new_scale))
         self._call("add", one.view, other.view, made.view, *shares, made.zero)
