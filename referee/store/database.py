@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from urllib.parse import quote
 
 from referee.errors import RefereeError
 from referee.store.formats import APPLICATION, TABLES, VERSION
@@ -120,9 +121,10 @@ class Database:
 
     def _peek(self, patience_s: float, *, vetting: bool = False) -> sqlite3.Connection:
         """Even a reader makes files beside the database, unless it is told that nothing else is writing."""
+        name = quote(os.fsencode(self.path.resolve()))  # `as_uri` imports a whole HTTP client, from Python 3.14 on
 
         def opened(how: str, first: str = "") -> sqlite3.Connection:
-            reader = sqlite3.connect(f"{self.path.resolve().as_uri()}?{how}", patience_s, uri=True)
+            reader = sqlite3.connect(f"file:{name}?{how}", patience_s, uri=True)
             try:
                 reader.execute(first).fetchall()
             except BaseException:

@@ -35,9 +35,9 @@ LOSE = """async (file) => {
   const cache = await caches.open(`spit-referee ${new URL(".", location)}`);
   await cache.delete(file, { ignoreSearch: true });
 }"""
-KEEP_BYTECODE = """async (size) => {
+KEEP_SNAPSHOT = """async (size) => {
   window.held = await caches.open(`spit-referee bytecode ${new URL(".", location)}`);
-  await held.put("bytecode", new Response(new Uint8Array(size)));
+  await held.put("snapshot", new Response(new Uint8Array(size)));
 }"""
 READY, NOT_READY = re.compile("^Ready for offline use$"), "Not ready for offline use"
 
@@ -188,13 +188,13 @@ def test_with_no_room_it_says_so_and_leaves_what_there_is_to_the_matches(page):
     expect(tried(page)).to_have_text(READY)
 
 
-def test_room_is_won_back_from_an_earlier_try_and_from_bytecode_that_is_still_open(host, page):
+def test_room_is_won_back_from_an_earlier_try_and_from_a_snapshot_that_is_still_open(host, page):
     update(host.site, "referee.gz", gzip.compress(bytes(6_000_000)))
     update(host.site, LARGE, gzip.compress(os.urandom(8_000_000), 1))
     (host.site / LARGE).rename(aside := host.site / "aside")
     allow_mb(page, 13)
     expect(tried(page)).to_contain_text(f"{NOT_READY}The site did not send all its files")
-    page.evaluate(KEEP_BYTECODE, 4_000_000)
+    page.evaluate(KEEP_SNAPSHOT, 4_000_000)
     aside.rename(host.site / LARGE)
     expect(tried(page)).to_have_text(READY)
 

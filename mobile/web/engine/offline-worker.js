@@ -9,7 +9,7 @@ const root = worker.registration.scope;
 const ON_DEMAND = /-gpu\.|^demo-/; // WebGPU's files and the other games' demos are kept once they have been asked for
 const EXTRA = /^demo\.mp4$|\.txt$|^icon-\d+\.png$/; // a match needs none of these, so they come last and may fail
 const CACHE = `spit-referee ${root}`;
-const BYTECODE = `spit-referee bytecode ${root}`;
+const SNAPSHOT = `spit-referee bytecode ${root}`; // as in worker/snapshot.js
 const STALLED_MS = 30_000;
 /** @type {Record<string, {hash: string, unpacked?: string}>} */
 // @ts-expect-error: the builder defines it
@@ -112,11 +112,11 @@ async function keepNeeded() {
   if (hitch !== "room") return hitch;
   // What earlier tries stored goes too, unless a build is in use that may need it.
   const names = worker.registration.active ? lacked : needed;
-  const [cache, bytecode] = [await caches.open(CACHE), await caches.open(BYTECODE)];
+  const [cache, snapshot] = [await caches.open(CACHE), await caches.open(SNAPSHOT)];
   const giveBack = () => Promise.all(names.map((name) => cache.delete(addressOf(name))));
   await giveBack();
   // A whole cache that is deleted keeps its room for as long as Python's worker holds it.
-  for (const request of await bytecode.keys()) await bytecode.delete(request);
+  for (const request of await snapshot.keys()) await snapshot.delete(request);
   hitch = await keep(names, true);
   if (hitch === "room") await giveBack();
   return hitch;

@@ -13,7 +13,7 @@ import { free } from "./spares.js";
 
 export const PYTHON_FILES = ["vendor/pyodide.wasm.gz", "vendor/libraries.gz", "referee.gz"];
 const EMPTY_ZIP = new Blob(["PK\x05\x06".padEnd(22, "\0")]);
-const IMPORT = "import gc; gc.disable(); import mobile.web.browser.driver"; // the driver starts gc again
+const IMPORT = "import gc; gc.disable(); from mobile.web.browser.warming import warm; warm()"; // the driver starts gc again
 
 export let isRestored = false;
 
