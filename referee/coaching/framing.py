@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from operator import is_
 
 import cv2
 import numpy as np
@@ -14,6 +15,7 @@ from referee.tracking.plane import flatten, lines_of_cards
 from referee.vision.coding import Kind, straighten
 from referee.vision.detections import Look
 from referee.vision.geometry import CARD_LENGTH, centre_of, half_axes, project, width
+from referee.vision.networks import Reading
 
 _SMALLEST_PX = 48
 _DIMMEST = 55  # grey levels, of a card's white
@@ -64,9 +66,12 @@ class Framing:
     def __init__(self, game: Game) -> None:
         self.advice = _NO_CARDS
         self.game, self._next, self._since = game, _NO_CARDS, 0.0
+        self._weighed: tuple[Image, tuple[Reading, ...], bool] | None = None
 
     def watch(self, t: float, picture: Image, look: Look, layout: Layout | None) -> Advice:
-        if (advice := advise(self.game, picture, look, layout)) != self._next:
+        was, self._weighed = self._weighed, (picture, look.readings, layout is None)
+        is_repeat = was and all(map(is_, was, self._weighed))
+        if (advice := self._next if is_repeat else advise(self.game, picture, look, layout)) != self._next:
             self._next, self._since = advice, t
         elif t - self._since >= _SETTLES_S:
             self.advice = advice

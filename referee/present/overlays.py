@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 
-from referee.coaching.hints import Hint, Mark
+from referee.coaching.hints import Corners, Hint, Mark
 from referee.present.views import palette
-from referee.present.views.commands import command
+from referee.present.views.commands import Command, command
 from referee.present.views.shapes import Disc, Drawing, Label, Outline, Overlay, Point, Shape, Symbol
 from referee.present.words import Names, card_text, who
 from referee.rules.cards import Card
@@ -15,6 +16,7 @@ _LONGEST_TAG = 14  # letters of a name
 _LINES_ACROSS = 46  # lines of text that would fill the picture's longer side
 _LINES_IN_A_LESSON = 20  # where the picture is small
 _GRID = 2  # pixels. A card that only trembles gives the same overlay, which need not be drawn again
+_REMEMBERED = 64  # cards, most of which lie still from one overlay to the next
 _HINTS = {Mark.DONE: palette.GREEN, Mark.MOVE: palette.INK, Mark.TURN_UP: palette.ROSE}
 
 
@@ -24,12 +26,12 @@ def overlay(snapshot: Snapshot, names: Names, *, tappable: bool = False, more: S
         return None
     height, width = snapshot.picture.shape[:2]
     size = max(width, height) / _LINES_ACROSS
-    shapes = [shape for card in snapshot.cards for shape in _card(card, size, labelled=not snapshot.hints)]
+    shapes = [shape for card in snapshot.cards for shape in _card(card.name, card.corners, size, not snapshot.hints)]
     shapes += _tags(snapshot, names, size, (width, height))
     shapes += [shape for hint in snapshot.hints for shape in _hint(hint, size)]
     shapes += [shape for hint in snapshot.hints for shape in _hint_words(hint, size)]
     targets = [
-        (at := _middle(card.corners), round(math.dist(card.corners[0], at)), command("card", _track(card)))
+        _target(card.corners, _track(card))
         for card in snapshot.cards
         if tappable and (card.known or (card.name != "back" and not snapshot.is_following))
     ]
@@ -42,7 +44,7 @@ def for_a_learner(snapshot: Snapshot, names: Names | None = None) -> Overlay | N
         return None
     height, width = snapshot.picture.shape[:2]
     size = max(width, height) / _LINES_IN_A_LESSON
-    shapes = [shape for card in snapshot.cards for shape in _card(card, size / 2, labelled=False)]
+    shapes = [shape for card in snapshot.cards for shape in _card(card.name, card.corners, size / 2, labelled=False)]
     shapes += () if names is None else _tags(snapshot, names, size * 0.7, (width, height))
     shapes += [shape for hint in snapshot.hints for shape in _hint(hint, size * 0.7)]
     outlines = [hint for hint in snapshot.hints if hint.mark in (Mark.GHOST, Mark.DONE)]
@@ -61,28 +63,43 @@ def _tags(snapshot: Snapshot, names: Names, size: float, picture: tuple[int, int
 
 def _apart(shapes: Iterable[Shape]) -> tuple[Shape, ...]:
     """Without the labels that a later one would cover."""
-    kept: list[Shape] = []
+    kept, labels = list[Shape](), list[Label]()
     for shape in reversed(list(shapes)):
-        if not (isinstance(shape, Label) and any(isinstance(one, Label) and _touch(shape, one) for one in kept)):
-            kept.append(shape)
+        if isinstance(shape, Label):
+            if any(_touch(shape, one) for one in labels):
+                continue
+            labels.append(shape)
+        kept.append(shape)
     return tuple(reversed(kept))
 
 
 def _touch(one: Label, other: Label) -> bool:
-    across = sum(label.size * (len(label.text) * 0.29 + 0.4) for label in (one, other))
-    return abs(one.at[0] - other.at[0]) < across and abs(one.at[1] - other.at[1]) < (one.size + other.size) * 0.72
+    if abs(one.at[1] - other.at[1]) >= (one.size + other.size) * 0.72:
+        return False
+    return abs(one.at[0] - other.at[0]) < _half_width(one) + _half_width(other)
+
+
+def _half_width(label: Label) -> float:
+    return label.size * (len(label.text) * 0.29 + 0.4)
 
 
 def _track(card: ShownCard) -> int | None:
     return card.known.track.id if card.known else None
 
 
-def _card(card: ShownCard, size: float, *, labelled: bool) -> Iterator[Shape]:
-    colour = {"back": palette.SOFT, "?": palette.GOLD}.get(card.name, palette.GREEN)
-    yield Outline(tuple(map(_steady, card.corners)), colour, size / 9, closed=True)
-    if card.name != "back" and labelled:
-        text = card.name if card.name in ("?", "joker") else card_text(Card.parse(card.name))
-        yield Label(_foot(card.corners), text, size, palette.INK, palette.NIGHT)
+@lru_cache(_REMEMBERED)
+def _card(name: str, corners: Corners, size: float, labelled: bool) -> tuple[Shape, ...]:
+    colour = {"back": palette.SOFT, "?": palette.GOLD}.get(name, palette.GREEN)
+    outline = Outline(tuple(map(_steady, corners)), colour, size / 9, closed=True)
+    if name == "back" or not labelled:
+        return (outline,)
+    text = name if name in ("?", "joker") else card_text(Card.parse(name))
+    return outline, Label(_foot(corners), text, size, palette.INK, palette.NIGHT)
+
+
+@lru_cache(_REMEMBERED)
+def _target(corners: Corners, track: int | None) -> tuple[Point, int, Command]:
+    return (at := _middle(corners)), round(math.dist(corners[0], at)), command("card", track)
 
 
 def _hint(hint: Hint, size: float) -> Iterator[Shape]:

@@ -159,7 +159,10 @@ class Recorder:
         self._encoder = self._notebook = self._filming = None
 
     def _later(self, worker: Executor, job: Callable[..., None], *args: object) -> None:
-        worker.submit(job, *args).add_done_callback(self._report)
+        if IN_BROWSER:  # there a future costs more than most of these jobs
+            self._attempt(job, *args)
+        else:
+            worker.submit(self._attempt, job, *args)
 
     def _note(self, observation: Observation) -> None:
         if self._notebook:
@@ -264,8 +267,10 @@ class Recorder:
         packets, sightings = [kept.packet for kept in frames], [kept.sighting for kept in frames]
         return Clip.of(packets, frames[0].size, sightings, heard, video=self._is_video)
 
-    def _report(self, job: Future[None]) -> None:
-        if error := job.exception():
+    def _attempt(self, job: Callable[..., None], *args: object) -> None:
+        try:
+            job(*args)
+        except Exception as error:
             cause = (
                 error
                 if isinstance(error, RefereeError)

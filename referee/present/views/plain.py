@@ -10,9 +10,11 @@ from referee.present.views.shapes import Drawing
 
 def plain(value: object) -> Any:
     """Each dataclass becomes an object with its class's name as `type`, and all its fields."""
+    if value is None or isinstance(value, (str, int)):
+        return value
     if isinstance(value, float):
         return round(value, 4)
-    if isinstance(value, tuple | list):
+    if isinstance(value, (tuple, list)):
         return [plain(item) for item in value]
     if isinstance(value, Mapping):
         return {str(key): plain(item) for key, item in value.items()}
