@@ -193,12 +193,14 @@ def test_a_refused_camera_is_explained_and_starts_once_it_is_allowed_even_with_n
 
 def test_a_killed_tab_opens_again_offline_with_its_match_and_replay_and_plays_the_demo(device):
     device.start_match()
+    device.page.wait_for_function("() => document.querySelector('video').paused")  # the table is at rest
     before = challenged(device)
     with suppress(Error):  # a tab that has crashed cannot answer
         device.page.goto("chrome://kill")
     device.host.is_down = True
     device.context.new_cdp_session(device.context.new_page()).send("Network.clearBrowserCache")
     device.open()
+    assert workers(device.page)["referee"].evaluate("async () => (await import('./python.js')).isRestored")
     assert holds(device.logs(), before)
     tap(device.page, "History")
     device.page.locator(".item").first.tap()

@@ -64,6 +64,19 @@ SPEAKS = """async ([voices, languages]) => {
   new Speaker(() => {}, () => {}).follow({ type: "Aside", words: "Spit" });
   return spoken;
 }"""
+# Marks which of 30 noisy pictures in 3 s are needed. From the 15th on, a square is lighter by each of those levels.
+RESTS = """async ([format, side, levels]) => {
+  const rest = new (await import("./rest.js")).Rest();
+  const [width, height, depth] = [160, 96, format === "RGBA" ? 4 : 1];
+  return Array.from({ length: 30 }, (_, n) => {
+    const pixels = new Uint8Array(width * height * depth).map((_, at) => {
+      const [x, y] = [Math.floor(at / depth) % width, Math.floor(at / depth / width)];
+      const isInside = n >= 15 && Math.min(x, y) >= 32 && Math.max(x, y) < 32 + side;
+      return 100 + (Math.random() - 0.5) * 12 + (isInside ? (levels[n - 15] ?? levels.at(-1)) : 0);
+    });
+    return rest.holds(n * 0.101, { pixels, width, height, format }) ? "-" : "x";
+  }).join("");
+}"""
 SHOWS = """async (screen) => {
   const { start } = await import("./web/page/start.js");
   const view = { title: "", columns: [[]], footer: [], corner: [], top: [], key: 1, ...screen };
@@ -87,6 +100,7 @@ def host(tmp_path_factory, table):
         (path := site / "web" / "page" / name).parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(contents)
     shutil.copytree(Path(__file__).parents[2] / "mobile" / "phone" / "joining", site / "phone" / "joining")
+    shutil.copy(Path(__file__).parents[2] / "mobile" / "web" / "engine" / "worker" / "rest.js", site)
     (site / "index.html").write_text("<!doctype html><body>")
     cv2.imwrite(str(site / "table.png"), table)
     with StaticHost(site) as host:
@@ -169,6 +183,20 @@ def test_frames_are_not_turned_on_a_guess(blank, host, table):
     alike, dark = np.maximum(grey, np.rot90(grey, 2)), grey // 64
     pairs = [(np.rot90(grey, 2), grey), (alike, alike), (dark, dark), (np.fliplr(grey), grey)]
     assert [page.evaluate(turn, [own.tolist(), shown.tolist()]) for own, shown in pairs] == [2, None, None, None]
+
+
+@pytest.mark.parametrize(
+    ("format", "side", "levels", "fresh"),
+    [
+        ("I420", 0, [0], "xxxxxxx-------------------x---"),
+        ("NV12", 8, [40], "xxxxxxx--------xxxxxxx--------"),
+        ("RGBA", 8, [40], "xxxxxxx--------xxxxxxx--------"),
+        ("I420", 16, [1, 2, 8], "xxxxxxx----------xxxxxxx------"),
+    ],
+    ids=["noise", "a fingertip", "a fingertip in RGBA", "a drift"],
+)
+def test_a_picture_at_rest_stands_for_the_next_until_anything_changes(blank, format, side, levels, fresh):
+    assert blank().evaluate(RESTS, [format, side, levels]) == fresh
 
 
 def test_android_opens_its_main_lens_and_remembers_another_that_is_chosen(blank):

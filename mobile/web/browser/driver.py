@@ -85,6 +85,7 @@ class Driver:
         session, watch = self._current(), None
         if session is not self._session:
             self._session, self._turn, self._began = session, self._turn + 1, None
+            self._inbox = Inbox()
             gc.collect()  # an old session holds many pictures, in too few objects to set a collection off
             self.host.expect_pictures(bool(session and session.stream.is_live))
         if session:
@@ -119,10 +120,13 @@ class Driver:
         session = self._session
         if session is None or session is not self._current():
             return None
-        stream, frame = session.stream, self._inbox.frame(t, label, waiting)
+        stream, about = session.stream, json.loads(label)
+        frame = self._inbox.frame(t, about, waiting)
         frame = replace(frame, picture=turned(frame.picture, 180 * stream.is_upside_down))
         if stream.is_live:
             self.host.note_picture(is_late=waiting > 1)
+            for passed in about["passed"]:  # they show the camera's pace
+                self._ticks.evened(passed)
             frame = replace(frame, t=self._ticks.evened(frame.t))
             if stream.is_paused:
                 stream.between_frames(frame.picture)

@@ -11,10 +11,13 @@ import { sweep } from "./worker/sweeping.js";
 /** @import { Grab } from "../page/capture.js" */
 /** @import { Message, News } from "../page/link.js" */
 /** @import { Wanted } from "../page/opening.js" */
-/** @import { pictures } from "./worker/pictures-worker.js" */
+/** @import { Heard, Pace, pictures } from "./worker/pictures-worker.js" */
 /** @import { Page, referee } from "./worker/referee-worker.js" */
 
 const MOST_UNCONVERTED = 3; // a camera has few buffers to lend, and stalls when they are all out
+const RESTING_MS = 58; // between pictures that do not change: every second one at 30 a second, as often as the referee looks
+const [GLIMPSE_MS, GLIMPSES_EVERY_MS] = [70, 300]; // of the live picture, while the referee needs the processor more
+const MOST_UNSENT = 200; // pieces of sound
 const NEEDS = ["WebAssembly", "DecompressionStream", "OffscreenCanvas", "Worker"];
 const PORT_ANSWERS_MS = 3000;
 const SAVES_MS = 10_000;
@@ -30,7 +33,9 @@ export class LocalLink {
   #pictures = wrap(this.#hire("pictures"));
   #capture = new Capture({
     picture: (ms, grab) => this.#see(ms, grab),
-    sound: (ms, samples) => this.#isWatched && this.#pictures.hear(ms / 1000, samples),
+    sound: (ms, samples) => {
+      if (this.#isWatched && this.#heard.push({ t: ms / 1000, samples }) > MOST_UNSENT) this.#heard.shift();
+    },
     trouble: (error, willRetry) => {
       this.#referee.noteCamera((this.#cameraError = error), this.#capture.lenses);
       if (error === "NotAllowedError" && !willRetry) this.#openOnceAllowed();
@@ -45,6 +50,14 @@ export class LocalLink {
   #cameraTurn = 0;
   #isWatched = false;
   #unconverted = 0;
+  /** @type {Heard[]} */
+  #heard = [];
+  /** @type {number[]} */
+  #passed = [];
+  #seenAt = 0;
+  /** @type {Pace} */
+  #pace = "usual";
+  #showsEveryPicture = false;
   #rings = 0;
   #hasFailed = false;
 
@@ -72,6 +85,11 @@ export class LocalLink {
    */
   hand(file, kind) {
     return this.#referee.hand(file, kind);
+  }
+
+  /** @param {boolean} isWanted */
+  showEveryPicture(isWanted) {
+    this.#showsEveryPicture = isWanted;
   }
 
   async #start() {
@@ -160,7 +178,8 @@ export class LocalLink {
   /** @type {Page["film"]} */
   #film(camera, isWatched) {
     const isOther = JSON.stringify(camera) !== JSON.stringify(this.#camera);
-    [this.#camera, this.#isWatched] = [camera, isWatched];
+    [this.#camera, this.#isWatched, this.#heard, this.#passed] = [camera, isWatched, [], []];
+    this.#pace = "usual";
     if (isOther || (isWatched && this.#cameraError)) this.#openCamera();
   }
 
@@ -178,12 +197,17 @@ export class LocalLink {
    * @param {Grab} grab
    */
   async #see(ms, grab) {
+    const isSpared = this.#pace === "resting" || (this.#pace === "behind" && ms % GLIMPSES_EVERY_MS > GLIMPSE_MS);
+    this.#capture.freeze(this.#isWatched && isSpared && !this.#showsEveryPicture);
     if (!this.#isWatched || this.#unconverted >= MOST_UNCONVERTED) return;
+    if (this.#pace === "resting" && ms < this.#seenAt + RESTING_MS) return void this.#passed.push(ms / 1000);
     sweep();
+    this.#seenAt = ms;
     this.#unconverted += 1;
     try {
       const frame = await grab();
-      await this.#pictures.see(ms / 1000, transfer(frame, [frame]));
+      const about = { t: ms / 1000, passed: this.#passed.splice(0), heard: this.#heard.splice(0) };
+      this.#pace = await this.#pictures.see(transfer(frame, [frame]), about);
     } catch {
       // The camera was closing. If pictures keep failing, Python says that it has stopped.
     } finally {

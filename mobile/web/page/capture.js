@@ -4,6 +4,7 @@ import { openCamera } from "./opening.js";
 import { relay } from "./relay.js";
 /** @import { Lenses, Wanted } from "./opening.js" */
 
+const READS_HERE = "MediaStreamTrackProcessor" in window;
 const RETRY_MS = 1000;
 const HELD_BACK = 6; // frames; a camera has few buffers to lend, and stalls when they are all out
 const READ_STALLS_MS = 250; // after this long with no frame from the camera itself, those that are shown are used
@@ -49,12 +50,14 @@ export class Capture {
   #closers = [];
   #latest = 0; // when the last picture was taken
   #readAt = -Infinity;
+  #mayFreeze = false;
+  #isFrozen = false;
 
   /** @param {Takers} takers */
   constructor(takers) {
     this.#takers = takers;
     // Moving a video in the document can pause it, and so can a phone call.
-    const resume = () => this.video.srcObject && this.video.play().catch(() => {});
+    const resume = () => this.video.srcObject && !this.#isFrozen && this.video.play().catch(() => {});
     this.video.addEventListener("pause", resume);
     document.addEventListener("visibilitychange", resume);
   }
@@ -82,8 +85,11 @@ export class Capture {
     for (const track of stream.getVideoTracks()) track.onended = () => turn === this.#turn && this.start(wanted, true);
     this.video.srcObject = stream;
     this.video.play().catch(() => {});
-    if ("MediaStreamTrackProcessor" in window) {
-      this.#readHere(stream, turn).catch(() => this.#watch(turn));
+    if (READS_HERE) {
+      this.#readHere(stream, turn).catch(() => {
+        this.freeze(false);
+        this.#watch(turn);
+      });
     } else {
       this.#watch(turn);
       this.#readInWorker(stream, turn).catch(() => {});
@@ -94,8 +100,21 @@ export class Capture {
   stop() {
     this.#turn += 1;
     this.#latest = 0;
+    this.#isFrozen = false;
     for (const close of this.#closers.splice(0)) close();
     this.video.srcObject = null;
+  }
+
+  /**
+   * Stops showing the pictures, which goes on costing even when they do not change. Call it for each one that is offered.
+   * The video plays on wherever the pictures are taken from it, or are turned to match it.
+   * @param {boolean} isWanted
+   */
+  freeze(isWanted) {
+    if (this.#isFrozen === (isWanted && this.#mayFreeze)) return;
+    this.#isFrozen = !this.#isFrozen;
+    if (this.#isFrozen) this.video.pause();
+    else this.video.play().catch(() => {});
   }
 
   /**
@@ -138,6 +157,7 @@ export class Capture {
   #offer(ms, frame) {
     if (ms <= this.#latest || !this.video.videoWidth) return;
     if (frame) this.#readAt = performance.now();
+    this.#mayFreeze = READS_HERE && frame?.displayWidth === this.video.videoWidth;
     return this.#takers.picture((this.#latest = ms), () => grab(this.video, frame));
   }
 

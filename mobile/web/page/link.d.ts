@@ -34,5 +34,6 @@ export interface Link {
   picture: HTMLElement;
   media: Media;
   footnotes?: Record<string, ComponentChild>; // to end the sheets of those names
+  showEveryPicture?(isWanted: boolean): void; // otherwise the live picture may be frozen while it does not change
   hand?(file: File, kind: "video" | "matches"): Promise<string>; // gives the path that Python will find it at
 }

@@ -20,6 +20,7 @@ export function start(link, extras = { trials: [CONNECTION] }) {
   guardTaps();
   takeOverBack(front);
   keepAwake(front);
+  front.check.progress.watch(() => link.showEveryPicture?.(Boolean(front.check.progress.value))); // the check counts them
   render(h(App, { front }), root);
   link.listen((news) => front.hear(news));
 }

@@ -8,6 +8,7 @@ const BITS_A_PIXEL = 1.6; // each second
 const KEY_EVERY_S = 2;
 const APART_S = 0.025; // of a camera that gives 60 frames a second, every other one
 const SPARED_S = 0.06;
+const RESTING_S = 0.25;
 const MOST_WAITING = 3;
 const MOST_UNANSWERED = 60;
 
@@ -29,7 +30,8 @@ export class Encoding {
    */
   add(picture, { isUpsideDown, isSparing }) {
     try {
-      if (!this.#hasFailed && picture.t - this.#latest >= (isSparing ? SPARED_S : APART_S)) this.#encode(picture, isUpsideDown);
+      const every = picture.isRepeat ? RESTING_S : isSparing ? SPARED_S : APART_S;
+      if (!this.#hasFailed && picture.t - this.#latest >= every) this.#encode(picture, isUpsideDown);
     } catch {
       this.#hasFailed = true;
     }

@@ -13,7 +13,8 @@ export const ROOM = 200_000; // bytes to leave after the pixels
  * @param {Spares} spares
  * @returns {Parcel}
  */
-export function parcel({ t, bitmap, warning, backlog, pixels, sound, encoded, jpeg = new Uint8Array(), ...about }, spares) {
+export function parcel({ t, bitmap, warning, backlog, pixels: all, sound, encoded, jpeg = new Uint8Array(), ...about }, spares) {
+  const pixels = about.isRepeat ? all.subarray(0, 0) : all;
   const rest = [...sound.map(({ samples }) => new Uint8Array(samples.buffer, samples.byteOffset, samples.byteLength)), ...(encoded ?? []).map(({ data }) => data), jpeg];
   const size = rest.reduce((sum, part) => sum + part.length, pixels.length);
   const fits = size <= pixels.buffer.byteLength;

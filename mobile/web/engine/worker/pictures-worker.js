@@ -2,6 +2,7 @@
 import { expose, transfer } from "../../vendor/comlink.js";
 import { Encoding } from "./encoding.js";
 import { parcel, ROOM } from "./parcels.js";
+import { Rest } from "./rest.js";
 import { shrunk } from "./shrinking.js";
 import { free, Spares } from "./spares.js";
 import { sweep } from "./sweeping.js";
@@ -10,6 +11,8 @@ import { sweep } from "./sweeping.js";
 
 /**
  * @typedef {{t: number, samples: Float32Array<ArrayBuffer>}} Sound
+ * @typedef {{t: number, samples: Int16Array}} Heard
+ * @typedef {"usual" | "resting" | "behind"} Pace The picture has stopped changing, or a match's pictures are having to wait.
  * @typedef {Record<"isUpsideDown" | "isMirrored" | "isStill" | "isKept" | "isRecorded" | "isHurried" | "isStraining" | "isRacing", boolean>} Style
  * @typedef {(context: OffscreenCanvasRenderingContext2D, width: number, height: number) => void} Draw
  */
@@ -41,6 +44,8 @@ import { sweep } from "./sweeping.js";
  * @property {ImageBitmap} [bitmap] Of a video, for the page to show.
  * @property {string} [warning]
  * @property {number} [backlog] How many of the camera's are waiting here.
+ * @property {boolean} [isRepeat] Nothing has changed, so Python is to use the last picture again.
+ * @property {number[]} [passed] The times of the camera's pictures that were passed over before it, for the same reason.
  */
 
 const USEFUL_SIDE = 1920;
@@ -82,18 +87,32 @@ class Camera {
   sounds = [];
   /** @type {((picture: Promise<Picture> | null) => void)[]} */
   takers = [];
+  rest = new Rest();
+  hasDropped = false;
 
   /** @param {Promise<Picture>} picture */
   put(picture) {
     const taker = this.takers.shift();
     if (taker) taker(picture);
-    else if (this.pictures.push(picture) > BACKLOG) this.pictures.shift()?.then((old) => spares.give(old.pixels.buffer));
+    else if (this.pictures.push(picture) > BACKLOG) {
+      this.pictures.shift()?.then((old) => spares.give(old.pixels.buffer));
+      this.hasDropped = true;
+    }
+  }
+
+  /** @param {Heard} heard */
+  hear({ t, samples }) {
+    const sound = { t, samples: new Float32Array(samples) };
+    for (let n = 0; n < samples.length; n++) sound.samples[n] /= 32768; // `map` would make an object of each
+    if (this.sounds.push(sound) > UNHEARD) this.sounds.shift();
   }
 
   async next() {
+    const mayRepeat = !this.hasDropped; // or Python would repeat a picture from before the change
+    this.hasDropped = false;
     /** @type {Picture | null} */
     const picture = await (this.pictures.shift() ?? new Promise((resolve) => this.takers.push(resolve)));
-    return picture && { ...picture, sound: this.sounds.splice(0), backlog: this.pictures.length };
+    return picture && { ...picture, isRepeat: picture.isRepeat && mayRepeat, sound: this.sounds.splice(0), backlog: this.pictures.length };
   }
 
   stop() {
@@ -110,7 +129,7 @@ function video(file) {
     for await (const frame of framesOf(file, () => (isCutOff = true), decodeOnPage)) {
       const isShown = !style?.isHurried || frame.t >= shownAt + SHOWN_EVERY_S;
       if (isShown) shownAt = frame.t;
-      yield { made: convert(frame, isShown) };
+      yield { made: convert(frame, { isShown }) };
     }
   }
   const decoded = decode();
@@ -158,7 +177,7 @@ export const pictures = {
     if (!picture) return null;
     // Only now, so that no time goes on a frame that is dropped.
     picture.encoded = encodedWith(picture);
-    if ("red" in picture) Object.assign(picture, await stillOf(/** @type {Planes & Picture} */ (picture)));
+    if ("red" in picture && !picture.isRepeat) Object.assign(picture, await stillOf(/** @type {Planes & Picture} */ (picture)));
     if (style?.isStill) picture.sound = [];
     const packed = parcel(picture, spares);
     return transfer(packed, [packed.bytes.buffer, ...(packed.bitmap ? [packed.bitmap] : [])]);
@@ -167,32 +186,27 @@ export const pictures = {
   wasCutOff: () => isCutOff,
 
   /**
-   * @param {number} t
+   * The sound comes with the picture, since a message costs more than what is in it.
    * @param {VideoFrame | ImageBitmap} frame
+   * @param {{t: number, passed: number[], heard: Heard[]}} about
+   * @returns {Promise<Pace> | Pace}
    */
-  see(t, frame) {
+  see(frame, { t, passed, heard }) {
     try {
-      if (!(source instanceof Camera)) return;
+      if (!(source instanceof Camera)) return "usual";
+      const { rest, pictures: waiting } = source;
+      const isBehind = style?.isKept && (style.isStraining || waiting.length > 0);
+      for (const piece of heard) source.hear(piece);
       const isBitmap = "width" in frame;
       const [width, height] = isBitmap ? [frame.width, frame.height] : [frame.displayWidth, frame.displayHeight];
       /** @type {Draw} */
       const draw = (context, ...size) => context.drawImage(frame, 0, 0, ...size);
-      const picture = convert({ t, width, height, draw, upright: isBitmap ? undefined : frame.clone(), sound: [] });
-      source.put(picture);
+      const picture = convert({ t, width, height, draw, upright: isBitmap ? undefined : frame.clone(), sound: [] }, { rest });
+      source.put(picture.then((made) => ({ ...made, passed })));
+      return picture.then(() => (rest.isResting ? "resting" : isBehind ? "behind" : "usual"));
     } finally {
       frame.close();
     }
-  },
-
-  /**
-   * @param {number} t
-   * @param {Int16Array} samples
-   */
-  hear(t, samples) {
-    if (!(source instanceof Camera)) return;
-    const sound = { t, samples: new Float32Array(samples) };
-    for (let n = 0; n < samples.length; n++) sound.samples[n] /= 32768; // `map` would make an object of each
-    if (source.sounds.push(sound) > UNHEARD) source.sounds.shift();
   },
 
   /** @param {Blob} file */
@@ -202,9 +216,10 @@ export const pictures = {
 /**
  * Only `upright` is used after this has returned.
  * @param {Drawable} frame
+ * @param {{isShown?: boolean, rest?: Rest}} use A video's may be shown, and a camera's may be at rest.
  * @returns {Promise<Picture>}
  */
-async function convert(frame, isShown = false) {
+async function convert(frame, { isShown, rest }) {
   const { t, sound, warning, upright } = frame;
   try {
     let planes;
@@ -215,7 +230,9 @@ async function convert(frame, isShown = false) {
     const bytes = planes ?? drawn(frame);
     // The page turns a video's picture itself.
     const bitmap = isShown ? reduced(shown, planes ?? frame, false, false).transferToImageBitmap() : undefined;
-    return { t, sound, warning, bitmap, isMirrored: false, jpeg: undefined, ...bytes, ...(planes ? {} : await stillOf(frame)) };
+    const isRepeat = rest?.holds(t, bytes) ?? false;
+    const still = planes || isRepeat ? {} : await stillOf(frame);
+    return { t, sound, warning, bitmap, isRepeat, isMirrored: false, jpeg: undefined, ...bytes, ...still };
   } finally {
     upright?.close();
   }
