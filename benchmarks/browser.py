@@ -53,7 +53,7 @@ def phone(browser: Browser) -> Page:
     return context.new_page()
 
 
-def write_camera(frames: Iterable[Frame], folder: Path, slowed: float = 1) -> None:
+def write_camera(frames: Iterable[Frame], folder: Path, slowed: float = 1, still_s: int = _STILL_S) -> None:
     """They must come 30 a second."""
     pictures, sound, heard, raw = folder / _PICTURES, folder / _SOUND, [], b""
     fps = round(30 / slowed)
@@ -64,7 +64,7 @@ def write_camera(frames: Iterable[Frame], folder: Path, slowed: float = 1) -> No
                 file.write(f"YUV4MPEG2 W{width} H{height} F{fps}:1 Ip A1:1 C420jpeg\n".encode())
             file.write(raw := b"FRAME\n" + cv2.cvtColor(frame.picture, cv2.COLOR_BGR2YUV_I420).tobytes())
             heard += [piece.samples for piece in frame.sound]
-        file.writelines([raw] * fps * _STILL_S)
+        file.writelines([raw] * fps * still_s)
     samples = np.concatenate(heard)
     samples = np.interp(np.arange(0, len(samples), fps / 30), np.arange(len(samples)), samples)
-    sound.write_bytes(as_wav(np.pad(samples, (0, SAMPLE_RATE * _STILL_S))))
+    sound.write_bytes(as_wav(np.pad(samples, (0, SAMPLE_RATE * still_s))))

@@ -22,7 +22,7 @@ from benchmarks.web.workers import find_workers, workers
 from mobile.web.site import write_site
 
 PATIENCE_S = 180
-_LOADS_S = 8
+_LOADS_S = 4
 _SCREEN = ViewportSize(width=390, height=844)
 _BY_ITSELF = (
     "--headless",
@@ -38,7 +38,7 @@ _RUN = """async ([code, given]) => {
   return python.runPython(code);
 }"""
 
-_HAS_BYTECODE = """async () => {
+HAS_SNAPSHOT = """async () => {
   const name = (await caches.keys()).find((name) => name.includes("bytecode"));
   return name && (await (await caches.open(name)).keys()).length;
 }"""
@@ -138,10 +138,10 @@ def _with_defaults(flags: Sequence[str]) -> list[str]:
 
 
 def until_kept(page: Page) -> None:
-    """Until the site and its bytecode are stored for the next visit."""
+    """Until the site and Python's snapshot are stored for the next visit."""
     until_ready(page)
     page.wait_for_function("() => navigator.serviceWorker.controller", polling=100)
-    while not page.evaluate(_HAS_BYTECODE):
+    while not page.evaluate(HAS_SNAPSHOT):
         page.wait_for_timeout(100)
 
 

@@ -7,7 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -30,7 +30,7 @@ def measure(
     with TemporaryDirectory() as folder, opened(None, *camera_flags(Path(folder))) as page:
         for where in (material / "games" / name for name in games):
             for video in [where] if where.is_file() else sorted(where.glob("*.mp4")):
-                playing.prepare(page, *_terms_of(video))
+                playing.prepare(page, *playing.terms_of(video))
                 if camera:
                     write_camera(filmed(video), Path(folder))
                     playing.start(page)
@@ -41,13 +41,3 @@ def measure(
                 Path(folder, f"{video.name}.jsonl").write_text("\n".join(map(json.dumps, calls)))
             recall = shlex.join([sys.executable, "-c", _RECALL, folder])
             subprocess.run([sys.executable, material / "score.py", "games", where, "--command", recall], check=True)
-
-
-def _terms_of(video: Path) -> tuple[str, int | None]:
-    """Its rules file, and the cards that A starts with."""
-    setup: dict[str, Any] = json.loads(video.with_suffix(".jsonl").read_text().splitlines()[0])
-    flags, cards = setup.get("flags", []), None
-    if "--cards" in flags:
-        at = flags.index("--cards")
-        flags, cards = flags[:at] + flags[at + 2 :], int(flags[at + 1])
-    return subprocess.check_output([sys.executable, "-m", "referee", "rules", "--toml", *flags], text=True), cards

@@ -11,7 +11,7 @@ from benchmarks.web import spy
 from referee.capture.frames import SAMPLE_RATE, Frame, Sound
 from referee.capture.video import VideoFile
 
-FPS, _HEIGHT = 30, 720  # what the app asks for
+FPS, _HEIGHT = spy.FPS, 720  # what the app asks for
 SETTING_UP_S = 3  # the first picture is held, as players would wait for the referee
 AFTER_S = 2
 

@@ -10,7 +10,7 @@ from benchmarks.web.app import opened, python
 
 _PARTS = 6
 _MOST_GROWTH = 0.05  # from the second part's median to the last's; the first is spent filling buffers
-_MOST_MB = 500
+_MOST_MB = 400
 _STORED = "len(driver.desk.store.matches()), driver.desk.store.used_mb"
 _TAKE_COUNTS = """
 counts = len(spy.frames), len(spy.calls)

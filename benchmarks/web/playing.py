@@ -1,5 +1,8 @@
 """Plays a video to the app: as its camera, or from the gallery."""
 
+import json
+import subprocess
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -14,6 +17,7 @@ from referee.capture.video import VideoFile
 from referee.rules.house import Rules
 from referee.store.rules_file import as_toml
 
+_MOVES_S = 0.3  # before it lands
 _PREPARE = """
 from dataclasses import replace
 from pathlib import Path
@@ -32,15 +36,38 @@ None"""
 @dataclass(frozen=True)
 class Played:
     calls: list[dict[str, Any]]  # on the video's clock
-    fps: float  # of frames that were judged
-    readings: float  # of the cards, each second
+    fps: float  # of frames that were judged, or found to be at rest
+    looks: float  # at the whole table, each second
+    moving: tuple[float, float]  # each second while a card truly moves: looks, and all frames in which cards were read
     gap_s: float  # the longest between two frames that were judged
     has_said_so: bool  # that it reads less often
 
     def __str__(self) -> str:
         said = ", and it said that it was reading less often" * self.has_said_so
-        rates = f"{self.fps:.1f} frames and {self.readings:.1f} readings a second"
-        return f"{rates}, with gaps of {self.gap_s:.2f} s at most{said}"
+        rates = f"{self.fps:.1f} frames and {self.looks:.1f} looks a second, with gaps of {self.gap_s:.2f} s at most"
+        moving = "While cards moved there were {:.1f} looks a second, and cards were read in {:.1f} frames"
+        return f"{rates}{said}. {moving.format(*self.moving)}"
+
+
+def landings(video: Path) -> list[float]:
+    """When each card truly came down, by the events in the file beside it."""
+    return [event["t"] for event in _truth_of(video) if "card" in event]
+
+
+def terms_of(video: Path) -> tuple[str, int | None]:
+    """Its rules file, and the cards that A starts with."""
+    setup = _truth_of(video)[0]
+    flags, cards = setup.get("flags", []), None
+    if "--cards" in flags:
+        at = flags.index("--cards")
+        flags, cards = flags[:at] + flags[at + 2 :], int(flags[at + 1])
+    return subprocess.check_output([sys.executable, "-m", "referee", "rules", "--toml", *flags], text=True), cards
+
+
+def _truth_of(video: Path) -> list[dict[str, Any]]:
+    if not (path := video.with_suffix(".jsonl")).exists():
+        raise SystemExit(f"{path} is missing. It holds the video's true events.")
+    return [json.loads(line) for line in path.read_text("utf-8").splitlines()]
 
 
 def prepare(page: Page, rules: str | None = None, cards: int | None = None) -> None:
@@ -65,7 +92,7 @@ def start(page: Page) -> None:
 def to_the_end(page: Page, video: Path) -> Played:
     """After `start`."""
     first, seconds, has_said_so = SETTING_UP_S * FPS, VideoFile(video).duration or 0, False
-    while python(page, "max(number for _, number, _ in spy.frames[-99:])") < first + int((seconds + AFTER_S) * FPS):
+    while python(page, "max(seen.number for seen in spy.frames[-99:])") < first + int((seconds + AFTER_S) * FPS):
         if failure := python(
             page, "driver.desk.session.snapshot.failure if driver.desk.session else 'It has stopped.'"
         ):
@@ -73,7 +100,7 @@ def to_the_end(page: Page, video: Path) -> Played:
         page.wait_for_timeout(1000)
         has_said_so |= "Reading less often" in page.inner_text("body")
     calls, frames = python(page, "[spy.calls, spy.frames]")
-    clock, numbers, looked = np.array(frames).T
+    clock, numbers, looked, searched, passed = np.array(frames).T
     if numbers[0] > first:
         raise SystemExit("The play had begun before the first frame was judged. Try again on a quieter machine.")
     times = (numbers - first) / FPS
@@ -82,7 +109,12 @@ def to_the_end(page: Page, video: Path) -> Played:
     during = (times >= 0) & (times < seconds)
     gap_s = np.diff(times[during]).max()
     took = float(np.ptp(clock[during])) + 1 / FPS
-    return Played(calls, len(set(numbers[during])) / took, looked[during].sum() / took, gap_s, has_said_so)
+    fps = (len(set(numbers[during])) + passed[during].sum()) / took
+    # By the camera's frames, so that one which was lost counts against the rates.
+    in_motion = {round(t * FPS) + first - ago for t in landings(video) for ago in range(round(_MOVES_S * FPS))}
+    read = {*numbers[searched > 0], *numbers[:-1][searched[1:] > 1]}
+    looks, reads = (FPS * len(in_motion & some) / len(in_motion) for some in (set(numbers[looked > 0]), read))
+    return Played(calls, fps, looked[during].sum() / took, (looks, reads), gap_s, has_said_so)
 
 
 def judge(page: Page, video: Path) -> list[dict[str, Any]]:

@@ -48,6 +48,20 @@ def worker_threads(page: Page) -> dict[Path, str]:
     return names
 
 
+def by_name(spent: Counter[Path], workers: dict[Path, str]) -> Counter[str]:
+    each = Counter[str]()
+    for thread, ms in spent.items():
+        each[workers.get(thread, "all other threads")] += ms
+    return each
+
+
+def confine(cores: list[int]) -> None:
+    """Every thread of the browser, and so those that they start."""
+    for thread in thread_ms():
+        with suppress(ProcessLookupError):
+            os.sched_setaffinity(int(thread.name), cores)
+
+
 def name_of(thread: Path) -> str:
     with suppress(OSError):
         return (thread / "comm").read_text().strip()

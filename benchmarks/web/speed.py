@@ -2,7 +2,6 @@
 
 import sys
 import time
-from collections import Counter
 from pathlib import Path
 
 from playwright.sync_api import Page
@@ -15,11 +14,11 @@ from referee.judging.umpires import umpire_for
 from referee.pipeline import referee_frames
 from referee.vision.runtimes import spare_the_cores
 
-_TIMES_NATIVE, _LEAST_FPS = 2, 29.5
+_TIMES_NATIVE, _LEAST_FPS, _LEAST_READ = 2, 29.5, 25
 
 
 def measure(video: Path) -> None:
-    """A frame's cost against native, and the rate held live. The video is plain Spit at 720p and 30 fps."""
+    """A frame's cost against native, and the rate held live. The video is plain Spit, with its true events."""
     spare_the_cores()
     with opened(video) as page:
         before = _native_ms(video)
@@ -30,7 +29,7 @@ def measure(video: Path) -> None:
         playing.prepare(page)
         playing.start(page)
         print("Live:", played := playing.to_the_end(page, video))
-    if busiest > native * _TIMES_NATIVE or played.fps < _LEAST_FPS:
+    if busiest > native * _TIMES_NATIVE or played.fps < _LEAST_FPS or played.moving[1] < _LEAST_READ:
         sys.exit("A target was missed.")
 
 
@@ -46,8 +45,7 @@ def _from_the_gallery(page: Page, video: Path) -> float:
     playing.prepare(page)
     names, before = processes.worker_threads(page), processes.thread_ms()
     playing.judge(page, video)
-    spent, frames, each = processes.thread_ms() - before, python(page, "len(spy.frames)"), Counter[str]()
-    for thread, ms in spent.items():
-        each[names.get(thread, "all other threads")] += ms
+    spent, frames = processes.thread_ms() - before, python(page, "len(spy.frames)")
+    each = processes.by_name(spent, names)
     print("Processor ms a frame:", ", ".join(f"{name} {ms / frames:.1f}" for name, ms in each.most_common()))
     return float(max(spent.values()) / frames)

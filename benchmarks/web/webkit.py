@@ -18,7 +18,7 @@ from urllib.error import HTTPError, URLError
 from urllib.request import ProxyHandler, Request, build_opener
 
 from benchmarks.display import start_xvfb
-from benchmarks.web.app import PATIENCE_S, hosted
+from benchmarks.web.app import HAS_SNAPSHOT, PATIENCE_S, hosted
 from benchmarks.web.playing import gist
 from referee import watch
 
@@ -49,6 +49,7 @@ class WebKit:
         wanted = {"webkitgtk:browserOptions": {"binary": str(browser), "args": _FLAGS}}
         session = self.ask("", {"capabilities": {"alwaysMatch": wanted}})
         self._url += f"/{session['sessionId']}"
+        self.ask("/timeouts", {"script": PATIENCE_S * 1000})
         self.version = session["capabilities"]["browserVersion"]
 
     def ask(self, path: str, body: object = None, method: str = "POST") -> Any:
@@ -82,10 +83,14 @@ class WebKit:
         self.ask("/url", {"url": url})
         return float(self.until(_READY)) / 1000
 
+    def until_kept(self) -> None:
+        self.until("navigator.serviceWorker.controller !== null")
+        self.until(f"({HAS_SNAPSHOT})()")
+
 
 def measure(video: Path) -> None:
     """Compares its calls on a video of plain Spit with the desktop's, and opens the app again offline."""
-    with hosted() as (host, _), _webkit() as webkit:
+    with hosted() as (host, _), opened_webkit() as webkit:
         shutil.copy(video, host.site.parent / "video.mp4")
         print(f"WebKitGTK {webkit.version} was ready after {webkit.open(host.url):.1f} s.", flush=True)
         webkit.value(_CHOOSES, "../video.mp4")
@@ -94,7 +99,7 @@ def measure(video: Path) -> None:
         webkit.until(_BUTTON, "Home", patience_s=1200)
         print(f"It judged the video in {time.monotonic() - began:.0f} s.", flush=True)
         found = _calls(webkit)
-        webkit.until("navigator.serviceWorker.controller !== null")
+        webkit.until_kept()
         host.is_down = True
         print(f"Offline it was ready after {webkit.open(host.url):.1f} s.", flush=True)
         webkit.tap("History", "Player A v Player B")
@@ -120,7 +125,7 @@ def _calls(webkit: WebKit) -> list[str]:
 
 
 @contextmanager
-def _webkit() -> Iterator[WebKit]:
+def opened_webkit() -> Iterator[WebKit]:
     if not shutil.which("WebKitWebDriver"):
         sys.exit("Install webkit2gtk-driver, and gstreamer1.0-libav and gstreamer1.0-plugins-bad for video.")
     start_xvfb()
