@@ -15,6 +15,7 @@ from referee.bundled import DEMO_CLIP
 from referee.present.json_lines import call_line
 from referee.present.screens.camera_setup import CameraSetup
 from referee.store import match_file
+from referee.vision import runtimes
 from tests.android import java
 from tests.app.tablet import Tablet
 
@@ -24,6 +25,24 @@ def gist(call):
     return [call.get(key) for key in ("type", "kind", "player", "card", "pile", "on", "cards")]
 
 
+def remembering(load):
+    """The demo is refereed twice, and a network gives the same answer to the same picture."""
+    answers = {}
+
+    def load_remembering(path):
+        run = load(path)
+
+        def answer(picture):
+            if (key := (path, picture.shape, hash(picture.tobytes()))) not in answers:
+                answers[key] = run(picture)
+            return answers[key].copy()
+
+        return answer
+
+    return load_remembering
+
+
+runtimes.with_opencv = remembering(runtimes.with_opencv)
 assert cv2.__version__.startswith("4.12.")
 assert not [name for name in ("av", "PIL", "jinja2", "aiohttp", "typer", "onnxruntime", "datasets") if find_spec(name)]
 assert launch.__file__.endswith(".pyc")
