@@ -133,7 +133,7 @@ class Caller:
     def _uncalled(self, actions: tuple[Action, ...]) -> list[Action]:
         unmatched, fresh = list(self._said), []
         for action in actions:
-            there = [said for said in unmatched if abs(said.action.t - action.t) < LONG_S]
+            there = [said for said in unmatched if abs(said.action.t - action.t) < LONG_S]  # as in `_is_there`
             if alike := [said for said in there if self._is_said(action, said)]:
                 unmatched.remove(min(alike, key=lambda said: abs(said.action.t - action.t)))
             elif action.t > self._tracks.now - KEPT_S:

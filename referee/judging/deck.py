@@ -41,7 +41,7 @@ class Deck:
             pooled, total = ANY_CARD, sum(weight + RULED_OUT for _, weight in readings)
             for odds, weight in readings:
                 pooled = pooled * (odds + NEGLIGIBLE) ** (_SHARPEN * (weight + RULED_OUT) / total)
-            if len(self._pooled) > likelihood.REMEMBERED // 2:
+            if len(self._pooled) > likelihood.REMEMBERED // 2:  # readings drift, and each answer is large
                 self._pooled.clear()
             pooled = self._pooled[key] = self.trusted(pooled)
         return pooled

@@ -38,3 +38,10 @@ def test_a_slight_doubt_counts_for_more_between_court_cards_than_between_others(
 def test_a_card_of_doubtful_colour_is_no_surplus_of_its_rank():
     in_dim_light = np.array([0.85, 0.15]) @ read("9S", "9D")
     assert Deck().watch([], [*read("9C", "9S"), in_dim_light], 0) == []
+
+
+def test_a_card_that_was_read_before_its_rank_came_into_doubt_is_doubted_too():
+    deck, queens = Deck(), read("QH", "QD", "QH")
+    assert deck.pooled([(queens[0], 3)]).max() > 0.9
+    deck.watch([], queens, 0)
+    assert deck.pooled([(queens[0], 3)]).max() < 0.8
