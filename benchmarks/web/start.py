@@ -11,13 +11,13 @@ from playwright.sync_api import sync_playwright
 
 from benchmarks.browser import camera_flags, write_camera
 from benchmarks.web.app import StaticHost, hosted, phone, until_kept, until_ready
-from benchmarks.web.webkit import opened_webkit
+from benchmarks.web.webkit import ADVICE, opened_webkit
 from referee.bundled import DEMO_CLIP
 from referee.capture.video import VideoFile
 
 _MOST_MB, _MOST_S, _MOST_WEBKIT_S = 18, 2.5, 6
 _DEALT_S = 2.7  # in the demo
-# Taps each button as soon as it shows. Gives when Home had answered its tap, and when those words came.
+# Taps each button as soon as it shows. Gives when Home had answered its tap, and when words that match came.
 _TAPS = """(words) => new Promise((resolve) => {
   const tapped = new Set();
   let answered = 0;
@@ -25,7 +25,7 @@ _TAPS = """(words) => new Promise((resolve) => {
     const front = document.querySelector(".sheet") ?? document.querySelector(".screen");
     if (!front) return;
     if (front.dataset.name !== "Home") answered ||= performance.now();
-    if (front.textContent.includes(words)) return clearInterval(timer), resolve([answered, performance.now()]);
+    if (new RegExp(words).test(front.textContent)) return clearInterval(timer), resolve([answered, performance.now()]);
     const button = [...front.querySelectorAll("button")].find((one) => /^(Play$|Next|Got it)/.test(one.textContent));
     if (button && !tapped.has(button)) tapped.add(button), button.click();
   }, 25);
@@ -80,4 +80,4 @@ def _in_webkit(host: StaticHost, visits: int) -> Iterator[Visit]:
         host.is_down = True
         for _ in range(visits):
             webkit.ask("/url", {"url": host.url})
-            yield Visit(*(ms / 1000 for ms in webkit.value(f"({_TAPS})(arguments[0])", "No cards in view")))
+            yield Visit(*(ms / 1000 for ms in webkit.value(f"({_TAPS})(arguments[0])", ADVICE)))

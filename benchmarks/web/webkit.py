@@ -28,6 +28,7 @@ _FLAGS = [
     "--enable-mock-capture-devices=true",
     "--features=+MediaStreamTrackProcessing,-WebCodecsAudio",  # as in iOS 18
 ]
+ADVICE = "No cards in view|Too far"  # about its mock camera, whose squares can pass for small cards
 _APPLES_STACK = {"JSC_maxPerThreadStackUsage": "450000"}  # a worker has 512 KB there
 _FRONT = "(document.querySelector('.sheet') ?? document.querySelector('.screen'))"
 _BUTTON = f"""[...{_FRONT}?.querySelectorAll('button') ?? []].findLast((one) =>
@@ -107,9 +108,7 @@ def measure(video: Path) -> None:
             sys.exit("The match was not kept.")
         webkit.open(host.url)
         webkit.tap("Play", "Next", "Got it")
-        webkit.until(
-            "document.body.innerText.includes('No cards in view') && document.querySelector('video').videoWidth"
-        )
+        webkit.until(f"/{ADVICE}/.test(document.body.innerText) && document.querySelector('video').videoWidth")
         print("It watched WebKit's mock camera, which shows no cards.")
     expected = sorted(gist(call.to_dict()) for call in watch(video))
     print(f"It made {len(found)} calls and still had them then. The desktop made {len(expected)}.")

@@ -7,6 +7,7 @@ import { decodeSound } from "./decoding.js";
 import { keepForOffline } from "./offline.js";
 import { DROPPED, troubleWith } from "./troubles.js";
 import { sweep } from "./worker/sweeping.js";
+import { failure, picturesWorker, refereeWorker } from "./workers.js";
 /** @import { Remote } from "../vendor/comlink.js" */
 /** @import { Grab } from "../page/capture.js" */
 /** @import { Message, News } from "../page/link.js" */
@@ -28,9 +29,9 @@ export class LocalLink {
   media = mediaFrom((path) => this.#referee.media(path));
   #canvas = document.createElement("canvas");
   /** @type {Remote<typeof referee>} */
-  #referee = wrap(this.#hire("referee"));
+  #referee = wrap(refereeWorker);
   /** @type {Remote<typeof pictures>} */
-  #pictures = wrap(this.#hire("pictures"));
+  #pictures = wrap(picturesWorker);
   #capture = new Capture({
     picture: (ms, grab) => this.#see(ms, grab),
     sound: (ms, samples) => {
@@ -68,6 +69,7 @@ export class LocalLink {
     hear({ starting: { text: "Starting the referee", part: null } });
     const missing = NEEDS.find((name) => !(name in globalThis));
     if (missing) return this.#fail("browser", `it has no ${missing}`);
+    failure.then(({ part, cause }) => this.#fail(part, cause));
     this.#start().catch((error) => {
       console.error(error);
       this.#fail(error?.name, error?.message ?? JSON.stringify(error));
@@ -137,16 +139,6 @@ export class LocalLink {
     const isWaiting = () => turn === this.#cameraTurn && !this.#hasFailed;
     while (isWaiting() && (await state()) === refused) await pause(PERMISSION_EVERY_MS);
     if (isWaiting()) this.#openCamera();
-  }
-
-  /** @param {string} job */
-  #hire(job) {
-    const worker = new Worker(new URL(`worker/${job}-worker.js?${job}`, import.meta.url), { type: "module", name: job });
-    worker.onerror = ({ message }) => {
-      if (message) this.#fail(message.includes("SyntaxError") ? "browser" : "stopped", message);
-      else this.#fail("download", `${job}-worker.js, or a file that it needs, could not be loaded`);
-    };
-    return worker;
   }
 
   /** Two tabs would each write their own idea of the matches over the other's. The lock is held until this one goes. */

@@ -152,10 +152,10 @@ async function activate() {
 
 /** @param {string} name */
 async function answer(name) {
-  const cache = await caches.open(CACHE).catch(() => null); // with a network, the app still opens
-  const kept = await cache?.match(addressOf(name)).catch(() => null);
+  const kept = await caches.match(addressOf(name), { cacheName: CACHE }).catch(() => null);
   if (kept) return kept;
   const got = await download(name);
+  const cache = await caches.open(CACHE).catch(() => null); // with a network, the app still opens
   await cache?.put(addressOf(name), got.clone()).catch(() => {});
   return got;
 }
