@@ -162,9 +162,7 @@ NO_ROOM = """const { instantiate } = WebAssembly;
 WebAssembly.instantiate = (module, imports) =>
   imports && name === "referee" ? Promise.reject(new RangeError("Out of memory")) : instantiate(module, imports);"""
 NO_SIMD = "WebAssembly.compileStreaming = async () => { throw new WebAssembly.CompileError('invalid opcode'); }"
-NO_STACK = (
-    "TextDecoder.prototype.decode = () => { throw new RangeError('Maximum call stack size exceeded in /lib/os.py'); }"
-)
+NO_STACK = "Blob.prototype.slice = () => { throw new RangeError('Maximum call stack size exceeded in /lib/os.py'); }"
 NO_READING = "IDBObjectStore.prototype.getAll = () => { throw new DOMException('Lost', 'UnknownError'); }"
 NO_DOWNLOAD = "The referee could not be downloaded"
 
