@@ -134,8 +134,9 @@ class Caller:
         unmatched, fresh = list(self._said), []
         for action in actions:
             there = [said for said in unmatched if abs(said.action.t - action.t) < LONG_S]  # as in `_is_there`
-            if alike := [said for said in there if self._is_said(action, said)]:
-                unmatched.remove(min(alike, key=lambda said: abs(said.action.t - action.t)))
+            there.sort(key=lambda said: abs(said.action.t - action.t))
+            if nearest := next((said for said in there if self._is_said(action, said)), None):
+                unmatched.remove(nearest)
             elif action.t > self._tracks.now - KEPT_S:
                 fresh.append(action)
         return fresh

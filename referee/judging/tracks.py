@@ -1,9 +1,11 @@
 """The evidence: every track so far, and the questions that stories ask of them."""
 
+from bisect import bisect_left
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, wraps
 from itertools import pairwise
+from operator import itemgetter
 from typing import TypeVar, cast
 
 import numpy as np
@@ -131,7 +133,8 @@ class Tracks:
     def is_hurried(self) -> bool:
         """The device is short of time, and has lately looked less than half as often as it should."""
         lately_s = min(self.now - self.hands[0][0], PAUSE_S) if self.hands else 0
-        return sum(t >= self.now - lately_s for t, _ in self.hands) < lately_s * _ENOUGH_LOOKS
+        looks = len(self.hands) - bisect_left(self.hands, self.now - lately_s, key=itemgetter(0))
+        return looks < lately_s * _ENOUGH_LOOKS
 
     def lying(self, shows: Shows = Shows.FACE) -> Iterator[Track]:
         """Those that are on top now, in view or not."""

@@ -29,14 +29,13 @@ class SpitModel:
         self.depths = Depths(tracks, score, saw_the_deal)
         self.spits = Spits(tracks, self.depths, score)
         self._tracks, self._score, self._saw_the_deal = tracks, score, saw_the_deal
-        self._rows, self._levels = Rows(tracks, self.depths, levels), levels
+        self._rows, self._centre = Rows(tracks, self.depths, levels), (levels[Player.B] / 2, levels[Player.A] / 2)
 
     def counts(self, table: SpitTable) -> Hashable:
         return tuple(map(len, table.piles)), sum(card.owner == Player.A for heap in table.piles for card in heap)
 
     def explain(self, table: SpitTable, track: Track, threshold: Threshold) -> Iterator[Step[SpitTable]]:
-        is_in_centre = self._levels[Player.B] / 2 < track.at.imag < self._levels[Player.A] / 2
-        zone = Zone.CENTRE if is_in_centre else Zone.ROW
+        zone = Zone.CENTRE if self._centre[0] < track.at.imag < self._centre[1] else Zone.ROW
         yield Step(centre.passing(self._tracks, track, table.loose() + table.tops, zone), table)
         yield from self._rows.explain(table, track, threshold)
         for near, pile in centre.nearby(track.at, self._tracks.piles):
@@ -51,11 +50,9 @@ class SpitModel:
     def _on_pile(self, table: SpitTable, pile: int, track: Track, threshold: Threshold) -> Iterator[Step[SpitTable]]:
         tracks, heap = self._tracks, table.piles[pile]
         for step in centre.seen_again(tracks, heap, pile, track):
-            yield Step(
-                step.chance,
-                _in_hands(table.with_pile(pile, step.table), heap[len(step.table) :], track.since),
-                step.actions,
-            )
+            if threshold.admits(step.chance):
+                after = _in_hands(table.with_pile(pile, step.table), heap[len(step.table) :], track.since)
+                yield Step(step.chance, after, step.actions)
         covers, novelty = centre.covers(tracks, heap, track), tracks.novelty(table.cards(), track)
         yield _onto(table, pile, centre.stray(tracks, heap, pile, track), covers)
         if not heap and not self._saw_the_deal:
@@ -171,8 +168,9 @@ class SpitModel:
         """The first card that left its slot a while ago and has not been seen to come down."""
         tracks = self._tracks
         for player in Player:
-            row = table.row(player)
-            loose = [(card, row._replace(in_hand=row.in_hand[1:])) for card in row.in_hand[:1] if card.t + LONG_S < t]
+            row, loose = table.row(player), []
+            if row.in_hand and row.in_hand[0].t + LONG_S < t:
+                loose.append((row.in_hand[0], row._replace(in_hand=row.in_hand[1:])))
             for number, slot in enumerate(row.slots):
                 if slot.faces and tracks.seen(slot.faces[-1]) + BEAT_S < t and self._missed(slot) + MOMENT_S < t:
                     loose.append(self._rows.lifted(row, number))

@@ -48,7 +48,8 @@ class Position:
         table = self._table
         if table.a.in_hand or table.b.in_hand or not table.tops or (chance := self.no_play()) < RULED_OUT:
             return 0.0
-        return chance * math.prod(_no_move(self._tracks.rules, *self._slots(player)) for player in Player)
+        a_has_none = _no_move(self._tracks.rules, *self._slots(Player.A))
+        return a_has_none and chance * (a_has_none * _no_move(self._tracks.rules, *self._slots(Player.B)))
 
     def _slots(self, player: Player) -> tuple[_Faces, tuple[float, ...]]:
         """The faces in each, and the chance of a card face down. A stockpile that was never found may be either."""

@@ -69,11 +69,10 @@ class Rows:
     def lifted(self, row: Row, number: int) -> tuple[Known, Row]:
         slot = row.slots[number]
         card, seen = slot.faces[-1], self._tracks.seen(slot.faces[-1])
-        under = (*slot.faces[:-2], *(one._replace(rest=None, t=seen) for one in slot.faces[-2:-1]))
+        under = (*slot.faces[:-2], slot.faces[-2]._replace(rest=None, t=seen)) if len(slot.faces) > 1 else ()
         home = card.home if card.goes_back else slot.at
-        return card._replace(rest=None, t=seen, home=home), row.with_slot(
-            number, slot._replace(faces=under, cleared=seen)
-        )
+        lifted = Known(card.tracks, None, card.owner, seen, card.came, card.fits, card.goes_back, home)
+        return lifted, row.with_slot(number, Slot(slot.at, under, slot.turned, seen, slot.is_used_up))
 
     def explain(self, table: SpitTable, track: Track, threshold: Threshold) -> Iterator[Step[SpitTable]]:
         player = Player.A if track.at.imag > 0 else Player.B
@@ -104,10 +103,11 @@ class Rows:
                 Step(here * leaves / 2, table.with_row(player, without._replace(in_hand=(*row.in_hand, card))))
             )
         for start in starts:
-            yield from map(
-                start.then,
-                self._arrivals(start.table, player, number, track, threshold.after(start.chance), start is starts[0]),
-            )
+            if threshold.admits(start.chance * len(DECK)):
+                after = threshold.after(start.chance)
+                yield from map(
+                    start.then, self._arrivals(start.table, player, number, track, after, start is starts[0])
+                )
 
     def _arrivals(
         self, table: SpitTable, player: Player, number: int, track: Track, threshold: Threshold, as_it_was: bool
@@ -138,9 +138,9 @@ class Rows:
         else:
             is_unfound = not slot.turned and not slot.is_used_up and self._depths.unfound(table, player)
             chance = 0.5 if is_unfound else max(more, priors.RARE)
-            turned_up = put(table, row, Known((), None, player, t), turned=1)
             novelty = tracks.novelty(table.cards(), track)
-            yield Step(chance * novelty, turned_up)
+            if threshold.admits(chance * novelty):
+                yield Step(chance * novelty, put(table, row, Known((), None, player, t), turned=1))
             if threshold.admits(is_free := novelty * priors.MOVE * (1 - more)):
                 for chance, without in self.never_read(table, player, t, number):
                     moved = Action(EventType.MOVE, t, player, card := Known((track.id,), track.id, player, t))

@@ -36,10 +36,13 @@ class Spits:
         if not threshold.admits(1):
             return
         player, lone, heap = card.owner, table.lone, table.piles[pile]
+        is_partner = lone and lone.pile != pile and lone.card.owner != player
+        paused = min(max(card.t - max([top.t for top in table.tops]), 0) / _AGREES_S, 1) ** 2 if heap else 1
+        if heap and not is_partner and not threshold.admits(priors.FOUL + priors.SPIT * (1 + priors.ODD) * paused):
+            return
         card = card._replace(came=Came.SPAT)
-        chance = self.has_a_reserve(table, player)
         spat: tuple[Action, ...] = (Action(EventType.SPIT, card.t, player, card, pile),)
-        if lone and lone.pile != pile and lone.card.owner != player:
+        if lone and is_partner:
             if lone.is_called:
                 spat += (put_right(card.t, player),)
             elif not (verdict := check_spits(lone.open_move)).is_legal:
@@ -54,16 +57,18 @@ class Spits:
         latest_first = [*spits[::-1], int(player == Player.B)]
         usual = max(latest_first, key=latest_first.count)
         alone = self.has_a_reserve(table, player.opponent) < 0.5
+        chance = self.has_a_reserve(table, player)
         chance *= 1 if pile == usual or alone else priors.UNUSUAL ** min(1 + spits.count(usual), 2)
         chance *= priors.FOUL if lone and not lone.is_called else 1
         lone = Lone(card, pile, None, ())
         if heap:
             position = Position(self._tracks, self._depths, table, card.t)
-            has_paused = min(card.t - max(top.t for top in table.tops), _AGREES_S) / _AGREES_S
             if not threshold.admits(chance * (priors.FOUL + priors.SPIT * (no_play := position.no_play()))):
                 return
             stuck = no_play * priors.ODD + position.stalled()  # they may overlook a move in a row
-            chance *= priors.FOUL + priors.SPIT * stuck * max(has_paused, 0) ** 2
+            chance *= priors.FOUL + priors.SPIT * stuck * paused
+            if not threshold.admits(chance):
+                return
             if position.has_surely_a_move():
                 rules, lay = self._tracks.rules, position.for_the_rules(0.5)
                 movers = [p for p in Player if not is_stalemate(rules, replace(lay, rows={**lay.rows, p.opponent: ()}))]

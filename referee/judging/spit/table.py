@@ -70,7 +70,8 @@ class SpitTable(NamedTuple):
 
     def loose(self) -> list[Known]:
         """Those that could come to the centre."""
-        return [card for row in (self.a, self.b) for card in (*row.tops, *row.in_hand, *row.lost)]
+        a, b = self.a, self.b
+        return [*a.tops, *a.in_hand, *a.lost, *b.tops, *b.in_hand, *b.lost]
 
     def key(self) -> Hashable:
         return _row_key(self.a), _row_key(self.b), *map(key_of, self.piles), self.lone
