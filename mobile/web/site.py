@@ -67,6 +67,7 @@ def site_files(progress: Progress = lambda *_: None) -> dict[str, bytes]:
         **{f"icon-{side}.png": _icon(side) for side in (192, 512)},
         "operators.wasm.gz": _gzipped((_HERE / "networks" / "operators.wasm").read_bytes()),
         "networks.gz": _gzipped(program()),
+        "shrink.wasm.gz": _gzipped((_HERE / "stills" / "shrink.wasm").read_bytes()),
         "finder-gpu.onnx.gz": _gzipped(bundled.weights("finder").read_bytes()),
         **vendored,
         "referee.gz": _gzipped(bundle.packed(bundle.own_code())),

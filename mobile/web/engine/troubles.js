@@ -10,7 +10,7 @@ const UPDATE = "If it happens again, update the phone or its browser, or try ano
 const WORDS = {
   download: {
     headline: "The referee could not be downloaded",
-    detail: "Check the connection, and start again. The first visit needs about 17 MB.",
+    detail: "Check the connection, and start again. The first visit needs about 14 MB.",
   },
   memory: {
     headline: "There is not enough memory for the referee",

@@ -3,7 +3,7 @@ import { expose, transfer } from "../../vendor/comlink.js";
 import { Encoding } from "./encoding.js";
 import { parcel, ROOM } from "./parcels.js";
 import { Rest } from "./rest.js";
-import { shrunk } from "./shrinking.js";
+import { loadShrinking, shrunk } from "./shrinking.js";
 import { free, Spares } from "./spares.js";
 import { sweep } from "./sweeping.js";
 /** @import { Encoded } from "./encoding.js" */
@@ -147,6 +147,7 @@ export const pictures = {
   serve(port, decode) {
     decodeOnPage = decode;
     expose(pictures, port);
+    loadShrinking().catch(() => {}); // without it, pictures go through a canvas
   },
 
   /**
@@ -260,7 +261,7 @@ async function copied(frame) {
   const [width, height] = [frame.displayWidth, frame.displayHeight];
   const pixels = new Uint8Array(spares.take(width * height * 1.5, ROOM), 0, width * height * 1.5);
   const { matrix, fullRange } = frame.colorSpace;
-  await frame.copyTo(pixels);
+  await Promise.all([frame.copyTo(pixels), loadShrinking()]);
   return { width, height, pixels, format: String(frame.format), ...(MATRICES[String(matrix)] ?? BT601), isFullRange: Boolean(fullRange) };
 }
 
