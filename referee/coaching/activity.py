@@ -22,6 +22,10 @@ class Activity(ABC):
         return None
 
     @property
+    def counts_a_deal(self) -> bool:
+        return False
+
+    @property
     def view(self) -> TableView | None:
         return None
 

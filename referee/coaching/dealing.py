@@ -11,13 +11,16 @@ from referee.capture.arrays import Array
 from referee.coaching.hints import Hint, Mark, corners
 from referee.coaching.places import Place, Row
 from referee.coaching.surface import Surface
-from referee.judging.scales import BEAT_S, PAUSE_S
+from referee.coaching.tally import Span
+from referee.judging.scales import BEAT_S, PAUSE_S, TRIP_S
 from referee.rules.house import Game, Rules
 from referee.rules.speed import SIDE_PILE
+from referee.tracking.observations import NEVER
 from referee.vision.geometry import CARD_LENGTH, centre_of, from_axes, project
 
 _PITCH, _ROW_Y = 1.35, 2.15  # card widths
 _MOST = 2 / 3  # of a deal's cards
+_MOST_NUDGES = 2
 
 
 class Doubt(Enum):
@@ -38,8 +41,8 @@ class Dealt:
     doubt: Doubt | None = None
 
 
-def how_far(t: float, rows: Sequence[Row], due: Sequence[tuple[int, ...]]) -> Dealt:
-    """`due` has the sizes of each player's stockpiles."""
+def how_far(t: float, rows: Sequence[Row], due: Sequence[tuple[int, ...]], beside: Sequence[Place] = ()) -> Dealt:
+    """`due` has the sizes of each player's stockpiles. The pack may be one of the places `beside` the rows."""
     due = sorted(due, key=len, reverse=True)
     laid = [row.stockpiles(len(sizes)) for row, sizes in zip(rows, due, strict=False)]
     if not laid or len(laid[0]) < min(len(due[0]), 2):
@@ -51,27 +54,50 @@ def how_far(t: float, rows: Sequence[Row], due: Sequence[tuple[int, ...]]) -> De
             return Dealt(doubt=Doubt.TOO_MANY_PILES if still > BEAT_S else None)
         is_alone = lengths[0] == len(due[0]) and sum(lengths[1:]) < 2
         return Dealt(doubt=(Doubt.ONE_ROW if is_alone else Doubt.TOO_FEW_PILES) if still > 2 * PAUSE_S else None)
-    are_up, counts = all(place.is_face_up for place in places), [_counts(row) for row in laid]
+    cards, packs = list(map(_cards, laid)), [one for one in beside if one.may_be_in_a_hand and one not in places]
+    checked = None if laid[1:] else next(filter(None, (_without_nudges(cards[0], pack) for pack in packs)), None)
+    cards = [checked] if checked else cards
+    are_up, counts = all(place.is_turned for place in places), list(map(_counts, laid, cards))
     is_right = all(sizes in (seen, seen[::-1]) for seen, sizes in zip(counts, due, strict=True))
-    is_right &= all(_is_in_step(*pair) for row in laid for pair in pairwise(row))
-    is_mostly_seen = sum(map(sum, counts)) >= _MOST * sum(map(sum, due))
+    is_right &= bool(checked) or all(map(_is_in_step, cards))
+    is_mostly_seen = sum(map(sum, counts)) + sum(place.tally.faint for place in places) >= _MOST * sum(map(sum, due))
     if is_right:  # another card may be on its way
-        return Dealt(are_up or still > BEAT_S, True, are_up)
+        return Dealt(are_up or still > TRIP_S, True, are_up)
     doubt = Doubt.ONE_CARD_EACH if max(map(max, counts)) == 1 and not are_up else Doubt.UNCOUNTED
     return Dealt(False, is_mostly_seen, are_up, doubt if still > (BEAT_S if are_up else PAUSE_S) else None)
 
 
-def _counts(row: Sequence[Place]) -> tuple[int, ...]:
-    """Some people deal each pile's last card face up, which shows in the first pile. Others turn the tops after."""
-    if min(place.backs for place in row) == 0:
-        return tuple(len(place.tally.landed) if place.is_face_up else -1 for place in row)
-    return tuple(place.backs for place in row)
+def _cards(row: Sequence[Place]) -> list[list[Span]]:
+    """When each pile's cards landed. Some people deal the last one face up, which shows in the first pile."""
+    tops_up = min(place.backs for place in row) == 0
+    return [[card for card in place.tally.landed if tops_up or place.was_a_back(card)] for place in row]
 
 
-def _is_in_step(one: Place, other: Place) -> bool:
-    """In passes or pile by pile, the neighbour that was begun first keeps ahead. A nudge that was counted does not."""
-    ahead, behind = sorted(place.tally.landed[: max(place.backs, 1)] for place in (one, other))
-    return all(first < then + BEAT_S for first, then in zip(ahead, behind, strict=False))
+def _counts(row: Sequence[Place], piles: Sequence[Sequence[Span]]) -> tuple[int, ...]:
+    """A pile that has yet to get its face-up card has no count."""
+    tops_up = min(place.backs for place in row) == 0
+    return tuple(len(pile) if place.is_turned or not tops_up else -1 for place, pile in zip(row, piles, strict=True))
+
+
+def _without_nudges(piles: Sequence[Sequence[Span]], pack: Place) -> list[list[Span]] | None:
+    """No card comes while the pack lies still. None if that place cannot be the pack, or is never still."""
+    cards, still = [card for pile in piles for card in pile], pack.tally.still
+
+    def is_a_nudge(card: Span) -> bool:
+        since = max((other.start for other in cards if other.end < card.start), default=NEVER)
+        return any(one.start <= since and card.end <= one.end for one in still)
+
+    if len(still) < _MOST * len(cards) or sum(map(is_a_nudge, cards)) > _MOST_NUDGES:
+        return None
+    return [[*pile[:1], *(card for card in pile[1:] if not is_a_nudge(card))] for pile in piles]
+
+
+def _is_in_step(piles: Sequence[Sequence[Span]]) -> bool:
+    """In passes or pile by pile, each keeps ahead of its neighbour on one side. A nudge does not."""
+    return any(
+        all(one.start < then.end for ahead, behind in pairwise(way) for one, then in zip(ahead, behind, strict=False))
+        for way in (piles, piles[::-1])
+    )
 
 
 def outlines(surface: Surface, rows: Sequence[Row], rules: Rules, players: int) -> list[Hint]:
@@ -113,7 +139,7 @@ def _along(surface: Surface, row: Row, piles: int) -> list[Hint]:
     quads = [project(row.flat, place.quad) for place in places]
     step = (centre_of(quads[-1]) - centre_of(quads[0])) / (len(quads) - 1)
     quads += [quads[-1] + step * (n + 1) for n in range(piles - len(quads))]
-    to_picture, counts = surface.to_picture @ np.linalg.inv(row.flat), (*_counts(places), *[0] * piles)
+    to_picture, counts = surface.to_picture @ np.linalg.inv(row.flat), (*_counts(places, _cards(places)), *[0] * piles)
     return [
         Hint(Mark.DONE if counts[n] == n + 1 else Mark.GHOST, str(n + 1), corners(project(to_picture, quad)))
         for n, quad in enumerate(quads[:piles])

@@ -136,6 +136,10 @@ class CardDrill(LonePlay):
         self._waiting: float | None = None  # since when a back or an empty slot has been
         self._turned = 0
 
+    @property
+    def counts_a_deal(self) -> bool:
+        return self._drill == Drill.TURN_UP and not self.umpire.has_begun
+
     def see(self, observation: Observation, surface: Surface | None, places: Places) -> list[Event]:
         if surface is None or self.going.stage == Stage.OVER:
             return []

@@ -4,20 +4,27 @@ from collections.abc import Sequence
 
 from referee.capture.arrays import Quad
 from referee.coaching.places import Place, Places, Row
-from referee.coaching.surface import Surface, is_face
+from referee.coaching.shuffling import Shuffling
+from referee.coaching.surface import OPEN, Surface, is_face
 from referee.judging.scales import BEAT_S, MOMENT_S, PAUSE_S, TRIP_S
 from referee.vision.geometry import centre_of, width
 
-_OPEN = 0.2  # share of a place that an arm may cover while it still counts as seen
+_HALF_OPEN, _NO_PAPER = 0.5, 0.1  # shares of a place
 _OUT_OF_SIZE = 0.3
 _NEAR, _SHOVED = 1.0, 1.5  # card widths
 
 
 class Gathering:
-    def __init__(self, t: float, places: Places, piles: Sequence[Quad], slots: Sequence[Quad], dealt: float) -> None:
-        """`piles` are the centre piles as the round ended, and `slots` the places of the rows, as `dealt`."""
+    def __init__(
+        self, t: float, places: Places, piles: Sequence[Quad], slots: Sequence[Quad], dealt: float, *, is_cleared: bool
+    ) -> None:
+        """`piles` are the centre piles as the round ended, and `slots` the places of the rows, as `dealt`.
+
+        Nothing is left over in a lone row that `is_cleared`, whatever was last seen there.
+        """
         self._piles, self._slots, self._began = piles, slots, t
-        self._left = [one for one in places.all if self._is_left_over(one, dealt)]
+        self._left = [one for one in places.all if self._is_left_over(one, dealt, is_cleared)]
+        self._shuffling = Shuffling()
         self._lay = [t] * len(piles)  # when each pile last may have
         self._now = t
         self.emptied: float | None = None  # when the last card left the table
@@ -29,48 +36,69 @@ class Gathering:
 
     @property
     def was_shuffled(self) -> bool:
-        """How well cannot be seen: only that all the cards were kept in hand for long enough."""
-        return self.emptied is not None and self.dealing is not None and self.dealing > self.emptied + PAUSE_S * 0.8
+        """Not every way of shuffling can be seen, so it will do that all the cards were in hand for long enough."""
+        was_held = self.emptied is not None and self.dealing is not None and self.dealing > self.emptied + PAUSE_S * 0.8
+        return self._shuffling.is_over or was_held
 
     def new_rows(self, places: Places) -> list[Row]:
         return [row for row in places.rows() if sum(map(self._is_new, row.places)) * 2 > len(row.places)]
 
     def watch(self, surface: Surface, places: Places) -> None:
-        self._now, faces = surface.t, [one.quad for one in surface.tracks if is_face(one)]
-        shown = {self._pile_of(face) for face in faces}
-        for n, quad in enumerate(self._piles):
-            if surface.t < self._lay[n] + BEAT_S and (n in shown or surface.covered(quad) > _OPEN):
-                self._lay[n] = surface.t
-        self._left = [one for one in self._left if one in places.all and not self._is_lifted(surface, one)]
-        if self.emptied is None and self.piles_taken == len(self._piles) and not self._left:
-            self.emptied = surface.t
+        self._now = surface.t
+        if self.emptied is None:
+            self._watch_what_is_left(surface, places)
         if self.dealing is None and self.piles_taken:
-            rows = self.new_rows(places)
-            in_a_slot = any(_is_by(row.places[0].quad, self._slots) for row in rows) and self.emptied is not None
-            if in_a_slot or any(len(row.places) > 2 for row in rows):
-                self.dealing = surface.t
+            self.dealing = min(filter(None, map(self._dealt_from, self.new_rows(places))), default=None)
+        if self.dealing is None and self.piles_taken == len(self._piles) and not self._shuffling.is_over:
+            self._shuffling.watch(surface)
+
+    def _watch_what_is_left(self, surface: Surface, places: Places) -> None:
+        shown = {self._pile_of(one.quad) for one in surface.tracks if is_face(one) and one.seen == surface.t}
+        for n, quad in enumerate(self._piles):
+            if surface.t < self._lay[n] + BEAT_S and (n in shown or not _looks_bare(surface, quad)):
+                self._lay[n] = surface.t
+        self._left = [one for one in self._left if one in places.all and not _is_lifted(surface, one)]
+        if self.piles_taken == len(self._piles) and not self._left:
+            self.emptied = surface.t
+            places.all.clear()  # of any that were last seen under an arm
+
+    def _dealt_from(self, row: Row) -> float | None:
+        """The checks of a shirt can make a row too, but seldom of the size of cards."""
+        laid = [one.since for one in row.places if one.is_down and not one.may_be_in_a_hand and self._is_sized(one)]
+        return min(laid) if laid[2:] else None
 
     def _pile_of(self, face: Quad) -> int | None:
         """A slap can shove a pile well out of its place."""
         apart = [_apart(pile, face) for pile in self._piles]
         return apart.index(min(apart)) if apart and min(apart) < _SHOVED else None
 
-    def _is_left_over(self, place: Place, dealt: float) -> bool:
+    def _is_left_over(self, place: Place, dealt: float, is_cleared: bool) -> bool:
         """A mug or a patch of cloth can pass for a reserve, but seldom has its size, and was there before the deal."""
-        if place.is_face_up or place.backs > 1 or _is_by(place.quad, self._slots):
-            return True
-        is_sized = any(abs(width(place.quad) / width(pile) - 1) < _OUT_OF_SIZE for pile in self._piles)
-        return is_sized and place.is_down and not place.may_be_in_a_hand and place.since > dealt - BEAT_S
+        if place.may_be_in_a_hand or (place.is_face_up and self._pile_of(place.quad) is not None):
+            return False
+        if place.is_face_up or any(_apart(place.quad, slot) < _NEAR for slot in self._slots):
+            return not is_cleared
+        return self._is_sized(place) and place.is_down and (place.backs > 1 or place.since > dealt - BEAT_S)
 
-    def _is_lifted(self, surface: Surface, place: Place) -> bool:
-        return not place.is_there and surface.covered(place.quad) < _OPEN and surface.t > place.top.seen + MOMENT_S
+    def _is_sized(self, place: Place) -> bool:
+        return any(abs(width(place.quad) / width(card) - 1) < _OUT_OF_SIZE for card in (*self._piles, *self._slots))
 
     def _is_new(self, place: Place) -> bool:
         return place.since > (self.emptied or self._began)
 
 
-def _is_by(quad: Quad, others: Sequence[Quad]) -> bool:
-    return any(_apart(quad, other) < _NEAR for other in others)
+def _is_lifted(surface: Surface, place: Place) -> bool:
+    is_gone = surface.t > place.top.seen + MOMENT_S and (not place.is_there or _shows_no_paper(surface, place.quad))
+    return is_gone and _looks_bare(surface, place.quad)
+
+
+def _looks_bare(surface: Surface, quad: Quad) -> bool:
+    """Given that no card is read there. On a busy cloth the finder sees paper everywhere."""
+    return surface.covered(quad) < (_HALF_OPEN if _shows_no_paper(surface, quad) else OPEN)
+
+
+def _shows_no_paper(surface: Surface, quad: Quad) -> bool:
+    return (paper := surface.paper(quad)) is not None and paper < _NO_PAPER
 
 
 def _apart(quad: Quad, other: Quad) -> float:

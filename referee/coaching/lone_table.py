@@ -1,26 +1,29 @@
 """One row and two centre piles, as far as the camera knows them. Lengths are card widths, with the row along y = 0."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
 
 import numpy as np
 
-from referee.capture.arrays import Quad
+from referee.capture.arrays import Array, Quad
 from referee.coaching.surface import is_well_read, name_of
+from referee.judging.events import Event, EventType
 from referee.judging.openings import Do, Opening
-from referee.rules.cards import Pile, Player
+from referee.judging.scales import LANDS_BEFORE_SEEN_S, LOOK_S
+from referee.rules.cards import Card, Pile, Player
+from referee.rules.causes import Cause
 from referee.rules.house import Rules
 from referee.rules.spit.actions import Move, Play, TurnUp
 from referee.rules.spit.stalemate import useful_actions
 from referee.rules.spit.table import Stockpile, Table
-from referee.tracking.observations import Track
-from referee.vision.geometry import centre_of
+from referee.tracking.observations import NEVER, Track
 
 LEARNER = Player.A
 
 
 @dataclass(eq=False)
 class Slot:
-    quad: Quad
+    last: Track  # that lay there, which gives its place
     sizes: tuple[int, int] = (1, 1)  # as it was dealt, if the row grew from its first slot, and if from its last
     face: Track | None = None
     under: list[Track] = field(default_factory=list)  # faces that others were stacked on
@@ -28,10 +31,15 @@ class Slot:
     bare_since: float | None = None
     turned: int = 1  # cards of the deal that have been face up
     is_spent: bool = False  # it has been seen empty
+    read: float = NEVER  # a track that has not been seen since then is out of date
+
+    @property
+    def quad(self) -> Quad:
+        return self.last.quad
 
     @property
     def at(self) -> complex:
-        return complex(*centre_of(self.quad).tolist())
+        return self.last.at
 
     @property
     def is_known(self) -> bool:
@@ -48,9 +56,21 @@ class Laid:
 
 @dataclass
 class LoneTable:
+    to_table: Array  # from the steadied picture
     slots: list[Slot]
     piles: dict[Pile, list[Laid]] = field(default_factory=dict)  # each with its top last
+    is_whole: bool = True  # or a stockpile of the deal was out of sight
     grows_backwards: bool = False  # as far as the deal showed
+    lifted: list[tuple[Track, float]] = field(default_factory=list)  # faces that left the row, unseen since, and when
+    replaced: list[tuple[Track, float]] = field(default_factory=list)  # those whose slots show another, and since when
+    turned_up: list[float] = field(default_factory=list)  # when each card was
+    spat: tuple[Pile, Cause | None] | None = None  # the first card of a spit, and any move that was open
+    changed: float = NEVER
+    is_stuck: bool = False  # and that has been called
+
+    @cached_property
+    def to_steady(self) -> Array:
+        return np.linalg.inv(self.to_table)
 
     @property
     def dealt(self) -> int:
@@ -69,8 +89,48 @@ class LoneTable:
     def is_plain(self) -> bool:
         """Both piles have been begun, and nothing is in doubt or has to go back."""
         tops = [pile[-1].track for pile in self.piles.values() if pile]
-        is_read = len(tops) == len(Pile) and all(map(is_well_read, tops))
+        is_read = self.is_whole and len(tops) == len(Pile) and all(map(is_well_read, tops))
         return is_read and all(slot.is_known for slot in self.slots) and not self.has_a_wrong_card
+
+    @property
+    def may_have_played(self) -> bool:
+        """A card may have left the row without being named."""
+        open_slots = (one for one in self.slots if not one.face and (one.bare_since or not one.shows_a_back))
+        return not self.is_stuck and bool(self.lifted or any(map(self.face_down, open_slots)))
+
+    def is_stalled(self, rules: Rules) -> bool:
+        is_at_rest = not self.spat and not self.lifted and any(slot.face for slot in self.slots)
+        return is_at_rest and self.is_plain and not self.actions(rules)
+
+    def source(self, track: Track) -> Track | None:
+        """The same card where it last lay in the row, unless it has been seen there since."""
+        faces = [face for face, _ in self.lifted] + [slot.face for slot in self.slots if slot.face]
+        return next((one for one in faces if is_alike(one, track) and one.on_top < track.since + LOOK_S), None)
+
+    def leave(self, slot: Slot, now: float) -> None:
+        """Its face has gone, nobody knows where."""
+        if slot.face:
+            self.lifted.append((slot.face, now))
+            slot.face = None
+
+    def lift(self, face: Track) -> None:
+        """That face of the row has shown somewhere else."""
+        self.lifted = [one for one in self.lifted if not is_alike(one[0], face)]
+        self.turned_up += [t for one, t in self.replaced if one is face]
+        self.replaced = [(one, t) for one, t in self.replaced if one is not face]
+        for slot in self.slots:
+            if slot.face is face:
+                slot.face, slot.read = None, face.seen + LOOK_S / 2
+
+    def pick_up(self, pile: Pile, laid: Laid, now: float) -> None:
+        self.piles[pile].remove(laid)
+        if laid.is_played:
+            self.lifted.append((laid.track, now))
+
+    def take_back(self, pile: Pile, laid: Laid, now: float) -> Event:
+        self.pick_up(pile, laid, now)
+        self.changed, self.spat = now, None
+        return replace(call_of(EventType.RETRACT, laid.track, now), t=laid.track.seen, pile=pile)
 
     def face_down(self, slot: Slot) -> int:
         """By the deal. Which end of the row was the thick one shows as the slots empty."""
@@ -84,20 +144,20 @@ class LoneTable:
         hidden = self.dealt - self.played - sum(len(one.under) + bool(one.face) for one in self.slots)
         return max(0 if slot.is_spent else min(slot.sizes[way] - slot.turned, hidden), slot.shows_a_back)
 
-    def actions(self, rules: Rules) -> list[Play | Move | TurnUp]:
+    def actions(self, rules: Rules) -> tuple[Play | Move | TurnUp, ...]:
         row = tuple(
             Stockpile(
                 (None,) * self.face_down(slot), tuple(map(name_of, (*slot.under, slot.face))) if slot.face else ()
             )
             for slot in self.slots
         )
-        centre = {pile: tuple(name_of(one.track) for one in self.piles.get(pile, [])[-1:]) for pile in Pile}
-        return list(useful_actions(rules, Table({LEARNER: row, LEARNER.opponent: ()}, centre), LEARNER))
+        tops = (tuple(name_of(one.track) for one in self.piles.get(pile, [])[-1:]) for pile in Pile)
+        return _actions(rules, row, tuple(tops))
 
     def openings(self, rules: Rules) -> list[Opening]:
         """Only for cards that are well read, since wrong advice is worse than none."""
         found = []
-        for action in [] if self.has_a_wrong_card else self.actions(rules):
+        for action in () if self.has_a_wrong_card else self.actions(rules):
             slot = self.slots[action.slot]
             rank = name_of(slot.face).rank if slot.face else ""
             match action:
@@ -108,6 +168,22 @@ class LoneTable:
                 case Move(to_slot=to) if self.slots[to].is_known:
                     found.append(Opening(Do.MOVE, LEARNER, slot.quad, self.slots[to].quad, (rank,)))
         return found
+
+
+@lru_cache(4)
+def _actions(
+    rules: Rules, row: tuple[Stockpile, ...], tops: tuple[tuple[Card, ...], ...]
+) -> tuple[Play | Move | TurnUp, ...]:
+    table = Table({LEARNER: row, LEARNER.opponent: ()}, dict(zip(Pile, tops, strict=True)))
+    return tuple(useful_actions(rules, table, LEARNER))
+
+
+def call_of(kind: EventType, track: Track, now: float) -> Event:
+    return Event(t=track.since - LANDS_BEFORE_SEEN_S, called_at=now, type=kind, player=LEARNER, card=name_of(track))
+
+
+def is_the_same(known: Track, track: Track) -> bool:
+    return known.id == track.id or is_alike(known, track)
 
 
 def is_alike(one: Track, other: Track) -> bool:

@@ -4,23 +4,22 @@ import math
 from dataclasses import dataclass
 from itertools import combinations
 
-import cv2
-
 from referee.capture.arrays import Array, Quad
-from referee.coaching.surface import Surface, grown, is_face, uppermost
-from referee.coaching.tally import Tally
+from referee.coaching.cloth import Cloth
+from referee.coaching.surface import OPEN, PLAINLY_PAPER, UNTOUCHED, Surface, grown, is_face, uppermost
+from referee.coaching.tally import Span, Tally
 from referee.judging.scales import BEAT_S, MOMENT_S
-from referee.tracking.observations import Track
+from referee.tracking.observations import Shows, Track
 from referee.tracking.plane import flatten, lengthwise
 from referee.vision.geometry import centre_of, project, width
 
 # In card widths.
-_SAME_PILE = 0.7
+_ASTRAY, _SAME_PILE = 0.3, 0.7
 _BESIDE = (0.85, 2.1)
 _OUT_OF_SIZE = 0.22
 _ASKEW = 0.62  # the sine of the angle by which a neighbour may lie off to the front or the back
-_UNTOUCHED = 0.03  # share of a card and its rim that is under an arm
 _NEARLY_ALWAYS = 0.8
+_SOME_PAPER = 0.3  # of what is in view
 _MOST_COUNTED = 16  # two rows and what lies near them; a busy cloth can pass for many more
 
 
@@ -33,7 +32,8 @@ class Place:
         self.is_there = True  # or a hand is at work on it, or it has just gone
         self.is_down = False  # it has been seen with no finger near, so it is no pack in a hand
         self.turned_up = math.inf  # when a face first showed
-        self._missed, self._looks, self._handled = t, 0, 0
+        self._first, self._width = first.at, width(first.quad)
+        self._lay, self._looks, self._handled = t, 0, 0  # the first is when it last may have
         self._take(first, t)
 
     @property
@@ -45,36 +45,65 @@ class Place:
         return self.is_there and is_face(self.top)
 
     @property
+    def is_turned(self) -> bool:
+        """It has shown a face."""
+        return self.turned_up < math.inf
+
+    @property
     def backs(self) -> int:
         """How many cards were counted onto it before a face showed."""
-        return sum(landed < self.turned_up - MOMENT_S for landed in self.tally.landed)
+        return sum(self.was_a_back(card) for card in self.tally.landed)
 
     @property
     def may_be_in_a_hand(self) -> bool:
         """The arm mask can lose the thumb on a pack, but the hand is nearly always beside it."""
         return not self.is_face_up and self._handled > _NEARLY_ALWAYS * self._looks
 
-    def holds(self, track: Track) -> bool:
-        return abs(track.at - self.top.at) < _SAME_PILE * width(self.quad)
+    @property
+    def is_dealt(self) -> bool:
+        """The checks of a cloth or a shirt can pass for backs, but they do not change and then keep still."""
+        return self.is_face_up or (self.backs > 1 and self.tally.seen > self.tally.landed[-1].end + BEAT_S)
 
-    def watch(self, surface: Surface, top: Track | None) -> bool:
+    def was_a_back(self, landed: Span) -> bool:
+        return landed.end < self.turned_up - MOMENT_S
+
+    def holds(self, track: Track) -> bool:
+        return abs(track.at - self.top.at) < _SAME_PILE * self._width and abs(track.at - self._first) < self._width
+
+    def watch(self, surface: Surface, here: list[Track]) -> bool:
         """False once it has gone for good."""
-        self.is_there = top is not None
-        if top:
-            self._take(top, surface.t)
-            self.is_down = self.is_down or (
-                top.seen == surface.t and surface.covered(grown(top.quad, 1.1)) < _UNTOUCHED
-            )
+        now, self.is_there = surface.t, bool(here)
+        # A back that is only passing must not draw the place along with it.
+        if top := uppermost([one for one in here if is_face(one) or one.let_go or not self.is_down]):
+            self._take(top, now)
+        if top and not self.is_down and top.seen == now:
+            if abs(top.at - self._first) > _ASTRAY * self._width:  # it was still on its way
+                self._first, self.tally = top.at, Tally(top.quad, now)
+            self.is_down = top.let_go and surface.covered(grown(top.quad, 1.1)) < UNTOUCHED
         if top and not is_face(top):
             self._looks += 1
-            self._handled += surface.covered(grown(top.quad, 1.4)) > _UNTOUCHED
-        if top or surface.covered(self.quad) > _UNTOUCHED:
-            self._missed = surface.t
-        return surface.t < self._missed + 3 * MOMENT_S
+            self._handled += surface.covered(grown(top.quad, 1.4)) > UNTOUCHED
+        if any(one.seen == now for one in here) or self._may_lie_unread(surface):
+            self._lay = now
+        return now < self._lay + 3 * MOMENT_S
+
+    def count(self, surface: Surface) -> None:
+        self.tally.watch(surface, self.top.seen == surface.t or self._shows_paper(surface))
+
+    def _may_lie_unread(self, surface: Surface) -> bool:
+        """A dark back is read only now and then."""
+        if surface.covered(self.quad) > (OPEN if self.is_down and not self.is_face_up else UNTOUCHED):
+            return self.is_down or self.is_there
+        is_plain = self.is_there or self.backs > 1 or (surface.paper(self.quad) or 0) > PLAINLY_PAPER
+        is_unchanged = self.tally.seen > self._lay
+        return (is_plain and is_unchanged) or (self.is_there and self._shows_paper(surface))
+
+    def _shows_paper(self, surface: Surface) -> bool:
+        return (surface.paper(self.quad) or 0) > _SOME_PAPER * (1 - surface.covered(self.quad))
 
     def _take(self, top: Track, t: float) -> None:
         self.turned_up = min(self.turned_up, top.since if is_face(top) else math.inf)
-        self.changed = max(t if is_face(top) != is_face(self.top) else self.changed, self.tally.landed[-1])
+        self.changed = max(t if is_face(top) != is_face(self.top) else self.changed, self.tally.landed[-1].end)
         self.top = top
 
 
@@ -97,36 +126,47 @@ class Row:
 class Places:
     def __init__(self) -> None:
         self.all: list[Place] = []
-        self._rows: tuple[list[tuple[Place, bool]], list[Row]] = [], []
+        self._cloth = Cloth()
+        self._rows: tuple[list[tuple[Place, bool, bool]], list[Row]] = [], []
 
-    def watch(self, surface: Surface) -> None:
-        cards = list(surface.cards)
+    def watch(self, surface: Surface, *, is_dealing: bool = True) -> Surface:
+        """Returns it without whatever only passes for a card."""
+        surface = self._cloth.left_out_of(surface)
+        cards = [*surface.cards, *surface.stopped]
         for place in list(self.all):
             here = [card for card in cards if place.holds(card)]
             cards = [card for card in cards if card not in here]
-            if not place.watch(surface, uppermost(here)):
+            if not place.watch(surface, here):
                 self.all.remove(place)
-        for card in cards:
-            if not any(place.holds(card) for place in self.all):
+        # A pile's count must start with its first card, even if a hand is still on it.
+        backs = [one for one in surface.tracks if one.shows == Shows.BACK and one.seen > one.since and is_dealing]
+        for card in (*(one for one in cards if one in surface.cards), *backs):
+            if card.seen == surface.t and not any(place.holds(card) for place in self.all):
                 self.all.append(Place(card, surface.t))
-        # A pile is finished once it shows a face, and counting is too costly to do for nothing.
-        if growing := [place for place in self.all if surface.t < place.turned_up + 2 * BEAT_S]:
-            grey = cv2.cvtColor(surface.detections.picture(), cv2.COLOR_BGR2GRAY)
+        if is_dealing:  # counting is too costly to do for nothing, and a pile is finished once it shows a face
+            growing = [one for one in self.all if max(one.since, surface.t - 2 * BEAT_S) < one.turned_up]
             for place in growing[-_MOST_COUNTED:]:
-                place.tally.watch(surface, grey, place.is_there and place.top.seen == surface.t)
+                place.count(surface)
+        return surface
 
     def rows(self) -> list[Row]:
         """Piles that lie side by side, the longest row first. A lone pile is a row of one."""
-        piles = [(place, place.is_face_up) for place in self.all if place.is_down or place.is_face_up]
+        piles = [
+            (place, place.is_face_up, bool(place.tally.landed[1:]))
+            for place in self.all
+            if place.is_down or place.is_face_up
+        ]
         if piles != self._rows[0]:
-            self._rows = piles, _in_rows([place for place, _ in piles])
+            self._rows = piles, _in_rows([place for place, *_ in piles])
         return self._rows[1]
 
 
 def _in_rows(places: list[Place]) -> list[Row]:
-    # A check on a cloth or a shirt can pass for a back, but seldom for a face, so the faces give the size of a card.
+    # A check on a cloth or a shirt can pass for a back, but it is no face, and nothing is dealt onto it.
     faces = [place for place in places if place.is_face_up]
-    if not places or (flat := flatten([place.quad for place in (faces if faces[2:] else places)])) is None:
+    piles = [place for place in places if place.is_face_up or place.tally.landed[1:]]
+    sure = faces if faces[2:] else piles if piles[2:] else places
+    if not places or (flat := flatten([place.quad for place in sure])) is None:
         return []
     quads = {place: project(flat, place.quad) for place in places}
     places = [place for place in places if place in faces or abs(width(quads[place]) - 1) < _OUT_OF_SIZE]

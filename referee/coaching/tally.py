@@ -1,79 +1,85 @@
 """Counts the cards that are dealt onto a pile.
 
 Its thickness cannot be seen, and one back is like another. But no card lands exactly on the last, so each changes the
-pile's fine detail for good, which a passing hand or its shadow does not. A nudge looks the same, and two cards that
-land unseen look like one, so a count is only evidence when it comes out as it should.
+fine detail all over the pile for good. A finger or a shadow changes only a part, and only for a while. A nudge looks
+like a card, and two cards that land unseen look like one, so a count is only evidence when it comes out as it should.
 """
 
-import math
+from collections import deque
 from typing import NamedTuple
 
 import cv2
-import numpy as np
 
-from referee.capture.arrays import Array, Image, Quad
-from referee.coaching.surface import Surface, grown
-from referee.judging.scales import MOMENT_S
+from referee.capture.arrays import Image, Quad
+from referee.coaching.detail import SAME, SIZE, Detail
+from referee.coaching.surface import Surface, grown, to_patch
+from referee.judging.scales import LONG_S
 
-_SIZE = (28, 39)
-_CORNERS = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float32) * np.array(_SIZE, np.float32)
-_AROUND_AN_ARM = np.ones((7, 7), np.uint8)
-_IS_ARM = 60
-_IN_VIEW, _IN_COMMON = 0.4, 0.22  # shares of the pile
-# One less the correlation of two looks.
-_STILL, _CHANGED = 0.08, 0.15
+_FAINT, _CHANGED = 0.1, 0.45  # shares of the pile. With all of it in view, more than `SAME` is a change
+_SETTLES_S = 0.55  # a card that seems to come sooner after the last is that one, coming to rest
 
 
-class _Look(NamedTuple):
-    detail: Array
-    in_view: Array
-
-    def unlike(self, other: "_Look") -> float | None:
-        """None if too little shows in both."""
-        both = self.in_view & other.in_view
-        if both.mean() < _IN_COMMON:
-            return None
-        ours, theirs = self.detail[both], other.detail[both]
-        return 1 - float(ours @ theirs) / math.sqrt(max(float((ours @ ours) * (theirs @ theirs)), 1e-12))
+class Span(NamedTuple):
+    start: float
+    end: float
 
 
 class Tally:
     def __init__(self, first: Quad, t: float) -> None:
-        self.landed = [t]  # when each card was first seen there
-        self._to_patch = cv2.getPerspectiveTransform(grown(first, 1.1), _CORNERS)
-        self._looks: list[_Look] = []  # with each card on top
-        self._last: _Look | None = None
+        self.landed = [Span(t - LONG_S, t)]  # for each card, from the last sight of the pile without it
+        self.faint = 0  # changes that are too slight to be sure of, as those of plain backs are
+        self.seen = t  # when it last looked as it should
+        self.still = deque[Span](maxlen=60)  # the spells for which it lay undisturbed
+        self._to_patch = to_patch(grown(first, 1.3), SIZE)
+        self._tops: list[Detail] = []  # with each card on top
+        self._last: Detail | None = None
+        self._arms: Image | None = None
+        self._picture: Image | None = None
+        self._watched = t
 
-    def watch(self, surface: Surface, grey: Image, is_read: bool) -> None:
-        """`grey` is the window's picture. The arm mask can miss a hand, so a card must have been read there too."""
-        last, look = self._last, self._look(surface, grey)
-        self._last = look
-        if not (is_read and look and last) or (moved := look.unlike(last)) is None or moved > _STILL:
-            return
-        if not self._looks:
-            self._looks.append(look)
-        elif (change := look.unlike(top := self._looks[-1])) is None:
-            return
-        elif change < _CHANGED:
-            self._looks[-1] = _Look(np.where(look.in_view, look.detail, top.detail), look.in_view | top.in_view)
-        elif surface.t < self.landed[-1] + MOMENT_S:  # the last card was still settling
-            self._looks[-1] = look
-        elif self._looks[1:] and (back := look.unlike(self._looks[-2])) is not None and back < _STILL:
-            del self._looks[-1], self.landed[-1]  # the top card has been taken off again
+    def watch(self, surface: Surface, is_card: bool) -> None:
+        """The arm mask can miss a hand, so nothing is counted unless what shows there `is_card`."""
+        if surface.arms is self._arms and surface.detections.picture() is self._picture and self.seen == self._watched:
+            self.seen, is_still = surface.t, True  # vision repeats its look while nothing moves
         else:
-            self._looks.append(look)
-            self.landed.append(surface.t)
+            is_still = self._look(surface, is_card)
+        if is_still:
+            has_been = bool(self.still) and self.still[-1].end == self._watched
+            self.still.append(Span(self.still.pop().start if has_been else self._watched, surface.t))
+        self._arms, self._picture, self._watched = surface.arms, surface.detections.picture(), surface.t
 
-    def _look(self, surface: Surface, grey: Image) -> _Look | None:
-        assert surface.detections.look
-        arms = cv2.warpPerspective(surface.detections.look.arms, self._to_patch @ np.linalg.inv(surface.to_mask), _SIZE)
-        in_view = cv2.dilate(arms, _AROUND_AN_ARM) < _IS_ARM
-        if in_view.mean() < _IN_VIEW:
-            return None
-        patch = cv2.warpPerspective(grey, self._to_patch @ np.linalg.inv(surface.to_window), _SIZE)
-        levels = np.log(patch.astype(np.float32) + 8)  # so that a shadow only adds a constant
-        detail = levels - cv2.blur(levels, (5, 5))
-        most = 2 * float(
-            np.abs(detail[in_view]).mean()
-        )  # or the pile's rim, which hardly moves, would outweigh the rest
-        return _Look(np.clip(detail, -most, most), in_view)
+    def _look(self, surface: Surface, is_card: bool) -> bool:
+        """True if it is as in the last look."""
+        arms = cv2.warpPerspective(surface.arms, self._to_patch @ surface.from_mask, SIZE)
+        look = Detail.of(cv2.warpPerspective(surface.grey, self._to_patch @ surface.from_window, SIZE), arms)
+        last, self._last = self._last, look
+        stir = look.unlike(last) if look and last else None
+        is_still = stir is not None and stir <= SAME
+        if look is None or (change := self._change(look)) is None:
+            return is_still
+        if change <= SAME:
+            self.seen = surface.t
+            if stir == 0 or change == 0:
+                self.faint += change >= _FAINT and look.is_whole and self._tops[-1].is_whole
+                self._tops[-1] = look.joined(self._tops[-1])
+        elif is_still and is_card and (change >= _CHANGED or (look.is_whole and self._tops[-1].is_whole)):
+            self._turn_to(look, surface.t)
+        return is_still
+
+    def _change(self, look: Detail) -> float | None:
+        change = look.unlike(self._tops[-1]) if self._tops else 1
+        back = look.unlike(self._tops[-2]) if change and self._tops[1:] else None
+        if change and back is not None and back <= min(SAME, change / 2):
+            del self._tops[-1], self.landed[-1]  # the top card has been taken off again, or never was one
+            return back
+        return change
+
+    def _turn_to(self, look: Detail, t: float) -> None:
+        if not self._tops:
+            self._tops.append(look)
+        elif t <= self.landed[-1].end + _SETTLES_S or look.is_shaken(self._tops[-1]):
+            self._tops[-1] = look
+        else:
+            self._tops.append(look)
+            self.landed.append(Span(self.seen, t))
+        self.seen = t

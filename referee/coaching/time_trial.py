@@ -53,6 +53,10 @@ class TimeTrial(LonePlay):
         self.ended = float("-inf")  # when that was called
         self._began = self._bare = float("-inf")  # the latter is when the middle last was, beside a row
 
+    @property
+    def counts_a_deal(self) -> bool:
+        return self.racing.stage == Stage.LAYING_OUT
+
     def see(self, observation: Observation, surface: Surface | None, places: Places) -> list[Event]:
         if surface is None or self.racing.stage == Stage.OVER:
             return []

@@ -5,7 +5,7 @@ the learner goes past without its being seen earns no tick, and holds nothing up
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -30,7 +30,7 @@ from referee.rules.cards import Pile, Player
 from referee.rules.causes import Why
 from referee.rules.house import Game, Rules
 from referee.rules.spit.deals import deal_for
-from referee.tracking.observations import NEVER, Observation, Track
+from referee.tracking.observations import NEVER, STILL_THERE, Observation, Track
 from referee.vision.geometry import project
 
 _OPENING = Step.DEAL, Step.TOPS, Step.SPIT
@@ -69,6 +69,7 @@ class Tutor(Activity):
         self._piles: dict[Pile, Quad] = {}  # as steadied, like the slots
         self._slots: list[Quad] = []
         self._backs: list[Track] = []  # those that lie in two players' rows, or did a moment ago
+        self._unheard, self._serial = dict[int, Track](), 0  # by the umpire for two, and of which layout
         self._shown: tuple[Step | None, float] = None, NEVER  # and when it was last due
         self._first = self._now = self._slapped = self._dealt_from = NEVER
         self.progress = Progress(None)
@@ -77,6 +78,10 @@ class Tutor(Activity):
     @property
     def motion_since(self) -> float | None:
         return None if self._is_alone else self._umpire.motion_since
+
+    @property
+    def counts_a_deal(self) -> bool:
+        return not self._is_in_play and (self._gathering is None or bool(self._gathering.piles_taken))
 
     @property
     def view(self) -> TableView | None:
@@ -94,7 +99,7 @@ class Tutor(Activity):
         self._publish([])
 
     def go_on_alone(self) -> None:
-        self._is_alone, self._dealt = True, Dealt()
+        self._is_alone, self._dealt, self._umpire = True, Dealt(), umpire_for(self._rules)
         self._publish([])
 
     def confirm(self) -> None:
@@ -104,7 +109,7 @@ class Tutor(Activity):
             self._publish([])
 
     def see(self, observation: Observation, surface: Surface | None, places: Places) -> list[Event]:
-        self._now, calls = observation.t, self._umpire.judge(observation)
+        self._now, calls = observation.t, self._follow_two(observation)
         self._first = self._now if self._first == NEVER else self._first
         if self._slapping:
             self._slapping.hear(observation.knocks)
@@ -113,8 +118,6 @@ class Tutor(Activity):
             alone = self._follow_one(surface, places, rows)
             calls = alone if self._is_alone else calls
             self._watch_table(surface, places, rows)
-        elif self._is_alone:
-            calls = []
         for call in calls:
             self._hear(call, places)
         openings = self._lone.openings() if self._is_alone else self._umpire.openings() if surface else []
@@ -123,12 +126,21 @@ class Tutor(Activity):
             self.hints = self._hints(surface, places, openings)
         return calls
 
+    def _follow_two(self, observation: Observation) -> list[Event]:
+        """That is costly, so with one learner the tracks are only kept, in case another sits down."""
+        if observation.tracks is not None and observation.layout:
+            kept = self._unheard if self._serial == observation.layout.serial else {}
+            latest = kept | {track.id: track for track in observation.tracks}
+            self._unheard = {key: one for key, one in latest.items() if one.gone == STILL_THERE and self._is_alone}
+            self._serial, observation = observation.layout.serial, replace(observation, tracks=tuple(latest.values()))
+        return [] if self._is_alone else self._umpire.judge(observation)
+
     def _follow_one(self, surface: Surface, places: Places, rows: Sequence[Row]) -> list[Event]:
         """It also notices when there are two learners after all, or only one."""
-        # The checks of a cloth can pass for a row of backs, but nothing is ever dealt onto those.
-        dealt = [row for row in rows if sum(one.is_face_up or one.backs > 1 for one in row.places) > len(Pile)]
-        if len(dealt) > 1 and len(dealt[1].places) >= self._rules.stockpiles - 1:
-            self._is_alone = False
+        dealt = [row for row in rows if sum(one.is_dealt for one in row.places) > len(Pile)]
+        fewest = self._rules.stockpiles - (0 if self._is_in_play else 1)  # a stray card makes a row of the centre piles
+        if self._is_alone and len(dealt) > 1 and len(dealt[1].places) >= fewest:
+            self._is_alone = self._is_in_play = False
         if self._gathering and not self._gathering.dealing:
             slap = self._slapping.watch(surface) if self._slapping else None
             return [slap] if slap else []
@@ -166,7 +178,7 @@ class Tutor(Activity):
         if self._gathering:
             self._watch_gathering(self._gathering, surface, places)
         if not self._is_in_play:
-            self._watch_deal(rows)
+            self._watch_deal(rows, places)
 
     def _turns_up(self, view: TableView) -> bool:
         in_rows = [lying for lying in view.cards if not view.layout.is_in_centre(lying.track.at)]
@@ -175,10 +187,12 @@ class Tutor(Activity):
         self._backs = list({one.id: one for one in (*turning, *(o.track for o in in_rows if not o.card))}.values())
         return any(face.since > back.since and abs(face.at - back.at) < SAME_PLACE for face in faces for back in backs)
 
-    def _watch_deal(self, rows: Sequence[Row]) -> None:
+    def _watch_deal(self, rows: Sequence[Row], places: Places) -> None:
         due = self._due[:1] if self._is_alone else self._due
-        self._dealt = dealt = how_far(self._now, rows, due)
-        laid = [place for row in rows[: len(due)] if len(row.places) > 1 for place in row.places]
+        self._dealt = dealt = how_far(self._now, rows, due, places.all)
+        laid = [
+            place for row in rows[: len(due)] if len(row.places) > 1 for place in row.stockpiles(self._rules.stockpiles)
+        ]
         self._has_begun |= sum(place.since > self._first + 2 * BEAT_S for place in laid) > 2
         self._slots = [place.quad for place in laid] or self._slots
         self._dealt_from = min((place.since for place in laid), default=self._dealt_from)
@@ -235,7 +249,8 @@ class Tutor(Activity):
         self._is_in_play = self._is_through = self._is_reopened = False
         self._backs = []
         self._passed -= {*_CLOSING}
-        self._gathering = Gathering(self._now, places, list(self._piles.values()), self._slots, self._dealt_from)
+        piles, is_cleared = list(self._piles.values()), self._is_alone and self._lone.is_cleared
+        self._gathering = Gathering(self._now, places, piles, self._slots, self._dealt_from, is_cleared=is_cleared)
 
     def _publish(self, openings: Sequence[Opening]) -> None:
         left = [step for step in self._steps if step not in self._done | self._skipped | self._passed]

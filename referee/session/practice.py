@@ -65,7 +65,7 @@ class Practice(Session):
             self._tracker, self._places = self._observer.tracker, Places()
         surface = Surface.of(moment.detections, self._tracker) if moment.detections.look else None
         if surface and self.rules.game == Game.SPIT:
-            self._places.watch(surface)
+            surface = self._places.watch(surface, is_dealing=activity.counts_a_deal)
         events = tuple(activity.see(moment.observation, surface, self._places))
         moment = replace(moment, table=activity.view, calls=events)
         if onlooker:

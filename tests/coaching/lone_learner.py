@@ -60,6 +60,13 @@ class Table:
         self._arms, self._readings[at] = clear, reading
         return self.wait(0.2)
 
+    def hover(self, at):
+        """From now on a hand stays by that place, with a fingertip over its edge."""
+        x, y = (np.array(at) * PX_PER_CM + MIDDLE).astype(int) // 4
+        self._arms = self._arms.copy()
+        self._arms[y + 4 :, x - 2 : x + 3] = 255
+        return self
+
     def wait(self, seconds, knocks=(), until=lambda: False):
         for _ in range(round(seconds * 10)):
             self.t += 0.1

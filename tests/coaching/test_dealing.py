@@ -13,30 +13,47 @@ from referee.coaching.surface import Surface
 from tests.coaching.lone_learner import Table, slot
 from tests.tracking.retracing import PaperTracker
 
-SIZES = (1, 2, 3, 4)
+SIZES, PACK = (1, 2, 3, 4), (-26, -10)
 IN_PASSES = [pile for first in range(4) for pile in range(first, 4)]
 
 
 class Dealer:
     def __init__(self):
-        self._chance, self._tracker, self._places = np.random.default_rng(1), PaperTracker(lambda *_: None), Places()
+        self._chance, self._tracker, self.places = np.random.default_rng(1), PaperTracker(lambda *_: None), Places()
         self._back = cv2.resize(self._chance.integers(40, 220, (20, 14, 3), np.uint8), (27, 39))
         self._picture, self.shade = np.full((288, 384, 3), 90, np.uint8), 1.0
+        self.shake, self.paper, self._has_a_pack = np.eye(2, 3), None, False
         self.table, self.ever_counted, self._dealt = Table(self._see), False, [0] * 5
+
+    def hold_a_pack(self):
+        self._has_a_pack = True
+        self.paint(PACK).table.hover(PACK).lay(PACK, "back")
+        return self
 
     def deal(self, *piles):
         for pile in piles:
-            self._dealt[pile] += 1
-            x, y = (np.array(slot(pile)) * PX_PER_CM + MIDDLE - (13, 19 - self._dealt[pile])).astype(int)
-            self._picture[y : y + 39, x : x + 27] = self._back
-            self.table.lay(slot(pile), "back")
+            if self._has_a_pack:
+                self.paint(PACK, 3).table.wait(0.1)
+                self.paint(PACK).table.wait(0.2)
+            self.nudge(pile)
+        return self
+
+    def nudge(self, pile):
+        self._dealt[pile] += 1
+        self.paint(slot(pile), self._dealt[pile]).table.lay(slot(pile), "back")
+        return self
+
+    def paint(self, at, down=0):
+        x, y = (np.array(at) * PX_PER_CM + MIDDLE - (13, 19 - down)).astype(int)
+        self._picture[y : y + 39, x : x + 27] = self._back
         return self
 
     def _see(self, sight):
         self._tracker.track(sight)
-        picture = (self._picture * self.shade).astype(np.uint8)
-        self._places.watch(Surface.of(replace(sight, picture=picture.view), self._tracker))
-        self.dealt = how_far(sight.t, self._places.rows(), [SIZES])
+        picture = cv2.warpAffine((self._picture * self.shade).astype(np.uint8), self.shake, (384, 288))
+        sight = replace(sight, picture=picture.view, look=replace(sight.look, paper=self.paper))
+        self.places.watch(Surface.of(sight, self._tracker))
+        self.dealt = how_far(sight.t, self.places.rows(), [SIZES], self.places.all)
         self.ever_counted |= self.dealt.is_counted
 
 
@@ -69,3 +86,29 @@ def test_a_crooked_card_is_still_part_of_its_row():
     dealer = Dealer().deal(1, 2, 3)
     dealer.table.lay((*slot(0), 45), "back").wait(2.5)
     assert dealer.dealt.doubt == Doubt.ONE_CARD_EACH
+
+
+def test_a_camera_that_is_shaken_deals_no_card():
+    dealer = Dealer().deal(*IN_PASSES[:-1])
+    dealer.table.wait(0.6)
+    dealer.shake = np.array([(1, 0, 0.3), (0, 1, 0.5)])
+    dealer.table.wait(1)
+    assert not dealer.ever_counted
+    dealer.deal(IN_PASSES[-1]).table.wait(0.8)
+    assert dealer.dealt.is_counted
+
+
+def test_no_card_is_counted_while_the_pack_lies_still_and_a_forgotten_one_may_come_last():
+    dealer = Dealer().hold_a_pack().deal(*IN_PASSES[:4], *IN_PASSES[5:])
+    dealer.nudge(1).table.wait(1.5)
+    assert not dealer.ever_counted
+    dealer.deal(1).table.wait(0.8)
+    assert dealer.dealt.is_counted
+
+
+@pytest.mark.parametrize(("paper", "places"), [(100, 1), (230, 2)])
+def test_a_back_that_was_always_there_is_cloth_unless_it_is_plainly_a_card(paper, places):
+    dealer = Dealer().paint(slot(1))
+    dealer.paper = np.full((72, 96), paper, np.uint8)
+    dealer.table.lay(slot(1), "back")
+    assert len(dealer.deal(0).places.all) == places

@@ -129,6 +129,25 @@ def test_spitting_with_a_play_open_is_no_stalemate_and_a_joker_teaches_no_ace(ap
     assert (headlines(app), done(app)) == (["Missed a play"], {"tops", "spit"})
 
 
+def test_a_hand_that_stays_by_the_row_holds_up_no_tick_and_a_card_that_skids_waits(app, table):
+    app.tap("Start the lessons")
+    table.row("8H", "+9C", "++2D", "+++KS").spit("7S", "4D").carry(slot(0), (LEFT[0] - 6, 0), seconds=0.8)
+    assert done(app) == {"tops", "spit"}
+    table.carry((LEFT[0] - 6, 0), LEFT)
+    assert "play" in done(app)
+    table.hover(slot(0)).carry(slot(1), slot(0), seconds=1.3)
+    assert "slot" in done(app)
+
+
+def test_a_learner_who_is_joined_by_another_is_refereed_as_one_of_two(app, table):
+    app.tap("Start the lessons")
+    table.row("8H", "+9C", "++2D", "+++KS")
+    for number, card in enumerate(("QH", "5C", "JD", "10S")):
+        table.lay((slot(number)[0], -15), card, seconds=0.1)
+    table.wait(1.5).spit("7S", "4D").wait(1).carry(slot(0), LEFT).wait(1).carry(slot(1), LEFT).wait(1.5)
+    assert not app.desk.session.activity.progress.is_alone and "play" in done(app)
+
+
 def test_piles_that_pass_for_bare_table_early_in_a_round_have_not_been_taken(app, table):
     app.tap("Start the lessons")
     table.row("8H", "+9C", "++2D", "+++KS").spit("7S", "4D").take(LEFT).take(RIGHT).wait(2)
