@@ -6,24 +6,26 @@ Nobody answers the tutor's questions, so a deal that it asks about counts as not
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Annotated, Any
 
 import cv2
 import typer
 
-from benchmarks.beginners import filmed
 from benchmarks.intervals import rate
+from benchmarks.rendered import Rendered
+from datasets.chance import Chance
+from datasets.play.beginner import Beginner, learn_alone
+from datasets.play.shot import Shot
 from referee.coaching.lessons import FOREWORD, Step, lessons
 from referee.coaching.places import Places
 from referee.coaching.surface import Surface
 from referee.coaching.tutor import Tutor
 from referee.judging.events import Event, EventType
-from referee.rules.house import Rules
-from referee.tracking.layout import spit_layout
-from referee.tracking.tracker import Tracker
-from referee.vision.detections import Detections
+from referee.pipeline import Observer, see_frames
+from referee.rules.house import Game, Rules
 
+_LYING, _UPRIGHT = (720, 540), (540, 720)
+_FPS = 10  # cards are looked at 15 times a second, and less often on a slow phone
 _SOON_S = 2.0
 _LANDING_S = 0.1  # a card that is put down is in its place for the last frames before the script lets it go
 _OUTCOMES = "in time", "late", "asked", "never", "early"
@@ -41,17 +43,20 @@ class Taught:
         return "early" if ticked < done - _LANDING_S else "in time" if ticked <= done + _SOON_S else "late"
 
 
-def teach(sights: Iterable[Detections], rules: Rules, *, is_alone: bool = True) -> Taught:
-    tracker, places, tutor, taught = Tracker(spit_layout), Places(), Tutor(rules, is_alone=is_alone), Taught()
-    for sight in sights:
-        observation = tracker.track(sight, tutor.motion_since)
-        if surface := Surface.of(sight, tracker) if sight.look else None:
-            places.watch(surface)
-        taught.calls += tutor.see(observation, surface, places)
-        taught.ticked = dict.fromkeys(tutor.progress.done, sight.t) | taught.ticked
+def taught_on_film(seed: int) -> tuple[Taught, list[dict[str, Any]]]:
+    """With the true events. Every second camera is upright."""
+    script = learn_alone(seed, Beginner.draw(Chance(f"who {seed}")))
+    shot = Shot(_UPRIGHT if seed % 2 else _LYING, _FPS).in_any_room(seed)
+    observer, places, tutor, taught = Observer(Game.SPIT), Places(), Tutor(Rules(), is_alone=True), Taught()
+    for moment in see_frames(Rendered(script, shot, seed), observer, lambda: tutor.motion_since):
+        surface = None
+        if moment.detections.look:
+            surface = places.watch(Surface.of(moment.detections, observer.tracker), is_dealing=tutor.counts_a_deal)
+        taught.calls += tutor.see(moment.observation, surface, places)
+        taught.ticked = dict.fromkeys(tutor.progress.done, moment.frame.t) | taught.ticked
         if tutor.progress.doubt and tutor.progress.step:
             taught.asked.add(tutor.progress.step)
-    return taught
+    return taught, script.events
 
 
 def done_at(events: Iterable[dict[str, Any]]) -> dict[Step, float]:
@@ -75,22 +80,19 @@ def cards_called(taught: Taught, events: list[dict[str, Any]]) -> Counter[str]:
 def measure(
     beginners: Annotated[int, typer.Option(min=1, help="Each takes about half a minute to film.")] = 50,
     seed: Annotated[int, typer.Option(min=0, help="Of the first.")] = 100,
-    folder: Annotated[Path, typer.Option(help="What was seen is kept here, until the code changes.")] = Path(
-        "generated/observed"
-    ),
     faults: Annotated[bool, typer.Option(help="List each one.")] = False,
 ) -> None:
     cv2.setNumThreads(1)
     steps = [lesson.step for lesson in lessons(Rules()) if lesson.step not in FOREWORD]
     outcomes, cards = Counter[tuple[Step, str]](), Counter[str]()
     for number in range(seed, seed + beginners):
-        film = filmed(number, folder)
-        taught = teach(film.detections(), Rules())
-        cards += cards_called(taught, film.events)
-        for step, done in done_at(film.events).items():
+        taught, events = taught_on_film(number)
+        cards += cards_called(taught, events)
+        for step, done in done_at(events).items():
             outcomes[step, outcome := taught.outcome(step, done)] += 1
             if faults and outcome != "in time":
-                print(f"seed {number}: {step}, done at {done:.1f} s: {outcome}, {taught.ticked.get(step, '-')}")
+                when = f", at {taught.ticked[step]:.1f} s" if step in taught.ticked else ""
+                print(f"seed {number}: {step}, done at {done:.1f} s: {outcome}{when}")
     print(f"{'':12}", *(f"{outcome:>8}" for outcome in _OUTCOMES))
     for step in steps:
         print(f"{step:12}", *(f"{outcomes[step, outcome]:8}" for outcome in _OUTCOMES))
