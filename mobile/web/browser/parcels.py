@@ -6,6 +6,7 @@ that the worker's heap keeps growing.
 
 import json
 import math
+import weakref
 from collections.abc import Sequence
 from typing import Any
 
@@ -23,12 +24,32 @@ def address_of(array: Array) -> int:
     return int(array.__array_interface__["data"][0])
 
 
+class _Pictures:
+    """Memory for pictures, which is used again once nothing refers to one.
+
+    If it were freed, small things would settle in its place. The heap would then keep growing, and it never shrinks.
+    """
+
+    def __init__(self) -> None:
+        self._lent: list[tuple[bytearray, weakref.ref[Image]]] = []
+
+    def take(self, shape: tuple[int, int, int]) -> Image:
+        size = math.prod(shape)
+        self._lent = [(memory, user) for memory, user in self._lent if len(memory) == size]
+        free = next((n for n, (_, user) in enumerate(self._lent) if user() is None), None)
+        memory = bytearray(size) if free is None else self._lent.pop(free)[0]
+        picture: Image = np.ndarray(shape, np.uint8, memory)  # any view of it keeps it alive
+        self._lent.append((memory, weakref.ref(picture)))
+        return picture
+
+
 class Inbox:
     """For one source of pictures."""
 
     def __init__(self) -> None:
         self._bytes: Array = np.empty(0, np.uint8)
         self._read = 0
+        self._pictures = _Pictures()
         self._picture: Image = np.zeros((0, 0, 3), np.uint8)
         self._jpeg: tuple[bytes | None, bool] = None, False
         self._kept = -math.inf
@@ -57,7 +78,7 @@ class Inbox:
 
     def _converted(self, about: dict[str, Any]) -> Image:
         height, width, format = about["height"], about["width"], about["format"]
-        picture = np.empty((height, width, 3), np.uint8)
+        picture = self._pictures.take((height, width, 3))
         if format == "RGBA":
             pixels.from_rgba(self._next(height * width * 4), picture)
         else:

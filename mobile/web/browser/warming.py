@@ -1,5 +1,6 @@
 """Does beforehand what a match would otherwise stop to do. `engine/worker/python.js` keeps the memory that results."""
 
+import gc
 from importlib import import_module
 
 from referee.bundled import DEMO_CLIP, fitted
@@ -13,3 +14,4 @@ def warm() -> None:
         import_module(name)
     for table in (DEMO_CLIP.parent / "tables").glob("*.json"):
         fitted(table.stem)
+    gc.collect()

@@ -5,7 +5,7 @@ import { mountPack } from "./blob-files.js";
 import { compile, downloadBlob } from "./download.js";
 import { loadWith } from "./loading.js";
 import { indexOf } from "./pack.js";
-import { forgetSnapshot, keepSnapshot, keptSnapshot } from "./snapshot.js";
+import { forgetSnapshot, headingOf, keepSnapshot, keptSnapshot, restore } from "./snapshot.js";
 import { free } from "./spares.js";
 /** @import { PyodideAPI } from "../../vendor/pyodide.js" */
 /** @import { Pack } from "./pack.js" */
@@ -59,7 +59,7 @@ async function load(module, packs, snapshot) {
     layout = `${made.wasmTable.length} ${made._sbrk(0)}`;
     if (!snapshot) return;
     if (layout !== snapshot.layout) throw new Error("The snapshot was made with other addresses");
-    if (snapshot.memory.length > made.HEAPU8.length) made.growMemory(snapshot.memory.length);
+    restore(snapshot, made);
   };
   /** @type {typeof createPyodideModule} */
   const createLinked = (settings) =>
@@ -78,10 +78,10 @@ async function load(module, packs, snapshot) {
       createPyodideModule: createLinked,
       indexURL: new URL("../../vendor/", import.meta.url).href,
       lockFileContents: JSON.stringify({ info: { abi_version: "2026_0" }, packages: {} }),
-      env: { PYTHONPATH: "/lib/python3.14" },
+      env: { PYTHONPATH: "/lib/python3.14", PYTHONOPTIMIZE: "2", PYTHONNODEBUGRANGES: "1" }, // the last two save memory
       stdLibURL: URL.createObjectURL(EMPTY_ZIP),
       fsInit: async (FS) => packs.forEach((pack) => mountPack(FS, pack)),
-      ...(snapshot ? { _loadSnapshot: snapshot.memory } : { _makeSnapshot: true }),
+      ...(snapshot ? { _loadSnapshot: headingOf(snapshot) } : { _makeSnapshot: true }),
     }),
   );
   return { python, layout };

@@ -10,6 +10,7 @@ const MADE_FROM = /pyodide|libraries|^referee\.gz|worker\/(python|snapshot|loadi
 const HASHES = Object.keys(FILES).filter((name) => MADE_FROM.test(name)).map((name) => FILES[name].hash);
 // Python sets itself up by what the browser can do.
 const KEY = `snapshot?v=${encodeURIComponent([...HASHES, navigator.userAgent, "Suspending" in WebAssembly].join())}`;
+const PAGE = 1 << 10; // words
 
 /** @returns {Promise<Snapshot | undefined>} */
 export async function keptSnapshot() {
@@ -18,6 +19,31 @@ export async function keptSnapshot() {
     return kept && { memory: new Uint8Array(await kept.arrayBuffer()), layout: kept.headers.get("X-Layout") ?? "" };
   } catch {
     return undefined;
+  }
+}
+
+/**
+ * Pyodide's own account of it comes first, and its second word says where the memory starts.
+ * @param {Snapshot} snapshot
+ */
+export const headingOf = ({ memory }) => memory.subarray(0, new Uint32Array(memory.buffer, 0, 2)[1]);
+
+/**
+ * Only the pages that differ are written, since 10 MB are blank and take no room until they are.
+ * @param {Snapshot} snapshot
+ * @param {any} module Emscripten's.
+ */
+export function restore(snapshot, module) {
+  const start = headingOf(snapshot).length;
+  const kept = new Int32Array(snapshot.memory.buffer, start, (snapshot.memory.length - start) / 4);
+  if (kept.byteLength > module.HEAP32.byteLength) module.growMemory(kept.byteLength);
+  /** @type {Int32Array} */
+  const heap = module.HEAP32;
+  for (let at = 0; at < kept.length; at++) {
+    if (heap[at] === kept[at]) continue;
+    const end = at - (at % PAGE) + PAGE;
+    heap.set(kept.subarray(at, end), at);
+    at = end - 1;
   }
 }
 
