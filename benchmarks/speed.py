@@ -1,18 +1,16 @@
-"""What a frame costs, stage by stage, and the time and memory of `watch`. Linux only.
+"""What a frame costs, against YOLO11n and against decoding alone, and the time and memory of `watch`. Linux only.
 
-With the `train` extra it also times stock YOLO11n on the same frames. Each part runs in a process of its own, so that
-none warms or slows another.
+YOLO11n needs the `train` extra. Each part runs in a process of its own, so that none warms or slows another.
 """
 
 import os
 import sys
 import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from importlib.util import find_spec
-from itertools import islice
 from multiprocessing import get_context
 from pathlib import Path
 from statistics import median
@@ -20,19 +18,25 @@ from subprocess import DEVNULL, PIPE, Popen
 from tempfile import TemporaryDirectory
 from typing import Annotated, Any, TypeVar
 
+import av
 import cv2
 import typer
 
+from benchmarks import yolo
 from referee import Rules
 from referee.capture.video import VideoFile
 from referee.judging.umpires import umpire_for
-from referee.pipeline import referee_frames
+from referee.pipeline import Observer, referee_frames
 from referee.tracking.tracker import Tracker
 from referee.vision import runtimes
 
 _Result = TypeVar("_Result")
 _FOLDER = Path("generated")
 _MOST_MB, _MOST_MB_SAVING, _READY_S = 400, 700, 2.0
+_OURS, _DECODING, _WATCH = "The pipeline", "Decoding alone", "`watch`, the whole process"
+_PYTORCH, _ONNX = "YOLO11n in PyTorch", "YOLO11n in ONNX Runtime"
+_TIMES_AS_FAST, _TIMES_DECODING = {_PYTORCH: 12, _ONNX: 8}, 2.5
+_LONGER = 10
 
 
 def measure(
@@ -42,32 +46,53 @@ def measure(
     ] = 5,
     large_seconds: Annotated[int, typer.Option(min=0, help="Of 1080p at 60 fps, which is filmed first.")] = 40,
 ) -> None:
-    video = video or _filmed("720p30", (1280, 720), 30, 0)
-    sides = [_pipeline, _decoding, *([_yolo] if find_spec("ultralytics") else [])]
-    times = [[_apart(partial(side, video)) for side in sides] for _ in range(turns)]
-    ours, decoding, *yolo = map(median, zip(*times, strict=True))
-    print(f"The pipeline takes {ours:.2f} ms a frame, and decoding alone {decoding:.2f} ms (medians).")
-    met = [ours * 10 <= ms for ms in yolo]
-    if yolo:
-        ratios = ", ".join(f"{turn[2] / turn[0]:.1f}" for turn in times)
-        print(f"YOLO11n takes {yolo[0]:.1f} ms: {yolo[0] / ours:.1f} times as long. Turn by turn it was {ratios}.")
-    print("Processor time of the stages that run beside decoding:")
-    for stage, ms in _apart(partial(_stages, video)).items():
-        print(f"  {stage}: {ms:.2f} ms")
-    runs = [
-        ("720p30", video, 2, [], _MOST_MB),
-        ("720p30 on one core", video, 1, [], _MOST_MB),
-        ("720p30, saving", video, 2, ["--save"], _MOST_MB_SAVING),
-    ]
-    if large_seconds:
-        large = _filmed(f"1080p60-{large_seconds}s", (1920, 1080), 60, large_seconds)
-        runs += [("1080p60", large, 2, [], _MOST_MB), ("1080p60, saving", large, 2, ["--save"], _MOST_MB_SAVING)]
-    for name, file, cores, flags, most_mb in runs:
-        length, (took, first, megabytes) = VideoFile(file).duration or 0, _watch(file, cores, flags)
-        print(f"{name}: {length:.1f} s in {took:.1f} s, first call after {first:.1f} s, peak {megabytes:.0f} MB")
-        met.append(took < length and megabytes < most_mb and first < _READY_S)
+    video = (video or _filmed("720p30", (1280, 720), 30, 0)).resolve()
+    with TemporaryDirectory() as folder:
+        met = _against_its_peers(video, turns, Path(folder))
+        print("Processor time of the stages, with all but decoding on one thread:")
+        for stage, ms in _apart(partial(_stages, video)).items():
+            print(f"  {stage}: {ms:.2f} ms")
+        runs = [
+            ("720p30", video, 2, [], _MOST_MB),
+            (f"720p30, {_LONGER} times over", _repeated(video, Path(folder) / "long.mkv"), 2, [], _MOST_MB),
+            ("720p30 on one core", video, 1, [], _MOST_MB),
+            ("720p30, saving", video, 2, ["--save"], _MOST_MB_SAVING),
+        ]
+        if large_seconds:
+            large = _filmed(f"1080p60-{large_seconds}s", (1920, 1080), 60, large_seconds)
+            runs += [("1080p60", large, 2, [], _MOST_MB), ("1080p60, saving", large, 2, ["--save"], _MOST_MB_SAVING)]
+        for name, file, cores, flags, most_mb in runs:
+            length, (took, first, megabytes) = VideoFile(file).duration or 0, _watch(file, cores, flags)
+            print(f"{name}: {length:.1f} s in {took:.1f} s, first call after {first:.1f} s, peak {megabytes:.0f} MB")
+            met.append(took < length and megabytes < most_mb and first < _READY_S)
     if not all(met):
         sys.exit("A target was missed.")
+
+
+def _against_its_peers(video: Path, turns: int, folder: Path) -> list[bool]:
+    """Whether each target is met. A ratio is taken within each turn."""
+    frames = sum(1 for _ in VideoFile(video).frames())
+    sides = {_OURS: partial(_pipeline, video), _DECODING: partial(_decoding, video)}
+    sides[_WATCH] = partial(_watch_ms_each, video, frames)
+    if find_spec("ultralytics"):
+        sides[_PYTORCH] = partial(yolo.in_pytorch, video)
+        sides[_ONNX] = partial(yolo.in_onnx_runtime, video, _apart(partial(yolo.exported, folder)))
+    times = [{name: _apart(side) for name, side in sides.items()} for _ in range(turns)]
+    print(f"Medians of {turns} turns, with the least and the most:")
+    for name in sides:
+        print(f"  {name}: {_spread([turn[name] for turn in times])} ms a frame")
+    ratios = [turn[_WATCH] / turn[_DECODING] for turn in times]
+    print(f"`watch` takes {_spread(ratios)} times as long as decoding. The target is {_TIMES_DECODING}.")
+    met = [median(ratios) <= _TIMES_DECODING]
+    for peer in filter(sides.__contains__, _TIMES_AS_FAST):
+        ratios = [turn[peer] / turn[_OURS] for turn in times]
+        print(f"The pipeline is {_spread(ratios)} times as fast as {peer}. The target is {_TIMES_AS_FAST[peer]}.")
+        met.append(median(ratios) >= _TIMES_AS_FAST[peer])
+    return met
+
+
+def _spread(values: Sequence[float]) -> str:
+    return f"{median(values):.2f} ({min(values):.2f} to {max(values):.2f})"
 
 
 def _apart(work: Callable[[], _Result]) -> _Result:
@@ -75,7 +100,7 @@ def _apart(work: Callable[[], _Result]) -> _Result:
         return pool.submit(work).result()
 
 
-def _ms_each(frames: Any) -> float:
+def _ms_each(frames: Iterable[object]) -> float:
     began = time.perf_counter()
     count = sum(1 for _ in frames)
     return (time.perf_counter() - began) * 1000 / count
@@ -90,19 +115,8 @@ def _decoding(video: Path) -> float:
     return _ms_each(VideoFile(video).frames())
 
 
-def _yolo(video: Path) -> float:
-    """Every tenth frame, already decoded. Its weights are untrained, so it has no boxes to sort."""
-    os.environ.update(YOLO_OFFLINE="1", YOLO_AUTOINSTALL="false", OMP_NUM_THREADS="2")
-    import torch
-    from ultralytics import YOLO
-
-    pictures = [frame.picture for frame in islice(VideoFile(video).frames(), 0, None, 10)]
-    predict = partial(YOLO("yolo11n.yaml").predict, imgsz=640, verbose=False)
-    predict(pictures[0])
-    torch.set_num_threads(2)  # Ultralytics sets one fewer than there are cores
-    torch.set_flush_denormal(True)
-    predict(pictures[0])
-    return _ms_each(map(predict, pictures))
+def _watch_ms_each(video: Path, frames: int) -> float:
+    return _watch(video, 2, [])[0] * 1000 / frames
 
 
 def _stages(video: Path) -> dict[str, float]:
@@ -119,6 +133,7 @@ def _stages(video: Path) -> dict[str, float]:
 
         setattr(owner, name, timed)
 
+    Observer.frames_of = lambda _, source, __: source.frames()  # type: ignore[method-assign, assignment]
     time_as("the networks", runtimes.Networks, "answer")
     time_as("the rest of vision", runtimes.Networks, "run")
     time_as("tracking", Tracker, "track")
@@ -141,6 +156,22 @@ def _watch(video: Path, cores: int, flags: list[str]) -> tuple[float, float, flo
         if status or not times:
             sys.exit(f"`watch` made no call on {video}.")
         return time.perf_counter() - began, times[0], usage.ru_maxrss / 1000
+
+
+def _repeated(video: Path, longer: Path) -> Path:
+    """Its packets are copied, so that each frame costs what it did."""
+    length = VideoFile(video).duration or 0
+    with av.open(video) as first, av.open(longer, "w") as out:
+        streams = [out.add_stream_from_template(stream) for stream in first.streams]
+        for n in range(_LONGER):
+            with av.open(video) as source:
+                for packet in source.demux():
+                    if packet.pts is not None and packet.dts is not None and packet.time_base:
+                        later = round(n * (length + 0.1) / packet.time_base)
+                        packet.pts, packet.dts = packet.pts + later, packet.dts + later
+                        packet.stream = streams[packet.stream.index]
+                        out.mux(packet)
+    return longer
 
 
 def _filmed(name: str, size: tuple[int, int], fps: int, seconds: float) -> Path:
