@@ -46,24 +46,24 @@ def misreadings(script: Script, shot: Shot, seen: Iterable[Detections]) -> Count
                 reading
                 for reading in found.look.readings
                 if _is_at(reading, quad)
-                if reading.clear > CLEAR or RANKS[reading.ranks.argmax()] not in others
+                if reading.clear > CLEAR or RANKS[reading.rank] not in others
             ]
     for stay, readings in read.items():
         if stay[0].is_joker:
             continue
         suit, rank = divmod(DECK.index(stay[0]), len(RANKS))
         whole = [reading for reading in readings if reading.clear > CLEAR]
-        partial = [r for r in readings if 0.55 < r.clear <= CLEAR and r.ranks.max() > _SURE]
+        partial = [r for r in readings if 0.55 < r.clear <= CLEAR and r.rank_chance > _SURE]
         if in_the_open[stay] >= _LOOKS:
             counts.update(stays=1, unread=int(not whole and not partial))
         if whole:
             pooled = Reading(whole[0].quad, np.mean([reading.logits for reading in whole], axis=0))
-            is_sure, is_wrong = pooled.ranks.max() > _SURE, pooled.ranks.argmax() != rank
-            counts.update(whole=1, rank=int(is_sure and is_wrong), suit=int(pooled.suits.argmax() != suit))
+            is_sure, is_wrong = pooled.rank_chance > _SURE, pooled.rank != rank
+            counts.update(whole=1, rank=int(is_sure and is_wrong), suit=int(pooled.suit != suit))
             counts.update(unsure=int(not is_sure), number=int(is_wrong and stay[0].rank not in "JQK"))
             counts.update(court=int(is_wrong and stay[0].rank in "JQK"))
         if partial:
-            counts.update(partial=1, under_fingers=int(any(reading.ranks.argmax() != rank for reading in partial)))
+            counts.update(partial=1, under_fingers=int(any(reading.rank != rank for reading in partial)))
     return counts
 
 

@@ -77,8 +77,8 @@ def hands(folder: Path, networks: Networks) -> None:
 
 def _guess(reading: Reading, index: int) -> Guess:
     suit, rank = divmod(index, 13)
-    right_rank = reading.kind == Kind.FACE and bool(reading.ranks.argmax() == rank)
-    return Guess(reading.confidence, right_rank and bool(reading.suits.argmax() == suit), right_rank)
+    right_rank = reading.kind == Kind.FACE and reading.rank == rank
+    return Guess(reading.confidence, right_rank and reading.suit == suit, right_rank)
 
 
 def sprawling_tops(count: int, networks: Networks) -> Iterator[Guess]:

@@ -17,7 +17,7 @@ import cv2
 
 from referee.bundled import sound_of
 from referee.capture.camera import Camera
-from referee.capture.frames import Frame, Source
+from referee.capture.frames import DecodedAhead, Frame, Source
 from referee.capture.opencv_video import OpenCvVideo
 from referee.judging.caller import LANDINGS
 from referee.judging.events import Event
@@ -34,6 +34,7 @@ from referee.tracking.zones import Zones
 from referee.vision.detections import Detections
 from referee.vision.mirror import Mirror
 from referee.vision.runtimes import Networks
+from referee.vision.scout import Scout
 from referee.vision.steps import Steps
 from referee.vision.watcher import Watcher
 
@@ -77,16 +78,23 @@ class Observer:
         self.game, self._games, self._laid = game, Games() if finds_game else None, 0
         self.zones: Zones | None = None  # dragged into place by the players
         self._find, self._mirror = LAYOUTS[game], Mirror()
-        self._watcher, self._tracker = Watcher(), Tracker(self._find)
+        self._watcher, self._tracker, self._scout = Watcher(), Tracker(self._find), Scout()
 
     @property
     def tracker(self) -> Tracker:
         """It is replaced if the picture turns out to be mirrored."""
         return self._tracker
 
+    def frames_of(self, source: Source, networks: Networks) -> Generator[Frame, None, None]:
+        """To be observed one by one. The thread that decodes a file runs the finder too, while it is ahead."""
+        if isinstance(source, DecodedAhead):
+            source.on_decoded = lambda frame: networks.run(self._scout.search(frame))
+        return source.frames()
+
     def observe(self, frame: Frame, motion_since: float | None) -> Steps[Moment]:
         upright = self._turned_back(frame)
-        detections = yield from self._watcher.see(upright)
+        scouted = self._scout.take(upright.picture, None if self._mirror.is_mirrored else self._watcher.window)
+        detections = yield from self._watcher.see(upright, scouted)
         if detections.look and self._mirror.watch(detections.look):  # it starts again, with this very frame
             arms = self._tracker.recent.mirrored(frame.picture.shape[1])
             self._watcher, self._tracker, upright = Watcher(), Tracker(self._find, arms), self._turned_back(frame)
@@ -121,7 +129,7 @@ def see_frames(
 ) -> Generator[Moment, None, None]:
     """Capture, vision and tracking."""
     networks = Networks()
-    with closing(source.frames()) as frames:
+    with closing(observer.frames_of(source, networks)) as frames:
         for frame in frames:
             moment = networks.run(observer.observe(frame, motion_since()))
             yield replace(moment, watched_s=frame.t - source.start)

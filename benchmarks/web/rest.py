@@ -60,7 +60,7 @@ def _in_a_match(page: Page, after_s: float, seconds: float) -> Counter[Path]:
     playing.prepare(page)
     playing.start(page)
     spent = _spent(page, after_s, seconds)
-    if not python(page, "driver.desk.session.snapshot.cards"):
+    if not python(page, "len(driver.desk.session.snapshot.cards)"):
         sys.exit("The referee sees no cards.")
     playing.go_home(page)
     return spent

@@ -7,7 +7,7 @@ from contextlib import closing
 from typing import TypeVar
 
 _Item = TypeVar("_Item")
-_AHEAD = 4
+_AHEAD = 8
 
 
 def ahead(items: Generator[_Item, None, None]) -> Generator[_Item, None, None]:

@@ -1,6 +1,6 @@
 """What every source gives the pipeline."""
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Protocol
@@ -54,6 +54,12 @@ class Source(Protocol):
     def path(self) -> Path | None: ...
 
     def frames(self) -> Generator[Frame, None, None]: ...
+
+
+class DecodedAhead:
+    """A source that makes its frames on a thread of its own, which can do more with each before it is taken."""
+
+    on_decoded: Callable[[Frame], None] | None = None
 
 
 def turned(picture: Image, clockwise: int) -> Image:

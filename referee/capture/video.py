@@ -16,7 +16,7 @@ from av.video.reformatter import VideoReformatter
 from referee.capture import hdr
 from referee.capture.ahead import ahead
 from referee.capture.arrays import Image
-from referee.capture.frames import SAMPLE_RATE, Frame, Sound, check_file, file_error, turned
+from referee.capture.frames import SAMPLE_RATE, DecodedAhead, Frame, Sound, check_file, file_error, turned
 from referee.errors import DamagedVideoWarning, RefereeError
 
 LONGEST_SIDE = 8192  # pixels; a phone's 8K has 7680
@@ -33,7 +33,7 @@ class _Progress:
     end: float = -np.inf  # of all that has been read
 
 
-class VideoFile:
+class VideoFile(DecodedAhead):
     def __init__(self, path: Path) -> None:
         check_file(path, "video")
         self.name, self.path = path.name, path
@@ -99,7 +99,10 @@ class VideoFile:
                     upcoming = next(sounds, None)
                 if max(raw.width, raw.height) > LONGEST_SIDE:  # a stream may grow on the way
                     raise self._too_large(raw.width, raw.height)
-                yield Frame(t, _upright(raw, converter), tuple(heard))
+                frame = Frame(t, _upright(raw, converter), tuple(heard))
+                if self.on_decoded:
+                    self.on_decoded(frame)
+                yield frame
 
     def _sounds(self) -> Generator[Sound, None, None]:
         """Read apart from the pictures, since a file may store them a second out of step. Sound is optional."""

@@ -182,7 +182,7 @@ class LiveMatch:
         try:
             self.begin()
             networks = Networks()
-            with closing(self.source.frames()) as frames:
+            with closing(self.observer.frames_of(self.source, networks)) as frames:
                 for frame in frames:
                     yield networks.run(self.step(frame))
         finally:

@@ -44,11 +44,13 @@ class Placed:
     """One reading, placed in the steadied picture."""
 
     def __init__(self, reading: Reading, quad: Quad, under_arm: float, touch: Array) -> None:
-        """`touch` is as `grip.contact` gives it."""
-        self.touch = touch
+        """`touch` is as `grip.contacts` gives it."""
+        self.touch, self.is_touched = touch, np.count_nonzero(touch) > 0
         self.reading, self.quad, self.shows = reading, quad, SHOWS[reading.kind]
         self.at, self.size = complex(*centre_of(quad).tolist()), max(width(quad), 1e-6)
-        self.odds = np.outer(reading.suits, reading.ranks).ravel()
+        self.odds = _odds_of(reading)
+        self.name = reading.suit * len(reading.ranks) + reading.rank  # the likeliest
+        self.name_chance = max(reading.suits) * reading.rank_chance
         self.clear = 1.0 if self.shows == Shows.NOTHING else reading.clear
         self.is_whole = self.clear > CLEAR and under_arm < 0.25
         # The reader can take part of a back's own pattern for something lying on it, so the arm mask is asked.
@@ -57,8 +59,8 @@ class Placed:
             self.is_whole
             or (self.is_free and self.shows == Shows.BACK)
             or reading.is_named_by_index
-            or (under_arm > 0.25 and self.clear > _A_THIRD and reading.ranks.max() > 0.99)
-            or (self.clear > _HALF and (self.shows != Shows.FACE or max(reading.ranks.max(), reading.joker) > 0.9))
+            or (under_arm > 0.25 and self.clear > _A_THIRD and reading.rank_chance > 0.99)
+            or (self.clear > _HALF and (self.shows != Shows.FACE or max(reading.rank_chance, reading.joker) > 0.9))
         )
 
 
@@ -101,7 +103,7 @@ class Trace:
             aloft = found.is_whole and self._beneath is not None and is_aloft(found.quad, self._beneath)
             self.grip.watch(found.quad, found.touch, t, aloft=aloft)
         self.in_the_open, self.last = t, found
-        if found.is_legible or found.reading.ranks.max() > 0.8 or found.reading.joker > PLAIN_JOKER:
+        if found.is_legible or found.reading.rank_chance > 0.8 or found.reading.joker > PLAIN_JOKER:
             self.seen = t
         if not found.is_legible:
             return
@@ -145,19 +147,23 @@ class CardTracks:
             d for d in detections if d.shows == Shows.NOTHING and all(abs(d.at - c.at) > c.size * 0.8 for c in cards)
         ]
         read: dict[Trace, Placed] = {}
+        there = [trace for trace in self.traces if trace.gone == STILL_THERE]
+        again = {trace.last: trace for trace in there}  # vision gives the same reading while nothing changes
         for found in sorted(cards, key=lambda found: -found.clear) + bare:
-            if trace := self._match(found, read):
+            same = again.get(found)
+            if trace := same if same and same.last is found else self._match(found, there, read):
                 if trace not in read:
                     read[trace] = found
                     trace.add(found, t)
             elif found.is_legible and not self._is_buried(found, detections):
                 read[trace := Trace(next(self._numbers), found, t, self._flat_at(found))] = found
                 self.traces.append(trace)
+                there.append(trace)
                 if not self._has_looked:
                     trace.grip.was_there_already()
         self._has_looked = True
         self._fly([found for found in cards if found.shows == Shows.FACE], read, passing, t)
-        ended = [trace for top in read for trace in self._displaced(top, read, t)]
+        ended = [trace for top in read for trace in self._displaced(top, there, read, t)]
         if len(self.traces) > _REMEMBERED:
             self.traces.remove(min(self.traces, key=lambda one: (one.gone == STILL_THERE, one.seen)))
         return [*read, *ended]
@@ -189,8 +195,8 @@ class CardTracks:
     def _fly(self, faces: list[Placed], read: dict[Trace, Placed], passing: Sequence[Sighting], t: float) -> None:
         for _, frame in groupby((one for one in passing if one.t < t), lambda one: one.t):
             self._flights.follow(list(frame))
-        for one in (one for one in faces if one.odds.max() > _NAMED):
-            self._read[int(one.odds.argmax())].append(Read(t, one.at, one.is_legible))
+        for one in (one for one in faces if one.name_chance > _NAMED):
+            self._read[one.name].append(Read(t, one.at, one.is_legible))
         traces = {id(found): trace for trace, found in read.items()}
         loose = [one for one in faces if id(one) not in traces or not traces[id(one)].is_lying]
         unread = [
@@ -210,16 +216,13 @@ class CardTracks:
         sure = (one for one in self.lying if one.let_go and one.weight > 4 and one.shows == Shows.FACE)
         return next((one.quad for one in sure if abs(one.at - found.at) < _NUDGED * one.size), None)
 
-    def _match(self, found: Placed, read: dict[Trace, Placed]) -> Trace | None:
+    def _match(self, found: Placed, there: list[Trace], read: dict[Trace, Placed]) -> Trace | None:
         best, least = None, _SLIDES
-        for trace in self.traces:
-            if trace.gone != STILL_THERE or trace.shows != found.shows:
+        for trace in there:
+            if (apart := abs(trace.at - found.at) / found.size) >= least or trace.shows != found.shows:
                 continue
-            if trace.last is found:
-                return trace
-            apart = abs(trace.at - found.at) / found.size
             slides = trace.weight < SETTLED and trace.shows == Shows.FACE and trace not in read
-            is_near = apart < min(least, _SLIDES if slides else _NUDGED)
+            is_near = slides or apart < _NUDGED
             if is_near and trace.agreement(found) > 0.2 and not self._is_outlived(trace, found):
                 best, least = trace, apart
         return best
@@ -229,7 +232,8 @@ class CardTracks:
 
         A poor glimpse looks like any card, and a card's twin may be laid on the one that covers it.
         """
-        if trace.shows != Shows.FACE or max(trace.odds @ found.odds, trace.joker * found.reading.joker) > _NAMED:
+        likeness = max(float(trace.odds @ found.odds), trace.joker * found.reading.joker)
+        if trace.shows != Shows.FACE or likeness > _NAMED:
             return False
         return any(
             other.shows == Shows.FACE
@@ -258,13 +262,13 @@ class CardTracks:
             for trace in self.traces
         )
 
-    def _displaced(self, top: Trace, read: dict[Trace, Placed], t: float) -> list[Trace]:
+    def _displaced(self, top: Trace, there: list[Trace], read: dict[Trace, Placed], t: float) -> list[Trace]:
         """Ends the traces whose place `top` has taken."""
         if top.weight < SETTLED or top.grip.is_held or not read[top].is_whole:
             return []
         ended = []
-        for trace in self.traces:
-            if trace is top or trace.gone != STILL_THERE or abs(trace.at - top.at) > top.size:
+        for trace in there:
+            if abs(trace.at - top.at) > top.size or trace is top or trace.gone != STILL_THERE:
                 continue
             is_older = trace.since < top.since
             if trace in read and (read[trace].is_whole or not is_older):
@@ -281,6 +285,16 @@ class CardTracks:
             if is_later and other.let_go and other.shows == Shows.FACE and float(other.odds @ trace.odds) > 0.6:
                 return other
         return None
+
+
+def name_in_flight(reading: Reading) -> Array | None:
+    """The chance of each card, if a card on the move was read well enough to tell it from others."""
+    is_legible = reading.kind == Kind.FACE and reading.clear > _HALF and reading.rank_chance > 0.9
+    return _odds_of(reading) if is_legible else None
+
+
+def _odds_of(reading: Reading) -> Array:
+    return np.multiply.outer(reading.suits, reading.ranks).ravel()
 
 
 def _odds(logits: Array) -> Array:

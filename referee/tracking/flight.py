@@ -52,8 +52,11 @@ class Flight:
         alike = _likeness(self.odds, sighting.odds, by_suit=self._is_still() or since > _LOST_S)
         if alike == 0 or since <= 0 or (since > _LOST_S and alike != 1):
             return 1
+        stride = abs(step) / (_FASTEST * since + _SLACK)
+        if alike == 1 and since <= _LOST_S:  # a name that has just been read goes before any guess from a course
+            return stride / 1.4
         if len(self.sightings) == 1 or alike == 1:
-            return (0.3 if alike else 0.55) + abs(step) / (_FASTEST * since + _SLACK) / 2
+            return (0.3 if alike else 0.55) + stride / 2
         before = self.sightings[-2]
         ahead = (last.at - before.at) / sighting.size * since / (last.t - before.t)
         along = min(max((step / ahead).real, 0), 1) if ahead else 0  # it may have stopped on the way

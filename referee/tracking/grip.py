@@ -1,13 +1,14 @@
 """Held or lying. A card is played when it is let go, so one that waits over a pile is not there yet."""
 
-import cv2
 import numpy as np
 
 from referee.capture.arrays import Array, Image, Quad
-from referee.vision.geometry import CARD_LENGTH, half_axes, shift
+from referee.vision.geometry import CARD_LENGTH, grid_over, half_axes, sampled, shift
 
-_PATCH = (14, 18)  # it reaches past the card, since the mask can lose the fingertips that pinch its edge
-_CARD = np.array([(3, 3), (11, 3), (11, 15), (3, 15)], np.float32) - 0.5
+_PATCH = (18, 14)  # it reaches past the card, since the mask can lose the fingertips that pinch its edge
+_MARGIN = 3
+_ROUND_A_CARD = grid_over(8, 12, _MARGIN)
+_OTHER_END = np.array([2, 3, 0, 1])
 _IS_ARM, _A_FINGER = 110, 3  # a level of the mask, and cells of the patch
 _MOVED, _TREMBLES = 0.09, 0.025  # card widths
 _DEAD_STILL_S = 0.5  # a card in the air drifts sooner than this
@@ -15,10 +16,14 @@ _LARGER, _TILTED = 1.09, 0.84  # its size beside a card on the table, and its na
 _ALOFT_S = 1.0  # with no arm on it for this long, it was the outline that was odd
 
 
-def contact(arms: Image, quad: Quad) -> Array:
-    """Where arms lie on a card and round its edge. `quad` is in the mask's own cells."""
-    warp = cv2.getPerspectiveTransform(quad.astype(np.float32), _CARD)
-    return np.asarray(cv2.warpPerspective(arms, warp, _PATCH) > _IS_ARM)
+def contacts(arms: Image, quads: Array) -> list[tuple[float, Array]]:
+    """The share of each card that arms cover, and where they lie on it and round its edge.
+
+    The quads are in the mask's own cells.
+    """
+    levels = sampled(arms, quads, _ROUND_A_CARD).reshape(-1, *_PATCH)
+    shares = levels[:, _MARGIN:-_MARGIN, _MARGIN:-_MARGIN].mean(axis=(1, 2)) / 255
+    return list(zip(shares.tolist(), levels > _IS_ARM, strict=True))
 
 
 def is_aloft(quad: Quad, beneath: Quad) -> bool:
@@ -46,8 +51,9 @@ class Grip:
     def watch(self, quad: Quad, touch: Array, t: float, *, aloft: bool) -> None:
         if not self.is_touched:
             return
-        if np.abs(quad - self._quad).sum() > np.abs(np.roll(quad, 2, axis=0) - self._quad).sum():
-            quad, touch = np.roll(quad, 2, axis=0), touch[::-1, ::-1]
+        turned = quad[_OTHER_END]
+        if np.abs(quad - self._quad).sum() > np.abs(turned - self._quad).sum():
+            quad, touch = turned, touch[::-1, ::-1]
         if shift(quad, self._anchor) > _TREMBLES:
             self._anchor, self._anchored = quad, t
         has_moved = shift(quad, self._quad) > _MOVED

@@ -1,6 +1,6 @@
 """Whose arm is where. An arm belongs to the player on whose side it enters the picture."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import cv2
 import numpy as np
@@ -35,10 +35,8 @@ class Arms:
         self.are_touching = False  # either hand may then lie under the other
         count, blobs = cv2.connectedComponents(cv2.dilate((arms > _IS_ARM).astype(np.uint8), _AROUND))
         if count > 1:
-            in_sight = _on_the_grid(in_view * np.uint8(255), window_to_table)
-            self._rim = cv2.erode(in_sight * _INSIDE, np.ones((5, 5), np.uint8)) < 128
-            seen = _Y[in_sight[:, _LAST // 2] > 128, 0].tolist() or [0]
-            own_side = min(piles_at + _OWN_SIDE, max(min(seen[-1], -seen[0]) - 0.3, piles_at + 1))
+            self._rim, edge = _in_sight(in_view.tobytes(), in_view.shape, window_to_table.astype(float).tobytes())
+            own_side = min(piles_at + _OWN_SIDE, max(edge - 0.3, piles_at + 1))
         for number in range(1, count):
             owners = _owners(blobs == number, self._rim, own_side)
             self.are_touching |= len(owners) > 1
@@ -86,6 +84,15 @@ def cards_held(paper: Image, window_to_table: Array, piles_at: float) -> dict[Pl
 
 def _on_the_grid(mask: Image, window_to_table: Array) -> Image:
     return cv2.warpPerspective(mask, _TO_GRID @ window_to_table @ _MASK_TO_WINDOW, (len(_Y), len(_Y)))
+
+
+@lru_cache(2)
+def _in_sight(in_view: bytes, shape: tuple[int, ...], window_to_table: bytes) -> tuple[Array, float]:
+    """The picture's rim on the grid, and how far off the nearer player's edge is. Bytes can be a cache's key."""
+    mask = np.frombuffer(in_view, np.uint8).reshape(shape) * np.uint8(255)
+    in_sight = _on_the_grid(mask, np.frombuffer(window_to_table).reshape(3, 3))
+    seen = _Y[in_sight[:, _LAST // 2] > 128, 0].tolist() or [0]
+    return cv2.erode(in_sight * _INSIDE, np.ones((5, 5), np.uint8)) < 128, min(seen[-1], -seen[0])
 
 
 def _owners(blob: Array, rim: Array, own_side: float) -> dict[Player, Array]:

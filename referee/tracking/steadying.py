@@ -19,6 +19,9 @@ def camera_move(found: list[Placed], known: list[Trace]) -> tuple[Array, float] 
     """The homography that puts the cards back where they were, and how many card widths they had moved."""
     if len(found) < 3 or len(known) < 3:
         return None
+    unchanged = {one.last for one in known if abs(one.last.at - one.at) < _STILL * one.size}
+    if 2 * sum(one in unchanged for one in found) > len(found):
+        return None
     alike = np.array([one.odds for one in found]) @ np.array([one.odds for one in known]).T > 0.6
     # Each card has one vote. Two that are read alike would make four pairs, and some turn of the table fits those.
     pairs = [

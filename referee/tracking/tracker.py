@@ -1,6 +1,7 @@
 """The tracking stage: what vision found in one frame goes in, and an `Observation` comes out."""
 
 from dataclasses import replace
+from itertools import zip_longest
 
 import numpy as np
 
@@ -9,9 +10,9 @@ from referee.rules.cards import Player
 from referee.slap.strikes import MotionMeter
 from referee.tracking import whose
 from referee.tracking.background import Background
-from referee.tracking.cards import SHOWS, CardTracks, Placed, Trace
+from referee.tracking.cards import SHOWS, CardTracks, Placed, Trace, name_in_flight
 from referee.tracking.flight import Sighting
-from referee.tracking.grip import contact
+from referee.tracking.grip import contacts
 from referee.tracking.hands import Arms, cards_held
 from referee.tracking.landings import landing_of
 from referee.tracking.layout import Finding, Layout
@@ -23,11 +24,12 @@ from referee.tracking.steadying import NUDGE, camera_move
 from referee.tracking.streaks import Streaks
 from referee.tracking.whose import Brought
 from referee.vision.detections import Detections, Look
-from referee.vision.geometry import centre_of, project, share_covered, width
-from referee.vision.networks import Reading
+from referee.vision.geometry import centre_of, project, project_each, shares_covered, width
 from referee.vision.window import CARD_PX, Window
 
 _GAP_S = 0.4  # a card can be played between two looks this far apart
+_A_ROW = 2  # cards. With as many in each row, it is many looks before either is cleared
+_IN_A_ROW, _ROW_ENDS = 0.6, 3.5  # card widths
 _ROW_PROBES = np.linspace(-2.7, 2.7, 7).tolist()
 
 
@@ -42,6 +44,7 @@ class Tracker:
         self._window: Window | None = None
         self._looked: float | None = None
         self._blind, self._serial = NEVER, 0
+        self._rows_are_full = False  # no race can begin yet, so the frames between looks are not kept for one
 
     @property
     def lying(self) -> list[Trace]:
@@ -58,7 +61,7 @@ class Tracker:
             return observation
         to_table = layout.to_table @ self._to_steady
         from_window = to_table @ detections.window.to_picture
-        if layout.rows:
+        if layout.rows and (detections.look or not self._rows_are_full):
             self._meter.keep(detections.t, detections.picture, from_window, layout.piles)
         movements = () if motion_since is None else self._meter.measure(motion_since)
         if changed is None or detections.look is None:
@@ -70,9 +73,11 @@ class Tracker:
         for trace in changed:
             if _is_to_be_weighed(trace, layout, detections.t):
                 trace.brought = whose.weigh(looks, landing_of(trace, self._cards, layout))
+        tracks = _as_tracks(changed, layout.to_table)
+        self._rows_are_full = all(_lying_in(y, tracks, detections.t) >= _A_ROW for y in layout.rows.values())
         return replace(
             observation,
-            tracks=_as_tracks(changed, layout.to_table),
+            tracks=tracks,
             hands=self._hands(detections.t, looks[-1].arms, detections.look, from_window, layout),
             to_picture=np.linalg.inv(to_table),
             blind=self._blind,
@@ -84,12 +89,13 @@ class Tracker:
         return _as_tracks([one for one in self._cards.traces if one.gone == STILL_THERE], np.eye(3)), self._to_steady
 
     def _look(self, detections: Detections, look: Look) -> list[Trace]:
-        t, to_mask = detections.t, np.diag([0.25, 0.25, 1]) @ detections.window.from_picture
+        t, to_mask = detections.t, detections.window.to_mask
         if (drift := self._background.move(detections, look.arms)) is not None:
             self._to_steady, self._placed_before = self._to_steady @ drift, {}
         found = self._detect(look, to_mask)
         faces = [one for one in found if one.shows == Shows.FACE and one.is_free]
-        known = [trace for trace in self._cards.lying if trace.shows == Shows.FACE and trace.let_go]
+        lying = self._cards.lying
+        known = [trace for trace in lying if trace.shows == Shows.FACE and trace.let_go]
         if move := camera_move(faces, known):
             self._to_steady, self._placed_before = move[0] @ self._to_steady, {}
             self._blind = t if move[1] >= NUDGE else self._blind
@@ -98,16 +104,14 @@ class Tracker:
         is_blind = all(one.shows == Shows.NOTHING for one in found) and len(known) > 1
         was_blind = self._looked is not None and t - self._looked > _GAP_S
         self._looked, self._blind = t, t if is_blind or was_blind else self._blind
-        found = self._leaning.believed(found, self._cards.lying, t)
+        found = self._leaning.believed(found, lying, t)
         found = [] if is_blind and len(known) > A_HANDFUL else self._of_card_size(found)
         changed = self._cards.follow(found, self._passing(detections, look), t)
-        steady_to_mask = to_mask @ np.linalg.inv(self._to_steady)
         unseen = [trace for trace in self._cards.traces if trace.gone == STILL_THERE and trace.seen < t]
+        in_mask = project_each(to_mask @ np.linalg.inv(self._to_steady), [trace.quad for trace in unseen])
         hidden = [
-            self._blind == t
-            or trace in self._leaning.covered
-            or share_covered(look.arms, project(steady_to_mask, trace.quad)) > 0.1
-            for trace in unseen
+            self._blind == t or trace in self._leaning.covered or share > 0.1
+            for trace, share in zip(unseen, shares_covered(look.arms, in_mask), strict=True)
         ]
         changed += self._cards.expire(zip(unseen, hidden, strict=True), t)
         self.seating.update(self._cards.lying, self._to_steady, t)
@@ -122,25 +126,24 @@ class Tracker:
             self._window, self._streaks = detections.window, Streaks()
         to_steady, size = self._to_steady @ detections.window.to_picture, CARD_PX / detections.window.scale
         sightings = []
-        for t, quads, paper in filter(None, (look.skipped, (detections.t, look.passing, look.paper))):
+        for t, quads, readings, paper in filter(None, (look.skipped, (detections.t, look.passing, (), look.paper))):
             outlined = _places(self._to_steady, np.array([centre_of(quad) for quad in quads]))
             streaks = _places(to_steady, self._streaks.find(paper))
             streaks = [at for at in streaks if all(abs(at - other) > size * 0.8 for other in outlined)]
-            sightings += [Sighting(t, at, size, None) for at in (*outlined, *streaks)]
+            names = zip_longest((*outlined, *streaks), map(name_in_flight, readings))
+            sightings += [Sighting(t, at, size, odds) for at, odds in names]
         self._streaks.watch(look.paper, look.arms)
         return sightings
 
     def _detect(self, look: Look, to_mask: Array) -> list[Placed]:
         """Vision gives the same reading again while a card's pixels stay as they were."""
-
-        def placed(reading: Reading) -> Placed:
-            in_mask = project(to_mask, reading.quad)
-            under_arm, touch = share_covered(look.arms, in_mask), contact(look.arms, in_mask)
-            return Placed(reading, project(self._to_steady, reading.quad), under_arm, touch)
-
         readings = [reading for reading in look.readings if reading.kind in SHOWS and not reading.is_ambiguous]
-        kept = {key: one for key, one in self._placed_before.items() if one.is_free and not one.touch.any()}
-        self._placed_before = {id(reading): kept.get(id(reading)) or placed(reading) for reading in readings}
+        placed = {key: one for key, one in self._placed_before.items() if one.is_free and not one.is_touched}
+        if new := [reading for reading in readings if id(reading) not in placed]:
+            quads = [reading.quad for reading in new]
+            steadied, arms = project_each(self._to_steady, quads), contacts(look.arms, project_each(to_mask, quads))
+            placed |= {id(one): Placed(one, quad, *on) for one, quad, on in zip(new, steadied, arms, strict=True)}
+        self._placed_before = {id(reading): placed[id(reading)] for reading in readings}
         return [one for one in self._placed_before.values() if one.shows != Shows.NOTHING or one.is_whole]
 
     def _of_card_size(self, found: list[Placed]) -> list[Placed]:
@@ -148,7 +151,7 @@ class Tracker:
         layout = self.seating.layout
         if layout is None or not found:
             return found
-        quads = project(layout.to_table, np.concatenate([one.quad for one in found])).reshape(-1, 4, 2)
+        quads = project_each(layout.to_table, [one.quad for one in found])
         sized = [one for one, quad in zip(found, quads, strict=True) if 0.7 < width(quad) < 1.4]
         return sized if 2 * len(sized) >= len(found) else found  # or it is the layout that is wrong
 
@@ -167,6 +170,12 @@ class Tracker:
 
 def _places(homography: Array, points: Array) -> list[complex]:
     return [complex(x, y) for x, y in project(homography, points).tolist()] if len(points) else []
+
+
+def _lying_in(row: float, tracks: tuple[Track, ...], t: float) -> int:
+    """How many faces were seen at rest along that line, at this very look."""
+    seen = (one for one in tracks if one.seen == t and one.let_go and one.shows == Shows.FACE)
+    return sum(abs(one.at.imag - row) < _IN_A_ROW and abs(one.at.real) < _ROW_ENDS for one in seen)
 
 
 def _without_fans(traces: list[Trace], layout: Layout, told: set[int]) -> list[Trace]:
@@ -189,9 +198,7 @@ def _is_to_be_weighed(trace: Trace, layout: Layout, t: float) -> bool:
 
 
 def _as_tracks(traces: list[Trace], homography: Array) -> tuple[Track, ...]:
-    if not traces:
-        return ()
-    quads = project(homography, np.concatenate([trace.quad for trace in traces])).reshape(-1, 4, 2)
+    quads = project_each(homography, [trace.quad for trace in traces])
     return tuple(
         Track(
             one.id, one.shows, quad, one.odds, one.since, one.seen, one.on_top, one.gone, one.weight, one.let_go,

@@ -57,7 +57,7 @@ class Answers:
         for one in answers:
             if self._needs_a_search(sight, one):
                 self._searched.append((one.outline, sight.frame.t))
-                near = [o.quad for o in map(sight.window.placed, sight.lower) if o.shape.overlaps(one.outline, 0.1)]
+                near = [o.quad for o in sight.window.placed(sight.lower) if o.shape.overlaps(one.outline, 0.1)]
                 last = [r.quad for r in sight.changed if r.is_whole_face and r.shape.overlaps(one.outline, 0.05)]
                 top = yield from top_of(sight.frame.picture, [one.outline.quad, *near], [one.outline.quad, *last][-1])
                 one.reading, one.was_searched = top or one.reading, True

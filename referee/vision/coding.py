@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from referee.capture.arrays import Array, Image, Quad
-from referee.vision.geometry import from_axes, half_axes
+from referee.vision.geometry import half_axes
 
 FINDER_SIZE = (384, 288)
 STRIDE = 16
@@ -65,8 +65,11 @@ def decode_outline(code: Iterable[float], cell: tuple[int, int]) -> Quad:
     if math.cos(2 * angle) * cos2 + math.sin(2 * angle) * sin2 < 0:
         angle += math.pi / 2
     cos, sin = math.cos(angle) * STRIDE, math.sin(angle) * STRIDE
-    axes = np.array([[xx + 1, xy], [xy, yy + 1]]) @ np.array([[cos, -sin], [sin, cos]])
-    return from_axes(np.array([(x + cell[0] + 0.5) * STRIDE, (y + cell[1] + 0.5) * STRIDE]), axes)
+    centre = complex(x + cell[0] + 0.5, y + cell[1] + 0.5) * STRIDE
+    right, down = complex(xx + 1, xy), complex(xy, yy + 1)  # where the stretch takes a step each way
+    across, along = right * cos + down * sin, down * cos - right * sin
+    corners = centre - across - along, centre + across - along, centre + across + along, centre - across + along
+    return np.array(corners, np.complex64).view(np.float32).reshape(4, 2)
 
 
 def straighten(picture: Image, quad: Quad) -> tuple[Image, Array]:

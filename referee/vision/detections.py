@@ -12,10 +12,11 @@ from referee.vision.window import Window
 
 
 class Skipped(NamedTuple):
-    """A frame between two looks, which only the finder was shown."""
+    """A frame between two looks, in which only the cards on the move were read."""
 
     t: float
     passing: tuple[Quad, ...]
+    readings: tuple[Reading, ...]  # one for each of those
     paper: Image
 
 
@@ -31,7 +32,7 @@ class Look:
 
     @property
     def shows_cards(self) -> bool:
-        return any(reading.is_whole_face and reading.ranks.max() > 0.9 for reading in self.readings)
+        return any(reading.is_whole_face and reading.rank_chance > 0.9 for reading in self.readings)
 
 
 @dataclass(frozen=True)

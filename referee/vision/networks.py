@@ -61,12 +61,25 @@ class Reading:
         return _shares(self.logits[coding.KIND])
 
     @cached_property
-    def ranks(self) -> Array:
-        return softmax(self.logits[coding.RANK])
+    def ranks(self) -> list[float]:
+        return _shares(self.logits[coding.RANK])
 
     @cached_property
-    def suits(self) -> Array:
-        return softmax(self.logits[coding.SUIT])
+    def suits(self) -> list[float]:
+        return _shares(self.logits[coding.SUIT])
+
+    @cached_property
+    def rank(self) -> int:
+        """The likeliest."""
+        return self.ranks.index(self.rank_chance)
+
+    @property
+    def suit(self) -> int:
+        return self.suits.index(max(self.suits))
+
+    @cached_property
+    def rank_chance(self) -> float:
+        return max(self.ranks)
 
     @cached_property
     def kind(self) -> Kind:
@@ -87,17 +100,17 @@ class Reading:
     @cached_property
     def confidence(self) -> float:
         """That it is a face, and that its likeliest rank and suit are right."""
-        return self.kinds[Kind.FACE] * max(_shares(self.logits[coding.RANK])) * max(_shares(self.logits[coding.SUIT]))
+        return self.kinds[Kind.FACE] * self.rank_chance * max(self.suits)
 
     @cached_property
     def joker(self) -> float:
         """The chance that it is one."""
-        return self.kinds[Kind.FACE] * float(_sigmoid(self.logits[coding.JOKER]))
+        return self.kinds[Kind.FACE] * _chance(self.logits[coding.JOKER])
 
     @cached_property
     def clear(self) -> float:
         """The share of the card that nothing hides."""
-        return 0.5 + 0.5 * math.tanh(float(self.logits[coding.CLEAR]) / 2)
+        return _chance(self.logits[coding.CLEAR])
 
     @property
     def is_whole_face(self) -> bool:
@@ -114,7 +127,7 @@ class Reading:
         return float(sum(map(abs, self.logits[coding.CORNERS].tolist()))) / 8 * coding.CORNER_UNIT
 
     def is_like(self, other: Reading) -> bool:
-        return self.kind == other.kind and (self.kind != Kind.FACE or self.ranks.argmax() == other.ranks.argmax())
+        return self.kind == other.kind and (self.kind != Kind.FACE or self.rank == other.rank)
 
     def outlined_at(self, score: float) -> Reading:
         """From close up a plain back looks like table. The finder sees its edges, so its score is a second opinion."""
@@ -154,6 +167,10 @@ def _shares(logits: Array) -> list[float]:
     return [one / total for one in odds]
 
 
+def _chance(logit: float) -> float:
+    return 0.5 + 0.5 * math.tanh(float(logit) / 2)
+
+
 def _sigmoid(logits: Array) -> Array:
     return np.asarray(0.5 + 0.5 * np.tanh(logits / 2))
 
@@ -161,27 +178,30 @@ def _sigmoid(logits: Array) -> Array:
 def find_cards(picture: Image) -> Steps[Found]:
     """The picture is of `FINDER_SIZE`."""
     (maps,) = yield [Question("finder", picture)]
-    top, under = _sigmoid(maps[coding.TOP]), _sigmoid(maps[coding.UNDER])
+    return found_in(maps)
+
+
+def found_in(maps: Array) -> Found:
+    chances = _sigmoid(maps)
+    top, under = chances[coding.TOP], chances[coding.UNDER]
     scores = np.minimum(top + under, 1)
     ys, xs = np.nonzero(scores > _LEAST_SCORE)
-    order = np.argsort(-scores[ys, xs], kind="stable")[:200]
-    ys, xs = ys[order], xs[order]
+    cells = zip(*(one.tolist() for one in (scores[ys, xs], ys, xs, maps[: coding.ARMS.start, ys, xs].T)), strict=True)
     outlines: list[Outline] = []
     centres: list[complex] = []
-    for y, x, code in zip(ys.tolist(), xs.tolist(), maps[coding.OUTLINE, ys, xs].T.tolist(), strict=True):
-        centre = complex(x + code[0], y + code[1])
-        reach = 0.55 * (1 + min(code[2], code[3]))
-        if reach > 0.1 and all(abs(centre - other) > reach for other in centres):
+    for score, y, x, said in sorted(cells, key=lambda cell: -cell[0])[:200]:
+        code = said[coding.OUTLINE]
+        centre, reach = complex(x + code[0], y + code[1]), 0.55 * (1 + min(code[2], code[3]))
+        if reach > 0.1 and min([abs(centre - other) for other in centres], default=math.inf) > reach:
             centres.append(centre)
-            quad = coding.decode_outline(code, (x, y))
-            outlines.append(Outline(quad, float(scores[y, x]), bool(top[y, x] > under[y, x])))
-    return Found(outlines, _mask(maps[coding.ARMS]), _mask(maps[coding.PAPER]))
+            outlines.append(Outline(coding.decode_outline(code, (x, y)), score, said[coding.TOP] > said[coding.UNDER]))
+    return Found(outlines, _mask(chances[coding.ARMS]), _mask(chances[coding.PAPER]))
 
 
 def _mask(patches: Array) -> Image:
     rows, columns = patches.shape[1:]
-    logits = patches.reshape(4, 4, rows, columns).transpose(2, 0, 3, 1).reshape(rows * 4, columns * 4)
-    return (_sigmoid(logits) * 255).astype(np.uint8)
+    levels = (patches * 255).astype(np.uint8).reshape(4, 4, rows, columns)
+    return levels.transpose(2, 0, 3, 1).reshape(rows * 4, columns * 4)
 
 
 def read_card(picture: Image, quad: Quad, known: Reading | None = None) -> Steps[Reading]:
@@ -218,7 +238,7 @@ def by_its_index(picture: Image, reading: Reading) -> Steps[Reading]:
     """For a card that lies on top, with a hand over much of it."""
     index = yield from read_index(picture, reading.quad)
     both = reading.with_index(index)
-    is_sure = index is not None and min(math.exp(index[coding.RANK].max()), both.ranks.max()) > _INDEX_IS_SURE
+    is_sure = index is not None and min(math.exp(index[coding.RANK].max()), both.rank_chance) > _INDEX_IS_SURE
     return Reading(both.quad, both.logits, is_sure)
 
 

@@ -26,4 +26,5 @@ class Patch:
 
 
 def differs(now: Image, before: Image) -> bool:
-    return int(np.count_nonzero(cv2.absdiff(now, before) > CHANGE)) > 12
+    changed = cv2.threshold(cv2.absdiff(now, before), CHANGE, 255, cv2.THRESH_BINARY)[1]
+    return cv2.countNonZero(changed.reshape(len(changed), -1)) > 12

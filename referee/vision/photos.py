@@ -72,5 +72,5 @@ def named(reading: Reading) -> SeenCard:
         name, confidence = "joker", reading.joker
     elif reading.kind == Kind.FACE:
         confidence, sure = reading.confidence, _SURE_IF_COVERED if reading.clear < _COVERED else _SURE
-        name = RANKS[reading.ranks.argmax()] + SUITS[reading.suits.argmax()] if confidence >= sure else "?"
+        name = RANKS[reading.rank] + SUITS[reading.suit] if confidence >= sure else "?"
     return SeenCard(name, round(confidence, 3), tuple((round(x), round(y)) for x, y in reading.quad.tolist()))

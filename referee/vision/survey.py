@@ -102,7 +102,7 @@ def _without_a_top(outlines: list[Outline], readings: list[Reading]) -> list[lis
 
 def _is_the_same(reading: Reading, card: Reading) -> bool:
     """Two outlines that overlap much are on one card, unless each surely shows a rank of its own, as in a fan."""
-    two = min(reading.confidence, card.confidence) > 0.9 and reading.ranks.argmax() != card.ranks.argmax()
+    two = min(reading.confidence, card.confidence) > 0.9 and reading.rank != card.rank
     return reading.shape.overlaps(card.shape, 0.5 if two else 0.4)
 
 
@@ -124,7 +124,7 @@ def _gives_way(card: Reading, other: Reading) -> bool:
 
 
 def _legibility(reading: Reading) -> float:
-    return float(reading.kinds[Kind.FACE] * reading.ranks.max() + reading.kinds[Kind.BACK] * 0.7) * reading.clear
+    return (reading.kinds[Kind.FACE] * reading.rank_chance + reading.kinds[Kind.BACK] * 0.7) * reading.clear
 
 
 def _cardness(reading: Reading) -> float:
@@ -133,9 +133,8 @@ def _cardness(reading: Reading) -> float:
 
 def _whole_cards(picture: Image, window: Window) -> Steps[list[Outline]]:
     """Leaves out cards that the window cuts through, since a neighbouring window shows them whole."""
-    found = []
-    for outline in (yield from find_cards(window.cut(picture))).outlines:
-        placed = window.placed(outline)
+    found, outlines = [], (yield from find_cards(window.cut(picture))).outlines
+    for outline, placed in zip(outlines, window.placed(outlines), strict=True):
         in_view = project(window.from_picture, np.clip(placed.quad, 0, picture.shape[1::-1]))
         whole = (in_view > -3).all() and (in_view < np.add(FINDER_SIZE, 3)).all()
         sized = _TRAINED_PX[0] < width(outline.quad) < _TRAINED_PX[1] and width(placed.quad) > _SMALLEST_PX

@@ -50,4 +50,4 @@ def _climb(picture: Image, reading: Reading) -> Steps[Reading]:
 
 
 def _promise(reading: Reading) -> float:
-    return reading.kinds[Kind.FACE] * reading.clear * float(reading.ranks.max())
+    return reading.kinds[Kind.FACE] * reading.clear * reading.rank_chance

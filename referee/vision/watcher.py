@@ -1,27 +1,26 @@
 """The vision stage: turns each frame into `Detections`, reading only what has changed."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, partial
+from typing import NamedTuple
 
-import numpy as np
-
-from referee.capture.arrays import Image, Quad
+from referee.capture.arrays import Array, Image, Quad
 from referee.capture.frames import Frame
+from referee.vision.aiming import Aim
 from referee.vision.answers import Answers, Sight
 from referee.vision.coding import Kind
 from referee.vision.detections import Detections, Look
-from referee.vision.geometry import project, share_covered, shift
+from referee.vision.geometry import project_each, shares_covered, shift
 from referee.vision.hearing import Ear
-from referee.vision.networks import CLEAR, Found, Outline, Reading, confirm, find_cards
+from referee.vision.networks import CLEAR, Outline, Reading, confirm, find_cards, found_in
 from referee.vision.passing import Passing
 from referee.vision.patches import CHANGE, Patch, differs
+from referee.vision.schedule import PATIENCE, Rest, Schedule
+from referee.vision.scout import Scouted
 from referee.vision.steps import Steps, together
-from referee.vision.survey import QUICK, survey
 from referee.vision.window import Window
 
-_LOOK_EVERY_S = 0.06  # every second frame at 30 fps
-_HURRIED_S = 0.25  # with frames waiting: cards can be read later, and a slap cannot
-_SURVEY_EVERY_S = 1.0
 _BLANK_S = 0.18
 _HIDDEN = 0.5  # a card with more of it under an arm is not read
 _ALL_BUT_AN_INDEX = 0.8  # unless the finder outlines it
@@ -39,52 +38,70 @@ class _Spot:
     blank: tuple[Patch, float] | None = None  # the pixels, and the time, since it has shown neither card nor arm
 
 
+class _Swept(NamedTuple):
+    """The finder's latest answer."""
+
+    window: Window
+    small: Image
+    upper: list[Outline]  # in the picture
+    lower: list[Outline]  # in the window
+    arms: Image
+    paper: Image
+
+
 class Watcher:
     def __init__(self) -> None:
         self._ear, self._answers, self._flying = Ear(), Answers(), Passing()
-        self._window: Window | None = None
+        self._aim, self._schedule, self._rest = Aim(), Schedule(), Rest()
         self._shape: tuple[int, ...] = ()
         self._spots: list[_Spot] = []
         self._passing: list[Reading] = []  # read at the last look
-        self._found: tuple[Image, list[Outline], list[Outline], Found] | None = None
-        self._looked = self._aimed = -np.inf
+        self._swept: _Swept | None = None
+        self._last: tuple[Look, Image] | None = None
 
-    def see(self, frame: Frame) -> Steps[Detections]:
+    @property
+    def window(self) -> Window | None:
+        return self._aim.window
+
+    def see(self, frame: Frame, scouted: Scouted | None = None) -> Steps[Detections]:
         if frame.picture.shape != self._shape:  # the phone has been turned, or its quality changed
-            self._shape, self._window, self._spots, self._passing, self._found = frame.picture.shape, None, [], [], None
-        if self._window is None or frame.t - self._aimed > _SURVEY_EVERY_S:
-            yield from self._aim(frame)
-        assert self._window
-        cut, look = cache(partial(self._window.cut, frame.picture)), None
-        if frame.t - self._looked >= (_HURRIED_S if frame.waiting > 1 else _LOOK_EVERY_S):
-            self._looked, look = frame.t, (yield from self._look(frame, self._window, cut()))
-        elif frame.waiting <= 1:
-            self._flying.keep(frame.t, self._window, cut)
+            self._shape, self._aim, self._spots, self._passing = frame.picture.shape, Aim(), [], []
+        if (window := self.window) is None or self._aim.is_due(frame.t):
+            recent = [spot.reading for spot in self._spots if frame.t - spot.seen < 3]
+            window = yield from self._aim.renew(frame, recent)
+        scouted = scouted if scouted and scouted.window is window else None
+        cut: Callable[[], Image] = scouted.small.view if scouted else cache(partial(window.cut, frame.picture))
+        is_due, look = self._schedule.is_due(frame), None
+        if self._last and self._rest.holds(frame, window):
+            look, cut = self._last[0] if is_due else None, self._last[1].view
+        elif is_due:
+            has_moved = yield from self._sweep(window, small := cut(), scouted.maps if scouted else None)
+            look = yield from self._look(frame, small)
+            self._rest.note_look(frame, window, has_moved=has_moved)
+            self._last = Look(look.readings, look.arms, look.paper), small
+        elif frame.waiting <= PATIENCE:
+            self._flying.keep(frame, window, cut)
         knocks = tuple(knock for sound in frame.sound for knock in self._ear.hear(sound))
         is_deaf, (height, width) = any(sound.ours for sound in frame.sound), frame.picture.shape[:2]
-        return Detections(frame.t, self._window, cut, knocks, look, is_deaf, (width, height))
+        return Detections(frame.t, window, cut, knocks, look, is_deaf, (width, height))
 
-    def _aim(self, frame: Frame) -> Steps[None]:
-        self._aimed = frame.t
-        recent = [spot.reading for spot in self._spots if frame.t - spot.seen < 3]
-        quads = [reading.quad for reading in recent]
-        if sum(reading.is_card for reading in recent) < 3:
-            quads = [reading.quad for reading in (yield from survey(frame.picture, QUICK))]
-        if quads and not (self._window and self._window.suits(quads, frame.picture)):
-            self._window, self._found = Window.around(quads, frame.picture), None
-        self._window = self._window or Window.tiles(frame.picture, 1)[0]
+    def _sweep(self, window: Window, small: Image, maps: Array | None) -> Steps[bool]:
+        """Asks the finder, unless its last answer still holds or it has given `maps` already. True if that is new."""
+        if self._swept and self._swept.window is window and not differs(small, self._swept.small):
+            return False
+        found = (yield from find_cards(small)) if maps is None else found_in(maps)
+        upper, lower = _in_layers(found.outlines)
+        self._swept = _Swept(window, small, window.placed(upper), lower, found.arms, found.paper)
+        return True
 
-    def _look(self, frame: Frame, window: Window, small: Image) -> Steps[Look]:
-        if self._found is None or differs(small, self._found[0]):
-            found = yield from find_cards(small)
-            upper, lower = _in_layers(found.outlines)
-            self._found = small, list(map(window.placed, upper)), lower, found
-        _, outlines, lower, (_, arms, paper) = self._found
-        if small.max() < 2 * CHANGE:  # cards can still be read, but a new one would pass for no change
+    def _look(self, frame: Frame, small: Image) -> Steps[Look]:
+        assert self._swept
+        window, _, outlines, lower, arms, paper = self._swept
+        if small[::4].max() < 2 * CHANGE:  # cards can still be read, but a new one would pass for no change
             return Look((), arms)
 
-        def covered(quad: Quad) -> float:
-            return share_covered(arms, project(window.from_picture, quad) / 4)
+        def covered(quads: list[Quad]) -> list[float]:
+            return shares_covered(arms, project_each(window.to_mask, quads))
 
         same = [spot for spot in self._spots if spot.patch.is_unchanged(window, small)]
         unconfirmed = [spot for spot in same if not spot.confirmed and _could_be_surer(spot.reading)]
@@ -94,9 +111,11 @@ class Watcher:
         for spot in same:
             spot.seen = frame.t
         cards = [spot.reading.shape for spot in same if spot.reading.is_card]
-        fresh = [(o, covered(o.quad)) for o in outlines if not o.shape.overlaps_any(cards, 0.4)]
+        unknown = [outline for outline in outlines if not outline.shape.overlaps_any(cards, 0.4)]
         fresh = [
-            (outline, share) for outline, share in fresh if share <= (_ALL_BUT_AN_INDEX if outline.on_top else _HIDDEN)
+            (outline, share)
+            for outline, share in zip(unknown, covered([outline.quad for outline in unknown]), strict=True)
+            if share <= (_ALL_BUT_AN_INDEX if outline.on_top else _HIDDEN)
         ]
         changed = [spot for spot in self._spots if spot not in same]
         as_it_was, otherwise = [spot.reading for spot in same], [spot.reading for spot in changed]
@@ -109,8 +128,8 @@ class Watcher:
         changed = [spot for spot in changed if not spot.reading.shape.overlaps_any(shapes, 0.3)]
         exposed = [
             (spot, share)
-            for spot in changed
-            if (share := covered(spot.reading.quad)) <= (_HIDDEN if spot.reading.is_card else 0.15)
+            for spot, share in zip(changed, covered([spot.reading.quad for spot in changed]), strict=True)
+            if share <= (_HIDDEN if spot.reading.is_card else 0.15)
         ]
         read = yield from self._answers.read(sight, ((spot.reading.shape, share <= _OPEN) for spot, share in exposed))
         for (spot, share), reading in zip(exposed, read, strict=True):
@@ -121,7 +140,7 @@ class Watcher:
             if reading.kind == Kind.TABLE or (reading.is_card and not reading.shape.overlaps_any(others, 0.3)):
                 readings.append(reading)
         lying = [spot.reading.shape for spot in self._spots if spot.reading.is_card]
-        passing, skipped = yield from self._flying.look(frame.t, outlines, lying, arms, paper)
+        passing, skipped = yield from self._flying.look(frame.t, unknown, lying, arms, paper)
         self._remember(readings, window, small, frame.t)
         return Look((*(spot.reading for spot in same), *readings), arms, paper, passing, skipped)
 

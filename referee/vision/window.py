@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -10,7 +11,7 @@ import numpy as np
 
 from referee.capture.arrays import Array, Image, Quad
 from referee.vision.coding import FINDER_SIZE
-from referee.vision.geometry import CARD_LENGTH, half_axes, project, width
+from referee.vision.geometry import CARD_LENGTH, half_axes, project, project_each, width
 from referee.vision.networks import Outline
 
 CARD_PX = 27
@@ -62,6 +63,11 @@ class Window:
         return np.linalg.inv(self.from_picture)
 
     @cached_property
+    def to_mask(self) -> Array:
+        """From the picture to the cells of the finder's masks."""
+        return np.asarray(np.diag([0.25, 0.25, 1]) @ self.from_picture)
+
+    @cached_property
     def _box(self) -> tuple[int, int, int, int]:
         corners = project(self.to_picture, np.array([(0, 0), FINDER_SIZE]))
         left, top, right, bottom = (np.maximum([*corners.min(0) - 4, *corners.max(0) + 12], 0) // 4 * 4).tolist()
@@ -79,13 +85,18 @@ class Window:
             warp, scale = warp @ _HALVED, scale * 2
         return cv2.warpAffine(picture, warp[:2], FINDER_SIZE, borderValue=border)
 
+    def thumbnail(self, picture: Image) -> Image:
+        """One pixel in 16 of the window: enough to show that something has moved."""
+        return cv2.warpAffine(picture, self.to_mask[:2], (FINDER_SIZE[0] // 4, FINDER_SIZE[1] // 4))
+
     def in_view(self, size: tuple[int, int]) -> Image:
         """1 where the window lies inside a picture of that size, in the cells of the finder's masks."""
         return _in_view(self, size)
 
-    def placed(self, outline: Outline) -> Outline:
-        """A finder's outline in the picture's own pixels."""
-        return Outline(project(self.to_picture, outline.quad).astype(np.float32), outline.score, outline.on_top)
+    def placed(self, outlines: Sequence[Outline]) -> list[Outline]:
+        """The finder's outlines in the picture's own pixels."""
+        quads = project_each(self.to_picture, [outline.quad for outline in outlines]).astype(np.float32)
+        return [Outline(quad, one.score, one.on_top) for quad, one in zip(quads, outlines, strict=True)]
 
     def suits(self, quads: list[Quad], picture: Image) -> bool:
         """Is it still near enough to the best window for these cards?"""

@@ -23,7 +23,7 @@ def seen_in_the_demo():
 
 @pytest.fixture(autouse=True)
 def see_it_again(seen_in_the_demo, monkeypatch):
-    def see(_, frame):
+    def see(_, frame, scouted):
         yield from ()  # it has no question for the networks
         seen = seen_in_the_demo[frame.t]
         return replace(seen, picture=cache(partial(seen.window.cut, frame.picture)))

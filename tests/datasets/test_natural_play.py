@@ -48,7 +48,7 @@ def look_at(script, t):
 
 def reading_of(card, look):
     faces = (reading for reading in look.readings if reading.kind == Kind.FACE)
-    return next((r for r in faces if DECK[r.suits.argmax() * 13 + r.ranks.argmax()] == card), None)
+    return next((r for r in faces if DECK[r.suit * 13 + r.rank] == card), None)
 
 
 def size(reading):

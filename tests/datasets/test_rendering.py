@@ -79,6 +79,6 @@ def test_a_sampler_is_labelled_with_the_cards_that_it_shows():
     sampler = samplers.render(4)
     picture, cards = sampler.picture, [(one.index, one.quad) for one in sampler.labels if one.index < printed.JOKER]
     readings = [Networks().run(read_card(picture, quad)) for _, quad in cards]
-    read = [int(one.suits.argmax()) * 13 + int(one.ranks.argmax()) for one in readings]
+    read = [int(one.suit) * 13 + int(one.rank) for one in readings]
     assert len({index for index, _ in cards}) == len(cards) > 6
     assert sum(found == index for found, (index, _) in zip(read, cards, strict=True)) > 0.7 * len(cards)

@@ -3,6 +3,7 @@
 import json
 import re
 from dataclasses import is_dataclass, replace
+from types import SimpleNamespace
 
 from referee import pipeline
 from referee.errors import RefereeError
@@ -72,7 +73,7 @@ class Driver:
         self.companion = Companion(self.desk, Client(**client))
         self.viewer, self.cues, self._paper = self.companion.viewer, [], None
         if monkeypatch:
-            monkeypatch.setattr(pipeline, "Watcher", lambda: self)
+            monkeypatch.setattr(pipeline, "Watcher", lambda: SimpleNamespace(see=self.see, window=None))
             monkeypatch.setattr(pipeline, "Tracker", Retracing)
             keep_every_frame(monkeypatch.setattr)
 
@@ -154,5 +155,5 @@ class Driver:
         assert until is None, "It never happened."
         return frame.t
 
-    def see(self, frame):
-        return self._paper.see(frame)
+    def see(self, frame, scouted):
+        return self._paper.see(frame, scouted)

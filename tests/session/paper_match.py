@@ -40,7 +40,7 @@ def other_game(game):
 class Paper:
     """Both the source and the watcher. Each frame is one shade of grey, which tells its number."""
 
-    name, duration = "paper", None
+    name, duration, window = "paper", None, None
 
     def __init__(self, seen, at_frame=None):
         self._seen, self._at_frame, self.start = seen, at_frame, seen[0].t
@@ -52,7 +52,7 @@ class Paper:
                 self._at_frame(self._sight.t)
             yield Frame(self._sight.t, np.full((48, 64, 3), round(self._sight.t * 30) % 256, np.uint8))
 
-    def see(self, frame):
+    def see(self, frame, scouted):
         yield from ()
         later = frame.t - self._sight.t
         return replace(self._sight, t=frame.t, knocks=tuple(replace(k, t=k.t + later) for k in self._sight.knocks))

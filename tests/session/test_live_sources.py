@@ -16,6 +16,7 @@ from referee.capture.microphone import listening
 from referee.present.json_lines import event_line
 from referee.session.stream import Stream
 from referee.vision.runtimes import Networks
+from referee.vision.schedule import PATIENCE
 from referee.vision.watcher import Watcher
 from tests.judging.paper_camera import PaperUmpire, first_with, sights
 from tests.media import bare_table
@@ -61,7 +62,7 @@ def test_a_watcher_that_is_behind_reads_fewer_cards_and_still_sees_every_frame()
         assert len({sight.t for sight in seen}) == 30
         return sum(sight.look is not None for sight in seen)
 
-    assert (looks(0), looks(5)) == (15, 4)
+    assert [looks(waiting) for waiting in (0, PATIENCE, 5, 7)] == [15, 15, 6, 4]
 
 
 @pytest.mark.parametrize("gap_s", [0.5, 1, 2, 6])

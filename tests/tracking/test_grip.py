@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from datasets.render.stage import Pose
-from referee.tracking.grip import Grip, contact, is_aloft
+from referee.tracking.grip import Grip, contacts, is_aloft
 
 
 def card(x=0.0, angle=0.0, size=1.0, squeezed=1.0):
@@ -21,8 +21,8 @@ def watched(cards, thumbs):
             x = round(quad[:, 0].mean() + thumb)
             arms[34:39, x : x + 12] = 255
         if grip:
-            grip.watch(quad, contact(arms, quad), n / 15, aloft=False)
-        grip = grip or Grip(quad, contact(arms, quad), 0)
+            grip.watch(quad, contacts(arms, quad[None])[0][1], n / 15, aloft=False)
+        grip = grip or Grip(quad, contacts(arms, quad[None])[0][1], 0)
     return grip.is_touched, grip.is_held
 
 

@@ -5,7 +5,7 @@ import pytest
 from datasets.play.paper import PX_PER_CM
 from datasets.render.stage import Pose
 from referee.tracking.cards import Placed, Trace
-from referee.tracking.grip import contact
+from referee.tracking.grip import contacts
 from referee.tracking.steadying import camera_move
 from tests.tracking.test_tracker import NO_ARMS, lying
 
@@ -14,7 +14,7 @@ KING = 12
 
 def placed(*cards):
     readings = [lying([Pose(x, y)], first=name)[0] for name, x, y in cards]
-    return [Placed(reading, reading.quad, 0, contact(NO_ARMS, reading.quad)) for reading in readings]
+    return [Placed(reading, reading.quad, *contacts(NO_ARMS, reading.quad[None])[0]) for reading in readings]
 
 
 def known(*cards):

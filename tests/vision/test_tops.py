@@ -29,7 +29,7 @@ def test_the_top_card_is_found_from_a_lower_ones_outline_unless_it_is_too_small_
     picture, lower, _ = pile()
     outline = (lower - lower.mean(axis=0)) * size + lower.mean(axis=0)
     top = Networks().run(top_of(picture, [outline], outline))
-    assert (top and RANKS[top.ranks.argmax()]) == found
+    assert (top and RANKS[top.rank]) == found
 
 
 def test_a_camera_reads_the_top_card_at_its_second_look_if_the_finder_outlines_only_a_lower_one(monkeypatch):
@@ -37,9 +37,9 @@ def test_a_camera_reads_the_top_card_at_its_second_look_if_the_finder_outlines_o
 
     def find_the_lower(small):
         found = yield from find_cards(small)
-        outline = Outline(project(watching._window.from_picture, lower).astype(np.float32), 0.9, True)
+        outline = Outline(project(watching.window.from_picture, lower).astype(np.float32), 0.9, True)
         return found._replace(outlines=[outline])
 
     monkeypatch.setattr(watcher, "find_cards", find_the_lower)
     looks = [networks.run(watching.see(Frame(n / 15, picture))).look for n in range(3)]
-    assert [[RANKS[r.ranks.argmax()] for r in look.readings if r.is_plain] for look in looks] == [[], ["8"], ["8"]]
+    assert [[RANKS[r.rank] for r in look.readings if r.is_plain] for look in looks] == [[], ["8"], ["8"]]

@@ -17,6 +17,40 @@ KERNEL(absdiff) {
   return 0;
 }
 
+// (picture, made, level): 255 where the picture is above that level, and 0 elsewhere.
+KERNEL(threshold) {
+  const uint8_t *restrict from = given[0].bytes, level = given[2].number;
+  uint8_t *restrict to = given[1].bytes;
+  for (int n = 0, count = given[0].count; n < count; n++) to[n] = -(from[n] > level);
+  return 0;
+}
+
+KERNEL(count_nonzero) {
+  int zeros = 0, n = 0;
+  for (; n + 16 <= given[0].count; n += 16)
+    zeros += __builtin_popcount(wasm_i8x16_bitmask(wasm_i8x16_eq(wasm_v128_load(given[0].bytes + n), wasm_i8x16_splat(0))));
+  for (; n < given[0].count; n++) zeros += !given[0].bytes[n];
+  return given[0].count - zeros;
+}
+
+// (grey picture, made, the box's width, its height, 0 to dilate or 255 to erode). Eroding is dilating the negative.
+KERNEL(grow) {
+  int width = given[0].width, height = given[0].height, across = given[2].number, down = given[3].number;
+  uint8_t flip = given[4].number, *restrict padded = scratch(width + across), *restrict line = padded + across / 2;
+  for (int y = 0; y < height; y++) {
+    uint8_t *restrict to = given[1].bytes + y * width;
+    for (int x = 0; x < width; x++) line[x] = to[x] = 0;
+    for (int row = MAX(y - down / 2, 0); row <= MIN(y + down / 2, height - 1); row++) {
+      const uint8_t *restrict from = given[0].bytes + row * given[0].stride;
+      for (int x = 0; x < width; x++) line[x] = MAX(line[x], (uint8_t)(from[x] ^ flip));
+    }
+    for (int step = 0; step < across; step++)
+      for (int x = 0; x < width; x++) to[x] = MAX(to[x], padded[x + step]);
+    for (int x = 0; flip && x < width; x++) to[x] ^= flip;
+  }
+  return 0;
+}
+
 // (picture, made): the mean of each channel, and then the standard deviation of each.
 KERNEL(spread) {
   const Argument from = given[0];
@@ -65,6 +99,29 @@ KERNEL(blur) {
     for (int x = 0; x < across; x++)
       for (int n = 0; n < length; n++) to[n] += padded[n + x * channels];
     for (int n = 0; n < length; n++) to[n] /= across * down;
+  }
+  return 0;
+}
+
+// The same for bytes, whose sums over a box of up to 256 fit in 16 bits.
+KERNEL(blur_bytes) {
+  const Argument from = given[0];
+  int across = given[2].number, down = given[3].number, channels = from.channels, length = from.width * channels;
+  uint16_t *padded = scratch((from.width + across) * channels * 2), *restrict sums = padded + across / 2 * channels;
+  uint16_t *restrict columns = scratch(length * 2), *restrict boxes = scratch(length * 2);
+  float share = 1.f / (across * down);
+  for (int y = 1 - down; y < from.height; y++) {
+    const uint8_t *comes = from.bytes + reflected(y + down - 1 - down / 2, from.height) * from.stride;
+    for (int n = 0; n < length; n++) columns[n] += comes[n];
+    if (y < 0) continue;
+    const uint8_t *goes = from.bytes + reflected(y - down / 2, from.height) * from.stride;
+    for (int n = 0; n < length; n++) sums[n] = columns[n], columns[n] -= goes[n], boxes[n] = 0;
+    for (int x = -across / 2; x < from.width + across - across / 2; x = x == -1 ? from.width : x + 1)
+      for (int c = 0; c < channels; c++) sums[x * channels + c] = sums[reflected(x, from.width) * channels + c];
+    for (int x = 0; x < across; x++)
+      for (int n = 0; n < length; n++) boxes[n] += padded[n + x * channels];
+    uint8_t *restrict to = given[1].bytes + y * length;
+    for (int n = 0; n < length; n++) to[n] = (int)(boxes[n] * share + .5f);
   }
   return 0;
 }

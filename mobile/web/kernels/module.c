@@ -62,6 +62,8 @@ static Object *call(KERNEL((*kernel)), const char *kinds, int wanted, Object **o
   each(warp, "RBdn") each(shrink, "RB") each(pick, "RB") each(mirror, "RB")  \
   each(from_rgba, "BB") each(from_yuv, "BBnnnn") each(weigh, "BdB")          \
   each(absdiff, "RRB") each(spread, "Rd") each(blur, "ffnn")                 \
+  each(blur_bytes, "RBnn") each(grow, "RBnnn") each(remap, "RBf")            \
+  each(threshold, "BBn") each(count_nonzero, "B")                            \
   each(label, "Bi") each(flow, "BBfn")                                       \
   each(project, "ddd") each(homography, "ddd") each(shared_area, "dd")
 

@@ -50,6 +50,13 @@ KERNEL(warp) {
       __f32x4 scale = 1 / (g * columns + row_w);
       v128_t x = rounded((v128_t)((a * columns + row_x) * scale)), y = rounded((v128_t)((d * columns + row_y) * scale));
       v128_t inside = wasm_u32x4_lt(x, last_x) & wasm_u32x4_lt(y, last_y);
+      v128_t beyond = wasm_u32x4_ge(x + one, last_x + 2 * one) | wasm_u32x4_ge(y + one, last_y + 2 * one);
+      if (left >= 4 && border >= 0 && from.channels % 2 && wasm_i32x4_all_true(beyond)) {
+        if (from.channels == 3) store_three_of_four(to, wasm_i32x4_splat(border));
+        else wasm_v128_store32_lane(to, wasm_i8x16_splat(border), 0);
+        to += 4 * from.channels;
+        continue;
+      }
       if (left < 4 || from.channels == 2 || from.channels > 3 || !wasm_i32x4_all_true(inside)) {
         for (int n = 0; n < MIN(left, 4); n++, to += from.channels) sample_anywhere(&from, x[n], y[n], border, to);
         continue;
@@ -74,6 +81,23 @@ KERNEL(warp) {
       store_three_of_four(to, wasm_u8x16_narrow_i16x8(first, second));
       to += 12;
     }
+  }
+  return 0;
+}
+
+// (..., places). A grey picture's level at each pair of floats, and 0 beyond its edge.
+KERNEL(remap) {
+  const Argument from = given[0];
+  for (int n = 0; n < given[1].count; n++) {
+    v128_t at = rounded(wasm_f32x4_mul(wasm_v128_load64_zero(given[2].floats + 2 * n), wasm_f32x4_splat(ONE)));
+    int x = at[0], y = at[1], across = x & (ONE - 1), down = y & (ONE - 1);
+    if ((unsigned)x >= (from.width - 1u) * ONE || (unsigned)y >= (from.height - 1u) * ONE) {
+      sample_anywhere(&from, x, y, 0, given[1].bytes + n);
+      continue;
+    }
+    const uint8_t *p = from.bytes + (y >> BITS) * from.stride + (x >> BITS), *q = p + from.stride;
+    int upper = p[0] * ONE + (p[1] - p[0]) * across, lower = q[0] * ONE + (q[1] - q[0]) * across;
+    given[1].bytes[n] = (upper * ONE + (lower - upper) * down + ONE * ONE / 2) >> 2 * BITS;
   }
   return 0;
 }

@@ -9,7 +9,7 @@ INLINE __f32x4 floats(v128_t whole) {
 INLINE __f32x4 low_floats(v128_t eight) { return floats(wasm_i32x4_extend_low_i16x8(eight)); }
 INLINE __f32x4 high_floats(v128_t eight) { return floats(wasm_i32x4_extend_high_i16x8(eight)); }
 
-// As `exposure` in referee/vision/coding.py. The pixels come in eights.
+// As `planes` in referee/vision/coding.py. The pixels come in eights.
 static void measure(const uint8_t *picture, int pixels, float *mean, float *gain) {
   // Lane n of these belongs to colour n % 3.
   __u32x4 sums[6] = {0}, squares[6] = {0};

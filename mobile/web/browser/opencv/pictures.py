@@ -10,6 +10,7 @@ from referee.capture.arrays import Array, Image
 INTER_NEAREST, INTER_LINEAR, INTER_AREA = 0, 1, 3
 BORDER_CONSTANT, BORDER_REPLICATE = 0, 1
 ROTATE_90_CLOCKWISE, ROTATE_180, ROTATE_90_COUNTERCLOCKWISE = 0, 1, 2
+THRESH_BINARY = 0
 COLOR_BGR2BGRA, COLOR_BGR2GRAY = 0, 6
 
 
@@ -45,9 +46,30 @@ def resize(picture: Image, size: Sequence[int], *, interpolation: int = INTER_LI
     return warpAffine(picture, matrix, size, borderMode=BORDER_REPLICATE)
 
 
+def remap(picture: Image, places: Array, _: None, interpolation: int) -> Image:
+    if picture.ndim != 2 or places.shape[2:] != (2,) or interpolation != INTER_LINEAR:
+        raise NotImplementedError("In a browser, a grey picture is sampled linearly, at pairs of floats")
+    pixels.remap(_in_rows(picture), made := np.empty(places.shape[:2], np.uint8), np.ascontiguousarray(places))
+    return made
+
+
 def blur(picture: Array, size: tuple[int, int]) -> Array:
+    if picture.dtype == np.uint8 and size[0] * size[1] <= 256:
+        pixels.blur_bytes(_in_rows(picture), levels := np.empty(picture.shape, np.uint8), *size)
+        return levels
     pixels.blur(np.ascontiguousarray(picture, np.float32), made := np.empty(picture.shape, np.float32), *size)
     return (made + 0.5).astype(np.uint8) if picture.dtype == np.uint8 else made.astype(picture.dtype, copy=False)
+
+
+def threshold(picture: Image, level: int, most: int, kind: int) -> tuple[float, Image]:
+    if most != 255 or kind != THRESH_BINARY:
+        raise NotImplementedError("In a browser, a threshold gives 0 or 255")
+    pixels.threshold(np.ascontiguousarray(picture), made := np.empty(picture.shape, np.uint8), level)
+    return level, made
+
+
+def countNonZero(mask: Image) -> int:
+    return int(pixels.count_nonzero(np.ascontiguousarray(mask)))
 
 
 def absdiff(one: Array, other: Array) -> Array:
@@ -137,8 +159,12 @@ def _blank(like: Image, size: Sequence[int]) -> Image:
 
 
 def _spread(picture: Array, kernel: Array, best: Callable[..., Array]) -> Array:
-    if not kernel.all() or not kernel.size % 2:
+    if np.count_nonzero(kernel) < kernel.size or not kernel.size % 2:
         raise NotImplementedError("In a browser, a kernel is a full box with odd sides")
+    if picture.dtype == np.uint8 and picture.ndim == 2:
+        grown = np.empty(picture.shape, np.uint8)
+        pixels.grow(_in_rows(picture), grown, *kernel.shape[::-1], 255 if best is np.minimum else 0)
+        return grown
     for side in kernel.shape:
         made = picture.copy()
         for step in range(1, side // 2 + 1):
