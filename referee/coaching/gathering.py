@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from referee.capture.arrays import Quad
 from referee.coaching.places import Place, Places, Row
 from referee.coaching.shuffling import Shuffling
-from referee.coaching.surface import OPEN, Surface, is_face
+from referee.coaching.surface import OPEN, PLAINLY_PAPER, Surface, grown, is_face
 from referee.judging.scales import BEAT_S, MOMENT_S, PAUSE_S, TRIP_S
 from referee.vision.geometry import centre_of, width
 
 _HALF_OPEN, _NO_PAPER = 0.5, 0.1  # shares of a place
 _OUT_OF_SIZE = 0.3
+_AROUND = 4  # times a card's size
 _NEAR, _SHOVED = 1.0, 1.5  # card widths
 
 
@@ -93,8 +94,15 @@ def _is_lifted(surface: Surface, place: Place) -> bool:
 
 
 def _looks_bare(surface: Surface, quad: Quad) -> bool:
-    """Given that no card is read there. On a busy cloth the finder sees paper everywhere."""
-    return surface.covered(quad) < (_HALF_OPEN if _shows_no_paper(surface, quad) else OPEN)
+    """Given that no card is read there."""
+    is_open = surface.covered(quad) < (_HALF_OPEN if _shows_no_paper(surface, quad) else OPEN)
+    return is_open and not _stands_out(surface, quad)
+
+
+def _stands_out(surface: Surface, quad: Quad) -> bool:
+    """As a pile does whose top card cannot be read. On a busy cloth the finder sees paper everywhere."""
+    here = surface.paper(quad) or 0
+    return here > PLAINLY_PAPER and (surface.paper(grown(quad, _AROUND)) or 0) < here / 2
 
 
 def _shows_no_paper(surface: Surface, quad: Quad) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from referee.capture.arrays import Quad
-from referee.coaching.surface import Surface
+from referee.coaching.surface import Surface, grown
 from referee.judging.events import Event, EventType
 from referee.judging.scales import LANDS_BEFORE_SEEN_S, MOMENT_S, TRIP_S
 from referee.rules.cards import Pile, Player
@@ -17,6 +17,7 @@ from referee.vision.hearing import Knock
 # Shares of a pile that are under an arm.
 _CLEAR, _TOUCHED, _UNDER_A_HAND = 0.3, 0.4, 0.55
 _BEYOND = 0.5  # the same for the table past it, which an arm in the air hides and a hand on the pile does not
+_AROUND, _A_HEAD = 4, 0.45  # a head hides more than this of the table round a pile, out to 4 times its size
 _STAYS_S = 0.45  # for a slap that is not heard
 
 
@@ -55,6 +56,9 @@ class Slapping:
         return self._slap(since, now, pile) if stays and is_swift and self._ends_at(surface, pile) else None
 
     def _ends_at(self, surface: Surface, pile: Pile) -> bool:
+        """Whether what hides it is a hand that reaches just so far."""
+        if surface.covered(grown(self._piles[pile], _AROUND)) > _A_HEAD:
+            return False
         if self._row is None:
             return True
         quad, at = self._piles[pile], complex(*centre_of(self._piles[pile]).tolist())
