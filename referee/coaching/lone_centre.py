@@ -81,7 +81,8 @@ class LoneCentre:
         if source:
             table.lift(source)
         may_lie_between = table.lifted or table.spat or track.since > on.on_top + PAUSE_S
-        is_wrong = not verdict.is_legal and is_sure and track.let_go and not may_lie_between
+        may_have_lain_beneath = source and source.seen < cards[-1].t  # and shows now that the other is taken back
+        is_wrong = not verdict.is_legal and is_sure and track.let_go and not (may_lie_between or may_have_lain_beneath)
         cards.append(Laid(track, track.since - LANDS_BEFORE_SEEN_S, is_played=True, is_wrong=is_wrong))
         table.spat, table.changed, table.is_stuck = None, now, False
         call = replace(call_of(EventType.PLAY, track, now), pile=pile, on=name_of(on))

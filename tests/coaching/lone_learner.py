@@ -43,6 +43,15 @@ class Table:
         card = self._piles[source].pop()
         return self._changed(source, 0.2).lay(target, card, seconds=seconds)
 
+    def carry_unseen(self, source, target):
+        """From now on an arm hides where it lay. It shows only once the next card there has gone."""
+        self._piles[target].append(self._piles[source].pop())
+        del self._readings[source]
+        x, y = (np.array(source) * PX_PER_CM + MIDDLE).astype(int) // 4
+        self._arms = self._arms.copy()
+        self._arms[y - 5 :, x - 3 : x + 4] = 255
+        return self.wait(0.6)
+
     def turn_up(self, at, card):
         self._piles[at][-1] = card
         return self._changed(at, 0.6)

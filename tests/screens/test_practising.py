@@ -245,3 +245,11 @@ def test_a_run_with_too_few_cards_or_a_wrong_one_is_no_best(app, table):
         table.take(LEFT).take(RIGHT)
         app.tap("Again")
     assert learning.load(app.store.database).bests == {}
+
+
+def test_a_card_that_was_played_unseen_is_not_blamed_when_the_one_on_it_is_taken_back(app, table):
+    app.tap("Time trial")
+    table.row("5H", "KD", "3C", "JS").spit("4S", "9D")
+    table.carry_unseen(slot(0), LEFT).carry(slot(2), LEFT).carry(LEFT, slot(2)).wait(3)
+    assert app.desk.session.activity.racing.stage != Stage.LAYING_OUT
+    assert "Take it back" not in headlines(app)
