@@ -21,6 +21,8 @@ from referee.vision.geometry import CARD_LENGTH, centre_of, from_axes, project
 _PITCH, _ROW_Y = 1.35, 2.15  # card widths
 _MOST = 2 / 3  # of a deal's cards
 _MOST_NUDGES = 2
+_PART_OF_A_CARD = 0.25  # of what is in view
+_SLOWER, _LONGEST_WAIT_S = 1.3, 1.5
 
 
 class Doubt(Enum):
@@ -41,14 +43,14 @@ class Dealt:
     doubt: Doubt | None = None
 
 
-def how_far(t: float, rows: Sequence[Row], due: Sequence[tuple[int, ...]], beside: Sequence[Place] = ()) -> Dealt:
+def how_far(surface: Surface, rows: Sequence[Row], due: Sequence[tuple[int, ...]], beside: Sequence[Place]) -> Dealt:
     """`due` has the sizes of each player's stockpiles. The pack may be one of the places `beside` the rows."""
     due = sorted(due, key=len, reverse=True)
     laid = [row.stockpiles(len(sizes)) for row, sizes in zip(rows, due, strict=False)]
     if not laid or len(laid[0]) < min(len(due[0]), 2):
         return Dealt()
     places, lengths = [place for row in laid for place in row], [len(row) for row in laid]
-    still = t - max(place.changed for place in places)
+    still = surface.t - max(max(place.changed, place.tally.landed[-1].end) for place in places)
     if lengths != [len(sizes) for sizes in due]:
         if any(length > len(sizes) for length, sizes in zip(lengths, due, strict=False)):
             return Dealt(doubt=Doubt.TOO_MANY_PILES if still > BEAT_S else None)
@@ -61,10 +63,27 @@ def how_far(t: float, rows: Sequence[Row], due: Sequence[tuple[int, ...]], besid
     is_right = all(sizes in (seen, seen[::-1]) for seen, sizes in zip(counts, due, strict=True))
     is_right &= bool(checked) or all(map(_is_in_step, cards))
     is_mostly_seen = sum(map(sum, counts)) + sum(place.tally.faint for place in places) >= _MOST * sum(map(sum, due))
-    if is_right:  # another card may be on its way
-        return Dealt(are_up or still > TRIP_S, True, are_up)
+    if is_right and not any(_may_go_on(surface, row, beside) for row in laid):
+        return Dealt(are_up or still > _next_card_s(cards), True, are_up)
     doubt = Doubt.ONE_CARD_EACH if max(map(max, counts)) == 1 and not are_up else Doubt.UNCOUNTED
     return Dealt(False, is_mostly_seen, are_up, doubt if still > (BEAT_S if are_up else PAUSE_S) else None)
+
+
+def _next_card_s(rows: Sequence[Sequence[Sequence[Span]]]) -> float:
+    """How long another card would take, at this dealer's pace. One may be on its way, if a nudge was counted."""
+    landed = sorted(card.end for row in rows for pile in row for card in pile)
+    return float(np.clip(_SLOWER * np.median(np.diff(landed)), TRIP_S, _LONGEST_WAIT_S))
+
+
+def _may_go_on(surface: Surface, row: Sequence[Place], known: Sequence[Place]) -> bool:
+    """Whether some of a card shows beyond either end. At the picture's edge, a pile is not outlined."""
+    for end, inner in ((row[0], row[1]), (row[-1], row[-2])) if row[1:] else ():
+        step = end.top.at - inner.top.at
+        is_known = any(abs(one.top.at - end.top.at - step) < abs(step) * 0.9 for one in known if one is not end)
+        beyond = end.quad + np.array([step.real, step.imag])
+        if not is_known and (surface.paper(beyond) or 0) > _PART_OF_A_CARD * surface.in_view(beyond):
+            return True
+    return False
 
 
 def _cards(row: Sequence[Place]) -> list[list[Span]]:

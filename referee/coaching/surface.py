@@ -77,6 +77,10 @@ class Surface:
         """The share of it that lies under an arm."""
         return share_covered(self.arms, project(self.to_mask, quad))
 
+    def in_view(self, quad: Quad) -> float:
+        """The share of it that the finder is shown."""
+        return share_covered(self.detections.in_view * np.uint8(255), project(self.to_mask, quad))
+
     def paper(self, quad: Quad) -> float | None:
         """The share of it that the finder takes for any part of a card."""
         assert self.detections.look

@@ -178,7 +178,7 @@ class Tutor(Activity):
         if self._gathering:
             self._watch_gathering(self._gathering, surface, places)
         if not self._is_in_play:
-            self._watch_deal(rows, places)
+            self._watch_deal(surface, rows, places)
 
     def _turns_up(self, view: TableView) -> bool:
         in_rows = [lying for lying in view.cards if not view.layout.is_in_centre(lying.track.at)]
@@ -187,9 +187,9 @@ class Tutor(Activity):
         self._backs = list({one.id: one for one in (*turning, *(o.track for o in in_rows if not o.card))}.values())
         return any(face.since > back.since and abs(face.at - back.at) < SAME_PLACE for face in faces for back in backs)
 
-    def _watch_deal(self, rows: Sequence[Row], places: Places) -> None:
+    def _watch_deal(self, surface: Surface, rows: Sequence[Row], places: Places) -> None:
         due = self._due[:1] if self._is_alone else self._due
-        self._dealt = dealt = how_far(self._now, rows, due, places.all)
+        self._dealt = dealt = how_far(surface, rows, due, places.all)
         laid = [
             place for row in rows[: len(due)] if len(row.places) > 1 for place in row.stockpiles(self._rules.stockpiles)
         ]

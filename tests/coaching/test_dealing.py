@@ -52,8 +52,8 @@ class Dealer:
         self._tracker.track(sight)
         picture = cv2.warpAffine((self._picture * self.shade).astype(np.uint8), self.shake, (384, 288))
         sight = replace(sight, picture=picture.view, look=replace(sight.look, paper=self.paper))
-        self.places.watch(Surface.of(sight, self._tracker))
-        self.dealt = how_far(sight.t, self.places.rows(), [SIZES], self.places.all)
+        surface = self.places.watch(Surface.of(sight, self._tracker))
+        self.dealt = how_far(surface, self.places.rows(), [SIZES], self.places.all)
         self.ever_counted |= self.dealt.is_counted
 
 
@@ -80,6 +80,21 @@ def test_any_other_deal_is_doubted_once_it_has_stopped(order, doubt):
     dealer = Dealer().deal(*order)
     dealer.table.wait(2.5)
     assert (dealer.ever_counted, dealer.dealt.doubt) == (False, doubt)
+
+
+def test_a_count_that_comes_out_right_waits_for_the_dealers_next_card():
+    dealer = Dealer()
+    for pile in (*IN_PASSES, 3):
+        dealer.deal(pile).table.wait(0.5)
+    assert not dealer.ever_counted
+
+
+def test_a_deal_is_asked_about_if_part_of_another_pile_shows_beyond_the_row():
+    dealer = Dealer()
+    x, y = (np.array(slot(4)) * PX_PER_CM + MIDDLE).astype(int) // 4
+    dealer.paper = cv2.rectangle(np.zeros((72, 96), np.uint8), (x - 40, y - 5), (x, y + 5), 255, -1)
+    dealer.deal(*IN_PASSES).table.wait(3)
+    assert (dealer.ever_counted, dealer.dealt.doubt) == (False, Doubt.UNCOUNTED)
 
 
 def test_a_crooked_card_is_still_part_of_its_row():
