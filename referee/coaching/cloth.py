@@ -3,19 +3,14 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-import cv2
-import numpy as np
-
 from referee.capture.arrays import Array, Image, Quad
-from referee.coaching.surface import PLAINLY_PAPER, UNTOUCHED, Surface, grown, is_face, to_patch
+from referee.coaching.likeness import RIM, are_alike, likeness
+from referee.coaching.surface import PLAINLY_PAPER, UNTOUCHED, Surface, grown, is_face
 from referee.judging.scales import TRIP_S
 from referee.tracking.observations import Shows, Track
 from referee.vision.geometry import project, share_covered
 
-_SIZE = (12, 16)
 _MOST_VIEWS = 6
-_AS_FOUND = 0.6  # a correlation
-_TINTED = 0.2
 
 
 class _View(NamedTuple):
@@ -46,27 +41,16 @@ class Cloth:
         )
 
     def _was_there(self, surface: Surface, back: Track) -> bool:
-        paper, quad = surface.paper(back.quad), grown(back.quad, 1.2)
+        paper, quad = surface.paper(back.quad), grown(back.quad, RIM)
         if paper is None or paper > PLAINLY_PAPER:  # cards may have been dealt already
             return False
         if not (view := next((one for one in self._views if _shows(one, quad)), None)):
             return False
-        then = _patch(view.picture, view.from_window, quad)
-        now = _patch(surface.detections.picture(), surface.from_window, quad)
-        if np.ptp(now.mean(axis=0) / then.mean(axis=0)) > _TINTED:  # a shadow dims every colour alike
-            return False
-        then, now = (patch.sum(axis=1) - patch.sum(axis=1).mean() for patch in (then, now))
-        return bool(then @ now > _AS_FOUND * np.sqrt((then @ then) * (now @ now)))
+        then = likeness(view.picture, view.from_window, back.quad)
+        return are_alike(then, likeness(surface.detections.picture(), surface.from_window, back.quad))
 
 
 def _shows(view: _View, quad: Quad) -> bool:
     in_mask = project(view.to_mask, quad)
     is_inside = (in_mask > 0).all() and (in_mask < view.arms.shape[::-1]).all()
     return bool(is_inside) and share_covered(view.arms, in_mask) < UNTOUCHED
-
-
-def _patch(picture: Image, from_window: Array, quad: Quad) -> Array:
-    """A list of pixels. It is coarse, since the two windows may differ in scale."""
-    size = 2 * _SIZE[0], 2 * _SIZE[1]
-    patch = cv2.warpPerspective(picture, to_patch(quad, size) @ from_window, size)
-    return np.asarray(cv2.resize(patch, _SIZE, interpolation=cv2.INTER_AREA).reshape(-1, 3) + 8.0)

@@ -9,10 +9,10 @@ import numpy as np
 
 from referee.capture.arrays import Array
 from referee.coaching.hints import Hint, Mark, corners
-from referee.coaching.places import Place, Row
+from referee.coaching.places import Place, Places, Row
 from referee.coaching.surface import Surface
 from referee.coaching.tally import Span
-from referee.judging.scales import BEAT_S, PAUSE_S, TRIP_S
+from referee.judging.scales import BEAT_S, LONG_S, MOMENT_S, PAUSE_S, TRIP_S
 from referee.rules.house import Game, Rules
 from referee.rules.speed import SIDE_PILE
 from referee.tracking.observations import NEVER
@@ -43,8 +43,8 @@ class Dealt:
     doubt: Doubt | None = None
 
 
-def how_far(surface: Surface, rows: Sequence[Row], due: Sequence[tuple[int, ...]], beside: Sequence[Place]) -> Dealt:
-    """`due` has the sizes of each player's stockpiles. The pack may be one of the places `beside` the rows."""
+def how_far(surface: Surface, rows: Sequence[Row], due: Sequence[tuple[int, ...]], known: Places) -> Dealt:
+    """`due` has the sizes of each player's stockpiles. The pack may be a `known` place beside the rows."""
     due = sorted(due, key=len, reverse=True)
     laid = [row.stockpiles(len(sizes)) for row, sizes in zip(rows, due, strict=False)]
     if not laid or len(laid[0]) < min(len(due[0]), 2):
@@ -56,15 +56,17 @@ def how_far(surface: Surface, rows: Sequence[Row], due: Sequence[tuple[int, ...]
             return Dealt(doubt=Doubt.TOO_MANY_PILES if still > BEAT_S else None)
         is_alone = lengths[0] == len(due[0]) and sum(lengths[1:]) < 2
         return Dealt(doubt=(Doubt.ONE_ROW if is_alone else Doubt.TOO_FEW_PILES) if still > 2 * PAUSE_S else None)
-    cards, packs = list(map(_cards, laid)), [one for one in beside if one.may_be_in_a_hand and one not in places]
+    cards, packs = list(map(_cards, laid)), [one for one in known.all if one.may_be_in_a_hand and one not in places]
     checked = None if laid[1:] else next(filter(None, (_without_nudges(cards[0], pack) for pack in packs)), None)
     cards = [checked] if checked else cards
     are_up, counts = all(place.is_turned for place in places), list(map(_counts, laid, cards))
     is_right = all(sizes in (seen, seen[::-1]) for seen, sizes in zip(counts, due, strict=True))
     is_right &= bool(checked) or all(map(_is_in_step, cards))
     is_mostly_seen = sum(map(sum, counts)) + sum(place.tally.faint for place in places) >= _MOST * sum(map(sum, due))
-    if is_right and not any(_may_go_on(surface, row, beside) for row in laid):
-        return Dealt(are_up or still > _next_card_s(cards), True, are_up)
+    if is_right and not any(_may_go_on(surface, row, known.all) for row in laid):
+        has_moved_on = all(any(place.is_turned for place in row) for row in laid)
+        has_stopped = still > _next_card_s(cards) and surface.t > known.carried + MOMENT_S
+        return Dealt(has_moved_on or has_stopped, True, are_up)
     doubt = Doubt.ONE_CARD_EACH if max(map(max, counts)) == 1 and not are_up else Doubt.UNCOUNTED
     return Dealt(False, is_mostly_seen, are_up, doubt if still > (BEAT_S if are_up else PAUSE_S) else None)
 
@@ -79,22 +81,30 @@ def _may_go_on(surface: Surface, row: Sequence[Place], known: Sequence[Place]) -
     """Whether some of a card shows beyond either end. At the picture's edge, a pile is not outlined."""
     for end, inner in ((row[0], row[1]), (row[-1], row[-2])) if row[1:] else ():
         step = end.top.at - inner.top.at
-        is_known = any(abs(one.top.at - end.top.at - step) < abs(step) * 0.9 for one in known if one is not end)
+        there = [one for one in known if one is not end and abs(one.top.at - end.top.at - step) < abs(step) * 0.9]
+        if sum(one.is_there for one in there) > 1:  # the pack is held over another pile
+            return True
         beyond = end.quad + np.array([step.real, step.imag])
-        if not is_known and (surface.paper(beyond) or 0) > _PART_OF_A_CARD * surface.in_view(beyond):
+        if not there and (surface.paper(beyond) or 0) > _PART_OF_A_CARD * surface.in_view(beyond):
             return True
     return False
 
 
 def _cards(row: Sequence[Place]) -> list[list[Span]]:
-    """When each pile's cards landed. Some people deal the last one face up, which shows in the first pile."""
-    tops_up = min(place.backs for place in row) == 0
-    return [[card for card in place.tally.landed if tops_up or place.was_a_back(card)] for place in row]
+    """When each pile's cards landed."""
+    tops_up = _is_dealt_tops_up(row)
+    faces = [[Span(place.turned_up - LONG_S, place.turned_up)] if tops_up and place.is_turned else [] for place in row]
+    return [[*filter(place.was_a_back, place.tally.landed), *face] for place, face in zip(row, faces, strict=True)]
+
+
+def _is_dealt_tops_up(row: Sequence[Place]) -> bool:
+    """Some people deal each pile's last card face up, which shows in the first pile."""
+    return min(place.backs for place in row) == 0
 
 
 def _counts(row: Sequence[Place], piles: Sequence[Sequence[Span]]) -> tuple[int, ...]:
     """A pile that has yet to get its face-up card has no count."""
-    tops_up = min(place.backs for place in row) == 0
+    tops_up = _is_dealt_tops_up(row)
     return tuple(len(pile) if place.is_turned or not tops_up else -1 for place, pile in zip(row, piles, strict=True))
 
 

@@ -25,6 +25,9 @@ class Gathering:
         """
         self._piles, self._slots, self._began = piles, slots, t
         self._left = [one for one in places.all if self._is_left_over(one, dealt, is_cleared)]
+        # A plain reserve can go unread, and still lie there.
+        lost = [one for one in places.lost if one.since > dealt and self._is_left_over(one, dealt, True)]
+        self._unread = [] if self._left else lost[-1:]
         self._shuffling = Shuffling()
         self._lay = [t] * len(piles)  # when each pile last may have
         self._now = t
@@ -59,7 +62,8 @@ class Gathering:
             if surface.t < self._lay[n] + BEAT_S and (n in shown or not _looks_bare(surface, quad)):
                 self._lay[n] = surface.t
         self._left = [one for one in self._left if one in places.all and not _is_lifted(surface, one)]
-        if self.piles_taken == len(self._piles) and not self._left:
+        self._unread = [one for one in self._unread if surface.covered(one.quad) > OPEN or one.looks_as_it_did(surface)]
+        if self.piles_taken == len(self._piles) and not self._left and not self._unread:
             self.emptied = surface.t
             places.all.clear()  # of any that were last seen under an arm
 

@@ -80,7 +80,7 @@ class LoneCentre:
             return calls  # nobody is blamed for a card until their fingers have left it
         if source:
             table.lift(source)
-        may_lie_between = table.lifted or table.spat or track.since > on.on_top + PAUSE_S
+        may_lie_between = table.lifted or table.lost > on.since or table.spat or track.since > on.on_top + PAUSE_S
         may_have_lain_beneath = source and source.seen < cards[-1].t  # and shows now that the other is taken back
         is_wrong = not verdict.is_legal and is_sure and track.let_go and not (may_lie_between or may_have_lain_beneath)
         cards.append(Laid(track, track.since - LANDS_BEFORE_SEEN_S, is_played=True, is_wrong=is_wrong))

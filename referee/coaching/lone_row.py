@@ -30,7 +30,9 @@ class LoneRow:
                 slot.bare_since, slot.read = slot.bare_since or now, now
                 if now > slot.bare_since + (PAUSE_S if slot.shows_a_back else BEAT_S):
                     slot.shows_a_back, slot.is_spent = False, True
-        table.lifted = [(track, t) for track, t in table.lifted if now < t + 2 * PAUSE_S]
+        awaited = [(track, t) for track, t in table.lifted if now < t + 2 * PAUSE_S]
+        if len(awaited) < len(table.lifted):
+            table.lifted, table.lost = awaited, now
         return calls
 
     def _by_slot(self, seen: Seen) -> dict[Slot, list[Track]]:

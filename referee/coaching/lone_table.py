@@ -65,6 +65,7 @@ class LoneTable:
     replaced: list[tuple[Track, float]] = field(default_factory=list)  # those whose slots show another, and since when
     turned_up: list[float] = field(default_factory=list)  # when each card was
     spat: tuple[Pile, Cause | None] | None = None  # the first card of a spit, and any move that was open
+    lost: float = NEVER  # when the last of the lifted was given up
     changed: float = NEVER
     is_stuck: bool = False  # and that has been called
 

@@ -43,6 +43,11 @@ class LoneUmpire:
         return self.table.played if self.table else 0
 
     @property
+    def last_played(self) -> float:
+        piles = self.table.piles.values() if self.table else ()
+        return max((one.t for pile in piles for one in pile if one.is_played), default=NEVER)
+
+    @property
     def turned_up(self) -> list[float]:
         """When each card was."""
         return self.table.turned_up if self.table else []
@@ -86,10 +91,8 @@ class LoneUmpire:
 
     def end(self, now: float) -> Event:
         """For a row that `looks_cleared`."""
-        assert self.table
         self.is_cleared = True
-        last = max(one.t for pile in self.table.piles.values() for one in pile if one.is_played)
-        return Event(t=last, called_at=now, type=EventType.ROUND_END, player=LEARNER)
+        return Event(t=self.last_played, called_at=now, type=EventType.ROUND_END, player=LEARNER)
 
     def _seat(self, surface: Surface, rows: Sequence[Row]) -> None:
         """Afresh at each look, until the first card is spat. A row that shrinks may only have been leant over."""

@@ -6,10 +6,11 @@ from itertools import combinations
 
 from referee.capture.arrays import Array, Quad
 from referee.coaching.cloth import Cloth
+from referee.coaching.likeness import are_alike, likeness
 from referee.coaching.surface import OPEN, PLAINLY_PAPER, UNTOUCHED, Surface, grown, is_face, uppermost
 from referee.coaching.tally import Span, Tally
-from referee.judging.scales import BEAT_S, MOMENT_S
-from referee.tracking.observations import Shows, Track
+from referee.judging.scales import BEAT_S, LONG_S, MOMENT_S, PAUSE_S
+from referee.tracking.observations import NEVER, Shows, Track
 from referee.tracking.plane import flatten, lengthwise
 from referee.vision.geometry import centre_of, project, width
 
@@ -18,7 +19,8 @@ _ASTRAY, _SAME_PILE = 0.3, 0.7
 _BESIDE = (0.85, 2.1)
 _OUT_OF_SIZE = 0.22
 _ASKEW = 0.62  # the sine of the angle by which a neighbour may lie off to the front or the back
-_NEARLY_ALWAYS = 0.8
+_NEARLY_ALWAYS = _MOSTLY = 0.8
+_UNDER_TWO_HANDS = 2  # piles
 _SOME_PAPER = 0.3  # of what is in view
 _MOST_COUNTED = 16  # two rows and what lies near them; a busy cloth can pass for many more
 
@@ -34,6 +36,7 @@ class Place:
         self.turned_up = math.inf  # when a face first showed
         self._first, self._width = first.at, width(first.quad)
         self._lay, self._looks, self._handled = t, 0, 0  # the first is when it last may have
+        self._kept: tuple[float, Quad, Array] | None = None  # when, where and how a back was last plainly seen
         self._take(first, t)
 
     @property
@@ -64,11 +67,25 @@ class Place:
         """The checks of a cloth or a shirt can pass for backs, but they do not change and then keep still."""
         return self.is_face_up or (self.backs > 1 and self.tally.seen > self.tally.landed[-1].end + BEAT_S)
 
+    @property
+    def has_lain(self) -> bool:
+        """Face down, and for long."""
+        return self._kept is not None and not self.is_turned
+
+    def looks_as_it_did(self, surface: Surface) -> bool:
+        """For one that `has_lain`."""
+        assert self._kept
+        _, quad, then = self._kept
+        return are_alike(then, likeness(surface.detections.picture(), surface.from_window, quad))
+
     def was_a_back(self, landed: Span) -> bool:
         return landed.end < self.turned_up - MOMENT_S
 
     def holds(self, track: Track) -> bool:
         return abs(track.at - self.top.at) < _SAME_PILE * self._width and abs(track.at - self._first) < self._width
+
+    def is_beside(self, other: "Place") -> bool:
+        return abs(other.top.at - self.top.at) < _BESIDE[1] * self._width
 
     def watch(self, surface: Surface, here: list[Track]) -> bool:
         """False once it has gone for good."""
@@ -83,6 +100,9 @@ class Place:
         if top and not is_face(top):
             self._looks += 1
             self._handled += surface.covered(grown(top.quad, 1.4)) > UNTOUCHED
+            is_due = now > (self._kept[0] if self._kept else self.since) + PAUSE_S
+            if is_due and top.seen == now and surface.covered(top.quad) < UNTOUCHED:
+                self._kept = now, top.quad, likeness(surface.detections.picture(), surface.from_window, top.quad)
         if any(one.seen == now for one in here) or self._may_lie_unread(surface):
             self._lay = now
         return now < self._lay + 3 * MOMENT_S
@@ -113,10 +133,13 @@ class Row:
     flat: Array  # to the table's plane, in card widths
 
     def stockpiles(self, due: int) -> tuple[Place, ...]:
-        """Without a reserve that lies or is held in line with them. It stays face down when the tops are turned."""
+        """Without a pack that is in line with them. It changes with every card, and its top is not turned up."""
         places, are_up = self.places, sum(place.is_face_up for place in self.places) >= due
         while len(places) > due:
-            first, last = (end.may_be_in_a_hand or (are_up and not end.is_face_up) for end in (places[0], places[-1]))
+            first, last = (
+                end.may_be_in_a_hand or end.backs > 2 * due or (are_up and not end.is_face_up)
+                for end in (places[0], places[-1])
+            )
             if not (first or last):
                 break
             places = places[1:] if first else places[:-1]
@@ -126,18 +149,25 @@ class Row:
 class Places:
     def __init__(self) -> None:
         self.all: list[Place] = []
+        self.lost: list[Place] = []  # backs that lay for long, and are no longer read
+        self.carried = NEVER  # when a card was last seen on the move
+        self.are_hidden = False  # most of them, and for a while, as by someone who leans over the table
+        self._in_view = NEVER
         self._cloth = Cloth()
         self._rows: tuple[list[tuple[Place, bool, bool]], list[Row]] = [], []
 
     def watch(self, surface: Surface, *, is_dealing: bool = True) -> Surface:
         """Returns it without whatever only passes for a card."""
         surface = self._cloth.left_out_of(surface)
+        self.carried = surface.t if surface.detections.look and surface.detections.look.passing else self.carried
         cards = [*surface.cards, *surface.stopped]
         for place in list(self.all):
             here = [card for card in cards if place.holds(card)]
             cards = [card for card in cards if card not in here]
             if not place.watch(surface, here):
                 self.all.remove(place)
+                if place.has_lain:
+                    self.lost = [*self.lost[-_MOST_COUNTED:], place]
         # A pile's count must start with its first card, even if a hand is still on it.
         backs = [one for one in surface.tracks if one.shows == Shows.BACK and one.seen > one.since and is_dealing]
         for card in (*(one for one in cards if one in surface.cards), *backs):
@@ -147,6 +177,11 @@ class Places:
             growing = [one for one in self.all if max(one.since, surface.t - 2 * BEAT_S) < one.turned_up]
             for place in growing[-_MOST_COUNTED:]:
                 place.count(surface)
+            _discount_jolts(growing, surface.t)
+        piles = [one for one in self.all if one.is_down]
+        hidden = sum(one.top.seen < surface.t and surface.covered(one.quad) > _MOSTLY for one in piles)
+        self._in_view = self._in_view if hidden > max(len(piles) / 2, _UNDER_TWO_HANDS) else surface.t
+        self.are_hidden = surface.t > self._in_view + LONG_S
         return surface
 
     def rows(self) -> list[Row]:
@@ -159,6 +194,13 @@ class Places:
         if piles != self._rows[0]:
             self._rows = piles, _in_rows([place for place, *_ in piles])
         return self._rows[1]
+
+
+def _discount_jolts(places: list[Place], now: float) -> None:
+    changed = [one for one in places if now < one.tally.landed[-1].end + MOMENT_S]
+    pairs = (pair for pair in combinations(changed, 2) if pair[0].is_beside(pair[1]))
+    for place in {place for one, other in pairs if one.tally.changed_with(other.tally) for place in (one, other)}:
+        place.tally.discount()
 
 
 def _in_rows(places: list[Place]) -> list[Row]:

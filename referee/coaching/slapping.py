@@ -11,6 +11,7 @@ from referee.judging.events import Event, EventType
 from referee.judging.scales import LANDS_BEFORE_SEEN_S, MOMENT_S, TRIP_S
 from referee.rules.cards import Pile, Player
 from referee.slap.sounds import bang_odds, is_bang
+from referee.tracking.observations import NEVER
 from referee.vision.geometry import centre_of
 from referee.vision.hearing import Knock
 
@@ -25,8 +26,10 @@ class Slapping:
     def __init__(self, player: Player, piles: Mapping[Pile, Quad], row: complex | None) -> None:
         """`row` is the middle of the player's, if they have one."""
         self._player, self._piles, self._row = player, piles, row
+        self.after = NEVER  # the last card was laid then, and nothing earlier is a slap
+        self._heard: Event | None = None  # a bang while a pile was covered
         self._knocks = deque[Knock](maxlen=12)
-        self._bang = float("-inf")
+        self._bang = NEVER
         self._clear: dict[Pile, float] = {}  # when each last was
         self._covered: dict[Pile, float] = {}  # since when each has been
 
@@ -47,8 +50,13 @@ class Slapping:
                 self._covered.setdefault(pile, now)
         pile = max(shares, key=shares.__getitem__)
         since, left = self._covered.get(pile), self._clear.get(pile)
-        if since is None or left is None or since > left + TRIP_S:
-            return None
+        if since is not None and now < self._bang + MOMENT_S:
+            self._heard = Event(
+                t=self._bang, called_at=now, type=EventType.SLAP, pile=None if self._covered.keys() - {pile} else pile
+            )
+        if since is None or left is None or left < self.after or since > left + TRIP_S:
+            heard = self._heard  # under a head, or before the row was known to have gone
+            return self._slap(heard.t, now, heard.pile) if heard and heard.t > self.after + TRIP_S else None
         if left < self._bang < since + MOMENT_S:
             return self._slap(self._bang, now, pile)
         stays = _STAYS_S <= now - since < _STAYS_S + MOMENT_S and shares[pile] > _UNDER_A_HAND
@@ -65,6 +73,7 @@ class Slapping:
         past = (at - self._row) * 0.9
         return surface.covered(quad + np.array([past.real, past.imag])) < _BEYOND
 
-    def _slap(self, t: float, now: float, pile: Pile) -> Event:
+    def _slap(self, t: float, now: float, pile: Pile | None) -> Event:
         self._clear.clear()
+        self._heard, self._bang = None, NEVER
         return Event(t=t, called_at=now, type=EventType.SLAP, player=self._player, pile=pile)

@@ -14,8 +14,10 @@ from referee.capture.arrays import Image, Quad
 from referee.coaching.detail import SAME, SIZE, Detail
 from referee.coaching.surface import Surface, grown, to_patch
 from referee.judging.scales import LONG_S
+from referee.vision.window import Window
 
 _FAINT, _CHANGED = 0.1, 0.45  # shares of the pile. With all of it in view, more than `SAME` is a change
+_AT_ONCE_S = 0.45  # from before a change until it has been seen twice, with a look to spare
 _SETTLES_S = 0.55  # a card that seems to come sooner after the last is that one, coming to rest
 
 
@@ -35,6 +37,7 @@ class Tally:
         self._last: Detail | None = None
         self._arms: Image | None = None
         self._picture: Image | None = None
+        self._window: Window | None = None
         self._watched = t
 
     def watch(self, surface: Surface, is_card: bool) -> None:
@@ -48,11 +51,23 @@ class Tally:
             self.still.append(Span(self.still.pop().start if has_been else self._watched, surface.t))
         self._arms, self._picture, self._watched = surface.arms, surface.detections.picture(), surface.t
 
+    def changed_with(self, other: "Tally") -> bool:
+        """Whether their latest cards came in the same instant. One hand cannot do that, but a jolt or the light can."""
+        times = (*self.landed[-1], *other.landed[-1])
+        return bool(self.landed[1:] and other.landed[1:]) and max(times) - min(times) < _AT_ONCE_S
+
+    def discount(self) -> None:
+        """The latest change was no card."""
+        del self._tops[-2], self.landed[-1]
+
     def _look(self, surface: Surface, is_card: bool) -> bool:
         """True if it is as in the last look."""
         arms = cv2.warpPerspective(surface.arms, self._to_patch @ surface.from_mask, SIZE)
         look = Detail.of(cv2.warpPerspective(surface.grey, self._to_patch @ surface.from_window, SIZE), arms)
         last, self._last = self._last, look
+        is_reframed, self._window = surface.detections.window is not self._window, surface.detections.window
+        if is_reframed and look and self._tops and self.seen == self._watched:  # all detail changes with the scale
+            self._tops[-1] = look
         stir = look.unlike(last) if look and last else None
         is_still = stir is not None and stir <= SAME
         if look is None or (change := self._change(look)) is None:

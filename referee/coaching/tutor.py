@@ -4,6 +4,7 @@ The cards fall by chance, so after the first play the lesson shown is whichever 
 the learner goes past without its being seen earns no tick, and holds nothing up.
 """
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
@@ -64,6 +65,7 @@ class Tutor(Activity):
         self._is_in_play = self._has_begun = self._is_through = self._is_reopened = False
         self._dealt, self._counted = Dealt(), set[Step]()  # and the ticks that this deal has earned
         self._due = [deal_for(rules, rules.half).stockpiles] * len(Player)
+        self._landing: list[tuple[Event, set[Step]]] = []  # plays that may still be in fingers that the mask misses
         self._gathering: Gathering | None = None
         self._slapping: Slapping | None = None
         self._piles: dict[Pile, Quad] = {}  # as steadied, like the slots
@@ -120,6 +122,8 @@ class Tutor(Activity):
             self._watch_table(surface, places, rows)
         for call in calls:
             self._hear(call, places)
+        while self._landing and self._now > self._landing[0][0].t + BEAT_S:
+            self._done |= self._landing.pop(0)[1]
         openings = self._lone.openings() if self._is_alone else self._umpire.openings() if surface else []
         if surface:
             self._publish(openings)
@@ -159,11 +163,13 @@ class Tutor(Activity):
 
     def _watch_for_a_slap(self, surface: Surface) -> list[Event]:
         """The learner may know that the row has gone before the camera is sure."""
-        if not self._lone.looks_cleared or len(self._piles) < len(Pile):
+        if not self._lone.has_begun or len(self._piles) < len(Pile):
             self._slapping = None
             return []
-        row = complex(*np.mean(self._slots, axis=(0, 1)).tolist()) if self._slots else None
-        self._slapping = self._slapping or Slapping(LEARNER, dict(self._piles), row)
+        if not self._slapping:
+            row = complex(*np.mean(self._slots, axis=(0, 1)).tolist()) if self._slots else None
+            self._slapping = Slapping(LEARNER, self._piles, row)
+        self._slapping.after = self._lone.last_played if self._lone.looks_cleared else math.inf
         if not (slap := self._slapping.watch(surface)):
             return []
         return [slap] if self._lone.is_cleared else [self._lone.end(surface.t), slap]
@@ -189,7 +195,7 @@ class Tutor(Activity):
 
     def _watch_deal(self, surface: Surface, rows: Sequence[Row], places: Places) -> None:
         due = self._due[:1] if self._is_alone else self._due
-        self._dealt = dealt = how_far(surface, rows, due, places.all)
+        self._dealt = dealt = how_far(surface, rows, due, places)
         laid = [
             place for row in rows[: len(due)] if len(row.places) > 1 for place in row.stockpiles(self._rules.stockpiles)
         ]
@@ -221,7 +227,13 @@ class Tutor(Activity):
         is_on = self._is_in_play or (self._gathering and not self._gathering.piles_taken)  # a last card may come late
         if call.type in (EventType.SPIT, EventType.PLAY) and not is_on:
             self._begin_the_round()
-        self._done |= self._ticking.hear(call) & {*self._steps}
+        steps = self._ticking.hear(call) & {*self._steps}
+        if self._is_alone and call.type == EventType.PLAY:
+            self._landing.append((call, steps))
+        else:
+            self._done |= steps
+        if call.type == EventType.RETRACT:
+            self._landing = [(play, steps) for play, steps in self._landing if play.card != call.card]
         if call.type == EventType.PLAY:
             self._passed.update(_OPENING)
         elif call.why == Why.READY and self._rules.game == Game.SPEED:  # only its four places have been seen

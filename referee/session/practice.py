@@ -73,7 +73,7 @@ class Practice(Session):
         return moment, [Call(None, event, event) for event in events]
 
     def _looked(self, moment: Moment, snapshot: Snapshot) -> Snapshot:
-        return replace(snapshot, hints=tuple(self._running[0].hints))
+        return replace(snapshot, hints=tuple(self._running[0].hints), is_hidden=self._places.are_hidden)
 
     def _end(self) -> None:
         if onlooker := self._running[1]:

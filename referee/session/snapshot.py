@@ -35,6 +35,7 @@ class Snapshot:
     is_following: bool = False
     is_mirrored: bool = False
     is_jumpy: bool = False  # frames are being lost, or the camera has just moved
+    is_hidden: bool = False  # a learner is leaning over the cards
     has_ended: bool = False  # the video has
     failure: str | None = None  # why the referee has stopped
 

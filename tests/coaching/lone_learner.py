@@ -69,6 +69,13 @@ class Table:
         self._arms, self._readings[at] = clear, reading
         return self.wait(0.2)
 
+    def lean(self, seconds, knocks=()):
+        """A head hides the whole table."""
+        seen, self._arms, self._readings = (self._arms, self._readings), np.full_like(self._arms, 255), {}
+        self.wait(seconds - 0.2).wait(0.1, [Knock(self.t + 0.08, loud) for loud in knocks]).wait(0.1)
+        self._arms, self._readings = seen
+        return self.wait(0.2)
+
     def hover(self, at):
         """From now on a hand stays by that place, with a fingertip over its edge."""
         x, y = (np.array(at) * PX_PER_CM + MIDDLE).astype(int) // 4

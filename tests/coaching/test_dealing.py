@@ -1,13 +1,15 @@
 """Counting a deal, on pictures of patterned backs."""
 
+from copy import copy
 from dataclasses import replace
 
 import cv2
 import numpy as np
 import pytest
 
-from datasets.play.paper import MIDDLE, PX_PER_CM
+from datasets.play.paper import MIDDLE, PX_PER_CM, WINDOW
 from referee.coaching.dealing import Doubt, how_far
+from referee.coaching.gathering import Gathering
 from referee.coaching.places import Places
 from referee.coaching.surface import Surface
 from tests.coaching.lone_learner import Table, slot
@@ -23,6 +25,7 @@ class Dealer:
         self._back = cv2.resize(self._chance.integers(40, 220, (20, 14, 3), np.uint8), (27, 39))
         self._picture, self.shade = np.full((288, 384, 3), 90, np.uint8), 1.0
         self.shake, self.paper, self._has_a_pack = np.eye(2, 3), None, False
+        self.window, self.gathering = WINDOW, None
         self.table, self.ever_counted, self._dealt = Table(self._see), False, [0] * 5
 
     def hold_a_pack(self):
@@ -48,12 +51,18 @@ class Dealer:
         self._picture[y : y + 39, x : x + 27] = self._back
         return self
 
+    def clear(self):
+        self._picture[:] = 90
+        return self
+
     def _see(self, sight):
         self._tracker.track(sight)
         picture = cv2.warpAffine((self._picture * self.shade).astype(np.uint8), self.shake, (384, 288))
-        sight = replace(sight, picture=picture.view, look=replace(sight.look, paper=self.paper))
+        sight = replace(sight, window=self.window, picture=picture.view, look=replace(sight.look, paper=self.paper))
         surface = self.places.watch(Surface.of(sight, self._tracker))
-        self.dealt = how_far(surface, self.places.rows(), [SIZES], self.places.all)
+        if self.gathering:
+            self.gathering.watch(surface, self.places)
+        self.dealt = how_far(surface, self.places.rows(), [SIZES], self.places)
         self.ever_counted |= self.dealt.is_counted
 
 
@@ -111,6 +120,34 @@ def test_a_camera_that_is_shaken_deals_no_card():
     assert not dealer.ever_counted
     dealer.deal(IN_PASSES[-1]).table.wait(0.8)
     assert dealer.dealt.is_counted
+
+
+def test_a_jolt_that_changes_every_pile_at_once_deals_no_card():
+    dealer = Dealer().deal(*IN_PASSES[:4])
+    dealer.table.wait(0.6)
+    dealer.shake = np.array([(1, 0, 2), (0, 1, 2)], float)
+    dealer.table.wait(1)
+    assert [place.backs for place in dealer.places.all] == [1] * 4
+
+
+def test_a_new_window_deals_no_card():
+    dealer = Dealer().deal(0)
+    dealer.table.wait(0.6)
+    dealer.window, dealer.shake = copy(WINDOW), np.array([(1, 0, 2), (0, 1, 2)], float)
+    dealer.table.wait(1)
+    assert [place.backs for place in dealer.places.all] == [1]
+
+
+def test_a_reserve_that_is_no_longer_read_is_left_over_until_it_looks_gone():
+    dealer = Dealer().deal(0)
+    dealer.table.wait(3)
+    quad = dealer.places.all[0].quad
+    dealer.table.take(slot(0)).wait(2)
+    dealer.gathering = Gathering(dealer.table.t, dealer.places, [quad + 100], [], 0, is_cleared=True)
+    dealer.table.wait(2)
+    assert (dealer.gathering.piles_taken, dealer.gathering.emptied) == (1, None)
+    dealer.clear().table.wait(0.2)
+    assert dealer.gathering.emptied
 
 
 def test_no_card_is_counted_while_the_pack_lies_still_and_a_forgotten_one_may_come_last():

@@ -70,6 +70,8 @@ def test_a_lone_learner_does_each_lesson_and_none_is_ticked_before(app, table):
     table.carry(LEFT, slot(1))
     then()
     table.carry(slot(0), LEFT)
+    then()  # it may still be in fingers that the camera misses
+    table.wait(0.4)
     then("play")
     table.carry(slot(3), slot(0))
     then("slot")
@@ -83,7 +85,7 @@ def test_a_lone_learner_does_each_lesson_and_none_is_ticked_before(app, table):
     then("stalemate")
     table.carry(slot(1), LEFT).carry(slot(0), LEFT)
     then()
-    table.carry(slot(3), LEFT)
+    table.carry(slot(3), LEFT, seconds=1)
     then("ace")
     table.carry(slot(2), LEFT)
     for number, card in ((2, "3H"), (2, "4S"), (3, "5D"), (3, "6C")):
@@ -125,7 +127,7 @@ def test_spitting_with_a_play_open_is_no_stalemate_and_a_joker_teaches_no_ace(ap
     app.tap("Start the lessons")
     table.row("8H", "+joker", "++2D", "+++KS").spit("7S", "4D").spit("AC", "5H")
     assert headlines(app) == ["Missed a play"]
-    table.carry(slot(1), LEFT)
+    table.carry(slot(1), LEFT, seconds=1.5)
     assert (headlines(app), done(app)) == (["Missed a play"], {"tops", "spit"})
 
 
@@ -133,10 +135,38 @@ def test_a_hand_that_stays_by_the_row_holds_up_no_tick_and_a_card_that_skids_wai
     app.tap("Start the lessons")
     table.row("8H", "+9C", "++2D", "+++KS").spit("7S", "4D").carry(slot(0), (LEFT[0] - 6, 0), seconds=0.8)
     assert done(app) == {"tops", "spit"}
-    table.carry((LEFT[0] - 6, 0), LEFT)
+    table.carry((LEFT[0] - 6, 0), LEFT, seconds=1)
     assert "play" in done(app)
     table.hover(slot(0)).carry(slot(1), slot(0), seconds=1.3)
     assert "slot" in done(app)
+
+
+def test_a_learner_who_hides_the_table_is_asked_once_to_sit_back(app, table):
+    def asked():
+        assert app.window
+        return sum(isinstance(cue, Aside) and "Sit back" in cue.words for cue in app.cues)
+
+    app.tap("Start the lessons")
+    table.wait(2.5).row("8H", "+9C", "++2D", "+++KS").spit("7S", "4D").lean(1)
+    assert asked() == 0
+    table.lean(2).lean(2)
+    assert asked() == 1 and "Sit back" not in app.text
+
+
+@pytest.mark.parametrize(("knocks", "is_ticked"), [((0.15,), True), ((), False)])
+def test_a_slap_under_a_head_is_ticked_if_it_is_heard(app, table, knocks, is_ticked):
+    app.tap("Start the lessons")
+    table.row("8H", "9C", "10D", "JS").spit("7S", "4D")
+    for number in range(4):
+        table.carry(slot(number), LEFT)
+    table.lean(1.5, knocks).wait(0.5)
+    assert ("end" in done(app)) == is_ticked
+
+
+def test_a_card_that_vanished_from_the_row_may_lie_beneath_the_next(app, table):
+    app.tap("Start the lessons")
+    table.row("8H", "+9C", "++2D", "+++KS").spit("7S", "4D").take(slot(0)).wait(5).carry(slot(1), LEFT).wait(1)
+    assert "Take it back" not in headlines(app)
 
 
 def test_a_learner_who_is_joined_by_another_is_refereed_as_one_of_two(app, table):
@@ -151,7 +181,7 @@ def test_a_learner_who_is_joined_by_another_is_refereed_as_one_of_two(app, table
 def test_piles_that_pass_for_bare_table_early_in_a_round_have_not_been_taken(app, table):
     app.tap("Start the lessons")
     table.row("8H", "+9C", "++2D", "+++KS").spit("7S", "4D").take(LEFT).take(RIGHT).wait(2)
-    table.spit("7S", "4D").carry(slot(0), LEFT)
+    table.spit("7S", "4D").carry(slot(0), LEFT, seconds=1)
     assert done(app) == {"tops", "spit", "play"}
 
 

@@ -98,10 +98,8 @@ def test_a_round_is_taught_from_the_goal_to_the_next_deal(learner, slap, first):
         assert Aside(text) in app.cues
     assert not app.desk.session.activity.progress.done & {"take", "leftovers", "shuffle", "deal_again"}  # by Next
     if slap == "smaller":
-        assert [heading.split(".")[0] for heading in watched(app, between(seen, counted))][-2:] == ["13", "14"]
-        assert app.desk.session.activity.progress.done >= {"end", "first", "take", "leftovers", "shuffle"}
-        watched(app, [replace(seen[-2], t=seen[-1].t + step / 10) for step in range(1, 15)])
-        app.tap("Yes")  # a paper camera has no pixels to count cards by
+        assert [one and one.split(".")[0] for one in watched(app, between(seen, counted))][-3:] == ["13", "14", None]
+        assert app.desk.session.activity.progress.done >= {"end", "first", "take", "leftovers", "shuffle", "deal_again"}
         watched(app, [replace(seen[-2], t=seen[-1].t + 2)])
     else:
         app.tap("Next")

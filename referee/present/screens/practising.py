@@ -27,6 +27,7 @@ from referee.store import learning
 from referee.store.learning import Learning
 
 SOURCE_BUTTON = Button("Source", command("source"), "switch", "quiet", icon_only=True)
+SIT_BACK = "Sit back a little. I cannot see the cards."
 _HINDERS = {
     Trouble.DARK: "Too dark. Turn on a light.",
     Trouble.FAR: "Bring the camera closer, until the cards fill the picture.",
@@ -140,6 +141,8 @@ class Practising(Screen):
             return snapshot.failure or self.desk.sources.trouble
         if snapshot.has_ended:
             return "The video has ended."
+        if snapshot.is_hidden:
+            return SIT_BACK
         return _HINDERS.get(snapshot.advice.trouble) if snapshot.advice and snapshot.advice.trouble else None
 
     def _watching_stamp(self) -> object:

@@ -19,7 +19,7 @@ from referee.present.screens.calling import stop_counting_at
 from referee.present.screens.contents import Contents, lesson_items
 from referee.present.screens.guide import Guide
 from referee.present.screens.players import Players
-from referee.present.screens.practising import Practising, learnt, remembering, worded
+from referee.present.screens.practising import SIT_BACK, Practising, learnt, remembering, worded
 from referee.present.screens.reference import Reference
 from referee.present.screens.trial import Trial
 from referee.present.viewer import Viewer
@@ -257,6 +257,9 @@ class Tutorial(Practising):
             self._speak(self._verdict())
         elif not self._follows_camera:
             self._speak(lesson.text)
+        elif self._snapshot.is_hidden and (lesson.step, SIT_BACK) not in self._read_out:
+            self._read_out.add((lesson.step, SIT_BACK))
+            self._speak(SIT_BACK)
         elif self._progress.is_due or lesson.step in FOREWORD:
             said = lesson.text, self._outcome(lesson), self._about_the_deal(lesson)
             new = [one for one in said if one and (lesson.step, one) not in self._read_out]
