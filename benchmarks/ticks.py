@@ -53,6 +53,7 @@ def taught_on_film(seed: int) -> tuple[Taught, list[dict[str, Any]]]:
         if moment.detections.look:
             surface = places.watch(Surface.of(moment.detections, observer.tracker), is_dealing=tutor.counts_a_deal)
         taught.calls += tutor.see(moment.observation, surface, places)
+        observer.is_followed = tutor.view is not None
         taught.ticked = dict.fromkeys(tutor.progress.done, moment.frame.t) | taught.ticked
         if tutor.progress.doubt and tutor.progress.step:
             taught.asked.add(tutor.progress.step)

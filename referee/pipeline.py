@@ -77,6 +77,7 @@ class Observer:
         """If it `finds_game`, then `game` gives way to whichever is dealt."""
         self.game, self._games, self._laid = game, Games() if finds_game else None, 0
         self.zones: Zones | None = None  # dragged into place by the players
+        self.is_followed = False  # by something that needs no layout, as a lone learner's lessons do not
         self._find, self._mirror = LAYOUTS[game], Mirror()
         self._watcher, self._tracker, self._scout = Watcher(), Tracker(self._find), Scout()
 
@@ -102,6 +103,7 @@ class Observer:
         self._tracker.seating.zones = self.zones
         self._mind_the_game(detections)
         observation = self._tracker.track(detections, motion_since)
+        self._watcher.is_laid_out = self.is_followed or observation.layout is not None
         return Moment(upright, detections, observation, self._mirror.is_mirrored, game=self.game)
 
     def hear(self, calls: Iterable[Event]) -> None:

@@ -27,7 +27,7 @@ class Gathering:
         self._left = [one for one in places.all if self._is_left_over(one, dealt, is_cleared)]
         # A plain reserve can go unread, and still lie there.
         lost = [one for one in places.lost if one.since > dealt and self._is_left_over(one, dealt, True)]
-        self._unread = [] if self._left else lost[-1:]
+        self._backs = [one.likeness for one in self._left or lost[-1:] if one.likeness and not one.is_turned]
         self._shuffling = Shuffling()
         self._lay = [t] * len(piles)  # when each pile last may have
         self._now = t
@@ -62,8 +62,8 @@ class Gathering:
             if surface.t < self._lay[n] + BEAT_S and (n in shown or not _looks_bare(surface, quad)):
                 self._lay[n] = surface.t
         self._left = [one for one in self._left if one in places.all and not _is_lifted(surface, one)]
-        self._unread = [one for one in self._unread if surface.covered(one.quad) > OPEN or one.looks_as_it_did(surface)]
-        if self.piles_taken == len(self._piles) and not self._left and not self._unread:
+        self._backs = [one for one in self._backs if surface.covered(one.quad) > OPEN or one.shows_on(surface)]
+        if self.piles_taken == len(self._piles) and not self._left and not self._backs:
             self.emptied = surface.t
             places.all.clear()  # of any that were last seen under an arm
 

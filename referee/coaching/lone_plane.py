@@ -63,6 +63,9 @@ def seated(surface: Surface, rows: Sequence[Row], rules: Rules, *, is_dealt: boo
     """Unless the row `is_dealt` as for a round, its slots hold one card each."""
     row = max(rows, key=lambda row: sum(one.is_face_up for one in row.places), default=None)
     places = row.stockpiles(rules.stockpiles) if row else ()
+    while len(places) > rules.stockpiles and not (places[0].is_face_up and places[-1].is_face_up):
+        is_first = min(places[0], places[-1], key=lambda end: (end.is_face_up, -end.since)) is places[0]
+        places = places[1:] if is_first else places[:-1]  # a back that was the last to come is no part of the deal
     if row is None or sum(place.is_face_up for place in places) < max(_SHORTEST_ROW, len(places) - 2):
         return None
     to_table = _along_x(row.flat, np.array([centre_of(place.quad) for place in places]))

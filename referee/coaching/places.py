@@ -6,7 +6,7 @@ from itertools import combinations
 
 from referee.capture.arrays import Array, Quad
 from referee.coaching.cloth import Cloth
-from referee.coaching.likeness import are_alike, likeness
+from referee.coaching.likeness import Likeness
 from referee.coaching.surface import OPEN, PLAINLY_PAPER, UNTOUCHED, Surface, grown, is_face, uppermost
 from referee.coaching.tally import Span, Tally
 from referee.judging.scales import BEAT_S, LONG_S, MOMENT_S, PAUSE_S
@@ -36,7 +36,7 @@ class Place:
         self.turned_up = math.inf  # when a face first showed
         self._first, self._width = first.at, width(first.quad)
         self._lay, self._looks, self._handled = t, 0, 0  # the first is when it last may have
-        self._kept: tuple[float, Quad, Array] | None = None  # when, where and how a back was last plainly seen
+        self.likeness: Likeness | None = None  # of a back that has lain for a while
         self._take(first, t)
 
     @property
@@ -67,17 +67,6 @@ class Place:
         """The checks of a cloth or a shirt can pass for backs, but they do not change and then keep still."""
         return self.is_face_up or (self.backs > 1 and self.tally.seen > self.tally.landed[-1].end + BEAT_S)
 
-    @property
-    def has_lain(self) -> bool:
-        """Face down, and for long."""
-        return self._kept is not None and not self.is_turned
-
-    def looks_as_it_did(self, surface: Surface) -> bool:
-        """For one that `has_lain`."""
-        assert self._kept
-        _, quad, then = self._kept
-        return are_alike(then, likeness(surface.detections.picture(), surface.from_window, quad))
-
     def was_a_back(self, landed: Span) -> bool:
         return landed.end < self.turned_up - MOMENT_S
 
@@ -100,9 +89,9 @@ class Place:
         if top and not is_face(top):
             self._looks += 1
             self._handled += surface.covered(grown(top.quad, 1.4)) > UNTOUCHED
-            is_due = now > (self._kept[0] if self._kept else self.since) + PAUSE_S
+            is_due = now > (self.likeness.t if self.likeness else self.since) + PAUSE_S
             if is_due and top.seen == now and surface.covered(top.quad) < UNTOUCHED:
-                self._kept = now, top.quad, likeness(surface.detections.picture(), surface.from_window, top.quad)
+                self.likeness = Likeness.of(surface, top.quad)
         if any(one.seen == now for one in here) or self._may_lie_unread(surface):
             self._lay = now
         return now < self._lay + 3 * MOMENT_S
@@ -166,7 +155,7 @@ class Places:
             cards = [card for card in cards if card not in here]
             if not place.watch(surface, here):
                 self.all.remove(place)
-                if place.has_lain:
+                if place.likeness and not place.is_turned:
                     self.lost = [*self.lost[-_MOST_COUNTED:], place]
         # A pile's count must start with its first card, even if a hand is still on it.
         backs = [one for one in surface.tracks if one.shows == Shows.BACK and one.seen > one.since and is_dealing]

@@ -68,6 +68,7 @@ class Practice(Session):
             surface = self._places.watch(surface, is_dealing=activity.counts_a_deal)
         events = tuple(activity.see(moment.observation, surface, self._places))
         moment = replace(moment, table=activity.view, calls=events)
+        self._observer.is_followed = moment.table is not None
         if onlooker:
             onlooker.watch(moment)
         return moment, [Call(None, event, event) for event in events]

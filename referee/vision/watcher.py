@@ -53,6 +53,7 @@ class Watcher:
     def __init__(self) -> None:
         self._ear, self._answers, self._flying = Ear(), Answers(), Passing()
         self._aim, self._schedule, self._rest = Aim(), Schedule(), Rest()
+        self.is_laid_out = False  # the game's cards have all been found
         self._shape: tuple[int, ...] = ()
         self._spots: list[_Spot] = []
         self._passing: list[Reading] = []  # read at the last look
@@ -68,7 +69,7 @@ class Watcher:
             self._shape, self._aim, self._spots, self._passing = frame.picture.shape, Aim(), [], []
         if (window := self.window) is None or self._aim.is_due(frame.t):
             recent = [spot.reading for spot in self._spots if frame.t - spot.seen < 3]
-            window = yield from self._aim.renew(frame, recent)
+            window = yield from self._aim.renew(frame, recent, is_laid_out=self.is_laid_out)
         scouted = scouted if scouted and scouted.window is window else None
         cut: Callable[[], Image] = scouted.small.view if scouted else cache(partial(window.cut, frame.picture))
         is_due, look = self._schedule.is_due(frame), None

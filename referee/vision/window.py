@@ -98,6 +98,10 @@ class Window:
         quads = project_each(self.to_picture, [outline.quad for outline in outlines]).astype(np.float32)
         return [Outline(quad, one.score, one.on_top) for quad, one in zip(quads, outlines, strict=True)]
 
+    def holds(self, quad: Quad) -> bool:
+        inside = project(self.from_picture, quad)
+        return bool(np.minimum(inside, _SIZE - inside).min() > 0)
+
     def suits(self, quads: list[Quad], picture: Image) -> bool:
         """Is it still near enough to the best window for these cards?"""
         best = Window.around(quads, picture)

@@ -158,6 +158,17 @@ def test_no_card_is_counted_while_the_pack_lies_still_and_a_forgotten_one_may_co
     assert dealer.dealt.is_counted
 
 
+def test_more_backs_than_any_game_has_are_the_checks_of_a_cloth_however_plain():
+    dealer, checks = Dealer(), [(x, y) for x in range(-24, 25, 8) for y in (-14, 0, 14)]
+    dealer.paper = np.full((72, 96), 230, np.uint8)
+    for at in checks:
+        dealer.paint(at)
+    for at in checks:
+        dealer.table.lay(at, "back", seconds=0)
+    dealer.table.wait(2)
+    assert dealer.places.all == []
+
+
 @pytest.mark.parametrize(("paper", "places"), [(100, 1), (230, 2)])
 def test_a_back_that_was_always_there_is_cloth_unless_it_is_plainly_a_card(paper, places):
     dealer = Dealer().paint(slot(1))
