@@ -65,7 +65,7 @@ def how_far(surface: Surface, rows: Sequence[Row], due: Sequence[tuple[int, ...]
     is_mostly_seen = sum(map(sum, counts)) + sum(place.tally.faint for place in places) >= _MOST * sum(map(sum, due))
     if is_right and not any(_may_go_on(surface, row, known.all) for row in laid):
         has_moved_on = all(any(place.is_turned for place in row) for row in laid)
-        has_stopped = still > _next_card_s(cards) and surface.t > known.carried + MOMENT_S
+        has_stopped = still > _next_card_s(cards) and _was_carried_last(cards, known.carried, surface.t)
         return Dealt(has_moved_on or has_stopped, True, are_up)
     doubt = Doubt.ONE_CARD_EACH if max(map(max, counts)) == 1 and not are_up else Doubt.UNCOUNTED
     return Dealt(False, is_mostly_seen, are_up, doubt if still > (BEAT_S if are_up else PAUSE_S) else None)
@@ -75,6 +75,12 @@ def _next_card_s(rows: Sequence[Sequence[Sequence[Span]]]) -> float:
     """How long another card would take, at this dealer's pace. One may be on its way, if a nudge was counted."""
     landed = sorted(card.end for row in rows for pile in row for card in pile)
     return float(np.clip(_SLOWER * np.median(np.diff(landed)), TRIP_S, _LONGEST_WAIT_S))
+
+
+def _was_carried_last(rows: Sequence[Sequence[Sequence[Span]]], carried: float, now: float) -> bool:
+    """Whether a card was seen on the move for the last that was counted, if ever one is, and none is on its way."""
+    *_, before, _ = NEVER, *sorted(card.end for row in rows for pile in row for card in pile)
+    return carried == NEVER or before < carried < now - MOMENT_S
 
 
 def _may_go_on(surface: Surface, row: Sequence[Place], known: Sequence[Place]) -> bool:

@@ -6,7 +6,7 @@ from referee.capture.arrays import Quad
 from referee.coaching.places import Place, Places, Row
 from referee.coaching.shuffling import Shuffling
 from referee.coaching.surface import OPEN, PLAINLY_PAPER, Surface, grown, is_face
-from referee.judging.scales import BEAT_S, MOMENT_S, PAUSE_S, TRIP_S
+from referee.judging.scales import BEAT_S, MOMENT_S, PAUSE_S, SAME_PLACE, TRIP_S
 from referee.vision.geometry import centre_of, width
 
 _HALF_OPEN, _NO_PAPER = 0.5, 0.1  # shares of a place
@@ -28,6 +28,7 @@ class Gathering:
         # A plain reserve can go unread, and still lie there.
         lost = [one for one in places.lost if one.since > dealt and self._is_left_over(one, dealt, True)]
         self._backs = [one.likeness for one in self._left or lost[-1:] if one.likeness and not one.is_turned]
+        self._lain = [one.quad for one in self._left or lost[-1:]]
         self._shuffling = Shuffling()
         self._lay = [t] * len(piles)  # when each pile last may have
         self._now = t
@@ -61,6 +62,9 @@ class Gathering:
         for n, quad in enumerate(self._piles):
             if surface.t < self._lay[n] + BEAT_S and (n in shown or not _looks_bare(surface, quad)):
                 self._lay[n] = surface.t
+        if not self.piles_taken:  # a reserve that was lost sight of may show again
+            found = (one for one in places.all if one.is_down and not (one.is_turned or one in self._left))
+            self._left += [one for one in found if any(_apart(quad, one.quad) < SAME_PLACE for quad in self._lain)]
         self._left = [one for one in self._left if one in places.all and not _is_lifted(surface, one)]
         self._backs = [one for one in self._backs if surface.covered(one.quad) > OPEN or one.shows_on(surface)]
         if self.piles_taken == len(self._piles) and not self._left and not self._backs:

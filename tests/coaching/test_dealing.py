@@ -25,7 +25,7 @@ class Dealer:
         self._back = cv2.resize(self._chance.integers(40, 220, (20, 14, 3), np.uint8), (27, 39))
         self._picture, self.shade = np.full((288, 384, 3), 90, np.uint8), 1.0
         self.shake, self.paper, self._has_a_pack = np.eye(2, 3), None, False
-        self.window, self.gathering = WINDOW, None
+        self.window, self.gathering, self.passing = WINDOW, None, ()
         self.table, self.ever_counted, self._dealt = Table(self._see), False, [0] * 5
 
     def hold_a_pack(self):
@@ -39,6 +39,12 @@ class Dealer:
                 self.paint(PACK, 3).table.wait(0.1)
                 self.paint(PACK).table.wait(0.2)
             self.nudge(pile)
+        return self
+
+    def carry(self):
+        self.passing = (np.array([(0, 0), (27, 0), (27, 39), (0, 39)], np.float32),)
+        self.table.wait(0.1)
+        self.passing = ()
         return self
 
     def nudge(self, pile):
@@ -58,7 +64,12 @@ class Dealer:
     def _see(self, sight):
         self._tracker.track(sight)
         picture = cv2.warpAffine((self._picture * self.shade).astype(np.uint8), self.shake, (384, 288))
-        sight = replace(sight, window=self.window, picture=picture.view, look=replace(sight.look, paper=self.paper))
+        sight = replace(
+            sight,
+            window=self.window,
+            picture=picture.view,
+            look=replace(sight.look, paper=self.paper, passing=self.passing),
+        )
         surface = self.places.watch(Surface.of(sight, self._tracker))
         if self.gathering:
             self.gathering.watch(surface, self.places)
@@ -128,6 +139,15 @@ def test_a_jolt_that_changes_every_pile_at_once_deals_no_card():
     dealer.shake = np.array([(1, 0, 2), (0, 1, 2)], float)
     dealer.table.wait(1)
     assert [place.backs for place in dealer.places.all] == [1] * 4
+
+
+@pytest.mark.parametrize("is_carried", [True, False])
+def test_where_cards_are_seen_on_their_way_the_last_must_be_too(is_carried):
+    dealer = Dealer()
+    for pile in IN_PASSES[:-1]:
+        dealer.carry().deal(pile)
+    (dealer.carry() if is_carried else dealer).deal(IN_PASSES[-1]).table.wait(2)
+    assert dealer.ever_counted == is_carried
 
 
 def test_a_new_window_deals_no_card():

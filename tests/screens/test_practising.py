@@ -163,6 +163,17 @@ def test_a_slap_under_a_head_is_ticked_if_it_is_heard(app, table, knocks, is_tic
     assert ("end" in done(app)) == is_ticked
 
 
+def test_a_reserve_that_is_lost_sight_of_as_the_round_ends_is_still_left_over(app, table):
+    app.tap("Start the lessons")
+    table.row("8H", "9C", "10D", "JS").lay(RESERVE, "back").spit("7S", "4D")
+    for number in range(4):
+        table.carry(slot(number), LEFT)
+    table.slap(RIGHT).take(RESERVE).wait(1).lay(RESERVE, "back").take(RIGHT).take(LEFT).wait(1)
+    assert "take" in done(app) and "leftovers" not in done(app)
+    table.take(RESERVE).wait(2.5)
+    assert "leftovers" in done(app)
+
+
 def test_a_card_that_vanished_from_the_row_may_lie_beneath_the_next(app, table):
     app.tap("Start the lessons")
     table.row("8H", "+9C", "++2D", "+++KS").spit("7S", "4D").take(slot(0)).wait(5).carry(slot(1), LEFT).wait(1)
