@@ -83,7 +83,8 @@ class Gathering:
 
     def _is_left_over(self, place: Place, dealt: float, is_cleared: bool) -> bool:
         """A mug or a patch of cloth can pass for a reserve, but seldom has its size, and was there before the deal."""
-        if place.may_be_in_a_hand or (place.is_face_up and self._pile_of(place.quad) is not None):
+        is_held = place.may_be_in_a_hand and not place.has_kept_still
+        if is_held or (place.is_face_up and self._pile_of(place.quad) is not None):
             return False
         if place.is_face_up or any(_apart(place.quad, slot) < _NEAR for slot in self._slots):
             return not is_cleared

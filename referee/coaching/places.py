@@ -9,7 +9,7 @@ from referee.coaching.cloth import Cloth
 from referee.coaching.likeness import Likeness
 from referee.coaching.surface import OPEN, PLAINLY_PAPER, UNTOUCHED, Surface, grown, is_face, uppermost
 from referee.coaching.tally import Span, Tally
-from referee.judging.scales import BEAT_S, LONG_S, MOMENT_S, PAUSE_S
+from referee.judging.scales import BEAT_S, IN_PLACE, LONG_S, MOMENT_S, PAUSE_S
 from referee.tracking.observations import NEVER, Shows, Track
 from referee.tracking.plane import flatten, lengthwise
 from referee.vision.geometry import centre_of, project, width
@@ -36,6 +36,7 @@ class Place:
         self.turned_up = math.inf  # when a face first showed
         self._first, self._width = first.at, width(first.quad)
         self._lay, self._looks, self._handled = t, 0, 0  # the first is when it last may have
+        self._drift = 0.0  # the furthest that it has been from where it was put down
         self.likeness: Likeness | None = None  # of a back that has lain for a while
         self._take(first, t)
 
@@ -63,6 +64,11 @@ class Place:
         return not self.is_face_up and self._handled > _NEARLY_ALWAYS * self._looks
 
     @property
+    def has_kept_still(self) -> bool:
+        """As nothing in a hand does, whatever the arm mask makes of a dark back."""
+        return self.likeness is not None and self._drift < IN_PLACE * self._width
+
+    @property
     def is_dealt(self) -> bool:
         """The checks of a cloth or a shirt can pass for backs, but they do not change and then keep still."""
         return self.is_face_up or (self.backs > 1 and self.tally.seen > self.tally.landed[-1].end + BEAT_S)
@@ -88,6 +94,7 @@ class Place:
             self.is_down = top.let_go and surface.covered(grown(top.quad, 1.1)) < UNTOUCHED
         if top and not is_face(top):
             self._looks += 1
+            self._drift = max(self._drift, abs(top.at - self._first) if self.is_down else 0)
             self._handled += surface.covered(grown(top.quad, 1.4)) > UNTOUCHED
             is_due = now > (self.likeness.t if self.likeness else self.since) + PAUSE_S
             if is_due and top.seen == now and surface.covered(top.quad) < UNTOUCHED:

@@ -83,6 +83,10 @@ class Table:
         self._arms[y + 4 :, x - 2 : x + 3] = 255
         return self
 
+    def lift_hands(self):
+        self._arms = np.zeros_like(self._arms)
+        return self
+
     def wait(self, seconds, knocks=(), until=lambda: False):
         for _ in range(round(seconds * 10)):
             self.t += 0.1

@@ -158,9 +158,11 @@ def test_a_new_window_deals_no_card():
     assert [place.backs for place in dealer.places.all] == [1]
 
 
-def test_a_reserve_that_is_no_longer_read_is_left_over_until_it_looks_gone():
+@pytest.mark.parametrize("beside_an_arm_s", [0, 20])
+def test_a_reserve_that_is_no_longer_read_is_left_over_until_it_looks_gone(beside_an_arm_s):
     dealer = Dealer().deal(0)
-    dealer.table.wait(3)
+    dealer.table.wait(3).hover(slot(0)).wait(beside_an_arm_s).lift_hands()
+    assert dealer.places.all[0].may_be_in_a_hand == bool(beside_an_arm_s)
     quad = dealer.places.all[0].quad
     dealer.table.take(slot(0)).wait(2)
     dealer.gathering = Gathering(dealer.table.t, dealer.places, [quad + 100], [], 0, is_cleared=True)
