@@ -62,6 +62,7 @@ def how_far(surface: Surface, rows: Sequence[Row], due: Sequence[tuple[int, ...]
     are_up, counts = all(place.is_turned for place in places), list(map(_counts, laid, cards))
     is_right = all(sizes in (seen, seen[::-1]) for seen, sizes in zip(counts, due, strict=True))
     is_right &= bool(checked) or all(map(_is_in_step, cards))
+    is_right &= bool(laid[1:]) or not any(_gave_one_more(one, places) for one in known.all if one not in places)
     is_mostly_seen = sum(map(sum, counts)) + sum(place.tally.faint for place in places) >= _MOST * sum(map(sum, due))
     if is_right and not any(_may_go_on(surface, row, known.all) for row in laid):
         has_moved_on = all(any(place.is_turned for place in row) for row in laid)
@@ -125,6 +126,13 @@ def _without_nudges(piles: Sequence[Sequence[Span]], pack: Place) -> list[list[S
     if len(still) < _MOST * len(cards) or sum(map(is_a_nudge, cards)) > _MOST_NUDGES:
         return None
     return [[*pile[:1], *(card for card in pile[1:] if not is_a_nudge(card))] for pile in piles]
+
+
+def _gave_one_more(pack: Place, piles: Sequence[Place]) -> bool:
+    """Whether it gave two cards between one that was counted and the next. Only a pack changes so often."""
+    given = [card.end for card in pack.tally.landed[1:]]
+    landed = sorted(card.end for pile in piles for card in pile.tally.landed)
+    return len(given) > len(piles) and any(sum(a < t <= b for t in given) > 1 for a, b in pairwise(landed))
 
 
 def _is_in_step(piles: Sequence[Sequence[Span]]) -> bool:

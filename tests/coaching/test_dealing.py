@@ -150,6 +150,17 @@ def test_where_cards_are_seen_on_their_way_the_last_must_be_too(is_carried):
     assert dealer.ever_counted == is_carried
 
 
+@pytest.mark.parametrize("astray", [0, 1])
+def test_a_card_that_leaves_the_pack_and_is_never_counted_puts_the_deal_in_doubt(astray):
+    dealer = Dealer().hold_a_pack()
+    for number, pile in enumerate([*IN_PASSES[:6], *[None] * astray, *IN_PASSES[6:]]):
+        dealer.paint(PACK, 2 * (number % 4)).table.wait(0.7)
+        if pile is not None:
+            dealer.nudge(pile)
+    dealer.table.wait(3)
+    assert (dealer.ever_counted, dealer.dealt.doubt) == ((False, Doubt.UNCOUNTED) if astray else (True, None))
+
+
 def test_a_new_window_deals_no_card():
     dealer = Dealer().deal(0)
     dealer.table.wait(0.6)
