@@ -30,4 +30,4 @@ def test_it_builds_no_backlog_and_closes_its_source():
     items = ahead(endless())
     assert next(items) == 0
     items.close()
-    assert made == [0, 1, 2, 3, 4, "closed"]
+    assert made == [*range(9), "closed"]  # the one that was taken, and eight ahead

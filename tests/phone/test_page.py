@@ -74,7 +74,7 @@ def filming(computer, server):
     """A match that watches the phone's pictures, and sees the same dealt table in each."""
     dealt = around_the_foul()[0][0]
 
-    def see(frame):
+    def see(frame, scouted):
         yield from ()
         return replace(dealt, t=frame.t)
 
