@@ -27,8 +27,9 @@ class Gathering:
         self._left = [one for one in places.all if self._is_left_over(one, dealt, is_cleared)]
         # A plain reserve can go unread, and still lie there.
         lost = [one for one in places.lost if one.since > dealt and self._is_left_over(one, dealt, True)]
-        self._backs = [one.likeness for one in self._left or lost[-1:] if one.likeness and not one.is_turned]
-        self._lain = [one.quad for one in self._left or lost[-1:]]
+        left = self._left or lost[-1:]
+        self._backs = [one.likeness for one in left if one.likeness and not one.is_turned]
+        self._lain = [one.quad for one in left]
         self._shuffling = Shuffling()
         self._lay = [t] * len(piles)  # when each pile last may have
         self._now = t

@@ -99,17 +99,20 @@ class Window:
         return [Outline(quad, one.score, one.on_top) for quad, one in zip(quads, outlines, strict=True)]
 
     def holds(self, quad: Quad) -> bool:
-        inside = project(self.from_picture, quad)
-        return bool(np.minimum(inside, _SIZE - inside).min() > 0)
+        return self._slack(quad) > 0
 
     def suits(self, quads: list[Quad], picture: Image) -> bool:
         """Is it still near enough to the best window for these cards?"""
         best = Window.around(quads, picture)
-        inside = project(self.from_picture, np.concatenate(quads))
-        slack = np.minimum(inside, _SIZE - inside).min()
+        slack = self._slack(np.concatenate(quads))
         shift = np.hypot(*np.subtract(best.centre, self.centre)) * self.scale
         is_alike = 0.8 < best.scale / self.scale < 1.25 and 0.7 < best.stretch / self.stretch < 1.4
         return bool(is_alike and (slack > 12 or shift < 6))
+
+    def _slack(self, points: Array) -> float:
+        """From the window's edge to the nearest of them. Negative if any lies outside."""
+        inside = project(self.from_picture, points)
+        return float(np.minimum(inside, _SIZE - inside).min())
 
 
 def _stretch(quads: list[Quad]) -> float:
